@@ -308,5 +308,28 @@
         <build.folder>target/quick</build.folder>
       </properties>
     </profile>
+    <!-- Tests get Kafka and Confluent's Schema Registry from Testcontainers, in place of the embedded ones. -->
+    <profile>
+      <id>docker</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers-kafka</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <berth.test.docker>true</berth.test.docker>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

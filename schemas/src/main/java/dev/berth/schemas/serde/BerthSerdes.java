@@ -1,0 +1,75 @@
+package dev.berth.schemas.serde;
+
+import dev.berth.schemas.registry.RegistryClient;
+import java.util.Map;
+import org.apache.avro.generic.GenericContainer;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.util.ClassSecurityValidator;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+
+/** Serdes for the values on Berth's topics: Avro in Confluent's framing. */
+public final class BerthSerdes {
+    /** The setting that gives the registry's URL, or several with commas between them. */
+    public static final String REGISTRY_URL = "schema.registry.url";
+
+    /** The setting that names a {@link Serde} class to use in place of the built-in one. */
+    public static final String VALUE_SERDE = "berth.value.serde";
+
+    private static final String AUTO_REGISTER = "auto.register.schemas";
+    private static final ConfigDef DEFINITION = new ConfigDef()
+            .define(VALUE_SERDE, ConfigDef.Type.STRING, "", Importance.LOW, "Another serde class.")
+            .define(
+                    AUTO_REGISTER,
+                    ConfigDef.Type.BOOLEAN,
+                    true,
+                    Importance.MEDIUM,
+                    "Whether a writer registers its schema.");
+    private static boolean trusted;
+
+    private BerthSerdes() {}
+
+    /**
+     * Returns a configured serde for record values. The built-in one is thread-safe, passes null through, and calls
+     * the registry once for each topic written and each schema read, so keep it rather than making another.
+     *
+     * @param settings Kafka client settings with {@link #REGISTRY_URL}; those that do not concern a serde are ignored
+     * @throws org.apache.kafka.common.config.ConfigException if a setting is missing or wrong
+     */
+    public static <T extends SpecificRecord> Serde<T> forValue(Class<T> type, Map<String, ?> settings) {
+        trustGeneratedClasses();
+        AbstractConfig config = new AbstractConfig(DEFINITION, settings, false);
+        String plugged = config.getString(VALUE_SERDE);
+        if (plugged != null && !plugged.isEmpty()) {
+            return PluggedSerde.load(plugged, type, config.originals());
+        }
+        RegistryClient registry = new RegistryClient(settings);
+        return Serdes.serdeFrom(
+                new AvroSerializer<>(type, registry, config.getBoolean(AUTO_REGISTER)),
+                new AvroDeserializer<>(type, registry));
+    }
+
+    /**
+     * Says whether a serde failed because the registry was out of reach or denied access. If so, try the same record
+     * again later; if not, it will never succeed. Works on wrapped exceptions, and on those of other serdes.
+     */
+    public static boolean isRetriable(Throwable failure) {
+        return Outages.caused(failure);
+    }
+
+    /**
+     * Lets Avro instantiate Berth's generated classes, besides whatever it trusts already. {@link #forValue} does this;
+     * call it before reading Avro in any other way, as from a container file.
+     */
+    public static synchronized void trustGeneratedClasses() {
+        if (!trusted) {
+            trusted = true;
+            ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
+                    ClassSecurityValidator.getGlobal(),
+                    type -> type.getName().startsWith("dev.berth.") && GenericContainer.class.isAssignableFrom(type)));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.berth.schemas.serde;
+
+import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
+
+/** The record itself is at fault, so reading it again cannot help. The message is one printable line. */
+public final class UndecodableRecordException extends SerializationException {
+    UndecodableRecordException(String message) {
+        this(message, null);
+    }
+
+    UndecodableRecordException(String message, @Nullable Throwable cause) {
+        super("%.600s".formatted(message).replaceAll("[\\p{Cc}\\p{Cf}]", " "), cause);
+    }
+
+    static UndecodableRecordException wrongType(String found, String expected) {
+        return new UndecodableRecordException(
+                "The value is a " + found + ", not a " + expected + ". Check the topic that it was sent to.");
+    }
+}
