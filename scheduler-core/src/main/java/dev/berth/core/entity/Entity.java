@@ -1,0 +1,5 @@
+package dev.berth.core.entity;
+
+/** One small record of a pool's state. All of a pool's entities together restore its engine. */
+public sealed interface Entity
+        permits Head, PolicyState, Hold, Rebalance, NodeState, WorkloadState, InstanceState, FinishedJob, Share {}

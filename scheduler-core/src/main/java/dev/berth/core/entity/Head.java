@@ -1,0 +1,17 @@
+package dev.berth.core.entity;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where a pool's history stands: its latest entry and, between two slices, how far the open pass has come. */
+public record Head(long seq, long timeMs, @Nullable OpenPass open) implements Entity {
+    public static final Head START = new Head(0, 0, null);
+
+    /** @param editsDone how many of the request's entries have taken effect */
+    public record OpenPass(long inputSeq, Phase phase, int editsDone) {}
+
+    public enum Phase {
+        ADMITTING,
+        DECIDING,
+        PUBLISHING
+    }
+}

@@ -1,0 +1,48 @@
+package dev.berth.core.fact;
+
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The facts that hosts and producers see. */
+public sealed interface Decision extends Fact {
+    String workload();
+
+    /** Its generation is its sequence number. With {@code live}, it completes a migration {@code from} another node. */
+    record Start(
+            InstanceId instance,
+            String node,
+            Reason reason,
+            @Nullable String from,
+            boolean live,
+            Amounts demand,
+            @Nullable Run run)
+            implements Decision {
+        @Override
+        public String workload() {
+            return instance.workload();
+        }
+    }
+
+    /**
+     * @param generation that of the start that it ends
+     * @param madeWayFor the workload that gets its room
+     */
+    record Stop(
+            InstanceId instance,
+            String node,
+            Reason reason,
+            @Nullable String to,
+            boolean live,
+            long generation,
+            @Nullable String madeWayFor)
+            implements Decision {
+        @Override
+        public String workload() {
+            return instance.workload();
+        }
+    }
+
+    record Wait(String workload, WaitReason reason) implements Decision {}
+}

@@ -1,0 +1,42 @@
+package dev.berth.core.fact;
+
+import dev.berth.core.model.InstanceId;
+import org.jspecify.annotations.Nullable;
+
+/** The steps inside a pass. Hosts see only their net result, as decisions. */
+public sealed interface InstanceFact extends Fact {
+    InstanceId instance();
+
+    /** Joins the queue. An instance of an {@code all} or {@code perNode} workload is asked for on one {@code node}. */
+    record Asked(InstanceId instance, @Nullable String node) implements InstanceFact {}
+
+    record Adopted(InstanceId instance, String node) implements InstanceFact {}
+
+    /** Leaves the queue, no longer wanted. */
+    record Withdrawn(InstanceId instance) implements InstanceFact {}
+
+    /** Its record goes, as its workload leaves the pool. */
+    record Forgotten(InstanceId instance) implements InstanceFact {}
+
+    record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {}
+
+    /**
+     * Gives up its room, and joins the queue unless the reason is {@code requested} or {@code finished}.
+     *
+     * @param cause the workload that it makes way for, follows, needs or must be apart from
+     */
+    record Unplaced(
+            InstanceId instance,
+            String node,
+            Reason reason,
+            @Nullable String cause) implements InstanceFact {}
+
+    /** Must stop and start again, wherever it ends up. */
+    record RestartDue(
+            InstanceId instance, Reason reason, @Nullable String cause) implements InstanceFact {}
+
+    record MoveAsked(InstanceId instance, @Nullable String to) implements InstanceFact {}
+
+    /** A move is done with. If it was made, preferences leave the instance alone. */
+    record MoveEnded(InstanceId instance, boolean made) implements InstanceFact {}
+}

@@ -1,0 +1,31 @@
+package dev.berth.core.fact;
+
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.NodeSpec;
+
+public sealed interface NodeFact extends Fact {
+    String node();
+
+    /** Also takes back a removal. */
+    record NodeSet(NodeSpec spec) implements NodeFact {
+        @Override
+        public String node() {
+            return spec.name();
+        }
+    }
+
+    record NodeReported(CapacityReport report) implements NodeFact {
+        @Override
+        public String node() {
+            return report.node();
+        }
+    }
+
+    /** The node is to be removed, and drains until then. */
+    record NodeLeaving(String node) implements NodeFact {}
+
+    record NodeRemoved(String node) implements NodeFact {}
+
+    /** Whether operators have been warned that the node stays past its limit. */
+    record OverloadNoted(String node, boolean overloaded) implements NodeFact {}
+}

@@ -1,0 +1,27 @@
+package dev.berth.core.fact;
+
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Policy;
+import java.time.Duration;
+import java.util.List;
+
+public sealed interface PoolFact extends Fact {
+    record PolicySet(Policy policy) implements PoolFact {}
+
+    /** Nodes are kept for a waiting instance: one, or one for each waiting instance of a gang. */
+    record HoldSet(InstanceId holder, List<String> nodes) implements PoolFact {
+        public HoldSet {
+            nodes = List.copyOf(nodes);
+        }
+    }
+
+    record HoldEnded() implements PoolFact {}
+
+    /** A rebalance may make this many more moves. At 0 it is over. */
+    record RebalanceSet(int movesLeft) implements PoolFact {}
+
+    /** A user's averaged use as of now, and the use that it tends to from here on, both in whole units. */
+    record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
+
+    record Warned(String text) implements PoolFact {}
+}

@@ -1,0 +1,26 @@
+package dev.berth.core.fact;
+
+/** Why an instance starts, stops or moves. Of two reasons to stop that apply at once, the earlier counts. */
+public enum Reason {
+    REQUESTED,
+    FINISHED,
+    DRAINED,
+    LOST,
+    INELIGIBLE,
+    FAILED,
+    DEPENDENCY,
+    TOGETHER,
+    OVERLOADED,
+    PREFERRED,
+    MANUAL,
+    REBALANCED,
+    REPACKED,
+    PREEMPTED,
+    RECLAIMED,
+    ADOPTED;
+
+    /** Whether the instance made way for another, which its stop names. */
+    public boolean makesWay() {
+        return this == REPACKED || this == PREEMPTED || this == RECLAIMED;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.berth.core.fact;
+
+/** Why a workload waits: the first that applies. */
+public enum WaitReason {
+    DEPENDENCY,
+    NO_NODE,
+    COUNTER,
+    QUOTA,
+    NO_ROOM,
+    HELD,
+    GANG
+}

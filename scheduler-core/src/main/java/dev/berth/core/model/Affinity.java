@@ -1,0 +1,31 @@
+package dev.berth.core.model;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code with} or {@code apart}. It targets a {@code workload} or, if that is null, every other one with the {@code labels}.
+ *
+ * @param by the node label whose value is shared or not, or null for the node itself
+ * @param score null for a hard rule
+ */
+public record Affinity(
+        @Nullable String workload,
+        Map<String, String> labels,
+        @Nullable String by,
+        @Nullable Double score) {
+    public Affinity {
+        labels = ImmutableSortedMap.copyOf(labels);
+    }
+
+    public boolean isHard() {
+        return score == null;
+    }
+
+    /** The target, as explanations name it. */
+    public String describe() {
+        String target = workload != null ? workload : "labels " + labels;
+        return by == null ? target : target + " by " + by;
+    }
+}

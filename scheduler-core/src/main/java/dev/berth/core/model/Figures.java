@@ -1,0 +1,76 @@
+package dev.berth.core.model;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** How numbers and durations are written for people. */
+public final class Figures {
+    private static final List<String> BINARY_SUFFIXES = List.of("Mi", "Gi", "Ti", "Pi");
+    private static final long MEBI_IN_THOUSANDTHS = 1000L << 20;
+
+    private Figures() {}
+
+    /** Exact, and with a binary suffix where the amount is a whole number of them. */
+    public static String amount(long thousandths) {
+        if (thousandths == 0 || thousandths % MEBI_IN_THOUSANDTHS != 0) {
+            return BigDecimal.valueOf(thousandths, 3).stripTrailingZeros().toPlainString();
+        }
+        long count = thousandths / MEBI_IN_THOUSANDTHS;
+        int suffix = 0;
+        while (count % 1024 == 0 && suffix < BINARY_SUFFIXES.size() - 1) {
+            count /= 1024;
+            suffix++;
+        }
+        return count + BINARY_SUFFIXES.get(suffix);
+    }
+
+    /** For sums and shares, which need not be whole thousandths nor fit a long. */
+    public static String amount(double thousandths) {
+        return Math.abs(thousandths) < Long.MAX_VALUE ? amount(Math.round(thousandths)) : number(thousandths / 1000);
+    }
+
+    /** At most six significant digits. */
+    public static String number(double value) {
+        if (!Double.isFinite(value)) {
+            return Double.toString(value).toUpperCase(Locale.ROOT);
+        }
+        BigDecimal rounded = new BigDecimal(value).round(new MathContext(6)).stripTrailingZeros();
+        return Math.abs(value) < 1e15
+                ? rounded.toPlainString()
+                : rounded.toString().toLowerCase(Locale.ROOT);
+    }
+
+    /** The two largest units, as in {@code 1h 5m}. */
+    public static String duration(Duration duration) {
+        long[] counts = {
+            duration.toDays(),
+            duration.toHoursPart(),
+            duration.toMinutesPart(),
+            duration.toSecondsPart(),
+            duration.toMillisPart()
+        };
+        String[] units = {"d", "h", "m", "s", "ms"};
+        for (int i = 0; i < counts.length; i++) {
+            if (counts[i] != 0) {
+                boolean more = i + 1 < counts.length && counts[i + 1] != 0;
+                return counts[i] + units[i] + (more ? " " + counts[i + 1] + units[i + 1] : "");
+            }
+        }
+        return "0s";
+    }
+
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** The first few names, and how many more there are. */
+    public static String some(List<?> names) {
+        int shown = Math.min(names.size(), 5);
+        String first = names.subList(0, shown).stream().map(Object::toString).collect(Collectors.joining(", "));
+        return shown == names.size() ? first : first + " and " + (names.size() - shown) + " more";
+    }
+}

@@ -1,0 +1,31 @@
+package dev.berth.core.model;
+
+import java.time.Duration;
+
+/** What a step may not exceed. Each is checked before the work is done. */
+public final class Limits {
+    public static final int REQUEST_BYTES = 4 << 20;
+    public static final int NODES = 100_000;
+    public static final int INSTANCES = 1_000_000;
+    public static final int DIMENSIONS = 64;
+    public static final int NAME_LENGTH = 253;
+    public static final int EXPRESSION_LENGTH = 4_096;
+    public static final int GROUP_LEVELS = 16;
+    public static final long AMOUNT_THOUSANDTHS = 1_000_000_000_000_000_000L;
+
+    /** Scores, multipliers and metrics stay far from where their sums would overflow. */
+    public static final double NUMBER = 1e18;
+
+    /** A gang starts and is evicted within one slice. */
+    public static final int GANG_INSTANCES = 10_000;
+
+    /** Every start repeats its {@code run}. */
+    public static final int RUN_LENGTH = 65_536;
+
+    /** A node's entries merge over many steps, and its record must not grow without end. */
+    public static final int LABELS = 256;
+
+    public static final Duration DURATION = Duration.ofDays(36_500);
+
+    private Limits() {}
+}

@@ -1,0 +1,30 @@
+package dev.berth.core.model;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Adds a node or changes one. What is null or not patched stays. */
+public record NodeChange(
+        String name,
+        Patch<Long> capacity,
+        Patch<Long> reserved,
+        Patch<Long> overcommit,
+        Patch<String> labels,
+        Patch<Double> metrics,
+        @Nullable Setting<String> accepts,
+        @Nullable NodeMode mode,
+        @Nullable Boolean confirms,
+        @Nullable Setting<Duration> lease) {
+
+    public NodeSpec applyTo(NodeSpec old) {
+        return new NodeSpec(
+                name,
+                new Amounts(capacity.applyTo(old.capacity().thousandths())),
+                new Amounts(reserved.applyTo(old.reserved().thousandths())),
+                new Amounts(overcommit.applyTo(old.overcommit().thousandths())),
+                labels.applyTo(old.labels()),
+                metrics.applyTo(old.metrics()),
+                accepts == null ? old.accepts() : accepts.value(),
+                mode == null ? old.mode() : mode);
+    }
+}

@@ -1,0 +1,6 @@
+package dev.berth.core.model;
+
+public enum WorkloadKind {
+    SERVICE,
+    JOB
+}

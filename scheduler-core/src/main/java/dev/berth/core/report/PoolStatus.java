@@ -1,0 +1,15 @@
+package dev.berth.core.report;
+
+import dev.berth.core.entity.Hold;
+import dev.berth.core.model.Policy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes are in name order, and workloads in the order in which they came. */
+public record PoolStatus(
+        long seq,
+        long timeMs,
+        Policy policy,
+        List<NodeUse> nodes,
+        List<WorkloadUse> workloads,
+        @Nullable Hold hold) {}

@@ -1,0 +1,3 @@
+package dev.berth.core.report;
+
+public record Rejected(String node, Rejection rejection) {}

@@ -1,0 +1,24 @@
+package dev.berth.core.report;
+
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.WorkloadKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param running the node of each running instance, in the order of their numbers
+ * @param waitReason why its waiting instances wait now; null if none does, or if it is frozen or the pool paused
+ */
+public record WorkloadUse(
+        String workload,
+        WorkloadKind kind,
+        WorkloadStatus status,
+        boolean frozen,
+        int priority,
+        Amounts demand,
+        List<String> running,
+        int waiting,
+        int finished,
+        @Nullable WaitReason waitReason) {}
