@@ -18,6 +18,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One pool's scheduler: inputs go in, journal entries come out. It is deterministic, and is for one thread. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class Engine {
     /** Rises whenever the same input could be decided differently than before. */
     public static final int RULES_REVISION = 1;
