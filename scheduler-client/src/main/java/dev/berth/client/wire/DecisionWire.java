@@ -1,0 +1,90 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.RefusedException;
+import dev.berth.schemas.avro.Action;
+import java.util.Map;
+
+/** Starts, stops and waits. */
+public final class DecisionWire {
+    private DecisionWire() {}
+
+    public static dev.berth.schemas.avro.Decision toAvro(String pool, Decided decided) {
+        dev.berth.schemas.avro.Decision avro = new dev.berth.schemas.avro.Decision();
+        avro.setPool(pool);
+        avro.setSeq(decided.seq());
+        avro.setTimeMs(decided.timeMs());
+        avro.setWorkload(decided.decision().workload());
+        avro.setDemand(Map.of());
+        if (decided.decision() instanceof Decision.Start start) {
+            avro.setAction(Action.START);
+            avro.setInstance(start.instance().number());
+            avro.setNode(start.node());
+            avro.setReason(symbol(start.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setGeneration(decided.seq());
+            avro.setFrom(start.from());
+            avro.setLive(start.live());
+            avro.setDemand(start.demand().thousandths());
+            avro.setRun(ifPresent(start.run(), WorkloadWire::runToAvro));
+        } else if (decided.decision() instanceof Decision.Stop stop) {
+            avro.setAction(Action.STOP);
+            avro.setInstance(stop.instance().number());
+            avro.setNode(stop.node());
+            avro.setReason(symbol(stop.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setGeneration(stop.generation());
+            avro.setTo(stop.to());
+            avro.setLive(stop.live());
+            avro.setFor$(stop.madeWayFor());
+        } else {
+            avro.setAction(Action.WAIT);
+            avro.setReason(symbol(((Decision.Wait) decided.decision()).reason(), dev.berth.schemas.avro.Reason.class));
+        }
+        return avro;
+    }
+
+    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    public static Decided decided(dev.berth.schemas.avro.Decision avro) {
+        try {
+            return new Decided(avro.getSeq(), avro.getTimeMs(), decision(avro));
+        } catch (RefusedException e) {
+            throw new UnreadableRecordException("decision " + avro.getSeq() + " of pool " + avro.getPool(), e);
+        }
+    }
+
+    static Decision decision(dev.berth.schemas.avro.Decision avro) {
+        return switch (avro.getAction()) {
+            case START ->
+                new Decision.Start(
+                        instance(avro),
+                        required(avro.getNode(), "node"),
+                        symbol(avro.getReason(), Reason.class),
+                        avro.getFrom(),
+                        avro.getLive(),
+                        new Amounts(avro.getDemand()),
+                        ifPresent(avro.getRun(), WorkloadWire::run));
+            case STOP ->
+                new Decision.Stop(
+                        instance(avro),
+                        required(avro.getNode(), "node"),
+                        symbol(avro.getReason(), Reason.class),
+                        avro.getTo(),
+                        avro.getLive(),
+                        required(avro.getGeneration(), "generation"),
+                        avro.getFor$());
+            case WAIT -> new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class));
+            case UNKNOWN -> throw Fields.unknown(avro.getAction());
+        };
+    }
+
+    private static InstanceId instance(dev.berth.schemas.avro.Decision avro) {
+        return new InstanceId(avro.getWorkload(), required(avro.getInstance(), "instance"));
+    }
+}

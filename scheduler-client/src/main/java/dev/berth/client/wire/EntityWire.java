@@ -1,0 +1,166 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.Head;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.Share;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.RefusedException;
+import dev.berth.schemas.avro.NodePresence;
+import dev.berth.schemas.avro.OpenPass;
+import dev.berth.schemas.avro.PassPhase;
+import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.schemas.avro.StoredHead;
+import dev.berth.schemas.avro.StoredJob;
+import dev.berth.schemas.avro.StoredNode;
+import dev.berth.schemas.avro.StoredRebalance;
+import dev.berth.schemas.avro.StoredWorkload;
+import java.time.Duration;
+
+/** The records of a pool's state. */
+public final class EntityWire {
+    private EntityWire() {}
+
+    public static StoredEntity toAvro(Entity entity) {
+        StoredEntity avro = new StoredEntity();
+        if (entity instanceof InstanceState instance) {
+            avro.setInstance(InstanceWire.toAvro(instance));
+        } else if (entity instanceof WorkloadState workload) {
+            avro.setWorkload(workloadToAvro(workload));
+        } else if (entity instanceof NodeState node) {
+            avro.setNode(nodeToAvro(node));
+        } else if (entity instanceof Head head) {
+            avro.setHead(headToAvro(head));
+        } else if (entity instanceof PolicyState policy) {
+            avro.setPolicy(PolicyWire.toAvro(policy.policy()));
+        } else if (entity instanceof Hold hold) {
+            avro.setHold(new dev.berth.schemas.avro.Hold(
+                    hold.holder().workload(), hold.holder().number(), hold.nodes()));
+        } else if (entity instanceof Rebalance rebalance) {
+            avro.setRebalance(new StoredRebalance(rebalance.movesLeft(), rebalance.askedSeq()));
+        } else if (entity instanceof FinishedJob job) {
+            avro.setFinishedJob(
+                    new StoredJob(WorkloadWire.toAvro(job.spec()), job.instances(), job.rememberedUntilMs()));
+        } else {
+            Share share = (Share) entity;
+            avro.setShare(new dev.berth.schemas.avro.Share(
+                    share.group(),
+                    share.user(),
+                    share.average(),
+                    share.use(),
+                    share.atMs(),
+                    share.halfLife().toMillis()));
+        }
+        return avro;
+    }
+
+    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    public static Entity entity(StoredEntity avro) {
+        try {
+            return read(avro);
+        } catch (RefusedException e) {
+            throw new UnreadableRecordException("a record of a pool's state", e);
+        }
+    }
+
+    private static Entity read(StoredEntity avro) {
+        if (avro.getInstance() != null) {
+            return InstanceWire.state(avro.getInstance());
+        } else if (avro.getWorkload() != null) {
+            return workload(avro.getWorkload());
+        } else if (avro.getNode() != null) {
+            return node(avro.getNode());
+        } else if (avro.getHead() != null) {
+            return head(avro.getHead());
+        } else if (avro.getPolicy() != null) {
+            return new PolicyState(PolicyWire.policy(avro.getPolicy()));
+        } else if (avro.getHold() != null) {
+            var hold = avro.getHold();
+            return new Hold(new InstanceId(hold.getWorkload(), hold.getInstance()), hold.getNodes());
+        } else if (avro.getRebalance() != null) {
+            return new Rebalance(
+                    avro.getRebalance().getMovesLeft(), avro.getRebalance().getAskedSeq());
+        } else if (avro.getFinishedJob() != null) {
+            StoredJob job = avro.getFinishedJob();
+            return new FinishedJob(WorkloadWire.spec(job.getSpec()), job.getInstances(), job.getRememberedUntilMs());
+        } else if (avro.getShare() != null) {
+            var share = avro.getShare();
+            return new Share(
+                    share.getGroup(),
+                    share.getUser(),
+                    share.getAverage(),
+                    share.getUse(),
+                    share.getAtMs(),
+                    Duration.ofMillis(share.getHalfLifeMs()));
+        }
+        throw new RefusedException("it is of a kind that this release of Berth does not know");
+    }
+
+    private static StoredHead headToAvro(Head head) {
+        return new StoredHead(
+                head.seq(),
+                head.timeMs(),
+                ifPresent(
+                        head.open(),
+                        open -> new OpenPass(
+                                open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())));
+    }
+
+    private static Head head(StoredHead avro) {
+        return new Head(
+                avro.getSeq(),
+                avro.getTimeMs(),
+                ifPresent(
+                        avro.getOpen(),
+                        open -> new Head.OpenPass(
+                                open.getInputSeq(), symbol(open.getPhase(), Head.Phase.class), open.getEditsDone())));
+    }
+
+    private static StoredNode nodeToAvro(NodeState node) {
+        return new StoredNode(
+                NodeWire.toAvro(node.spec()),
+                ifPresent(node.report(), report -> NodeWire.toAvro(null, report)),
+                symbol(node.presence(), NodePresence.class),
+                node.overloadNoted());
+    }
+
+    private static NodeState node(StoredNode avro) {
+        return new NodeState(
+                NodeWire.spec(avro.getSpec()),
+                ifPresent(avro.getReport(), NodeWire::report),
+                symbol(avro.getPresence(), NodeState.Presence.class),
+                avro.getOverloadNoted());
+    }
+
+    private static StoredWorkload workloadToAvro(WorkloadState workload) {
+        return new StoredWorkload(
+                WorkloadWire.toAvro(workload.spec()),
+                symbol(workload.status(), dev.berth.schemas.avro.WorkloadStatus.class),
+                workload.createdSeq(),
+                workload.askedSeq(),
+                workload.changedSeq(),
+                workload.waitPublished(),
+                workload.sawFinish());
+    }
+
+    private static WorkloadState workload(StoredWorkload avro) {
+        return new WorkloadState(
+                WorkloadWire.spec(avro.getSpec()),
+                symbol(avro.getStatus(), WorkloadStatus.class),
+                avro.getCreatedSeq(),
+                avro.getAskedSeq(),
+                avro.getChangedSeq(),
+                avro.getWaitPublished(),
+                avro.getSawFinish());
+    }
+}

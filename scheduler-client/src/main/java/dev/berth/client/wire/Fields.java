@@ -1,0 +1,48 @@
+package dev.berth.client.wire;
+
+import dev.berth.core.model.RefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What all the mappers do with single fields. A value that makes no sense is a {@link RefusedException}. */
+final class Fields {
+    private Fields() {}
+
+    static <T> T required(@Nullable T value, String field) {
+        if (value == null) {
+            throw new RefusedException(field + " is missing");
+        }
+        return value;
+    }
+
+    static <A, B> @Nullable B ifPresent(@Nullable A value, Function<A, B> mapper) {
+        return value == null ? null : mapper.apply(value);
+    }
+
+    static <A, B> List<B> each(List<A> values, Function<A, B> mapper) {
+        if (values.isEmpty()) {
+            return List.of();
+        }
+        List<B> mapped = new ArrayList<>(values.size());
+        for (A value : values) {
+            mapped.add(mapper.apply(value));
+        }
+        return mapped;
+    }
+
+    /** The constant of the same name. Avro reads a symbol that it does not know as UNKNOWN, which the engine lacks. */
+    static <E extends Enum<E>> E symbol(Enum<?> constant, Class<E> type) {
+        try {
+            return Enum.valueOf(type, constant.name());
+        } catch (IllegalArgumentException e) {
+            throw unknown(constant);
+        }
+    }
+
+    static RefusedException unknown(Enum<?> constant) {
+        return new RefusedException("a " + constant.getDeclaringClass().getSimpleName()
+                + " has a symbol that this release of Berth does not know there");
+    }
+}

@@ -1,0 +1,128 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.each;
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Move;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
+import dev.berth.schemas.avro.AckOutcome;
+import dev.berth.schemas.avro.InputKind;
+import dev.berth.schemas.avro.Removal;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Requests, acks and the other inputs. Reading one that makes no sense throws {@link RefusedException}. */
+public final class InputWire {
+    private InputWire() {}
+
+    public static dev.berth.schemas.avro.Request toAvro(String pool, Request request) {
+        boolean removes =
+                !request.removeWorkloads().isEmpty() || !request.removeNodes().isEmpty();
+        return new dev.berth.schemas.avro.Request(
+                pool,
+                request.id(),
+                request.by(),
+                request.note(),
+                ifPresent(request.policy(), PolicyWire::toAvro),
+                each(request.nodes(), NodeWire::toAvro),
+                each(request.workloads(), WorkloadWire::toAvro),
+                removes ? new Removal(request.removeWorkloads(), request.removeNodes()) : null,
+                request.stop(),
+                request.start(),
+                each(
+                        request.moves(),
+                        move -> new dev.berth.schemas.avro.Move(move.workload(), move.instance(), move.to())),
+                request.clear(),
+                request.fenced(),
+                each(request.acks(), ack -> toAvro(null, ack)),
+                ifPresent(request.rebalanceMaxMoves(), dev.berth.schemas.avro.Rebalance::new));
+    }
+
+    public static Request request(dev.berth.schemas.avro.Request avro) {
+        Removal removal = avro.getRemove();
+        for (dev.berth.schemas.avro.Ack ack : avro.getAcks()) {
+            if (ack.getPool() != null && !ack.getPool().equals(avro.getPool())) {
+                throw new RefusedException("an ack names another pool than its request does");
+            }
+        }
+        return new Request(
+                required(avro.getId(), "id"),
+                avro.getBy(),
+                avro.getNote(),
+                ifPresent(avro.getPolicy(), PolicyWire::change),
+                each(avro.getNodes(), node -> naming("node", node.getName(), () -> NodeWire.change(node))),
+                each(avro.getWorkloads(), it -> naming("workload", it.getName(), () -> WorkloadWire.change(it))),
+                removal == null ? List.of() : removal.getWorkloads(),
+                removal == null ? List.of() : removal.getNodes(),
+                avro.getStop(),
+                avro.getStart(),
+                each(avro.getMove(), move -> new Move(move.getWorkload(), move.getInstance(), move.getTo())),
+                avro.getClear(),
+                avro.getFenced(),
+                each(avro.getAcks(), InputWire::ack),
+                ifPresent(avro.getRebalance(), dev.berth.schemas.avro.Rebalance::getMaxMoves));
+    }
+
+    /** The pool is null for an ack inside another record. */
+    public static dev.berth.schemas.avro.Ack toAvro(@Nullable String pool, Ack ack) {
+        return new dev.berth.schemas.avro.Ack(
+                pool,
+                ack.instance().workload(),
+                ack.instance().number(),
+                symbol(ack.outcome(), AckOutcome.class),
+                ack.generation(),
+                ack.node());
+    }
+
+    public static Ack ack(dev.berth.schemas.avro.Ack avro) {
+        return new Ack(
+                new InstanceId(avro.getWorkload(), avro.getInstance()),
+                symbol(avro.getOutcome(), Ack.Outcome.class),
+                avro.getGeneration(),
+                avro.getNode());
+    }
+
+    public static dev.berth.schemas.avro.Input inputToAvro(String pool, Input input) {
+        if (input instanceof Request request) {
+            return new dev.berth.schemas.avro.Input(InputKind.REQUEST, toAvro(pool, request), null, null);
+        }
+        if (input instanceof CapacityReport report) {
+            return new dev.berth.schemas.avro.Input(
+                    InputKind.CAPACITY_REPORT, null, NodeWire.toAvro(null, report), null);
+        }
+        if (input instanceof Ack ack) {
+            return new dev.berth.schemas.avro.Input(InputKind.ACK, null, null, toAvro(null, ack));
+        }
+        if (input instanceof Tick) {
+            return new dev.berth.schemas.avro.Input(InputKind.TICK, null, null, null);
+        }
+        throw new IllegalArgumentException("No wire form for " + input.getClass());
+    }
+
+    public static Input input(dev.berth.schemas.avro.Input avro) {
+        return switch (avro.getKind()) {
+            case REQUEST -> request(required(avro.getRequest(), "request"));
+            case CAPACITY_REPORT -> NodeWire.report(required(avro.getReport(), "report"));
+            case ACK -> ack(required(avro.getAck(), "ack"));
+            case TICK -> new Tick();
+            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+        };
+    }
+
+    private static <T> T naming(String noun, String name, Supplier<T> mapper) {
+        try {
+            return mapper.get();
+        } catch (RefusedException e) {
+            throw new RefusedException(noun + " " + Names.printable(name) + ": " + e.getMessage());
+        }
+    }
+}

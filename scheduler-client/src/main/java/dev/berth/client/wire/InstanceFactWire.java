@@ -1,0 +1,96 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
+import dev.berth.core.model.InstanceId;
+import dev.berth.schemas.avro.ChoiceBasis;
+import dev.berth.schemas.avro.InstanceFactKind;
+
+/** Facts about an instance. */
+final class InstanceFactWire {
+    private InstanceFactWire() {}
+
+    static dev.berth.schemas.avro.InstanceFact toAvro(InstanceFact fact) {
+        dev.berth.schemas.avro.InstanceFact avro = new dev.berth.schemas.avro.InstanceFact();
+        avro.setWorkload(fact.instance().workload());
+        avro.setInstance(fact.instance().number());
+        if (fact instanceof InstanceFact.Asked asked) {
+            avro.setKind(InstanceFactKind.ASKED);
+            avro.setNode(asked.node());
+        } else if (fact instanceof InstanceFact.Adopted adopted) {
+            avro.setKind(InstanceFactKind.ADOPTED);
+            avro.setNode(adopted.node());
+        } else if (fact instanceof InstanceFact.Withdrawn) {
+            avro.setKind(InstanceFactKind.WITHDRAWN);
+        } else if (fact instanceof InstanceFact.Forgotten) {
+            avro.setKind(InstanceFactKind.FORGOTTEN);
+        } else if (fact instanceof InstanceFact.Placed placed) {
+            avro.setKind(InstanceFactKind.PLACED);
+            avro.setNode(placed.node());
+            avro.setChoice(choiceToAvro(placed.choice()));
+        } else if (fact instanceof InstanceFact.Unplaced unplaced) {
+            avro.setKind(InstanceFactKind.UNPLACED);
+            avro.setNode(unplaced.node());
+            avro.setReason(symbol(unplaced.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setCause(unplaced.cause());
+        } else if (fact instanceof InstanceFact.RestartDue due) {
+            avro.setKind(InstanceFactKind.RESTART_DUE);
+            avro.setReason(symbol(due.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setCause(due.cause());
+        } else if (fact instanceof InstanceFact.MoveAsked asked) {
+            avro.setKind(InstanceFactKind.MOVE_ASKED);
+            avro.setNode(asked.to());
+        } else {
+            avro.setKind(InstanceFactKind.MOVE_ENDED);
+            avro.setMade(((InstanceFact.MoveEnded) fact).made());
+        }
+        return avro;
+    }
+
+    static InstanceFact fact(dev.berth.schemas.avro.InstanceFact avro) {
+        InstanceId id = new InstanceId(avro.getWorkload(), avro.getInstance());
+        return switch (avro.getKind()) {
+            case ASKED -> new InstanceFact.Asked(id, avro.getNode());
+            case ADOPTED -> new InstanceFact.Adopted(id, required(avro.getNode(), "node"));
+            case WITHDRAWN -> new InstanceFact.Withdrawn(id);
+            case FORGOTTEN -> new InstanceFact.Forgotten(id);
+            case PLACED ->
+                new InstanceFact.Placed(
+                        id, required(avro.getNode(), "node"), choice(required(avro.getChoice(), "choice")));
+            case UNPLACED ->
+                new InstanceFact.Unplaced(id, required(avro.getNode(), "node"), reason(avro), avro.getCause());
+            case RESTART_DUE -> new InstanceFact.RestartDue(id, reason(avro), avro.getCause());
+            case MOVE_ASKED -> new InstanceFact.MoveAsked(id, avro.getNode());
+            case MOVE_ENDED -> new InstanceFact.MoveEnded(id, avro.getMade());
+            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+        };
+    }
+
+    private static Reason reason(dev.berth.schemas.avro.InstanceFact avro) {
+        return symbol(required(avro.getReason(), "reason"), Reason.class);
+    }
+
+    private static dev.berth.schemas.avro.Choice choiceToAvro(Choice choice) {
+        return new dev.berth.schemas.avro.Choice(
+                symbol(choice.basis(), ChoiceBasis.class),
+                choice.total(),
+                choice.runnerUp(),
+                choice.runnerUpTotal(),
+                ifPresent(choice.round(), round -> symbol(round, dev.berth.schemas.avro.Round.class)));
+    }
+
+    private static Choice choice(dev.berth.schemas.avro.Choice avro) {
+        return new Choice(
+                symbol(avro.getBasis(), Choice.Basis.class),
+                avro.getTotal(),
+                avro.getRunnerUp(),
+                avro.getRunnerUpTotal(),
+                ifPresent(avro.getRound(), round -> symbol(round, Round.class)));
+    }
+}

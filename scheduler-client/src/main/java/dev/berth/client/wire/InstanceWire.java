@@ -1,0 +1,88 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceId;
+import dev.berth.schemas.avro.Handover;
+import dev.berth.schemas.avro.InstanceCopy;
+import dev.berth.schemas.avro.InstanceSeat;
+import dev.berth.schemas.avro.InstanceStage;
+import dev.berth.schemas.avro.MoveOrder;
+import dev.berth.schemas.avro.StopCause;
+import dev.berth.schemas.avro.StoredInstance;
+
+/** An instance's stored state. */
+final class InstanceWire {
+    private InstanceWire() {}
+
+    static StoredInstance toAvro(InstanceState state) {
+        InstanceState.Seat seat = state.seat();
+        return new StoredInstance(
+                state.id().workload(),
+                state.id().number(),
+                new InstanceSeat(
+                        symbol(seat.stage(), InstanceStage.class),
+                        seat.node(),
+                        seat.arrival(),
+                        seat.sinceSeq(),
+                        seat.sinceMs()),
+                ifPresent(
+                        state.copy(),
+                        it -> new InstanceCopy(
+                                it.node(), it.generation(), it.sinceMs(), it.runDigest(), it.announced())),
+                state.lastNode(),
+                ifPresent(state.departure(), InstanceWire::causeToAvro),
+                ifPresent(state.restart(), InstanceWire::causeToAvro),
+                ifPresent(
+                        state.handover(),
+                        it -> new Handover(
+                                symbol(it.reason(), dev.berth.schemas.avro.Reason.class),
+                                it.from(),
+                                it.live(),
+                                it.sinceMs())),
+                ifPresent(state.order(), it -> new MoveOrder(it.to(), it.askedSeq(), it.madeSeq())),
+                state.capsWaived());
+    }
+
+    static InstanceState state(StoredInstance avro) {
+        InstanceSeat seat = avro.getSeat();
+        return new InstanceState(
+                new InstanceId(avro.getWorkload(), avro.getInstance()),
+                new InstanceState.Seat(
+                        symbol(seat.getStage(), InstanceState.Stage.class),
+                        seat.getNode(),
+                        seat.getArrivalSeq(),
+                        seat.getSinceSeq(),
+                        seat.getSinceMs()),
+                ifPresent(
+                        avro.getCopy(),
+                        it -> new InstanceState.Copy(
+                                it.getNode(),
+                                it.getGeneration(),
+                                it.getSinceMs(),
+                                it.getRunDigest(),
+                                it.getAnnounced())),
+                avro.getLastNode(),
+                ifPresent(avro.getDeparture(), InstanceWire::cause),
+                ifPresent(avro.getRestart(), InstanceWire::cause),
+                ifPresent(
+                        avro.getHandover(),
+                        it -> new InstanceState.Handover(
+                                symbol(it.getReason(), Reason.class), it.getFrom(), it.getLive(), it.getSinceMs())),
+                ifPresent(
+                        avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
+                avro.getCapsWaived());
+    }
+
+    private static StopCause causeToAvro(InstanceState.Cause cause) {
+        return new StopCause(
+                symbol(cause.reason(), dev.berth.schemas.avro.Reason.class), cause.workload(), cause.seq());
+    }
+
+    private static InstanceState.Cause cause(StopCause avro) {
+        return new InstanceState.Cause(symbol(avro.getReason(), Reason.class), avro.getWorkload(), avro.getSeq());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.required;
+
+import dev.berth.core.fact.NodeFact;
+import dev.berth.schemas.avro.NodeFactKind;
+
+/** Facts about a node. */
+final class NodeFactWire {
+    private NodeFactWire() {}
+
+    static dev.berth.schemas.avro.NodeFact toAvro(NodeFact fact) {
+        dev.berth.schemas.avro.NodeFact avro = new dev.berth.schemas.avro.NodeFact();
+        avro.setNode(fact.node());
+        if (fact instanceof NodeFact.NodeSet set) {
+            avro.setKind(NodeFactKind.SET);
+            avro.setSpec(NodeWire.toAvro(set.spec()));
+        } else if (fact instanceof NodeFact.NodeReported reported) {
+            avro.setKind(NodeFactKind.REPORTED);
+            avro.setReport(NodeWire.toAvro(null, reported.report()));
+        } else if (fact instanceof NodeFact.NodeLeaving) {
+            avro.setKind(NodeFactKind.LEAVING);
+        } else if (fact instanceof NodeFact.NodeRemoved) {
+            avro.setKind(NodeFactKind.REMOVED);
+        } else {
+            avro.setKind(NodeFactKind.OVERLOAD_NOTED);
+            avro.setOverloaded(((NodeFact.OverloadNoted) fact).overloaded());
+        }
+        return avro;
+    }
+
+    static NodeFact fact(dev.berth.schemas.avro.NodeFact avro) {
+        return switch (avro.getKind()) {
+            case SET -> new NodeFact.NodeSet(NodeWire.spec(required(avro.getSpec(), "spec")));
+            case REPORTED -> new NodeFact.NodeReported(NodeWire.report(required(avro.getReport(), "report")));
+            case LEAVING -> new NodeFact.NodeLeaving(avro.getNode());
+            case REMOVED -> new NodeFact.NodeRemoved(avro.getNode());
+            case OVERLOAD_NOTED -> new NodeFact.OverloadNoted(avro.getNode(), avro.getOverloaded());
+            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+        };
+    }
+}

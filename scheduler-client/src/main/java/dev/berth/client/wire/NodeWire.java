@@ -1,0 +1,159 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Patch;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Setting;
+import dev.berth.core.model.Words;
+import dev.berth.core.report.NodeUse;
+import dev.berth.schemas.avro.Node;
+import dev.berth.schemas.avro.NodeKey;
+import dev.berth.schemas.avro.NodeUtilization;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes, their hosts' reports and their utilization. */
+public final class NodeWire {
+    private NodeWire() {}
+
+    /** The pool is null for a report inside another record. */
+    public static dev.berth.schemas.avro.CapacityReport toAvro(@Nullable String pool, CapacityReport report) {
+        return new dev.berth.schemas.avro.CapacityReport(
+                pool, report.node(), report.capacity().thousandths(), report.labels(), report.metrics());
+    }
+
+    public static CapacityReport report(dev.berth.schemas.avro.CapacityReport avro) {
+        return new CapacityReport(avro.getNode(), new Amounts(avro.getCapacity()), avro.getLabels(), avro.getMetrics());
+    }
+
+    public static NodeUtilization toAvro(String pool, NodeUse use) {
+        return new NodeUtilization(
+                pool,
+                use.node(),
+                symbol(use.mode(), dev.berth.schemas.avro.NodeMode.class),
+                use.limit().thousandths(),
+                use.used().thousandths(),
+                use.instances());
+    }
+
+    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    public static NodeUse use(NodeUtilization avro) {
+        try {
+            return new NodeUse(
+                    avro.getNode(),
+                    symbol(avro.getMode(), NodeMode.class),
+                    new Amounts(avro.getLimit()),
+                    new Amounts(avro.getUsed()),
+                    avro.getInstances());
+        } catch (RefusedException e) {
+            throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
+        }
+    }
+
+    static Node toAvro(NodeSpec spec) {
+        return new Node(
+                spec.name(),
+                spec.capacity().thousandths(),
+                spec.reserved().thousandths(),
+                spec.overcommit().thousandths(),
+                spec.labels(),
+                spec.metrics(),
+                spec.accepts(),
+                symbol(spec.mode(), dev.berth.schemas.avro.NodeMode.class),
+                null,
+                null,
+                List.of());
+    }
+
+    static NodeSpec spec(Node avro) {
+        return change(avro).applyTo(NodeSpec.blank(avro.getName()));
+    }
+
+    static Node toAvro(NodeChange change) {
+        List<NodeKey> unset = new ArrayList<>();
+        return new Node(
+                change.name(),
+                withNulls(change.capacity()),
+                withNulls(change.reserved()),
+                withNulls(change.overcommit()),
+                withNulls(change.labels()),
+                withNulls(change.metrics()),
+                valueOf(change.accepts(), NodeKey.ACCEPTS, unset),
+                ifPresent(change.mode(), mode -> symbol(mode, dev.berth.schemas.avro.NodeMode.class)),
+                change.confirms(),
+                ifPresent(valueOf(change.lease(), NodeKey.LEASE, unset), Duration::toMillis),
+                unset);
+    }
+
+    static NodeChange change(Node avro) {
+        if (avro.getUnset().contains(NodeKey.UNKNOWN)) {
+            throw Fields.unknown(NodeKey.UNKNOWN);
+        }
+        return new NodeChange(
+                avro.getName(),
+                patch(avro.getCapacity()),
+                patch(avro.getReserved()),
+                patch(avro.getOvercommit()),
+                patch(avro.getLabels()),
+                patch(avro.getMetrics()),
+                setting(avro.getAccepts(), NodeKey.ACCEPTS, avro),
+                ifPresent(avro.getMode(), mode -> symbol(mode, NodeMode.class)),
+                avro.getConfirms(),
+                setting(ifPresent(avro.getLeaseMs(), Duration::ofMillis), NodeKey.LEASE, avro));
+    }
+
+    private static <T> @Nullable T valueOf(@Nullable Setting<T> setting, NodeKey key, List<NodeKey> unset) {
+        if (setting == null) {
+            return null;
+        }
+        if (setting.value() == null) {
+            unset.add(key);
+        }
+        return setting.value();
+    }
+
+    private static <T> @Nullable Setting<T> setting(@Nullable T value, NodeKey key, Node node) {
+        boolean unset = node.getUnset().contains(key);
+        if (unset && value != null) {
+            throw new RefusedException(Words.key(key) + " is both given and unset");
+        }
+        return unset || value != null ? new Setting<>(value) : null;
+    }
+
+    private static <V> Map<String, V> withNulls(Patch<V> patch) {
+        if (patch.deleted().isEmpty()) {
+            return patch.set();
+        }
+        Map<String, V> merged = new TreeMap<>();
+        patch.deleted().forEach(key -> merged.put(key, null));
+        merged.putAll(patch.set());
+        return merged;
+    }
+
+    private static <V> Patch<V> patch(Map<String, V> withNulls) {
+        Map<String, V> set = new HashMap<>();
+        Set<String> deleted = new HashSet<>();
+        withNulls.forEach((key, value) -> {
+            if (value == null) {
+                deleted.add(key);
+            } else {
+                set.put(key, value);
+            }
+        });
+        return new Patch<>(set, deleted);
+    }
+}

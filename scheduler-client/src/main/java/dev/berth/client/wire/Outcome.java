@@ -1,0 +1,109 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.each;
+
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.Event.Verdict;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.report.GroupUse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one step, whether it was simulated or sent to a scheduler.
+ *
+ * @param refusal the cause, unless the step was accepted
+ * @param repeat the same request was accepted before, so this one did nothing
+ * @param groups as they are after the step, without their users, who may be very many
+ * @param journal the step's pass, or the first one's for a repeat; null if the step was not journaled
+ */
+public record Outcome(
+        String pool,
+        String id,
+        Verdict verdict,
+        @Nullable String refusal,
+        boolean repeat,
+        List<String> warnings,
+        List<Decided> decisions,
+        List<GroupUse> groups,
+        @Nullable Range journal) {
+    /** How long an accepted request's id has no second effect. A refused request does not use up its id. */
+    public static final Duration ID_LIFETIME = Duration.ofHours(24);
+
+    public record Range(long firstSeq, long lastSeq) {}
+
+    public Outcome {
+        warnings = List.copyOf(warnings);
+        decisions = List.copyOf(decisions);
+        groups = List.copyOf(each(groups, Outcome::withoutUsers));
+    }
+
+    /** The entries end with the step's pass. In a simulation, the passes of timers may come before it. */
+    public static Outcome of(String pool, String id, List<Entry> entries, List<GroupUse> groups) {
+        return of(pool, id, entries.get(0).seq(), entries, groups);
+    }
+
+    /** For the last slice of a pass that was opened at {@code firstSeq}. */
+    public static Outcome of(String pool, String id, long firstSeq, List<Entry> entries, List<GroupUse> groups) {
+        Entry last = entries.get(entries.size() - 1);
+        if (!(last.event() instanceof Event.Closed closed)) {
+            throw new IllegalArgumentException("The pass is still open at entry " + last.seq());
+        }
+        return new Outcome(
+                pool,
+                id,
+                closed.verdict(),
+                closed.cause(),
+                false,
+                warningsAmong(entries),
+                Decided.among(entries),
+                groups,
+                new Range(firstSeq, last.seq()));
+    }
+
+    /** For a step that never reached the engine. */
+    public static Outcome refused(String pool, String id, String cause, List<GroupUse> groups) {
+        return new Outcome(pool, id, Verdict.REFUSED, cause, false, List.of(), List.of(), groups, null);
+    }
+
+    /** For a request whose id and body were accepted before. */
+    public static Outcome repeated(String pool, String id, Range first, List<GroupUse> groups) {
+        String warning = "request " + id + " was already applied, so this repeat changes nothing";
+        return new Outcome(pool, id, Verdict.ACCEPTED, null, true, List.of(warning), List.of(), groups, first);
+    }
+
+    /** For a request whose id was accepted before with another body. */
+    public static Outcome idTaken(String pool, String id, List<GroupUse> groups) {
+        return refused(
+                pool, id, "the id " + id + " was already used for a different request; give this one a new id", groups);
+    }
+
+    static List<String> warningsAmong(List<Entry> entries) {
+        List<String> warnings = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.event() instanceof PoolFact.Warned warned) {
+                warnings.add(warned.text());
+            }
+        }
+        return warnings;
+    }
+
+    private static GroupUse withoutUsers(GroupUse it) {
+        return new GroupUse(
+                it.name(),
+                it.parent(),
+                it.key(),
+                it.quota(),
+                it.inUse(),
+                it.waiting(),
+                it.subtreeQuota(),
+                it.subtreeUse(),
+                it.borrowed(),
+                it.capped(),
+                it.autoregroup(),
+                List.of());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.each;
+import static dev.berth.client.wire.Fields.ifPresent;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.PolicyChange.Key;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Strategy;
+import dev.berth.core.model.WeigherSpec;
+import dev.berth.core.model.Words;
+import dev.berth.schemas.avro.Group;
+import dev.berth.schemas.avro.PolicyKey;
+import dev.berth.schemas.avro.Weigher;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Policies. A whole one travels as a change that names every key. */
+final class PolicyWire {
+    private PolicyWire() {}
+
+    static dev.berth.schemas.avro.Policy toAvro(Policy policy) {
+        return toAvro(new PolicyChange(EnumSet.allOf(Key.class), policy));
+    }
+
+    static Policy policy(dev.berth.schemas.avro.Policy avro) {
+        return change(avro).values();
+    }
+
+    static dev.berth.schemas.avro.Policy toAvro(PolicyChange change) {
+        Policy values = change.values();
+        Set<Key> keys = change.keys();
+        List<PolicyKey> unset = new ArrayList<>();
+        BiFunction<Key, Boolean, Boolean> given = (key, hasValue) -> {
+            if (keys.contains(key) && !hasValue) {
+                unset.add(symbol(key, PolicyKey.class));
+            }
+            return keys.contains(key);
+        };
+        return new dev.berth.schemas.avro.Policy(
+                keys.contains(Key.STRATEGY) ? symbol(values.strategy(), dev.berth.schemas.avro.Strategy.class) : null,
+                given.apply(Key.WEIGHERS, values.weighers() != null)
+                        ? ifPresent(values.weighers(), weighers -> each(weighers, PolicyWire::weigherToAvro))
+                        : null,
+                keys.contains(Key.STICKINESS) ? values.stickiness() : null,
+                keys.contains(Key.PREEMPTION) ? values.preemption() : null,
+                keys.contains(Key.REPACK) ? values.repack() : null,
+                keys.contains(Key.RECLAIM) ? values.reclaim() : null,
+                keys.contains(Key.PAUSED) ? values.paused() : null,
+                keys.contains(Key.OVERCOMMIT) ? values.overcommit().thousandths() : null,
+                keys.contains(Key.HOLD_AFTER) ? values.holdAfter().toMillis() : null,
+                keys.contains(Key.ACK_TIMEOUT) ? values.ackTimeout().toMillis() : null,
+                keys.contains(Key.MAX_LOST_SHARE) ? values.maxLostShare() : null,
+                keys.contains(Key.QUOTA_DIMENSION) ? values.quotaDimension() : null,
+                given.apply(Key.QUOTA_NODES, values.quotaNodes() != null) ? values.quotaNodes() : null,
+                keys.contains(Key.GROUPS) ? each(values.groups(), PolicyWire::groupToAvro) : null,
+                given.apply(Key.GROUP_ORDER, values.groupOrder() != null) ? values.groupOrder() : null,
+                keys.contains(Key.OVERSUBSCRIBE) ? values.oversubscribe() : null,
+                keys.contains(Key.HALF_LIFE) ? values.halfLife().toMillis() : null,
+                keys.contains(Key.USER_FACTORS) ? values.userFactors() : null,
+                keys.contains(Key.COUNTERS) ? values.counters().thousandths() : null,
+                unset);
+    }
+
+    static PolicyChange change(dev.berth.schemas.avro.Policy avro) {
+        Policy.Builder values = Policy.builder();
+        Set<Key> keys = EnumSet.noneOf(Key.class);
+        take(keys, Key.STRATEGY, avro.getStrategy(), value -> values.strategy(symbol(value, Strategy.class)));
+        take(keys, Key.WEIGHERS, avro.getWeighers(), value -> values.weighers(each(value, PolicyWire::weigher)));
+        take(keys, Key.STICKINESS, avro.getStickiness(), values::stickiness);
+        take(keys, Key.PREEMPTION, avro.getPreemption(), values::preemption);
+        take(keys, Key.REPACK, avro.getRepack(), values::repack);
+        take(keys, Key.RECLAIM, avro.getReclaim(), values::reclaim);
+        take(keys, Key.PAUSED, avro.getPaused(), values::paused);
+        take(keys, Key.OVERCOMMIT, avro.getOvercommit(), value -> values.overcommit(new Amounts(value)));
+        take(keys, Key.HOLD_AFTER, avro.getHoldAfterMs(), value -> values.holdAfter(Duration.ofMillis(value)));
+        take(keys, Key.ACK_TIMEOUT, avro.getAckTimeoutMs(), value -> values.ackTimeout(Duration.ofMillis(value)));
+        take(keys, Key.MAX_LOST_SHARE, avro.getMaxLostShare(), values::maxLostShare);
+        take(keys, Key.QUOTA_DIMENSION, avro.getQuotaDimension(), values::quotaDimension);
+        take(keys, Key.QUOTA_NODES, avro.getQuotaNodes(), values::quotaNodes);
+        take(keys, Key.GROUPS, avro.getGroups(), value -> values.groups(each(value, PolicyWire::group)));
+        take(keys, Key.GROUP_ORDER, avro.getGroupOrder(), values::groupOrder);
+        take(keys, Key.OVERSUBSCRIBE, avro.getOversubscribe(), values::oversubscribe);
+        take(keys, Key.HALF_LIFE, avro.getHalfLifeMs(), value -> values.halfLife(Duration.ofMillis(value)));
+        take(keys, Key.USER_FACTORS, avro.getUserFactors(), values::userFactors);
+        take(keys, Key.COUNTERS, avro.getCounters(), value -> values.counters(new Amounts(value)));
+        for (PolicyKey unset : new TreeSet<>(avro.getUnset())) {
+            if (!keys.add(symbol(unset, Key.class))) {
+                throw new RefusedException("policy: " + Words.key(unset) + " is both given and unset");
+            }
+        }
+        return new PolicyChange(keys, values.build());
+    }
+
+    private static <T> void take(Set<Key> keys, Key key, @Nullable T value, Consumer<T> setter) {
+        if (value != null) {
+            keys.add(key);
+            setter.accept(value);
+        }
+    }
+
+    private static Weigher weigherToAvro(WeigherSpec weigher) {
+        return new Weigher(weigher.name(), weigher.multiplier(), weigher.expr());
+    }
+
+    private static WeigherSpec weigher(Weigher avro) {
+        return new WeigherSpec(avro.getName(), avro.getMultiplier(), avro.getExpr());
+    }
+
+    private static Group groupToAvro(GroupSpec group) {
+        return new Group(group.name(), group.quota(), group.share(), group.acceptSurplus(), group.autoregroup());
+    }
+
+    private static GroupSpec group(Group avro) {
+        return new GroupSpec(
+                avro.getName(), avro.getQuota(), avro.getShare(), avro.getAcceptSurplus(), avro.getAutoregroup());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.required;
+
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.InstanceId;
+import dev.berth.schemas.avro.PoolFactKind;
+import java.time.Duration;
+
+/** Facts about a pool as a whole. */
+final class PoolFactWire {
+    private PoolFactWire() {}
+
+    static dev.berth.schemas.avro.PoolFact toAvro(PoolFact fact, long timeMs) {
+        dev.berth.schemas.avro.PoolFact avro = new dev.berth.schemas.avro.PoolFact();
+        if (fact instanceof PoolFact.PolicySet set) {
+            avro.setKind(PoolFactKind.POLICY_SET);
+            avro.setPolicy(PolicyWire.toAvro(set.policy()));
+        } else if (fact instanceof PoolFact.HoldSet set) {
+            avro.setKind(PoolFactKind.HOLD_SET);
+            avro.setHold(new dev.berth.schemas.avro.Hold(
+                    set.holder().workload(), set.holder().number(), set.nodes()));
+        } else if (fact instanceof PoolFact.HoldEnded) {
+            avro.setKind(PoolFactKind.HOLD_ENDED);
+        } else if (fact instanceof PoolFact.RebalanceSet set) {
+            avro.setKind(PoolFactKind.REBALANCE_SET);
+            avro.setMovesLeft(set.movesLeft());
+        } else if (fact instanceof PoolFact.ShareSet set) {
+            avro.setKind(PoolFactKind.SHARE_SET);
+            avro.setShare(new dev.berth.schemas.avro.Share(
+                    set.group(),
+                    set.user(),
+                    set.average(),
+                    set.use(),
+                    timeMs,
+                    set.halfLife().toMillis()));
+        } else {
+            avro.setKind(PoolFactKind.WARNED);
+            avro.setWarning(((PoolFact.Warned) fact).text());
+        }
+        return avro;
+    }
+
+    static PoolFact fact(dev.berth.schemas.avro.PoolFact avro) {
+        return switch (avro.getKind()) {
+            case POLICY_SET -> new PoolFact.PolicySet(PolicyWire.policy(required(avro.getPolicy(), "policy")));
+            case HOLD_SET -> {
+                var hold = required(avro.getHold(), "hold");
+                yield new PoolFact.HoldSet(new InstanceId(hold.getWorkload(), hold.getInstance()), hold.getNodes());
+            }
+            case HOLD_ENDED -> new PoolFact.HoldEnded();
+            case REBALANCE_SET -> new PoolFact.RebalanceSet(required(avro.getMovesLeft(), "movesLeft"));
+            case SHARE_SET -> {
+                var share = required(avro.getShare(), "share");
+                yield new PoolFact.ShareSet(
+                        share.getGroup(),
+                        share.getUser(),
+                        share.getAverage(),
+                        share.getUse(),
+                        Duration.ofMillis(share.getHalfLifeMs()));
+            }
+            case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
+            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+        };
+    }
+}

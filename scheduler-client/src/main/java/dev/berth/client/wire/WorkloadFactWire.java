@@ -1,0 +1,60 @@
+package dev.berth.client.wire;
+
+import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.Fields.symbol;
+
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.schemas.avro.WorkloadFactKind;
+
+/** Facts about a workload. */
+final class WorkloadFactWire {
+    private WorkloadFactWire() {}
+
+    static dev.berth.schemas.avro.WorkloadFact toAvro(WorkloadFact fact) {
+        dev.berth.schemas.avro.WorkloadFact avro = new dev.berth.schemas.avro.WorkloadFact();
+        avro.setWorkload(fact.workload());
+        if (fact instanceof WorkloadFact.WorkloadSet set) {
+            avro.setKind(WorkloadFactKind.SET);
+            avro.setSpec(WorkloadWire.toAvro(set.spec()));
+            avro.setStatus(symbol(set.status(), dev.berth.schemas.avro.WorkloadStatus.class));
+        } else if (fact instanceof WorkloadFact.StatusSet set) {
+            avro.setKind(WorkloadFactKind.STATUS_SET);
+            avro.setStatus(symbol(set.status(), dev.berth.schemas.avro.WorkloadStatus.class));
+        } else if (fact instanceof WorkloadFact.WorkloadRemoved) {
+            avro.setKind(WorkloadFactKind.REMOVED);
+        } else if (fact instanceof WorkloadFact.JobFinished finished) {
+            avro.setKind(WorkloadFactKind.JOB_FINISHED);
+            avro.setInstances(finished.instances());
+            avro.setRememberedUntilMs(finished.rememberedUntilMs());
+        } else if (fact instanceof WorkloadFact.JobForgotten) {
+            avro.setKind(WorkloadFactKind.JOB_FORGOTTEN);
+        } else if (fact instanceof WorkloadFact.WaitEnded) {
+            avro.setKind(WorkloadFactKind.WAIT_ENDED);
+        } else {
+            throw new IllegalArgumentException("No wire form for " + fact.getClass());
+        }
+        return avro;
+    }
+
+    static WorkloadFact fact(dev.berth.schemas.avro.WorkloadFact avro) {
+        String name = avro.getWorkload();
+        return switch (avro.getKind()) {
+            case SET -> new WorkloadFact.WorkloadSet(WorkloadWire.spec(required(avro.getSpec(), "spec")), status(avro));
+            case STATUS_SET -> new WorkloadFact.StatusSet(name, status(avro));
+            case REMOVED -> new WorkloadFact.WorkloadRemoved(name);
+            case JOB_FINISHED ->
+                new WorkloadFact.JobFinished(
+                        name,
+                        required(avro.getInstances(), "instances"),
+                        required(avro.getRememberedUntilMs(), "rememberedUntilMs"));
+            case JOB_FORGOTTEN -> new WorkloadFact.JobForgotten(name);
+            case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
+            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+        };
+    }
+
+    private static WorkloadStatus status(dev.berth.schemas.avro.WorkloadFact avro) {
+        return symbol(required(avro.getStatus(), "status"), WorkloadStatus.class);
+    }
+}
