@@ -20,5 +20,10 @@
       <groupId>dev.berth</groupId>
       <artifactId>berth-scheduler-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>3.0.1</version>
+    </dependency>
   </dependencies>
 </project>

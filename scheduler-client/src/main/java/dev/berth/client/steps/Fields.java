@@ -1,0 +1,75 @@
+package dev.berth.client.steps;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The members of a map with known keys. Unless a method says otherwise, a key that is null counts as left out. */
+final class Fields {
+    private final Value owner;
+    private final Map<String, Tree.Member> members;
+
+    Fields(Value owner, Map<String, Tree.Member> members) {
+        this.owner = owner;
+        this.members = members;
+    }
+
+    /** The value even if it is null, for the keys that null resets. */
+    @Nullable
+    Value written(String key) {
+        Tree.Member member = members.get(key);
+        return member == null ? null : owner.member(key, member.value());
+    }
+
+    boolean has(String key) {
+        Tree.Member member = members.get(key);
+        return member != null && !(member.value() instanceof Tree.Null);
+    }
+
+    Value required(String key) {
+        Value value = written(key);
+        if (value == null) {
+            throw owner.refusal("\"" + key + "\" is missing");
+        }
+        return value;
+    }
+
+    <T> @Nullable T optional(String key, Function<Value, T> read) {
+        return has(key) ? read.apply(required(key)) : null;
+    }
+
+    <T> T or(String key, Function<Value, T> read, T otherwise) {
+        return has(key) ? read.apply(required(key)) : otherwise;
+    }
+
+    @Nullable
+    String text(String key) {
+        return optional(key, Value::text);
+    }
+
+    boolean flag(String key) {
+        return or(key, Value::flag, false);
+    }
+
+    <T> List<T> list(String key, Function<Value, T> read) {
+        return has(key) ? required(key).list(read) : List.of();
+    }
+
+    List<String> texts(String key) {
+        return list(key, Value::text);
+    }
+
+    void requireOneOf(String one, String other) {
+        if (!has(one) && !has(other)) {
+            throw owner.refusal("needs \"" + one + "\" or \"" + other + "\"");
+        }
+        forbidBoth(one, other);
+    }
+
+    void forbidBoth(String one, String other) {
+        if (has(one) && has(other)) {
+            throw owner.refusal("has both \"" + one + "\" and \"" + other + "\". Keep one");
+        }
+    }
+}

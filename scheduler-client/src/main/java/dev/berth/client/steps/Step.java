@@ -1,0 +1,31 @@
+package dev.berth.client.steps;
+
+import dev.berth.core.model.Request;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One document of a step file. A malformed step still has its pool, its time and its expectation.
+ *
+ * @param number counts from 1 in its file, and skips empty documents
+ * @param line where it begins
+ * @param pool null leaves the pool to the command
+ * @param advance how much simulated time passes first
+ */
+public record Step(
+        String file,
+        int number,
+        int line,
+        @Nullable String pool,
+        @Nullable Duration advance,
+        @Nullable Expectation expect,
+        Body body) {
+
+    public sealed interface Body {}
+
+    /** Well-formed, though the engine may yet refuse its meaning. Unless {@code idGiven}, its id is made up. */
+    public record Valid(Request request, boolean idGiven) implements Body {}
+
+    /** Refused for its form, so it never reaches a pool. */
+    public record Malformed(String refusal) implements Body {}
+}

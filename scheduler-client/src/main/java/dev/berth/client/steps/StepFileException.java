@@ -1,0 +1,8 @@
+package dev.berth.client.steps;
+
+/** A step file that cannot be read at all. The message names the file and, where there is one, the line. */
+public final class StepFileException extends RuntimeException {
+    StepFileException(String message) {
+        super(message);
+    }
+}

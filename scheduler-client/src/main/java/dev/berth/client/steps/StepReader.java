@@ -1,0 +1,136 @@
+package dev.berth.client.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.Move;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one document as a step. It checks form, and leaves meaning to the engine. */
+final class StepReader {
+    static final String TOO_LARGE = "the step is past the limit of " + (Limits.REQUEST_BYTES >> 20)
+            + " MiB for one request. Split its nodes and workloads over several steps, with a line of --- between"
+            + " them. To have them decided together, pause the pool in the first (policy: {paused: true}) and resume"
+            + " it in the last";
+
+    private static final int DEFAULT_REBALANCE_MOVES = 10;
+    private static final List<String> KEYS = List.of(
+            "pool",
+            "id",
+            "by",
+            "note",
+            "advance",
+            "silence",
+            "resume",
+            "policy",
+            "nodes",
+            "workloads",
+            "remove",
+            "stop",
+            "start",
+            "move",
+            "clear",
+            "fenced",
+            "acks",
+            "rebalance",
+            "expect");
+
+    private final Tree document;
+    private final Value root;
+    private @Nullable String refusal;
+
+    StepReader(Tree document) {
+        this.document = document;
+        this.root = Value.root(document);
+    }
+
+    Step read(String file, int number, IntFunction<String> madeUpId) {
+        Fields unchecked = new Fields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
+        String pool = apart(unchecked, "pool", StepReader::pool);
+        Duration advance = apart(unchecked, "advance", Value::duration);
+        Expectation expect = apart(unchecked, "expect", ExpectationReader::read);
+        Step.Body body;
+        try {
+            body = refusal != null ? new Step.Malformed(refusal) : request(number, madeUpId);
+        } catch (RefusedException e) {
+            body = new Step.Malformed(requireNonNull(e.getMessage()));
+        }
+        return new Step(file, number, document.line(), pool, advance, expect, body);
+    }
+
+    /** Reads a key that counts however malformed the rest of the step is. */
+    private <T> @Nullable T apart(Fields step, String key, Function<Value, T> read) {
+        try {
+            return step.optional(key, value -> read.apply(value.withinWeight()));
+        } catch (RefusedException e) {
+            refusal = refusal == null ? e.getMessage() : refusal;
+            return null;
+        }
+    }
+
+    private Step.Valid request(int number, IntFunction<String> madeUpId) {
+        Fields step = root.withinWeight().fields(KEYS);
+        for (String key : List.of("silence", "resume")) {
+            if (step.has(key)) {
+                throw step.required(key).refusal("not available yet, as nodes cannot have a lease");
+            }
+        }
+        String id = step.text("id");
+        Value rebalance = step.written("rebalance");
+        Request.Builder request = Request.withId(id != null ? id : madeUpId.apply(number))
+                .by(step.text("by"))
+                .note(step.text("note"))
+                .policy(step.optional("policy", PolicyReader::read))
+                .nodes(step.list("nodes", NodeReader::read))
+                .workloads(step.list("workloads", WorkloadReader::read))
+                .stop(step.texts("stop"))
+                .start(step.texts("start"))
+                .moves(step.list("move", StepReader::move))
+                .clear(step.texts("clear"))
+                .fenced(step.texts("fenced"))
+                .acks(step.list("acks", StepReader::ack))
+                .rebalanceMaxMoves(rebalance == null ? null : maxMoves(rebalance));
+        if (step.has("remove")) {
+            Fields remove = step.required("remove").fields(List.of("workloads", "nodes"));
+            request.removeWorkloads(remove.texts("workloads")).removeNodes(remove.texts("nodes"));
+        }
+        return new Step.Valid(request.build(), id != null);
+    }
+
+    private static String pool(Value value) {
+        String name = value.text();
+        if (name.isEmpty() || name.length() > Limits.NAME_LENGTH) {
+            throw value.refusal("a name has 1 to " + Limits.NAME_LENGTH + " characters");
+        }
+        return name;
+    }
+
+    private static int maxMoves(Value rebalance) {
+        return rebalance.fields(List.of("maxMoves")).or("maxMoves", Value::integer, DEFAULT_REBALANCE_MOVES);
+    }
+
+    private static Move move(Value value) {
+        Fields move = value.fields(List.of("workload", "instance", "to"));
+        return new Move(move.required("workload").text(), move.optional("instance", Value::integer), move.text("to"));
+    }
+
+    private static Ack ack(Value value) {
+        Fields ack = value.fields(List.of("workload", "instance", "outcome", "generation", "node"));
+        return new Ack(
+                new InstanceId(
+                        ack.required("workload").text(),
+                        ack.required("instance").integer()),
+                ack.required("outcome").word(Ack.Outcome.class),
+                ack.optional("generation", Value::sequenceNumber),
+                ack.text("node"));
+    }
+}
