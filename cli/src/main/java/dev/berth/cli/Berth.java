@@ -1,0 +1,110 @@
+package dev.berth.cli;
+
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.Spelling;
+import dev.berth.client.steps.StepFileException;
+import java.io.PrintWriter;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code berth} command. */
+@Command(
+        name = "berth",
+        description = "A placement scheduler that explains every decision.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {CommandLine.HelpCommand.class},
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:A finding: a failed expectation, a refused step or a replay that differs.",
+            "2:Bad usage or an unreadable file.",
+            "3:Kafka or the schema registry failed."
+        })
+public final class Berth {
+    private final Terminal terminal;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Berth(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.system(), args));
+    }
+
+    /** Runs one command line, and returns its exit code. */
+    static int run(Terminal terminal, String... args) {
+        PrintWriter usage = terminal.usageWriter();
+        CommandLine line = new CommandLine(new Berth(terminal))
+                .setOut(usage)
+                .setErr(usage)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, given) -> fail(terminal, ExitCode.USAGE, misuse(e)))
+                .setExecutionExceptionHandler((e, command, parsed) -> fail(terminal, e));
+        int code;
+        try {
+            code = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+            usage.flush();
+            terminal.flush();
+        } catch (OutOfMemoryError e) {
+            code = fail(terminal, ExitCode.USAGE, "out of memory. Give Java more, as in BERTH_JAVA_OPTS=-Xmx8g.");
+        } catch (Terminal.OutputFailedException e) {
+            code = fail(terminal, e);
+        }
+        return code;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    private static String misuse(ParameterException e) {
+        String message = String.valueOf(e.getMessage());
+        if (e instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().get(0);
+            CommandLine command = e.getCommandLine();
+            boolean option = unmatched.isUnknownOption();
+            Set<String> known = option
+                    ? command.getCommandSpec().optionsMap().keySet()
+                    : command.getSubcommands().keySet();
+            message = (option ? "unknown option" : known.isEmpty() ? "unexpected argument" : "unknown command") + " \""
+                    + word + "\"."
+                    + Spelling.suggest(word, known).map(hint -> " " + hint).orElse("");
+        } else if (!message.endsWith(".")) {
+            message += ".";
+        }
+        return message + " See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.";
+    }
+
+    private static int fail(Terminal terminal, Exception e) {
+        String message = String.valueOf(e.getMessage());
+        if (e instanceof CommandFailure failure) {
+            return fail(terminal, failure.exitCode(), message);
+        }
+        if (e instanceof StepFileException) {
+            return fail(terminal, ExitCode.USAGE, message);
+        }
+        if (e instanceof Terminal.OutputFailedException output) {
+            // A reader that has seen enough, such as head, is no fault to report.
+            return output.readerLeft() ? ExitCode.USAGE.code() : fail(terminal, ExitCode.USAGE, message);
+        }
+        StackTraceElement[] trace = e.getStackTrace();
+        String place = trace.length == 0 ? "" : " at " + trace[0];
+        return fail(terminal, ExitCode.FINDING, "a fault in Berth itself: " + e + place + ". Please report it.");
+    }
+
+    private static int fail(Terminal terminal, ExitCode code, String message) {
+        terminal.note("berth: " + message);
+        return code.code();
+    }
+}

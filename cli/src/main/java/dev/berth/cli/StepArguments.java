@@ -1,0 +1,53 @@
+package dev.berth.cli;
+
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.Step;
+import dev.berth.client.steps.StepFiles;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+import picocli.CommandLine.Parameters;
+
+/** The step files on a command line. */
+final class StepArguments {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Step files, in YAML or JSON. - is standard input.")
+    private List<String> files = new ArrayList<>();
+
+    /** The steps of each file. All are read first, so that a bad file stops the command before it does anything. */
+    List<List<Step>> read(Terminal terminal, IntFunction<String> madeUpId) {
+        if (Collections.frequency(files, "-") > 1) {
+            throw new CommandFailure(ExitCode.USAGE, "- is given twice, and standard input can be read only once.");
+        }
+        List<List<Step>> steps = new ArrayList<>();
+        for (String file : files) {
+            List<Step> read = file.equals("-") ? StepFiles.read(file, terminal.in(), madeUpId) : read(file, madeUpId);
+            if (read.isEmpty()) {
+                terminal.note("berth: " + (file.equals("-") ? "standard input" : file) + " has no steps.");
+            }
+            steps.add(read);
+        }
+        return steps;
+    }
+
+    List<String> names() {
+        return files;
+    }
+
+    private static List<Step> read(String file, IntFunction<String> madeUpId) {
+        if (Files.isDirectory(Path.of(file))) {
+            throw new CommandFailure(
+                    ExitCode.USAGE, file + " is a directory. Name its files, as in " + Path.of(file, "*.yaml") + ".");
+        }
+        try (InputStream in = new FileInputStream(file)) {
+            return StepFiles.read(file, in, madeUpId);
+        } catch (IOException e) {
+            throw new CommandFailure(ExitCode.USAGE, "cannot read " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.berth.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.cli.terminal.Terminal;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** What every command has: a terminal, {@code --json} and an exit code. */
+@Command(sortOptions = false, abbreviateSynopsis = true)
+abstract class Subcommand implements Callable<Integer> {
+    @ParentCommand
+    private @Nullable Berth berth;
+
+    @Option(names = "--json", order = 100, description = "Print JSON, one value a line.")
+    boolean json;
+
+    abstract ExitCode run(Terminal terminal) throws InterruptedException;
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        return run(requireNonNull(berth).terminal()).code();
+    }
+}
