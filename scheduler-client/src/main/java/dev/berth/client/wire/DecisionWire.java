@@ -50,7 +50,7 @@ public final class DecisionWire {
         return avro;
     }
 
-    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
     public static Decided decided(dev.berth.schemas.avro.Decision avro) {
         try {
             return new Decided(avro.getSeq(), avro.getTimeMs(), decision(avro));

@@ -64,7 +64,7 @@ public final class EntityWire {
         return avro;
     }
 
-    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
     public static Entity entity(StoredEntity avro) {
         try {
             return read(avro);

@@ -32,7 +32,7 @@ public final class JournalWire {
                 entry.event() instanceof Event.Opened ? source : null);
     }
 
-    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
     public static Entry entry(JournalEntry avro) {
         try {
             return new Entry(avro.getSeq(), avro.getTimeMs(), event(avro.getEvent()));

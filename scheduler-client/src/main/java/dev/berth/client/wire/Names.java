@@ -9,12 +9,12 @@ public final class Names {
 
     private Names() {}
 
-    /** @throws RefusedException if no pool may have this name */
+    /** Throws {@link RefusedException} if no pool may have this name. */
     public static void checkPool(String pool) {
         check("the pool's name", pool);
     }
 
-    /** @throws RefusedException if no request may have this id */
+    /** Throws {@link RefusedException} if no request may have this id. */
     public static void checkId(String id) {
         check("the request's id", id);
     }

@@ -50,7 +50,7 @@ public final class NodeWire {
                 use.instances());
     }
 
-    /** @throws UnreadableRecordException if a later release wrote what this one cannot read */
+    /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
     public static NodeUse use(NodeUtilization avro) {
         try {
             return new NodeUse(

@@ -8,7 +8,6 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
-import dev.berth.core.model.PolicyChange.Key;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
@@ -31,7 +30,7 @@ final class PolicyWire {
     private PolicyWire() {}
 
     static dev.berth.schemas.avro.Policy toAvro(Policy policy) {
-        return toAvro(new PolicyChange(EnumSet.allOf(Key.class), policy));
+        return toAvro(new PolicyChange(EnumSet.allOf(PolicyChange.Key.class), policy));
     }
 
     static Policy policy(dev.berth.schemas.avro.Policy avro) {
@@ -40,70 +39,95 @@ final class PolicyWire {
 
     static dev.berth.schemas.avro.Policy toAvro(PolicyChange change) {
         Policy values = change.values();
-        Set<Key> keys = change.keys();
+        Set<PolicyChange.Key> keys = change.keys();
         List<PolicyKey> unset = new ArrayList<>();
-        BiFunction<Key, Boolean, Boolean> given = (key, hasValue) -> {
+        BiFunction<PolicyChange.Key, Boolean, Boolean> given = (key, hasValue) -> {
             if (keys.contains(key) && !hasValue) {
                 unset.add(symbol(key, PolicyKey.class));
             }
             return keys.contains(key);
         };
         return new dev.berth.schemas.avro.Policy(
-                keys.contains(Key.STRATEGY) ? symbol(values.strategy(), dev.berth.schemas.avro.Strategy.class) : null,
-                given.apply(Key.WEIGHERS, values.weighers() != null)
+                keys.contains(PolicyChange.Key.STRATEGY)
+                        ? symbol(values.strategy(), dev.berth.schemas.avro.Strategy.class)
+                        : null,
+                given.apply(PolicyChange.Key.WEIGHERS, values.weighers() != null)
                         ? ifPresent(values.weighers(), weighers -> each(weighers, PolicyWire::weigherToAvro))
                         : null,
-                keys.contains(Key.STICKINESS) ? values.stickiness() : null,
-                keys.contains(Key.PREEMPTION) ? values.preemption() : null,
-                keys.contains(Key.REPACK) ? values.repack() : null,
-                keys.contains(Key.RECLAIM) ? values.reclaim() : null,
-                keys.contains(Key.PAUSED) ? values.paused() : null,
-                keys.contains(Key.OVERCOMMIT) ? values.overcommit().thousandths() : null,
-                keys.contains(Key.HOLD_AFTER) ? values.holdAfter().toMillis() : null,
-                keys.contains(Key.ACK_TIMEOUT) ? values.ackTimeout().toMillis() : null,
-                keys.contains(Key.MAX_LOST_SHARE) ? values.maxLostShare() : null,
-                keys.contains(Key.QUOTA_DIMENSION) ? values.quotaDimension() : null,
-                given.apply(Key.QUOTA_NODES, values.quotaNodes() != null) ? values.quotaNodes() : null,
-                keys.contains(Key.GROUPS) ? each(values.groups(), PolicyWire::groupToAvro) : null,
-                given.apply(Key.GROUP_ORDER, values.groupOrder() != null) ? values.groupOrder() : null,
-                keys.contains(Key.OVERSUBSCRIBE) ? values.oversubscribe() : null,
-                keys.contains(Key.HALF_LIFE) ? values.halfLife().toMillis() : null,
-                keys.contains(Key.USER_FACTORS) ? values.userFactors() : null,
-                keys.contains(Key.COUNTERS) ? values.counters().thousandths() : null,
+                keys.contains(PolicyChange.Key.STICKINESS) ? values.stickiness() : null,
+                keys.contains(PolicyChange.Key.PREEMPTION) ? values.preemption() : null,
+                keys.contains(PolicyChange.Key.REPACK) ? values.repack() : null,
+                keys.contains(PolicyChange.Key.RECLAIM) ? values.reclaim() : null,
+                keys.contains(PolicyChange.Key.PAUSED) ? values.paused() : null,
+                keys.contains(PolicyChange.Key.OVERCOMMIT) ? values.overcommit().thousandths() : null,
+                keys.contains(PolicyChange.Key.HOLD_AFTER) ? values.holdAfter().toMillis() : null,
+                keys.contains(PolicyChange.Key.ACK_TIMEOUT)
+                        ? values.ackTimeout().toMillis()
+                        : null,
+                keys.contains(PolicyChange.Key.MAX_LOST_SHARE) ? values.maxLostShare() : null,
+                keys.contains(PolicyChange.Key.QUOTA_DIMENSION) ? values.quotaDimension() : null,
+                given.apply(PolicyChange.Key.QUOTA_NODES, values.quotaNodes() != null) ? values.quotaNodes() : null,
+                keys.contains(PolicyChange.Key.GROUPS) ? each(values.groups(), PolicyWire::groupToAvro) : null,
+                given.apply(PolicyChange.Key.GROUP_ORDER, values.groupOrder() != null) ? values.groupOrder() : null,
+                keys.contains(PolicyChange.Key.OVERSUBSCRIBE) ? values.oversubscribe() : null,
+                keys.contains(PolicyChange.Key.HALF_LIFE) ? values.halfLife().toMillis() : null,
+                keys.contains(PolicyChange.Key.USER_FACTORS) ? values.userFactors() : null,
+                keys.contains(PolicyChange.Key.COUNTERS) ? values.counters().thousandths() : null,
                 unset);
     }
 
     static PolicyChange change(dev.berth.schemas.avro.Policy avro) {
         Policy.Builder values = Policy.builder();
-        Set<Key> keys = EnumSet.noneOf(Key.class);
-        take(keys, Key.STRATEGY, avro.getStrategy(), value -> values.strategy(symbol(value, Strategy.class)));
-        take(keys, Key.WEIGHERS, avro.getWeighers(), value -> values.weighers(each(value, PolicyWire::weigher)));
-        take(keys, Key.STICKINESS, avro.getStickiness(), values::stickiness);
-        take(keys, Key.PREEMPTION, avro.getPreemption(), values::preemption);
-        take(keys, Key.REPACK, avro.getRepack(), values::repack);
-        take(keys, Key.RECLAIM, avro.getReclaim(), values::reclaim);
-        take(keys, Key.PAUSED, avro.getPaused(), values::paused);
-        take(keys, Key.OVERCOMMIT, avro.getOvercommit(), value -> values.overcommit(new Amounts(value)));
-        take(keys, Key.HOLD_AFTER, avro.getHoldAfterMs(), value -> values.holdAfter(Duration.ofMillis(value)));
-        take(keys, Key.ACK_TIMEOUT, avro.getAckTimeoutMs(), value -> values.ackTimeout(Duration.ofMillis(value)));
-        take(keys, Key.MAX_LOST_SHARE, avro.getMaxLostShare(), values::maxLostShare);
-        take(keys, Key.QUOTA_DIMENSION, avro.getQuotaDimension(), values::quotaDimension);
-        take(keys, Key.QUOTA_NODES, avro.getQuotaNodes(), values::quotaNodes);
-        take(keys, Key.GROUPS, avro.getGroups(), value -> values.groups(each(value, PolicyWire::group)));
-        take(keys, Key.GROUP_ORDER, avro.getGroupOrder(), values::groupOrder);
-        take(keys, Key.OVERSUBSCRIBE, avro.getOversubscribe(), values::oversubscribe);
-        take(keys, Key.HALF_LIFE, avro.getHalfLifeMs(), value -> values.halfLife(Duration.ofMillis(value)));
-        take(keys, Key.USER_FACTORS, avro.getUserFactors(), values::userFactors);
-        take(keys, Key.COUNTERS, avro.getCounters(), value -> values.counters(new Amounts(value)));
+        Set<PolicyChange.Key> keys = EnumSet.noneOf(PolicyChange.Key.class);
+        take(
+                keys,
+                PolicyChange.Key.STRATEGY,
+                avro.getStrategy(),
+                value -> values.strategy(symbol(value, Strategy.class)));
+        take(
+                keys,
+                PolicyChange.Key.WEIGHERS,
+                avro.getWeighers(),
+                value -> values.weighers(each(value, PolicyWire::weigher)));
+        take(keys, PolicyChange.Key.STICKINESS, avro.getStickiness(), values::stickiness);
+        take(keys, PolicyChange.Key.PREEMPTION, avro.getPreemption(), values::preemption);
+        take(keys, PolicyChange.Key.REPACK, avro.getRepack(), values::repack);
+        take(keys, PolicyChange.Key.RECLAIM, avro.getReclaim(), values::reclaim);
+        take(keys, PolicyChange.Key.PAUSED, avro.getPaused(), values::paused);
+        take(keys, PolicyChange.Key.OVERCOMMIT, avro.getOvercommit(), value -> values.overcommit(new Amounts(value)));
+        take(
+                keys,
+                PolicyChange.Key.HOLD_AFTER,
+                avro.getHoldAfterMs(),
+                value -> values.holdAfter(Duration.ofMillis(value)));
+        take(
+                keys,
+                PolicyChange.Key.ACK_TIMEOUT,
+                avro.getAckTimeoutMs(),
+                value -> values.ackTimeout(Duration.ofMillis(value)));
+        take(keys, PolicyChange.Key.MAX_LOST_SHARE, avro.getMaxLostShare(), values::maxLostShare);
+        take(keys, PolicyChange.Key.QUOTA_DIMENSION, avro.getQuotaDimension(), values::quotaDimension);
+        take(keys, PolicyChange.Key.QUOTA_NODES, avro.getQuotaNodes(), values::quotaNodes);
+        take(keys, PolicyChange.Key.GROUPS, avro.getGroups(), value -> values.groups(each(value, PolicyWire::group)));
+        take(keys, PolicyChange.Key.GROUP_ORDER, avro.getGroupOrder(), values::groupOrder);
+        take(keys, PolicyChange.Key.OVERSUBSCRIBE, avro.getOversubscribe(), values::oversubscribe);
+        take(
+                keys,
+                PolicyChange.Key.HALF_LIFE,
+                avro.getHalfLifeMs(),
+                value -> values.halfLife(Duration.ofMillis(value)));
+        take(keys, PolicyChange.Key.USER_FACTORS, avro.getUserFactors(), values::userFactors);
+        take(keys, PolicyChange.Key.COUNTERS, avro.getCounters(), value -> values.counters(new Amounts(value)));
         for (PolicyKey unset : new TreeSet<>(avro.getUnset())) {
-            if (!keys.add(symbol(unset, Key.class))) {
+            if (!keys.add(symbol(unset, PolicyChange.Key.class))) {
                 throw new RefusedException("policy: " + Words.key(unset) + " is both given and unset");
             }
         }
         return new PolicyChange(keys, values.build());
     }
 
-    private static <T> void take(Set<Key> keys, Key key, @Nullable T value, Consumer<T> setter) {
+    private static <T> void take(
+            Set<PolicyChange.Key> keys, PolicyChange.Key key, @Nullable T value, Consumer<T> setter) {
         if (value != null) {
             keys.add(key);
             setter.accept(value);

@@ -1,0 +1,66 @@
+package dev.berth.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import dev.berth.schemas.avro.AcceptedRequest;
+import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.schemas.avro.NodeUtilization;
+import dev.berth.schemas.avro.PoolProgress;
+import dev.berth.schemas.avro.Result;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.schemas.avro.StoredEntity;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+
+/** A codec for each topic that the scheduler reads or writes, its stores' changelogs included. */
+final class Codecs {
+    final Codec<dev.berth.schemas.avro.Request> requests;
+    final Codec<dev.berth.schemas.avro.CapacityReport> reports;
+    final Codec<dev.berth.schemas.avro.Ack> acks;
+    final Codec<RoutedInput> routed;
+    final Codec<JournalEntry> journal;
+    final Codec<dev.berth.schemas.avro.Decision> decisions;
+    final Codec<Result> results;
+    final Codec<NodeUtilization> utilization;
+    final Codec<PoolProgress> progress;
+    final Codec<RoutedInput> backlog;
+    final Codec<AcceptedRequest> requestIds;
+    private final Map<Store, Codec<StoredEntity>> entities = new EnumMap<>(Store.class);
+
+    Codecs(Connection connection, RegistryRetry retry) {
+        Topics topics = connection.topics();
+        requests = codec(connection, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
+        reports = codec(connection, retry, topics.capacity(), dev.berth.schemas.avro.CapacityReport.class);
+        acks = codec(connection, retry, topics.acks(), dev.berth.schemas.avro.Ack.class);
+        routed = codec(connection, retry, SchedulerTopology.repartitionTopic(topics), RoutedInput.class);
+        journal = codec(connection, retry, topics.journal(), JournalEntry.class);
+        decisions = codec(connection, retry, topics.decisions(), dev.berth.schemas.avro.Decision.class);
+        results = codec(connection, retry, topics.results(), Result.class);
+        utilization = codec(connection, retry, Store.NODE_UTILIZATION.changelog(topics), NodeUtilization.class);
+        progress = codec(connection, retry, Store.PROGRESS.changelog(topics), PoolProgress.class);
+        backlog = routed.on(Store.BACKLOG.changelog(topics));
+        requestIds = codec(connection, retry, Store.REQUEST_IDS.changelog(topics), AcceptedRequest.class);
+        Codec<StoredEntity> entity = codec(connection, retry, Store.POOLS.changelog(topics), StoredEntity.class);
+        Store.OF_ENTITIES.forEach(store -> entities.put(store, entity.on(store.changelog(topics))));
+    }
+
+    Codec<StoredEntity> entities(Store store) {
+        return requireNonNull(entities.get(store));
+    }
+
+    /** See {@link Codec#prepare}. The input topics' schemas are their producers' to register. */
+    void prepare() {
+        List.of(routed, journal, decisions, results, utilization, progress, backlog, requestIds)
+                .forEach(Codec::prepare);
+        entities.values().forEach(Codec::prepare);
+    }
+
+    private static <T extends SpecificRecord> Codec<T> codec(
+            Connection connection, RegistryRetry retry, String topic, Class<T> type) {
+        return new Codec<>(topic, type, connection.serde(type), retry);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.berth.streams;
+
+import dev.berth.schemas.avro.PoolProgress;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.schemas.avro.Source;
+import dev.berth.schemas.avro.SourcePosition;
+import java.util.ArrayList;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/** How far a pool has read its sources, and its backlog: the inputs that it has taken and is not done with. */
+final class Inbox {
+    private final String pool;
+    private final Codecs codecs;
+    private final KeyValueStore<String, byte[]> progressStore;
+    private final KeyValueStore<String, byte[]> backlog;
+    private final PoolProgress progress;
+
+    Inbox(
+            String pool,
+            Codecs codecs,
+            KeyValueStore<String, byte[]> progressStore,
+            KeyValueStore<String, byte[]> backlog) {
+        this.pool = pool;
+        this.codecs = codecs;
+        this.progressStore = progressStore;
+        this.backlog = backlog;
+        byte[] saved = progressStore.get(pool);
+        progress = saved == null ? new PoolProgress(new ArrayList<>(), 0L, 0L, 0) : codecs.progress.read(saved);
+    }
+
+    /**
+     * False for a record that was taken before, and is read again because the group's offsets expired or were reset.
+     * A low offset with a later timestamp than any so far is new: its topic was deleted and created again.
+     */
+    boolean advanceTo(Source source, long timeMs) {
+        for (SourcePosition position : progress.getPositions()) {
+            Source last = position.getSource();
+            if (last.getPartition() == source.getPartition() && last.getTopic().equals(source.getTopic())) {
+                if (source.getOffset() <= last.getOffset() && timeMs <= position.getLatestTimeMs()) {
+                    return false;
+                }
+                position.setSource(source);
+                position.setLatestTimeMs(Math.max(timeMs, position.getLatestTimeMs()));
+                return true;
+            }
+        }
+        progress.getPositions().add(new SourcePosition(source, timeMs));
+        return true;
+    }
+
+    boolean isEmpty() {
+        return progress.getBacklogStart() == progress.getBacklogEnd();
+    }
+
+    RoutedInput first() {
+        byte[] saved = backlog.get(key(progress.getBacklogStart()));
+        if (saved == null) {
+            throw new SchedulerException(
+                    "The stores of pool " + pool + " disagree: an input is missing from its backlog.");
+        }
+        return codecs.backlog.read(saved);
+    }
+
+    void addFirst(RoutedInput input) {
+        progress.setBacklogStart(progress.getBacklogStart() - 1);
+        backlog.put(key(progress.getBacklogStart()), codecs.backlog.write(input));
+    }
+
+    void addLast(RoutedInput input) {
+        backlog.put(key(progress.getBacklogEnd()), codecs.backlog.write(input));
+        progress.setBacklogEnd(progress.getBacklogEnd() + 1);
+    }
+
+    void removeFirst() {
+        backlog.put(key(progress.getBacklogStart()), null);
+        progress.setBacklogStart(progress.getBacklogStart() + 1);
+    }
+
+    /** How many parts of the open pass's result have been sent. */
+    int partsSent() {
+        return progress.getPartsSent();
+    }
+
+    void setPartsSent(int parts) {
+        progress.setPartsSent(parts);
+    }
+
+    void save() {
+        progressStore.put(pool, codecs.progress.write(progress));
+    }
+
+    private String key(long number) {
+        return StoreKeys.of(pool, Long.toString(number));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.berth.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.Names;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import dev.berth.schemas.avro.Input;
+import dev.berth.schemas.avro.InputKind;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.schemas.avro.Source;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each input on to the pool that its value names. What has no pool or sender to answer is a dead letter. */
+final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+    /** What routing may add to a request: names, a made-up id and numbers. */
+    private static final int ENVELOPE_BYTES = 4096;
+
+    private static final String LIMIT =
+            "the limit is " + Limits.REQUEST_BYTES + " (" + (Limits.REQUEST_BYTES >> 20) + " MiB)";
+
+    private final Topics topics;
+    private final Codecs codecs;
+
+    InputDecoder(Topics topics, Codecs codecs) {
+        this.topics = topics;
+        this.codecs = codecs;
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        RecordMetadata place = context().recordMetadata().orElseThrow();
+        Source source = new Source(place.topic(), place.partition(), place.offset());
+        RoutedInput input;
+        try {
+            input = decode(record, source);
+        } catch (SchedulerException stopping) {
+            throw stopping;
+        } catch (RuntimeException e) {
+            context()
+                    .forward(
+                            DeadLetter.of(
+                                    record,
+                                    source,
+                                    String.valueOf(e.getMessage()),
+                                    context().currentSystemTimeMs()),
+                            SchedulerTopology.DEAD_LETTERS);
+            return;
+        }
+        byte[] value = codecs.routed.write(input);
+        // A sender's schema may leave fields out, so a request can grow many times over when it is written in full.
+        if (input.getInput().getKind() == InputKind.REQUEST && value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
+            refuse(input, "with its defaults filled in, " + tooLarge(value.length));
+            value = codecs.routed.write(input);
+        } else if (value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
+            context()
+                    .forward(
+                            DeadLetter.of(
+                                    record,
+                                    source,
+                                    "The value has " + value.length + " bytes, and " + LIMIT + ".",
+                                    context().currentSystemTimeMs()),
+                            SchedulerTopology.DEAD_LETTERS);
+            return;
+        }
+        context()
+                .forward(
+                        new Record<>(
+                                input.getPool().getBytes(UTF_8),
+                                value,
+                                context().currentSystemTimeMs()),
+                        SchedulerTopology.BY_POOL);
+    }
+
+    private RoutedInput decode(Record<byte[], byte[]> record, Source source) {
+        byte[] value = record.value();
+        if (value == null) {
+            throw new RefusedException("The record has no value. A tombstone means nothing on this topic.");
+        }
+        // Compression lets a value past the topic's own limit.
+        if (value.length > Topics.MAX_RECORD_BYTES) {
+            throw new RefusedException("The value has " + value.length + " bytes, and " + LIMIT + ".");
+        }
+        if (source.getTopic().equals(topics.requests())) {
+            return request(codecs.requests.read(record.headers(), value), record, source);
+        }
+        if (source.getTopic().equals(topics.capacity())) {
+            var report = codecs.reports.read(record.headers(), value);
+            return fromHost(report.getPool(), new Input(InputKind.CAPACITY_REPORT, null, report, null), record, source);
+        }
+        var ack = codecs.acks.read(record.headers(), value);
+        return fromHost(
+                ack.getPool(),
+                new Input(InputKind.ACK, null, null, InputWire.toAvro(null, InputWire.ack(ack))),
+                record,
+                source);
+    }
+
+    private static RoutedInput fromHost(
+            @Nullable String named, Input input, Record<byte[], byte[]> record, Source source) {
+        String pool = named == null ? Names.DEFAULT_POOL : named;
+        Names.checkPool(pool);
+        return new RoutedInput(pool, source, record.timestamp(), input, null);
+    }
+
+    private static RoutedInput request(
+            dev.berth.schemas.avro.Request request, Record<byte[], byte[]> record, Source source) {
+        if (request.getId() == null) {
+            request.setId("at-" + source.getPartition() + "-" + source.getOffset() + "-" + record.timestamp());
+        }
+        RoutedInput input = new RoutedInput(
+                request.getPool(), source, record.timestamp(), new Input(InputKind.REQUEST, request, null, null), null);
+        try {
+            Names.checkPool(request.getPool());
+            Names.checkId(request.getId());
+            if (record.value().length > Limits.REQUEST_BYTES) {
+                refuse(input, tooLarge(record.value().length));
+            }
+        } catch (RefusedException e) {
+            refuse(input, String.valueOf(e.getMessage()));
+        }
+        return input;
+    }
+
+    /** The pool sends the refusal, so that its results stay in the order of its requests. */
+    private static void refuse(RoutedInput input, String cause) {
+        String pool = Names.printable(input.getPool());
+        String id = Names.printable(input.getInput().getRequest().getId());
+        input.setPool(pool);
+        input.setInput(InputWire.inputToAvro(pool, Request.withId(id).build()));
+        input.setRefusal(cause);
+    }
+
+    private static String tooLarge(int bytes) {
+        return "the request has " + bytes + " bytes, and " + LIMIT + "; split it into several steps";
+    }
+}

@@ -1,0 +1,210 @@
+package dev.berth.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestHash;
+import dev.berth.client.wire.ResultWire;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.Slice;
+import dev.berth.core.entity.Head;
+import dev.berth.core.fact.Event;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
+import dev.berth.schemas.avro.AcceptedRequest;
+import dev.berth.schemas.avro.JournalRange;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.schemas.avro.Source;
+import dev.berth.schemas.registry.RegistryException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pool: its engine, and the inputs that wait for it. While a pass is open, its input is first in the backlog. */
+final class Pool {
+    private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+    private static final long FIRST_TICK_PAUSE_MS = 1_000;
+    private static final long LONGEST_TICK_PAUSE_MS = 300_000;
+
+    private final String name;
+    private final PoolStorage storage;
+    private final Slicer slicer;
+    private final Inbox inbox;
+    private Engine engine;
+    private @Nullable Pass open;
+    private long tickPauseMs;
+    private long noTickBeforeMs;
+
+    private record Pass(Input input, @Nullable Source source) {}
+
+    Pool(String name, PoolStorage storage, Slicer slicer) {
+        this.name = name;
+        this.storage = storage;
+        this.slicer = slicer;
+        this.inbox = storage.inbox(name);
+        this.engine = storage.restore(name);
+        if (engine.head().open() != null) {
+            RoutedInput first = inbox.first();
+            open = new Pass(InputWire.input(first.getInput()), first.getSource());
+        }
+    }
+
+    /** When it next needs a turn. */
+    long dueMs() {
+        return inbox.isEmpty() ? timerMs() : 0;
+    }
+
+    void offer(RoutedInput input, long nowMs) {
+        if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) {
+            return;
+        }
+        if (!inbox.isEmpty() || !begin(input, nowMs)) {
+            inbox.addLast(input);
+        }
+        inbox.save();
+    }
+
+    /** Does one slice at most. */
+    void takeTurn(long nowMs) {
+        if (open != null) {
+            if (slice(open, nowMs)) {
+                inbox.removeFirst();
+            }
+        } else if (timerMs() <= nowMs) {
+            RoutedInput tick = new RoutedInput(name, null, nowMs, InputWire.inputToAvro(name, new Tick()), null);
+            if (!begin(tick, nowMs)) {
+                inbox.addFirst(tick);
+            }
+        } else if (!inbox.isEmpty() && begin(inbox.first(), nowMs)) {
+            inbox.removeFirst();
+        }
+        inbox.save();
+    }
+
+    private long timerMs() {
+        return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), noTickBeforeMs);
+    }
+
+    /** Says whether the input is done with. */
+    private boolean begin(RoutedInput routed, long nowMs) {
+        Input input;
+        try {
+            if (routed.getRefusal() != null) {
+                throw new RefusedException(routed.getRefusal());
+            }
+            input = InputWire.input(routed.getInput());
+        } catch (RefusedException e) {
+            var request = routed.getInput().getRequest();
+            if (request == null) {
+                throw new SchedulerException(
+                        "Pool " + name + " has an input that a later release of Berth routed. Use that release.", e);
+            }
+            answer(
+                    Outcome.refused(name, request.getId(), String.valueOf(e.getMessage()), engine.groups()),
+                    routed.getSource(),
+                    nowMs);
+            return true;
+        }
+        if (input instanceof CapacityReport report && !isNews(report)) {
+            return true;
+        }
+        if (input instanceof Request request) {
+            Optional<AcceptedRequest> earlier = storage.requestIds().find(name, request.id(), nowMs);
+            if (earlier.isPresent()) {
+                answer(secondOutcome(request, earlier.get()), routed.getSource(), nowMs);
+                return true;
+            }
+        }
+        return slice(new Pass(input, routed.getSource()), nowMs);
+    }
+
+    private boolean isNews(CapacityReport report) {
+        try {
+            return engine.isNews(report);
+        } catch (RuntimeException e) {
+            // Its pass then refuses it or fails, and either is journaled.
+            return true;
+        }
+    }
+
+    private Outcome secondOutcome(Request request, AcceptedRequest earlier) {
+        if (!earlier.getHash().equals(RequestHash.of(request))) {
+            return Outcome.idTaken(name, request.id(), engine.groups());
+        }
+        JournalRange range = earlier.getJournal();
+        return Outcome.repeated(
+                name, request.id(), new Outcome.Range(range.getFirstSeq(), range.getLastSeq()), engine.groups());
+    }
+
+    private void answer(Outcome outcome, Source source, long nowMs) {
+        Batch batch = storage.batch(name, nowMs);
+        batch.addResults(ResultWire.parts(outcome, source, 0));
+        batch.write();
+    }
+
+    /** Says whether the pass is closed. */
+    private boolean slice(Pass pass, long nowMs) {
+        Head head = engine.head();
+        long firstSeq = head.open() == null ? head.seq() + 1 : head.open().inputSeq();
+        Slice slice;
+        Batch batch;
+        try {
+            slice = slicer.next(engine, pass.input(), nowMs);
+            batch = encode(pass, firstSeq, slice, nowMs);
+        } catch (SchedulerException | RegistryException notTheInputsFault) {
+            throw notTheInputsFault;
+        } catch (RuntimeException | StackOverflowError e) {
+            // Trying again would fail again, and hold up every pool on this thread for ever.
+            LOG.error(
+                    "Pool {} failed on the input at entry {} of its journal, and goes on without it.",
+                    name,
+                    firstSeq,
+                    e);
+            engine = storage.restore(name);
+            String cause = e instanceof Batch.TooLargeException
+                    ? String.valueOf(e.getMessage())
+                    : "the scheduler failed on this input: " + e;
+            slice = engine.fail(pass.input(), nowMs, SchedulerException.oneLine(cause));
+            batch = encode(pass, firstSeq, slice, nowMs);
+        }
+        batch.write();
+        inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
+        open = slice.done() ? null : pass;
+        if (slice.done() && pass.input() instanceof Tick) {
+            paceTicks(nowMs);
+        }
+        return slice.done();
+    }
+
+    private Batch encode(Pass pass, long firstSeq, Slice slice, long nowMs) {
+        Batch batch = storage.batch(name, nowMs);
+        batch.addSlice(slice, pass.source());
+        if (pass.input() instanceof Request request) {
+            Source source = requireNonNull(pass.source());
+            if (slice.done()) {
+                Outcome outcome = Outcome.of(name, request.id(), firstSeq, slice.entries(), engine.groups());
+                batch.addResults(ResultWire.parts(outcome, source, inbox.partsSent()));
+                if (outcome.verdict() == Event.Verdict.ACCEPTED) {
+                    batch.addAccepted(
+                            request, new JournalRange(firstSeq, engine.head().seq()));
+                }
+            } else {
+                batch.addResults(ResultWire.earlyParts(name, request.id(), slice.entries(), source, inbox.partsSent()));
+            }
+        }
+        return batch;
+    }
+
+    /** A tick that leaves its timer due, as one that failed does, would otherwise fill the journal. */
+    private void paceTicks(long nowMs) {
+        boolean stillDue =
+                engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs();
+        tickPauseMs = stillDue ? Math.min(Math.max(2 * tickPauseMs, FIRST_TICK_PAUSE_MS), LONGEST_TICK_PAUSE_MS) : 0;
+        noTickBeforeMs = nowMs + tickPauseMs;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.berth.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the pools of one partition. What cannot be done at once is done in turns, with a commit after each round. */
+final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
+    /** Facts in a slice. At the limit of 100,000 nodes, as many placements take about a second. */
+    private static final int SLICE_WORK = 500;
+
+    private static final Duration ROUND = Duration.ofMillis(100);
+
+    private final Codecs codecs;
+    private final Slicer slicer;
+    private final Duration round;
+    private @Nullable Rota rota;
+
+    PoolProcessor(Codecs codecs) {
+        this(codecs, Slicer.ofWork(SLICE_WORK), ROUND);
+    }
+
+    /** No slice begins once a round has lasted {@code round}. That changes when things are decided, and never what. */
+    PoolProcessor(Codecs codecs, Slicer slicer, Duration round) {
+        this.codecs = codecs;
+        this.slicer = slicer;
+        this.round = round;
+    }
+
+    @Override
+    public void init(ProcessorContext<String, byte[]> context) {
+        rota = new Rota(context, new PoolStorage(context, codecs), slicer, round);
+    }
+
+    @Override
+    public void process(Record<String, byte[]> record) {
+        requireNonNull(rota).offer(codecs.routed.read(record.value()));
+    }
+
+    @Override
+    public void close() {
+        if (rota != null) {
+            rota.stop();
+        }
+    }
+}

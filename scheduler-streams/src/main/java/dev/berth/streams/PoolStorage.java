@@ -1,0 +1,76 @@
+package dev.berth.streams;
+
+import dev.berth.client.wire.EntityWire;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.Entity;
+import dev.berth.schemas.avro.StoredEntity;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/** One task's stores and sinks, as its pools use them. */
+final class PoolStorage {
+    private final ProcessorContext<String, byte[]> context;
+    private final Codecs codecs;
+    private final Map<Store, KeyValueStore<String, byte[]>> stores = new EnumMap<>(Store.class);
+    private final RequestIds requestIds;
+    private final Tombstones tombstones;
+
+    PoolStorage(ProcessorContext<String, byte[]> context, Codecs codecs) {
+        this.context = context;
+        this.codecs = codecs;
+        this.requestIds = new RequestIds(context.getStateStore(Store.REQUEST_IDS.storeName()), codecs.requestIds);
+        this.tombstones = new Tombstones(context);
+    }
+
+    List<String> poolNames() {
+        List<String> names = new ArrayList<>();
+        try (KeyValueIterator<String, byte[]> all = store(Store.PROGRESS).all()) {
+            all.forEachRemaining(record -> names.add(record.key));
+        }
+        return names;
+    }
+
+    /** The pool's engine as of the last batch that was written. */
+    Engine restore(String pool) {
+        List<Entity> entities = new ArrayList<>();
+        for (Store store : Store.OF_ENTITIES) {
+            Codec<StoredEntity> codec = codecs.entities(store);
+            try (KeyValueIterator<String, byte[]> records = store(store)
+                    .prefixScan(StoreKeys.of(pool, ""), Serdes.String().serializer())) {
+                records.forEachRemaining(record -> entities.add(EntityWire.entity(codec.read(record.value))));
+            }
+        }
+        return entities.isEmpty() ? Engine.empty() : Engine.restore(entities);
+    }
+
+    Inbox inbox(String pool) {
+        return new Inbox(pool, codecs, store(Store.PROGRESS), store(Store.BACKLOG));
+    }
+
+    Batch batch(String pool, long nowMs) {
+        return new Batch(pool, nowMs, codecs, this);
+    }
+
+    RequestIds requestIds() {
+        return requestIds;
+    }
+
+    Tombstones tombstones() {
+        return tombstones;
+    }
+
+    KeyValueStore<String, byte[]> store(Store store) {
+        return stores.computeIfAbsent(store, absent -> store.in(context));
+    }
+
+    void send(String sink, String key, byte[] value, long nowMs) {
+        context.forward(new Record<>(key, value, nowMs), sink);
+    }
+}

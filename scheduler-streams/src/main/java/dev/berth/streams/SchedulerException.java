@@ -1,0 +1,40 @@
+package dev.berth.streams;
+
+import com.google.common.base.Throwables;
+import dev.berth.client.wire.UnreadableRecordException;
+import dev.berth.schemas.registry.RegistryException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The scheduler cannot start, or cannot go on. The message is one line, with the cause and the next step. */
+public final class SchedulerException extends RuntimeException {
+    SchedulerException(String message) {
+        this(message, null);
+    }
+
+    SchedulerException(String message, @Nullable Throwable cause) {
+        super(oneLine(message), cause);
+    }
+
+    /** Digs the telling cause out of the layers that Kafka's clients put around it. */
+    static SchedulerException of(String doing, Throwable failure) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            if (cause instanceof SchedulerException known) {
+                return known;
+            }
+            if (cause instanceof RegistryException
+                    || cause instanceof UnreadableRecordException
+                    || cause instanceof ConfigException) {
+                return new SchedulerException(String.valueOf(cause.getMessage()), failure);
+            }
+        }
+        Throwable root = Throwables.getRootCause(failure);
+        return new SchedulerException(
+                doing + ": " + (root instanceof KafkaException ? root.getMessage() : root), failure);
+    }
+
+    static String oneLine(String text) {
+        return "%.1000s".formatted(text).replaceAll("[\\p{Cc}\\p{Cf}]+", " ");
+    }
+}

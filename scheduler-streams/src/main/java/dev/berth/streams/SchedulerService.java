@@ -1,0 +1,162 @@
+package dev.berth.streams;
+
+import dev.berth.client.topics.Connection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+
+/** One scheduler process's work: its share of the pools, and its HTTP port. Every failure is a {@link SchedulerException}. */
+public final class SchedulerService implements AutoCloseable {
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
+    private final RegistryRetry retry = new RegistryRetry();
+    private final CountDownLatch readyOrEnded = new CountDownLatch(1);
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final AtomicReference<@Nullable SchedulerException> failure = new AtomicReference<>();
+    private final HealthServer http;
+    private volatile @Nullable KafkaStreams streams;
+    private volatile boolean closing;
+
+    private SchedulerService(SchedulerSettings settings) {
+        http = new HealthServer(settings.httpHost(), settings.httpPort(), this::whyUnhealthy, this::whyNotReady);
+    }
+
+    /** Returns once the topics and schemas are in order. Requests may be sent from then on. */
+    public static SchedulerService start(SchedulerSettings settings) {
+        SchedulerService service = new SchedulerService(settings);
+        try {
+            service.run(settings);
+            return service;
+        } catch (RuntimeException e) {
+            service.close();
+            throw SchedulerException.of("The scheduler cannot start", e);
+        }
+    }
+
+    /** Sets up the topics as {@link #start} does, for producers that come before any scheduler. */
+    public static void createTopics(Connection connection) {
+        try {
+            TopicSetup.run(connection);
+        } catch (RuntimeException e) {
+            throw SchedulerException.of("Cannot set up the topics", e);
+        }
+    }
+
+    public int httpPort() {
+        return http.port();
+    }
+
+    /** Waits until its pools are restored and deciding. False if it was closed first. */
+    public boolean awaitReady() throws InterruptedException {
+        readyOrEnded.await();
+        throwIfFailed();
+        return !closing;
+    }
+
+    /** Returns when it has been closed, and throws as soon as it fails. It must still be closed then. */
+    public void awaitStop() throws InterruptedException {
+        ended.await();
+        throwIfFailed();
+    }
+
+    /** Commits, and leaves the group so that another scheduler takes over at once. Any thread may call it, again too. */
+    @Override
+    public synchronized void close() {
+        if (closing) {
+            return;
+        }
+        closing = true;
+        retry.stop();
+        try (http) {
+            KafkaStreams running = streams;
+            if (running != null) {
+                running.close(CloseOptions.timeout(CLOSE_TIMEOUT)
+                        .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+            }
+        } finally {
+            end();
+        }
+    }
+
+    private void run(SchedulerSettings settings) {
+        Connection connection = settings.connection();
+        Properties config = StreamsSettings.of(settings);
+        Codecs codecs = new Codecs(connection, retry);
+        int partitions = TopicSetup.run(connection);
+        codecs.prepare();
+        KafkaStreams created = create(
+                SchedulerTopology.build(connection.topics(), partitions, codecs, () -> new PoolProcessor(codecs)),
+                config,
+                settings.stateDirectory());
+        streams = created;
+        created.setUncaughtExceptionHandler(cause -> {
+            fail(SchedulerException.of("The scheduler stopped", cause));
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        created.setStateListener((state, before) -> {
+            if (state == KafkaStreams.State.RUNNING) {
+                readyOrEnded.countDown();
+            } else if (state == KafkaStreams.State.ERROR) {
+                fail(new SchedulerException("The scheduler stopped: Kafka Streams shut down. Its log has the cause."));
+            }
+        });
+        created.start();
+    }
+
+    private static KafkaStreams create(Topology topology, Properties config, Path stateDirectory) {
+        try {
+            return new KafkaStreams(topology, config);
+        } catch (StreamsException e) {
+            // Streams has no exception of its own for a directory that is locked.
+            if (String.valueOf(e.getMessage()).contains("same state directory")) {
+                throw new SchedulerException(
+                        "Another scheduler is using the state directory " + stateDirectory + ". Give each its own.", e);
+            }
+            throw e;
+        }
+    }
+
+    private void fail(SchedulerException cause) {
+        if (!closing) {
+            failure.compareAndSet(null, cause);
+            retry.stop();
+            end();
+        }
+    }
+
+    private void end() {
+        readyOrEnded.countDown();
+        ended.countDown();
+    }
+
+    private void throwIfFailed() {
+        SchedulerException cause = failure.get();
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    private Optional<String> whyUnhealthy() {
+        return Optional.ofNullable(failure.get()).map(Throwable::getMessage);
+    }
+
+    private Optional<String> whyNotReady() {
+        KafkaStreams running = streams;
+        KafkaStreams.State state = running == null ? KafkaStreams.State.CREATED : running.state();
+        return whyUnhealthy().or(retry::outage).or(() -> switch (state) {
+            case RUNNING -> Optional.empty();
+            case CREATED -> Optional.of("starting");
+            case REBALANCING -> Optional.of("joining the other schedulers and restoring pools");
+            default -> Optional.of("stopping");
+        });
+    }
+}

@@ -1,0 +1,85 @@
+package dev.berth.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.client.topics.Keys;
+import dev.berth.client.topics.Partitions;
+import dev.berth.client.topics.Topics;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.Named;
+import org.apache.kafka.streams.kstream.Repartitioned;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+
+/** Decode, repartition by pool, decide. */
+final class SchedulerTopology {
+    static final String BY_POOL = "by-pool";
+    static final String DEAD_LETTERS = "dead-letters";
+    static final String JOURNAL = "journal";
+    static final String DECISIONS = "decisions";
+    static final String RESULTS = "results";
+
+    /** The largest value that is written. The rest of a record's limit is for its key and its batch. */
+    static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - 64 * 1024;
+
+    private static final String DECODE = "decode";
+    private static final String POOL = "pool";
+    private static final String REPARTITION = "inputs";
+
+    private SchedulerTopology() {}
+
+    static String repartitionTopic(Topics topics) {
+        return topics.applicationId() + "-" + REPARTITION + "-repartition";
+    }
+
+    static Topology build(
+            Topics topics, int partitions, Codecs codecs, ProcessorSupplier<String, byte[], String, byte[]> pools) {
+        StreamPartitioner<String, byte[]> byPool = partitioner(Partitions::ofPool);
+        StreamPartitioner<String, byte[]> byNode = partitioner((key, count) ->
+                Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
+
+        StreamsBuilder builder = new StreamsBuilder();
+        Stream.of(Store.values()).forEach(store -> builder.addStateStore(store.builder()));
+        builder.stream(
+                        List.of(topics.requests(), topics.capacity(), topics.acks()),
+                        Consumed.with(Serdes.ByteArray(), Serdes.ByteArray())
+                                // The default extractor stops the application at a record without a timestamp.
+                                .withTimestampExtractor((record, partitionTime) -> Math.max(0, record.timestamp()))
+                                .withName("sources"))
+                .process(() -> new InputDecoder(topics, codecs), Named.as(DECODE))
+                .selectKey((pool, value) -> new String(pool, UTF_8), Named.as(BY_POOL))
+                .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
+                        .withName(REPARTITION)
+                        .withNumberOfPartitions(partitions)
+                        .withStreamPartitioner(byPool))
+                .process(
+                        pools,
+                        Named.as(POOL),
+                        Stream.of(Store.values()).map(Store::storeName).toArray(String[]::new));
+
+        Serializer<String> text = new StringSerializer();
+        Serializer<byte[]> bytes = new ByteArraySerializer();
+        return builder.build()
+                .addSink(DEAD_LETTERS, topics.deadLetters(), bytes, bytes, DECODE)
+                .addSink(JOURNAL, topics.journal(), text, bytes, byPool, POOL)
+                .addSink(DECISIONS, topics.decisions(), text, bytes, byNode, POOL)
+                .addSink(RESULTS, topics.results(), text, bytes, byPool, POOL);
+    }
+
+    // Kafka 4.4 deprecates the interface's only abstract method, so every partitioner has to implement it.
+    @SuppressWarnings("removal")
+    private static StreamPartitioner<String, byte[]> partitioner(BiFunction<String, Integer, Integer> ofKey) {
+        return (topic, key, value, count) -> Optional.of(Set.of(ofKey.apply(key, count)));
+    }
+}

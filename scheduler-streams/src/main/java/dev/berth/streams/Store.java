@@ -1,0 +1,65 @@
+package dev.berth.streams;
+
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.model.Words;
+import java.util.List;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.processor.api.ProcessingContext;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+
+/** The state stores. Each key begins with its pool's name. */
+enum Store {
+    NODE_UTILIZATION,
+    NODES,
+    /** Also the finished jobs. */
+    WORKLOADS,
+    INSTANCES,
+    /** The head of each pool's history, its policy, hold and rebalance, and its users' shares. */
+    POOLS,
+    /** Each pool's source offsets, and the bounds of its backlog. */
+    PROGRESS,
+    /** The input of a pass that is between slices, and those that wait behind it. */
+    BACKLOG,
+    REQUEST_IDS,
+    /** When each stop in the decisions topic is due its tombstone. */
+    STOPS;
+
+    /** Together they restore a pool's engine. */
+    static final List<Store> OF_ENTITIES = List.of(NODES, WORKLOADS, INSTANCES, POOLS);
+
+    String storeName() {
+        return Words.of(this);
+    }
+
+    String changelog(Topics topics) {
+        return topics.applicationId() + "-" + storeName() + "-changelog";
+    }
+
+    KeyValueStore<String, byte[]> in(ProcessingContext context) {
+        return context.getStateStore(storeName());
+    }
+
+    /** What the engine holds in memory anyway stays there. A cache turns a commit's many writes of a key into one. */
+    StoreBuilder<?> builder() {
+        return switch (this) {
+            case NODES, WORKLOADS, INSTANCES, STOPS -> inMemory();
+            case NODE_UTILIZATION, POOLS, PROGRESS -> inMemory().withCachingEnabled();
+            case BACKLOG ->
+                Stores.keyValueStoreBuilder(
+                        Stores.persistentKeyValueStore(storeName()), Serdes.String(), Serdes.ByteArray());
+            case REQUEST_IDS ->
+                Stores.windowStoreBuilder(
+                        Stores.persistentWindowStore(storeName(), Outcome.ID_LIFETIME, Outcome.ID_LIFETIME, false),
+                        Serdes.String(),
+                        Serdes.ByteArray());
+        };
+    }
+
+    private StoreBuilder<?> inMemory() {
+        return Stores.keyValueStoreBuilder(
+                Stores.inMemoryKeyValueStore(storeName()), Serdes.String(), Serdes.ByteArray());
+    }
+}

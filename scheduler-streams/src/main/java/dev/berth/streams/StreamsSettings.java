@@ -1,0 +1,60 @@
+package dev.berth.streams;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
+
+/** Kafka Streams' configuration: Berth's defaults, then the operator's settings, then what the guarantees rest on. */
+final class StreamsSettings {
+    private StreamsSettings() {}
+
+    static Properties of(SchedulerSettings settings) {
+        Connection connection = settings.connection();
+        Properties config = new Properties();
+        // An input is answered after two commits, and a commit is made only between polls.
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 20);
+        config.put(StreamsConfig.POLL_MS_CONFIG, 25);
+        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
+        config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        config.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 20);
+        config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        // With a lasting identity, a process that was killed takes its seat back without waiting out its session.
+        config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, identity(settings.stateDirectory()));
+
+        config.putAll(connection.adminConfig());
+
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, connection.topics().applicationId());
+        config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
+        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        config.put(StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, LogAndFailProcessingExceptionHandler.class);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), Topics.MAX_RECORD_BYTES);
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
+        return config;
+    }
+
+    private static String identity(Path stateDirectory) {
+        Path file = stateDirectory.resolve("scheduler-id");
+        try {
+            Files.createDirectories(stateDirectory);
+            if (!Files.exists(file) || Files.size(file) == 0) {
+                Files.writeString(file, UUID.randomUUID().toString());
+            }
+            return Files.readString(file).strip();
+        } catch (IOException e) {
+            throw new SchedulerException(
+                    "Cannot use the state directory " + stateDirectory + " (" + e + "). Name one that can be written.",
+                    e);
+        }
+    }
+}
