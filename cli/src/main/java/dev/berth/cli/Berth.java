@@ -1,11 +1,13 @@
 package dev.berth.cli;
 
+import dev.berth.replay.journal.JournalException;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.Spelling;
 import dev.berth.client.steps.StepFileException;
 import java.io.PrintWriter;
 import java.util.Set;
 import picocli.CommandLine;
+import com.google.common.base.Throwables;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -15,7 +17,7 @@ import picocli.CommandLine.ParameterException;
         name = "berth",
         description = "A placement scheduler that explains every decision.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {CommandLine.HelpCommand.class},
+        subcommands = {SimulateCommand.class, CommandLine.HelpCommand.class},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done.",
@@ -91,16 +93,19 @@ public final class Berth {
         if (e instanceof CommandFailure failure) {
             return fail(terminal, failure.exitCode(), message);
         }
-        if (e instanceof StepFileException) {
+        if (e instanceof StepFileException || e instanceof JournalException) {
             return fail(terminal, ExitCode.USAGE, message);
         }
         if (e instanceof Terminal.OutputFailedException output) {
             // A reader that has seen enough, such as head, is no fault to report.
             return output.readerLeft() ? ExitCode.USAGE.code() : fail(terminal, ExitCode.USAGE, message);
         }
+        if (System.getenv("BERTH_DEBUG") != null) {
+            Throwables.getStackTraceAsString(e).replace("\t", "    ").lines().forEach(terminal::note);
+        }
         StackTraceElement[] trace = e.getStackTrace();
         String place = trace.length == 0 ? "" : " at " + trace[0];
-        return fail(terminal, ExitCode.FINDING, "a fault in Berth itself: " + e + place + ". Please report it.");
+        return fail(terminal, ExitCode.FINDING, "a fault in Berth itself: " + e + place + ". Please report it, with the output under BERTH_DEBUG=1.");
     }
 
     private static int fail(Terminal terminal, ExitCode code, String message) {

@@ -1,12 +1,14 @@
 package dev.berth.cli;
 
+import dev.berth.client.wire.Names;
+import dev.berth.core.model.RefusedException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --pool}. */
 final class PoolOption {
-    static final String DEFAULT = "default";
+    static final String DEFAULT = Names.DEFAULT_POOL;
 
     @Option(
             names = "--pool",
@@ -18,7 +20,15 @@ final class PoolOption {
     /** Null unless the user named one. */
     @Nullable
     String given() {
-        return pool == null || pool.isEmpty() ? null : pool;
+        if (pool == null || pool.isEmpty()) {
+            return null;
+        }
+        try {
+            Names.checkPool(pool);
+        } catch (RefusedException e) {
+            throw new CommandFailure(ExitCode.USAGE, "--pool: " + e.getMessage());
+        }
+        return pool;
     }
 
     String orDefault() {

@@ -1,11 +1,31 @@
 package dev.berth.cli.terminal;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.berth.core.model.Amounts;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.function.Function;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.core.model.Words;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 
-/** A class of its own, so that Jackson is loaded only by a command that prints JSON. */
+/** JSON in the words and units of step files. Jackson is loaded only by a command that gets here. */
 final class Json {
-    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final ObjectMapper MAPPER = new ObjectMapper()
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .registerModule(new SimpleModule()
+                    .addSerializer(Enum.class, as(constant -> Words.of((Enum<?>) constant)))
+                    .addSerializer(Instant.class, as(Instant::toString))
+                    .addSerializer(Duration.class, as(Json::duration))
+                    .addSerializer(Amounts.class, as(Json::wholeUnits)));
 
     private Json() {}
 
@@ -15,5 +35,27 @@ final class Json {
         } catch (JsonProcessingException e) {
             throw new IllegalStateException("cannot write " + value.getClass().getName() + " as JSON", e);
         }
+    }
+
+    private static String duration(Duration duration) {
+        return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+    }
+
+    private static Map<String, BigDecimal> wholeUnits(Amounts amounts) {
+        Map<String, BigDecimal> units = new LinkedHashMap<>();
+        amounts.thousandths().forEach((dimension, amount) -> {
+            BigDecimal exact = BigDecimal.valueOf(amount, 3).stripTrailingZeros();
+            units.put(dimension, exact.setScale(Math.max(0, exact.scale())));
+        });
+        return units;
+    }
+
+    private static <T> JsonSerializer<T> as(Function<T, Object> form) {
+        return new JsonSerializer<>() {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                provider.defaultSerializeValue(form.apply(value), out);
+            }
+        };
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.client.steps;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.client.wire.Names;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Limits;
@@ -11,6 +12,7 @@ import dev.berth.core.model.Request;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ final class StepReader {
             + " MiB for one request. Split its nodes and workloads over several steps, with a line of --- between"
             + " them. To have them decided together, pause the pool in the first (policy: {paused: true}) and resume"
             + " it in the last";
+
+    /** More than any value takes on the wire, so that only a step near the limit has to be encoded and measured. */
+    private static final int MAX_BYTES_PER_WEIGHT = 8;
 
     private static final int DEFAULT_REBALANCE_MOVES = 10;
     private static final List<String> KEYS = List.of(
@@ -55,12 +60,12 @@ final class StepReader {
 
     Step read(String file, int number, IntFunction<String> madeUpId) {
         Fields unchecked = new Fields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
-        String pool = apart(unchecked, "pool", StepReader::pool);
+        String pool = apart(unchecked, "pool", value -> name(value, Names::checkPool));
         Duration advance = apart(unchecked, "advance", Value::duration);
         Expectation expect = apart(unchecked, "expect", ExpectationReader::read);
         Step.Body body;
         try {
-            body = refusal != null ? new Step.Malformed(refusal) : request(number, madeUpId);
+            body = refusal != null ? new Step.Malformed(refusal) : withinLimit(request(number, madeUpId), pool);
         } catch (RefusedException e) {
             body = new Step.Malformed(requireNonNull(e.getMessage()));
         }
@@ -84,7 +89,7 @@ final class StepReader {
                 throw step.required(key).refusal("not available yet, as nodes cannot have a lease");
             }
         }
-        String id = step.text("id");
+        String id = step.optional("id", value -> name(value, Names::checkId));
         Value rebalance = step.written("rebalance");
         Request.Builder request = Request.withId(id != null ? id : madeUpId.apply(number))
                 .by(step.text("by"))
@@ -106,10 +111,20 @@ final class StepReader {
         return new Step.Valid(request.build(), id != null);
     }
 
-    private static String pool(Value value) {
+    private Step.Valid withinLimit(Step.Valid step, @Nullable String pool) {
+        if (document.weight() > Limits.REQUEST_BYTES / MAX_BYTES_PER_WEIGHT
+                && RequestSize.of(pool == null ? Names.DEFAULT_POOL : pool, step.request()) > Limits.REQUEST_BYTES) {
+            throw root.refusal(TOO_LARGE);
+        }
+        return step;
+    }
+
+    private static String name(Value value, Consumer<String> check) {
         String name = value.text();
-        if (name.isEmpty() || name.length() > Limits.NAME_LENGTH) {
-            throw value.refusal("a name has 1 to " + Limits.NAME_LENGTH + " characters");
+        try {
+            check.accept(name);
+        } catch (RefusedException e) {
+            throw value.refusal(requireNonNull(e.getMessage()));
         }
         return name;
     }

@@ -10,6 +10,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Limits;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Patch;
@@ -249,6 +250,15 @@ class StepFilesTest {
             yaml.append("- &a" + i + " [*a" + (i - 1) + ", *a" + (i - 1) + "]\n");
         }
         assertThat(refusal(yaml.toString())).contains("aliases", "4 MiB");
+    }
+
+    @Test
+    void aStepPastTheRequestLimitSaysHowToSplitIt() {
+        String fits = "x".repeat(Limits.REQUEST_BYTES - 100);
+        assertThat(request("note: " + fits).note()).hasSameSizeAs(fits);
+        assertThat(refusal("note: " + fits + "x".repeat(100))).contains("4 MiB", "Split");
+        assertThat(refusal("workloads: [&w {name: a}" + ", *w".repeat(200_000) + "]"))
+                .contains("4 MiB");
     }
 
     @Test

@@ -1,0 +1,137 @@
+package dev.berth.cli;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import dev.berth.replay.simulation.DecisionView;
+import java.util.EnumMap;
+import dev.berth.core.model.Figures;
+import dev.berth.cli.terminal.Line;
+import java.util.Map;
+import dev.berth.core.model.Request;
+import dev.berth.client.steps.Step;
+import dev.berth.replay.simulation.StepReport;
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.model.Words;
+/** Prints what became of each step, and then a summary. It serves simulated and applied steps alike. */
+final class StepPrinter {
+    private static final int LABEL_WIDTH = 11;
+
+    private final Terminal terminal;
+    private final boolean json;
+    private final boolean quiet;
+    private final Map<DecisionView.Action, Integer> decisions = new EnumMap<>(DecisionView.Action.class);
+    private int steps;
+    private int warnings;
+    private int checked;
+    private int failed;
+    private int refused;
+
+    StepPrinter(Terminal terminal, boolean json, boolean quiet) {
+        this.terminal = terminal;
+        this.json = json;
+        this.quiet = quiet;
+    }
+
+    /** With {@code expectChecked}, the summary counts the step among the expectations. */
+    void print(Step step, StepReport report, boolean expectChecked) {
+        steps++;
+        warnings += report.warnings().size();
+        checked += expectChecked ? 1 : 0;
+        failed += report.failures().isEmpty() ? 0 : 1;
+        refused += !report.ok() && report.failures().isEmpty() ? 1 : 0;
+        report.decisions().forEach(decision -> decisions.merge(decision.action(), 1, Integer::sum));
+        if (quiet && report.ok()) {
+            return;
+        }
+        if (json) {
+            terminal.json(report);
+            noteFindings(report);
+        } else {
+            printText(step, report);
+        }
+    }
+
+    /** Prints the summary, and says whether any step was a finding. */
+    ExitCode finish() {
+        boolean ok = failed == 0 && refused == 0;
+        if (!json) {
+            if (!quiet && steps > 0) {
+                terminal.blankLine();
+            }
+            terminal.paragraph(ok ? Style.STRONG : Style.BAD, summary());
+        }
+        return ok ? ExitCode.DONE : ExitCode.FINDING;
+    }
+
+    static void printDecision(Terminal terminal, Line lead, DecisionView decision) {
+        Style style = switch (decision.action()) {
+            case START -> Style.GOOD;
+            case STOP -> Style.BAD;
+            case WAIT -> Style.WARNING;
+        };
+        int column = lead.width() + LABEL_WIDTH - 2;
+        terminal.paragraph(lead.add(style, Words.of(decision.action())).padTo(column), Style.PLAIN, decision.describe());
+    }
+
+    private void printText(Step step, StepReport report) {
+        terminal.paragraph(Style.STRONG, heading(step, report));
+        report.decisions().forEach(decision -> printDecision(terminal, Line.of("  "), decision));
+        report.warnings().forEach(warning -> labelled(Style.WARNING, "warning", warning));
+        if (report.refused() != null) {
+            labelled(report.ok() ? Style.WARNING : Style.BAD, "refused", report.refused() + (report.ok() ? " (as expected)" : ""));
+        } else if (report.decisions().isEmpty()) {
+            terminal.print(Line.of(Style.FAINT, "  no decisions"));
+        }
+        report.failures().forEach(failure -> labelled(Style.BAD, "FAILED", failure));
+    }
+
+    /** JSON usually goes to a program, so a person is told on standard error why the exit code is not 0. */
+    private void noteFindings(StepReport report) {
+        if (!report.ok() && report.refused() != null) {
+            terminal.note(place(report) + " was refused: " + report.refused());
+        }
+        report.failures().forEach(failure -> terminal.note(place(report) + " failed expect." + failure));
+    }
+
+    private static String heading(Step step, StepReport report) {
+        StringBuilder heading = new StringBuilder(place(report));
+        if (!report.pool().equals(PoolOption.DEFAULT)) {
+            heading.append(", pool ").append(report.pool());
+        }
+        if (step.advance() != null) {
+            heading.append(", ").append(Figures.duration(step.advance())).append(" later");
+        }
+        if (step.body() instanceof Step.Valid valid) {
+            Request request = valid.request();
+            heading.append(request.by() == null ? "" : ", by " + request.by());
+            heading.append(request.note() == null ? "" : ": \"" + request.note() + "\"");
+        }
+        return heading.toString();
+    }
+
+    private static String place(StepReport report) {
+        return (report.file().equals("-") ? "<stdin>" : report.file()) + ":" + report.line() + ": step " + report.step();
+    }
+
+    private void labelled(Style style, String label, String text) {
+        terminal.paragraph(Line.of("  ").add(style, label).padTo(LABEL_WIDTH), Style.PLAIN, text);
+    }
+
+    private String summary() {
+        StringBuilder summary = new StringBuilder(Figures.count(steps, "step")).append(": ");
+        summary.append(Arrays.stream(DecisionView.Action.values())
+                .map(action -> Figures.count(decisions.getOrDefault(action, 0), Words.of(action)))
+                .collect(Collectors.joining(", ")));
+        summary.append(warnings == 0 ? "." : ", " + Figures.count(warnings, "warning") + ".");
+        if (failed > 0) {
+            summary.append(" " + failed + " of " + Figures.count(checked, "expectation") + " failed.");
+        } else if (checked > 0 && refused == 0) {
+            summary.append(" " + Figures.count(checked, "expectation") + " held.");
+        }
+        if (refused > 0) {
+            summary.append(" " + Figures.count(refused, "step") + " refused.");
+        }
+        return summary.toString();
+    }
+}

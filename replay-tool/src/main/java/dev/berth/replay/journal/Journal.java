@@ -1,0 +1,19 @@
+package dev.berth.replay.journal;
+
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import dev.berth.schemas.avro.JournalEntry;
+
+/** A journal that can be read from the start, more than once. It may have grown between two readings. */
+public interface Journal {
+    /** What messages call it: a file's path or a topic's name. */
+    String name();
+
+    /**
+     * Gives the reader each record from the start, in order within each pool, until it returns false or the present
+     * end is reached. Gaps and unclosed passes are the reader's to find.
+     *
+     * @param pool the one pool that is wanted, or null for all. Records of other pools may be given too.
+     */
+    void read(@Nullable String pool, Predicate<JournalEntry> reader);
+}

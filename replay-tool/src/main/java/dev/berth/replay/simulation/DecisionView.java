@@ -1,0 +1,54 @@
+package dev.berth.replay.simulation;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+import dev.berth.core.model.Words;
+import dev.berth.core.fact.Decision;
+
+/** A decision as commands print it. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record DecisionView(
+        long seq,
+        Action action,
+        String workload,
+        @Nullable Integer instance,
+        @Nullable String node,
+        String reason,
+        @Nullable String from,
+        @Nullable String to,
+        @JsonProperty("for") @Nullable String madeWayFor,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean live) {
+
+    public enum Action {
+        START,
+        STOP,
+        WAIT
+    }
+
+    public static DecisionView of(long seq, Decision decision) {
+        if (decision instanceof Decision.Start start) {
+            return new DecisionView(seq, Action.START, start.workload(), start.instance().number(), start.node(),
+                    Words.of(start.reason()), start.from(), null, null, start.live());
+        }
+        if (decision instanceof Decision.Stop stop) {
+            return new DecisionView(seq, Action.STOP, stop.workload(), stop.instance().number(), stop.node(),
+                    Words.of(stop.reason()), null, stop.to(), stop.madeWayFor(), stop.live());
+        }
+        Decision.Wait wait = (Decision.Wait) decision;
+        return new DecisionView(
+                seq, Action.WAIT, wait.workload(), null, null, Words.of(wait.reason()), null, null, null, false);
+    }
+
+    /** All but the action, as in {@code web/1 on a (drained, to b)}. */
+    public String describe() {
+        return workload
+                + (instance == null ? "" : "/" + instance + " on " + node)
+                + " (" + reason
+                + (from == null ? "" : ", from " + from)
+                + (to == null ? "" : ", to " + to)
+                + (madeWayFor == null ? "" : ", for " + madeWayFor)
+                + (live ? ", live" : "")
+                + ")";
+    }
+}

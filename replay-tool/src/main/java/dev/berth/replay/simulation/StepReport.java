@@ -1,0 +1,55 @@
+package dev.berth.replay.simulation;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.berth.client.wire.Outcome;
+import dev.berth.client.steps.Step;
+/**
+ * What {@code simulate} and {@code apply} print for a step.
+ *
+ * @param id null for a step too malformed to be a request
+ * @param failures each part of its {@code expect} that does not hold
+ * @param ok false if it has failures, or was refused without expecting to be
+ */
+public record StepReport(
+        String file,
+        int step,
+        int line,
+        String pool,
+        @Nullable String id,
+        @Nullable String refused,
+        List<String> warnings,
+        List<Group> groups,
+        List<DecisionView> decisions,
+        List<String> failures,
+        boolean ok) {
+
+    public record Group(String name, double key, double quota, double inUse, double waiting) {}
+
+    /** Takes no notice of the step's {@code expect}. */
+    public static StepReport of(Step step, Outcome outcome) {
+        return new StepReport(
+                step.file(),
+                step.number(),
+                step.line(),
+                outcome.pool(),
+                step.body() instanceof Step.Valid ? outcome.id() : null,
+                outcome.refusal(),
+                outcome.warnings(),
+                outcome.groups().stream()
+                        .map(it -> new Group(it.name(), it.key(), it.quota(), it.inUse(), it.waiting()))
+                        .toList(),
+                outcome.decisions().stream().map(it -> DecisionView.of(it.seq(), it.decision())).toList(),
+                List.of(),
+                outcome.refusal() == null);
+    }
+
+    public int count(DecisionView.Action action) {
+        return (int) decisions.stream().filter(it -> it.action() == action).count();
+    }
+
+    StepReport judged(List<String> found, boolean refusalExpected) {
+        return new StepReport(file, step, line, pool, id, refused, warnings, groups, decisions, found,
+                found.isEmpty() && (refused == null || refusalExpected));
+    }
+}
