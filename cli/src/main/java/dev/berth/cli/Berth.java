@@ -1,13 +1,13 @@
 package dev.berth.cli;
 
-import dev.berth.replay.journal.JournalException;
+import com.google.common.base.Throwables;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.Spelling;
 import dev.berth.client.steps.StepFileException;
+import dev.berth.replay.journal.JournalException;
 import java.io.PrintWriter;
 import java.util.Set;
 import picocli.CommandLine;
-import com.google.common.base.Throwables;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -17,7 +17,14 @@ import picocli.CommandLine.ParameterException;
         name = "berth",
         description = "A placement scheduler that explains every decision.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {SimulateCommand.class, CommandLine.HelpCommand.class},
+        subcommands = {
+            SimulateCommand.class,
+            StatusCommand.class,
+            GroupsCommand.class,
+            WhyCommand.class,
+            VerifyCommand.class,
+            CommandLine.HelpCommand.class
+        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done.",
@@ -105,7 +112,10 @@ public final class Berth {
         }
         StackTraceElement[] trace = e.getStackTrace();
         String place = trace.length == 0 ? "" : " at " + trace[0];
-        return fail(terminal, ExitCode.FINDING, "a fault in Berth itself: " + e + place + ". Please report it, with the output under BERTH_DEBUG=1.");
+        return fail(
+                terminal,
+                ExitCode.FINDING,
+                "a fault in Berth itself: " + e + place + ". Please report it, with the output under BERTH_DEBUG=1.");
     }
 
     private static int fail(Terminal terminal, ExitCode code, String message) {

@@ -1,22 +1,24 @@
 package dev.berth.cli;
 
-import java.util.function.BiConsumer;
-import picocli.CommandLine.Command;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.Step;
 import dev.berth.core.fact.Entry;
 import dev.berth.replay.journal.JournalFileWriter;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import dev.berth.replay.simulation.Simulator;
-import dev.berth.client.steps.Step;
-import dev.berth.cli.terminal.Terminal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 @Command(
         name = "simulate",
         header = "Run step files in process, and check what they expect.",
-        description = "Needs no Kafka. Each file starts from empty pools. Exits with 1 if an expectation fails or a step"
-                + " is refused without expecting to be.")
+        description =
+                "Needs no Kafka. Each file starts from empty pools. Exits with 1 if an expectation fails or a step"
+                        + " is refused without expecting to be.")
 final class SimulateCommand extends Subcommand {
     @Mixin
     private StepArguments files = new StepArguments();

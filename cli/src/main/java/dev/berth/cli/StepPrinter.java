@@ -1,18 +1,19 @@
 package dev.berth.cli;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.berth.replay.simulation.DecisionView;
-import java.util.EnumMap;
-import dev.berth.core.model.Figures;
 import dev.berth.cli.terminal.Line;
-import java.util.Map;
-import dev.berth.core.model.Request;
-import dev.berth.client.steps.Step;
-import dev.berth.replay.simulation.StepReport;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.Step;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
+import dev.berth.replay.simulation.DecisionView;
+import dev.berth.replay.simulation.StepReport;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 /** Prints what became of each step, and then a summary. It serves simulated and applied steps alike. */
 final class StepPrinter {
     private static final int LABEL_WIDTH = 11;
@@ -71,7 +72,8 @@ final class StepPrinter {
             case WAIT -> Style.WARNING;
         };
         int column = lead.width() + LABEL_WIDTH - 2;
-        terminal.paragraph(lead.add(style, Words.of(decision.action())).padTo(column), Style.PLAIN, decision.describe());
+        terminal.paragraph(
+                lead.add(style, Words.of(decision.action())).padTo(column), Style.PLAIN, decision.describe());
     }
 
     private void printText(Step step, StepReport report) {
@@ -79,7 +81,10 @@ final class StepPrinter {
         report.decisions().forEach(decision -> printDecision(terminal, Line.of("  "), decision));
         report.warnings().forEach(warning -> labelled(Style.WARNING, "warning", warning));
         if (report.refused() != null) {
-            labelled(report.ok() ? Style.WARNING : Style.BAD, "refused", report.refused() + (report.ok() ? " (as expected)" : ""));
+            labelled(
+                    report.ok() ? Style.WARNING : Style.BAD,
+                    "refused",
+                    report.refused() + (report.ok() ? " (as expected)" : ""));
         } else if (report.decisions().isEmpty()) {
             terminal.print(Line.of(Style.FAINT, "  no decisions"));
         }
@@ -111,7 +116,8 @@ final class StepPrinter {
     }
 
     private static String place(StepReport report) {
-        return (report.file().equals("-") ? "<stdin>" : report.file()) + ":" + report.line() + ": step " + report.step();
+        return (report.file().equals("-") ? "<stdin>" : report.file()) + ":" + report.line() + ": step "
+                + report.step();
     }
 
     private void labelled(Style style, String label, String text) {

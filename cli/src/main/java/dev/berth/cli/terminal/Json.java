@@ -1,21 +1,21 @@
 package dev.berth.cli.terminal;
 
-import dev.berth.core.model.Amounts;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.util.function.Function;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.berth.core.model.Words;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Words;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
 
 /** JSON in the words and units of step files. Jackson is loaded only by a command that gets here. */
 final class Json {

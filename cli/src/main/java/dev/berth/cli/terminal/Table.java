@@ -3,56 +3,98 @@ package dev.berth.cli.terminal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Columns as wide as their widest cell. Nothing is cut: a first cell too long to fit gets a line of its own. */
 public final class Table {
     private static final int GAP = 2;
+    private static final int MIN_FIRST_WIDTH = 8;
 
     public enum Align {
         LEFT,
         RIGHT
     }
 
+    private record Span(int first, int last, Line heading) {}
+
     private final List<Align> columns;
-    private final List<List<Line>> rows = new ArrayList<>();
+    private final int[] widths;
+    private final List<Span> spans = new ArrayList<>();
+    private final List<Consumer<Terminal>> rows = new ArrayList<>();
 
     public Table(List<Align> columns) {
         this.columns = List.copyOf(columns);
+        this.widths = new int[columns.size()];
     }
 
-    public void row(Style style, String... cells) {
-        row(Arrays.stream(cells).map(cell -> Line.of(style, cell)).toList());
+    /** Adds a heading above these columns, to the right of those before it. */
+    public void span(int first, int last, Line heading) {
+        spans.add(new Span(first, last, heading));
+    }
+
+    public void row(Style style, List<String> cells) {
+        row(cells.stream().map(cell -> Line.of(style, cell)).toList());
     }
 
     public void row(List<Line> cells) {
-        rows.add(cells);
+        for (int i = 0; i < cells.size(); i++) {
+            widths[i] = Math.max(widths[i], cells.get(i).width());
+        }
+        rows.add(terminal -> printRow(terminal, cells));
+    }
+
+    /** Adds text between the rows, which takes no notice of the columns. */
+    public void paragraph(Line lead, String text) {
+        rows.add(terminal -> terminal.paragraph(lead, Style.PLAIN, text));
     }
 
     public void print(Terminal terminal) {
-        int[] widths = new int[columns.size()];
-        for (List<Line> row : rows) {
-            for (int i = 0; i < row.size(); i++) {
-                widths[i] = Math.max(widths[i], row.get(i).width());
-            }
+        for (Span span : spans) {
+            int wanted = span.heading().width() - (end(span.last()) - start(span.first()));
+            widths[span.first()] += Math.max(0, Math.min(wanted, Terminal.WIDTH - end(widths.length - 1)));
         }
-        int excess = Arrays.stream(widths).sum() + GAP * (widths.length - 1) - Terminal.WIDTH;
+        int excess = end(widths.length - 1) - Terminal.WIDTH;
         if (excess > 0) {
-            widths[0] = Math.max(Math.min(widths[0], 8), widths[0] - excess);
+            widths[0] = Math.max(Math.min(widths[0], MIN_FIRST_WIDTH), widths[0] - excess);
         }
-        for (List<Line> row : rows) {
-            Line line = new Line();
-            int start = 0;
-            for (int i = 0; i < row.size(); i++) {
-                Line cell = row.get(i);
-                if (cell.width() > widths[i]) {
-                    terminal.print(cell);
-                } else {
-                    line.padTo(columns.get(i) == Align.LEFT ? start : start + widths[i] - cell.width())
-                            .add(cell);
-                }
-                start += widths[i] + GAP;
+        printSpans(terminal);
+        rows.forEach(row -> row.accept(terminal));
+    }
+
+    private void printSpans(Terminal terminal) {
+        Line line = new Line();
+        for (Span span : spans) {
+            int start = end(span.last()) - span.heading().width();
+            if (line.width() > 0 && start < line.width() + GAP) {
+                terminal.print(line);
+                line = new Line();
             }
+            line.padTo(start).add(span.heading());
+        }
+        if (line.width() > 0) {
             terminal.print(line);
         }
+    }
+
+    private void printRow(Terminal terminal, List<Line> cells) {
+        Line line = new Line();
+        for (int i = 0; i < cells.size(); i++) {
+            Line cell = cells.get(i);
+            if (cell.width() > widths[i]) {
+                terminal.print(cell);
+            } else {
+                line.padTo(columns.get(i) == Align.LEFT ? start(i) : end(i) - cell.width())
+                        .add(cell);
+            }
+        }
+        terminal.print(line);
+    }
+
+    private int start(int column) {
+        return Arrays.stream(widths, 0, column).sum() + GAP * column;
+    }
+
+    private int end(int column) {
+        return start(column) + widths[column];
     }
 }

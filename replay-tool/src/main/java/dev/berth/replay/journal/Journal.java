@@ -1,8 +1,8 @@
 package dev.berth.replay.journal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.berth.schemas.avro.JournalEntry;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A journal that can be read from the start, more than once. It may have grown between two readings. */
 public interface Journal {

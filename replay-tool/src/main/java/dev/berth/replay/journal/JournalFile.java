@@ -1,21 +1,21 @@
 package dev.berth.replay.journal;
 
-import java.nio.file.AccessDeniedException;
-import java.util.Arrays;
 import dev.berth.core.model.Figures;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.serde.BerthSerdes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Predicate;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
 import org.apache.avro.specific.SpecificDatumReader;
+import org.jspecify.annotations.Nullable;
 
 /** A journal in an Avro container file. */
 public final class JournalFile implements Journal {
@@ -47,7 +47,8 @@ public final class JournalFile implements Journal {
                     }
                 }
                 String written = records.getMetaString(RECORD_COUNT);
-                if (records.previousSync() != input.length() || (written != null && !written.equals(Long.toString(count)))) {
+                if (records.previousSync() != input.length()
+                        || (written != null && !written.equals(Long.toString(count)))) {
                     throw new JournalException(damaged(count));
                 }
             }
@@ -58,7 +59,8 @@ public final class JournalFile implements Journal {
 
     private void checkIsContainer() throws IOException {
         if (Files.exists(path) && !Files.isRegularFile(path)) {
-            throw new JournalException(path + " is not a regular file. A journal is read more than once, so save it first.");
+            throw new JournalException(
+                    path + " is not a regular file. A journal is read more than once, so save it first.");
         }
         if (!isContainer(path)) {
             throw notAJournal();
@@ -72,7 +74,9 @@ public final class JournalFile implements Journal {
         } catch (IOException | RuntimeException e) {
             throw new JournalException(damaged(0), e);
         }
-        if (!records.getSchema().getFullName().equals(JournalEntry.getClassSchema().getFullName())) {
+        if (!records.getSchema()
+                .getFullName()
+                .equals(JournalEntry.getClassSchema().getFullName())) {
             throw notAJournal();
         }
         return records;
@@ -83,7 +87,8 @@ public final class JournalFile implements Journal {
             return records.hasNext() ? records.next() : null;
         } catch (RuntimeException e) {
             if (!records.getSchema().equals(JournalEntry.getClassSchema())) {
-                throw new JournalException(damaged(count) + " If a later release of Berth wrote it, use that release.", e);
+                throw new JournalException(
+                        damaged(count) + " If a later release of Berth wrote it, use that release.", e);
             }
             throw new JournalException(damaged(count), e);
         }
@@ -94,7 +99,8 @@ public final class JournalFile implements Journal {
     }
 
     private JournalException notAJournal() {
-        return new JournalException(path + " is not a journal. Write one with berth export or berth simulate --journal.");
+        return new JournalException(
+                path + " is not a journal. Write one with berth export or berth simulate --journal.");
     }
 
     static boolean isContainer(Path path) throws IOException {

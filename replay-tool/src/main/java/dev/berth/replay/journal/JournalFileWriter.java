@@ -1,14 +1,14 @@
 package dev.berth.replay.journal;
 
-import dev.berth.core.fact.Entry;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.berth.client.wire.JournalWire;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import dev.berth.core.fact.Entry;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.serde.BerthSerdes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.UUID;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileReader;
@@ -41,7 +41,8 @@ public final class JournalFileWriter implements AutoCloseable {
                 return new JournalFileWriter(path, path);
             }
             if (!Files.isRegularFile(path) || (Files.size(path) > 0 && !JournalFile.isContainer(path))) {
-                throw new JournalException(path + " exists and is not a journal, so it is left alone. Name another file.");
+                throw new JournalException(
+                        path + " exists and is not a journal, so it is left alone. Name another file.");
             }
             return new JournalFileWriter(path, path.toRealPath());
         } catch (IOException e) {
@@ -73,7 +74,8 @@ public final class JournalFileWriter implements AutoCloseable {
             try (DataFileReader<JournalEntry> blocks =
                             new DataFileReader<>(uncounted.toFile(), new SpecificDatumReader<>(JournalEntry.class));
                     DataFileWriter<JournalEntry> whole = container()) {
-                whole.setMeta(JournalFile.RECORD_COUNT, records).create(JournalEntry.getClassSchema(), counted.toFile());
+                whole.setMeta(JournalFile.RECORD_COUNT, records)
+                        .create(JournalEntry.getClassSchema(), counted.toFile());
                 whole.appendAllFrom(blocks, false);
                 whole.fSync();
             }

@@ -2,9 +2,9 @@ package dev.berth.replay.simulation;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import org.jspecify.annotations.Nullable;
-import dev.berth.core.model.Words;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.model.Words;
+import org.jspecify.annotations.Nullable;
 
 /** A decision as commands print it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -28,12 +28,30 @@ public record DecisionView(
 
     public static DecisionView of(long seq, Decision decision) {
         if (decision instanceof Decision.Start start) {
-            return new DecisionView(seq, Action.START, start.workload(), start.instance().number(), start.node(),
-                    Words.of(start.reason()), start.from(), null, null, start.live());
+            return new DecisionView(
+                    seq,
+                    Action.START,
+                    start.workload(),
+                    start.instance().number(),
+                    start.node(),
+                    Words.of(start.reason()),
+                    start.from(),
+                    null,
+                    null,
+                    start.live());
         }
         if (decision instanceof Decision.Stop stop) {
-            return new DecisionView(seq, Action.STOP, stop.workload(), stop.instance().number(), stop.node(),
-                    Words.of(stop.reason()), null, stop.to(), stop.madeWayFor(), stop.live());
+            return new DecisionView(
+                    seq,
+                    Action.STOP,
+                    stop.workload(),
+                    stop.instance().number(),
+                    stop.node(),
+                    Words.of(stop.reason()),
+                    null,
+                    stop.to(),
+                    stop.madeWayFor(),
+                    stop.live());
         }
         Decision.Wait wait = (Decision.Wait) decision;
         return new DecisionView(

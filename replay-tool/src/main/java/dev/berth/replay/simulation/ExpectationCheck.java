@@ -1,18 +1,18 @@
 package dev.berth.replay.simulation;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.berth.client.steps.Expectation;
-import dev.berth.core.model.Figures;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.berth.core.model.Words;
 import dev.berth.client.steps.Expectation.DecisionField;
 import dev.berth.client.steps.Expectation.DecisionPattern;
 import dev.berth.client.steps.Expectation.GroupPattern;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Holds what a step did against its {@code expect}. Each failure shows what was wanted and what there was. */
 final class ExpectationCheck {
@@ -63,7 +63,10 @@ final class ExpectationCheck {
             fail(
                     Words.of(action) + "s",
                     wanted.toString(),
-                    counted(report.decisions().stream().filter(it -> it.action() == action).map(DecisionView::describe).toList()));
+                    counted(report.decisions().stream()
+                            .filter(it -> it.action() == action)
+                            .map(DecisionView::describe)
+                            .toList()));
         }
     }
 
@@ -76,7 +79,9 @@ final class ExpectationCheck {
             if (found < 0) {
                 String actual = find(pattern, 0) >= 0
                         ? "it, but not after includes[" + (i - 1) + "]"
-                        : listed(all.stream().map(it -> Words.of(it.action()) + " " + it.describe()).toList());
+                        : listed(all.stream()
+                                .map(it -> Words.of(it.action()) + " " + it.describe())
+                                .toList());
                 fail("includes[" + i + "]", describe(pattern), actual);
                 return;
             }
@@ -87,7 +92,8 @@ final class ExpectationCheck {
     private int find(DecisionPattern pattern, int from) {
         for (int i = from; i < report.decisions().size(); i++) {
             DecisionView decision = report.decisions().get(i);
-            if (pattern.fields().entrySet().stream().allMatch(it -> field(decision, it.getKey()).equals(it.getValue()))) {
+            if (pattern.fields().entrySet().stream()
+                    .allMatch(it -> field(decision, it.getKey()).equals(it.getValue()))) {
                 return i;
             }
         }
@@ -111,9 +117,13 @@ final class ExpectationCheck {
 
     private void checkGroup(int index, GroupPattern wanted) {
         String key = "groups[" + index + "]";
-        List<String> order = report.groups().stream().map(StepReport.Group::name).toList();
+        List<String> order =
+                report.groups().stream().map(StepReport.Group::name).toList();
         if (index >= order.size() || (wanted.name() != null && !wanted.name().equalsIgnoreCase(order.get(index)))) {
-            fail(key, Objects.requireNonNullElse(wanted.name(), "a group"), order.isEmpty() ? "no groups" : "the order " + listed(order));
+            fail(
+                    key,
+                    Objects.requireNonNullElse(wanted.name(), "a group"),
+                    order.isEmpty() ? "no groups" : "the order " + listed(order));
             return;
         }
         StepReport.Group group = report.groups().get(index);
@@ -124,14 +134,22 @@ final class ExpectationCheck {
                 case IN_USE -> group.inUse();
             };
             if (!Figures.number(actual).equals(Figures.number(figure))) {
-                fail(key + "." + Words.key(field) + " of " + group.name(), Figures.number(figure), Figures.number(actual));
+                fail(
+                        key + "." + Words.key(field) + " of " + group.name(),
+                        Figures.number(figure),
+                        Figures.number(actual));
             }
         });
     }
 
     private void checkWarning(String wanted) {
         if (report.warnings().stream().noneMatch(warning -> warning.contains(wanted))) {
-            fail("warnings", "one with " + quoted(wanted), listed(report.warnings().stream().map(ExpectationCheck::quoted).toList()));
+            fail(
+                    "warnings",
+                    "one with " + quoted(wanted),
+                    listed(report.warnings().stream()
+                            .map(ExpectationCheck::quoted)
+                            .toList()));
         }
     }
 

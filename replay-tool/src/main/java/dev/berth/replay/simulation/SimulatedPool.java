@@ -1,26 +1,28 @@
 package dev.berth.replay.simulation;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.berth.core.fact.Decision;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.steps.Step;
+import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestHash;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Fact;
-import java.util.HashMap;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import dev.berth.client.wire.Outcome;
-import dev.berth.core.model.Request;
-import dev.berth.client.wire.RequestHash;
-import dev.berth.client.steps.Step;
-import java.util.stream.Stream;
-import dev.berth.core.model.Tick;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** One pool with what the live scheduler keeps around its engine: a clock, timers and the request ids. */
 final class SimulatedPool {
     private static final long START_MS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
@@ -43,7 +45,9 @@ final class SimulatedPool {
 
     /** The step's outcome, with what timers decided while its time passed. */
     Outcome take(Step step) {
-        List<Entry> ticks = step.advance() == null ? List.of() : advanceTo(nowMs + step.advance().toMillis());
+        List<Entry> ticks = step.advance() == null
+                ? List.of()
+                : advanceTo(nowMs + step.advance().toMillis());
         Outcome own = step.body() instanceof Step.Valid valid
                 ? submit(valid)
                 : Outcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
@@ -57,8 +61,10 @@ final class SimulatedPool {
                 own.verdict(),
                 own.refusal(),
                 own.repeat(),
-                Stream.concat(timers.warnings().stream(), own.warnings().stream()).toList(),
-                Stream.concat(timers.decisions().stream(), own.decisions().stream()).toList(),
+                Stream.concat(timers.warnings().stream(), own.warnings().stream())
+                        .toList(),
+                Stream.concat(timers.decisions().stream(), own.decisions().stream())
+                        .toList(),
                 own.groups(),
                 own.journal());
     }
@@ -90,7 +96,8 @@ final class SimulatedPool {
         Accepted before = step.idGiven() ? accepted.get(request.id()) : null;
         if (before != null && nowMs - before.atMs() < Outcome.ID_LIFETIME.toMillis()) {
             // Equal requests have equal hashes, and comparing them spares loading Avro.
-            return before.request().equals(request) || RequestHash.of(before.request()).equals(RequestHash.of(request))
+            return before.request().equals(request)
+                            || RequestHash.of(before.request()).equals(RequestHash.of(request))
                     ? Outcome.repeated(name, request.id(), before.journal(), engine.groups())
                     : Outcome.idTaken(name, request.id(), engine.groups());
         }

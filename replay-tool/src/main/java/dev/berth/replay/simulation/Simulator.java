@@ -1,13 +1,14 @@
 package dev.berth.replay.simulation;
 
-import java.util.function.BiConsumer;
-import dev.berth.core.fact.Entry;
 import dev.berth.client.steps.Expectation;
+import dev.berth.client.steps.Step;
+import dev.berth.core.fact.Entry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.berth.client.steps.Step;
+import java.util.function.BiConsumer;
+
 /** Runs one file's steps in process, from empty pools. The same steps always give the same entries. */
 public final class Simulator {
     private final String defaultPool;

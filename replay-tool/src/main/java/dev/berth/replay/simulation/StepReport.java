@@ -1,9 +1,10 @@
 package dev.berth.replay.simulation;
 
+import dev.berth.client.steps.Step;
+import dev.berth.client.wire.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.berth.client.wire.Outcome;
-import dev.berth.client.steps.Step;
+
 /**
  * What {@code simulate} and {@code apply} print for a step.
  *
@@ -39,7 +40,9 @@ public record StepReport(
                 outcome.groups().stream()
                         .map(it -> new Group(it.name(), it.key(), it.quota(), it.inUse(), it.waiting()))
                         .toList(),
-                outcome.decisions().stream().map(it -> DecisionView.of(it.seq(), it.decision())).toList(),
+                outcome.decisions().stream()
+                        .map(it -> DecisionView.of(it.seq(), it.decision()))
+                        .toList(),
                 List.of(),
                 outcome.refusal() == null);
     }
@@ -49,7 +52,17 @@ public record StepReport(
     }
 
     StepReport judged(List<String> found, boolean refusalExpected) {
-        return new StepReport(file, step, line, pool, id, refused, warnings, groups, decisions, found,
+        return new StepReport(
+                file,
+                step,
+                line,
+                pool,
+                id,
+                refused,
+                warnings,
+                groups,
+                decisions,
+                found,
                 found.isEmpty() && (refused == null || refusalExpected));
     }
 }

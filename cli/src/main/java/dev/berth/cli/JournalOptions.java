@@ -1,0 +1,34 @@
+package dev.berth.cli;
+
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalFile;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where a question about history gets its journal. */
+final class JournalOptions {
+    @Option(names = "--journal", paramLabel = "FILE", description = "Read this journal file.")
+    private @Nullable Path file;
+
+    @Mixin
+    private PoolOption pool = new PoolOption();
+
+    /** Null unless the user named a pool. */
+    @Nullable
+    String pool() {
+        return pool.given();
+    }
+
+    /** Opens the journal for as long as the question takes. */
+    <T> T ask(Terminal terminal, Function<Journal, T> question) {
+        if (file == null) {
+            throw new CommandFailure(
+                    ExitCode.USAGE, "name a journal with --journal FILE. berth simulate --journal writes one.");
+        }
+        return question.apply(new WatchedJournal(new JournalFile(file), terminal));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.berth.cli;
+
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.cli.text.StatusText;
+import dev.berth.replay.journal.FoldedPool;
+import dev.berth.replay.status.StatusReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "status",
+        header = "Show the use of each node, and what waits and why.",
+        description = "Of a large pool it shows the nodes that are not active, and then the fullest.")
+final class StatusCommand extends Subcommand {
+    @Option(
+            names = {"-a", "--all"},
+            description = "List every node and workload. The JSON always does.")
+    boolean all;
+
+    @Mixin
+    private JournalOptions source = new JournalOptions();
+
+    @Override
+    ExitCode run(Terminal terminal) {
+        StatusReport status = source.ask(terminal, journal -> StatusReport.of(FoldedPool.of(journal, source.pool())));
+        if (json) {
+            terminal.json(status);
+        } else {
+            StatusText.print(terminal, status, all);
+        }
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.berth.cli.text;
+
+import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Figures;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.journal.Cause;
+import dev.berth.replay.why.Verdicts;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Wording that several commands share. */
+final class Phrases {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final List<String> SUFFIXES = List.of("Mi", "Gi", "Ti", "Pi", "Ei");
+    private static final double MEBI = 1 << 20;
+
+    private Phrases() {}
+
+    static String time(Instant time) {
+        return TIME.format(time);
+    }
+
+    static String cause(Cause cause) {
+        return time(cause.time())
+                + (cause.by() == null ? "" : " by " + cause.by())
+                + (cause.note() == null ? "" : ", \"" + cause.note() + "\"")
+                + " (#" + cause.seq() + "): " + cause.summary();
+    }
+
+    /** An amount of whole units to read at a glance. One that is a whole number of Mi is probably bytes. */
+    static String amount(double units) {
+        if (Math.abs(units) < MEBI || units % MEBI != 0) {
+            return BigDecimal.valueOf(units)
+                    .setScale(3, RoundingMode.HALF_UP)
+                    .stripTrailingZeros()
+                    .toPlainString();
+        }
+        double count = units / MEBI;
+        int suffix = 0;
+        for (; Math.abs(count) >= 1024 && suffix < SUFFIXES.size() - 1; suffix++) {
+            count /= 1024;
+        }
+        return digits(count, 4) + SUFFIXES.get(suffix);
+    }
+
+    static String amounts(Amounts amounts) {
+        return amounts.thousandths().entrySet().stream()
+                .map(amount -> Figures.amount(amount.getValue()) + " " + amount.getKey())
+                .collect(Collectors.joining(", "));
+    }
+
+    static String digits(double value, int significant) {
+        return Double.isFinite(value)
+                ? Figures.number(BigDecimal.valueOf(value)
+                        .round(new MathContext(significant))
+                        .doubleValue())
+                : Figures.number(value);
+    }
+
+    /** Each name once, as in {@code web x2}. */
+    static List<String> tally(List<String> names) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        names.forEach(name -> counts.merge(name, 1, Integer::sum));
+        return counts.entrySet().stream()
+                .map(count -> count.getKey() + (count.getValue() == 1 ? "" : " x" + count.getValue()))
+                .toList();
+    }
+
+    /** Where a workload stands, as in {@code running on a, b; 1 waiting for room}. */
+    static String standing(WorkloadUse use) {
+        List<String> parts = new ArrayList<>();
+        if (use.status() != WorkloadStatus.ACTIVE) {
+            parts.add(use.status() == WorkloadStatus.STOPPED ? "stopped" : "being removed");
+        }
+        if (use.frozen()) {
+            parts.add("frozen");
+        }
+        if (!use.running().isEmpty()) {
+            parts.add("running on " + Figures.some(tally(use.running())));
+        }
+        if (use.finished() > 0) {
+            parts.add(use.finished() + " finished");
+        }
+        if (use.waiting() > 0) {
+            parts.add(waiting(use));
+        }
+        return parts.isEmpty() ? "no instances" : String.join("; ", parts);
+    }
+
+    static String waiting(WorkloadUse use) {
+        String demand = amounts(use.demand());
+        return Figures.count(use.waiting(), "instance") + " waiting "
+                + Verdicts.waitsFor(use.waitReason(), use.frozen())
+                + (demand.isEmpty() ? "" : " (" + demand + (use.waiting() == 1 ? ")" : " each)"));
+    }
+
+    static void notes(Terminal terminal, List<String> notes) {
+        for (String note : notes) {
+            terminal.blankLine();
+            terminal.paragraph(Line.of(Style.WARNING, "Note: "), Style.PLAIN, note + ".");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.berth.cli.text;
+
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.model.Figures;
+import dev.berth.core.report.Candidate;
+import dev.berth.replay.journal.Cause;
+import dev.berth.replay.why.Explanation;
+import dev.berth.replay.why.Explanation.RejectedNode;
+import dev.berth.replay.why.Explanation.RuleCount;
+import dev.berth.replay.why.Explanation.Scored;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Renders an explanation: the verdict, who asked, the evidence, and how things stand now. */
+public final class WhyText {
+    private static final int EXAMPLES = 3;
+
+    private final Explanation why;
+    private final Labelled rows = new Labelled();
+
+    private WhyText(Explanation why) {
+        this.why = why;
+    }
+
+    public static void print(Terminal terminal, Explanation why) {
+        terminal.paragraph(Style.STRONG, why.verdict());
+        terminal.blankLine();
+        new WhyText(why).evidence().print(terminal);
+        if (!why.candidates().isEmpty()) {
+            ScoreText.print(terminal, why.candidates(), why.lead());
+        }
+        Phrases.notes(terminal, why.notes());
+    }
+
+    private Labelled evidence() {
+        causes();
+        why.findings().forEach(finding -> rows.add(finding.topic(), finding.detail()));
+        why.candidates().stream().limit(2).forEach(this::preferences);
+        expressionFailures();
+        Explanation.Waiting waiting = why.waiting();
+        if (waiting == null) {
+            rejections(why.candidates().size() + why.rejected().size(), List.of());
+        }
+        rows.add("Now", why.now() == null ? "no longer in the pool" : Phrases.standing(why.now()));
+        if (waiting != null) {
+            rows.add(
+                    "Since",
+                    Phrases.time(waiting.since())
+                            + (waiting.duration().isZero()
+                                    ? ""
+                                    : ", " + Figures.duration(waiting.duration()) + " before the pool's latest entry"));
+            waiting.findings().forEach(finding -> rows.add(finding.topic(), finding.detail()));
+            rejections(waiting.nodes(), waiting.nearestMisses());
+            waiting.nearestMisses().forEach(miss -> rows.add("Nearest", describe(miss)));
+        }
+        return rows;
+    }
+
+    private void causes() {
+        Cause cause = why.cause();
+        if (why.asked() != null) {
+            rows.add("Asked", Phrases.cause(why.asked()));
+        }
+        if (cause != null) {
+            rows.add(
+                    why.asked() == null && cause.kind() == Cause.Kind.REQUEST ? "Asked" : "Trigger",
+                    Phrases.cause(cause));
+        }
+        Explanation.Newcomer newcomer = why.madeWayFor();
+        if (newcomer != null) {
+            Cause asked = newcomer.asked();
+            rows.add(
+                    "For",
+                    newcomer.workload()
+                            + (asked == null
+                                    ? ""
+                                    : asked.equals(cause)
+                                            ? ", which that request asked for"
+                                            : ", asked for at " + Phrases.cause(asked)));
+        }
+    }
+
+    private void preferences(Scored candidate) {
+        for (Candidate.Liking liking : candidate.preferences()) {
+            if (liking.score() != 0) {
+                rows.add(
+                        "Prefers",
+                        candidate.node() + ": " + (liking.score() > 0 ? "+" : "") + Figures.number(liking.score())
+                                + " for " + liking.rule());
+            }
+        }
+    }
+
+    /** One row for each expression, however many candidates it failed on. */
+    private void expressionFailures() {
+        Map<String, List<String>> nodes = new LinkedHashMap<>();
+        Map<String, String> examples = new HashMap<>();
+        for (Scored candidate : why.candidates()) {
+            BiConsumer<String, @Nullable String> note = (what, failure) -> {
+                if (failure != null) {
+                    nodes.computeIfAbsent(what, key -> new ArrayList<>()).add(candidate.node());
+                    examples.putIfAbsent(what, failure);
+                }
+            };
+            candidate
+                    .preferences()
+                    .forEach(liking -> note.accept(liking.rule() + " counted as false", liking.failure()));
+            candidate.weighers().forEach((name, score) -> note.accept(name + " counted as 0", score.failure()));
+        }
+        nodes.forEach(
+                (what, where) -> rows.add("Failed", what + " on " + Figures.some(where) + ": " + examples.get(what)));
+    }
+
+    private void rejections(int nodes, List<RejectedNode> shownLater) {
+        if (nodes == 0 && why.waiting() != null) {
+            rows.add("Nodes", "the pool has none");
+        }
+        if (why.rejected().isEmpty()) {
+            return;
+        }
+        rows.add(
+                "Ruled out",
+                why.rejected().size() + " of " + Figures.count(nodes, "node") + ": "
+                        + why.rejectedByRule().stream()
+                                .map(count -> count.nodes() + " by " + count.rule())
+                                .collect(Collectors.joining(", ")));
+        for (RuleCount count : why.rejectedByRule()) {
+            if (shownLater.stream().noneMatch(miss -> miss.rule().equals(count.rule()))) {
+                why.rejected().stream()
+                        .filter(node -> node.rule().equals(count.rule()))
+                        .limit(count.nodes() <= EXAMPLES ? EXAMPLES : 1)
+                        .forEach(node ->
+                                rows.add("Ruled out", (count.nodes() <= EXAMPLES ? "" : "such as ") + describe(node)));
+            }
+        }
+    }
+
+    private static String describe(RejectedNode node) {
+        return node.node() + ": " + node.detail();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.berth.replay.status;
+
+import dev.berth.core.entity.Hold;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.PoolStatus;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.journal.FoldedPool;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pool holds now, and what waits.
+ *
+ * @param time of its latest entry, or null if it has none
+ * @param limit summed over the nodes, in whole units, as is {@code used}
+ */
+public record StatusReport(
+        String pool,
+        long seq,
+        @Nullable Instant time,
+        boolean paused,
+        Map<String, Double> limit,
+        Map<String, Double> used,
+        List<NodeUse> nodes,
+        List<WorkloadUse> workloads,
+        @Nullable HeldNodes hold,
+        List<String> notes) {
+
+    public record HeldNodes(String workload, int instance, List<String> nodes) {}
+
+    public static StatusReport of(FoldedPool pool) {
+        PoolStatus status = pool.engine().status();
+        Hold hold = status.hold();
+        return new StatusReport(
+                pool.name(),
+                status.seq(),
+                status.seq() == 0 ? null : Instant.ofEpochMilli(status.timeMs()),
+                status.policy().paused(),
+                sum(status.nodes(), NodeUse::limit),
+                sum(status.nodes(), NodeUse::used),
+                status.nodes(),
+                status.workloads(),
+                hold == null
+                        ? null
+                        : new HeldNodes(
+                                hold.holder().workload(),
+                                hold.holder().number(),
+                                hold.nodes().stream().distinct().toList()),
+                pool.notes());
+    }
+
+    private static Map<String, Double> sum(List<NodeUse> nodes, Function<NodeUse, Amounts> amounts) {
+        Map<String, Double> sums = new TreeMap<>();
+        for (NodeUse node : nodes) {
+            amounts.apply(node)
+                    .thousandths()
+                    .forEach((dimension, amount) -> sums.merge(dimension, (double) amount, Double::sum));
+        }
+        sums.replaceAll((dimension, thousandths) -> thousandths / 1000);
+        return sums;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.berth.replay.why;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.report.Candidate;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.Rejected;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.journal.Cause;
+import dev.berth.replay.simulation.DecisionView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a workload waits now or, if it does not, why it last started or stopped.
+ *
+ * @param decision for a wait, the stop that began it, else the published wait; null if nothing was published
+ * @param cause the input whose pass made the decision or, without one, asked for the workload
+ * @param asked the input that asked for the instance, if it waited and that is an earlier one than the cause
+ * @param madeWayFor who got its room
+ * @param findings why it left its node, and how the new one was chosen
+ * @param candidates for a start, the chosen node first
+ * @param rejected for a start, the nodes that were no candidates then; for a wait, those that are none now
+ * @param now null once it has left the pool
+ */
+public record Explanation(
+        String workload,
+        String pool,
+        String verdict,
+        @Nullable DecisionView decision,
+        @Nullable Cause cause,
+        @Nullable Cause asked,
+        @Nullable Newcomer madeWayFor,
+        List<Evidence> findings,
+        List<Scored> candidates,
+        @Nullable Lead lead,
+        List<RejectedNode> rejected,
+        List<RuleCount> rejectedByRule,
+        @Nullable Waiting waiting,
+        @Nullable WorkloadUse now,
+        List<String> notes) {
+
+    public record Newcomer(String workload, @Nullable Cause asked) {}
+
+    /** The {@code figures} print as the components of the finding's record. */
+    public record Evidence(String topic, String detail, Finding figures) {
+        static Evidence of(Finding finding) {
+            return new Evidence(finding.topic(), finding.detail(), finding);
+        }
+    }
+
+    public record RejectedNode(String node, String rule, String detail, Rejection figures) {
+        static RejectedNode of(Rejected it) {
+            return new RejectedNode(
+                    it.node(), it.rejection().rule(), it.rejection().detail(), it.rejection());
+        }
+    }
+
+    public record RuleCount(String rule, int nodes) {}
+
+    /** A candidate, with its weighers by name. */
+    public record Scored(
+            String node,
+            double total,
+            double preference,
+            List<Candidate.Liking> preferences,
+            Map<String, Score> weighers) {
+        static Scored of(Candidate candidate) {
+            Map<String, Score> weighers = new LinkedHashMap<>();
+            for (Candidate.Weighing it : candidate.weighers()) {
+                // Adding 0 turns a negative zero into a plain one.
+                weighers.put(
+                        it.name(),
+                        new Score(it.raw(), it.normalized(), it.multiplier(), it.score() + 0.0, it.failure()));
+            }
+            return new Scored(
+                    candidate.node(), candidate.total(), candidate.preference(), candidate.likings(), weighers);
+        }
+    }
+
+    /** A {@code failure} says why the weigher's expression counted as 0. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Score(
+            double raw,
+            double normalized,
+            double multiplier,
+            double score,
+            @Nullable String failure) {}
+
+    /**
+     * The wait as it stands.
+     *
+     * @param reason null if nothing but a pause or a freeze keeps it
+     * @param duration up to the pool's latest entry
+     * @param nodes how many the pool has
+     */
+    public record Waiting(
+            @Nullable WaitReason reason,
+            int instances,
+            Instant since,
+            Duration duration,
+            int nodes,
+            List<RejectedNode> nearestMisses,
+            List<Evidence> findings) {}
+}

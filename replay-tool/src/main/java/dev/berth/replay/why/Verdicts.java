@@ -1,0 +1,106 @@
+package dev.berth.replay.why;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.replay.why.Trail.Published;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The sentence with which an explanation begins. */
+public final class Verdicts {
+    private Verdicts() {}
+
+    /** What follows "waits", as in "for room". */
+    public static String waitsFor(@Nullable WaitReason reason, boolean frozen) {
+        if (reason == null) {
+            return frozen ? "because it is frozen" : "because the pool is paused";
+        }
+        return switch (reason) {
+            case DEPENDENCY -> "for a workload that it needs";
+            case NO_NODE -> "because its rules allow no node";
+            case COUNTER -> "for a counter that is used up";
+            case QUOTA -> "for its group's quota";
+            case NO_ROOM -> "for room";
+            case HELD -> "for room that is held for another";
+            case GANG -> "until its whole gang fits";
+        };
+    }
+
+    static String decided(String subject, Published published) {
+        String other =
+                published.left() == null ? null : otherWorkload(published.left().event());
+        if (published.decision() instanceof Decision.Stop stop) {
+            String what = stop.reason() == Reason.FINISHED ? " finished on " : " was stopped on ";
+            return subject + what + stop.node() + because(stop.reason(), stop.node(), other);
+        }
+        Decision.Start start = (Decision.Start) published.decision();
+        if (start.reason() == Reason.ADOPTED) {
+            return subject + " was adopted on " + start.node() + ", where it already ran";
+        }
+        if (start.from() != null && !start.from().equals(start.node())) {
+            return subject + (start.live() ? " moved live from " : " moved from ") + start.from() + " to "
+                    + start.node() + because(start.reason(), start.from(), other);
+        }
+        if (published.left() != null) {
+            return subject + " was restarted on " + start.node() + because(start.reason(), start.node(), other);
+        }
+        return subject + " went to " + start.node();
+    }
+
+    /** What follows the name of the node that was chosen. */
+    static String margin(@Nullable Lead lead, int candidates) {
+        if (lead == null) {
+            return candidates == 1 ? ", the only candidate." : ".";
+        }
+        if (Math.abs(lead.total()) <= Lead.TIE) {
+            return ", in a tie with " + lead.runnerUp() + ".";
+        }
+        if (lead.total() < 0) {
+            return ", though " + lead.runnerUp() + " scored " + score(-lead.total()) + " more.";
+        }
+        String ahead = ", ahead of " + lead.runnerUp() + " by " + score(lead.total()) + ".";
+        Lead.Part largest = lead.largestPart();
+        if (largest == null) {
+            return ahead;
+        }
+        return ahead + " " + (largest.weigher() ? largest.name() : "Preference") + " gave " + score(largest.lead())
+                + (largest.lead() > lead.total() + Lead.TIE ? ", and others took some back." : " of that.");
+    }
+
+    /** Four decimals, or more where those would show nothing. */
+    public static String score(double value) {
+        double size = Math.abs(value);
+        return size > Lead.TIE && (size < 0.00005 || size >= 1e9)
+                ? String.format(Locale.ROOT, "%.1e", value)
+                : String.format(Locale.ROOT, "%.4f", size <= Lead.TIE ? 0 : value);
+    }
+
+    private static String because(Reason reason, String node, @Nullable String workload) {
+        String other = Objects.requireNonNullElse(workload, "another workload");
+        return switch (reason) {
+            case REQUESTED, MANUAL -> " on request";
+            case FINISHED, ADOPTED -> "";
+            case DRAINED -> " because " + node + " was being drained";
+            case LOST -> " because " + node + " was lost";
+            case INELIGIBLE -> " because its rules no longer allowed " + node;
+            case FAILED -> " because it had failed";
+            case DEPENDENCY -> " because it runs after " + other;
+            case TOGETHER -> " because it must be with " + other;
+            case OVERLOADED -> " because " + node + " was past its limit";
+            case PREFERRED -> " because it prefers another node to " + node;
+            case REBALANCED -> " in a rebalance";
+            case REPACKED, PREEMPTED -> " to make room for " + other;
+            case RECLAIMED -> " to give borrowed room back for " + other;
+        };
+    }
+
+    private static @Nullable String otherWorkload(Event left) {
+        return left instanceof InstanceFact.Unplaced unplaced
+                ? unplaced.cause()
+                : ((InstanceFact.RestartDue) left).cause();
+    }
+}
