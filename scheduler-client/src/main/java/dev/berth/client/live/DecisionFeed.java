@@ -1,0 +1,70 @@
+package dev.berth.client.live;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.DecisionWire;
+import dev.berth.schemas.avro.Decision;
+import dev.berth.schemas.avro.JournalEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * One pool's decisions, in order, as they are committed. They come from the journal, since the decisions topic has no
+ * waits, forgets old decisions and orders only each node's.
+ * Each method throws {@link UnavailableException} if Kafka or the registry fails.
+ */
+public final class DecisionFeed implements AutoCloseable {
+    private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+
+    public enum From {
+        BEGINNING,
+        NOW
+    }
+
+    private final String pool;
+    private final Deserializer<JournalEntry> values;
+    private final TopicReader reader;
+
+    public DecisionFeed(Connection connection, String pool, From from) {
+        this.pool = pool;
+        values = connection.serde(JournalEntry.class).deserializer();
+        reader = new TopicReader(connection);
+        try {
+            TopicPartition partition = TopicReader.ofPool(
+                    pool, reader.partitions(connection.topics().journal()));
+            if (from == From.BEGINNING) {
+                reader.readFromStart(partition);
+            } else {
+                reader.readFrom(reader.ends(List.of(partition)));
+            }
+        } catch (RuntimeException e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    /** The next decisions. It waits a short while for some, and may return none. */
+    public List<Decided> poll() {
+        ConsumerRecords<String, byte[]> records = reader.poll(QUIET_TIME);
+        if (records.isEmpty()) {
+            reader.requireKafka();
+        }
+        List<Decided> decisions = new ArrayList<>();
+        for (ConsumerRecord<String, byte[]> record : records) {
+            if (pool.equals(record.key()) && reader.decode(record, values).getEvent() instanceof Decision decision) {
+                decisions.add(DecisionWire.decided(decision));
+            }
+        }
+        return decisions;
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}

@@ -1,0 +1,214 @@
+package dev.berth.client.live;
+
+import com.google.common.base.Stopwatch;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.ResultWire;
+import dev.berth.core.model.Request;
+import dev.berth.schemas.avro.Result;
+import dev.berth.schemas.avro.Source;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends requests without waiting on each, and gives their outcomes in the order of sending. It is for one thread.
+ * Each method throws {@link UnavailableException} if Kafka or the registry fails.
+ */
+public final class Submitter implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+
+    private final Connection connection;
+    private final Duration patience;
+    private final Set<String> pools;
+    private final Serializer<dev.berth.schemas.avro.Request> requests;
+    private final Deserializer<Result> results;
+    private final TopicReader reader;
+    private final List<TopicPartition> requestPartitions;
+    private final Producer<String, byte[]> producer;
+
+    /** Where Kafka put each request that has no outcome yet. Ids may repeat, so only this tells results apart. */
+    private final Deque<CompletableFuture<Source>> unanswered = new ArrayDeque<>();
+
+    private final Set<String> sentIds = new HashSet<>();
+    private final Map<Source, List<Result>> parts = new HashMap<>();
+    private volatile @Nullable Exception sendFailure;
+
+    /**
+     * @param pools all the pools that requests will be sent to
+     * @param patience how long to wait while nothing moves
+     */
+    public Submitter(Connection connection, Set<String> pools, Duration patience) {
+        this.connection = connection;
+        this.patience = patience;
+        this.pools = Set.copyOf(pools);
+        requests = connection.serde(dev.berth.schemas.avro.Request.class).serializer();
+        results = connection.serde(Result.class).deserializer();
+        reader = new TopicReader(connection);
+        try {
+            requestPartitions = reader.partitions(connection.topics().requests());
+            List<TopicPartition> all = reader.partitions(connection.topics().results());
+            reader.readFrom(reader.ends(pools.stream()
+                    .map(pool -> TopicReader.ofPool(pool, all))
+                    .distinct()
+                    .toList()));
+            producer = producer(connection, patience);
+        } catch (RuntimeException e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    public void send(String pool, Request request) {
+        if (!pools.contains(pool)) {
+            throw new IllegalArgumentException("The results of pool " + pool + " are not being read.");
+        }
+        requireSendsSucceeded();
+        TopicPartition partition = TopicReader.ofPool(pool, requestPartitions);
+        CompletableFuture<Source> queued = new CompletableFuture<>();
+        try {
+            Headers headers = new RecordHeaders();
+            byte[] value = requests.serialize(partition.topic(), headers, InputWire.toAvro(pool, request));
+            var unused = producer.send(
+                    new ProducerRecord<>(partition.topic(), partition.partition(), pool, value, headers),
+                    (place, failure) -> {
+                        if (failure == null) {
+                            queued.complete(new Source(place.topic(), place.partition(), place.offset()));
+                        } else {
+                            queued.completeExceptionally(failure);
+                            stopSending(failure);
+                        }
+                    });
+        } catch (KafkaException | IllegalStateException e) {
+            requireSendsSucceeded();
+            throw Failures.of(connection, e);
+        }
+        sentIds.add(request.id());
+        unanswered.add(queued);
+    }
+
+    /**
+     * The outcome of the oldest request that has had none. It is empty if all the requests are in Kafka, where they
+     * stay, but no scheduler has made progress towards this one within the patience.
+     *
+     * @param whileWaiting runs before each short wait
+     */
+    public Optional<Outcome> next(Runnable whileWaiting) {
+        Stopwatch sinceProgress = Stopwatch.createStarted();
+        try {
+            while (!isAnswered()) {
+                requireSendsSucceeded();
+                whileWaiting.run();
+                if (collect()) {
+                    sinceProgress.reset().start();
+                } else if (sinceProgress.elapsed().compareTo(patience) > 0) {
+                    reader.requireKafka();
+                    producer.flush();
+                    requireSendsSucceeded();
+                    return Optional.empty();
+                } else if (sinceProgress.elapsed().compareTo(QUIET_TIME) > 0) {
+                    reader.requireKafka();
+                }
+            }
+        } catch (UnavailableException e) {
+            stopSending(e);
+            throw e;
+        }
+        return Optional.ofNullable(parts.remove(unanswered.remove().join())).map(ResultWire::outcome);
+    }
+
+    /** Waits for what has been sent to be in Kafka, so that a caller that ends early loses no request. */
+    @Override
+    public void close() {
+        try (reader) {
+            producer.close(patience);
+        }
+    }
+
+    private boolean isAnswered() {
+        Source source = firstUnanswered();
+        List<Result> gathered = source == null ? null : parts.get(source);
+        return gathered != null && ResultWire.isLast(gathered.get(gathered.size() - 1));
+    }
+
+    /** Takes in results, and says whether any was for these requests or for one ahead of them in the queue. */
+    private boolean collect() {
+        boolean progress = false;
+        for (ConsumerRecord<String, byte[]> record : reader.poll(POLL)) {
+            if (record.key() != null && pools.contains(record.key())) {
+                Result part = reader.decode(record, results);
+                if (sentIds.contains(part.getId())) {
+                    parts.computeIfAbsent(part.getSource(), source -> new ArrayList<>(1))
+                            .add(part);
+                }
+                Source awaited = firstUnanswered();
+                progress |= awaited != null
+                        && part.getSource().getPartition() == awaited.getPartition()
+                        && part.getSource().getOffset() <= awaited.getOffset();
+            }
+        }
+        return progress;
+    }
+
+    private @Nullable Source firstUnanswered() {
+        try {
+            return unanswered.element().getNow(null);
+        } catch (CompletionException e) {
+            requireSendsSucceeded();
+            throw Failures.of(connection, e);
+        }
+    }
+
+    /** Later requests must not overtake one that was lost. */
+    private void stopSending(Exception failure) {
+        if (sendFailure == null) {
+            sendFailure = failure;
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    private void requireSendsSucceeded() {
+        Exception failure = sendFailure;
+        if (failure != null) {
+            throw Failures.of(connection, failure);
+        }
+    }
+
+    private static Producer<String, byte[]> producer(Connection connection, Duration patience) {
+        Map<String, Object> config = connection.producerConfig();
+        config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+        config.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, Math.max(patience.toMillis(), 10_000));
+        config.putIfAbsent(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+        config.putIfAbsent(ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+        try {
+            return new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
+        } catch (KafkaException e) {
+            throw Failures.ofSettings(e);
+        }
+    }
+}
