@@ -2,11 +2,16 @@ package dev.berth.cli;
 
 import com.google.common.base.Throwables;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.Spelling;
 import dev.berth.client.steps.StepFileException;
+import dev.berth.client.wire.UnreadableRecordException;
+import dev.berth.devstack.DevStackException;
 import dev.berth.replay.journal.JournalException;
+import dev.berth.streams.SchedulerException;
 import java.io.PrintWriter;
 import java.util.Set;
+import org.apache.kafka.common.config.ConfigException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,11 +23,17 @@ import picocli.CommandLine.ParameterException;
         description = "A placement scheduler that explains every decision.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            DemoCommand.class,
+            DevCommand.class,
+            SchedulerCommand.class,
+            ApplyCommand.class,
             SimulateCommand.class,
+            WatchCommand.class,
             StatusCommand.class,
             GroupsCommand.class,
             WhyCommand.class,
             VerifyCommand.class,
+            ExportCommand.class,
             CommandLine.HelpCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",
@@ -38,7 +49,6 @@ public final class Berth {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
 
@@ -100,8 +110,15 @@ public final class Berth {
         if (e instanceof CommandFailure failure) {
             return fail(terminal, failure.exitCode(), message);
         }
-        if (e instanceof StepFileException || e instanceof JournalException) {
+        if (e instanceof StepFileException || e instanceof UnreadableRecordException || e instanceof JournalException) {
             return fail(terminal, ExitCode.USAGE, message);
+        }
+        if (e instanceof ConfigException
+                || (e instanceof SchedulerException && e.getCause() instanceof ConfigException)) {
+            return fail(terminal, ExitCode.USAGE, message);
+        }
+        if (e instanceof UnavailableException || e instanceof SchedulerException || e instanceof DevStackException) {
+            return fail(terminal, ExitCode.UNAVAILABLE, message);
         }
         if (e instanceof Terminal.OutputFailedException output) {
             // A reader that has seen enough, such as head, is no fault to report.

@@ -11,11 +11,14 @@ import picocli.CommandLine.Option;
 
 /** Where a question about history gets its journal. */
 final class JournalOptions {
-    @Option(names = "--journal", paramLabel = "FILE", description = "Read this journal file.")
+    @Option(names = "--journal", paramLabel = "FILE", description = "Read this journal file, and not Kafka.")
     private @Nullable Path file;
 
     @Mixin
     private PoolOption pool = new PoolOption();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
 
     /** Null unless the user named a pool. */
     @Nullable
@@ -25,10 +28,7 @@ final class JournalOptions {
 
     /** Opens the journal for as long as the question takes. */
     <T> T ask(Terminal terminal, Function<Journal, T> question) {
-        if (file == null) {
-            throw new CommandFailure(
-                    ExitCode.USAGE, "name a journal with --journal FILE. berth simulate --journal writes one.");
-        }
-        return question.apply(new WatchedJournal(new JournalFile(file), terminal));
+        Journal journal = file == null ? LiveJournal.open(connection.connection()) : new JournalFile(file);
+        return question.apply(new WatchedJournal(journal, terminal));
     }
 }

@@ -18,6 +18,13 @@ abstract class Subcommand implements Callable<Integer> {
     @Option(names = "--json", order = 100, description = "Print JSON, one value a line.")
     boolean json;
 
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 101,
+            description = "Show this help.")
+    boolean help;
+
     abstract ExitCode run(Terminal terminal) throws InterruptedException;
 
     @Override

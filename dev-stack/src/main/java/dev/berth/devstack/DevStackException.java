@@ -15,7 +15,7 @@ public sealed class DevStackException extends RuntimeException {
 
         PortInUse(String service, int port, Throwable cause) {
             super(
-                    "Port " + port + " is already in use, so the " + service
+                    "Port " + port + " is in use, so the " + service
                             + " cannot start. Stop what listens there, or choose another port.",
                     cause);
             this.port = port;

@@ -6,8 +6,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 
 /** The only address that the development stack listens on. */
-final class Loopback {
-    static final String HOST = "127.0.0.1";
+public final class Loopback {
+    public static final String HOST = "127.0.0.1";
 
     private Loopback() {}
 
@@ -20,7 +20,7 @@ final class Loopback {
     }
 
     /** Binds the port for a moment and returns it, or a free one for 0. */
-    static int probe(String service, int port) {
+    public static int probe(String service, int port) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(address(service, port));
             return socket.getLocalPort();

@@ -60,6 +60,15 @@ public final class Terminal {
         return in;
     }
 
+    /** The same output, with another standard input. */
+    public Terminal reading(InputStream other) {
+        return new Terminal(other, out, err, interactive, colour);
+    }
+
+    public boolean isInteractive() {
+        return interactive;
+    }
+
     public synchronized void print(Line line) {
         clearProgress();
         try {

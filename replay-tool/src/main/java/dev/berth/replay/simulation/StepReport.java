@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code simulate} and {@code apply} print for a step.
  *
- * @param id null for a step too malformed to be a request
+ * @param id null unless the step gives one and is well-formed
  * @param failures each part of its {@code expect} that does not hold
  * @param ok false if it has failures, or was refused without expecting to be
  */
@@ -34,7 +34,7 @@ public record StepReport(
                 step.number(),
                 step.line(),
                 outcome.pool(),
-                step.body() instanceof Step.Valid ? outcome.id() : null,
+                step.body() instanceof Step.Valid valid && valid.idGiven() ? outcome.id() : null,
                 outcome.refusal(),
                 outcome.warnings(),
                 outcome.groups().stream()
@@ -45,6 +45,13 @@ public record StepReport(
                         .toList(),
                 List.of(),
                 outcome.refusal() == null);
+    }
+
+    /** Of the step's {@code expect}, only a refusal counts: one that it foresees is no finding. */
+    public static StepReport applied(Step step, Outcome outcome) {
+        String foreseen = step.expect() == null ? null : step.expect().refused();
+        String refusal = outcome.refusal();
+        return of(step, outcome).judged(List.of(), foreseen != null && refusal != null && refusal.contains(foreseen));
     }
 
     public int count(DecisionView.Action action) {

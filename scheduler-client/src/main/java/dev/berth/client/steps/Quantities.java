@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers, amounts and durations as step files write them. Each method throws a message that ends "x is ...". */
-final class Quantities {
+public final class Quantities {
     /** Keeps the arithmetic on a hostile number cheap. */
     private static final int MAX_LENGTH = 64;
 
@@ -56,7 +56,7 @@ final class Quantities {
         return value.longValueExact();
     }
 
-    static Duration duration(String text) {
+    public static Duration duration(String text) {
         if (text.equals("0")) {
             return Duration.ZERO;
         }

@@ -1,0 +1,149 @@
+package dev.berth.cli;
+
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.live.Submitter;
+import dev.berth.client.live.UnavailableException;
+import dev.berth.client.steps.Quantities;
+import dev.berth.client.steps.Step;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Request;
+import dev.berth.core.report.GroupUse;
+import dev.berth.replay.simulation.StepReport;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "apply",
+        header = "Send step files to the scheduler, and print what it decides.",
+        description = "Steps are sent in order, without waiting on each. A step's expect is not checked. Exits with 1"
+                + " if a step is refused without expecting to be.")
+final class ApplyCommand extends Subcommand {
+    private static final int MOST_STEPS_LISTED = 200;
+
+    @Mixin
+    private StepArguments files = new StepArguments();
+
+    @Mixin
+    private PoolOption pool = new PoolOption();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "Give up when the scheduler has made no progress for this long. Default: 30s.")
+    String timeout = "30s";
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Print only the steps that were refused, and the summary. This is the default for text when"
+                    + " there are more than " + MOST_STEPS_LISTED + " steps.")
+    boolean quiet;
+
+    @Option(names = "--all", description = "Print every step, however many there are.")
+    boolean all;
+
+    private int sent;
+    private int answered;
+
+    @Override
+    ExitCode run(Terminal terminal) {
+        Duration patience = patience();
+        Connection to = connection.connection();
+        String run = UUID.randomUUID().toString().replace("-", "").substring(0, 20);
+        AtomicInteger ids = new AtomicInteger();
+        List<Step> steps = files.read(terminal, number -> run + "-" + ids.incrementAndGet()).stream()
+                .flatMap(List::stream)
+                .toList();
+        boolean brief = !json && !all && steps.size() > MOST_STEPS_LISTED;
+        StepPrinter printer = new StepPrinter(terminal, json, quiet || brief);
+        Set<String> pools = steps.stream().map(this::poolOf).collect(Collectors.toSet());
+        try (Submitter submitter = new Submitter(to, pools, patience)) {
+            Progress progress = new Progress(terminal);
+            for (Step step : steps) {
+                request(step).ifPresent(request -> {
+                    submitter.send(poolOf(step), request);
+                    sent++;
+                    progress.show(() -> "sent " + sent + " of " + Figures.count(steps.size(), "step"));
+                });
+            }
+            Runnable whileWaiting = () -> {
+                terminal.flush();
+                progress.show(() -> answered + " of " + Figures.count(sent, "step") + " decided");
+            };
+            Map<String, List<GroupUse>> groups = new HashMap<>();
+            for (Step step : steps) {
+                Outcome outcome;
+                if (request(step).isPresent()) {
+                    outcome = submitter.next(whileWaiting).orElseThrow(() -> noScheduler(to, patience));
+                    groups.put(outcome.pool(), outcome.groups());
+                    answered++;
+                } else {
+                    outcome = refusal(step, groups.getOrDefault(poolOf(step), List.of()));
+                }
+                printer.print(step, StepReport.applied(step, outcome), false);
+            }
+        } catch (UnavailableException e) {
+            String doubt = " Of the steps sent, " + (sent - answered) + " had no result and may still be decided:"
+                    + " see berth status before sending them again.";
+            throw new CommandFailure(ExitCode.UNAVAILABLE, e.getMessage() + (sent > answered ? doubt : ""));
+        }
+        return printer.finish();
+    }
+
+    /** Empty for a step that is refused without being sent. */
+    private static Optional<Request> request(Step step) {
+        return step.body() instanceof Step.Valid valid && step.advance() == null
+                ? Optional.of(valid.request())
+                : Optional.empty();
+    }
+
+    private Outcome refusal(Step step, List<GroupUse> groups) {
+        if (step.body() instanceof Step.Valid valid) {
+            String cause = "advance: only berth simulate can make time pass. Take the key out to apply this step";
+            return Outcome.refused(poolOf(step), valid.request().id(), cause, groups);
+        }
+        return Outcome.refused(poolOf(step), "", ((Step.Malformed) step.body()).refusal(), groups);
+    }
+
+    private String poolOf(Step step) {
+        return Objects.requireNonNullElseGet(step.pool(), pool::orDefault);
+    }
+
+    private CommandFailure noScheduler(Connection to, Duration patience) {
+        int left = sent - answered;
+        return new CommandFailure(
+                ExitCode.UNAVAILABLE,
+                "no scheduler answered for " + Figures.duration(patience) + ". " + Figures.count(left, "step")
+                        + (left == 1 ? " stays" : " stay") + " queued in "
+                        + to.topics().requests()
+                        + " and will still be decided, so there is no need to send again. Start berth scheduler, or"
+                        + " check its log.");
+    }
+
+    private Duration patience() {
+        try {
+            Duration patience = Quantities.duration(timeout.matches("[\\d.]+") ? timeout + "s" : timeout);
+            if (patience.isZero()) {
+                throw new IllegalArgumentException("too short for any answer. Write one such as 30s");
+            }
+            return patience;
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(ExitCode.USAGE, "--timeout " + timeout + " is " + e.getMessage() + ".");
+        }
+    }
+}

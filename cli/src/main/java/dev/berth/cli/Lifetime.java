@@ -1,0 +1,82 @@
+package dev.berth.cli;
+
+import com.google.common.io.Closer;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * The services that a command runs, until one fails or the process is told to end. The command's own thread stops
+ * them, last first, and a signal only waits for that, so none is stopped while it is starting.
+ */
+final class Lifetime {
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(60);
+
+    private final Closer services = Closer.create();
+    private final CompletableFuture<RuntimeException> end = new CompletableFuture<>();
+
+    /** Unwinds the command after SIGINT or SIGTERM. */
+    private static final class Signalled extends RuntimeException {}
+
+    private Lifetime() {}
+
+    static void of(Consumer<Lifetime> command) {
+        Lifetime lifetime = new Lifetime();
+        CountDownLatch stopped = new CountDownLatch(1);
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> {
+                            lifetime.end.complete(new Signalled());
+                            var unused = Uninterruptibles.awaitUninterruptibly(stopped, LONGEST_STOP);
+                        },
+                        "berth-stop"));
+        try (lifetime.services) {
+            command.accept(lifetime);
+        } catch (Signalled e) {
+            // The services have stopped, which is all that the signal asked.
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            stopped.countDown();
+        }
+    }
+
+    @CanIgnoreReturnValue
+    <T> T start(Supplier<T> start, Consumer<T> stop) {
+        check();
+        T service = start.get();
+        services.register(() -> stop.accept(service));
+        return service;
+    }
+
+    /** The command ends with this failure, if it comes. */
+    void endOn(CompletionStage<? extends RuntimeException> failure) {
+        var unused = failure.thenAccept(end::complete);
+    }
+
+    void await(CompletionStage<?> event) {
+        CompletableFuture.anyOf(event.toCompletableFuture(), end).join();
+        check();
+    }
+
+    void awaitEnd(Runnable beforeStopping) {
+        end.join();
+        beforeStopping.run();
+        check();
+    }
+
+    /** Ends the command here if it is over. */
+    void check() {
+        RuntimeException cause = end.getNow(null);
+        if (cause != null) {
+            throw cause;
+        }
+    }
+}
