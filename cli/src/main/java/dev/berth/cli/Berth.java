@@ -1,5 +1,7 @@
 package dev.berth.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.UnavailableException;
@@ -10,7 +12,9 @@ import dev.berth.devstack.DevStackException;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.streams.SchedulerException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,7 +26,15 @@ import picocli.CommandLine.ParameterException;
         name = "berth",
         description = "A placement scheduler that explains every decision.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:A finding: a failed expectation, a refused step or a replay that differs.",
+            "2:Bad usage or an unreadable file.",
+            "3:Kafka or the schema registry failed."
+        })
+public final class Berth {
+    private static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
             DevCommand.class,
             SchedulerCommand.class,
@@ -33,17 +45,8 @@ import picocli.CommandLine.ParameterException;
             GroupsCommand.class,
             WhyCommand.class,
             VerifyCommand.class,
-            ExportCommand.class,
-            CommandLine.HelpCommand.class
-        },
-        exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {
-            "0:Done.",
-            "1:A finding: a failed expectation, a refused step or a replay that differs.",
-            "2:Bad usage or an unreadable file.",
-            "3:Kafka or the schema registry failed."
-        })
-public final class Berth {
+            ExportCommand.class);
+
     private final Terminal terminal;
 
     @Option(
@@ -63,7 +66,8 @@ public final class Berth {
     /** Runs one command line, and returns its exit code. */
     static int run(Terminal terminal, String... args) {
         PrintWriter usage = terminal.usageWriter();
-        CommandLine line = new CommandLine(new Berth(terminal))
+        String[] words = withHelpAsOption(args);
+        CommandLine line = commandLine(terminal, List.of(words))
                 .setOut(usage)
                 .setErr(usage)
                 .setExpandAtFiles(false)
@@ -71,7 +75,7 @@ public final class Berth {
                 .setExecutionExceptionHandler((e, command, parsed) -> fail(terminal, e));
         int code;
         try {
-            code = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+            code = line.execute(words);
             usage.flush();
             terminal.flush();
         } catch (OutOfMemoryError e) {
@@ -84,6 +88,29 @@ public final class Berth {
 
     Terminal terminal() {
         return terminal;
+    }
+
+    /** Reflecting on a command is much of the start-up time, so all but the chosen one get only a name and a header. */
+    private static CommandLine commandLine(Terminal terminal, List<String> words) {
+        CommandLine line = new CommandLine(new Berth(terminal));
+        for (Class<? extends Subcommand> type : COMMANDS) {
+            Command command = requireNonNull(type.getAnnotation(Command.class));
+            if (words.contains(command.name())) {
+                line.addSubcommand(type);
+            } else {
+                CommandLine.Model.CommandSpec listed = CommandLine.Model.CommandSpec.create();
+                listed.usageMessage().header(command.header()).description(command.description());
+                line.addSubcommand(command.name(), listed);
+            }
+        }
+        return line;
+    }
+
+    /** No words at all, {@code help} and {@code help COMMAND} all ask for help. */
+    private static String[] withHelpAsOption(String[] args) {
+        return args.length == 0 || args[0].equals("help")
+                ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+                : args;
     }
 
     private static String misuse(ParameterException e) {
