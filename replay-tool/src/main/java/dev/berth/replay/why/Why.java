@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -96,7 +95,7 @@ public final class Why {
                 verdict(published, wait, lead, candidates.size()),
                 decided == null ? null : DecisionView.of(decided.entry().seq(), decided.decision()),
                 cause,
-                Objects.equals(asked, cause) ? null : asked,
+                asked != null && cause != null && asked.seq() < cause.seq() ? asked : null,
                 then == null ? null : then.newcomer(),
                 then == null
                         ? List.of()

@@ -1,8 +1,10 @@
 package dev.berth.client.steps;
 
 import dev.berth.core.model.Limits;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,14 +34,14 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 /** Turns a YAML stream into one tree for each document. An alias shares its anchor's tree, and is never copied. */
 final class YamlDocuments {
     /** Well above any request within the limit, and low enough to be read in seconds. */
-    static final long MAX_WEIGHT = 8L * Limits.REQUEST_BYTES;
+    static final long MAX_WEIGHT = 4L * Limits.REQUEST_BYTES;
 
     private static final int MAX_DEPTH = 32;
     private static final String STANDARD_TAGS = "tag:yaml.org,2002:";
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     // The parser copies its window at each refill, so a small buffer makes a long scalar quadratic.
     private static final LoadSettings SETTINGS = LoadSettings.builder()
-            .setBufferSize(1 << 17)
+            .setBufferSize(1 << 20)
             .setCodePointLimit(Integer.MAX_VALUE)
             .build();
 
@@ -48,10 +50,12 @@ final class YamlDocuments {
     private final Parser parser;
     private final Map<String, Tree> anchors = new HashMap<>();
     private long built;
+    private long charsRead;
+    private int documentLine = 1;
 
     YamlDocuments(String file, InputStream in) {
         this.file = file;
-        this.reader = new StreamReader(SETTINGS, new JsonIndentation(new YamlUnicodeReader(in)));
+        this.reader = new StreamReader(SETTINGS, new Metered(new JsonIndentation(new YamlUnicodeReader(in))));
         this.parser = new ParserImpl(SETTINGS, reader);
     }
 
@@ -60,7 +64,10 @@ final class YamlDocuments {
     Tree next() {
         try {
             while (parser.hasNext()) {
-                if (parser.next().getEventId() == Event.ID.DocumentStart) {
+                Event event = parser.next();
+                if (event.getEventId() == Event.ID.DocumentStart) {
+                    documentLine = line(event.getStartMark());
+                    charsRead = 0;
                     anchors.clear();
                     built = 0;
                     Tree document = value(0);
@@ -220,5 +227,22 @@ final class YamlDocuments {
 
     private static int line(Optional<Mark> mark) {
         return mark.isPresent() ? mark.get().getLine() + 1 : 1;
+    }
+
+    /** Stops an endless scalar, which the parser would read whole before anything could weigh it. */
+    private final class Metered extends FilterReader {
+        Metered(Reader text) {
+            super(text);
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int count = super.read(buffer, offset, length);
+            charsRead += count;
+            if (charsRead > MAX_WEIGHT) {
+                throw error(documentLine, StepReader.TOO_LARGE);
+            }
+            return count;
+        }
     }
 }

@@ -257,6 +257,7 @@ class StepFilesTest {
         String fits = "x".repeat(Limits.REQUEST_BYTES - 100);
         assertThat(request("note: " + fits).note()).hasSameSizeAs(fits);
         assertThat(refusal("note: " + fits + "x".repeat(100))).contains("4 MiB", "Split");
+        assertThatThrownBy(() -> read("note: " + fits.repeat(5))).hasMessageContainingAll("f.yaml:1:", "Split");
         assertThat(refusal("workloads: [&w {name: a}" + ", *w".repeat(200_000) + "]"))
                 .contains("4 MiB");
     }
