@@ -39,8 +39,11 @@ final class Lifetime {
                         "berth-stop"));
         try (lifetime.services) {
             command.accept(lifetime);
-        } catch (Signalled e) {
-            // The services have stopped, which is all that the signal asked.
+        } catch (RuntimeException e) {
+            // After a signal nothing is a fault: Kafka, for one, cannot finish starting in a JVM that is ending.
+            if (!(lifetime.end.getNow(null) instanceof Signalled)) {
+                throw e;
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {

@@ -5,6 +5,7 @@ import dev.berth.client.topics.Connection;
 import dev.berth.schemas.registry.RegistryException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -48,7 +49,8 @@ final class Failures {
             return new ConfigException("sasl.jaas.config cannot be read. Write it as in:"
                     + " MODULE required username=\"NAME\" password=\"PASSWORD\";");
         }
-        Throwable cause = chain.get(Math.min(1, chain.size() - 1));
+        Throwable cause =
+                chain.stream().filter(KafkaException.class::isInstance).reduce(failure, (outer, inner) -> inner);
         Throwable root = Throwables.getRootCause(failure);
         return new ConfigException(sentence(cause)
                 + (sentence(cause).contains(String.valueOf(root.getMessage())) ? "" : " " + sentence(root))
