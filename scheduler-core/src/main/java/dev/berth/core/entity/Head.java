@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record Head(long seq, long timeMs, @Nullable OpenPass open) implements Entity {
     public static final Head START = new Head(0, 0, null);
 
-    /** @param editsDone how many of the request's entries have taken effect */
+    /** Of the request's entries, {@code editsDone} have taken effect. */
     public record OpenPass(long inputSeq, Phase phase, int editsDone) {}
 
     public enum Phase {

@@ -50,7 +50,7 @@ public record InstanceState(
 
     public record Cause(Reason reason, @Nullable String workload, long seq) {}
 
-    /** @param sinceMs when the old copy started, which a live move carries over */
+    /** A live move carries over {@code sinceMs}, when the old copy started. */
     public record Handover(Reason reason, String from, boolean live, long sinceMs) {}
 
     /** Pending while {@code madeSeq} is 0. Once made, {@code to} is where the instance went. */

@@ -25,6 +25,6 @@ public record GroupUse(
         boolean autoregroup,
         List<UserUse> users) {
 
-    /** @param standing use × average × factor: the lowest is served first. No user is the empty name. */
+    /** Standing is use × average × factor: the lowest is served first. No user is the empty name. */
     public record UserUse(String user, double inUse, double waiting, double average, double factor, double standing) {}
 }

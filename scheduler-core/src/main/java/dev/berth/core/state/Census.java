@@ -1,0 +1,85 @@
+package dev.berth.core.state;
+
+import com.google.common.collect.SortedMultiset;
+import com.google.common.collect.TreeMultiset;
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.expression.Read;
+import dev.berth.core.expression.Usage;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.Comparator;
+import java.util.List;
+
+/** Pool-wide counts, so that limits and shortcuts need no walk over the pool. */
+public final class Census {
+    private final Expressions expressions;
+    private final SortedMultiset<Read> acceptsReads = TreeMultiset.create(Comparator.comparing(Read::field)
+            .thenComparing(Read::key, Comparator.nullsFirst(Comparator.naturalOrder())));
+    private List<Read> distinctAcceptsReads = List.of();
+    private int choosyNodes;
+    private long declaredInstances;
+    private int workloadsOnAllNodes;
+    private int placedJobs;
+    private int instanceRecords;
+
+    Census(Expressions expressions) {
+        this.expressions = expressions;
+    }
+
+    public boolean anyNodeIsChoosy() {
+        return choosyNodes > 0;
+    }
+
+    /** All that any node's {@code accepts} reads of a workload. */
+    public List<Read> acceptsReads() {
+        return distinctAcceptsReads;
+    }
+
+    /** The most instances that the workloads could want. One that wants none counts as one. */
+    public long declaredInstances(int nodes) {
+        return declaredInstances + (long) workloadsOnAllNodes * Math.max(1, nodes);
+    }
+
+    public boolean anyJobIsPlaced() {
+        return placedJobs > 0;
+    }
+
+    public int instanceRecords() {
+        return instanceRecords;
+    }
+
+    void count(NodeSpec node, int sign) {
+        if (node.accepts() != null) {
+            choosyNodes += sign;
+            for (Read read :
+                    expressions.compile(node.accepts(), Usage.CONDITION).workloadReads()) {
+                acceptsReads.setCount(read, acceptsReads.count(read) + sign);
+            }
+            distinctAcceptsReads = List.copyOf(acceptsReads.elementSet());
+        }
+    }
+
+    void count(WorkloadSpec workload, int sign) {
+        if (workload.instances() instanceof InstanceCount.Fixed fixed) {
+            declaredInstances += (long) sign * Math.max(1, fixed.count());
+        } else if (workload.instances() instanceof InstanceCount.PerNode perNode) {
+            declaredInstances += sign
+                    * Math.max(
+                            1,
+                            perNode.counts().values().stream()
+                                    .mapToLong(Integer::longValue)
+                                    .sum());
+        } else {
+            workloadsOnAllNodes += sign;
+        }
+    }
+
+    void countPlaced(Workload workload, int instances) {
+        placedJobs += workload.endsByItself() ? instances : 0;
+    }
+
+    void countRecord(int sign) {
+        instanceRecords += sign;
+    }
+}

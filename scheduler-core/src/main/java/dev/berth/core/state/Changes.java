@@ -1,0 +1,197 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.NodeSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a commit touched, so that each part of a pass looks again only there. A set may hold more than it must, and
+ * neither that nor its order may change what is decided: a restored engine starts from {@link #everything}.
+ */
+public final class Changes {
+    private final Set<Instance> instances = new LinkedHashSet<>();
+    private final Set<Workload> workloads = new LinkedHashSet<>();
+    private final Set<Workload> redefined = new LinkedHashSet<>();
+    private final Set<Workload> shifted = new LinkedHashSet<>();
+    private final Set<Workload> neighbours = new LinkedHashSet<>();
+    private final Set<Node> nodes = new LinkedHashSet<>();
+    private final Set<Node> freed = new LinkedHashSet<>();
+    private final List<Entity> others = new ArrayList<>();
+    private boolean policy;
+    private boolean hold;
+
+    private Changes() {}
+
+    public static Changes everything(Pool pool) {
+        Changes changes = new Changes();
+        changes.nodes.addAll(pool.nodes().inNameOrder());
+        changes.freed.addAll(changes.nodes);
+        pool.workloads().forEach(changes::redefine);
+        changes.others.addAll(pool.finishedJobs());
+        changes.others.addAll(pool.shares());
+        changes.hold = true;
+        return changes;
+    }
+
+    public static Changes of(Commit commit, Pool pool) {
+        Changes changes = new Changes();
+        commit.edits.forEach(edit -> changes.note(edit, pool));
+        changes.freed.removeIf(Node::isGone);
+        changes.findNeighbours(Iterables.concat(changes.redefined, changes.shifted));
+        return changes;
+    }
+
+    private void note(Edit edit, Pool pool) {
+        if (edit.instance() != null) {
+            noteInstance(edit.instance(), (InstanceState) edit.before(), (InstanceState) edit.after(), pool);
+        } else if (edit.workload() != null) {
+            noteWorkload(edit.workload(), (WorkloadState) edit.before(), (WorkloadState) edit.after());
+            neighbours.addAll(edit.formerNeighbours());
+        } else if (edit.node() != null) {
+            noteNode(edit.node(), (NodeState) edit.before());
+        } else if (edit.before() instanceof Hold || edit.after() instanceof Hold) {
+            hold = true;
+            if (edit.before() instanceof Hold ended) {
+                ended.nodes().forEach(name -> free(pool.nodes().named(name)));
+            }
+        } else if (edit.after() != null) {
+            policy |= edit.after() instanceof PolicyState;
+            others.add(edit.after());
+        }
+    }
+
+    private void noteInstance(
+            Instance instance, @Nullable InstanceState before, @Nullable InstanceState after, Pool pool) {
+        instances.add(instance);
+        workloads.add(instance.workload());
+        if (before == null || after == null) {
+            shifted.add(instance.workload());
+        } else if (before.seat().sinceSeq() != after.seat().sinceSeq()) {
+            shifted.add(instance.workload());
+            if (before.seat().stage() == InstanceState.Stage.PLACED) {
+                free(pool.nodes().named(requireNonNull(before.seat().node())));
+            }
+        } else if (!Objects.equals(before.restart(), after.restart())
+                || !Objects.equals(before.order(), after.order())) {
+            shifted.add(instance.workload());
+        }
+    }
+
+    private void noteWorkload(Workload workload, @Nullable WorkloadState before, @Nullable WorkloadState after) {
+        workloads.add(workload);
+        if (before == null
+                || after == null
+                || before.changedSeq() != after.changedSeq()
+                || before.status() != after.status()
+                || !before.sawFinish().equals(after.sawFinish())) {
+            redefine(workload);
+            if (before != null && after != null && before.changedSeq() != after.changedSeq()) {
+                workload.placed().forEach(instance -> freed.add(instance.node()));
+            }
+        }
+    }
+
+    private void noteNode(Node node, @Nullable NodeState before) {
+        nodes.add(node);
+        freed.add(node);
+        NodeSpec old = before == null ? null : before.effective();
+        if (old != null
+                && (old.mode() != node.mode()
+                        || !old.labels().equals(node.spec().labels()))) {
+            // Its residents may now be in another domain, or free to stop.
+            for (Instance resident : node.residents()) {
+                Workload workload = resident.workload();
+                if (workload.isEntangled() || workload.spec().gang()) {
+                    redefine(workload);
+                }
+            }
+        }
+    }
+
+    private void free(@Nullable Node node) {
+        if (node != null) {
+            freed.add(node);
+        }
+    }
+
+    private void findNeighbours(Iterable<Workload> around) {
+        Set<Selector> seenMembers = new HashSet<>();
+        Set<Selector> seenLinks = new HashSet<>();
+        around.forEach(workload -> Relations.neighbours(workload, seenMembers, seenLinks, neighbours));
+    }
+
+    /** Also for a workload whose inherited priority changed. */
+    public void redefine(Workload workload) {
+        if (redefined.add(workload)) {
+            workloads.add(workload);
+            workload.instances().forEach(instances::add);
+        }
+    }
+
+    /** Those whose record changed, and all those of a redefined workload. Some may be gone. */
+    public Set<Instance> instances() {
+        return instances;
+    }
+
+    /** Those whose record, or one of whose instances, changed. Some may be gone. */
+    public Set<Workload> workloads() {
+        return workloads;
+    }
+
+    /** Those to judge afresh: new, replaced, stopped, started or gone. */
+    public Set<Workload> redefined() {
+        return redefined;
+    }
+
+    /** Those of which an instance came, went, or is to restart. */
+    public Set<Workload> shifted() {
+        return shifted;
+    }
+
+    /** Those that are or were linked to a redefined or shifted one. */
+    public Set<Workload> neighbours() {
+        return neighbours;
+    }
+
+    /** Those whose record changed. Some may be gone. */
+    public Set<Node> nodes() {
+        return nodes;
+    }
+
+    /** Those that may now take what they would not before. */
+    public Set<Node> freed() {
+        return freed;
+    }
+
+    /** New shares, finished jobs and the like. */
+    public List<Entity> others() {
+        return others;
+    }
+
+    public boolean policy() {
+        return policy;
+    }
+
+    public boolean hold() {
+        return hold;
+    }
+
+    /** Whether anything but the publishing of decisions happened. */
+    public boolean anyShift() {
+        return hold || !freed.isEmpty() || !nodes.isEmpty() || !redefined.isEmpty() || !shifted.isEmpty();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.berth.core.state;
+
+import dev.berth.core.model.Amounts;
+import java.util.Collection;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of the dimensions that some node or workload names. */
+public final class Dimensions {
+    private final SortedMap<String, Column> columns = new TreeMap<>();
+    private int slots;
+    private boolean anyUnused;
+
+    public @Nullable Column named(String dimension) {
+        return columns.get(dimension);
+    }
+
+    /** In name order. */
+    public Collection<Column> all() {
+        return columns.values();
+    }
+
+    public long inUse() {
+        return columns.values().stream().filter(column -> column.users > 0).count();
+    }
+
+    void retain(Amounts amounts, int sign) {
+        for (String dimension : amounts.dimensions()) {
+            Column column = columns.computeIfAbsent(dimension, name -> new Column(name, slots));
+            column.users += sign;
+            anyUnused |= column.users == 0;
+        }
+    }
+
+    /** Runs only once changes are final, so that a column keeps its identity through a trial. */
+    void dropUnused() {
+        if (anyUnused) {
+            columns.values().removeIf(column -> column.users == 0);
+            anyUnused = false;
+        }
+    }
+
+    void grow(int newSlots) {
+        slots = newSlots;
+        columns.values().forEach(column -> column.grow(newSlots));
+    }
+}

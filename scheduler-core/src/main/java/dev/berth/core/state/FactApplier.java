@@ -1,0 +1,196 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.NodeState.Presence;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.Share;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.quota.UserKey;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Turns a fact into the entities that replace the old ones. It reads no policy. */
+final class FactApplier {
+    private final Pool pool;
+    private final InstanceApplier instances;
+
+    FactApplier(Pool pool) {
+        this.pool = pool;
+        this.instances = new InstanceApplier(pool);
+    }
+
+    void apply(Fact fact) {
+        if (fact instanceof InstanceFact change) {
+            instances.apply(change);
+        } else if (fact instanceof Decision.Start start) {
+            instances.apply(start);
+        } else if (fact instanceof Decision.Stop stop) {
+            instances.apply(stop);
+        } else if (fact instanceof Decision.Wait wait) {
+            WorkloadState before = workload(wait.workload());
+            pool.replace(before, before.withWaitPublished(true));
+        } else if (fact instanceof WorkloadFact change) {
+            applyToWorkload(change);
+        } else if (fact instanceof NodeFact change) {
+            applyToNode(change);
+        } else {
+            applyToPool((PoolFact) fact);
+        }
+    }
+
+    private void applyToPool(PoolFact fact) {
+        if (fact instanceof PoolFact.ShareSet set) {
+            pool.replace(
+                    pool.share(new UserKey(set.group(), set.user())),
+                    new Share(set.group(), set.user(), set.average(), set.use(), pool.timeMs(), set.halfLife()));
+        } else if (fact instanceof PoolFact.PolicySet set) {
+            pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
+        } else if (fact instanceof PoolFact.HoldSet set) {
+            pool.replace(pool.hold(), new Hold(set.holder(), set.nodes()));
+        } else if (fact instanceof PoolFact.HoldEnded) {
+            pool.replace(pool.hold(), null);
+        } else if (fact instanceof PoolFact.RebalanceSet set) {
+            Rebalance before = pool.rebalance();
+            pool.replace(
+                    before,
+                    set.movesLeft() == 0
+                            ? null
+                            : new Rebalance(set.movesLeft(), before == null ? pool.seq() : before.askedSeq()));
+        } else {
+            Invariant.check(fact instanceof PoolFact.Warned, "a fact is not applied", fact);
+        }
+    }
+
+    private void applyToNode(NodeFact fact) {
+        NodeState before = pool.nodeState(fact.node());
+        boolean isNew = before == null || before.presence() == Presence.REMOVED;
+        NodeState old = before == null || isNew
+                ? new NodeState(
+                        NodeSpec.blank(fact.node()), before == null ? null : before.report(), Presence.PRESENT, false)
+                : before;
+        if (fact instanceof NodeFact.NodeSet set) {
+            pool.replace(before, new NodeState(set.spec(), old.report(), Presence.PRESENT, false));
+        } else if (fact instanceof NodeFact.NodeReported reported) {
+            boolean sameSize = old.report() != null
+                    && old.report().capacity().equals(reported.report().capacity());
+            pool.replace(
+                    before,
+                    new NodeState(old.spec(), reported.report(), old.presence(), old.overloadNoted() && sameSize));
+        } else if (fact instanceof NodeFact.NodeLeaving) {
+            pool.replace(before, new NodeState(old.spec(), old.report(), Presence.LEAVING, old.overloadNoted()));
+        } else if (fact instanceof NodeFact.OverloadNoted noted) {
+            pool.replace(before, new NodeState(old.spec(), old.report(), old.presence(), noted.overloaded()));
+        } else {
+            Invariant.check(fact instanceof NodeFact.NodeRemoved, "a fact is not applied", fact);
+            pool.replace(
+                    before,
+                    old.report() == null
+                            ? null
+                            : new NodeState(NodeSpec.blank(fact.node()), old.report(), Presence.REMOVED, false));
+        }
+    }
+
+    private void applyToWorkload(WorkloadFact fact) {
+        if (fact instanceof WorkloadFact.WorkloadSet set) {
+            define(set.spec(), set.status());
+        } else if (fact instanceof WorkloadFact.StatusSet set) {
+            setStatus(workload(fact.workload()), set.status());
+        } else if (fact instanceof WorkloadFact.WaitEnded) {
+            WorkloadState before = workload(fact.workload());
+            pool.replace(before, before.withWaitPublished(false));
+        } else if (fact instanceof WorkloadFact.JobFinished finished) {
+            finish(finished);
+        } else if (fact instanceof WorkloadFact.JobForgotten) {
+            pool.replace(pool.finishedJobOfAnyAge(fact.workload()), null);
+        } else {
+            Invariant.check(fact instanceof WorkloadFact.WorkloadRemoved, "a fact is not applied", fact);
+            pool.replace(workload(fact.workload()), null);
+        }
+    }
+
+    private void define(WorkloadSpec spec, WorkloadStatus status) {
+        Workload old = pool.workload(spec.name());
+        WorkloadState before = old == null ? null : old.state();
+        FinishedJob namesake = pool.finishedJobOfAnyAge(spec.name());
+        if (namesake != null) {
+            pool.replace(namesake, null);
+        }
+        Map<String, Integer> sawFinish = new TreeMap<>();
+        for (Dependency entry : spec.after()) {
+            for (String name : entry.workloads()) {
+                FinishedJob job = pool.finishedJob(name);
+                if (before != null && before.sawFinish().containsKey(name)) {
+                    sawFinish.put(name, before.sawFinish().get(name));
+                } else if (job != null) {
+                    sawFinish.put(name, job.instances());
+                }
+            }
+        }
+        long seq = pool.seq();
+        if (before == null) {
+            pool.replace(null, new WorkloadState(spec, status, seq, seq, seq, false, sawFinish));
+        } else {
+            boolean asksAnew =
+                    before.status() != status || !before.spec().instances().equals(spec.instances());
+            pool.replace(
+                    before,
+                    new WorkloadState(
+                            spec,
+                            status,
+                            before.createdSeq(),
+                            asksAnew ? seq : before.askedSeq(),
+                            seq,
+                            before.waitPublished(),
+                            sawFinish));
+        }
+    }
+
+    private void setStatus(WorkloadState before, WorkloadStatus status) {
+        long askedSeq = status == WorkloadStatus.ACTIVE ? pool.seq() : before.askedSeq();
+        pool.replace(
+                before,
+                new WorkloadState(
+                        before.spec(),
+                        status,
+                        before.createdSeq(),
+                        askedSeq,
+                        before.changedSeq(),
+                        before.waitPublished(),
+                        before.sawFinish()));
+    }
+
+    private void finish(WorkloadFact.JobFinished finished) {
+        WorkloadState job = workload(finished.workload());
+        setStatus(job, WorkloadStatus.LEAVING);
+        pool.replace(
+                pool.finishedJobOfAnyAge(finished.workload()),
+                new FinishedJob(job.spec(), finished.instances(), finished.rememberedUntilMs()));
+        for (Link link : pool.linksToName(finished.workload())) {
+            if (link.kind() == Link.Kind.AFTER) {
+                WorkloadState dependent = link.owner().state();
+                Map<String, Integer> seen = new TreeMap<>(dependent.sawFinish());
+                seen.merge(finished.workload(), finished.instances(), Math::max);
+                pool.replace(dependent, dependent.withSawFinish(seen));
+            }
+        }
+    }
+
+    private WorkloadState workload(String name) {
+        return requireNonNull(pool.workload(name), name).state();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.berth.core.state;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Questions about the links around a workload. Every answer has an order that is the same in every engine. */
+public final class Links {
+    private Links() {}
+
+    /** The rules of workloads, itself included, that point at it and pass the test. */
+    public static List<Link> pointingAt(Workload target, Predicate<Link> test) {
+        if (target.selectedBy.isEmpty()) {
+            return List.of();
+        }
+        List<Link> found = new ArrayList<>();
+        for (Selector selector : target.selectedBy) {
+            for (Link link : selector.links()) {
+                if (test.test(link) && (link.owner() != target || link.isByName())) {
+                    found.add(link);
+                }
+            }
+        }
+        if (target.selectedBy.size() > 1) {
+            found.sort(Link.STABLE_ORDER);
+        }
+        return found;
+    }
+
+    public static boolean hasNeeds(Workload workload) {
+        for (Link link : workload.links) {
+            if (link.isNeed()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static boolean needs(Workload needer, Workload target) {
+        return needer.links.stream().anyMatch(link -> link.isNeed() && link.targets(target));
+    }
+
+    /** Everything that the workload needs, however indirectly. */
+    public static Set<Workload> allNeededBy(Workload workload) {
+        Set<Workload> found = new LinkedHashSet<>();
+        Set<Selector> seen = new HashSet<>();
+        Deque<Workload> open = new ArrayDeque<>(List.of(workload));
+        while (!open.isEmpty()) {
+            for (Link link : open.pop().links) {
+                if (link.isNeed() && seen.add(link.selector())) {
+                    link.selector().members().stream().filter(found::add).forEach(open::add);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The domains in which any of the workloads is placed. A node without the label is in none. */
+    public static BitSet occupied(Iterable<Workload> workloads, Domains domains) {
+        BitSet occupied = new BitSet();
+        for (Workload workload : workloads) {
+            if (workload.placedCount() > 0) {
+                workload.placedOn().keySet().forEach(node -> occupied.set(domains.of(node.slot())));
+            }
+        }
+        occupied.clear(Domains.NONE);
+        return occupied;
+    }
+}

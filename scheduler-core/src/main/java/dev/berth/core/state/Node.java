@@ -1,0 +1,92 @@
+package dev.berth.core.state;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** A node as the engine works with it. Its slot indexes the columns, and differs between engines: it orders nothing. */
+public final class Node {
+    /** By code point, which is not the order of UTF-16 strings. */
+    public static final Comparator<Node> BY_NAME = (a, b) -> compareCodePoints(a.name(), b.name());
+
+    private final int slot;
+    private final List<Instance> residents = new ArrayList<>();
+    private NodeState state;
+    private NodeSpec spec;
+    private boolean gone;
+
+    Node(int slot, NodeState state) {
+        this.slot = slot;
+        this.state = state;
+        this.spec = state.effective();
+    }
+
+    public int slot() {
+        return slot;
+    }
+
+    public String name() {
+        return spec.name();
+    }
+
+    public NodeState state() {
+        return state;
+    }
+
+    /** What the host reports and operators set, together. */
+    public NodeSpec spec() {
+        return spec;
+    }
+
+    public NodeMode mode() {
+        return spec.mode();
+    }
+
+    public boolean isGone() {
+        return gone;
+    }
+
+    /** The instances placed on it, in no order that may be relied on. */
+    public List<Instance> residents() {
+        return residents;
+    }
+
+    void set(NodeState next) {
+        state = next;
+        spec = next.effective();
+    }
+
+    void leave() {
+        gone = true;
+    }
+
+    void add(Instance instance) {
+        instance.residentIndex = residents.size();
+        residents.add(instance);
+    }
+
+    void remove(Instance instance) {
+        Instance last = residents.remove(residents.size() - 1);
+        if (last != instance) {
+            residents.set(instance.residentIndex, last);
+            last.residentIndex = instance.residentIndex;
+        }
+    }
+
+    private static int compareCodePoints(String a, String b) {
+        for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
+            if (a.charAt(i) != b.charAt(i)) {
+                return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+            }
+        }
+        return Integer.compare(a.length(), b.length());
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.expression.Recent;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Policy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes, with everything that choosing reads of them in arrays by slot. Callers only read the arrays. */
+public final class NodeTable {
+    private final Dimensions dimensions = new Dimensions();
+    private final Map<String, Node> byName = new HashMap<>();
+    private final List<Node> inNameOrder = new ArrayList<>();
+    private final List<@Nullable Node> bySlot = new ArrayList<>();
+    private final BitSet taken = new BitSet();
+    private final Recent<String, Domains> domains = new Recent<>();
+    private int[] active = {};
+    private int[] instances = {};
+    private int[] nameRanks = {};
+    private long[] versions = {};
+    private long version;
+    private boolean ranksStale;
+
+    public Dimensions dimensions() {
+        return dimensions;
+    }
+
+    public @Nullable Node named(String name) {
+        return byName.get(name);
+    }
+
+    public Node get(String name) {
+        return requireNonNull(byName.get(name), name);
+    }
+
+    public Node at(int slot) {
+        return requireNonNull(bySlot.get(slot));
+    }
+
+    public List<Node> inNameOrder() {
+        return inNameOrder;
+    }
+
+    /** One more than the highest slot. Some may be vacant. */
+    public int slots() {
+        return bySlot.size();
+    }
+
+    /** 1 for a node that takes new instances, else 0. */
+    public int[] active() {
+        return active;
+    }
+
+    public boolean isActive(int slot) {
+        return active[slot] != 0;
+    }
+
+    public int[] instances() {
+        return instances;
+    }
+
+    /** Grows whenever what expressions read of the node in this slot may have changed. */
+    public long version(int slot) {
+        return versions[slot];
+    }
+
+    public int[] nameRanks() {
+        if (ranksStale) {
+            for (int rank = 0; rank < inNameOrder.size(); rank++) {
+                nameRanks[inNameOrder.get(rank).slot()] = rank;
+            }
+            ranksStale = false;
+        }
+        return nameRanks;
+    }
+
+    /** The nodes grouped by a label's value or, for null, each on its own. */
+    public Domains domains(@Nullable String label) {
+        return label == null
+                ? Domains.EACH_NODE
+                : domains.get(label, Limits.LABELS, key -> new LabelDomains(this, key));
+    }
+
+    Node add(NodeState state) {
+        int slot = taken.nextClearBit(0);
+        Node node = new Node(slot, state);
+        if (slot == bySlot.size()) {
+            bySlot.add(null);
+        }
+        if (slot == active.length) {
+            grow(Math.max(16, slot * 2));
+        }
+        taken.set(slot);
+        bySlot.set(slot, node);
+        byName.put(node.name(), node);
+        inNameOrder.add(-Collections.binarySearch(inNameOrder, node, Node.BY_NAME) - 1, node);
+        ranksStale = true;
+        return node;
+    }
+
+    void remove(Node node) {
+        describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT);
+        active[node.slot()] = 0;
+        taken.clear(node.slot());
+        bySlot.set(node.slot(), null);
+        byName.remove(node.name());
+        inNameOrder.remove(Collections.binarySearch(inNameOrder, node, Node.BY_NAME));
+        node.leave();
+    }
+
+    void describe(int slot, NodeSpec spec, Policy policy) {
+        dimensions.all().forEach(column -> column.describe(slot, spec, policy));
+        active[slot] = spec.mode() == NodeMode.ACTIVE ? 1 : 0;
+        versions[slot] = ++version;
+    }
+
+    /** Counts the instance's demand on the node, or with a {@code sign} of -1 takes it off. */
+    void use(Node node, Workload workload, int sign) {
+        Demand demand = workload.demand();
+        for (int i = 0; i < demand.size(); i++) {
+            demand.column(i).use(node.slot(), demand.amount(i) * sign, workload.endsByItself());
+        }
+        instances[node.slot()] += sign;
+    }
+
+    private void grow(int slots) {
+        dimensions.grow(slots);
+        active = Arrays.copyOf(active, slots);
+        instances = Arrays.copyOf(instances, slots);
+        nameRanks = Arrays.copyOf(nameRanks, slots);
+        versions = Arrays.copyOf(versions, slots);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.Head;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.Share;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Policy;
+import dev.berth.core.quota.Account;
+import dev.berth.core.quota.Ledger;
+import dev.berth.core.quota.UserKey;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's state. Anyone may read it, and {@link #record} is the only way to change it. */
+public final class Pool {
+    private final Expressions expressions = new Expressions();
+    private final Roster roster = new Roster(expressions);
+    private final Map<String, FinishedJob> finishedJobs = new HashMap<>();
+    private final Map<UserKey, Share> shares = new HashMap<>();
+    private final FactApplier applier = new FactApplier(this);
+    final List<Entry> entries = new ArrayList<>();
+    final List<Edit> edits = new ArrayList<>();
+    private @Nullable Hold hold;
+    private @Nullable Rebalance rebalance;
+    long seq;
+    private long timeMs;
+
+    public static Pool restore(Head head, List<Entity> entities) {
+        Pool pool = new Pool();
+        pool.seq = head.seq();
+        pool.timeMs = head.timeMs();
+        // An instance needs its workload and node to be there.
+        entities.stream().filter(PolicyState.class::isInstance).forEach(entity -> pool.swap(null, entity));
+        entities.stream()
+                .filter(entity -> !(entity instanceof InstanceState || entity instanceof PolicyState))
+                .forEach(entity -> pool.swap(null, entity));
+        entities.stream().filter(InstanceState.class::isInstance).forEach(entity -> pool.swap(null, entity));
+        return pool;
+    }
+
+    public long seq() {
+        return seq;
+    }
+
+    public long timeMs() {
+        return timeMs;
+    }
+
+    public Policy policy() {
+        return roster.policy;
+    }
+
+    public Expressions expressions() {
+        return expressions;
+    }
+
+    public NodeTable nodes() {
+        return roster.nodes;
+    }
+
+    public Ledger ledger() {
+        return roster.ledger;
+    }
+
+    public Census census() {
+        return roster.census;
+    }
+
+    /** Also of a node that was removed and is still remembered. */
+    public @Nullable NodeState nodeState(String name) {
+        Node node = roster.nodes.named(name);
+        return node != null ? node.state() : roster.removedNodes.get(name);
+    }
+
+    public @Nullable Workload workload(String name) {
+        return roster.workloads.get(name);
+    }
+
+    /** In the order in which they came. */
+    public List<Workload> workloads() {
+        return roster.workloads.values().stream().sorted(Workload.STABLE_ORDER).toList();
+    }
+
+    public @Nullable Instance instance(InstanceId id) {
+        Workload workload = workload(id.workload());
+        return workload == null ? null : workload.instance(id.number());
+    }
+
+    public @Nullable Hold hold() {
+        return hold;
+    }
+
+    public @Nullable Rebalance rebalance() {
+        return rebalance;
+    }
+
+    /** The job of this name, if it finished lately enough to be remembered. */
+    public @Nullable FinishedJob finishedJob(String name) {
+        FinishedJob job = finishedJobs.get(name);
+        return job != null && job.rememberedUntilMs() > timeMs ? job : null;
+    }
+
+    /** The account's averaged use, in whole units. */
+    public double averageUse(Account account) {
+        return account.average(shares.get(account.key()), timeMs);
+    }
+
+    public @Nullable Share share(UserKey user) {
+        return shares.get(user);
+    }
+
+    /** Every entity but the head, in an order that is the same in every engine. */
+    public List<Entity> entities() {
+        List<Entity> all = new ArrayList<>(List.of(new PolicyState(policy())));
+        nodes().inNameOrder().forEach(node -> all.add(node.state()));
+        all.addAll(new TreeMap<>(roster.removedNodes).values());
+        for (Workload workload : workloads()) {
+            all.add(workload.state());
+            workload.instances().forEach(instance -> all.add(instance.state()));
+        }
+        all.addAll(finishedJobs());
+        all.addAll(shares());
+        Stream.<@Nullable Entity>of(hold, rebalance).filter(Objects::nonNull).forEach(all::add);
+        return all;
+    }
+
+    Collection<FinishedJob> finishedJobs() {
+        return new TreeMap<>(finishedJobs).values();
+    }
+
+    Collection<Share> shares() {
+        return ImmutableSortedMap.copyOf(shares, UserKey.ORDER).values();
+    }
+
+    @Nullable
+    FinishedJob finishedJobOfAnyAge(String name) {
+        return finishedJobs.get(name);
+    }
+
+    Collection<Link> linksToName(String workload) {
+        return roster.relations.linksToName(workload);
+    }
+
+    public void advanceTo(long laterMs) {
+        timeMs = Math.max(timeMs, laterMs);
+    }
+
+    /** Gives the event its place in the history, and applies it if it is a fact. */
+    public void record(Event event) {
+        seq++;
+        entries.add(new Entry(seq, timeMs, event));
+        if (event instanceof Fact fact) {
+            applier.apply(fact);
+        }
+    }
+
+    /** What is recorded from here on is taken back on closing, unless it is kept. */
+    public Trial trial() {
+        return new Trial(this);
+    }
+
+    public boolean hasUncommitted() {
+        return !entries.isEmpty();
+    }
+
+    /** Makes final what has been recorded. No trial may be open. */
+    public Commit commit() {
+        Commit commit = new Commit(List.copyOf(entries), List.copyOf(edits));
+        entries.clear();
+        edits.clear();
+        nodes().dimensions().dropUnused();
+        return commit;
+    }
+
+    void replace(@Nullable Entity before, @Nullable Entity after) {
+        edits.add(swap(before, after));
+    }
+
+    @CanIgnoreReturnValue
+    Edit swap(@Nullable Entity before, @Nullable Entity after) {
+        Entity either = requireNonNull(after != null ? after : before);
+        if (either instanceof InstanceState instance) {
+            return roster.setInstance(instance.id(), (InstanceState) before, (InstanceState) after);
+        } else if (either instanceof WorkloadState workload) {
+            return roster.setWorkload(workload.spec().name(), (WorkloadState) before, (WorkloadState) after);
+        } else if (either instanceof NodeState node) {
+            return roster.setNode(node.spec().name(), (NodeState) before, (NodeState) after);
+        } else if (either instanceof Share share) {
+            shares.compute(new UserKey(share.group(), share.user()), (key, old) -> (Share) after);
+        } else if (either instanceof FinishedJob job) {
+            finishedJobs.compute(job.spec().name(), (key, old) -> (FinishedJob) after);
+        } else if (either instanceof PolicyState policy) {
+            roster.setPolicy(policy.policy());
+        } else if (either instanceof Hold) {
+            hold = (Hold) after;
+        } else {
+            rebalance = (Rebalance) after;
+        }
+        return Edit.of(before, after);
+    }
+}

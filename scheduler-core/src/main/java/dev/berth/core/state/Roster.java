@@ -1,0 +1,170 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Policy;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.Ledger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes, workloads and instances, and every index that follows from their records. */
+final class Roster {
+    final NodeTable nodes = new NodeTable();
+    final Map<String, Workload> workloads = new HashMap<>();
+    final Map<String, NodeState> removedNodes = new HashMap<>();
+    final Relations relations = new Relations(workloads);
+    final Census census;
+    private final Expressions expressions;
+    Policy policy = Policy.DEFAULT;
+    Ledger ledger;
+
+    Roster(Expressions expressions) {
+        this.expressions = expressions;
+        this.census = new Census(expressions);
+        this.ledger = new Ledger(policy, expressions);
+    }
+
+    void setPolicy(Policy next) {
+        policy = next;
+        ledger = new Ledger(next, expressions);
+        for (Node node : nodes.inNameOrder()) {
+            nodes.describe(node.slot(), node.spec(), next);
+            resize(node.spec(), 1);
+        }
+        for (Workload workload : workloads.values()) {
+            workload.redefine(workload.state(), workload.demand(), ledger.chargeFor(workload.spec()));
+            ledger.book(workload.charge(), workload.placedCount(), workload.waitingCount());
+        }
+    }
+
+    Edit setNode(String name, @Nullable NodeState before, @Nullable NodeState after) {
+        Node node = nodes.named(name);
+        removedNodes.remove(name);
+        if (node != null) {
+            count(node.spec(), -1);
+        }
+        if (after == null || after.presence() == NodeState.Presence.REMOVED) {
+            if (node != null) {
+                Invariant.check(node.residents().isEmpty(), "a node is removed with instances on it", name);
+                nodes.remove(node);
+            }
+            if (after != null) {
+                removedNodes.put(name, after);
+            }
+        } else {
+            node = node == null ? nodes.add(after) : node;
+            node.set(after);
+            count(node.spec(), 1);
+            nodes.describe(node.slot(), node.spec(), policy);
+        }
+        return new Edit(before, after, node, null, null, List.of());
+    }
+
+    private void count(NodeSpec node, int sign) {
+        nodes.dimensions().retain(node.capacity(), sign);
+        nodes.dimensions().retain(node.reserved(), sign);
+        nodes.dimensions().retain(node.overcommit(), sign);
+        census.count(node, sign);
+        resize(node, sign);
+    }
+
+    private void resize(NodeSpec node, int sign) {
+        ledger.resize(node, Column.limitOf(node, policy.quotaDimension(), policy), sign);
+    }
+
+    Edit setWorkload(String name, @Nullable WorkloadState before, @Nullable WorkloadState after) {
+        Workload workload = workloads.get(name);
+        List<Workload> formerNeighbours = List.of();
+        if (workload != null && after != null && workload.state().changedSeq() == after.changedSeq()) {
+            workload.set(after);
+            return new Edit(before, after, null, workload, null, formerNeighbours);
+        }
+        if (workload != null) {
+            formerNeighbours = new ArrayList<>();
+            Relations.neighbours(workload, new HashSet<>(), new HashSet<>(), formerNeighbours);
+            relations.remove(workload);
+            count(workload, -1);
+            nodes.dimensions().retain(workload.spec().demand(), -1);
+        }
+        if (after == null) {
+            Invariant.check(!requireNonNull(workload).hasInstances(), "a workload is removed with instances", name);
+            workloads.remove(name);
+            workload.gone = true;
+        } else {
+            workload = define(workload, after);
+        }
+        return new Edit(before, after, null, workload, null, formerNeighbours);
+    }
+
+    private Workload define(@Nullable Workload old, WorkloadState state) {
+        nodes.dimensions().retain(state.spec().demand(), 1);
+        Demand demand = new Demand(state.spec().demand(), nodes.dimensions());
+        Charge charge = ledger.chargeFor(state.spec());
+        Workload workload = old != null ? old : new Workload(state, demand, charge);
+        if (old != null) {
+            old.redefine(state, demand, charge);
+        }
+        workloads.put(workload.name(), workload);
+        relations.add(workload);
+        count(workload, 1);
+        return workload;
+    }
+
+    private void count(Workload workload, int sign) {
+        workload.placed().forEach(instance -> nodes.use(instance.node(), workload, sign));
+        ledger.book(workload.charge(), workload.placedCount() * sign, workload.waitingCount() * sign);
+        census.count(workload.spec(), sign);
+        census.countPlaced(workload, workload.placedCount() * sign);
+    }
+
+    Edit setInstance(InstanceId id, @Nullable InstanceState before, @Nullable InstanceState after) {
+        Workload workload = requireNonNull(workloads.get(id.workload()), id.workload());
+        Instance instance = workload.instance(id.number());
+        if (instance == null) {
+            instance = new Instance(workload, requireNonNull(after));
+        } else {
+            count(instance, -1);
+            instance.node = null;
+        }
+        if (after == null) {
+            instance.gone = true;
+        } else {
+            instance.state = after;
+            instance.node = after.seat().stage() == Stage.PLACED
+                    ? nodes.get(requireNonNull(after.seat().node()))
+                    : null;
+            count(instance, 1);
+        }
+        return new Edit(before, after, null, workload, instance, List.of());
+    }
+
+    private void count(Instance instance, int sign) {
+        Workload workload = instance.workload();
+        workload.count(instance, sign);
+        census.countRecord(sign);
+        if (instance.isPlaced()) {
+            if (sign > 0) {
+                instance.node().add(instance);
+            } else {
+                instance.node().remove(instance);
+            }
+            nodes.use(instance.node(), workload, sign);
+            ledger.book(workload.charge(), sign, 0);
+            census.countPlaced(workload, sign);
+        } else if (instance.isWaiting()) {
+            ledger.book(workload.charge(), 0, sign);
+        }
+    }
+}

@@ -1,0 +1,283 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.quota.Charge;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A workload as the engine works with it. */
+public final class Workload {
+    public static final Comparator<Workload> STABLE_ORDER =
+            (a, b) -> Long.compare(a.state.createdSeq(), b.state.createdSeq());
+
+    private final List<@Nullable Instance> instances = new ArrayList<>(1);
+    private final BitSet placed = new BitSet(1);
+    private final BitSet waiting = new BitSet(1);
+    /** The numbers that a new instance may not take. */
+    private final BitSet taken = new BitSet(1);
+
+    private WorkloadState state;
+    private Demand demand;
+    private Charge charge;
+    private long runDigest;
+    private int records;
+    private int placedCount;
+    private int waitingCount;
+    private int finishedCount;
+    private int displacedCount;
+    private int lentPriority = Integer.MIN_VALUE;
+    private @Nullable Map<Node, Integer> placedOn;
+    List<Link> links = List.of();
+    List<Selector> selectedBy = List.of();
+    boolean gone;
+
+    Workload(WorkloadState state, Demand demand, Charge charge) {
+        this.state = state;
+        this.demand = demand;
+        this.charge = charge;
+        this.runDigest = digest(state.spec().run());
+    }
+
+    public String name() {
+        return state.spec().name();
+    }
+
+    public WorkloadState state() {
+        return state;
+    }
+
+    public WorkloadSpec spec() {
+        return state.spec();
+    }
+
+    public Demand demand() {
+        return demand;
+    }
+
+    public Charge charge() {
+        return charge;
+    }
+
+    public long runDigest() {
+        return runDigest;
+    }
+
+    public boolean isGone() {
+        return gone;
+    }
+
+    public boolean isJob() {
+        return spec().kind() == WorkloadKind.JOB;
+    }
+
+    public boolean endsByItself() {
+        return isJob() && !spec().frozen();
+    }
+
+    /** Whether each instance belongs to one node. */
+    public boolean isTied() {
+        return !(spec().instances() instanceof InstanceCount.Fixed);
+    }
+
+    public boolean wantsInstances() {
+        return !gone
+                && state.status() == WorkloadStatus.ACTIVE
+                && !(spec().instances() instanceof InstanceCount.Fixed fixed && fixed.count() == 0);
+    }
+
+    /** Its own, or the highest that a workload which needs it has lent. */
+    public int priority() {
+        return Math.max(spec().priority(), lentPriority);
+    }
+
+    public void lend(int priority) {
+        lentPriority = priority;
+    }
+
+    public double stickiness(Policy policy) {
+        return Objects.requireNonNullElse(
+                spec().stickiness(), isJob() ? Double.POSITIVE_INFINITY : policy.stickiness());
+    }
+
+    /** Its own {@code with}, {@code apart} and {@code after} rules. */
+    public List<Link> links() {
+        return links;
+    }
+
+    /** The targets of others' rules that it is among. */
+    public List<Selector> selectedBy() {
+        return selectedBy;
+    }
+
+    /** Whether where other workloads run can bear on it, or it on them. */
+    public boolean isEntangled() {
+        return !links.isEmpty() || !selectedBy.isEmpty();
+    }
+
+    public @Nullable Instance instance(int number) {
+        return number >= 0 && number < instances.size() ? instances.get(number) : null;
+    }
+
+    public Stream<Instance> instances() {
+        return instances.stream().filter(Objects::nonNull);
+    }
+
+    public boolean hasInstances() {
+        return records > 0;
+    }
+
+    /** In the order of their numbers. */
+    public Iterable<Instance> placed() {
+        return () -> new Numbered(placed);
+    }
+
+    public Iterable<Instance> waiting() {
+        return () -> new Numbered(waiting);
+    }
+
+    /** The highest-numbered instance of a stage below a number. */
+    public @Nullable Instance highestBelow(Stage stage, int number) {
+        return instance((stage == Stage.PLACED ? placed : waiting).previousSetBit(number - 1));
+    }
+
+    public int placedCount() {
+        return placedCount;
+    }
+
+    public int waitingCount() {
+        return waitingCount;
+    }
+
+    public int displacedCount() {
+        return displacedCount;
+    }
+
+    public int finishedCount() {
+        return isJob() ? finishedCount : 0;
+    }
+
+    public int wanted() {
+        return placedCount + waitingCount;
+    }
+
+    public int lowestFreeNumber() {
+        return taken.nextClearBit(0);
+    }
+
+    /** How many instances each node has, in no order that may be relied on. Kept up only once asked for. */
+    public Map<Node, Integer> placedOn() {
+        if (placedOn == null) {
+            Map<Node, Integer> counts = new LinkedHashMap<>();
+            placed().forEach(instance -> counts.merge(instance.node(), 1, Integer::sum));
+            placedOn = counts;
+        }
+        return placedOn;
+    }
+
+    void set(WorkloadState next) {
+        state = next;
+    }
+
+    void redefine(WorkloadState next, Demand nextDemand, Charge nextCharge) {
+        boolean kindChanged = next.spec().kind() != spec().kind();
+        state = next;
+        demand = nextDemand;
+        charge = nextCharge;
+        runDigest = digest(next.spec().run());
+        if (kindChanged) {
+            instances().forEach(instance -> taken.set(instance.number(), keepsNumber(instance.state)));
+        }
+    }
+
+    /** Counts the instance as it is now, or with a {@code sign} of -1 stops counting it. */
+    void count(Instance instance, int sign) {
+        int number = instance.number();
+        while (instances.size() <= number) {
+            instances.add(null);
+        }
+        instances.set(number, sign > 0 ? instance : null);
+        records += sign;
+        taken.set(number, sign > 0 && keepsNumber(instance.state));
+        switch (instance.state.seat().stage()) {
+            case PLACED -> {
+                placed.set(number, sign > 0);
+                placedCount += sign;
+                if (placedOn != null) {
+                    placedOn.merge(instance.node(), sign, (a, b) -> a + b == 0 ? null : a + b);
+                }
+            }
+            case WAITING -> {
+                waiting.set(number, sign > 0);
+                waitingCount += sign;
+                displacedCount += instance.state.copy() != null ? sign : 0;
+            }
+            case FINISHED -> finishedCount += sign;
+            case IDLE -> {}
+        }
+    }
+
+    private boolean keepsNumber(InstanceState instance) {
+        Stage stage = instance.seat().stage();
+        return instance.copy() != null
+                || stage == Stage.PLACED
+                || stage == Stage.WAITING
+                || (stage == Stage.FINISHED && isJob());
+    }
+
+    private static long digest(@Nullable Run run) {
+        if (run == null) {
+            return 0;
+        }
+        Hasher hasher = Hashing.sha256().newHasher();
+        run.parts().forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
+        return hasher.hash().asLong();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+
+    private final class Numbered implements Iterator<Instance> {
+        private final BitSet numbers;
+        private int from;
+
+        Numbered(BitSet numbers) {
+            this.numbers = numbers;
+        }
+
+        @Override
+        public boolean hasNext() {
+            int next = numbers.nextSetBit(from);
+            from = Math.max(from, next);
+            return next >= 0;
+        }
+
+        @Override
+        public Instance next() {
+            int number = numbers.nextSetBit(from);
+            from = number + 1;
+            return requireNonNull(instances.get(number));
+        }
+    }
+}
