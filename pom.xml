@@ -28,6 +28,7 @@
     <avro.version>1.12.2</avro.version>
     <jmh.version>1.37</jmh.version>
     <build.folder>target</build.folder>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Tests are short-lived, so the optimizing compiler costs more than it saves. -->
     <test.jvm>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
@@ -253,7 +254,6 @@
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.berth -XepOpt:NullAway:UnannotatedSubPackages=dev.berth.schemas.avro</arg>
@@ -306,6 +306,7 @@
       </activation>
       <properties>
         <build.folder>target/quick</build.folder>
+        <maven.compiler.failOnWarning>false</maven.compiler.failOnWarning>
       </properties>
     </profile>
     <!-- Tests get Kafka and Confluent's Schema Registry from Testcontainers, in place of the embedded ones. -->

@@ -35,6 +35,8 @@ public record InstanceState(
     }
 
     /**
+     * An instance's place, or its place in line.
+     *
      * @param node where it is placed; else where it last was or is asked for, which binds an {@code all} or {@code perNode} instance
      * @param arrival the sequence number at which it was last asked for
      * @param sinceSeq when it entered this stage
@@ -42,6 +44,8 @@ public record InstanceState(
     public record Seat(Stage stage, @Nullable String node, long arrival, long sinceSeq, long sinceMs) {}
 
     /**
+     * What a host has been told to run.
+     *
      * @param generation the sequence number of its start
      * @param runDigest tells whether the workload's {@code run} has changed since
      * @param announced false for an adopted copy until its start is published

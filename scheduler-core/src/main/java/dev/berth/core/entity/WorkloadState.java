@@ -6,6 +6,8 @@ import dev.berth.core.model.WorkloadSpec;
 import java.util.Map;
 
 /**
+ * A workload's definition, and what the pool remembers of it.
+ *
  * @param createdSeq orders workloads wherever their names must not
  * @param askedSeq when it last asked for more instances, which is their arrival
  * @param changedSeq when its definition last changed

@@ -26,6 +26,8 @@ public sealed interface Decision extends Fact {
     }
 
     /**
+     * With {@code live}, the host migrates the instance {@code to} the other node.
+     *
      * @param generation that of the start that it ends
      * @param madeWayFor the workload that gets its room
      */

@@ -2,6 +2,7 @@ package dev.berth.core.model;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,7 @@ public final class Figures {
     /** Exact, and with a binary suffix where the amount is a whole number of them. */
     public static String amount(long thousandths) {
         if (thousandths == 0 || thousandths % MEBI_IN_THOUSANDTHS != 0) {
-            return BigDecimal.valueOf(thousandths, 3).stripTrailingZeros().toPlainString();
+            return units(thousandths).toPlainString();
         }
         long count = thousandths / MEBI_IN_THOUSANDTHS;
         int suffix = 0;
@@ -26,6 +27,12 @@ public final class Figures {
             suffix++;
         }
         return count + BINARY_SUFFIXES.get(suffix);
+    }
+
+    /** Thousandths as an exact number of whole units. */
+    public static BigDecimal units(long thousandths) {
+        BigDecimal units = BigDecimal.valueOf(thousandths, 3).stripTrailingZeros();
+        return units.scale() < 0 ? units.setScale(0, RoundingMode.UNNECESSARY) : units;
     }
 
     /** For sums and shares, which need not be whole thousandths nor fit a long. */

@@ -25,6 +25,11 @@ public final class Limits {
     /** A node's entries merge over many steps, and its record must not grow without end. */
     public static final int LABELS = 256;
 
+    public static final int LABEL_VALUE_LENGTH = 4_096;
+
+    /** Of weighers, groups, user factors and counters, each: the policy is one record too. */
+    public static final int POLICY_ENTRIES = 5_000;
+
     public static final Duration DURATION = Duration.ofDays(36_500);
 
     private Limits() {}

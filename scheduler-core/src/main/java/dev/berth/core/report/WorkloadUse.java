@@ -8,6 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * Where a workload stands.
+ *
  * @param running the node of each running instance, in the order of their numbers
  * @param waitReason why its waiting instances wait now; null if none does, or if it is frozen or the pool paused
  */

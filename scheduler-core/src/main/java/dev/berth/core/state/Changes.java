@@ -9,6 +9,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -109,14 +110,16 @@ public final class Changes {
         nodes.add(node);
         freed.add(node);
         NodeSpec old = before == null ? null : before.effective();
-        if (old != null
-                && (old.mode() != node.mode()
-                        || !old.labels().equals(node.spec().labels()))) {
-            // Its residents may now be in another domain, or free to stop.
+        if (old == null) {
+            return;
+        }
+        boolean frozeOrThawed = (old.mode() == NodeMode.FROZEN) != (node.mode() == NodeMode.FROZEN);
+        boolean relabelled = !old.labels().equals(node.spec().labels());
+        if (frozeOrThawed || relabelled) {
+            // Its residents may now be free to stop, or in another domain.
             for (Instance resident : node.residents()) {
-                Workload workload = resident.workload();
-                if (workload.isEntangled() || workload.spec().gang()) {
-                    redefine(workload);
+                if (frozeOrThawed || resident.workload().isEntangled()) {
+                    redefine(resident.workload());
                 }
             }
         }

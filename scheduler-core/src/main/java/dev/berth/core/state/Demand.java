@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.model.Amounts;
 import java.util.Arrays;
+import java.util.List;
 
 /** The dimensions in which an instance demands more than 0, in name order, resolved to their columns. */
 public final class Demand {
@@ -47,6 +48,33 @@ public final class Demand {
             }
         }
         return true;
+    }
+
+    /** Whether it would still have room with the others added first. */
+    public boolean hasRoomBeside(List<Demand> others, int slot) {
+        if (!hasRoomOn(slot)) {
+            return false;
+        }
+        for (int i = 0; i < columns.length; i++) {
+            long free = columns[i].free(slot) - amounts[i];
+            for (int other = 0; other < others.size() && free >= 0; other++) {
+                free -= others.get(other).of(columns[i]);
+            }
+            if (free < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** How many like it the node has room for, now or once the jobs there have ended. */
+    public long timesOn(int slot, boolean onceJobsEnd) {
+        long times = Integer.MAX_VALUE;
+        for (int i = 0; i < columns.length; i++) {
+            long free = columns[i].free(slot) + (onceJobsEnd ? columns[i].usedByJobs(slot) : 0);
+            times = Math.min(times, columns[i].capacity(slot) < amounts[i] ? 0 : Math.max(0, free) / amounts[i]);
+        }
+        return times;
     }
 
     /** Whether the node could take it if it were empty. */

@@ -10,6 +10,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An instance as the engine works with it. */
@@ -97,7 +98,12 @@ public final class Instance {
 
     /** The only node that an instance of an {@code all} or {@code perNode} workload may run on. */
     public @Nullable String tiedTo() {
-        return workload.isTied() ? state.seat().node() : null;
+        return workload.isTied() ? home() : null;
+    }
+
+    /** The node where it is, last was or is asked for, or else the empty name. */
+    public String home() {
+        return Objects.requireNonNullElse(state.seat().node(), "");
     }
 
     public boolean isFrozen() {

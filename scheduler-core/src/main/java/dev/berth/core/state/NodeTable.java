@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes, with everything that choosing reads of them in arrays by slot. Callers only read the arrays. */
@@ -25,6 +26,7 @@ public final class NodeTable {
     private final List<@Nullable Node> bySlot = new ArrayList<>();
     private final BitSet taken = new BitSet();
     private final Recent<String, Domains> domains = new Recent<>();
+    private final Recent<String, IntToDoubleFunction> metrics = new Recent<>();
     private int[] active = {};
     private int[] instances = {};
     private int[] nameRanks = {};
@@ -90,6 +92,10 @@ public final class NodeTable {
         return label == null
                 ? Domains.EACH_NODE
                 : domains.get(label, Limits.LABELS, key -> new LabelDomains(this, key));
+    }
+
+    public IntToDoubleFunction metric(String name) {
+        return metrics.get(name, Limits.LABELS, key -> new MetricColumn(this, key));
     }
 
     Node add(NodeState state) {

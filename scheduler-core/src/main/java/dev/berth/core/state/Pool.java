@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pool {
     private final Expressions expressions = new Expressions();
     private final Roster roster = new Roster(expressions);
+    private final Evaluations evaluations = new Evaluations(roster.nodes, expressions, roster.census);
     private final Map<String, FinishedJob> finishedJobs = new HashMap<>();
     private final Map<UserKey, Share> shares = new HashMap<>();
     private final FactApplier applier = new FactApplier(this);
@@ -74,6 +75,10 @@ public final class Pool {
 
     public Expressions expressions() {
         return expressions;
+    }
+
+    public Evaluations evaluations() {
+        return evaluations;
     }
 
     public NodeTable nodes() {

@@ -70,7 +70,7 @@ final class Relations {
         workload.spec().labels().entrySet().forEach(label -> byLabel.remove(label, workload));
         for (Link link : workload.links) {
             Selector selector = link.selector();
-            selector.links().remove(link);
+            selector.remove(link);
             if (selector.links().isEmpty()) {
                 drop(selector);
             }
@@ -81,7 +81,7 @@ final class Relations {
     private void link(Workload owner, Link.Kind kind, Affinity rule, List<Link> links) {
         Selector selector = selectors.computeIfAbsent(new Selector.Key(rule.workload(), rule.labels()), this::resolve);
         Link link = new Link(owner, links.size(), kind, rule, selector);
-        selector.links().add(link);
+        selector.add(link);
         links.add(link);
     }
 

@@ -14,6 +14,8 @@ public final class Selector {
     private final SortedSet<Workload> members = new TreeSet<>(Workload.STABLE_ORDER);
     private final SortedSet<Link> links = new TreeSet<>(Link.STABLE_ORDER);
 
+    private int softLinks;
+
     Selector(Key key) {
         this.key = key;
     }
@@ -25,6 +27,20 @@ public final class Selector {
     /** The rules that point here. */
     public SortedSet<Link> links() {
         return links;
+    }
+
+    public boolean hasSoftLinks() {
+        return softLinks > 0;
+    }
+
+    void add(Link link) {
+        links.add(link);
+        softLinks += link.rule().isHard() ? 0 : 1;
+    }
+
+    void remove(Link link) {
+        links.remove(link);
+        softLinks -= link.rule().isHard() ? 0 : 1;
     }
 
     boolean matches(WorkloadSpec spec) {

@@ -17,11 +17,14 @@ import dev.berth.core.quota.Charge;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +50,7 @@ public final class Workload {
     private int displacedCount;
     private int lentPriority = Integer.MIN_VALUE;
     private @Nullable Map<Node, Integer> placedOn;
+    private @Nullable Map<String, NavigableSet<Instance>> byHome;
     List<Link> links = List.of();
     List<Selector> selectedBy = List.of();
     boolean gone;
@@ -194,6 +198,28 @@ public final class Workload {
         return placedOn;
     }
 
+    /** The instances that wait, are placed or have finished, by their node's name or else the empty one. Kept up only once asked for. */
+    public Map<String, NavigableSet<Instance>> byHome() {
+        if (byHome == null) {
+            Map<String, NavigableSet<Instance>> homes = new HashMap<>();
+            instances().forEach(instance -> file(homes, instance, 1));
+            byHome = homes;
+        }
+        return byHome;
+    }
+
+    private static void file(Map<String, NavigableSet<Instance>> homes, Instance instance, int sign) {
+        if (instance.state.seat().stage() != Stage.IDLE) {
+            NavigableSet<Instance> there =
+                    homes.computeIfAbsent(instance.home(), home -> new TreeSet<>(Instance.STABLE_ORDER));
+            if (sign > 0) {
+                there.add(instance);
+            } else if (there.remove(instance) && there.isEmpty()) {
+                homes.remove(instance.home());
+            }
+        }
+    }
+
     void set(WorkloadState next) {
         state = next;
     }
@@ -217,6 +243,9 @@ public final class Workload {
         }
         instances.set(number, sign > 0 ? instance : null);
         records += sign;
+        if (byHome != null) {
+            file(byHome, instance, sign);
+        }
         taken.set(number, sign > 0 && keepsNumber(instance.state));
         switch (instance.state.seat().stage()) {
             case PLACED -> {

@@ -1,0 +1,201 @@
+package dev.berth.core.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.LeavingRule;
+import dev.berth.core.rule.ModeRule;
+import dev.berth.core.rule.NodeList;
+import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.RoomRule;
+import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.SpreadRule;
+import dev.berth.core.rule.UnitRule;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Unit;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Filters the nodes and scores those that are left. Every choice of a node, and every explanation of one, runs through here. */
+public final class Chooser {
+    private final Pool pool;
+    private final NodeTable nodes;
+    private final NodeList candidates = new NodeList();
+    private double[] raw = {};
+    private double[] totals = {};
+    private double[] preferences = {};
+
+    public Chooser(Pool pool) {
+        this.pool = pool;
+        this.nodes = pool.nodes();
+    }
+
+    /** The placement on the best candidate, or back where the instance still runs if that is one. Null without any. */
+    public InstanceFact.@Nullable Placed choose(Search search) {
+        Instance instance = search.instance();
+        filter(search, null);
+        Node own = instance.copy() == null ? null : nodes.named(requireNonNull(instance.lastNode()));
+        if (own != null && candidates.indexOf(own.slot()) >= 0) {
+            return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
+        }
+        return narrowAndScore(search, null)
+                .placeBest(search.leaving() == null ? Choice.Basis.SCORE : Choice.Basis.SCORE_ELSEWHERE);
+    }
+
+    /** It holds until the next search, unless it is {@link Ranking#detached}. */
+    public Ranking rank(Search search, @Nullable Recorder recorder) {
+        filter(search, recorder);
+        return narrowAndScore(search, recorder);
+    }
+
+    /** The nodes that could take the instance. The list holds until the next search. */
+    public NodeList candidates(Search search) {
+        filter(search, null);
+        return candidates;
+    }
+
+    /** What keeps the instance off the node, if anything. */
+    public @Nullable NodeRule obstacle(Instance instance, Node node, boolean byChoice) {
+        Search search = new Search(instance, byChoice, null, null, null);
+        return inOrder(search, Rules.of(pool, instance)).stream()
+                .filter(rule -> !rule.allows(node.slot()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void filter(Search search, @Nullable Recorder recorder) {
+        Rules rules = Rules.of(pool, search.instance());
+        Collection<Node> among =
+                recorder != null ? nodes.inNameOrder() : search.among() != null ? search.among() : rules.shortlist();
+        if (among == null) {
+            candidates.fillWithRoomFor(search.instance().workload().demand(), nodes);
+        } else {
+            candidates.clear();
+            among.forEach(node -> candidates.add(node.slot()));
+        }
+        for (NodeRule rule : inOrder(search, rules)) {
+            if (among != null || !(rule instanceof ModeRule || rule instanceof RoomRule)) {
+                keep(rule, recorder);
+            }
+        }
+    }
+
+    /** The order in which an explanation blames them. */
+    private List<NodeRule> inOrder(Search search, Rules rules) {
+        List<NodeRule> all = new ArrayList<>();
+        all.add(new ModeRule(nodes));
+        all.addAll(rules.list());
+        if (search.leaving() != null) {
+            all.add(new LeavingRule(search.leaving()));
+        }
+        all.add(new RoomRule(search.instance().workload().demand()));
+        NodeRule hold = HoldRule.prepare(pool, search.instance(), search.byChoice());
+        if (hold != null) {
+            all.add(hold);
+        }
+        return all;
+    }
+
+    private void keep(@Nullable NodeRule rule, @Nullable Recorder recorder) {
+        if (rule == null) {
+            return;
+        }
+        for (int i = 0; recorder != null && i < candidates.size(); i++) {
+            if (!rule.allows(candidates.get(i))) {
+                recorder.rejected(candidates.get(i), rule.reject(candidates.get(i)));
+            }
+        }
+        candidates.keep(rule);
+    }
+
+    private Ranking narrowAndScore(Search search, @Nullable Recorder recorder) {
+        Instance instance = search.instance();
+        Node own = search.measuredAgainst();
+        boolean ownIsCandidate = own != null && !include(own);
+        keep(SpreadRule.prepare(pool, instance.workload(), candidates), recorder);
+        Unit unit = Unit.of(instance.workload());
+        if (unit != null && candidates.size() > 1) {
+            keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
+        }
+        ownIsCandidate = own != null && !include(own) && ownIsCandidate;
+        if (totals.length < candidates.size()) {
+            raw = new double[candidates.size() * 2];
+            totals = new double[raw.length];
+            preferences = new double[raw.length];
+        }
+        Arrays.fill(totals, 0, candidates.size(), 0);
+        for (Weigher weigher : Weighers.of(pool, instance.workload())) {
+            weigh(weigher, recorder);
+        }
+        List<Workload> placing = unit == null
+                ? List.of(instance.workload())
+                : unit.members().stream()
+                        .filter(Instance::isWaiting)
+                        .map(Instance::workload)
+                        .toList();
+        boolean preferred = prefer(Preferences.of(pool, placing), recorder);
+        return new Ranking(
+                nodes,
+                instance,
+                candidates.slots(),
+                candidates.size(),
+                totals,
+                preferred ? preferences : null,
+                ownIsCandidate);
+    }
+
+    /** Whether it had to be added. */
+    private boolean include(Node node) {
+        boolean missing = candidates.indexOf(node.slot()) < 0;
+        if (missing) {
+            candidates.add(node.slot());
+        }
+        return missing;
+    }
+
+    private void weigh(Weigher weigher, @Nullable Recorder recorder) {
+        int count = candidates.size();
+        double[] values = raw;
+        double[] sums = totals;
+        weigher.measure().measure(candidates.slots(), count, values);
+        double largest = 0;
+        for (int i = 0; i < count; i++) {
+            if (values[i] > largest) {
+                largest = values[i];
+            }
+        }
+        double multiplier = weigher.multiplier();
+        if (largest > 0) {
+            for (int i = 0; i < count; i++) {
+                sums[i] += multiplier * (values[i] / largest);
+            }
+        }
+        if (recorder != null) {
+            recorder.weighed(weigher, candidates, values, largest);
+        }
+    }
+
+    private boolean prefer(@Nullable Preferences liked, @Nullable Recorder recorder) {
+        if (liked == null) {
+            return false;
+        }
+        for (int i = 0; i < candidates.size(); i++) {
+            preferences[i] = liked.at(candidates.get(i));
+            totals[i] += preferences[i];
+        }
+        if (recorder != null) {
+            recorder.preferred(liked);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.berth.core.rule;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.model.Figures;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Domains;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Hard {@code apart}, which binds the workload that states it and its targets alike. */
+public final class ApartRule implements NodeRule {
+    public record RivalThere(List<String> rivals) implements Rejection {
+        @Override
+        public String rule() {
+            return "apart";
+        }
+
+        @Override
+        public String detail() {
+            return "it must be apart from " + Figures.some(rivals);
+        }
+    }
+
+    /** Everyone to keep away from by one label, or by the node itself. */
+    private record Bar(Domains domains, Set<Workload> rivals, BitSet occupied) {}
+
+    private final NodeTable nodes;
+    private final List<Bar> bars = new ArrayList<>(1);
+
+    private ApartRule(NodeTable nodes) {
+        this.nodes = nodes;
+    }
+
+    public static @Nullable ApartRule prepare(Pool pool, Workload workload) {
+        if (!workload.isEntangled()) {
+            return null;
+        }
+        Map<Optional<String>, Set<Workload>> rivals = new LinkedHashMap<>();
+        Function<Link, Set<Workload>> rivalsBy =
+                link -> rivals.computeIfAbsent(Optional.ofNullable(link.rule().by()), by -> new LinkedHashSet<>());
+        for (Link link : workload.links()) {
+            if (link.isHard(Link.Kind.APART)) {
+                Iterables.addAll(rivalsBy.apply(link), link.targets());
+            }
+        }
+        Links.pointingAt(workload, link -> link.isHard(Link.Kind.APART))
+                .forEach(link -> rivalsBy.apply(link).add(link.owner()));
+        ApartRule rule = new ApartRule(pool.nodes());
+        rivals.forEach((by, workloads) -> {
+            Domains domains = pool.nodes().domains(by.orElse(null));
+            rule.bars.add(new Bar(domains, workloads, Links.occupied(workloads, domains)));
+        });
+        return rivals.isEmpty() ? null : rule;
+    }
+
+    @Override
+    public boolean allows(int slot) {
+        for (int i = 0; i < bars.size(); i++) {
+            if (bars.get(i).occupied.get(bars.get(i).domains.of(slot))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the other workload could not join it on the node. */
+    public boolean bars(Workload other, int slot) {
+        return bars.stream().anyMatch(bar -> bar.rivals.contains(other) && bar.domains.of(slot) != Domains.NONE);
+    }
+
+    /** The placed instances that keep it off the node, the first to give way first. */
+    public List<Instance> rivalsAt(int slot) {
+        if (allows(slot)) {
+            return List.of();
+        }
+        Set<Instance> found = new TreeSet<>(Instance.JUNIOR_FIRST);
+        for (Bar bar : bars) {
+            int domain = bar.domains.of(slot);
+            if (bar.domains == Domains.EACH_NODE) {
+                nodes.at(slot).residents().stream()
+                        .filter(resident -> bar.rivals.contains(resident.workload()))
+                        .forEach(found::add);
+            } else if (bar.occupied.get(domain)) {
+                bar.rivals.forEach(rival -> Iterables.addAll(
+                        found,
+                        Iterables.filter(
+                                rival.placed(),
+                                instance -> bar.domains.of(instance.node().slot()) == domain)));
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    @Override
+    public Rejection reject(int slot) {
+        return new RivalThere(rivalsAt(slot).stream()
+                .map(rival -> rival + " on " + rival.node())
+                .toList());
+    }
+}

@@ -1,0 +1,51 @@
+package dev.berth.core.rule;
+
+import dev.berth.core.model.Figures;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a workload runs both {@code with} and {@code after} a target, enough of the target must run beside it. */
+public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
+    public record TooFewThere(List<String> workloads, long running, int needed) implements Rejection {
+        @Override
+        public String rule() {
+            return "after";
+        }
+
+        @Override
+        public String detail() {
+            return "it runs after " + needed + " of " + Figures.some(workloads) + ", and " + running + " count there";
+        }
+    }
+
+    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
+        if (workload.spec().with().isEmpty()) {
+            return null;
+        }
+        // For a count of 1 the with rule says the same.
+        List<Tally> tallies = workload.spec().after().stream()
+                .filter(entry -> entry.count() > 1)
+                .map(entry -> new Tally(pool, workload, entry, Tally.Counting.PLACED))
+                .filter(Tally::isLocal)
+                .toList();
+        return tallies.isEmpty() ? null : new LocalAfterRule(tallies);
+    }
+
+    @Override
+    public boolean allows(int slot) {
+        return tallies.stream().allMatch(tally -> tally.holdsAt(slot));
+    }
+
+    @Override
+    public Rejection reject(int slot) {
+        Tally unmet = tallies.stream()
+                .filter(tally -> !tally.holdsAt(slot))
+                .findFirst()
+                .orElseThrow();
+        return new TooFewThere(
+                unmet.entry().workloads(), unmet.at(slot), unmet.entry().count());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.berth.core.rule;
+
+import dev.berth.core.report.Rejection;
+import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code never}: the nodes that are forbidden. */
+record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
+    public record Forbidden(String node) implements Rejection {
+        @Override
+        public String rule() {
+            return "never";
+        }
+
+        @Override
+        public String detail() {
+            return "never lists " + node;
+        }
+    }
+
+    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
+        if (workload.spec().never().isEmpty()) {
+            return null;
+        }
+        BitSet slots = new BitSet();
+        workload.spec().never().stream()
+                .map(pool.nodes()::named)
+                .filter(Objects::nonNull)
+                .forEach(node -> slots.set(node.slot()));
+        return new NeverRule(pool.nodes(), slots);
+    }
+
+    @Override
+    public boolean allows(int slot) {
+        return !slots.get(slot);
+    }
+
+    @Override
+    public Rejection reject(int slot) {
+        return new Forbidden(nodes.at(slot).name());
+    }
+}

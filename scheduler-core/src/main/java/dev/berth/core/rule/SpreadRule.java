@@ -1,0 +1,77 @@
+package dev.berth.core.rule;
+
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Domains;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** {@code spread}: of the candidates, only those whose domain has the fewest of the workload's instances. */
+public final class SpreadRule implements NodeRule {
+    public record Crowded(String by, @Nullable String value, int instances, int fewest) implements Rejection {
+        @Override
+        public String rule() {
+            return "spread";
+        }
+
+        @Override
+        public String detail() {
+            String here = value == null ? "the nodes without " + by + " have " : by + " " + value + " has ";
+            return here + Figures.count(instances, "instance") + ", and another candidate's has " + fewest;
+        }
+    }
+
+    private final NodeTable nodes;
+    private final String by;
+    private final Domains domains;
+    private int[] counts = {};
+    private int fewest = Integer.MAX_VALUE;
+
+    public SpreadRule(Pool pool, Workload workload, String by) {
+        this.nodes = pool.nodes();
+        this.by = by;
+        this.domains = nodes.domains(by.equals(WorkloadSpec.SPREAD_OVER_NODES) ? null : by);
+        workload.placedOn().forEach((node, instances) -> {
+            int domain = domains.of(node.slot());
+            counts = domain < counts.length ? counts : Arrays.copyOf(counts, Math.max(domain + 1, counts.length * 2));
+            counts[domain] += instances;
+        });
+    }
+
+    public static @Nullable NodeRule prepare(Pool pool, Workload workload, NodeList candidates) {
+        String by = workload.spec().spread();
+        if (by == null || workload.placedCount() == 0) {
+            return null;
+        }
+        SpreadRule rule = new SpreadRule(pool, workload, by);
+        for (int i = 0; i < candidates.size() && rule.fewest > 0; i++) {
+            rule.fewest = Math.min(rule.fewest, rule.instancesBeside(candidates.get(i)));
+        }
+        return rule;
+    }
+
+    /** How many of the workload's instances the node's domain has. */
+    public int instancesBeside(int slot) {
+        int domain = domains.of(slot);
+        return domain < counts.length ? counts[domain] : 0;
+    }
+
+    @Override
+    public boolean allows(int slot) {
+        return instancesBeside(slot) == fewest;
+    }
+
+    @Override
+    public Rejection reject(int slot) {
+        Node node = nodes.at(slot);
+        String value = domains == Domains.EACH_NODE
+                ? node.name()
+                : node.spec().labels().get(by);
+        return new Crowded(by, value, instancesBeside(slot), fewest);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.berth.core.rule;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.state.Domains;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How many instances count towards one {@code after} entry. A target that it also runs {@code with} counts only where it is. */
+public final class Tally {
+    public enum Counting {
+        PLACED,
+        /** Also those that just lost their place, and may yet find another in this pass. */
+        PLACED_OR_DISPLACED,
+        /** Also those that wait. */
+        WANTED,
+        /** Only those that run without a break through this pass, on the nodes where they ran. */
+        THROUGHOUT
+    }
+
+    private record Local(Domains domains, Multiset<Integer> counts) {}
+
+    private final Dependency entry;
+    private final List<Local> locals = new ArrayList<>(0);
+    private long anywhere;
+    private long everywhere;
+
+    public Tally(Pool pool, Workload dependent, Dependency entry, Counting counting) {
+        this.entry = entry;
+        for (String name : new LinkedHashSet<>(entry.workloads())) {
+            Integer finished = dependent.state().sawFinish().get(name);
+            Workload target = pool.workload(name);
+            Affinity with = hardWith(dependent, name);
+            if (finished != null) {
+                anywhere += finished;
+            } else if (target != null && (!target.isJob() || counting == Counting.WANTED)) {
+                if (with == null || counting == Counting.WANTED || counting == Counting.PLACED_OR_DISPLACED) {
+                    anywhere += count(target, counting, entry.count());
+                } else {
+                    countLocally(pool, target, pool.nodes().domains(with.by()), counting);
+                }
+            }
+        }
+        everywhere += anywhere;
+    }
+
+    /** The first entry that keeps the workload from starting, wherever that might be. */
+    public static @Nullable Tally firstUnmet(Pool pool, Workload workload, Counting counting) {
+        for (Dependency entry : workload.spec().after()) {
+            Tally tally = new Tally(pool, workload, entry, counting);
+            if (tally.total() < entry.count()) {
+                return tally;
+            }
+        }
+        return null;
+    }
+
+    public static boolean mayStart(Pool pool, Workload workload) {
+        return firstUnmet(pool, workload, Counting.PLACED) == null;
+    }
+
+    public static @Nullable Affinity hardWith(Workload dependent, String target) {
+        return dependent.spec().with().stream()
+                .filter(rule -> rule.isHard() && target.equals(rule.workload()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static long count(Workload target, Counting counting, int enough) {
+        return switch (counting) {
+            case PLACED -> target.placedCount();
+            case PLACED_OR_DISPLACED -> target.placedCount() + target.displacedCount();
+            case WANTED -> target.wanted();
+            case THROUGHOUT ->
+                Iterables.size(Iterables.limit(Iterables.filter(target.placed(), Instance::runsThroughout), enough));
+        };
+    }
+
+    private void countLocally(Pool pool, Workload target, Domains domains, Counting counting) {
+        Multiset<Integer> counts = HashMultiset.create();
+        for (Instance instance : target.placed()) {
+            if (counting == Counting.PLACED) {
+                counts.add(domains.of(instance.node().slot()));
+            } else if (instance.runsThroughout()) {
+                counts.add(domains.of(
+                        pool.nodes().get(requireNonNull(instance.copy()).node()).slot()));
+            }
+        }
+        everywhere += counts.size();
+        counts.setCount(Domains.NONE, 0);
+        locals.add(new Local(domains, counts));
+    }
+
+    public Dependency entry() {
+        return entry;
+    }
+
+    /** Counted over the whole pool. */
+    public long total() {
+        return everywhere;
+    }
+
+    public boolean isLocal() {
+        return !locals.isEmpty();
+    }
+
+    public long at(int slot) {
+        long count = anywhere;
+        for (Local local : locals) {
+            count += local.counts.count(local.domains.of(slot));
+        }
+        return count;
+    }
+
+    public boolean holdsAt(int slot) {
+        return at(slot) >= entry.count();
+    }
+}

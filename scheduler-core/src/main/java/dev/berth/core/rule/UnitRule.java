@@ -1,0 +1,102 @@
+package dev.berth.core.rule;
+
+import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Unit;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Of the candidates for one member of a unit, only those on which the most members could run. */
+public final class UnitRule implements NodeRule {
+    public record FewerFit(int members, int fitHere, int fitElsewhere) implements Rejection {
+        @Override
+        public String rule() {
+            return "unit";
+        }
+
+        @Override
+        public String detail() {
+            return fitHere + " of its unit's " + members + " members could run there, and " + fitElsewhere
+                    + " elsewhere";
+        }
+    }
+
+    /** Without {@code rules}, a member that cannot start anywhere. */
+    private record Member(
+            Instance instance,
+            @Nullable Rules rules,
+            @Nullable ApartRule apart,
+            List<Workload> targets) {}
+
+    private final List<Member> members = new ArrayList<>();
+    private final Instance seeker;
+    private final List<Workload> counted = new ArrayList<>();
+    private final List<Demand> added = new ArrayList<>();
+    private final int[] fitting;
+    private int most;
+
+    public UnitRule(Pool pool, Unit unit, Instance seeker, NodeList candidates, boolean byChoice) {
+        this.seeker = seeker;
+        for (Instance instance : unit.members()) {
+            Workload workload = instance.workload();
+            List<Workload> targets = Unit.targets(workload);
+            boolean mayStart = !instance.isFrozen() && Tally.firstUnmet(pool, workload, Tally.Counting.WANTED) == null;
+            // Its ties to other members are judged by counting, as those are not placed yet.
+            Rules rules = Rules.standing(pool, workload)
+                    .and(WithRule.over(
+                            pool,
+                            workload,
+                            link -> !(Unit.ties(link) && targets.stream().anyMatch(link::targets))))
+                    .and(HoldRule.prepare(pool, instance, byChoice));
+            members.add(new Member(instance, mayStart ? rules : null, ApartRule.prepare(pool, workload), targets));
+        }
+        fitting = new int[pool.nodes().slots()];
+        for (int i = 0; i < candidates.size(); i++) {
+            int slot = candidates.get(i);
+            fitting[slot] = count(slot);
+            most = Math.max(most, fitting[slot]);
+        }
+    }
+
+    /** Greedily, targets first. */
+    private int count(int slot) {
+        counted.clear();
+        added.clear();
+        counted.add(seeker.workload());
+        added.add(seeker.workload().demand());
+        for (Member member : members) {
+            Instance instance = member.instance;
+            if (instance.isPlaced() ? instance.node().slot() == slot : instance != seeker && couldJoin(member, slot)) {
+                counted.add(instance.workload());
+                if (!instance.isPlaced()) {
+                    added.add(instance.workload().demand());
+                }
+            }
+        }
+        return counted.size();
+    }
+
+    private boolean couldJoin(Member member, int slot) {
+        ApartRule apart = member.apart;
+        return member.rules != null
+                && counted.containsAll(member.targets)
+                && member.rules.allow(slot)
+                && (apart == null
+                        || (apart.allows(slot) && counted.stream().noneMatch(other -> apart.bars(other, slot))))
+                && member.instance.workload().demand().hasRoomBeside(added, slot);
+    }
+
+    @Override
+    public boolean allows(int slot) {
+        return fitting[slot] == most;
+    }
+
+    @Override
+    public Rejection reject(int slot) {
+        return new FewerFit(members.size(), fitting[slot], most);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.berth.core.state;
+
+import dev.berth.core.expression.Expression;
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.expression.Read;
+import dev.berth.core.expression.Recent;
+import dev.berth.core.expression.Subject;
+import dev.berth.core.expression.Usage;
+import dev.berth.core.expression.Value;
+import dev.berth.core.model.NodeSpec;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers expressions' results. Workloads that look alike to an expression share a column of them, and so do nodes, so
+ * CEL runs once for each distinct case and not once for each node of each placement.
+ */
+public final class Evaluations {
+    private static final int CELLS_KEPT = 2_000_000;
+    private static final int CASES_KEPT = 1_024;
+
+    /** An expression's result on each node, for one kind of workload. */
+    @FunctionalInterface
+    public interface OnNodes {
+        Value at(int slot);
+    }
+
+    /** A null expression stands for each node's own {@code accepts}. */
+    private record Key(@Nullable Expression expression, List<Read> reads, List<Object> workload) {}
+
+    private record Case(Expression expression, List<Object> node) {}
+
+    private final NodeTable nodes;
+    private final Expressions expressions;
+    private final Census census;
+    private final Recent<Key, Results> columns = new Recent<>();
+
+    Evaluations(NodeTable nodes, Expressions expressions, Census census) {
+        this.nodes = nodes;
+        this.expressions = expressions;
+        this.census = census;
+    }
+
+    public OnNodes of(String source, Usage usage, Workload workload) {
+        Expression expression = expressions.compile(source, usage);
+        return column(expression, expression.workloadReads(), workload);
+    }
+
+    /** True on a node without {@code accepts}. */
+    public OnNodes accepts(Workload workload) {
+        return column(null, census.acceptsReads(), workload);
+    }
+
+    private OnNodes column(@Nullable Expression expression, List<Read> reads, Workload workload) {
+        Subject subject = Subject.of(workload.spec());
+        int kept = Math.max(16, CELLS_KEPT / (nodes.slots() + CASES_KEPT));
+        return columns.get(
+                new Key(expression, reads, Read.project(reads, subject)),
+                kept,
+                key -> new Results(expression, subject));
+    }
+
+    private final class Results implements OnNodes {
+        private final @Nullable Expression shared;
+        private final Subject workload;
+        private final Recent<Case, Value> cases = new Recent<>();
+        private Value[] values = {};
+        private long[] versions = {};
+
+        Results(@Nullable Expression shared, Subject workload) {
+            this.shared = shared;
+            this.workload = workload;
+        }
+
+        @Override
+        public Value at(int slot) {
+            return slot < versions.length && versions[slot] == nodes.version(slot) ? values[slot] : refresh(slot);
+        }
+
+        private Value refresh(int slot) {
+            if (slot >= versions.length) {
+                values = Arrays.copyOf(values, nodes.active().length);
+                versions = Arrays.copyOf(versions, values.length);
+            }
+            values[slot] = evaluate(nodes.at(slot).spec());
+            versions[slot] = nodes.version(slot);
+            return values[slot];
+        }
+
+        private Value evaluate(NodeSpec spec) {
+            Expression expression = shared != null || spec.accepts() == null
+                    ? shared
+                    : expressions.compile(spec.accepts(), Usage.CONDITION);
+            if (expression == null) {
+                return Value.TRUE;
+            }
+            Subject node = Subject.of(spec);
+            return cases.get(
+                    new Case(expression, Read.project(expression.nodeReads(), node)),
+                    CASES_KEPT,
+                    key -> expression.evaluate(node, workload));
+        }
+    }
+}
