@@ -1,7 +1,12 @@
 package dev.berth.core.engine;
 
+import dev.berth.core.admission.Admission;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
+import dev.berth.core.explain.DepartureExplainer;
+import dev.berth.core.explain.PlacementExplainer;
+import dev.berth.core.explain.Status;
+import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.CapacityReport;
@@ -12,31 +17,51 @@ import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
+import dev.berth.core.state.Commit;
+import dev.berth.core.state.Pool;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pool's scheduler: inputs go in, journal entries come out. It is deterministic, and is for one thread. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Engine {
     /** Rises whenever the same input could be decided differently than before. */
     public static final int RULES_REVISION = 1;
 
-    private Engine() {}
+    private final Pool pool;
+    private final Passes passes;
+
+    private Engine(Head head, List<Entity> entities) {
+        pool = Pool.restore(head, entities);
+        passes = new Passes(pool, head.open());
+    }
 
     public static Engine empty() {
-        return new Engine();
+        return new Engine(Head.START, List.of());
     }
 
     /** The entities may come in any order. */
     public static Engine restore(Iterable<? extends Entity> entities) {
-        throw new UnsupportedOperationException();
+        Head head = Head.START;
+        List<Entity> rest = new ArrayList<>();
+        for (Entity entity : entities) {
+            if (entity instanceof Head found) {
+                head = found;
+            } else {
+                rest.add(entity);
+            }
+        }
+        return new Engine(head, rest);
     }
 
     /** Decides a whole pass. A time before the pool's own counts as the pool's. */
     public List<Entry> decide(Input input, long timeMs) {
-        throw new UnsupportedOperationException();
+        List<Entry> entries = new ArrayList<>();
+        passes.begin(input, timeMs, Long.MAX_VALUE, commit -> entries.addAll(commit.entries()));
+        return entries;
     }
 
     /**
@@ -44,67 +69,82 @@ public final class Engine {
      * however a pass is sliced. After an exception the engine is spoilt: restore it, and call {@link #fail}.
      */
     public Slice begin(Input input, long timeMs, int work) {
-        throw new UnsupportedOperationException();
+        return slice(out -> passes.begin(input, timeMs, work, out));
     }
 
     /** Goes on with the open pass, whose input this must be. */
     public Slice resume(Input input, int work) {
-        throw new UnsupportedOperationException();
+        return slice(out -> passes.resume(input, work, out));
     }
 
     /** Closes the input's pass as failed, opening it first unless an earlier slice has. */
     public Slice fail(Input input, long timeMs, String cause) {
-        throw new UnsupportedOperationException();
+        return slice(out -> passes.fail(input, timeMs, cause, out));
+    }
+
+    private Slice slice(Consumer<Consumer<Commit>> work) {
+        SliceBuilder slice = new SliceBuilder(pool);
+        work.accept(slice::add);
+        return slice.build(head());
     }
 
     /** Applies the journal's next entry, and decides nothing. */
     public void fold(Entry entry) {
-        throw new UnsupportedOperationException();
+        passes.fold(entry);
     }
 
     public Head head() {
-        throw new UnsupportedOperationException();
+        return passes.head();
     }
 
     public List<Entity> entities() {
-        throw new UnsupportedOperationException();
+        List<Entity> all = pool.entities();
+        all.add(head());
+        return all;
     }
 
     /** When a {@link Tick} next has something to do. */
     public OptionalLong nextTimerMs() {
-        throw new UnsupportedOperationException();
+        return passes.duties().nextTimerMs();
     }
 
     /** False for a report that would change nothing, which need not be journaled. */
     public boolean isNews(CapacityReport report) {
-        throw new UnsupportedOperationException();
+        return Admission.isNews(pool, report);
     }
 
     public PoolStatus status() {
-        throw new UnsupportedOperationException();
+        return new Status(settled()).pool();
     }
 
     public Optional<WorkloadUse> workload(String name) {
-        throw new UnsupportedOperationException();
+        return Optional.ofNullable(pool.workload(name)).map(workload -> new Status(settled()).of(workload));
     }
 
     /** In serving order, lowest key first. Empty in a pool without groups. */
     public List<GroupUse> groups() {
-        throw new UnsupportedOperationException();
+        return Status.groups(pool);
     }
 
     /** For an engine that is folded up to just before this fact. */
     public PlacementEvidence explain(InstanceFact.Placed placed) {
-        throw new UnsupportedOperationException();
+        return new PlacementExplainer(settled()).explain(placed);
     }
 
     /** For an engine that is folded up to just before this fact. {@code to} is where the instance went. */
     public List<Finding> explain(InstanceFact.Unplaced unplaced, @Nullable String to) {
-        throw new UnsupportedOperationException();
+        return new DepartureExplainer(settled()).explain(unplaced, to);
     }
 
     /** Why the workload waits now, or empty if it does not. */
     public Optional<WaitEvidence> explainWait(String workload) {
-        throw new UnsupportedOperationException();
+        return Optional.ofNullable(pool.workload(workload))
+                .flatMap(found -> new WaitExplainer(settled()).explain(found));
+    }
+
+    /** With inherited priorities up to date, which folding leaves for later. */
+    private Pool settled() {
+        passes.duties();
+        return pool;
     }
 }

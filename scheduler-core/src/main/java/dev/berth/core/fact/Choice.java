@@ -14,6 +14,8 @@ public record Choice(
     public enum Basis {
         /** The best of all candidates. */
         SCORE,
+        /** The best of all candidates, for an instance that is moved by choice and so passes no hold for having lost its place. */
+        SCORE_IN_MOVE,
         /** The best of the candidates but the node that it leaves. */
         SCORE_ELSEWHERE,
         /** The best of the candidates that its move's own conditions leave. */

@@ -49,7 +49,10 @@ public final class Chooser {
             return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
         }
         return narrowAndScore(search, null)
-                .placeBest(search.leaving() == null ? Choice.Basis.SCORE : Choice.Basis.SCORE_ELSEWHERE);
+                .placeBest(
+                        search.leaving() != null
+                                ? Choice.Basis.SCORE_ELSEWHERE
+                                : search.byChoice() ? Choice.Basis.SCORE_IN_MOVE : Choice.Basis.SCORE);
     }
 
     /** It holds until the next search, unless it is {@link Ranking#detached}. */

@@ -85,6 +85,11 @@ public final class Group {
         return waiting.value();
     }
 
+    /** How far its subtree's use is past its quota. */
+    public double borrowed() {
+        return within(subtreeUse(), quota) ? 0 : subtreeUse() - quota;
+    }
+
     public boolean subtreeHasWaiting() {
         return waitingInSubtree > 0;
     }

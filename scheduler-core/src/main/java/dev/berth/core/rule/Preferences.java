@@ -112,7 +112,7 @@ public final class Preferences {
     private void addSoft(Link link, Iterable<Workload> others, String whose) {
         Domains domains = pool.nodes().domains(link.rule().by());
         BitSet occupied = Links.occupied(others, domains);
-        double score = requireNonNull(link.rule().score()) * (link.kind() == Link.Kind.WITH ? 1 : -1);
+        double score = link.softScore();
         softTerms.add(new Term(
                 () -> whose + Words.of(link.kind()) + " " + link.rule().describe(),
                 score,

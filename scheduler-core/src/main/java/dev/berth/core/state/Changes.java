@@ -11,6 +11,7 @@ import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.quota.Account;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -32,6 +33,7 @@ public final class Changes {
     private final Set<Node> nodes = new LinkedHashSet<>();
     private final Set<Node> freed = new LinkedHashSet<>();
     private final List<Entity> others = new ArrayList<>();
+    private final List<Account> formerAccounts = new ArrayList<>(0);
     private boolean policy;
     private boolean hold;
 
@@ -43,7 +45,7 @@ public final class Changes {
         changes.freed.addAll(changes.nodes);
         pool.workloads().forEach(changes::redefine);
         changes.others.addAll(pool.finishedJobs());
-        changes.others.addAll(pool.shares());
+
         changes.hold = true;
         return changes;
     }
@@ -62,6 +64,11 @@ public final class Changes {
         } else if (edit.workload() != null) {
             noteWorkload(edit.workload(), (WorkloadState) edit.before(), (WorkloadState) edit.after());
             neighbours.addAll(edit.formerNeighbours());
+            if (edit.before() instanceof WorkloadState was
+                    && edit.after() instanceof WorkloadState now
+                    && was.changedSeq() != now.changedSeq()) {
+                formerAccounts.add(pool.ledger().chargeFor(was.spec()).account());
+            }
         } else if (edit.node() != null) {
             noteNode(edit.node(), (NodeState) edit.before());
         } else if (edit.before() instanceof Hold || edit.after() instanceof Hold) {
@@ -81,6 +88,10 @@ public final class Changes {
         workloads.add(instance.workload());
         if (before == null || after == null) {
             shifted.add(instance.workload());
+            if (after != null && after.copy() != null) {
+                // What is adopted has passed no rule yet.
+                redefine(instance.workload());
+            }
         } else if (before.seat().sinceSeq() != after.seat().sinceSeq()) {
             shifted.add(instance.workload());
             if (before.seat().stage() == InstanceState.Stage.PLACED) {
@@ -180,6 +191,11 @@ public final class Changes {
         return freed;
     }
 
+    /** Those that redefined workloads were charged to. */
+    public List<Account> formerAccounts() {
+        return formerAccounts;
+    }
+
     /** New shares, finished jobs and the like. */
     public List<Entity> others() {
         return others;
@@ -191,6 +207,16 @@ public final class Changes {
 
     public boolean hold() {
         return hold;
+    }
+
+    /** Whether a workload that has instances is to be judged afresh, where a mere arrival concerns nobody yet. */
+    public boolean redefinesInstances() {
+        return !redefined.isEmpty() && Iterables.any(redefined, Workload::hasInstances);
+    }
+
+    /** Whether something that was impossible may have become possible. Placing unrelated work only ever takes room away. */
+    public boolean loosens() {
+        return hold || !freed.isEmpty() || !neighbours.isEmpty() || redefinesInstances();
     }
 
     /** Whether anything but the publishing of decisions happened. */

@@ -1,8 +1,15 @@
 package dev.berth.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +25,33 @@ public final class Commit {
 
     public List<Entry> entries() {
         return entries;
+    }
+
+    public boolean changesNothing() {
+        return edits.isEmpty();
+    }
+
+    /** Adds the nodes whose limits or use may have changed. */
+    public void addTouchedNodes(Pool pool, Set<Node> into) {
+        for (Edit edit : edits) {
+            if (edit.node() != null) {
+                into.add(edit.node());
+            } else if (edit.instance() != null) {
+                for (Entity side : Arrays.asList(edit.before(), edit.after())) {
+                    if (side instanceof InstanceState state && state.seat().stage() == InstanceState.Stage.PLACED) {
+                        into.add(pool.nodes().get(requireNonNull(state.seat().node())));
+                    }
+                }
+            } else if (edit.before() instanceof WorkloadState was
+                    && edit.after() instanceof WorkloadState now
+                    && !was.spec().demand().equals(now.spec().demand())) {
+                requireNonNull(edit.workload()).placed().forEach(instance -> into.add(instance.node()));
+            } else if (edit.before() instanceof PolicyState was
+                    && edit.after() instanceof PolicyState now
+                    && !was.policy().overcommit().equals(now.policy().overcommit())) {
+                into.addAll(pool.nodes().inNameOrder());
+            }
+        }
     }
 
     /** Gives each edit's entity before and after, in order. */

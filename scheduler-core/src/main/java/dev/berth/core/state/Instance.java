@@ -6,6 +6,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -141,6 +142,11 @@ public final class Instance {
     /** Whether what runs after it notices nothing of this pass. */
     public boolean runsThroughout() {
         return staysPut() ? state.restart() == null : movesLive();
+    }
+
+    /** The fact that takes it off its node. */
+    public InstanceFact.Unplaced leave(Reason reason, @Nullable String cause) {
+        return new InstanceFact.Unplaced(id(), node().name(), reason, cause);
     }
 
     /** Whether an operator moved it here, and its workload has not changed since. */

@@ -1,5 +1,7 @@
 package dev.berth.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.berth.core.model.Affinity;
 import java.util.Comparator;
@@ -52,6 +54,11 @@ public final class Link {
     /** Whether its owner cannot run without its target. */
     public boolean isNeed() {
         return kind != Kind.APART && rule.isHard();
+    }
+
+    /** What a soft rule adds to a node where its target is. */
+    public double softScore() {
+        return requireNonNull(rule.score()) * (kind == Kind.WITH ? 1 : -1);
     }
 
     public boolean isByName() {

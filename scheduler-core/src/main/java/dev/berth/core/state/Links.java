@@ -3,6 +3,7 @@ package dev.berth.core.state;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -42,15 +43,11 @@ public final class Links {
         return false;
     }
 
-    public static boolean needs(Workload needer, Workload target) {
-        return needer.links.stream().anyMatch(link -> link.isNeed() && link.targets(target));
-    }
-
-    /** Everything that the workload needs, however indirectly. */
-    public static Set<Workload> allNeededBy(Workload workload) {
+    /** Everything that the workloads need, however indirectly. */
+    public static Set<Workload> allNeededBy(Collection<Workload> workloads) {
         Set<Workload> found = new LinkedHashSet<>();
         Set<Selector> seen = new HashSet<>();
-        Deque<Workload> open = new ArrayDeque<>(List.of(workload));
+        Deque<Workload> open = new ArrayDeque<>(workloads);
         while (!open.isEmpty()) {
             for (Link link : open.pop().links) {
                 if (link.isNeed() && seen.add(link.selector())) {

@@ -155,12 +155,11 @@ public final class Pool {
         return new TreeMap<>(finishedJobs).values();
     }
 
-    Collection<Share> shares() {
+    public Collection<Share> shares() {
         return ImmutableSortedMap.copyOf(shares, UserKey.ORDER).values();
     }
 
-    @Nullable
-    FinishedJob finishedJobOfAnyAge(String name) {
+    public @Nullable FinishedJob finishedJobOfAnyAge(String name) {
         return finishedJobs.get(name);
     }
 
@@ -191,6 +190,7 @@ public final class Pool {
     }
 
     /** Makes final what has been recorded. No trial may be open. */
+    @CanIgnoreReturnValue
     public Commit commit() {
         Commit commit = new Commit(List.copyOf(entries), List.copyOf(edits));
         entries.clear();

@@ -29,6 +29,10 @@ public final class Selector {
         return links;
     }
 
+    public boolean isByName() {
+        return key.workload != null;
+    }
+
     public boolean hasSoftLinks() {
         return softLinks > 0;
     }

@@ -114,6 +114,14 @@ public final class Workload {
         return Math.max(spec().priority(), lentPriority);
     }
 
+    public boolean inheritsPriority() {
+        return lentPriority > spec().priority();
+    }
+
+    public boolean hasLentPriority() {
+        return lentPriority != Integer.MIN_VALUE;
+    }
+
     public void lend(int priority) {
         lentPriority = priority;
     }

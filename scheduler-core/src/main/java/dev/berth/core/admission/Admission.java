@@ -1,0 +1,68 @@
+package dev.berth.core.admission;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Request;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Takes an input in whole, or refuses it and changes nothing. */
+public final class Admission {
+    private final Pool pool;
+    private final Chooser chooser;
+
+    public Admission(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.chooser = chooser;
+    }
+
+    /** A removed node stays removed, whatever its host reports. */
+    public static boolean isNews(Pool pool, CapacityReport report) {
+        NodeState node = pool.nodeState(report.node());
+        return node == null || (node.presence() != NodeState.Presence.REMOVED && !report.equals(node.report()));
+    }
+
+    /**
+     * False if the input is valid but more than {@code work} allows, so that it must be taken in by {@link #resume}.
+     *
+     * @throws RefusedException if it is invalid
+     */
+    public boolean admit(Input input, long inputSeq, long work) {
+        try (Trial trial = pool.trial()) {
+            if (input instanceof Request request) {
+                RequestChecks.check(request, pool.expressions());
+                Slips slips = new Slips(pool, chooser, request);
+                List<Runnable> edits = new Edits(pool, request, inputSeq).list();
+                edits.forEach(Runnable::run);
+                PoolChecks.checkSize(pool);
+                PoolChecks.checkCounters(pool, request);
+                Cycles.check(pool, request);
+                slips.check();
+                return trial.keepIf(edits.size() <= work);
+            }
+            if (input instanceof Ack) {
+                throw Unavailable.refusal("acks");
+            }
+            if (input instanceof CapacityReport report && isNews(pool, report)) {
+                NodeChecks.check(report);
+                pool.record(new NodeFact.NodeReported(report));
+                PoolChecks.checkSize(pool);
+            }
+            return trial.keepIf(true);
+        }
+    }
+
+    /** Takes in more of a valid request. Gives how many of its edits are done, or nothing once all are. */
+    public OptionalInt resume(Request request, long inputSeq, int done, long work) {
+        List<Runnable> edits = new Edits(pool, request, inputSeq).list();
+        int until = done + (int) Math.min(edits.size() - done, work);
+        edits.subList(done, until).forEach(Runnable::run);
+        return until == edits.size() ? OptionalInt.empty() : OptionalInt.of(until);
+    }
+}

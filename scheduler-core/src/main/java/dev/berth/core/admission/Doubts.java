@@ -1,0 +1,105 @@
+package dev.berth.core.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Preference;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** What is allowed but may well be a slip, and so is worth a warning. */
+final class Doubts {
+    private Doubts() {}
+
+    static List<String> of(Pool pool, WorkloadSpec spec) {
+        Workload workload = pool.workload(spec.name());
+        List<String> doubts = new ArrayList<>(0);
+        if (workload == null) {
+            return doubts;
+        }
+        BiConsumer<String, Stream<String>> nodes = (key, names) ->
+                unknown(spec, key, "node", names.filter(name -> pool.nodes().named(name) == null), doubts);
+        if (spec.only() != null) {
+            nodes.accept("only", spec.only().stream());
+        }
+        if (!spec.never().isEmpty() || !spec.prefer().isEmpty()) {
+            nodes.accept("never", spec.never().stream());
+            nodes.accept("prefer", spec.prefer().stream().map(Preference::node).filter(Objects::nonNull));
+        }
+        if (spec.instances() instanceof InstanceCount.PerNode perNode) {
+            nodes.accept("perNode", perNode.counts().keySet().stream());
+        }
+        for (Link.Kind kind : workload.links().isEmpty() ? new Link.Kind[0] : Link.Kind.values()) {
+            unknown(
+                    spec,
+                    Words.of(kind),
+                    "workload",
+                    workload.links().stream()
+                            .filter(link -> link.kind() == kind && isDangling(link))
+                            .map(link -> requireNonNull(link.rule().workload())),
+                    doubts);
+        }
+        if (isUndeclared(pool, spec)) {
+            doubts.add("workload " + spec.name() + ": group " + spec.group() + " is not declared, so it is charged to "
+                    + workload.charge().group().name());
+        }
+        return doubts;
+    }
+
+    static List<String> of(Pool pool, PolicyChange change, Policy before) {
+        List<String> doubts = new ArrayList<>();
+        if (change.keys().contains(PolicyChange.Key.STRATEGY)
+                && !change.keys().contains(PolicyChange.Key.WEIGHERS)
+                && pool.policy().weighers() != null) {
+            doubts.add("policy: strategy has no effect while weighers are set; weighers: null removes them");
+        }
+        if (!before.groups().equals(pool.policy().groups())
+                && !pool.policy().groups().isEmpty()) {
+            List<String> orphans = pool.workloads().stream()
+                    .filter(workload -> isUndeclared(pool, workload.spec()))
+                    .map(workload -> workload.name() + " (" + workload.spec().group() + ")")
+                    .toList();
+            if (!orphans.isEmpty()) {
+                doubts.add("policy: the groups of " + Figures.some(orphans)
+                        + " are not declared, so each is charged to its deepest declared ancestor");
+            }
+        }
+        return doubts;
+    }
+
+    /** Whether the rule names a workload that is not there, and is not a job that was seen to finish. */
+    static boolean isDangling(Link link) {
+        return link.isByName()
+                && link.selector().members().stream()
+                        .allMatch(target -> target.state().status() == WorkloadStatus.LEAVING)
+                && !(link.kind() == Link.Kind.AFTER
+                        && link.owner()
+                                .state()
+                                .sawFinish()
+                                .containsKey(link.rule().workload()));
+    }
+
+    private static boolean isUndeclared(Pool pool, WorkloadSpec spec) {
+        return spec.group() != null && pool.ledger().tree().named(spec.group()) == null;
+    }
+
+    private static void unknown(WorkloadSpec spec, String key, String noun, Stream<String> names, List<String> doubts) {
+        List<String> unknown = names.distinct().toList();
+        if (!unknown.isEmpty()) {
+            doubts.add("workload " + spec.name() + ": " + key + " names " + Figures.some(unknown)
+                    + ", but there is no such " + noun + " yet");
+        }
+    }
+}

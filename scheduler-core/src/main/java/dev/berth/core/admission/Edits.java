@@ -1,0 +1,97 @@
+package dev.berth.core.admission;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A request as a list of small edits, in the order in which its keys take effect. Each depends only on the pool as it then is. */
+final class Edits {
+    private final Pool pool;
+    private final Request request;
+    private final WorkloadEdits workloads;
+
+    Edits(Pool pool, Request request, long inputSeq) {
+        this.pool = pool;
+        this.request = request;
+        this.workloads = new WorkloadEdits(pool, inputSeq);
+    }
+
+    List<Runnable> list() {
+        List<Runnable> edits = new ArrayList<>();
+        PolicyChange policy = request.policy();
+        if (policy != null) {
+            edits.add(() -> setPolicy(policy));
+        }
+        request.nodes().forEach(change -> edits.add(() -> setNode(change)));
+        for (WorkloadChange change : request.workloads()) {
+            edits.add(() -> workloads.set(change));
+            IntStream.range(0, change.runningOn().size())
+                    .forEach(number -> edits.add(() -> workloads.adopt(change, number)));
+        }
+        request.removeWorkloads().forEach(name -> edits.add(() -> workloads.remove(name)));
+        request.removeNodes().forEach(name -> edits.add(() -> removeNode(name)));
+        request.stop().forEach(name -> edits.add(() -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED)));
+        request.start().forEach(name -> edits.add(() -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE)));
+        request.moves().forEach(move -> edits.add(() -> workloads.move(move)));
+        Integer maxMoves = request.rebalanceMaxMoves();
+        if (maxMoves != null && maxMoves > 0) {
+            edits.add(() -> pool.record(new PoolFact.RebalanceSet(maxMoves)));
+        }
+        request.workloads()
+                .forEach(
+                        change -> edits.add(() -> Doubts.of(pool, change.spec()).forEach(this::warn)));
+        return edits;
+    }
+
+    private void setPolicy(PolicyChange change) {
+        Policy before = pool.policy();
+        Policy policy = change.applyTo(before);
+        if (!policy.equals(before)) {
+            pool.record(new PoolFact.PolicySet(policy));
+        }
+        Doubts.of(pool, change, before).forEach(this::warn);
+    }
+
+    private void setNode(NodeChange change) {
+        NodeState old = pool.nodeState(change.name());
+        NodeSpec spec = change.applyTo(old == null ? NodeSpec.blank(change.name()) : old.spec());
+        NodeChecks.checkMerged(spec);
+        if (old != null && old.presence() == NodeState.Presence.PRESENT && spec.equals(old.spec())) {
+            return;
+        }
+        pool.record(new NodeFact.NodeSet(spec));
+        PoolChecks.checkNodeCount(pool);
+        // An entry is the only way to thaw a node, so it must not take back a removal that waits for the thaw.
+        if (old != null
+                && old.presence() == NodeState.Presence.LEAVING
+                && old.spec().mode() == NodeMode.FROZEN) {
+            pool.record(new NodeFact.NodeLeaving(change.name()));
+        }
+    }
+
+    private void removeNode(String name) {
+        Node node = pool.nodes().named(name);
+        if (node == null) {
+            warn("remove: there is no node " + name);
+        } else if (node.state().presence() == NodeState.Presence.PRESENT) {
+            pool.record(new NodeFact.NodeLeaving(name));
+        }
+    }
+
+    private void warn(String text) {
+        pool.record(new PoolFact.Warned(text));
+    }
+}

@@ -1,0 +1,166 @@
+package dev.berth.core.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.Sizing;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.move.ManualMoves;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Refuses the changes that would stop running work by mistake, and the moves that cannot be made. */
+final class Slips {
+    private final Pool pool;
+    private final Chooser chooser;
+    private final Request request;
+    private final Map<Workload, WorkloadSpec> running = new LinkedHashMap<>();
+
+    /** Made before the request takes effect, to note what runs and how it was defined. */
+    Slips(Pool pool, Chooser chooser, Request request) {
+        this.pool = pool;
+        this.chooser = chooser;
+        this.request = request;
+        for (WorkloadChange change : request.workloads()) {
+            Workload workload = pool.workload(change.spec().name());
+            if (workload != null
+                    && workload.placedCount() > 0
+                    && !workload.spec().equals(change.spec())) {
+                running.put(workload, workload.spec());
+            }
+        }
+    }
+
+    /** Judges the request as it has taken effect, after its own stops and removals. */
+    void check() {
+        if (running.isEmpty() && request.moves().isEmpty()) {
+            return;
+        }
+        try (Trial trial = pool.trial()) {
+            List<Instance> toMove = request.moves().stream()
+                    .map(move -> WorkloadEdits.instanceToMove(requireNonNull(pool.workload(move.workload())), move))
+                    .toList();
+            Sizing sizing = new Sizing(pool);
+            Stream.of(
+                            request.stop().stream(),
+                            request.removeWorkloads().stream(),
+                            request.workloads().stream()
+                                    .map(change -> change.spec().name()))
+                    .flatMap(Function.identity())
+                    .map(pool::workload)
+                    .filter(Objects::nonNull)
+                    .forEach(sizing::shrinkFully);
+            checkMoves(toMove);
+            running.forEach((workload, before) -> {
+                if (workload.placedCount() > 0) {
+                    checkNames(workload, before);
+                    checkGrowth(workload, before);
+                }
+            });
+            trial.undo();
+        }
+    }
+
+    private void checkMoves(List<Instance> instances) {
+        ManualMoves moves = new ManualMoves(pool, chooser);
+        Set<Instance> seen = new HashSet<>();
+        for (int i = 0; i < instances.size(); i++) {
+            Instance instance = instances.get(i);
+            String obstacle = seen.add(instance)
+                    ? moves.make(instance, request.moves().get(i).to())
+                    : "the step moves it twice";
+            if (obstacle != null) {
+                throw new RefusedException("move: " + instance + " cannot be moved: " + obstacle);
+            }
+        }
+    }
+
+    private void checkNames(Workload workload, WorkloadSpec before) {
+        for (Link link : workload.links()) {
+            String name = link.rule().workload();
+            if (name != null && link.isNeed() && Doubts.isDangling(link)) {
+                boolean had = link.kind() == Link.Kind.WITH
+                        ? before.with().stream().anyMatch(rule -> rule.isHard() && name.equals(rule.workload()))
+                        : before.after().stream()
+                                .anyMatch(entry -> entry.workloads().contains(name));
+                if (!had) {
+                    throw slip(workload, Words.of(link.kind()) + " names " + name + ", and there is no such workload");
+                }
+            }
+        }
+        List<String> only = workload.spec().only();
+        if (only != null
+                && !only.equals(before.only())
+                && only.stream().allMatch(name -> pool.nodes().named(name) == null)) {
+            throw slip(workload, "only names no known node" + (only.isEmpty() ? "" : ": " + Figures.some(only)));
+        }
+    }
+
+    private void checkGrowth(Workload workload, WorkloadSpec before) {
+        Demand demand = workload.demand();
+        int[] grown = IntStream.range(0, demand.size())
+                .filter(i ->
+                        demand.amount(i) > before.demand().of(demand.column(i).dimension()))
+                .toArray();
+        boolean loose = Double.isFinite(workload.stickiness(pool.policy()))
+                && !workload.isTied()
+                && !workload.spec().frozen();
+        for (Instance instance : grown.length == 0
+                ? List.<Instance>of()
+                : ImmutableList.copyOf(workload.placed()).reverse()) {
+            Node node = instance.node();
+            OptionalInt lacking = Arrays.stream(grown)
+                    .filter(i -> demand.column(i).free(node.slot()) < 0
+                            || demand.amount(i) > demand.column(i).capacity(node.slot()))
+                    .findFirst();
+            if (lacking.isPresent() && !(loose && movesAway(instance))) {
+                int i = lacking.getAsInt();
+                throw slip(
+                        workload,
+                        node + " has no room for its grown demand of " + Figures.amount(demand.amount(i)) + " "
+                                + demand.column(i).dimension()
+                                + (loose ? ", and no other node can take it" : ", and it may not move"));
+            }
+        }
+    }
+
+    private boolean movesAway(Instance instance) {
+        Node node = instance.node();
+        pool.record(instance.leave(Reason.OVERLOADED, null));
+        InstanceFact.Placed placed = chooser.choose(Search.away(instance, node));
+        if (placed != null) {
+            pool.record(placed);
+        }
+        return placed != null;
+    }
+
+    private static RefusedException slip(Workload workload, String cause) {
+        return new RefusedException(
+                "workload " + workload.name() + " is running, but " + cause + "; stop it first if that is meant");
+    }
+}

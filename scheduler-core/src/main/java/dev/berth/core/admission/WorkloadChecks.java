@@ -1,0 +1,93 @@
+package dev.berth.core.admission;
+
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.expression.Usage;
+import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.Preference;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.List;
+import java.util.Objects;
+
+/** The values of a workload entry. */
+final class WorkloadChecks {
+    private WorkloadChecks() {}
+
+    static void check(WorkloadChange change, Expressions expressions) {
+        WorkloadSpec spec = change.spec();
+        Field workload = Field.named("workload", spec.name());
+        workload.amounts("demand", spec.demand().thousandths());
+        workload.amounts("counters", spec.counters().thousandths());
+        workload.labels("labels", spec.labels());
+        workload.duration("duration", spec.duration(), 1);
+        workload.require(
+                spec.duration() == null || spec.kind() == WorkloadKind.JOB,
+                "duration is for kind: job, as a service does not end");
+        workload.stickiness(spec.stickiness());
+        workload.name("group", spec.group());
+        workload.name("user", spec.user());
+        workload.names("runningOn", change.runningOn());
+        checkCount(workload, spec);
+        checkWhere(workload, spec, expressions);
+        spec.with().forEach(rule -> checkAffinity(workload, "with", rule));
+        spec.apart().forEach(rule -> checkAffinity(workload, "apart", rule));
+        for (Dependency entry : spec.after()) {
+            workload.require(!entry.workloads().isEmpty(), "an entry of after names no workload");
+            workload.names("after", entry.workloads());
+            workload.atLeast("after's count", entry.count(), 1);
+        }
+        if (spec.run() != null) {
+            workload.atMost(
+                    "characters of run",
+                    spec.run().parts().stream()
+                            .mapToLong(part -> part.length() + 1L)
+                            .sum(),
+                    Limits.RUN_LENGTH);
+        }
+    }
+
+    private static void checkCount(Field workload, WorkloadSpec spec) {
+        long instances = 0;
+        if (spec.instances() instanceof InstanceCount.Fixed fixed) {
+            workload.atLeast("instances", fixed.count(), 0);
+            instances = fixed.count();
+        } else if (spec.instances() instanceof InstanceCount.PerNode perNode) {
+            workload.names("perNode", perNode.counts().keySet());
+            perNode.counts().forEach((node, count) -> workload.atLeast("perNode of " + node, count, 0));
+            instances = perNode.counts().values().stream()
+                    .mapToLong(Integer::longValue)
+                    .sum();
+        }
+        workload.atMost("instances", instances, Limits.INSTANCES);
+        workload.atMost("instances in a gang", spec.gang() ? instances : 0, Limits.GANG_INSTANCES);
+        workload.atLeast("maxPerNode", spec.maxPerNode(), 1);
+        workload.name("spread", spec.spread());
+    }
+
+    private static void checkWhere(Field workload, WorkloadSpec spec, Expressions expressions) {
+        workload.names("only", Objects.requireNonNullElse(spec.only(), List.of()));
+        workload.names("never", spec.never());
+        workload.expression("require", spec.require(), Usage.CONDITION, expressions);
+        for (Preference entry : spec.prefer()) {
+            workload.require(
+                    (entry.node() == null) != (entry.where() == null), "an entry of prefer needs either node or where");
+            workload.name("prefer", entry.node());
+            workload.expression("prefer's where", entry.where(), Usage.CONDITION, expressions);
+            workload.number("prefer's score", entry.score());
+        }
+    }
+
+    private static void checkAffinity(Field workload, String key, Affinity rule) {
+        workload.require(
+                (rule.workload() == null) != rule.labels().isEmpty(),
+                "an entry of " + key + " needs either workload or labels");
+        workload.name(key, rule.workload());
+        workload.labels(key, rule.labels());
+        workload.name(key + "'s by", rule.by());
+        workload.number(key + "'s score", rule.score());
+    }
+}

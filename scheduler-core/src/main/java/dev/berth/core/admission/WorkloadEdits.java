@@ -1,0 +1,153 @@
+package dev.berth.core.admission;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Move;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import org.jspecify.annotations.Nullable;
+
+/** The edits of a request that concern one workload. */
+final class WorkloadEdits {
+    private final Pool pool;
+    private final long inputSeq;
+
+    WorkloadEdits(Pool pool, long inputSeq) {
+        this.pool = pool;
+        this.inputSeq = inputSeq;
+    }
+
+    void set(WorkloadChange change) {
+        WorkloadSpec spec = change.spec();
+        FinishedJob finished = pool.finishedJob(spec.name());
+        if (finished != null && finished.spec().equals(spec)) {
+            warn("job " + spec.name() + " has finished already, and does not run again unless it is removed first");
+            return;
+        }
+        Workload old = pool.workload(spec.name());
+        WorkloadStatus status = statusFor(change, old);
+        if (old == null || !old.spec().equals(spec)) {
+            if (old != null && !old.spec().demand().equals(spec.demand())) {
+                old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
+            }
+            pool.record(new WorkloadFact.WorkloadSet(spec, status));
+        } else if (status != old.state().status()) {
+            pool.record(new WorkloadFact.StatusSet(spec.name(), status));
+        }
+    }
+
+    private WorkloadStatus statusFor(WorkloadChange change, @Nullable Workload old) {
+        if (change.stopped() != null) {
+            return change.stopped() ? WorkloadStatus.STOPPED : WorkloadStatus.ACTIVE;
+        }
+        if (old == null) {
+            return WorkloadStatus.ACTIVE;
+        }
+        if (old.state().status() != WorkloadStatus.LEAVING) {
+            return old.state().status();
+        }
+        // Sending it is the only way to thaw a workload, so that must not take back a removal that waits for the thaw.
+        if (old.spec().frozen()) {
+            warn("workload " + old.name()
+                    + " was removed while frozen, and leaves once thawed; stopped: false would keep it");
+            return WorkloadStatus.LEAVING;
+        }
+        return WorkloadStatus.ACTIVE;
+    }
+
+    /** {@code runningOn} is for new workloads, so a file that has it can be applied again. */
+    void adopt(WorkloadChange change, int number) {
+        Workload workload = pool.workload(change.spec().name());
+        if (workload == null || workload.state().createdSeq() < inputSeq) {
+            return;
+        }
+        String name = change.runningOn().get(number);
+        Node node = pool.nodes().named(name);
+        if (node == null) {
+            throw new RefusedException(
+                    "workload " + workload.name() + ": runningOn names " + name + ", which is no node");
+        }
+        checkSum(change.spec(), node, 1);
+        pool.record(new InstanceFact.Adopted(new InstanceId(workload.name(), number), name));
+        if (change.spec().instances() instanceof InstanceCount.Fixed fixed && number == fixed.count()) {
+            warn("workload " + workload.name() + ": runningOn lists "
+                    + Figures.count(change.runningOn().size(), "node") + " for "
+                    + Figures.count(fixed.count(), "instance") + ", so the rest are stopped");
+        }
+    }
+
+    /** Adoption and growth may take a node past its limit, but not past what can be counted. */
+    private void checkSum(WorkloadSpec spec, Node node, int instances) {
+        spec.demand().thousandths().forEach((dimension, amount) -> {
+            Column column = pool.nodes().dimensions().named(dimension);
+            if ((column == null ? 0 : (double) column.used(node.slot())) + (double) amount * instances
+                    > 2.0 * Column.MAX_LIMIT) {
+                throw new RefusedException("workload " + spec.name() + ": it would take the use of " + dimension
+                        + " on a node past the limit of " + Figures.number(2.0 * Column.MAX_LIMIT / 1000));
+            }
+        });
+    }
+
+    void remove(String name) {
+        Workload workload = pool.workload(name);
+        if (workload != null) {
+            if (workload.state().status() != WorkloadStatus.LEAVING) {
+                pool.record(new WorkloadFact.StatusSet(name, WorkloadStatus.LEAVING));
+            }
+        } else if (pool.finishedJob(name) != null) {
+            pool.record(new WorkloadFact.JobForgotten(name));
+        } else {
+            warn("remove: there is no workload " + name);
+        }
+    }
+
+    void setStatus(String key, String name, WorkloadStatus status) {
+        if (known(key, name).state().status() != status) {
+            pool.record(new WorkloadFact.StatusSet(name, status));
+        }
+    }
+
+    void move(Move move) {
+        pool.record(new InstanceFact.MoveAsked(
+                instanceToMove(known("move", move.workload()), move).id(), move.to()));
+    }
+
+    static Instance instanceToMove(Workload workload, Move move) {
+        Instance instance = move.instance() != null
+                ? workload.instance(move.instance())
+                : Iterables.<@Nullable Instance>getFirst(workload.placed(), null);
+        if (instance == null || !instance.isPlaced()) {
+            throw new RefusedException("move: " + workload.name()
+                    + (move.instance() == null ? " is not running" : " has no running instance " + move.instance()));
+        }
+        return instance;
+    }
+
+    private Workload known(String key, String name) {
+        Workload workload = pool.workload(name);
+        if (workload == null || workload.state().status() == WorkloadStatus.LEAVING) {
+            String cause = workload != null
+                    ? "workload " + name + " has been removed"
+                    : pool.finishedJob(name) != null ? "job " + name + " has finished" : "there is no workload " + name;
+            throw new RefusedException(key + ": " + cause);
+        }
+        return workload;
+    }
+
+    private void warn(String text) {
+        pool.record(new PoolFact.Warned(text));
+    }
+}

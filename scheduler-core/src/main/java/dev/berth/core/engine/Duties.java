@@ -1,0 +1,114 @@
+package dev.berth.core.engine;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.expression.Read;
+import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.JobEndings;
+import dev.berth.core.lifecycle.Needs;
+import dev.berth.core.lifecycle.Partings;
+import dev.berth.core.lifecycle.Restarts;
+import dev.berth.core.lifecycle.Scaling;
+import dev.berth.core.move.Evacuation;
+import dev.berth.core.move.ManualMoves;
+import dev.berth.core.move.Overload;
+import dev.berth.core.move.Preferring;
+import dev.berth.core.move.Rebalancing;
+import dev.berth.core.move.Regathering;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.publish.NodeUpkeep;
+import dev.berth.core.publish.ShareUpkeep;
+import dev.berth.core.publish.StopsAndStarts;
+import dev.berth.core.publish.Tidying;
+import dev.berth.core.publish.Waits;
+import dev.berth.core.queue.HoldRelease;
+import dev.berth.core.queue.Priorities;
+import dev.berth.core.queue.Serving;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Commit;
+import dev.berth.core.state.Pool;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+/** The parts of a pass, in order. After each step the pass begins again at the first of them that has work. */
+final class Duties {
+    private final Pool pool;
+    private final List<Read> acceptsReads;
+    private final JobEndings endings;
+    private final Serving serving;
+    private final List<Duty> deciding;
+    private final List<Duty> publishing;
+    private final Duty shares;
+
+    Duties(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        acceptsReads = pool.census().acceptsReads();
+        endings = new JobEndings(pool);
+        serving = new Serving(pool, chooser);
+        shares = new ShareUpkeep(pool);
+        deciding = List.of(
+                // What is wanted, and what may not stay.
+                new Scaling(pool),
+                endings,
+                new HoldRelease(pool),
+                new ManualMoves(pool, chooser),
+                new Departures(pool),
+                new Partings(pool),
+                Needs.beforeServing(pool),
+                // The queue.
+                serving,
+                Needs.afterServing(pool),
+                // The moves that are worth making.
+                new Evacuation(pool, chooser),
+                new Overload(pool, chooser),
+                new Regathering(pool, chooser),
+                new Preferring(pool, chooser),
+                new Rebalancing(pool, chooser),
+                // What all that interrupts.
+                new Restarts(pool));
+        publishing =
+                List.of(new StopsAndStarts(pool), new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool));
+        tell(Changes.everything(pool));
+    }
+
+    /** False if the change is too deep to follow, and new duties must be made. */
+    boolean follow(Commit commit) {
+        Changes changes = Changes.of(commit, pool);
+        if (changes.policy() || !acceptsReads.equals(pool.census().acceptsReads())) {
+            return false;
+        }
+        tell(changes);
+        return true;
+    }
+
+    private void tell(Changes changes) {
+        Priorities.update(changes);
+        deciding.forEach(duty -> duty.notice(changes));
+        publishing.forEach(duty -> duty.notice(changes));
+    }
+
+    boolean decide() {
+        return !pool.policy().paused() && stepFirst(deciding);
+    }
+
+    /** Use goes on being averaged while a pool is paused. */
+    boolean publish() {
+        return pool.policy().paused() ? shares.step() : stepFirst(publishing);
+    }
+
+    private static boolean stepFirst(List<Duty> duties) {
+        for (int i = 0; i < duties.size(); i++) {
+            if (duties.get(i).step()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    OptionalLong nextTimerMs() {
+        return pool.policy().paused()
+                ? OptionalLong.empty()
+                : LongStream.concat(endings.nextTimerMs().stream(), serving.nextTimerMs().stream())
+                        .min();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.berth.core.engine;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.admission.Admission;
+import dev.berth.core.admission.GroupChecks;
+import dev.berth.core.entity.Head;
+import dev.berth.core.entity.Head.OpenPass;
+import dev.berth.core.entity.Head.Phase;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Request;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.state.Commit;
+import dev.berth.core.state.Invariant;
+import dev.berth.core.state.Pool;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a pool's passes: admits the input, decides until nothing changes, and publishes the net result. */
+final class Passes {
+    /** Looking at this many nodes counts as one unit of work. */
+    private static final int NODES_PER_UNIT = 2_000;
+
+    /** The rules are meant to settle. A pass that records this much more than the pool has instances has not. */
+    private static final long RUNAWAY_FACTS_EACH = 100;
+
+    private final Pool pool;
+    private final Chooser chooser;
+    private final Admission admission;
+    private @Nullable Duties duties;
+    private @Nullable OpenPass open;
+
+    Passes(Pool pool, @Nullable OpenPass open) {
+        this.pool = pool;
+        this.open = open;
+        this.chooser = new Chooser(pool);
+        this.admission = new Admission(pool, chooser);
+    }
+
+    Head head() {
+        return new Head(pool.seq(), pool.timeMs(), open);
+    }
+
+    /** Made when first needed, which also brings inherited priorities up to date. */
+    @CanIgnoreReturnValue
+    Duties duties() {
+        if (duties == null) {
+            duties = new Duties(pool, chooser);
+        }
+        return duties;
+    }
+
+    void begin(Input input, long timeMs, long work, Consumer<Commit> out) {
+        Invariant.check(open == null, "a pass is still open", head());
+        duties();
+        long inputSeq = openFor(input, timeMs);
+        try {
+            boolean admitted = admission.admit(input, inputSeq, work);
+            open = new OpenPass(inputSeq, admitted ? Phase.DECIDING : Phase.ADMITTING, 0);
+        } catch (RefusedException refusal) {
+            close(Event.Verdict.REFUSED, refusal.getMessage());
+        }
+        resume(input, work - commit(out), out);
+    }
+
+    void resume(Input input, long work, Consumer<Commit> out) {
+        for (long left = work; open != null && left > 0; ) {
+            step(open, input, left);
+            left -= Math.max(1, commit(out)) + pool.nodes().slots() / NODES_PER_UNIT;
+        }
+    }
+
+    private void step(OpenPass pass, Input input, long work) {
+        if (pass.phase() == Phase.ADMITTING) {
+            OptionalInt done = admission.resume((Request) input, pass.inputSeq(), pass.editsDone(), work);
+            open = new OpenPass(pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0));
+        } else if (pass.phase() == Phase.DECIDING) {
+            if (endsRunaway(pass) || !duties().decide()) {
+                open = new OpenPass(pass.inputSeq(), Phase.PUBLISHING, 0);
+            }
+        } else if (!duties().publish()) {
+            if (input instanceof Request) {
+                GroupChecks.warnOfFailingKeys(pool);
+            }
+            close(Event.Verdict.ACCEPTED, null);
+        }
+    }
+
+    private boolean endsRunaway(OpenPass pass) {
+        int nodes = pool.nodes().inNameOrder().size();
+        long facts = pool.seq() - pass.inputSeq();
+        if (facts
+                <= RUNAWAY_FACTS_EACH
+                                * (100
+                                        + pool.census().declaredInstances(nodes)
+                                        + pool.census().instanceRecords()
+                                        + nodes)
+                        + Limits.REQUEST_BYTES / 16) {
+            return false;
+        }
+        pool.record(new PoolFact.Warned("the pass did not settle after " + facts
+                + " steps and was ended; please report this with the journal"));
+        return true;
+    }
+
+    void fail(Input input, long timeMs, String cause, Consumer<Commit> out) {
+        if (open == null) {
+            openFor(input, timeMs);
+        }
+        close(Event.Verdict.FAILED, cause);
+        commit(out);
+    }
+
+    void fold(Entry entry) {
+        Invariant.check(entry.seq() == pool.seq() + 1, "an entry is out of sequence", entry.seq());
+        duties = null;
+        pool.advanceTo(entry.timeMs());
+        pool.record(entry.event());
+        pool.commit();
+        if (!(entry.event() instanceof Fact)) {
+            open = entry.event() instanceof Event.Opened ? new OpenPass(entry.seq(), Phase.DECIDING, 0) : null;
+        }
+    }
+
+    @CanIgnoreReturnValue
+    private long openFor(Input input, long timeMs) {
+        pool.advanceTo(timeMs);
+        pool.record(new Event.Opened(input, Engine.RULES_REVISION));
+        return pool.seq();
+    }
+
+    private void close(Event.Verdict verdict, @Nullable String cause) {
+        pool.record(new Event.Closed(verdict, cause));
+        open = null;
+    }
+
+    /** Gives the number of entries. */
+    @CanIgnoreReturnValue
+    private int commit(Consumer<Commit> out) {
+        if (!pool.hasUncommitted()) {
+            return 0;
+        }
+        Commit commit = pool.commit();
+        if (duties != null && !commit.changesNothing() && !duties.follow(commit)) {
+            duties = null;
+        }
+        out.accept(commit);
+        return commit.entries().size();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.berth.core.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.Head;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.Share;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.explain.Status;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.quota.UserKey;
+import dev.berth.core.report.NodeUse;
+import dev.berth.core.state.Commit;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Gathers commits into a slice, in which each entity appears once. */
+final class SliceBuilder {
+    private record Key(Class<?> kind, Object id) {}
+
+    private final Pool pool;
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<Key, Entity> written = new LinkedHashMap<>();
+    private final Map<Key, Entity> deleted = new LinkedHashMap<>();
+    private final Set<Node> nodes = new LinkedHashSet<>();
+
+    SliceBuilder(Pool pool) {
+        this.pool = pool;
+    }
+
+    void add(Commit commit) {
+        entries.addAll(commit.entries());
+        commit.addTouchedNodes(pool, nodes);
+        commit.forEachEdit((before, after) -> {
+            Entity entity = requireNonNull(after != null ? after : before);
+            Key key = new Key(entity.getClass(), idOf(entity));
+            (after != null ? deleted : written).remove(key);
+            (after != null ? written : deleted).put(key, entity);
+        });
+    }
+
+    Slice build(Head head) {
+        List<Entity> changed = new ArrayList<>(written.values());
+        changed.add(head);
+        List<NodeUse> use = nodes.stream()
+                .filter(node -> !node.isGone())
+                .map(node -> Status.of(pool, node))
+                .toList();
+        return new Slice(entries, changed, List.copyOf(deleted.values()), use, head.open() == null);
+    }
+
+    private static Object idOf(Entity entity) {
+        if (entity instanceof InstanceState instance) {
+            return instance.id();
+        } else if (entity instanceof WorkloadState workload) {
+            return workload.spec().name();
+        } else if (entity instanceof NodeState node) {
+            return node.spec().name();
+        } else if (entity instanceof FinishedJob job) {
+            return job.spec().name();
+        } else if (entity instanceof Share share) {
+            return new UserKey(share.group(), share.user());
+        }
+        return entity.getClass();
+    }
+}

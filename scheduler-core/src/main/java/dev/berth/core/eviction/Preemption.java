@@ -1,0 +1,57 @@
+package dev.berth.core.eviction;
+
+import dev.berth.core.fact.Reason;
+import dev.berth.core.quota.Group;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A strictly higher priority evicts within its own group. */
+public final class Preemption implements Claim {
+    private final Pool pool;
+    private final Instance newcomer;
+    private final Lender group;
+
+    public Preemption(Pool pool, Instance newcomer) {
+        this.pool = pool;
+        this.newcomer = newcomer;
+        this.group = new Lender(newcomer.workload().charge().group(), true, Double.POSITIVE_INFINITY);
+    }
+
+    @Override
+    public Reason reason() {
+        return Reason.PREEMPTED;
+    }
+
+    @Override
+    public @Nullable Lender lenderOf(Workload workload) {
+        return workload.priority() < newcomer.priority() && workload.charge().group() == group.group() ? group : null;
+    }
+
+    @Override
+    public Comparator<Instance> order() {
+        return Instance.JUNIOR_FIRST;
+    }
+
+    /** With {@code reclaim}, what a preemption borrowed would be taken back, and the two would take turns for ever. */
+    @Override
+    public boolean permits(List<Instance> victims) {
+        if (!pool.policy().reclaim() || !pool.ledger().tree().hasGroups()) {
+            return true;
+        }
+        double growth = (double) newcomer.workload().charge().amount()
+                - victims.stream()
+                        .mapToDouble(
+                                victim -> (double) victim.workload().charge().amount())
+                        .sum();
+        boolean within =
+                Group.within(group.group().ownUse() + growth, group.group().ownQuota());
+        for (Group at = group.group(); at != null; at = at.parent()) {
+            within &= Group.within(at.subtreeUse() + growth, at.quota());
+        }
+        return growth <= 0 || within;
+    }
+}

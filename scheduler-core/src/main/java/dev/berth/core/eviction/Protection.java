@@ -1,0 +1,69 @@
+package dev.berth.core.eviction;
+
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.Workload;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Who may not be a victim, whatever the claim. */
+public final class Protection {
+    /** The grounds, in the words that explanations use. */
+    public enum Ground {
+        NOT_PREEMPTIBLE,
+        FROZEN,
+        NEEDED_BY_THE_NEWCOMER,
+        NEEDED_BY_PROTECTED_WORK
+    }
+
+    private final Set<Workload> neededByNewcomer;
+    private final Map<Workload, Optional<Ground>> known = new HashMap<>();
+
+    public Protection(Instance newcomer) {
+        neededByNewcomer = Links.allNeededBy(List.of(newcomer.workload()));
+    }
+
+    public @Nullable Ground of(Instance instance) {
+        Workload workload = instance.workload();
+        if (!workload.spec().preemptible()) {
+            return Ground.NOT_PREEMPTIBLE;
+        }
+        if (instance.isFrozen()) {
+            return Ground.FROZEN;
+        }
+        return workload.isEntangled() || workload.spec().gang()
+                ? known.computeIfAbsent(workload, this::judge).orElse(null)
+                : null;
+    }
+
+    private Optional<Ground> judge(Workload workload) {
+        if (workload.spec().gang() && Iterables.any(workload.placed(), Instance::isFrozen)) {
+            return Optional.of(Ground.FROZEN);
+        }
+        if (neededByNewcomer.contains(workload)) {
+            return Optional.of(Ground.NEEDED_BY_THE_NEWCOMER);
+        }
+        for (Workload needer : Traverser.forGraph(Protection::runningNeeders).breadthFirst(runningNeeders(workload))) {
+            if (needer != workload
+                    && (!needer.spec().preemptible()
+                            || needer.charge().group() != workload.charge().group()
+                            || Iterables.any(needer.placed(), Instance::isFrozen))) {
+                return Optional.of(Ground.NEEDED_BY_PROTECTED_WORK);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<Workload> runningNeeders(Workload target) {
+        return Links.pointingAt(target, link -> link.isNeed() && link.owner().placedCount() > 0).stream()
+                .map(Link::owner)
+                .toList();
+    }
+}

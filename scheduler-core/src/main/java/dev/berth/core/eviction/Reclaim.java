@@ -1,0 +1,91 @@
+package dev.berth.core.eviction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Reason;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.Group;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A group takes back what another has borrowed. Both are judged by their branches where their paths part. */
+public final class Reclaim implements Claim {
+    private static final Comparator<Instance> YOUNGEST_FIRST =
+            Comparator.comparingLong(instance -> -instance.startedSeq());
+
+    private final Charge charge;
+    private final Map<Group, Optional<Lender>> lenders = new HashMap<>();
+
+    private Reclaim(Charge charge) {
+        this.charge = charge;
+    }
+
+    /** Null if no branch on the newcomer's path has quota left for it. */
+    public static @Nullable Reclaim of(Pool pool, Instance newcomer) {
+        Charge charge = newcomer.workload().charge();
+        if (!pool.ledger().tree().hasGroups() || charge.amount() == 0) {
+            return null;
+        }
+        Reclaim claim = new Reclaim(charge);
+        for (Group fork = charge.group(); fork != null; fork = fork.parent()) {
+            if (claim.staysWithinQuotaBelow(fork)) {
+                return claim;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public Reason reason() {
+        return Reason.RECLAIMED;
+    }
+
+    @Override
+    public Comparator<Instance> order() {
+        return YOUNGEST_FIRST;
+    }
+
+    @Override
+    public @Nullable Lender lenderOf(Workload workload) {
+        Charge theirs = workload.charge();
+        return theirs.amount() == 0 || theirs.group() == charge.group()
+                ? null
+                : lenders.computeIfAbsent(theirs.group(), this::borrowingBranch).orElse(null);
+    }
+
+    private Optional<Lender> borrowingBranch(Group victim) {
+        Group fork = victim;
+        while (!fork.contains(charge.group())) {
+            fork = requireNonNull(fork.parent());
+        }
+        Group branch = below(fork, victim);
+        boolean own = branch == fork;
+        double use = own ? branch.ownUse() : branch.subtreeUse();
+        double quota = own ? branch.ownQuota() : branch.quota();
+        return staysWithinQuotaBelow(fork) && !Group.within(use, quota)
+                ? Optional.of(new Lender(branch, own, use - quota))
+                : Optional.empty();
+    }
+
+    private boolean staysWithinQuotaBelow(Group fork) {
+        Group branch = below(fork, charge.group());
+        return branch == fork
+                ? fork.fitsOwnQuota(charge.amount())
+                : Group.within(branch.subtreeUse() + (double) charge.amount(), branch.quota());
+    }
+
+    /** The fork's child on the way to the group, or the fork itself for its own workloads. */
+    private static Group below(Group fork, Group group) {
+        Group at = group;
+        while (at != fork && at.parent() != fork) {
+            at = requireNonNull(at.parent());
+        }
+        return at;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.berth.core.eviction;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.berth.core.quota.Group;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes victims in order until the newcomer fits on one node, then spares those that it turns out not to need. */
+final class VictimSearch {
+    private final Claim claim;
+    private final Shortage shortage;
+    private final Node node;
+    /** A gang is one eviction. */
+    private final List<List<Instance>> evictions = new ArrayList<>();
+
+    private final Set<Instance> taken = new HashSet<>();
+    private final Map<Claim.Lender, Double> takenFrom = new HashMap<>();
+
+    VictimSearch(Claim claim, Shortage shortage, Node node) {
+        this.claim = claim;
+        this.shortage = shortage;
+        this.node = node;
+    }
+
+    /**
+     * Null if no choice of victims is enough.
+     *
+     * @param rivals those that must go for a hard {@code apart}
+     * @param here the possible victims on the node, by lender and in order
+     * @param anywhere those on any node, which can only help with a cap
+     */
+    @Nullable
+    Victims run(
+            List<Instance> rivals,
+            Map<Claim.Lender, List<Instance>> here,
+            Supplier<Map<Claim.Lender, List<Instance>>> anywhere) {
+        for (Instance rival : rivals) {
+            if (!taken.contains(rival)) {
+                if (!isOver(lenderOf(rival))) {
+                    return null;
+                }
+                take(rival);
+            }
+        }
+        int required = evictions.size();
+        takeUntilMet(here);
+        if (!shortage.lacksRoom() && !shortage.isMet()) {
+            takeUntilMet(anywhere.get());
+        }
+        if (!shortage.isMet() || evictions.isEmpty()) {
+            return null;
+        }
+        for (int i = evictions.size() - 1; i >= required; i--) {
+            shortage.free(evictions.get(i), -1);
+            if (shortage.isMet()) {
+                evictions.remove(i);
+            } else {
+                shortage.free(evictions.get(i), 1);
+            }
+        }
+        List<Instance> victims = evictions.stream().flatMap(List::stream).toList();
+        return claim.permits(victims)
+                ? new Victims(node, victims, lenderOf(victims.get(0)).over())
+                : null;
+    }
+
+    private void takeUntilMet(Map<Claim.Lender, List<Instance>> possible) {
+        while (!shortage.isMet()) {
+            Instance next = null;
+            for (Map.Entry<Claim.Lender, List<Instance>> lender : possible.entrySet()) {
+                Instance first = isOver(lender.getKey())
+                        ? Iterables.tryFind(lender.getValue(), this::helps).orNull()
+                        : null;
+                if (first != null && (next == null || goesBefore(first, next))) {
+                    next = first;
+                }
+            }
+            if (next == null) {
+                return;
+            }
+            take(dependentsFirst(next, requireNonNull(possible.get(lenderOf(next)))));
+        }
+    }
+
+    private boolean helps(Instance instance) {
+        return !taken.contains(instance) && shortage.isEasedBy(instance);
+    }
+
+    private boolean goesBefore(Instance a, Instance b) {
+        int further = Double.compare(stillOver(lenderOf(a)), stillOver(lenderOf(b)));
+        return further != 0 ? further > 0 : claim.order().compare(a, b) < 0;
+    }
+
+    private Instance dependentsFirst(Instance victim, List<Instance> possible) {
+        if (victim.workload().selectedBy().isEmpty()) {
+            return victim;
+        }
+        Set<Workload> passed = new HashSet<>();
+        Instance next = victim;
+        while (passed.add(next.workload())) {
+            Workload target = next.workload();
+            next = Iterables.tryFind(
+                            possible,
+                            other -> !passed.contains(other.workload())
+                                    && helps(other)
+                                    && Links.hasNeeds(other.workload())
+                                    && Links.allNeededBy(List.of(other.workload()))
+                                            .contains(target))
+                    .or(next);
+        }
+        return next;
+    }
+
+    private void take(Instance victim) {
+        List<Instance> all = victim.workload().spec().gang()
+                ? ImmutableList.copyOf(victim.workload().placed())
+                : List.of(victim);
+        evictions.add(all);
+        taken.addAll(all);
+        shortage.free(all, 1);
+        takenFrom.merge(lenderOf(victim), (double) victim.workload().charge().amount() * all.size(), Double::sum);
+    }
+
+    private Claim.Lender lenderOf(Instance victim) {
+        return requireNonNull(claim.lenderOf(victim.workload()));
+    }
+
+    private double stillOver(Claim.Lender lender) {
+        return lender.over() - takenFrom.getOrDefault(lender, 0.0);
+    }
+
+    private boolean isOver(Claim.Lender lender) {
+        double quota = lender.own() ? lender.group().ownQuota() : lender.group().quota();
+        return !Group.within(quota + stillOver(lender), quota);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.berth.core.eviction;
+
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Whom an eviction would take to start the newcomer on one node, in the order in which they are taken.
+ *
+ * @param over how far over its quota the first victim's branch is
+ */
+public record Victims(Node node, List<Instance> instances, double over) {
+
+    /** The furthest borrower, then the lowest highest priority, the fewest victims, the youngest, and the lowest name. */
+    public static final Comparator<Victims> BEST_FIRST = Comparator.comparingDouble((Victims victims) -> -victims.over)
+            .thenComparingInt(Victims::highestPriority)
+            .thenComparingInt(victims -> victims.instances.size())
+            .thenComparing(Victims::oldestFirst, (a, b) -> Arrays.compare(b, a))
+            .thenComparingLong(victims -> victims.instances.stream()
+                    .filter(victim -> victim.node() != victims.node)
+                    .count())
+            .thenComparing(Victims::node, Node.BY_NAME);
+
+    public int highestPriority() {
+        return instances.stream().mapToInt(Instance::priority).max().orElseThrow();
+    }
+
+    private long[] oldestFirst() {
+        return instances.stream().mapToLong(Instance::startedSeq).sorted().toArray();
+    }
+}

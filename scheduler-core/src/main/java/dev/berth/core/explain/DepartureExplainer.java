@@ -1,0 +1,243 @@
+package dev.berth.core.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Words;
+import dev.berth.core.move.Lift;
+import dev.berth.core.move.Overload;
+import dev.berth.core.move.Preferring;
+import dev.berth.core.move.Rebalancing;
+import dev.berth.core.move.Repack;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Ranking;
+import dev.berth.core.placement.Search;
+import dev.berth.core.publish.NodeUpkeep;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.SpreadRule;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.WithRule;
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Unit;
+import dev.berth.core.state.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Why an instance left its node, worked out on the state just before it did. */
+public final class DepartureExplainer {
+    private final Pool pool;
+
+    public DepartureExplainer(Pool pool) {
+        this.pool = pool;
+    }
+
+    public List<Finding> explain(InstanceFact.Unplaced fact, @Nullable String to) {
+        Instance instance = requireNonNull(pool.instance(fact.instance()));
+        Workload workload = instance.workload();
+        Node node = instance.node();
+        Workload cause = fact.cause() == null ? null : pool.workload(fact.cause());
+        Instance newcomer = cause == null ? null : newcomerOf(cause, node);
+        Node destination = to == null ? null : pool.nodes().named(to);
+        return switch (fact.reason()) {
+            case REQUESTED ->
+                List.of(new DepartureFindings.Unwanted(
+                        workload.state().status(),
+                        workload.placedCount(),
+                        workload.spec().instances()));
+            case FINISHED -> timeUp(instance);
+            case DRAINED ->
+                List.of(new DepartureFindings.Emptied(
+                        node.name(), node.mode(), node.state().presence() != NodeState.Presence.PRESENT));
+            case INELIGIBLE -> ineligible(instance, cause);
+            case DEPENDENCY -> unready(instance);
+            case TOGETHER -> together(instance, fact.cause(), cause);
+            case OVERLOADED -> List.of(shed(instance));
+            case PREFERRED -> destination == null ? List.of() : List.of(lured(instance, destination));
+            case REBALANCED -> destination == null ? List.of() : rebalanced(instance, destination);
+            case MANUAL ->
+                List.of(new DepartureFindings.Ordered(
+                        instance.state().order() == null
+                                ? to
+                                : instance.state().order().to()));
+            case REPACKED -> newcomer == null ? List.of() : repacked(instance, newcomer);
+            case PREEMPTED, RECLAIMED ->
+                newcomer == null ? List.of() : new EvictionExplainer(pool).whyTaken(instance, fact, newcomer);
+            case LOST, FAILED, ADOPTED -> List.of();
+        };
+    }
+
+    private static @Nullable Instance newcomerOf(Workload workload, Node node) {
+        return ImmutableList.copyOf(workload.waiting()).stream()
+                .min(Comparator.comparing((Instance instance) -> !node.name().equals(instance.tiedTo()))
+                        .thenComparing(instance -> !instance.isDisplaced())
+                        .thenComparing(Instance.BY_ARRIVAL))
+                .orElse(null);
+    }
+
+    private List<Finding> timeUp(Instance instance) {
+        Duration duration = instance.workload().spec().duration();
+        InstanceState.Copy copy = instance.copy();
+        return duration == null || copy == null
+                ? List.of()
+                : List.of(new DepartureFindings.TimeUp(duration.toMillis(), pool.timeMs() - copy.sinceMs()));
+    }
+
+    private List<Finding> ineligible(Instance instance, @Nullable Workload cause) {
+        int slot = instance.node().slot();
+        Rejection objection = Departures.objection(pool, instance);
+        ApartRule apart = ApartRule.prepare(pool, instance.workload());
+        if (objection == null && apart != null) {
+            for (Instance rival : Lists.reverse(apart.rivalsAt(slot))) {
+                if (rival != instance && rival.workload() == cause) {
+                    return List.of(new DepartureFindings.Parted(
+                            rival + " on " + rival.node(), rival.priority(), instance.priority(), rival.isFrozen()));
+                }
+            }
+        }
+        WithRule with = WithRule.prepare(pool, instance.workload());
+        objection = objection == null && with != null && !with.allows(slot) ? with.reject(slot) : objection;
+        return objection == null
+                ? List.of()
+                : List.of(new DepartureFindings.Disallowed(instance.node().name(), objection.rule(), objection));
+    }
+
+    private List<Finding> unready(Instance instance) {
+        Workload workload = instance.workload();
+        List<Finding> findings = new ArrayList<>();
+        for (Dependency entry : workload.spec().after()) {
+            long counted = new Tally(pool, workload, entry, Tally.Counting.PLACED)
+                    .at(instance.node().slot());
+            if (counted < entry.count()) {
+                findings.add(new WaitExplainer.Unready(
+                        entry.workloads(),
+                        counted,
+                        entry.count(),
+                        entry.workloads().stream()
+                                .map(name -> WaitExplainer.stateOf(pool, workload, name))
+                                .toList()));
+            }
+        }
+        return findings;
+    }
+
+    private List<Finding> together(Instance instance, @Nullable String name, @Nullable Workload cause) {
+        Unit unit = Unit.of(instance.workload());
+        boolean follows = cause == null
+                || instance.workload().links().stream()
+                        .anyMatch(link -> link.isHard(Link.Kind.WITH) && link.targets(cause));
+        if (unit != null && name != null && !follows) {
+            int running = (int) unit.members().stream()
+                    .filter(member -> member.isPlaced() || member.isDisplaced())
+                    .count();
+            return List.of(new DepartureFindings.Regathered(
+                    unit.members().stream().map(Instance::toString).toList(), running, name));
+        }
+        InstanceState.Cause why = cause == null
+                ? null
+                : cause.instances()
+                        .map(target -> target.state().departure())
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+        String target = Objects.requireNonNullElse(name, "its target");
+        return List.of(new DepartureFindings.Followed(
+                target,
+                why != null ? Words.of(why.reason()) : WaitExplainer.stateOf(pool, instance.workload(), target)));
+    }
+
+    private Finding shed(Instance instance) {
+        Node node = instance.node();
+        List<Column> exceeded = Overload.exceeded(pool, node);
+        long able = node.residents().stream()
+                .filter(other -> Double.isFinite(other.workload().stickiness(pool.policy()))
+                        && exceeded.stream()
+                                .anyMatch(column -> other.workload().demand().of(column) > 0))
+                .count();
+        return new DepartureFindings.Shed(
+                node.name(), NodeUpkeep.describe(exceeded, node.slot()), instance.priority(), (int) able);
+    }
+
+    /** Members that were taken off just before it are still the unit's, and their seats still name the node. */
+    private Finding lured(Instance instance, Node to) {
+        Node from = instance.node();
+        Unit unit = Unit.of(instance.workload());
+        List<Instance> movers = unit == null
+                ? List.of(instance)
+                : unit.members().stream()
+                        .filter(member ->
+                                member.home().equals(from.name()) && (member.isPlaced() || member.isDisplaced()))
+                        .toList();
+        try (Trial trial = pool.trial()) {
+            Lift.takeOff(pool, movers.stream().filter(Instance::isPlaced).toList());
+            Preferences liked =
+                    Preferences.of(pool, movers.stream().map(Instance::workload).toList());
+            Finding finding = new DepartureFindings.Lured(
+                    from.name(),
+                    liked == null ? 0 : liked.at(from.slot()),
+                    to.name(),
+                    liked == null ? 0 : liked.at(to.slot()),
+                    Preferring.stickiness(pool, movers),
+                    movers.stream().map(Instance::toString).toList());
+            trial.undo();
+            return finding;
+        }
+    }
+
+    private List<Finding> rebalanced(Instance instance, Node to) {
+        Node from = instance.node();
+        Workload workload = instance.workload();
+        List<Finding> findings = new ArrayList<>();
+        try (Trial trial = pool.trial()) {
+            Lift.takeOff(pool, List.of(instance));
+            String by = workload.spec().spread();
+            SpreadRule spread = by == null ? null : new SpreadRule(pool, workload, by);
+            Ranking ranking = new Chooser(pool).rank(Search.against(instance, from), null);
+            if (by != null
+                    && spread != null
+                    && spread.instancesBeside(from.slot()) > spread.instancesBeside(to.slot())) {
+                findings.add(new DepartureFindings.Evened(
+                        by,
+                        from.name(),
+                        spread.instancesBeside(from.slot()),
+                        to.name(),
+                        spread.instancesBeside(to.slot())));
+            } else if (ranking.indexOf(to) >= 0) {
+                findings.add(new DepartureFindings.Outscored(
+                        from.name(),
+                        ranking.total(ranking.indexOf(from)),
+                        to.name(),
+                        ranking.total(ranking.indexOf(to)),
+                        workload.stickiness(pool.policy()),
+                        Rebalancing.MARGIN));
+            }
+            trial.undo();
+        }
+        return findings;
+    }
+
+    private List<Finding> repacked(Instance instance, Instance newcomer) {
+        List<Finding> findings = new ArrayList<>();
+        findings.add(new DepartureFindings.MadeWay(
+                newcomer.workload().name(), newcomer.priority(), instance.priority(), Repack.MAX_MOVES));
+        findings.addAll(new EvictionExplainer(pool).obstacles(newcomer, instance.node()));
+        return findings;
+    }
+}

@@ -1,0 +1,202 @@
+package dev.berth.core.explain;
+
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.Rejection;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence about why an instance left its node. */
+public final class DepartureFindings {
+    private DepartureFindings() {}
+
+    public record Unwanted(WorkloadStatus status, int placed, InstanceCount asked) implements Finding {
+        @Override
+        public String topic() {
+            return "Wanted";
+        }
+
+        @Override
+        public String detail() {
+            if (status != WorkloadStatus.ACTIVE) {
+                return "none, as the workload was " + (status == WorkloadStatus.STOPPED ? "stopped" : "removed");
+            }
+            String wanted = asked instanceof InstanceCount.Fixed fixed
+                    ? Figures.count(fixed.count(), "instance")
+                    : "fewer on this node";
+            return wanted + ", and " + placed + " ran; the highest numbers go first";
+        }
+    }
+
+    public record TimeUp(long durationMs, long ranMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Duration";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.duration(Duration.ofMillis(durationMs)) + ", and it had run for "
+                    + Figures.duration(Duration.ofMillis(ranMs));
+        }
+    }
+
+    public record Emptied(String node, NodeMode mode, boolean removed) implements Finding {
+        @Override
+        public String topic() {
+            return "Node";
+        }
+
+        @Override
+        public String detail() {
+            return node
+                    + (removed
+                            ? " was removed, which drains it first"
+                            : mode == NodeMode.DRAIN
+                                    ? " is in drain, so everything leaves it"
+                                    : " is in evacuate, so what has somewhere to go leaves it");
+        }
+    }
+
+    public record Disallowed(String node, String rule, Rejection rejection) implements Finding {
+        @Override
+        public String topic() {
+            return "Rule";
+        }
+
+        @Override
+        public String detail() {
+            return rule + " no longer allows " + node + ": " + rejection.detail();
+        }
+    }
+
+    public record Parted(String rival, int rivalPriority, int priority, boolean rivalFrozen) implements Finding {
+        @Override
+        public String topic() {
+            return "Rule";
+        }
+
+        @Override
+        public String detail() {
+            String edge = rivalFrozen
+                    ? "is frozen"
+                    : rivalPriority > priority
+                            ? "has the higher priority (" + rivalPriority + " against " + priority + ")"
+                            : "is older at the same priority " + priority;
+            return "it must be apart from " + rival + ", which " + edge;
+        }
+    }
+
+    public record Followed(String target, String state) implements Finding {
+        @Override
+        public String topic() {
+            return "With";
+        }
+
+        @Override
+        public String detail() {
+            return "it runs only with " + target + ", which left that node: " + state;
+        }
+    }
+
+    public record Regathered(List<String> members, int running, String waiting) implements Finding {
+        @Override
+        public String topic() {
+            return "Unit";
+        }
+
+        @Override
+        public String detail() {
+            return running + " of its " + members.size() + " members (" + Figures.some(members)
+                    + ") could run there and " + waiting + " waited; more fit on another node";
+        }
+    }
+
+    public record Shed(String node, String excess, int priority, int residents) implements Finding {
+        @Override
+        public String topic() {
+            return "Overload";
+        }
+
+        @Override
+        public String detail() {
+            return node + " was past its limit (" + excess + "); of " + Figures.count(residents, "instance")
+                    + " there that could help and move, it came first by lowest priority (" + priority
+                    + "), then youngest";
+        }
+    }
+
+    public record Lured(String from, double here, String to, double there, double stickiness, List<String> unit)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Gain";
+        }
+
+        @Override
+        public String detail() {
+            return "preference " + Figures.number(there) + " on " + to + " against " + Figures.number(here) + " on "
+                    + from + " is " + Figures.number(there - here) + " more, above the stickiness of "
+                    + Figures.number(stickiness) + (unit.size() > 1 ? ", all summed over " + Figures.some(unit) : "");
+        }
+    }
+
+    public record Outscored(String from, double here, String to, double there, double stickiness, double margin)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Gain";
+        }
+
+        @Override
+        public String detail() {
+            return "with it taken off, " + to + " scores " + Figures.number(there) + " against " + Figures.number(here)
+                    + " on " + from + ", " + Figures.number(there - here) + " more; it takes over stickiness "
+                    + Figures.number(stickiness) + " + " + Figures.number(margin);
+        }
+    }
+
+    public record Evened(String by, String from, int othersHere, String to, int othersThere) implements Finding {
+        @Override
+        public String topic() {
+            return "Spread";
+        }
+
+        @Override
+        public String detail() {
+            return "by " + by + ", " + from + " had " + Figures.count(othersHere, "other instance") + " and " + to
+                    + " had " + othersThere;
+        }
+    }
+
+    public record MadeWay(String newcomer, int newcomerPriority, int priority, int maxMoves) implements Finding {
+        @Override
+        public String topic() {
+            return "For";
+        }
+
+        @Override
+        public String detail() {
+            return newcomer + " (priority " + newcomerPriority + ", not below its " + priority
+                    + "), which could start once at most " + maxMoves
+                    + " instances moved off one node; this took the fewest";
+        }
+    }
+
+    public record Ordered(@Nullable String to) implements Finding {
+        @Override
+        public String topic() {
+            return "Move";
+        }
+
+        @Override
+        public String detail() {
+            return "asked for, to " + (to == null ? "the best other node" : to)
+                    + "; preferences now leave it there until it next starts or its workload changes";
+        }
+    }
+}

@@ -1,0 +1,298 @@
+package dev.berth.core.explain;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.eviction.Claim;
+import dev.berth.core.eviction.Eviction;
+import dev.berth.core.eviction.Preemption;
+import dev.berth.core.eviction.Protection;
+import dev.berth.core.eviction.Reclaim;
+import dev.berth.core.eviction.Victims;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Words;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.queue.Gate;
+import dev.berth.core.report.Finding;
+import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.NodeRule;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Why an eviction took this victim, or why none helps a waiting instance. */
+final class EvictionExplainer {
+    private static final int NODES_SHOWN = 3;
+
+    public record Outranked(String newcomer, int newcomerPriority, int priority) implements Finding {
+        @Override
+        public String topic() {
+            return "For";
+        }
+
+        @Override
+        public String detail() {
+            return newcomer + ", whose priority " + newcomerPriority + " is above its " + priority;
+        }
+    }
+
+    public record TakenBack(String newcomer, String group, String borrower, double borrowed, String dimension)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "For";
+        }
+
+        @Override
+        public String detail() {
+            return newcomer + " of group " + group + ", which is within its quota, while " + borrower + " was "
+                    + Figures.amount(borrowed * 1000) + " " + dimension + " past its own";
+        }
+    }
+
+    public record Blocked(String node, String obstacle, List<String> residents) implements Finding {
+        @Override
+        public String topic() {
+            return "No room";
+        }
+
+        @Override
+        public String detail() {
+            return node + ": " + obstacle + (residents.isEmpty() ? "" : "; it ran " + Figures.some(residents));
+        }
+    }
+
+    /** {@code rank} counts from the first in the order of victims on its node. */
+    public record Chosen(
+            Reason reason,
+            int priority,
+            int rank,
+            int possible,
+            int ofItsPriority,
+            boolean rival,
+            boolean gang,
+            List<String> victims)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Victim";
+        }
+
+        @Override
+        public String detail() {
+            String order = reason == Reason.RECLAIMED ? "the youngest borrower" : "lowest priority, then youngest";
+            String why = rival
+                    ? "the newcomer must be apart from it"
+                    : gang
+                            ? "its gang is evicted whole"
+                            : possible == 1
+                                    ? "the only one on its node that could be taken"
+                                    : rank > 1
+                                            ? "number " + rank + " of " + possible + " in the order on its node ("
+                                                    + order + "); those before it were not enough, or need it"
+                                            : reason == Reason.RECLAIMED
+                                                    ? "the youngest of " + possible + " borrowers on its node"
+                                                    : ofItsPriority == 1
+                                                            ? "the lowest priority, " + priority + ", of " + possible
+                                                                    + " on its node"
+                                                            : "the youngest of " + ofItsPriority + " at priority "
+                                                                    + priority + " on its node";
+            return why + (victims.size() > 1 ? "; the victims are " + Figures.some(victims) : "")
+                    + "; stickiness does not stop an eviction";
+        }
+    }
+
+    public record Cost(String node, int highestPriority, List<String> victims) {}
+
+    public record Cheapest(Cost chosen, Cost next, int nodes, boolean furthestOver) implements Finding {
+        @Override
+        public String topic() {
+            return "Node";
+        }
+
+        @Override
+        public String detail() {
+            String edge = furthestOver
+                    ? "the borrower furthest over its quota"
+                    : chosen.highestPriority != next.highestPriority
+                            ? "the lowest priorities (" + chosen.highestPriority + " against " + next.highestPriority
+                                    + ")"
+                            : chosen.victims.size() != next.victims.size()
+                                    ? "the fewest victims (" + chosen.victims.size() + " against " + next.victims.size()
+                                            + ")"
+                                    : "the youngest victims";
+            return "of " + nodes + " nodes where an eviction would do, " + chosen.node + " has " + edge + "; "
+                    + next.node + " would have lost " + Figures.some(next.victims);
+        }
+    }
+
+    public record NoVictims(int lower, int notLower, Map<Protection.Ground, Integer> shielded) implements Finding {
+        @Override
+        public String topic() {
+            return "Preemption";
+        }
+
+        @Override
+        public String detail() {
+            String spared = shielded.entrySet().stream()
+                    .map(entry -> ", " + entry.getValue() + " "
+                            + Words.of(entry.getKey()).replace('-', ' '))
+                    .collect(Collectors.joining());
+            return "does not help: on the allowed nodes " + Figures.count(lower, "instance") + " could be taken"
+                    + (lower > 0 ? ", which is not enough" : "") + "; " + notLower
+                    + " of no lower priority or in another group" + spared;
+        }
+    }
+
+    private final Pool pool;
+
+    EvictionExplainer(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** Puts back the victims that the same eviction took first, and searches again. */
+    List<Finding> whyTaken(Instance victim, InstanceFact.Unplaced fact, Instance newcomer) {
+        try (Trial trial = pool.trial()) {
+            for (Instance earlier : takenJustBefore(fact)) {
+                pool.record(
+                        new InstanceFact.Placed(earlier.id(), earlier.home(), Choice.unscored(Choice.Basis.RETURN)));
+            }
+            List<Finding> findings = search(victim, fact.reason(), newcomer);
+            trial.undo();
+            return findings;
+        }
+    }
+
+    private List<Instance> takenJustBefore(InstanceFact.Unplaced fact) {
+        Map<Long, Instance> waiting = new HashMap<>();
+        pool.workloads()
+                .forEach(workload -> workload.waiting()
+                        .forEach(instance -> waiting.put(instance.state().seat().sinceSeq(), instance)));
+        List<Instance> taken = new ArrayList<>();
+        for (Instance next = waiting.get(pool.seq()); next != null; next = waiting.get(pool.seq() - taken.size())) {
+            InstanceState.Cause cause = next.state().departure();
+            if (cause == null || cause.reason() != fact.reason() || !Objects.equals(cause.workload(), fact.cause())) {
+                break;
+            }
+            taken.add(next);
+        }
+        return taken;
+    }
+
+    private List<Finding> search(Instance victim, Reason reason, Instance newcomer) {
+        List<Finding> findings = new ArrayList<>();
+        Claim claim = reason == Reason.RECLAIMED ? Reclaim.of(pool, newcomer) : new Preemption(pool, newcomer);
+        Claim.Lender lender = claim == null ? null : claim.lenderOf(victim.workload());
+        if (claim == null || lender == null) {
+            return findings;
+        }
+        String name = newcomer.workload().name();
+        findings.add(
+                reason == Reason.PREEMPTED
+                        ? new Outranked(name, newcomer.priority(), victim.priority())
+                        : new TakenBack(
+                                name,
+                                newcomer.workload().charge().group().name(),
+                                lender.group().name(),
+                                lender.over() / 1000,
+                                pool.policy().quotaDimension()));
+        findings.addAll(obstacles(newcomer, victim.node()));
+        Eviction eviction = new Eviction(pool, newcomer, claim, Gate.cappedBy(pool, newcomer) != null);
+        List<Victims> options =
+                eviction.options(null).sorted(Victims.BEST_FIRST).toList();
+        Victims chosen = options.stream()
+                .filter(option -> option.instances().contains(victim))
+                .findFirst()
+                .orElse(new Victims(victim.node(), List.of(victim), lender.over()));
+        List<Instance> possible = victim.node().residents().stream()
+                .filter(eviction::mayTake)
+                .sorted(claim.order())
+                .toList();
+        ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
+        findings.add(new Chosen(
+                reason,
+                victim.priority(),
+                possible.indexOf(victim) + 1,
+                possible.size(),
+                (int) possible.stream()
+                        .filter(other -> other.priority() == victim.priority())
+                        .count(),
+                apart != null && apart.rivalsAt(chosen.node().slot()).contains(victim),
+                victim.workload().spec().gang() && victim.workload().placedCount() > 1,
+                names(chosen.instances())));
+        options.stream()
+                .filter(option -> !option.instances().equals(chosen.instances()))
+                .findFirst()
+                .ifPresent(next -> findings.add(
+                        new Cheapest(cost(chosen), cost(next), options.size(), chosen.over() > next.over())));
+        return findings;
+    }
+
+    /** What kept the newcomer from starting without a cost to anyone: its cap, and the nodes that came nearest. */
+    List<Finding> obstacles(Instance newcomer, Node first) {
+        List<Finding> findings = new ArrayList<>(new ShareExplainer(pool).obstaclesTo(newcomer));
+        findings.removeIf(finding -> !(finding instanceof ShareExplainer.AtCap));
+        Chooser chooser = new Chooser(pool);
+        Eviction reach = new Eviction(pool, newcomer, new Preemption(pool, newcomer), false);
+        pool.nodes().inNameOrder().stream()
+                .filter(reach::isWorthTrying)
+                .sorted(Comparator.comparing((Node node) -> node != first)
+                        .thenComparingDouble(
+                                node -> newcomer.workload().demand().shortfall(node.slot(), 0)))
+                .limit(NODES_SHOWN)
+                .forEach(node -> {
+                    NodeRule obstacle = chooser.obstacle(newcomer, node, false);
+                    if (obstacle != null) {
+                        findings.add(new Blocked(
+                                node.name(),
+                                obstacle.reject(node.slot()).detail(),
+                                names(node.residents().stream()
+                                        .sorted(Instance.STABLE_ORDER)
+                                        .toList())));
+                    }
+                });
+        return findings;
+    }
+
+    List<Finding> whyNone(Instance waiting, @Nullable WaitReason reason) {
+        if (!pool.policy().preemption() || (reason != WaitReason.NO_ROOM && reason != WaitReason.QUOTA)) {
+            return List.of();
+        }
+        Claim claim = new Preemption(pool, waiting);
+        Eviction eviction = new Eviction(pool, waiting, claim, false);
+        List<Instance> residents = pool.nodes().inNameOrder().stream()
+                .filter(eviction::isWorthTrying)
+                .flatMap(node -> node.residents().stream())
+                .toList();
+        List<Instance> lower = residents.stream()
+                .filter(resident -> claim.lenderOf(resident.workload()) != null)
+                .toList();
+        Map<Protection.Ground, Integer> shielded = new EnumMap<>(Protection.Ground.class);
+        lower.stream()
+                .map(eviction.protection()::of)
+                .filter(Objects::nonNull)
+                .forEach(ground -> shielded.merge(ground, 1, Integer::sum));
+        return List.of(new NoVictims(
+                (int) lower.stream().filter(eviction::mayTake).count(), residents.size() - lower.size(), shielded));
+    }
+
+    private static Cost cost(Victims victims) {
+        return new Cost(victims.node().name(), victims.highestPriority(), names(victims.instances()));
+    }
+
+    private static List<String> names(List<Instance> instances) {
+        return instances.stream().map(Instance::toString).toList();
+    }
+}

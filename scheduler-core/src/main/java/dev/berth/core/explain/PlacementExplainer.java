@@ -1,0 +1,106 @@
+package dev.berth.core.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Ranking;
+import dev.berth.core.placement.Search;
+import dev.berth.core.report.Candidate;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.PlacementEvidence;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Runs a placement's search again, on the state that it was made in, with a recorder attached. */
+public final class PlacementExplainer {
+    private final Pool pool;
+
+    public PlacementExplainer(Pool pool) {
+        this.pool = pool;
+    }
+
+    public PlacementEvidence explain(InstanceFact.Placed placed) {
+        Instance instance = requireNonNull(pool.instance(placed.instance()));
+        Choice choice = placed.choice();
+        Scoresheet sheet = new Scoresheet(pool);
+        Ranking ranking = new Chooser(pool).rank(searchFor(instance, placed), sheet);
+        List<Candidate> candidates = new ArrayList<>(sheet.candidates(ranking));
+        InstanceFact.Placed best = ranking.placeBest(choice.basis());
+        String second = choice.runnerUp() != null
+                ? choice.runnerUp()
+                : best == null ? null : best.choice().runnerUp();
+        candidates.sort(
+                Comparator.comparing((Candidate candidate) -> !candidate.node().equals(placed.node()))
+                        .thenComparing(candidate ->
+                                isScored(choice) && !candidate.node().equals(second)));
+        boolean isCandidate = !candidates.isEmpty() && candidates.get(0).node().equals(placed.node());
+        boolean agrees = isScored(choice)
+                ? best != null && best.node().equals(placed.node())
+                : isCandidate || !sheet.rulesOut(placed.node());
+
+        List<Finding> findings = new ArrayList<>();
+        if (!isScored(choice)) {
+            findings.add(new Findings.Settled(choice.basis(), placed.node()));
+        } else if (isCandidate
+                && candidates.size() > 1
+                && candidates.get(1).total() >= candidates.get(0).total() - Ranking.TIE) {
+            findings.add(tie(instance, candidates));
+        }
+        if (instance.workload().inheritsPriority()) {
+            findings.add(Findings.inherited(instance.workload()));
+        }
+        findings.addAll(new ShareExplainer(pool).turnOf(instance, choice.round()));
+        return new PlacementEvidence(candidates, sheet.rejected(), findings, agrees);
+    }
+
+    private static boolean isScored(Choice choice) {
+        return choice.basis() == Choice.Basis.SCORE
+                || choice.basis() == Choice.Basis.SCORE_IN_MOVE
+                || choice.basis() == Choice.Basis.SCORE_ELSEWHERE;
+    }
+
+    /** The instance has been taken off already, so its seat still names the node that it leaves. */
+    private Search searchFor(Instance instance, InstanceFact.Placed placed) {
+        Node own = pool.nodes().named(instance.home());
+        InstanceState.Cause departure = instance.state().departure();
+        Reason reason = departure == null ? Reason.REQUESTED : departure.reason();
+        boolean measured = reason == Reason.PREFERRED || reason == Reason.REBALANCED;
+        return switch (placed.choice().basis()) {
+            case SCORE_ELSEWHERE -> Search.away(instance, requireNonNull(own));
+            case MOVE ->
+                measured || departure == null
+                        ? Search.against(instance, requireNonNull(own))
+                        : Search.away(instance, requireNonNull(own));
+            case SCORE_IN_MOVE, ORDER, UNIT -> Search.move(instance);
+            case SCORE, RETURN, EVICTION -> Search.start(instance, null);
+        };
+    }
+
+    private Finding tie(Instance instance, List<Candidate> candidates) {
+        Node winner = pool.nodes().get(candidates.get(0).node());
+        Node other = pool.nodes().get(candidates.get(1).node());
+        int tied = (int) candidates.stream()
+                .filter(candidate -> candidate.total() >= candidates.get(0).total() - Ranking.TIE)
+                .count();
+        Findings.TieBreak by = winner.name().equals(instance.lastNode())
+                ? Findings.TieBreak.LAST_NODE
+                : winner.residents().size() < other.residents().size()
+                        ? Findings.TieBreak.FEWEST_INSTANCES
+                        : Findings.TieBreak.NAME;
+        return new Findings.Tie(
+                tied,
+                by,
+                winner.name(),
+                winner.residents().size(),
+                other.name(),
+                other.residents().size());
+    }
+}

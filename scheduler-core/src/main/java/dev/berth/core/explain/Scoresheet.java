@@ -1,0 +1,93 @@
+package dev.berth.core.explain;
+
+import dev.berth.core.placement.Ranking;
+import dev.berth.core.placement.Recorder;
+import dev.berth.core.placement.Weigher;
+import dev.berth.core.report.Candidate;
+import dev.berth.core.report.Rejected;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.NodeList;
+import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.SpreadRule;
+import dev.berth.core.rule.UnitRule;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes down every step of one search. */
+final class Scoresheet implements Recorder {
+    private final Pool pool;
+    private final Map<Node, Rejection> rejections = new TreeMap<>(Node.BY_NAME);
+    private final Map<Integer, List<Candidate.Weighing>> weighings = new HashMap<>();
+    private @Nullable Preferences preferences;
+
+    Scoresheet(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void rejected(int slot, Rejection rejection) {
+        rejections.putIfAbsent(pool.nodes().at(slot), rejection);
+    }
+
+    @Override
+    public void weighed(Weigher weigher, NodeList candidates, double[] raw, double largest) {
+        for (int i = 0; i < candidates.size(); i++) {
+            int slot = candidates.get(i);
+            double normalized = largest > 0 ? raw[i] / largest : 0;
+            // Adding 0 turns -0 into 0.
+            weighings
+                    .computeIfAbsent(slot, key -> new ArrayList<>())
+                    .add(new Candidate.Weighing(
+                            weigher.name(),
+                            raw[i],
+                            normalized,
+                            weigher.multiplier(),
+                            weigher.multiplier() * normalized + 0.0,
+                            weigher.measure().failure(slot)));
+        }
+    }
+
+    @Override
+    public void preferred(Preferences liked) {
+        preferences = liked;
+    }
+
+    /** By score, then name. */
+    List<Candidate> candidates(Ranking ranking) {
+        return IntStream.range(0, ranking.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble((Integer i) -> -ranking.total(i))
+                        .thenComparing(ranking::node, Node.BY_NAME))
+                .map(i -> {
+                    int slot = ranking.node(i).slot();
+                    return new Candidate(
+                            ranking.node(i).name(),
+                            ranking.total(i),
+                            ranking.preference(i),
+                            preferences == null ? List.of() : preferences.explain(slot),
+                            weighings.getOrDefault(slot, List.of()));
+                })
+                .toList();
+    }
+
+    List<Rejected> rejected() {
+        return rejections.entrySet().stream()
+                .map(entry -> new Rejected(entry.getKey().name(), entry.getValue()))
+                .toList();
+    }
+
+    /** Whether a hard rule forbids the node. A spread or a unit only chooses among those that are allowed. */
+    boolean rulesOut(String node) {
+        Rejection rejection = rejections.get(pool.nodes().get(node));
+        return rejection != null
+                && !(rejection instanceof SpreadRule.Crowded || rejection instanceof UnitRule.FewerFit);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.berth.core.explain;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.queue.Diagnosis;
+import dev.berth.core.quota.Account;
+import dev.berth.core.quota.Group;
+import dev.berth.core.quota.GroupTree;
+import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.PoolStatus;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** How a pool stands now. */
+public final class Status {
+    private final Pool pool;
+    private final Diagnosis diagnosis;
+
+    public Status(Pool pool) {
+        this.pool = pool;
+        this.diagnosis = new Diagnosis(pool);
+    }
+
+    public PoolStatus pool() {
+        return new PoolStatus(
+                pool.seq(),
+                pool.timeMs(),
+                pool.policy(),
+                pool.nodes().inNameOrder().stream().map(node -> of(pool, node)).toList(),
+                pool.workloads().stream().map(this::of).toList(),
+                pool.hold());
+    }
+
+    /** Lists the dimensions that the node has or uses. */
+    public static NodeUse of(Pool pool, Node node) {
+        ImmutableSortedMap.Builder<String, Long> limit = ImmutableSortedMap.naturalOrder();
+        ImmutableSortedMap.Builder<String, Long> used = ImmutableSortedMap.naturalOrder();
+        for (Column column : pool.nodes().dimensions().all()) {
+            if (column.capacity(node.slot()) > 0 || column.used(node.slot()) > 0) {
+                limit.put(column.dimension(), column.limit(node.slot()));
+                used.put(column.dimension(), column.used(node.slot()));
+            }
+        }
+        return new NodeUse(
+                node.name(),
+                node.mode(),
+                new Amounts(limit.buildOrThrow()),
+                new Amounts(used.buildOrThrow()),
+                node.residents().size());
+    }
+
+    public WorkloadUse of(Workload workload) {
+        WorkloadSpec spec = workload.spec();
+        Instance first = diagnosis.firstWaiting(workload);
+        WaitReason reason =
+                first == null || spec.frozen() || pool.policy().paused() ? null : diagnosis.reasonFor(first);
+        List<String> running = workload.instances()
+                .map(Instance::copy)
+                .filter(Objects::nonNull)
+                .map(InstanceState.Copy::node)
+                .toList();
+        return new WorkloadUse(
+                spec.name(),
+                spec.kind(),
+                workload.state().status(),
+                spec.frozen(),
+                workload.priority(),
+                spec.demand(),
+                running,
+                first == null ? 0 : workload.waitingCount(),
+                workload.finishedCount(),
+                reason);
+    }
+
+    public static List<GroupUse> groups(Pool pool) {
+        GroupTree tree = pool.ledger().tree();
+        return !tree.hasGroups()
+                ? List.of()
+                : tree.all().stream()
+                        .sorted(pool.ledger().keys().servingOrder())
+                        .map(group -> of(pool, group))
+                        .toList();
+    }
+
+    private static GroupUse of(Pool pool, Group group) {
+        List<GroupUse.UserUse> users = new ArrayList<>();
+        for (Account account : group.accounts()) {
+            double average = pool.averageUse(account);
+            if (account.use() > 0 || account.waiting() > 0) {
+                users.add(new GroupUse.UserUse(
+                        account.key().user(),
+                        account.use() / 1000,
+                        account.waiting() / 1000,
+                        average,
+                        account.factor(),
+                        account.use() / 1000 * average * account.factor()));
+            }
+        }
+        users.sort(Comparator.comparingDouble(GroupUse.UserUse::standing));
+        Group parent = group.parent();
+        return new GroupUse(
+                group.name(),
+                parent == null ? null : parent.name(),
+                pool.ledger().keys().of(group),
+                group.ownQuota() / 1000,
+                group.ownUse() / 1000,
+                group.waiting() / 1000,
+                group.quota() / 1000,
+                group.subtreeUse() / 1000,
+                group.borrowed() / 1000,
+                group.isCapped(),
+                parent != null && group.spec().autoregroup(),
+                users);
+    }
+}

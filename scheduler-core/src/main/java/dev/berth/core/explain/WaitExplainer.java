@@ -1,0 +1,236 @@
+package dev.berth.core.explain;
+
+import com.google.common.collect.ImmutableList;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.queue.Diagnosis;
+import dev.berth.core.queue.Gate;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.Rejected;
+import dev.berth.core.report.WaitEvidence;
+import dev.berth.core.rule.RoomRule;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Why a workload waits now. */
+public final class WaitExplainer {
+    private static final int NEAREST = 3;
+
+    public record Halted(boolean paused) implements Finding {
+        @Override
+        public String topic() {
+            return paused ? "Paused" : "Frozen";
+        }
+
+        @Override
+        public String detail() {
+            return paused
+                    ? "the pool decides nothing until it is resumed"
+                    : "the workload stays as it is until it is thawed";
+        }
+    }
+
+    public record Unready(List<String> workloads, long counted, int needed, List<String> states) implements Finding {
+        @Override
+        public String topic() {
+            return "After";
+        }
+
+        @Override
+        public String detail() {
+            return "it needs " + Figures.count(needed, "instance") + " of " + Figures.some(workloads) + " and has "
+                    + counted + ": " + Figures.some(states);
+        }
+    }
+
+    public record Total(String dimension, double needed, double free) {}
+
+    public record Fragmented(List<Total> totals, int nodes) implements Finding {
+        @Override
+        public String topic() {
+            return "In total";
+        }
+
+        @Override
+        public String detail() {
+            String free = totals.stream()
+                    .map(total -> Figures.amount(total.free * 1000) + " " + total.dimension)
+                    .collect(Collectors.joining(", "));
+            return "the " + nodes + " allowed nodes have enough free (" + free + "), but no one node has";
+        }
+    }
+
+    public record PartlyFits(int waiting, int fitting) implements Finding {
+        @Override
+        public String topic() {
+            return "Gang";
+        }
+
+        @Override
+        public String detail() {
+            return fitting + " of its " + waiting + " waiting instances could start, and a gang starts whole";
+        }
+    }
+
+    public record Holding(List<String> nodes) implements Finding {
+        @Override
+        public String topic() {
+            return "Hold";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are")
+                    + " held for it, until the jobs there have ended";
+        }
+    }
+
+    private final Pool pool;
+    private final Chooser chooser;
+
+    public WaitExplainer(Pool pool) {
+        this.pool = pool;
+        this.chooser = new Chooser(pool);
+    }
+
+    public Optional<WaitEvidence> explain(Workload workload) {
+        Diagnosis diagnosis = new Diagnosis(pool);
+        Instance instance = diagnosis.firstWaiting(workload);
+        boolean halted = pool.policy().paused() || workload.spec().frozen();
+        List<Finding> findings =
+                new ArrayList<>(halted ? List.of(new Halted(pool.policy().paused())) : List.of());
+        int nodes = pool.nodes().inNameOrder().size();
+        if (instance == null) {
+            int unasked = workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
+                    ? fixed.count() - workload.finishedCount() - workload.wanted()
+                    : 0;
+            return halted && unasked > 0
+                    ? Optional.of(new WaitEvidence(null, unasked, pool.timeMs(), nodes, List.of(), List.of(), findings))
+                    : Optional.empty();
+        }
+        WaitReason reason = diagnosis.reasonFor(instance);
+        Scoresheet sheet = new Scoresheet(pool);
+        chooser.rank(Search.start(instance, null), sheet);
+        List<Rejected> rejected = sheet.rejected().stream()
+                .filter(one -> sheet.rulesOut(one.node()))
+                .toList();
+        List<Rejected> cramped = rejected.stream()
+                .filter(one -> one.rejection() instanceof RoomRule.NoRoom)
+                .toList();
+        addUnready(workload, findings);
+        if (reason == WaitReason.NO_ROOM) {
+            addFragmented(workload.demand(), cramped, findings);
+        } else if (reason == WaitReason.GANG) {
+            findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
+        }
+        Hold hold = pool.hold();
+        if (hold != null && hold.holder().workload().equals(workload.name())) {
+            findings.add(new Holding(hold.nodes().stream().distinct().toList()));
+        }
+        if (reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
+            findings.addAll(new ShareExplainer(pool).obstaclesTo(instance));
+            findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
+        }
+        if (workload.inheritsPriority()) {
+            findings.add(Findings.inherited(workload));
+        }
+        List<Rejected> nearest = cramped.stream()
+                .sorted(Comparator.comparingDouble(one -> workload.demand().shortfall(slotOf(one), 0)))
+                .limit(NEAREST)
+                .toList();
+        return Optional.of(new WaitEvidence(
+                reason,
+                workload.waitingCount(),
+                instance.state().seat().sinceMs(),
+                nodes,
+                rejected,
+                nearest,
+                findings));
+    }
+
+    private int slotOf(Rejected rejected) {
+        return pool.nodes().get(rejected.node()).slot();
+    }
+
+    private void addUnready(Workload workload, List<Finding> findings) {
+        for (Dependency entry : workload.spec().after()) {
+            long counted = new Tally(pool, workload, entry, Tally.Counting.PLACED).total();
+            if (counted < entry.count()) {
+                findings.add(new Unready(
+                        entry.workloads(),
+                        counted,
+                        entry.count(),
+                        entry.workloads().stream()
+                                .map(name -> stateOf(pool, workload, name))
+                                .toList()));
+            }
+        }
+    }
+
+    /** How a target of the dependent stands, in a few words. */
+    static String stateOf(Pool pool, Workload dependent, String name) {
+        Workload target = pool.workload(name);
+        if (dependent.state().sawFinish().containsKey(name)) {
+            return name + " has finished";
+        }
+        if (target == null || target.state().status() != WorkloadStatus.ACTIVE) {
+            return name
+                    + (target == null
+                            ? " does not exist"
+                            : target.state().status() == WorkloadStatus.STOPPED ? " is stopped" : " is removed");
+        }
+        return name
+                + (target.isJob()
+                        ? " is a job that has not finished"
+                        : " has " + target.placedCount() + " running and " + target.waitingCount() + " waiting");
+    }
+
+    private void addFragmented(Demand demand, List<Rejected> cramped, List<Finding> findings) {
+        List<Total> totals = IntStream.range(0, demand.size())
+                .mapToObj(i -> new Total(
+                        demand.column(i).dimension(),
+                        demand.amount(i) / 1000.0,
+                        cramped.stream()
+                                        .mapToDouble(one -> (double)
+                                                Math.max(0, demand.column(i).free(slotOf(one))))
+                                        .sum()
+                                / 1000))
+                .toList();
+        if (cramped.size() > 1 && totals.stream().allMatch(total -> total.free >= total.needed)) {
+            findings.add(new Fragmented(totals, cramped.size()));
+        }
+    }
+
+    private int countFitting(Workload gang) {
+        int fitting = 0;
+        try (Trial trial = pool.trial()) {
+            for (Instance instance : ImmutableList.copyOf(gang.waiting())) {
+                InstanceFact.Placed placed =
+                        Gate.isOpen(pool, instance) ? chooser.choose(Search.start(instance, null)) : null;
+                if (placed != null) {
+                    pool.record(placed);
+                    fitting++;
+                }
+            }
+            trial.undo();
+        }
+        return fitting;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.berth.core.lifecycle;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.MaxPerNodeRule;
+import dev.berth.core.rule.ModeRule;
+import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.Rules;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import org.jspecify.annotations.Nullable;
+
+/** Takes instances off nodes that are draining, or that their own rules no longer allow. */
+public final class Departures implements Duty {
+    private final Pool pool;
+    private final Agenda<Instance> suspects = new Agenda<>(Instance.STABLE_ORDER);
+
+    public Departures(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** What forbids a placed instance to stay, going by its node and its own workload alone. */
+    public static @Nullable Rejection objection(Pool pool, Instance instance) {
+        Node node = instance.node();
+        if (node.mode() == NodeMode.DRAIN) {
+            return new ModeRule.Closed(node.mode());
+        }
+        Workload workload = instance.workload();
+        NodeRule against = Rules.standing(pool, workload).firstAgainst(node.slot());
+        if (against != null) {
+            return against.reject(node.slot());
+        }
+        Integer max = workload.spec().maxPerNode();
+        int there = max == null ? 0 : workload.placedOn().getOrDefault(node, 0);
+        if (max != null
+                && there > max
+                && node.residents().stream()
+                                .filter(other ->
+                                        other.workload() == workload && other.startedSeq() < instance.startedSeq())
+                                .count()
+                        >= max) {
+            return new MaxPerNodeRule.Full(there, max);
+        }
+        return null;
+    }
+
+    public static Reason reasonFor(Rejection objection) {
+        return objection instanceof ModeRule.Closed ? Reason.DRAINED : Reason.INELIGIBLE;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        changes.nodes().forEach(node -> node.residents().forEach(suspects::add));
+        changes.redefined().forEach(workload -> workload.placed().forEach(suspects::add));
+    }
+
+    @Override
+    public boolean step() {
+        return suspects.step(instance -> {
+            Rejection objection = instance.isPlaced() && !instance.isFrozen() ? objection(pool, instance) : null;
+            if (objection != null) {
+                pool.record(instance.leave(reasonFor(objection), null));
+            }
+            return false;
+        });
+    }
+}

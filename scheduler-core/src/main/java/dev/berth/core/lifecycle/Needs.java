@@ -1,0 +1,116 @@
+package dev.berth.core.lifecycle;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.WithRule;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes off the instances whose hard {@code with} or {@code after} no longer holds. It runs twice in a pass: before the queue
+ * is served it gives a displaced target the benefit of the doubt, so that a dependent keeps its room while that only moves.
+ */
+public final class Needs implements Duty {
+    private final Pool pool;
+    private final Tally.Counting counting;
+    private final Agenda<Workload> suspects = Agenda.ofWorkloads();
+
+    private Needs(Pool pool, Tally.Counting counting) {
+        this.pool = pool;
+        this.counting = counting;
+    }
+
+    public static Needs beforeServing(Pool pool) {
+        return new Needs(pool, Tally.Counting.PLACED_OR_DISPLACED);
+    }
+
+    public static Needs afterServing(Pool pool) {
+        return new Needs(pool, Tally.Counting.PLACED);
+    }
+
+    private boolean isEarly() {
+        return counting != Tally.Counting.PLACED;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        Predicate<Workload> concerned = workload -> workload.placedCount() > 0
+                && (isEarly()
+                        ? Links.hasNeeds(workload)
+                        : !workload.spec().after().isEmpty());
+        suspects.addIf(changes.redefined(), concerned);
+        if (!isEarly() || !Iterables.all(changes.instances(), Needs::breaksNothing) || changes.redefinesInstances()) {
+            suspects.addIf(changes.neighbours(), concerned);
+            suspects.addIf(changes.shifted(), concerned);
+        }
+    }
+
+    /** A placement breaks only a {@code with} on labels, and only as one of the first with those labels. */
+    private static boolean breaksNothing(Instance instance) {
+        if (!instance.isPlaced()) {
+            return instance.isWaiting() && instance.state().seat().node() == null;
+        }
+        return instance.state().restart() == null
+                && instance.workload().selectedBy().stream()
+                        .allMatch(selector -> selector.isByName()
+                                || instance.workload().placedCount() > 1
+                                || selector.members().stream()
+                                                .filter(member -> member.placedCount() > 0)
+                                                .limit(3)
+                                                .count()
+                                        == 3);
+    }
+
+    @Override
+    public boolean step() {
+        return suspects.step(workload -> {
+            WithRule with = isEarly() ? WithRule.prepare(pool, workload) : null;
+            List<Tally> doubtful = workload.spec().after().stream()
+                    .map(entry -> new Tally(pool, workload, entry, counting))
+                    .filter(tally ->
+                            tally.isLocal() || tally.total() < tally.entry().count())
+                    .toList();
+            List<Fact> leaving = new ArrayList<>();
+            for (Instance instance : with == null && doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
+                Fact fact = leaving.size() < BATCH && !instance.isFrozen() ? judge(instance, with, doubtful) : null;
+                if (fact != null) {
+                    leaving.add(fact);
+                }
+            }
+            leaving.forEach(pool::record);
+            return !leaving.isEmpty();
+        });
+    }
+
+    private @Nullable Fact judge(Instance instance, @Nullable WithRule with, List<Tally> doubtful) {
+        int slot = instance.node().slot();
+        Link broken = with == null ? null : with.brokenAt(slot);
+        Instance left = broken == null ? null : Followers.targetThatLeft(pool, broken, instance.node());
+        if (broken != null && left == null && WithRule.anyPlaced(broken)) {
+            return instance.leave(Reason.INELIGIBLE, broken.rule().workload());
+        }
+        boolean running = instance.staysPut() && instance.state().restart() == null;
+        for (Tally tally : doubtful) {
+            if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
+                return instance.leave(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));
+            }
+        }
+        return broken == null
+                ? null
+                : instance.leave(
+                        Reason.TOGETHER,
+                        left != null ? left.workload().name() : broken.rule().workload());
+    }
+}

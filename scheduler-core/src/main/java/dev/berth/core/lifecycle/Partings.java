@@ -1,0 +1,83 @@
+package dev.berth.core.lifecycle;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.rule.ApartRule;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Of two instances that have come to break a hard {@code apart}, takes off the lower priority, then the younger. */
+public final class Partings implements Duty {
+    private final Pool pool;
+    private final Agenda<Workload> suspects = Agenda.ofWorkloads();
+
+    public Partings(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
+    @Override
+    public void notice(Changes changes) {
+        if (Iterables.any(changes.redefined(), Partings::mayClash)) {
+            suspects.addIf(changes.redefined(), Partings::mayClash);
+            suspects.addIf(changes.neighbours(), Partings::mayClash);
+        }
+    }
+
+    private static boolean mayClash(Workload workload) {
+        return workload.isEntangled() && workload.placedCount() > 0;
+    }
+
+    @Override
+    public boolean step() {
+        return suspects.step(workload -> {
+            Contest contest = new Contest();
+            List<Fact> leaving = new ArrayList<>();
+            for (Instance instance : workload.placed()) {
+                Optional<Instance> winner = leaving.size() < BATCH ? contest.winnerOver(instance) : Optional.empty();
+                winner.ifPresent(rival -> leaving.add(
+                        instance.leave(Reason.INELIGIBLE, rival.workload().name())));
+            }
+            leaving.forEach(pool::record);
+            return !leaving.isEmpty();
+        });
+    }
+
+    private final class Contest {
+        private final Map<Workload, Optional<ApartRule>> rules = new HashMap<>();
+        private final Map<Instance, Optional<Instance>> winners = new HashMap<>();
+
+        /** A rival that outranks it and stays. One that must leave anyway drives nobody out. */
+        Optional<Instance> winnerOver(Instance instance) {
+            Optional<Instance> winner = winners.get(instance);
+            if (winner == null) {
+                winner = Lists.reverse(rivalsOf(instance)).stream()
+                        .filter(rival -> rival.isFrozen()
+                                || (Instance.JUNIOR_FIRST.compare(rival, instance) > 0
+                                        && winnerOver(rival).isEmpty()))
+                        .findFirst();
+                winners.put(instance, winner);
+            }
+            return winner;
+        }
+
+        private List<Instance> rivalsOf(Instance instance) {
+            Optional<ApartRule> rule = rules.computeIfAbsent(
+                    instance.workload(), workload -> Optional.ofNullable(ApartRule.prepare(pool, workload)));
+            return instance.isFrozen() || rule.isEmpty()
+                    ? List.of()
+                    : rule.get().rivalsAt(instance.node().slot());
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.berth.core.lifecycle;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.rule.Rules;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the number of a workload's instances to what it asks for. Each call does one batch, and says whether it did anything. */
+public final class Sizing {
+    private final Pool pool;
+
+    public Sizing(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** Takes away every instance that the workload no longer wants. */
+    public void shrinkFully(Workload workload) {
+        boolean shrinking = !workload.spec().frozen();
+        while (shrinking) {
+            shrinking = !workload.isTied()
+                    ? shrink(workload)
+                    : List.copyOf(workload.byHome().keySet()).stream()
+                                    .filter(home -> shrink(workload, home))
+                                    .count()
+                            > 0;
+        }
+    }
+
+    boolean resize(Workload workload) {
+        return shrink(workload) || ask(workload, null, wanted(workload) - workload.wanted());
+    }
+
+    /** For an {@code all} or {@code perNode} workload, on one node. */
+    boolean resize(Workload workload, String home) {
+        return shrink(workload, home)
+                || ask(
+                        workload,
+                        home,
+                        wanted(workload, home) - activeOn(workload, home).size());
+    }
+
+    private static int wanted(Workload workload) {
+        return workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
+                ? Math.max(0, fixed.count() - workload.finishedCount())
+                : 0;
+    }
+
+    private int wanted(Workload workload, String home) {
+        if (!workload.wantsInstances()) {
+            return 0;
+        }
+        Set<Instance> there = workload.byHome().getOrDefault(home, Collections.emptyNavigableSet());
+        int finished = workload.finishedCount() == 0
+                ? 0
+                : (int) there.stream()
+                        .filter(instance -> instance.state().seat().stage() == Stage.FINISHED)
+                        .count();
+        if (workload.spec().instances() instanceof InstanceCount.PerNode perNode) {
+            return Math.max(0, perNode.counts().getOrDefault(home, 0) - finished);
+        }
+        // One that is placed leaves for its own reason, such as a drain, and only then is no longer wanted.
+        Node node = pool.nodes().named(home);
+        boolean allowed = there.stream().anyMatch(Instance::isPlaced)
+                || (node != null
+                        && node.mode() == NodeMode.ACTIVE
+                        && Rules.standing(pool, workload).allow(node.slot()));
+        return allowed && finished == 0 ? 1 : 0;
+    }
+
+    private boolean shrink(Workload workload) {
+        int excess = workload.wanted() - wanted(workload);
+        List<Instance> leaving = new ArrayList<>();
+        for (Stage stage : List.of(Stage.WAITING, Stage.PLACED)) {
+            Instance next = excess > 0 ? workload.highestBelow(stage, Integer.MAX_VALUE) : null;
+            for (;
+                    next != null && excess > 0 && leaving.size() < Duty.BATCH;
+                    next = workload.highestBelow(stage, next.number())) {
+                excess--;
+                if (!next.isFrozen()) {
+                    leaving.add(next);
+                }
+            }
+        }
+        return retire(leaving);
+    }
+
+    private boolean shrink(Workload workload, String home) {
+        List<Instance> active = activeOn(workload, home);
+        return retire(active.stream()
+                .sorted(Comparator.comparing(Instance::isPlaced).thenComparing(Instance.STABLE_ORDER.reversed()))
+                .limit(Math.max(0, active.size() - wanted(workload, home)))
+                .filter(instance -> !instance.isFrozen())
+                .limit(Duty.BATCH)
+                .toList());
+    }
+
+    private static List<Instance> activeOn(Workload workload, String home) {
+        return workload.byHome().getOrDefault(home, Collections.emptyNavigableSet()).stream()
+                .filter(instance -> instance.isPlaced() || instance.isWaiting())
+                .toList();
+    }
+
+    private boolean retire(List<Instance> instances) {
+        for (Instance instance : instances) {
+            pool.record(
+                    instance.isPlaced()
+                            ? instance.leave(Reason.REQUESTED, null)
+                            : new InstanceFact.Withdrawn(instance.id()));
+        }
+        return !instances.isEmpty();
+    }
+
+    private boolean ask(Workload workload, @Nullable String home, int missing) {
+        for (int i = 0; i < Math.min(missing, Duty.BATCH); i++) {
+            pool.record(new InstanceFact.Asked(new InstanceId(workload.name(), workload.lowestFreeNumber()), home));
+        }
+        return missing > 0;
+    }
+}

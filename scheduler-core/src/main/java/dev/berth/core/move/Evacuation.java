@@ -1,0 +1,57 @@
+package dev.berth.core.move;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Unit;
+import java.util.List;
+
+/** Moves off an evacuating node what has somewhere to go, a unit whole or not at all. */
+public final class Evacuation implements Duty {
+    private final Relocation relocation;
+    private final Watchlist watchlist;
+
+    public Evacuation(Pool pool, Chooser chooser) {
+        this.relocation = new Relocation(pool, chooser);
+        this.watchlist = new Watchlist(pool, instance -> -(long) instance.priority(), Instance::arrival);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        watchlist.notice(changes);
+        changes.instances().forEach(this::watch);
+        for (Node node : changes.nodes()) {
+            if (node.mode() == NodeMode.EVACUATE) {
+                node.residents().forEach(this::watch);
+            }
+        }
+    }
+
+    private void watch(Instance instance) {
+        if (shouldLeave(instance)) {
+            watchlist.watch(instance);
+        }
+    }
+
+    private static boolean shouldLeave(Instance instance) {
+        return Relocation.isMovable(instance) && instance.node().mode() == NodeMode.EVACUATE;
+    }
+
+    @Override
+    public boolean step() {
+        return watchlist.step((instance, node) -> true, instance -> {
+            if (!shouldLeave(instance)) {
+                return Watchlist.Verdict.DONE;
+            }
+            List<Instance> unit = Unit.around(instance);
+            return unit.stream().allMatch(Relocation::isMovable) && relocation.move(unit, Reason.DRAINED, null)
+                    ? Watchlist.Verdict.DONE
+                    : Watchlist.Verdict.BLOCKED;
+        });
+    }
+}

@@ -1,0 +1,102 @@
+package dev.berth.core.move;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the moves that operators ask for, in the order asked. */
+public final class ManualMoves implements Duty {
+    private record Asked(long seq, Instance instance) {}
+
+    private final Pool pool;
+    private final Chooser chooser;
+    private final Agenda<Asked> agenda = new Agenda<>(Comparator.comparingLong(Asked::seq));
+
+    public ManualMoves(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.chooser = chooser;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        for (Instance instance : changes.instances()) {
+            InstanceState.Order order = instance.state().order();
+            if (order != null && order.isPending()) {
+                agenda.add(new Asked(order.askedSeq(), instance));
+            }
+        }
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(asked -> {
+            InstanceState.Order order = asked.instance.state().order();
+            if (!asked.instance.isGone() && order != null && order.isPending() && order.askedSeq() == asked.seq) {
+                // It was possible when it was accepted, but the pool may have been paused since.
+                String obstacle = make(asked.instance, order.to());
+                pool.record(new InstanceFact.MoveEnded(asked.instance.id(), obstacle == null));
+                if (obstacle != null) {
+                    pool.record(new PoolFact.Warned(asked.instance + " was not moved: " + obstacle));
+                }
+            }
+            return false;
+        });
+    }
+
+    /** Makes the move, or changes nothing and says what prevents it. */
+    public @Nullable String make(Instance instance, @Nullable String to) {
+        if (!Relocation.isMovable(instance)) {
+            return !instance.isPlaced()
+                    ? "it is not running"
+                    : instance.isFrozen()
+                            ? "it or its node is frozen"
+                            : "an instance of an all or perNode workload is tied to its node";
+        }
+        Node own = instance.node();
+        Node target = to == null ? null : pool.nodes().named(to);
+        if (to != null && (target == null || target == own)) {
+            return target == null ? "there is no node " + to : "it is on " + to + " already";
+        }
+        if (!Tally.mayStart(pool, instance.workload())) {
+            return "what it runs after is not running, so it could not start again";
+        }
+        try (Trial trial = pool.trial()) {
+            Rejection objection = Departures.objection(pool, instance);
+            Lift lift = new Lift(
+                    pool, List.of(instance), objection == null ? Reason.MANUAL : Departures.reasonFor(objection), null);
+            NodeRule obstacle = target == null ? null : chooser.obstacle(instance, target, true);
+            if (target != null && obstacle != null) {
+                return to + " is no candidate: "
+                        + obstacle.reject(target.slot()).detail();
+            }
+            InstanceFact.Placed placed = target == null
+                    ? chooser.choose(Search.away(instance, own))
+                    : new InstanceFact.Placed(instance.id(), target.name(), Choice.unscored(Choice.Basis.ORDER));
+            if (placed == null) {
+                return "no node but " + own + " is a candidate";
+            }
+            pool.record(placed);
+            lift.settleFollowers(chooser);
+            trial.keep();
+            return null;
+        }
+    }
+}

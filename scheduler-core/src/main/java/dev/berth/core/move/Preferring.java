@@ -1,0 +1,164 @@
+package dev.berth.core.move;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Ranking;
+import dev.berth.core.rule.Preferences;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Selector;
+import dev.berth.core.state.Unit;
+import dev.berth.core.state.Workload;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Moves an instance, or a unit, to a candidate whose preference beats its own node's by more than its stickiness. */
+public final class Preferring implements Duty {
+    private final Pool pool;
+    private final Relocation relocation;
+    private final Watchlist watchlist;
+    /** Those with an instance that no node would tempt, however much room it had. Only a change of nodes or rules alters that. */
+    private final Set<Workload> content = new LinkedHashSet<>();
+
+    private final Set<Workload> touched = new LinkedHashSet<>();
+    private final Set<Node> changedNodes = new LinkedHashSet<>();
+
+    public Preferring(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.relocation = new Relocation(pool, chooser);
+        this.watchlist = new Watchlist(pool, instance -> -(long) instance.priority(), Instance::startedSeq);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        watchlist.notice(changes);
+        changes.instances().forEach(this::watch);
+        changes.nodes().forEach(node -> node.residents().forEach(this::watch));
+        if (!content.isEmpty()) {
+            changedNodes.addAll(changes.nodes());
+            changes.redefined().forEach(content::remove);
+        }
+        for (Workload workload : Iterables.concat(changes.neighbours(), changes.redefined(), changes.shifted())) {
+            if (workload.isEntangled()
+                    ? workload.placedCount() > 0 && mayCare(workload)
+                    : changes.neighbours().contains(workload)) {
+                touched.add(workload);
+            }
+        }
+    }
+
+    private static boolean mayCare(Workload workload) {
+        return Preferences.existFor(workload)
+                || workload.links().stream().anyMatch(Unit::ties)
+                || workload.selectedBy().stream().anyMatch(Selector::isByName);
+    }
+
+    /** A unit is watched through the members that have preferences, as any of them tries for all. */
+    private void watch(Instance instance) {
+        if (instance.isPlaced() && Preferences.existFor(instance.workload())) {
+            watchlist.watch(instance);
+        }
+    }
+
+    @Override
+    public boolean step() {
+        if (!touched.isEmpty() || !changedNodes.isEmpty()) {
+            catchUp();
+        }
+        return watchlist.step(this::tempts, this::attempt);
+    }
+
+    private void catchUp() {
+        changedNodes.removeIf(Node::isGone);
+        for (Workload workload : changedNodes.isEmpty() ? Set.<Workload>of() : content) {
+            if (workload.isEntangled() || anyChangedNodeTempts(workload)) {
+                touched.add(workload);
+            }
+        }
+        changedNodes.clear();
+        Set<Workload> seen = new HashSet<>();
+        for (Workload workload : touched) {
+            Unit unit = seen.contains(workload) ? null : Unit.of(workload);
+            for (Workload member :
+                    unit == null ? List.of(workload) : Lists.transform(unit.members(), Instance::workload)) {
+                if (seen.add(member) && Preferences.existFor(member)) {
+                    content.remove(member);
+                    member.placed().forEach(watchlist::watch);
+                }
+            }
+        }
+        touched.clear();
+    }
+
+    private boolean anyChangedNodeTempts(Workload workload) {
+        Preferences liked = Preferences.of(pool, List.of(workload));
+        if (liked == null) {
+            return false;
+        }
+        double best = changedNodes.stream()
+                .mapToDouble(node -> liked.at(node.slot()))
+                .max()
+                .orElseThrow();
+        return Iterables.any(
+                workload.placedOn().keySet(),
+                own -> beats(best, liked.at(own.slot()), workload.stickiness(pool.policy())));
+    }
+
+    private boolean tempts(Instance instance, Node node) {
+        Preferences liked = Preferences.of(pool, List.of(instance.workload()));
+        return liked != null
+                && beats(
+                        liked.at(node.slot()),
+                        liked.at(instance.node().slot()),
+                        instance.workload().stickiness(pool.policy()));
+    }
+
+    /** Sums of scores that are meant to be equal may differ in the last digits. */
+    public static boolean beats(double there, double here, double stickiness) {
+        return there - here > stickiness + Ranking.TIE;
+    }
+
+    public static double stickiness(Pool pool, List<Instance> unit) {
+        return unit.stream()
+                .mapToDouble(member -> member.workload().stickiness(pool.policy()))
+                .sum();
+    }
+
+    private Watchlist.Verdict attempt(Instance instance) {
+        List<Instance> unit = instance.isPlaced() ? Unit.around(instance) : List.of();
+        if (unit.isEmpty()
+                || !unit.stream().allMatch(member -> Relocation.isLoose(pool, member) && !member.isPinned())) {
+            return Watchlist.Verdict.DONE;
+        }
+        List<Workload> workloads = unit.stream().map(Instance::workload).toList();
+        double stickiness = stickiness(pool, unit);
+        if (isContent(workloads, instance.node(), stickiness)) {
+            content.add(instance.workload());
+            return Watchlist.Verdict.DONE;
+        }
+        return relocation.move(unit, Reason.PREFERRED, new Gain(pool, unit, stickiness))
+                ? Watchlist.Verdict.DONE
+                : Watchlist.Verdict.BLOCKED;
+    }
+
+    private boolean isContent(List<Workload> workloads, Node own, double stickiness) {
+        Preferences liked = Preferences.of(pool, workloads);
+        if (liked == null) {
+            return true;
+        }
+        if (workloads.stream().anyMatch(workload -> Gain.softRuleMayMoveAlong(workload, workloads))) {
+            return false;
+        }
+        double here = liked.at(own.slot());
+        return !beats(liked.ceiling(), here, stickiness)
+                || pool.nodes().inNameOrder().stream()
+                        .noneMatch(node -> beats(liked.at(node.slot()), here, stickiness));
+    }
+}

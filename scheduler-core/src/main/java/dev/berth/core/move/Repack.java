@@ -1,0 +1,194 @@
+package dev.berth.core.move;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Ranking;
+import dev.berth.core.placement.Search;
+import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.WithRule;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Moves at most three instances off one node so that a waiting one can start there: the fewest, then the lowest node name. */
+public final class Repack {
+    public static final int MAX_MOVES = 3;
+
+    /** The search is over combinations, so it is bounded: by a count, which is the same in every engine. */
+    private static final int MAX_EFFORT = 2_000_000;
+
+    private static final int TRIAL_EFFORT = 4_000;
+
+    public enum Outcome {
+        STARTED,
+        IMPOSSIBLE,
+        GAVE_UP
+    }
+
+    private record Site(Node node, List<Instance> movable, List<Instance> rivals) {}
+
+    private final Pool pool;
+    private final Chooser chooser;
+    private int effort;
+
+    public Repack(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.chooser = chooser;
+    }
+
+    public Outcome start(Instance newcomer, @Nullable Round round) {
+        Holes holes = new Holes(pool.nodes());
+        if (!holes.addUpTo(newcomer.workload().demand())) {
+            return Outcome.IMPOSSIBLE;
+        }
+        List<Site> sites = sites(newcomer, holes);
+        effort = 0;
+        for (int moves = 1; moves <= MAX_MOVES; moves++) {
+            for (Site site : sites) {
+                if (site.rivals.size() <= moves
+                        && pick(
+                                site,
+                                new ArrayList<>(site.rivals),
+                                0,
+                                moves,
+                                movers -> holes.couldSwap(movers, newcomer, site.node)
+                                        && swap(movers, newcomer, site.node, round))) {
+                    return Outcome.STARTED;
+                }
+            }
+        }
+        return effort > MAX_EFFORT ? Outcome.GAVE_UP : Outcome.IMPOSSIBLE;
+    }
+
+    private List<Site> sites(Instance newcomer, Holes holes) {
+        Rules rules = Rules.of(pool, newcomer).without(ApartRule.class).and(HoldRule.prepare(pool, newcomer, false));
+        ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
+        List<Site> sites = new ArrayList<>();
+        for (Node node : pool.nodes().inNameOrder()) {
+            int slot = node.slot();
+            if (pool.nodes().isActive(slot) && newcomer.workload().demand().couldEverFit(slot) && rules.allow(slot)) {
+                List<Instance> movable = node.residents().stream()
+                        .filter(resident -> mayMove(resident, newcomer) && holes.existFor(resident))
+                        .sorted(Instance.JUNIOR_FIRST)
+                        .toList();
+                List<Instance> rivals = apart == null ? List.of() : apart.rivalsAt(slot);
+                if (!movable.isEmpty() && movable.containsAll(rivals)) {
+                    sites.add(new Site(node, fewOfEachKind(movable, rivals), rivals));
+                }
+            }
+        }
+        return sites;
+    }
+
+    private boolean mayMove(Instance resident, Instance newcomer) {
+        return resident.priority() <= newcomer.priority()
+                && resident.workload().spec().preemptible()
+                && resident.workload() != newcomer.workload()
+                && Relocation.isLoose(pool, resident);
+    }
+
+    /** Among instances that are alike, any three do as well as any others. */
+    private List<Instance> fewOfEachKind(List<Instance> movable, List<Instance> rivals) {
+        Multiset<Object> kinds = HashMultiset.create();
+        List<Instance> kept = new ArrayList<>();
+        for (Instance instance : movable) {
+            Workload workload = instance.workload();
+            boolean plain = !workload.isEntangled() && workload.spec().maxPerNode() == null && pool.hold() == null;
+            Object kind =
+                    plain ? List.of(workload.spec().demand(), Rules.standingKey(pool, workload.spec())) : workload;
+            if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {
+                kept.add(instance);
+            }
+        }
+        return kept;
+    }
+
+    private boolean pick(Site site, List<Instance> movers, int from, int moves, Predicate<List<Instance>> attempt) {
+        if (movers.size() == moves) {
+            return attempt.test(movers);
+        }
+        for (int i = from; i < site.movable.size() && effort++ <= MAX_EFFORT; i++) {
+            movers.add(site.movable.get(i));
+            if (pick(site, movers, i + 1, moves, attempt)) {
+                return true;
+            }
+            movers.remove(movers.size() - 1);
+        }
+        return false;
+    }
+
+    private boolean swap(List<Instance> movers, Instance newcomer, Node node, @Nullable Round round) {
+        effort += TRIAL_EFFORT;
+        try (Trial trial = pool.trial()) {
+            Lift lift = new Lift(pool, List.of(), Reason.REPACKED, null);
+            // Targets first, so that their followers leave as followers.
+            movers.stream()
+                    .sorted(Comparator.comparingLong(mover -> movers.stream()
+                            .filter(other ->
+                                    Links.allNeededBy(List.of(mover.workload())).contains(other.workload()))
+                            .count()))
+                    .toList()
+                    .forEach(mover -> {
+                        if (mover.isPlaced()) {
+                            lift.add(
+                                    List.of(mover),
+                                    Reason.REPACKED,
+                                    newcomer.workload().name());
+                        }
+                    });
+            if (lift.all().size() > movers.size()
+                    || lift.leavesOneBehind()
+                    || lift.interruptsAJob()
+                    || chooser.obstacle(newcomer, node, false) != null) {
+                return false;
+            }
+            pool.record(new InstanceFact.Placed(newcomer.id(), node.name(), Choice.unscored(Choice.Basis.EVICTION))
+                    .servedIn(round));
+            return trial.keepIf(rehouse(lift.all(), node) && lift.allMayStart() && keepsItsNeeds(newcomer));
+        }
+    }
+
+    private boolean keepsItsNeeds(Instance newcomer) {
+        WithRule with = WithRule.prepare(pool, newcomer.workload());
+        return Tally.mayStart(pool, newcomer.workload())
+                && (with == null || with.allows(newcomer.node().slot()));
+    }
+
+    /** Each goes to its best node that leaves the rest a place. The others can spoil only so many of them. */
+    private boolean rehouse(List<Instance> movers, Node from) {
+        if (movers.isEmpty()) {
+            return true;
+        }
+        Ranking ranking = chooser.rank(Search.away(movers.get(0), from), null).detached();
+        for (int tries = 0; tries < movers.size(); tries++) {
+            InstanceFact.Placed placed =
+                    ranking.placeBest(tries == 0 ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE);
+            if (placed == null) {
+                return false;
+            }
+            try (Trial trial = pool.trial()) {
+                pool.record(placed);
+                if (trial.keepIf(rehouse(movers.subList(1, movers.size()), from))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.berth.core.publish;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.move.Overload;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Removes the nodes that have drained for it, and warns once of each that stays past its limit. */
+public final class NodeUpkeep implements Duty {
+    private final Pool pool;
+    private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
+
+    public NodeUpkeep(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        agenda.addIf(changes.freed(), this::isDue);
+        changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
+    }
+
+    private boolean isDue(Node node) {
+        return node.state().presence() == NodeState.Presence.LEAVING
+                || node.state().overloadNoted()
+                || !Overload.exceeded(pool, node).isEmpty();
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(node -> {
+            if (node.isGone()) {
+                return false;
+            }
+            List<Column> exceeded = Overload.exceeded(pool, node);
+            if (node.state().presence() == NodeState.Presence.LEAVING
+                    && node.residents().isEmpty()
+                    && node.mode() != NodeMode.FROZEN) {
+                pool.record(new NodeFact.NodeRemoved(node.name()));
+            } else if (exceeded.isEmpty() == node.state().overloadNoted()) {
+                pool.record(new NodeFact.OverloadNoted(node.name(), !exceeded.isEmpty()));
+                if (!exceeded.isEmpty()) {
+                    pool.record(new PoolFact.Warned("node " + node + " is overloaded ("
+                            + describe(exceeded, node.slot()) + "), and nothing more can move off it"));
+                }
+            }
+            return false;
+        });
+    }
+
+    public static String describe(List<Column> exceeded, int slot) {
+        return exceeded.stream()
+                .map(column -> column.free(slot) < 0
+                        ? column.dimension() + ": " + Figures.amount(column.used(slot)) + " used of "
+                                + Figures.amount(column.limit(slot))
+                        : column.dimension() + ": an instance is larger than its capacity of "
+                                + Figures.amount(column.capacity(slot)))
+                .collect(Collectors.joining("; "));
+    }
+}

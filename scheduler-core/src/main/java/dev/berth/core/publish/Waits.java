@@ -1,0 +1,66 @@
+package dev.berth.core.publish;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.queue.Diagnosis;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Publishes a wait once, when a workload begins to have instances waiting. */
+public final class Waits implements Duty {
+    private final Pool pool;
+    private final Diagnosis diagnosis;
+    private final Agenda<Workload> agenda = Agenda.ofWorkloads();
+
+    /** Those whose wait depends on the nodes' labels, through {@code with} and {@code apart}. */
+    private final Set<Workload> onAllNodes = new LinkedHashSet<>();
+
+    public Waits(Pool pool) {
+        this.pool = pool;
+        this.diagnosis = new Diagnosis(pool);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        agenda.addIf(
+                changes.workloads(),
+                workload -> workload.waitingCount() > 0 || workload.state().waitPublished());
+        agenda.addIf(changes.neighbours(), workload -> workload.waitingCount() > 0 && workload.isTied());
+        if (!changes.nodes().isEmpty()) {
+            onAllNodes.forEach(agenda::add);
+        }
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(workload -> {
+            Instance first = diagnosis.firstWaiting(workload);
+            if (workload.waitingCount() > 0
+                    && workload.isEntangled()
+                    && workload.spec().instances() instanceof InstanceCount.All) {
+                onAllNodes.add(workload);
+            } else {
+                onAllNodes.remove(workload);
+            }
+            if (first == null && workload.state().waitPublished() && !workload.isGone()) {
+                pool.record(new WorkloadFact.WaitEnded(workload.name()));
+            } else if (first != null
+                    && !workload.state().waitPublished()
+                    && !workload.spec().frozen()) {
+                WaitReason reason = diagnosis.reasonFor(first);
+                if (reason != null) {
+                    pool.record(new Decision.Wait(workload.name(), reason));
+                }
+            }
+            return false;
+        });
+    }
+}

@@ -1,0 +1,61 @@
+package dev.berth.core.queue;
+
+import com.google.common.collect.ImmutableList;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Round;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts all of a gang's waiting instances, or none. */
+final class Gangs {
+    private final Pool pool;
+    private final Chooser chooser;
+    private final RoomMaker roomMaker;
+
+    Gangs(Pool pool, Chooser chooser, RoomMaker roomMaker) {
+        this.pool = pool;
+        this.chooser = chooser;
+        this.roomMaker = roomMaker;
+    }
+
+    @Nullable
+    List<Event> plan(Workload gang, @Nullable Round round) {
+        return roomMaker.rehearse(
+                gang,
+                round,
+                () -> (roomMaker.mayHelp(gang.priority()) || poolHasRoomFor(gang)) && startAll(gang, round));
+    }
+
+    /** Spares a trial that is bound to fail. */
+    private boolean poolHasRoomFor(Workload gang) {
+        NodeTable nodes = pool.nodes();
+        long room = 0;
+        for (int slot = 0; slot < nodes.slots() && room < gang.waitingCount(); slot++) {
+            room += nodes.isActive(slot) ? gang.demand().timesOn(slot, false) : 0;
+        }
+        return room >= gang.waitingCount();
+    }
+
+    private boolean startAll(Workload gang, @Nullable Round round) {
+        for (Instance instance : ImmutableList.copyOf(gang.waiting())) {
+            if (!Gate.serves(round, instance) || !Gate.countersAllow(pool, instance)) {
+                return false;
+            }
+            InstanceFact.Placed placed =
+                    Gate.capsAllow(pool, round, instance) ? chooser.choose(Search.start(instance, null)) : null;
+            if (placed != null) {
+                pool.record(placed.servedIn(round));
+            } else if (!roomMaker.startInGang(instance, round)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.berth.core.queue;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+
+/** Ends the hold when its holder no longer waits, or could no longer start there. */
+public final class HoldRelease implements Duty {
+    private final Pool pool;
+    private boolean doubtful;
+
+    public HoldRelease(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        doubtful |= changes.anyShift();
+    }
+
+    @Override
+    public boolean step() {
+        Hold hold = pool.hold();
+        if (!doubtful || hold == null) {
+            return false;
+        }
+        doubtful = false;
+        Instance holder = pool.instance(hold.holder());
+        if (holder == null
+                || !holder.isWaiting()
+                || holder.isFrozen()
+                || Tally.firstUnmet(pool, holder.workload(), Tally.Counting.PLACED_OR_DISPLACED) != null
+                || !HoldPlan.stillFits(pool, holder, hold.nodes())) {
+            pool.record(new PoolFact.HoldEnded());
+        }
+        return true;
+    }
+}

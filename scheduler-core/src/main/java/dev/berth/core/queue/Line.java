@@ -1,0 +1,87 @@
+package dev.berth.core.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.state.Instance;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Waiting instances that differ only in their arrival. If the first cannot start, none can. */
+public final class Line {
+    /** The order among one user's lines. */
+    static final Comparator<Line> ORDER = (a, b) -> {
+        int byPriority = Integer.compare(b.key.priority, a.key.priority);
+        return byPriority != 0 ? byPriority : Ticket.ORDER.compare(a.head(), b.head());
+    };
+
+    /** Besides the shape, everything that the queue's order, quotas and holds see of an instance. */
+    record Key(
+            Shape shape,
+            Charge charge,
+            int priority,
+            boolean displaced,
+            boolean displacedService,
+            boolean capsWaived,
+            boolean holder) {}
+
+    /** An instance's place in line, as it was when it was filed. */
+    record Ticket(Line line, Instance instance, long arrival, long sinceMs) {
+        static final Comparator<Ticket> ORDER = (a, b) -> {
+            int byDisplaced = Boolean.compare(b.line.key.displaced, a.line.key.displaced);
+            int byArrival = byDisplaced != 0 ? byDisplaced : Long.compare(a.arrival, b.arrival);
+            return byArrival != 0 ? byArrival : Integer.compare(a.instance.number(), b.instance.number());
+        };
+    }
+
+    final Key key;
+    private final NavigableSet<Ticket> tickets = new TreeSet<>(Ticket.ORDER);
+    private final WaitingTimes times = new WaitingTimes();
+    private @Nullable Ticket head;
+
+    Line(Key key) {
+        this.key = key;
+    }
+
+    public Instance first() {
+        return head().instance;
+    }
+
+    public boolean isEmpty() {
+        return head == null;
+    }
+
+    Ticket head() {
+        return requireNonNull(head);
+    }
+
+    Shape shape() {
+        return key.shape;
+    }
+
+    /** The least that a start from this line counts against a cap. */
+    long cappedAmount() {
+        return key.capsWaived ? 0 : key.charge.amount();
+    }
+
+    /** The first in line that began to wait no later than this. */
+    @Nullable
+    Ticket firstWaitingSince(long timeMs) {
+        return times.anySince(timeMs) ? Iterables.find(tickets, ticket -> ticket.sinceMs <= timeMs) : null;
+    }
+
+    void add(Ticket ticket) {
+        tickets.add(ticket);
+        times.add(ticket.sinceMs);
+        head = tickets.first();
+    }
+
+    void remove(Ticket ticket) {
+        tickets.remove(ticket);
+        times.remove(ticket.sinceMs);
+        head = tickets.isEmpty() ? null : tickets.first();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.berth.core.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Pool;
+import java.util.OptionalLong;
+
+/** Serves the queue, one start at a time. */
+public final class Serving implements Duty {
+    private final Pool pool;
+    private final Chooser chooser;
+    private final WaitingQueue queue;
+    private final RoomMaker roomMaker;
+    private final Rounds rounds;
+    private final Holds holds;
+    private long idleAtSeq = -1;
+
+    public Serving(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.chooser = chooser;
+        this.queue = new WaitingQueue(pool);
+        this.roomMaker = new RoomMaker(pool, chooser);
+        this.rounds = new Rounds(
+                pool, queue, new Offers(pool, queue, roomMaker, new Gangs(pool, chooser, roomMaker)), roomMaker);
+        this.holds = new Holds(pool, queue);
+    }
+
+    public OptionalLong nextTimerMs() {
+        return holds.nextTimerMs();
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        queue.notice(changes);
+        holds.notice(changes);
+        if (roomMaker.notice(changes)) {
+            queue.unparkAll();
+        }
+    }
+
+    @Override
+    public boolean step() {
+        if (idleAtSeq == pool.seq() || queue.isEmpty()) {
+            return false;
+        }
+        if (queue.settleOne()) {
+            return true;
+        }
+        Offer offer = queue.anyShapeFits() || roomMaker.mayHelp(queue.highestPriority()) || holds.anyMayUseHeldRoom()
+                ? rounds.next()
+                : null;
+        if (holds.grantAheadOf(offer)) {
+            return true;
+        }
+        if (offer == null) {
+            idleAtSeq = pool.seq();
+            return false;
+        }
+        if (offer.plan() != null) {
+            offer.plan().forEach(pool::record);
+        } else {
+            Line line = offer.line();
+            InstanceFact.Placed placed =
+                    chooser.choose(Search.start(line.first(), line.shape().open.remainingOrHeld(pool.hold())));
+            pool.record(requireNonNull(placed, "an offer has a candidate").servedIn(offer.round()));
+        }
+        return true;
+    }
+}
