@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -63,27 +64,20 @@ public final class WhyText {
         return rows;
     }
 
+    /** What set the decision off comes last, after any earlier request that it served. */
     private void causes() {
         Cause cause = why.cause();
+        Explanation.Newcomer newcomer = why.madeWayFor();
+        Cause newcomerAsked = newcomer == null || Objects.equals(newcomer.asked(), cause) ? null : newcomer.asked();
         if (why.asked() != null) {
             rows.add("Asked", Phrases.cause(why.asked()));
         }
-        if (cause != null) {
-            rows.add(
-                    why.asked() == null && cause.kind() == Cause.Kind.REQUEST ? "Asked" : "Trigger",
-                    Phrases.cause(cause));
+        if (newcomer != null && newcomerAsked != null) {
+            rows.add("Asked", "for " + newcomer.workload() + " at " + Phrases.cause(newcomerAsked));
         }
-        Explanation.Newcomer newcomer = why.madeWayFor();
-        if (newcomer != null) {
-            Cause asked = newcomer.asked();
-            rows.add(
-                    "For",
-                    newcomer.workload()
-                            + (asked == null
-                                    ? ""
-                                    : asked.equals(cause)
-                                            ? ", which that request asked for"
-                                            : ", asked for at " + Phrases.cause(asked)));
+        if (cause != null) {
+            boolean onlyRequest = why.asked() == null && newcomerAsked == null && cause.kind() == Cause.Kind.REQUEST;
+            rows.add(onlyRequest ? "Asked" : "Trigger", Phrases.cause(cause));
         }
     }
 

@@ -43,6 +43,7 @@ public final class Why {
     private final @Nullable Integer instance;
     private final WorkloadTrail trail;
     private final @Nullable WorkloadUse now;
+    private final boolean paused;
 
     private Why(Journal journal, @Nullable String poolName, String workload, @Nullable Integer instance) {
         this.journal = journal;
@@ -51,6 +52,7 @@ public final class Why {
         this.trail = new WorkloadTrail(workload);
         this.pool = FoldedPool.of(journal, poolName, trail::see);
         this.now = pool.engine().workload(workload).orElse(null);
+        this.paused = pool.engine().status().policy().paused();
     }
 
     /**
@@ -85,6 +87,9 @@ public final class Why {
         Cause asked = published == null && wait != null ? waiting.get(0).asked() : askedForStart(published);
         Cause cause = decided != null ? decided.cause() : asked != null ? asked : trail.changed();
         List<String> notes = new ArrayList<>(pool.notes());
+        if (paused && published != null) {
+            notes.add("the pool is paused, so what was asked since has not been decided");
+        }
         if (placement != null && !placement.agrees()) {
             notes.add(
                     "this release's rules would choose another node. The decision is as recorded, and the scores are today's");
@@ -183,10 +188,23 @@ public final class Why {
                     ? subject(instance) + " waits " + waitsFor
                     : workload + " has " + Figures.count(wait.waiting(), "instance") + " waiting " + waitsFor;
         }
-        String state = now == null
-                ? "it was removed"
-                : now.status() == WorkloadStatus.STOPPED ? "it is stopped" : "it is not waiting to";
-        return subject(instance) + " has never started, and " + state + ".";
+        return subject(instance) + " has never started: " + whyIdle() + ".";
+    }
+
+    private String whyIdle() {
+        if (now == null || now.status() == WorkloadStatus.LEAVING) {
+            return "it was removed";
+        }
+        if (now.status() == WorkloadStatus.STOPPED) {
+            return "it is stopped";
+        }
+        if (now.frozen()) {
+            return "it is frozen";
+        }
+        if (paused) {
+            return "the pool is paused";
+        }
+        return instance == null ? "it wants no instance, or its rules allow no node" : "it is no longer wanted";
     }
 
     private String subject(@Nullable Integer number) {
