@@ -25,7 +25,8 @@ final class StreamsSettings {
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
         config.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 20);
+        // Every commit flushes, so lingering delays nothing, and saves the broker many small appends.
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 500);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);

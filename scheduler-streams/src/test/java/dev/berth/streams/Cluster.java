@@ -1,0 +1,153 @@
+package dev.berth.streams;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.util.concurrent.Futures;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.model.Request;
+import dev.berth.devstack.junit.TestKafka;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** One installation on the real broker, seen from outside: a producer, readers, and a scheduler to start and stop. */
+final class Cluster implements AutoCloseable {
+    static final String POOL = "p";
+    static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    final Connection connection;
+    final Topics topics;
+    final Codecs codecs;
+    final Path stateDirectory;
+    private final KafkaProducer<String, byte[]> producer;
+    private final Map<String, Reader> readers = new HashMap<>();
+    private @Nullable SchedulerService scheduler;
+
+    private record Reader(KafkaConsumer<String, byte[]> consumer, List<ConsumerRecord<String, byte[]>> seen) {}
+
+    Cluster(TestKafka kafka, String registryUrl, Path stateDirectory) {
+        this.topics = new Topics(kafka.topicPrefix());
+        this.connection =
+                new Connection(kafka.bootstrapServers(), registryUrl, topics, Map.of(TopicSetup.PARTITIONS, "2"));
+        this.codecs = new Codecs(connection, new RegistryRetry());
+        this.stateDirectory = stateDirectory;
+        this.producer =
+                new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new ByteArraySerializer());
+    }
+
+    SchedulerService start() throws InterruptedException {
+        SchedulerService started = SchedulerService.start(new SchedulerSettings(connection, stateDirectory, 0));
+        scheduler = started;
+        assertThat(started.awaitReady()).isTrue();
+        return started;
+    }
+
+    void stop() {
+        if (scheduler != null) {
+            scheduler.close();
+        }
+    }
+
+    void send(String id, String yaml) {
+        sendRaw(encode(Histories.request(id, yaml)));
+    }
+
+    byte[] encode(Request request) {
+        return codecs.requests.write(InputWire.toAvro(POOL, request));
+    }
+
+    void sendRaw(byte[] value) {
+        Futures.getUnchecked(producer.send(new ProducerRecord<>(topics.requests(), POOL, value)));
+    }
+
+    /** All that has been committed to the topic and has arrived so far. */
+    List<ConsumerRecord<String, byte[]>> read(String topic) {
+        Reader reader = readers.computeIfAbsent(topic, this::reader);
+        reader.consumer().poll(Duration.ofMillis(20)).forEach(reader.seen()::add);
+        return reader.seen();
+    }
+
+    List<ConsumerRecord<String, byte[]>> awaitRecords(String topic, int count) {
+        return until(() -> read(topic), records -> records.size() >= count);
+    }
+
+    List<Outcome> awaitOutcomes(int count) {
+        return until(
+                () -> Histories.outcomes(read(topics.results()).stream()
+                        .map(it -> codecs.results.read(it.value()))
+                        .toList()),
+                outcomes -> outcomes.size() >= count);
+    }
+
+    List<Entry> awaitJournal(Predicate<List<Entry>> complete) {
+        return until(
+                () -> Histories.entries(
+                        read(topics.journal()).stream()
+                                .map(it -> codecs.journal.read(it.value()))
+                                .toList(),
+                        POOL),
+                journal -> !journal.isEmpty()
+                        && journal.get(journal.size() - 1).event() instanceof Event.Closed
+                        && complete.test(journal));
+    }
+
+    /** The status and the body. */
+    String get(String path) throws IOException, InterruptedException {
+        URI uri = URI.create("http://127.0.0.1:" + requireNonNull(scheduler).httpPort() + path);
+        HttpResponse<String> reply = HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+        return reply.statusCode() + " " + reply.body().strip();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        producer.close();
+        readers.values().forEach(reader -> reader.consumer().close());
+    }
+
+    private static <T> T until(Supplier<T> read, Predicate<T> complete) {
+        return await().atMost(PATIENCE)
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(20))
+                .until(read::get, complete);
+    }
+
+    private Reader reader(String topic) {
+        Map<String, Object> config = connection.consumerConfig();
+        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
+        var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+        consumer.assign(consumer.partitionsFor(topic).stream()
+                .map(it -> new TopicPartition(topic, it.partition()))
+                .toList());
+        return new Reader(consumer, new ArrayList<>());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.berth.streams;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Words;
+import dev.berth.devstack.LocalRegistry;
+import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.schemas.avro.Result;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.schemas.avro.Source;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.test.TestRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The topology in Kafka's test driver, with a real registry, a clock that stands still, and one turn in a round. */
+final class Driver implements AutoCloseable {
+    static final String POOL = "p";
+
+    final Topics topics = new Topics("t.");
+    final Codecs codecs;
+    Slicer slicer = Slicer.ofWork(500);
+
+    private final TopologyTestDriver driver;
+    private final List<JournalEntry> journal = new ArrayList<>();
+    private final List<Result> results = new ArrayList<>();
+    private final List<TestRecord<String, byte[]>> decisions = new ArrayList<>();
+    private boolean restartAsked;
+
+    Driver(LocalRegistry registry, Path stateDirectory) {
+        codecs = new Codecs(Connection.to("unused:1", registry.url(), topics.prefix()), new RegistryRetry());
+        Properties config = new Properties();
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.applicationId());
+        config.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
+        driver = new TopologyTestDriver(
+                SchedulerTopology.build(topics, 1, codecs, Restartable::new),
+                config,
+                Instant.parse("2026-01-01T00:00:00Z"));
+    }
+
+    void send(String id, String yaml) {
+        send(POOL, Histories.request(id, yaml));
+    }
+
+    void send(String pool, Request request) {
+        sendRaw(topics.requests(), codecs.requests.write(InputWire.toAvro(pool, request)));
+    }
+
+    void sendRaw(String topic, byte @Nullable [] value) {
+        driver.createInputTopic(topic, new StringSerializer(), new ByteArraySerializer())
+                .pipeInput("any key", value, 1_000);
+    }
+
+    /** As if the decoder had read the request at this offset. */
+    void sendFrom(long offset, long timestampMs, Request request) {
+        RoutedInput input = new RoutedInput(
+                POOL,
+                new Source(topics.requests(), 0, offset),
+                timestampMs,
+                InputWire.inputToAvro(POOL, request),
+                null);
+        driver.createInputTopic(
+                        SchedulerTopology.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
+                .pipeInput(POOL, codecs.routed.write(input));
+    }
+
+    void advance(Duration time) {
+        driver.advanceWallClockTime(time);
+    }
+
+    void runRounds(int rounds) {
+        for (int i = 0; i < rounds; i++) {
+            advance(Duration.ofMillis(1));
+        }
+    }
+
+    /** Replaces the processor with a new one, which has only the stores to go by. */
+    void restart() {
+        restartAsked = true;
+        runRounds(1);
+    }
+
+    List<Entry> journal(String pool) {
+        read(topics.journal()).forEach(record -> journal.add(codecs.journal.read(record.value())));
+        return Histories.entries(journal, pool);
+    }
+
+    List<Result> resultParts() {
+        read(topics.results()).forEach(record -> results.add(codecs.results.read(record.value())));
+        return results;
+    }
+
+    List<Outcome> outcomes() {
+        return Histories.outcomes(resultParts());
+    }
+
+    Outcome lastOutcome() {
+        List<Outcome> outcomes = outcomes();
+        return outcomes.get(outcomes.size() - 1);
+    }
+
+    /** Each key of the decisions topic with its action, or {@code tombstone}. */
+    List<String> published() {
+        decisions.addAll(read(topics.decisions()));
+        return decisions.stream()
+                .map(it -> it.key() + " "
+                        + (it.value() == null
+                                ? "tombstone"
+                                : Words.of(codecs.decisions.read(it.value()).getAction())))
+                .toList();
+    }
+
+    List<TestRecord<String, byte[]>> read(String topic) {
+        return driver.createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
+                .readRecordsToList();
+    }
+
+    Map<String, byte[]> store(Store store) {
+        Map<String, byte[]> content = new TreeMap<>();
+        try (KeyValueIterator<String, byte[]> all =
+                driver.<String, byte[]>getKeyValueStore(store.storeName()).all()) {
+            all.forEachRemaining(record -> content.put(record.key, record.value));
+        }
+        return content;
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+
+    private final class Restartable implements Processor<String, byte[], String, byte[]> {
+        private PoolProcessor current = create();
+
+        @Override
+        public void init(ProcessorContext<String, byte[]> context) {
+            current.init(context);
+            context.schedule(Duration.ofMillis(1), PunctuationType.WALL_CLOCK_TIME, nowMs -> {
+                if (restartAsked) {
+                    restartAsked = false;
+                    current.close();
+                    current = create();
+                    current.init(context);
+                }
+            });
+        }
+
+        @Override
+        public void process(Record<String, byte[]> record) {
+            current.process(record);
+        }
+
+        private PoolProcessor create() {
+            return new PoolProcessor(
+                    codecs, (engine, input, nowMs) -> slicer.next(engine, input, nowMs), Duration.ZERO);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.berth.streams;
+
+import dev.berth.devstack.LocalRegistry;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a driver of its own. */
+abstract class DriverTest {
+    private static LocalRegistry registry;
+
+    Driver driver;
+
+    @BeforeAll
+    static void startRegistry(@TempDir Path directory) {
+        registry = LocalRegistry.start(directory, 0);
+    }
+
+    @AfterAll
+    static void stopRegistry() {
+        registry.close();
+    }
+
+    @BeforeEach
+    void startDriver(@TempDir Path directory) {
+        driver = new Driver(registry, directory);
+    }
+
+    @AfterEach
+    void stopDriver() {
+        driver.close();
+    }
+}
