@@ -1,0 +1,97 @@
+package dev.berth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** The berth command in a JVM of its own, with only the BERTH_ variables that the test gives it. */
+final class BerthProcess implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Path out;
+    private final Path err;
+    private final Process process;
+
+    /** The directory is its working one, and {@code tmp} in it is its temporary one. */
+    BerthProcess(Path directory, Map<String, String> variables, String... arguments) throws IOException {
+        out = Files.createTempFile(directory, "out", ".txt");
+        err = Files.createTempFile(directory, "err", ".txt");
+        process = builder(directory, variables, arguments)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+    }
+
+    static ProcessBuilder builder(Path directory, Map<String, String> variables, String... arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + Files.createDirectories(directory.resolve("tmp")),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Berth.class.getName()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("BERTH_") || name.endsWith("_OPTIONS"));
+        builder.environment().putAll(variables);
+        return builder;
+    }
+
+    String out() {
+        return read(out);
+    }
+
+    String err() {
+        return read(err);
+    }
+
+    void awaitOut(String text) {
+        awaitUntil(() -> out().contains(text) && out().endsWith("\n"));
+    }
+
+    void awaitErr(String text) {
+        awaitUntil(() -> err().contains(text));
+    }
+
+    int awaitExit() throws InterruptedException {
+        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                .as("it ended, having said: %s", err())
+                .isTrue();
+        return process.exitValue();
+    }
+
+    void terminate() {
+        process.destroy();
+    }
+
+    /** As kill -9 does. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    private void awaitUntil(BooleanSupplier printed) {
+        await().atMost(PATIENCE).until(() -> printed.getAsBoolean() || !process.isAlive());
+        assertThat(printed.getAsBoolean()).as("it printed: %s%s", out(), err()).isTrue();
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
