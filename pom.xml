@@ -16,6 +16,7 @@
     <module>dev-stack</module>
     <module>scheduler-client</module>
     <module>scheduler-streams</module>
+    <module>capacity-ingest</module>
     <module>replay-tool</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.berth</groupId>
         <artifactId>berth-scheduler-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
+        <artifactId>berth-capacity-ingest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
