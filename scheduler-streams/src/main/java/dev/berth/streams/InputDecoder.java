@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
@@ -13,6 +14,7 @@ import dev.berth.schemas.avro.InputKind;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
 
     private final Topics topics;
     private final Codecs codecs;
+    private @Nullable CommitPacer pacer;
 
     InputDecoder(Topics topics, Codecs codecs) {
         this.topics = topics;
@@ -34,7 +37,26 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     }
 
     @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        super.init(context);
+        pacer = new CommitPacer(context);
+    }
+
+    @Override
     public void process(Record<byte[], byte[]> record) {
+        long startNanos = System.nanoTime();
+        route(record);
+        requireNonNull(pacer).workedSince(startNanos);
+    }
+
+    @Override
+    public void close() {
+        if (pacer != null) {
+            pacer.stop();
+        }
+    }
+
+    private void route(Record<byte[], byte[]> record) {
         RecordMetadata place = context().recordMetadata().orElseThrow();
         Source source = new Source(place.topic(), place.partition(), place.offset());
         RoutedInput input;

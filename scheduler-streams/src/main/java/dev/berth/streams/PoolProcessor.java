@@ -8,7 +8,7 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the pools of one partition. What cannot be done at once is done in turns, with a commit after each round. */
+/** Runs the pools of one partition. What cannot be done at once is done in turns, with polls and commits between rounds. */
 final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
     /** Facts in a slice. At the limit of 100,000 nodes, as many placements take about a second. */
     private static final int SLICE_WORK = 500;

@@ -11,6 +11,7 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
 /** The pools of one task, and whose turn it is. It is built from the stores alone. */
 final class Rota {
     private final ProcessingContext context;
+    private final CommitPacer pacer;
     private final PoolStorage storage;
     private final Slicer slicer;
     private final long roundNanos;
@@ -20,6 +21,7 @@ final class Rota {
 
     Rota(ProcessingContext context, PoolStorage storage, Slicer slicer, Duration round) {
         this.context = context;
+        this.pacer = new CommitPacer(context);
         this.storage = storage;
         this.slicer = slicer;
         this.roundNanos = round.toNanos();
@@ -29,13 +31,16 @@ final class Rota {
     }
 
     void offer(RoutedInput input) {
+        long startNanos = System.nanoTime();
         Pool pool = pool(input.getPool());
         pool.offer(input, context.currentSystemTimeMs());
         alarm.ringBy(Math.min(pool.dueMs(), storage.tombstones().dueMs()));
+        pacer.workedSince(startNanos);
     }
 
     void stop() {
         alarm.cancel();
+        pacer.stop();
     }
 
     private Pool pool(String name) {
@@ -57,7 +62,7 @@ final class Rota {
                 break;
             }
         }
-        context.commit();
+        pacer.workedSince(startNanos);
         setAlarm();
     }
 

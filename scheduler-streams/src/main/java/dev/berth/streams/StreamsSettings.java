@@ -19,8 +19,8 @@ final class StreamsSettings {
     static Properties of(SchedulerSettings settings) {
         Connection connection = settings.connection();
         Properties config = new Properties();
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * CommitPacer.LONGEST_WAIT_MS);
         // An input is answered after two commits, and a commit is made only between polls.
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 20);
         config.put(StreamsConfig.POLL_MS_CONFIG, 25);
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
