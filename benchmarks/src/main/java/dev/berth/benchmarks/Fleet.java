@@ -1,0 +1,64 @@
+package dev.berth.benchmarks;
+
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.Patch;
+import dev.berth.core.model.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A made-up cluster and the work that it is asked for, the same for every benchmark. Amounts are thousandths. */
+final class Fleet {
+    static final int NODES = 5_000;
+    static final List<String> DIMENSIONS = List.of("cpu", "disk", "memory");
+
+    /** So many average demands fill about 70% of the cores. */
+    static final int RUNNING = NODES * 9;
+
+    private static final int RACK_SIZE = 25;
+
+    private Fleet() {}
+
+    /** 32, 48 or 64 cores. */
+    static long[] capacity(int node) {
+        long cores = 32 + 16L * (node % 3);
+        return new long[] {cores * 1000, cores * 60_000, cores * 5_000};
+    }
+
+    /** 1, 2, 4 or 8 cores, each with one of a few amounts of disk and memory. */
+    static long[] demand(Random random) {
+        long cores = 1L << random.nextInt(4);
+        return new long[] {
+            cores * 1000, cores * 20_000 * (1 + random.nextInt(3)), cores * 2_000 * (1 + random.nextInt(2))
+        };
+    }
+
+    static Amounts amounts(long[] values) {
+        return new Amounts(
+                IntStream.range(0, values.length).boxed().collect(Collectors.toMap(DIMENSIONS::get, i -> values[i])));
+    }
+
+    static Request nodes() {
+        return Request.withId("nodes")
+                .nodes(IntStream.range(0, NODES).mapToObj(Fleet::node).toList())
+                .build();
+    }
+
+    private static NodeChange node(int number) {
+        Map<String, String> labels = Map.of("rack", "r" + number / RACK_SIZE, "disk", number % 4 == 0 ? "hdd" : "ssd");
+        return new NodeChange(
+                "node-" + number,
+                Patch.setting(amounts(capacity(number)).thousandths()),
+                Patch.none(),
+                Patch.none(),
+                Patch.setting(labels),
+                Patch.none(),
+                null,
+                null,
+                null,
+                null);
+    }
+}
