@@ -72,7 +72,7 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
         BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
         T record;
         try {
-            record = reader.read(null, decoder);
+            record = reader.read(null, new CountCheckingDecoder(decoder));
         } catch (EOFException | IndexOutOfBoundsException e) {
             throw new UndecodableRecordException(
                     "The value is truncated: its " + value.length + " bytes end before the " + schema.getName()

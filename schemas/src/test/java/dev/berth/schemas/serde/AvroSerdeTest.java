@@ -3,6 +3,7 @@ package dev.berth.schemas.serde;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.berth.schemas.avro.Request;
 import dev.berth.schemas.avro.sample.Parcel;
 import dev.berth.schemas.avro.sample.Receipt;
 import dev.berth.schemas.avro.sample.Size;
@@ -28,6 +29,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AvroSerdeTest {
+    static {
+        BerthSerdes.trustGeneratedClasses();
+    }
+
     private static final String TOPIC = "parcels";
     private static final String HEADER = "__value_schema_id";
     private static final String PREFIX = "00 00000107";
@@ -74,6 +79,30 @@ class AvroSerdeTest {
         assertThat(read(write(FULL))).isEqualTo(FULL);
         assertThat(read(write(SMALL))).isEqualTo(SMALL);
         assertThat(registry.calls()).hasSize(2);
+    }
+
+    @Test
+    void readsAListWhoseWriterKnowsFewerOfItsElementsFields() {
+        Schema workload = SchemaBuilder.record("dev.berth.schemas.avro.Workload")
+                .fields()
+                .requiredString("name")
+                .endRecord();
+        registry.serve(
+                "/schemas/ids/5",
+                SchemaBuilder.record("dev.berth.schemas.avro.Request")
+                        .fields()
+                        .name("workloads")
+                        .type(Schema.createArray(workload))
+                        .noDefault()
+                        .endRecord());
+
+        Request request = BerthSerdes.forValue(Request.class, Map.of(BerthSerdes.REGISTRY_URL, registry.url()))
+                .deserializer()
+                .deserialize(TOPIC, hex("00 00000005 02 0261 00"));
+
+        assertThat(request.getWorkloads())
+                .extracting(it -> it.getName() + " " + it.getRetries())
+                .containsExactly("a 10");
     }
 
     @Test
