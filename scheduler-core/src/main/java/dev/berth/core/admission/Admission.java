@@ -1,10 +1,9 @@
 package dev.berth.core.admission;
 
-import dev.berth.core.entity.NodeState;
-import dev.berth.core.fact.NodeFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.state.Pool;
@@ -20,12 +19,6 @@ public final class Admission {
     public Admission(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
-    }
-
-    /** A removed node stays removed, whatever its host reports. */
-    public static boolean isNews(Pool pool, CapacityReport report) {
-        NodeState node = pool.nodeState(report.node());
-        return node == null || (node.presence() != NodeState.Presence.REMOVED && !report.equals(node.report()));
     }
 
     /**
@@ -46,13 +39,13 @@ public final class Admission {
                 slips.check();
                 return trial.keepIf(edits.size() <= work);
             }
-            if (input instanceof Ack) {
-                throw Unavailable.refusal("acks");
-            }
-            if (input instanceof CapacityReport report && isNews(pool, report)) {
-                NodeChecks.check(report);
-                pool.record(new NodeFact.NodeReported(report));
-                PoolChecks.checkSize(pool);
+            if (input instanceof Ack ack) {
+                Acks.check(ack);
+                new Acks(pool).take(ack);
+            } else if (input instanceof CapacityReport report) {
+                new Reports(pool).take(report);
+            } else if (input instanceof LivenessChange change) {
+                new Reports(pool).take(change);
             }
             return trial.keepIf(true);
         }

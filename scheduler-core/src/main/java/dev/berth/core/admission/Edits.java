@@ -4,11 +4,13 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.state.Node;
@@ -35,7 +37,11 @@ final class Edits {
         if (policy != null) {
             edits.add(() -> setPolicy(policy));
         }
-        request.nodes().forEach(change -> edits.add(() -> setNode(change)));
+        request.nodes()
+                .forEach(change -> edits.add(() -> {
+                    setNode(change);
+                    revive(pool.nodes().get(change.name()));
+                }));
         for (WorkloadChange change : request.workloads()) {
             edits.add(() -> workloads.set(change));
             IntStream.range(0, change.runningOn().size())
@@ -46,6 +52,9 @@ final class Edits {
         request.stop().forEach(name -> edits.add(() -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED)));
         request.start().forEach(name -> edits.add(() -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE)));
         request.moves().forEach(move -> edits.add(() -> workloads.move(move)));
+        request.clear().forEach(name -> edits.add(() -> workloads.clear(name)));
+        request.fenced().forEach(name -> edits.add(() -> fence(name)));
+        request.acks().forEach(ack -> edits.add(() -> new Acks(pool).take(ack)));
         Integer maxMoves = request.rebalanceMaxMoves();
         if (maxMoves != null && maxMoves > 0) {
             edits.add(() -> pool.record(new PoolFact.RebalanceSet(maxMoves)));
@@ -80,6 +89,21 @@ final class Edits {
                 && old.spec().mode() == NodeMode.FROZEN) {
             pool.record(new NodeFact.NodeLeaving(change.name()));
         }
+    }
+
+    /** An entry ends the fencing of a node that was never silent, and a node that has lost its lease cannot be silent. */
+    private void revive(Node node) {
+        NodeState.Health health = node.health();
+        if (health.liveness() == Liveness.LIVE ? health.fenced() : node.spec().lease() == null) {
+            pool.record(new NodeFact.LivenessSet(node.name(), Liveness.LIVE));
+        }
+    }
+
+    private void fence(String name) {
+        if (pool.nodes().named(name) == null) {
+            throw new RefusedException("fenced: there is no node " + name);
+        }
+        pool.record(new NodeFact.NodeFenced(name));
     }
 
     private void removeNode(String name) {

@@ -19,6 +19,7 @@ final class NodeChecks {
         node.amounts("overcommit", change.overcommit().set());
         node.labels("labels", change.labels().set());
         checkMetrics(node, change.metrics().set());
+        node.duration("lease", change.lease() == null ? null : change.lease().value(), 1);
         node.expression(
                 "accepts", change.accepts() == null ? null : change.accepts().value(), Usage.CONDITION, expressions);
     }
@@ -29,6 +30,7 @@ final class NodeChecks {
         node.amounts("capacity", report.capacity().thousandths());
         node.labels("labels", report.labels());
         checkMetrics(node, report.metrics());
+        node.duration("lease", report.lease(), 1);
     }
 
     static void checkMerged(NodeSpec spec) {

@@ -20,6 +20,9 @@ final class PolicyChecks {
         POLICY.atMost("dimensions", policy.overcommit().dimensions().size(), Limits.DIMENSIONS);
         POLICY.amounts("overcommit", policy.overcommit().thousandths());
         POLICY.duration("holdAfter", policy.holdAfter(), 0);
+        POLICY.duration("ackTimeout", policy.ackTimeout(), 1);
+        POLICY.require(
+                policy.maxLostShare() >= 0 && policy.maxLostShare() <= 1, "maxLostShare must be between 0 and 1");
         checkWeighers(Objects.requireNonNullElse(policy.weighers(), List.of()), expressions);
         GroupChecks.check(policy, expressions);
     }

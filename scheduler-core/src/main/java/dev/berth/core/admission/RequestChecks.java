@@ -15,7 +15,7 @@ final class RequestChecks {
     private RequestChecks() {}
 
     static void check(Request request, Expressions expressions) {
-        Unavailable.check(request);
+
         if (request.policy() != null) {
             PolicyChecks.check(request.policy().applyTo(Policy.DEFAULT), expressions);
         }
@@ -32,6 +32,9 @@ final class RequestChecks {
         step.names("remove", request.removeNodes());
         step.names("stop", request.stop());
         step.names("start", request.start());
+        step.names("clear", request.clear());
+        step.names("fenced", request.fenced());
+        request.acks().forEach(Acks::check);
         for (Move move : request.moves()) {
             step.name("move", move.workload());
             step.name("move", move.to());

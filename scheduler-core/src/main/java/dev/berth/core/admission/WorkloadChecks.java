@@ -31,6 +31,10 @@ final class WorkloadChecks {
         workload.name("group", spec.group());
         workload.name("user", spec.user());
         workload.names("runningOn", change.runningOn());
+        workload.atLeast("maxUnavailable", spec.recovery().maxUnavailable(), 1);
+        workload.atLeast("maxFailures", spec.recovery().maxFailures(), 1);
+        workload.atLeast("retries", spec.recovery().retries(), 0);
+        workload.duration("failureTimeout", spec.recovery().failureTimeout(), 1);
         checkCount(workload, spec);
         checkWhere(workload, spec, expressions);
         spec.with().forEach(rule -> checkAffinity(workload, "with", rule));

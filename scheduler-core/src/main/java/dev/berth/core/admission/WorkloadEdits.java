@@ -120,6 +120,10 @@ final class WorkloadEdits {
         }
     }
 
+    void clear(String name) {
+        pool.record(new WorkloadFact.FailuresCleared(known("clear", name).name(), null));
+    }
+
     void move(Move move) {
         pool.record(new InstanceFact.MoveAsked(
                 instanceToMove(known("move", move.workload()), move).id(), move.to()));

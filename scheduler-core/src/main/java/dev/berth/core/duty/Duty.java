@@ -12,6 +12,11 @@ public interface Duty {
 
     default void notice(Changes changes) {}
 
+    /** When it will next have work although nothing else changes. */
+    default long nextTimerMs() {
+        return Timers.NEVER;
+    }
+
     /** Does one bounded piece of work, which may record nothing. False if there is none to do. */
     boolean step();
 }

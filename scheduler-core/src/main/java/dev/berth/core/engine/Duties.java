@@ -1,7 +1,15 @@
 package dev.berth.core.engine;
 
 import dev.berth.core.duty.Duty;
+import dev.berth.core.duty.Timers;
 import dev.berth.core.expression.Read;
+import dev.berth.core.host.AckTimeouts;
+import dev.berth.core.host.Lapses;
+import dev.berth.core.host.Losses;
+import dev.berth.core.host.MassLoss;
+import dev.berth.core.host.Outcomes;
+import dev.berth.core.host.Pacing;
+import dev.berth.core.host.Returns;
 import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.lifecycle.Needs;
@@ -14,7 +22,9 @@ import dev.berth.core.move.Overload;
 import dev.berth.core.move.Preferring;
 import dev.berth.core.move.Rebalancing;
 import dev.berth.core.move.Regathering;
+import dev.berth.core.move.SecondThoughts;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.publish.Deadlocks;
 import dev.berth.core.publish.NodeUpkeep;
 import dev.berth.core.publish.ShareUpkeep;
 import dev.berth.core.publish.StopsAndStarts;
@@ -28,35 +38,43 @@ import dev.berth.core.state.Commit;
 import dev.berth.core.state.Pool;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.LongStream;
 
 /** The parts of a pass, in order. After each step the pass begins again at the first of them that has work. */
 final class Duties {
     private final Pool pool;
     private final List<Read> acceptsReads;
-    private final JobEndings endings;
-    private final Serving serving;
+    private final Duty brake;
+    private final Duty stopsAndStarts;
+    private final Duty deadlocks;
     private final List<Duty> deciding;
-    private final List<Duty> publishing;
+    private final List<Duty> closing;
     private final Duty shares;
 
     Duties(Pool pool, Chooser chooser) {
         this.pool = pool;
         acceptsReads = pool.census().acceptsReads();
-        endings = new JobEndings(pool);
-        serving = new Serving(pool, chooser);
+        brake = new MassLoss(pool);
+        stopsAndStarts = new StopsAndStarts(pool);
+        deadlocks = new Deadlocks(pool);
         shares = new ShareUpkeep(pool);
         deciding = List.of(
-                // What is wanted, and what may not stay.
+                // What is wanted, and what has become of what ran.
                 new Scaling(pool),
-                endings,
+                new Losses(pool),
+                new Returns(pool),
+                new Outcomes(pool),
+                new JobEndings(pool),
+                new Lapses(pool),
+                new AckTimeouts(pool),
+                // What may not stay.
+                new SecondThoughts(pool),
                 new HoldRelease(pool),
                 new ManualMoves(pool, chooser),
                 new Departures(pool),
                 new Partings(pool),
                 Needs.beforeServing(pool),
                 // The queue.
-                serving,
+                new Serving(pool, chooser),
                 Needs.afterServing(pool),
                 // The moves that are worth making.
                 new Evacuation(pool, chooser),
@@ -64,10 +82,10 @@ final class Duties {
                 new Regathering(pool, chooser),
                 new Preferring(pool, chooser),
                 new Rebalancing(pool, chooser),
-                // What all that interrupts.
+                // What may begin now, and what that interrupts.
+                new Pacing(pool),
                 new Restarts(pool));
-        publishing =
-                List.of(new StopsAndStarts(pool), new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool));
+        closing = List.of(new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool));
         tell(Changes.everything(pool));
     }
 
@@ -84,16 +102,27 @@ final class Duties {
     private void tell(Changes changes) {
         Priorities.update(changes);
         deciding.forEach(duty -> duty.notice(changes));
-        publishing.forEach(duty -> duty.notice(changes));
+        stopsAndStarts.notice(changes);
+        deadlocks.notice(changes);
+        closing.forEach(duty -> duty.notice(changes));
     }
 
     boolean decide() {
-        return !pool.policy().paused() && stepFirst(deciding);
+        return brake.step() || (!pool.policy().paused() && stepFirst(deciding));
+    }
+
+    boolean publish() {
+        return !pool.policy().paused() && stopsAndStarts.step();
+    }
+
+    /** Once all is published that can be: a move that is over may let the next begin, and a knot may need cutting. */
+    boolean reconsider() {
+        return decide() || (!pool.policy().paused() && deadlocks.step());
     }
 
     /** Use goes on being averaged while a pool is paused. */
-    boolean publish() {
-        return pool.policy().paused() ? shares.step() : stepFirst(publishing);
+    boolean close() {
+        return pool.policy().paused() ? shares.step() : stepFirst(closing);
     }
 
     private static boolean stepFirst(List<Duty> duties) {
@@ -108,7 +137,9 @@ final class Duties {
     OptionalLong nextTimerMs() {
         return pool.policy().paused()
                 ? OptionalLong.empty()
-                : LongStream.concat(endings.nextTimerMs().stream(), serving.nextTimerMs().stream())
+                : deciding.stream()
+                        .mapToLong(Duty::nextTimerMs)
+                        .filter(dueMs -> dueMs != Timers.NEVER)
                         .min();
     }
 }

@@ -1,6 +1,6 @@
 package dev.berth.core.engine;
 
-import dev.berth.core.admission.Admission;
+import dev.berth.core.admission.Reports;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.explain.DepartureExplainer;
@@ -13,6 +13,7 @@ import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.Lease;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WaitEvidence;
@@ -110,7 +111,18 @@ public final class Engine {
 
     /** False for a report that would change nothing, which need not be journaled. */
     public boolean isNews(CapacityReport report) {
-        return Admission.isNews(pool, report);
+        return Reports.isNews(pool, report);
+    }
+
+    /** Of the nodes that have a lease, in name order. */
+    public List<Lease> leases() {
+        return pool.nodes().inNameOrder().stream()
+                .flatMap(node -> Status.leaseOf(node).stream())
+                .toList();
+    }
+
+    public Optional<Lease> lease(String node) {
+        return Optional.ofNullable(pool.nodes().named(node)).flatMap(Status::leaseOf);
     }
 
     public PoolStatus status() {

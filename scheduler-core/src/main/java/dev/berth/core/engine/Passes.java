@@ -30,6 +30,9 @@ final class Passes {
     /** The rules are meant to settle. A pass that records this much more than the pool has instances has not. */
     private static final long RUNAWAY_FACTS_EACH = 100;
 
+    /** Covers the warnings and other facts of the largest request. */
+    private static final long RUNAWAY_FACTS = Limits.REQUEST_BYTES / 32;
+
     private final Pool pool;
     private final Chooser chooser;
     private final Admission admission;
@@ -80,11 +83,25 @@ final class Passes {
         if (pass.phase() == Phase.ADMITTING) {
             OptionalInt done = admission.resume((Request) input, pass.inputSeq(), pass.editsDone(), work);
             open = new OpenPass(pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0));
-        } else if (pass.phase() == Phase.DECIDING) {
-            if (endsRunaway(pass) || !duties().decide()) {
-                open = new OpenPass(pass.inputSeq(), Phase.PUBLISHING, 0);
-            }
-        } else if (!duties().publish()) {
+        } else if (pass.phase() != Phase.DECIDING) {
+            finish(pass, input);
+        } else if (ranAway(pass)) {
+            pool.record(
+                    new PoolFact.Warned("the pass did not settle and was ended; please report this with the journal"));
+            open = new OpenPass(pass.inputSeq(), Phase.GIVING_UP, 0);
+        } else if (!duties().decide()) {
+            open = new OpenPass(pass.inputSeq(), Phase.PUBLISHING, 0);
+        }
+    }
+
+    private void finish(OpenPass pass, Input input) {
+        if (duties().publish()) {
+            return;
+        }
+        long seq = pool.seq();
+        if (pass.phase() == Phase.PUBLISHING && duties().reconsider()) {
+            open = pool.seq() == seq ? pass : new OpenPass(pass.inputSeq(), Phase.DECIDING, 0);
+        } else if (!duties().close()) {
             if (input instanceof Request) {
                 GroupChecks.warnOfFailingKeys(pool);
             }
@@ -92,21 +109,10 @@ final class Passes {
         }
     }
 
-    private boolean endsRunaway(OpenPass pass) {
+    private boolean ranAway(OpenPass pass) {
         int nodes = pool.nodes().inNameOrder().size();
-        long facts = pool.seq() - pass.inputSeq();
-        if (facts
-                <= RUNAWAY_FACTS_EACH
-                                * (100
-                                        + pool.census().declaredInstances(nodes)
-                                        + pool.census().instanceRecords()
-                                        + nodes)
-                        + Limits.REQUEST_BYTES / 16) {
-            return false;
-        }
-        pool.record(new PoolFact.Warned("the pass did not settle after " + facts
-                + " steps and was ended; please report this with the journal"));
-        return true;
+        long size = pool.census().declaredInstances(nodes) + pool.census().instanceRecords() + nodes;
+        return pool.seq() - pass.inputSeq() > RUNAWAY_FACTS_EACH * size + RUNAWAY_FACTS;
     }
 
     void fail(Input input, long timeMs, String cause, Consumer<Commit> out) {

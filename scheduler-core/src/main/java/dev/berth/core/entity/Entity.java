@@ -2,4 +2,13 @@ package dev.berth.core.entity;
 
 /** One small record of a pool's state. All of a pool's entities together restore its engine. */
 public sealed interface Entity
-        permits Head, PolicyState, Hold, Rebalance, NodeState, WorkloadState, InstanceState, FinishedJob, Share {}
+        permits Head,
+                PolicyState,
+                Hold,
+                Rebalance,
+                Brake,
+                NodeState,
+                WorkloadState,
+                InstanceState,
+                FinishedJob,
+                Share {}

@@ -12,6 +12,8 @@ public record Head(long seq, long timeMs, @Nullable OpenPass open) implements En
     public enum Phase {
         ADMITTING,
         DECIDING,
-        PUBLISHING
+        PUBLISHING,
+        /** Publishing what a pass that did not settle has come to. */
+        GIVING_UP
     }
 }

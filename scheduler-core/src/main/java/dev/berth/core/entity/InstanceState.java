@@ -5,25 +5,24 @@ import dev.berth.core.model.InstanceId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An instance has two sides: the {@link Seat} that the engine has given it, and the {@link Copy} that a host has been told to run. A pass changes the first, and ends by publishing the difference.
+ * An instance has two sides: the {@link Seat} that the engine has given it, and the {@link Copy} that a host has been told to run. A pass changes the first, and publishes the difference as far as hosts are ready for it.
  *
- * @param lastNode where it last ran
+ * @param remnant its last copy, from the publishing of the stop until that is confirmed
  * @param departure why it left its copy's node, until the stop is published
  * @param restart why its copy must stop even if it stays
  * @param handover what its published stop leaves for the start that follows
  * @param order an operator's move, pending or made
- * @param capsWaived a service's instance has had no place since its node was drained
  */
 public record InstanceState(
         InstanceId id,
         Seat seat,
         @Nullable Copy copy,
-        @Nullable String lastNode,
+        @Nullable Remnant remnant,
         @Nullable Cause departure,
         @Nullable Cause restart,
         @Nullable Handover handover,
         @Nullable Order order,
-        boolean capsWaived)
+        Past past)
         implements Entity {
 
     public enum Stage {
@@ -31,7 +30,9 @@ public record InstanceState(
         PLACED,
         /** Not wanted. The record only remembers where it last ran. */
         IDLE,
-        FINISHED
+        FINISHED,
+        /** A job's instance that has used up its retries. */
+        GIVEN_UP
     }
 
     /**
@@ -43,16 +44,67 @@ public record InstanceState(
      */
     public record Seat(Stage stage, @Nullable String node, long arrival, long sinceSeq, long sinceMs) {}
 
+    /** What is known of a copy. From {@code FINISHED} on it has ended, or cannot be ended, and its stop is yet to be published. */
+    public enum Condition {
+        /** It runs, and its start is yet to be published. */
+        ADOPTED,
+        STARTING,
+        /** Starting after a stop, so that it counts against {@code maxUnavailable}. */
+        RESTARTING,
+        /** Completing a live move. */
+        ARRIVING,
+        RUNNING,
+        FINISHED,
+        FAILED,
+        STUCK,
+        LOST;
+
+        public boolean awaitsAck() {
+            return this == STARTING || this == RESTARTING || this == ARRIVING;
+        }
+
+        public boolean serves() {
+            return this == ADOPTED || this == ARRIVING || this == RUNNING;
+        }
+
+        public boolean isOver() {
+            return !awaitsAck() && !serves();
+        }
+    }
+
     /**
      * What a host has been told to run.
      *
      * @param generation the sequence number of its start
+     * @param sinceMs when that was confirmed or, until then, published
      * @param runDigest tells whether the workload's {@code run} has changed since
-     * @param announced false for an adopted copy until its start is published
+     * @param fenceEpoch the agent's epoch for which it was started as {@code fence} work, or 0
+     * @param overdue whether its missing ack has been warned of
      */
-    public record Copy(String node, long generation, long sinceMs, long runDigest, boolean announced) {}
+    public record Copy(
+            String node,
+            long generation,
+            long sinceMs,
+            long runDigest,
+            Condition condition,
+            long fenceEpoch,
+            boolean overdue) {
+        public Copy in(Condition next, long nextSinceMs) {
+            return new Copy(node, generation, nextSinceMs, runDigest, next, fenceEpoch, overdue);
+        }
+    }
 
-    public record Cause(Reason reason, @Nullable String workload, long seq) {}
+    /**
+     * A copy that has been told to stop, and may still run.
+     *
+     * @param generation that of its start
+     * @param sinceMs when its stop was published
+     */
+    public record Remnant(
+            String node, long generation, long sinceMs, long fenceEpoch, boolean stuck, boolean overdue) {}
+
+    /** A move is put off until it is {@code released}. */
+    public record Cause(Reason reason, @Nullable String workload, long seq, boolean released) {}
 
     /** A live move carries over {@code sinceMs}, when the old copy started. */
     public record Handover(Reason reason, String from, boolean live, long sinceMs) {}
@@ -64,15 +116,38 @@ public record InstanceState(
         }
     }
 
-    public InstanceState withSeat(Seat next, @Nullable Cause nextDeparture) {
-        return new InstanceState(id, next, copy, lastNode, nextDeparture, restart, handover, order, capsWaived);
+    /**
+     * What is remembered of its earlier copies.
+     *
+     * @param lastNode where it last ran
+     * @param capsWaived a service's instance has had no place since its node was drained or lost
+     * @param mayStillRun it was given up for lost on {@code lastNode}, and is adopted if that returns first
+     */
+    public record Past(@Nullable String lastNode, boolean capsWaived, boolean mayStillRun, int failures) {
+        public static final Past NONE = new Past(null, false, false, 0);
+
+        public Past withFailures(int count) {
+            return new Past(lastNode, capsWaived, mayStillRun, count);
+        }
+    }
+
+    public InstanceState withSeat(Seat next, @Nullable Cause nextDeparture, @Nullable Handover nextHandover) {
+        return new InstanceState(id, next, copy, remnant, nextDeparture, restart, nextHandover, order, past);
+    }
+
+    public InstanceState withCopies(@Nullable Copy nextCopy, @Nullable Remnant nextRemnant) {
+        return new InstanceState(id, seat, nextCopy, nextRemnant, departure, restart, handover, order, past);
     }
 
     public InstanceState withRestart(Cause next) {
-        return new InstanceState(id, seat, copy, lastNode, departure, next, handover, order, capsWaived);
+        return new InstanceState(id, seat, copy, remnant, departure, next, handover, order, past);
     }
 
     public InstanceState withOrder(@Nullable Order next) {
-        return new InstanceState(id, seat, copy, lastNode, departure, restart, handover, next, capsWaived);
+        return new InstanceState(id, seat, copy, remnant, departure, restart, handover, next, past);
+    }
+
+    public InstanceState withPast(Past next) {
+        return new InstanceState(id, seat, copy, remnant, departure, restart, handover, order, next);
     }
 }

@@ -2,13 +2,17 @@ package dev.berth.core.entity;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-public record NodeState(NodeSpec spec, @Nullable CapacityReport report, Presence presence, boolean overloadNoted)
+public record NodeState(
+        NodeSpec spec, @Nullable CapacityReport report, Presence presence, boolean overloadNoted, Health health)
         implements Entity {
 
     public enum Presence {
@@ -16,6 +20,30 @@ public record NodeState(NodeSpec spec, @Nullable CapacityReport report, Presence
         LEAVING,
         /** Kept only for a host that reports, so that its next report does not undo the removal. */
         REMOVED
+    }
+
+    /**
+     * Whether the node can be reached.
+     *
+     * @param sinceMs when its liveness last changed
+     * @param fenced an operator has vouched that it is off, and it has not come back since
+     * @param fencedSeq when it was last fenced, or 0: whatever was started before that has ended
+     * @param lostSeq when it was last lost, or 0: self-fencing work that was started before that has been stopped by its agent
+     */
+    public record Health(Liveness liveness, long sinceMs, boolean fenced, long fencedSeq, long lostSeq) {
+        public static final Health FINE = new Health(Liveness.LIVE, 0, false, 0, 0);
+
+        public boolean isLost() {
+            return fenced || liveness == Liveness.LOST;
+        }
+
+        public boolean isFine() {
+            return !fenced && liveness == Liveness.LIVE;
+        }
+    }
+
+    public NodeState withHealth(Health next) {
+        return new NodeState(spec, report, presence, overloadNoted, next);
     }
 
     /** The report, with what operators set laid over it. */
@@ -35,6 +63,12 @@ public record NodeState(NodeSpec spec, @Nullable CapacityReport report, Presence
                 Patch.setting(spec.labels()).applyTo(base.labels()),
                 Patch.setting(spec.metrics()).applyTo(base.metrics()),
                 spec.accepts(),
-                mode);
+                mode,
+                Objects.requireNonNullElse(spec.confirms(), base.confirms()),
+                longer(spec.lease(), base.lease()));
+    }
+
+    private static @Nullable Duration longer(@Nullable Duration a, @Nullable Duration b) {
+        return a == null || (b != null && b.compareTo(a) > 0) ? b : a;
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.core.entity;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.WorkloadSpec;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,6 +13,7 @@ import java.util.Map;
  * @param askedSeq when it last asked for more instances, which is their arrival
  * @param changedSeq when its definition last changed
  * @param sawFinish for each job that it runs after and saw finish, the job's number of instances
+ * @param failures by node
  */
 public record WorkloadState(
         WorkloadSpec spec,
@@ -20,17 +22,40 @@ public record WorkloadState(
         long askedSeq,
         long changedSeq,
         boolean waitPublished,
-        Map<String, Integer> sawFinish)
+        Map<String, Integer> sawFinish,
+        Map<String, Failures> failures)
         implements Entity {
+    public record Failures(int count, long lastMs) {}
+
     public WorkloadState {
         sawFinish = ImmutableSortedMap.copyOf(sawFinish);
+        failures = ImmutableSortedMap.copyOf(failures);
+    }
+
+    public boolean isBannedFrom(String node) {
+        return failures.containsKey(node)
+                && failures.get(node).count >= spec.recovery().maxFailures();
+    }
+
+    public List<String> bans() {
+        return failures.isEmpty()
+                ? List.of()
+                : failures.keySet().stream().filter(this::isBannedFrom).toList();
+    }
+
+    public WorkloadState withStatus(WorkloadStatus next, long nextAskedSeq) {
+        return new WorkloadState(spec, next, createdSeq, nextAskedSeq, changedSeq, waitPublished, sawFinish, failures);
     }
 
     public WorkloadState withWaitPublished(boolean published) {
-        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, published, sawFinish);
+        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, published, sawFinish, failures);
     }
 
     public WorkloadState withSawFinish(Map<String, Integer> seen) {
-        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen);
+        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures);
+    }
+
+    public WorkloadState withFailures(Map<String, Failures> next) {
+        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, next);
     }
 }

@@ -35,7 +35,7 @@ public final class Protection {
         if (!workload.spec().preemptible()) {
             return Ground.NOT_PREEMPTIBLE;
         }
-        if (instance.isFrozen()) {
+        if (instance.isFixed()) {
             return Ground.FROZEN;
         }
         return workload.isEntangled() || workload.spec().gang()
@@ -44,7 +44,7 @@ public final class Protection {
     }
 
     private Optional<Ground> judge(Workload workload) {
-        if (workload.spec().gang() && Iterables.any(workload.placed(), Instance::isFrozen)) {
+        if (workload.spec().gang() && Iterables.any(workload.placed(), Instance::isFixed)) {
             return Optional.of(Ground.FROZEN);
         }
         if (neededByNewcomer.contains(workload)) {
@@ -54,7 +54,7 @@ public final class Protection {
             if (needer != workload
                     && (!needer.spec().preemptible()
                             || needer.charge().group() != workload.charge().group()
-                            || Iterables.any(needer.placed(), Instance::isFrozen))) {
+                            || Iterables.any(needer.placed(), Instance::isFixed))) {
                 return Optional.of(Ground.NEEDED_BY_PROTECTED_WORK);
             }
         }

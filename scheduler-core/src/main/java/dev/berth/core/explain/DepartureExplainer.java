@@ -80,7 +80,9 @@ public final class DepartureExplainer {
             case REPACKED -> newcomer == null ? List.of() : repacked(instance, newcomer);
             case PREEMPTED, RECLAIMED ->
                 newcomer == null ? List.of() : new EvictionExplainer(pool).whyTaken(instance, fact, newcomer);
-            case LOST, FAILED, ADOPTED -> List.of();
+            case LOST -> List.of(new HostExplainer(pool).lost(instance));
+            case FAILED -> List.of(new HostExplainer(pool).failed(instance));
+            case ADOPTED -> List.of();
         };
     }
 

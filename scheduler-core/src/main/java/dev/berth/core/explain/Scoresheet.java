@@ -6,6 +6,7 @@ import dev.berth.core.placement.Weigher;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.FreeNowRule;
 import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.SpreadRule;
@@ -88,6 +89,8 @@ final class Scoresheet implements Recorder {
     boolean rulesOut(String node) {
         Rejection rejection = rejections.get(pool.nodes().get(node));
         return rejection != null
-                && !(rejection instanceof SpreadRule.Crowded || rejection instanceof UnitRule.FewerFit);
+                && !(rejection instanceof SpreadRule.Crowded
+                        || rejection instanceof UnitRule.FewerFit
+                        || rejection instanceof FreeNowRule.StillStopping);
     }
 }

@@ -4,12 +4,14 @@ import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.queue.Diagnosis;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.Lease;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WorkloadUse;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** How a pool stands now. */
 public final class Status {
@@ -56,9 +59,19 @@ public final class Status {
         return new NodeUse(
                 node.name(),
                 node.mode(),
+                node.health().fenced() ? Liveness.LOST : node.health().liveness(),
                 new Amounts(limit.buildOrThrow()),
                 new Amounts(used.buildOrThrow()),
                 node.residents().size());
+    }
+
+    public static Optional<Lease> leaseOf(Node node) {
+        return Optional.ofNullable(node.spec().lease())
+                .map(lease -> new Lease(
+                        node.name(),
+                        lease,
+                        node.health().liveness(),
+                        node.health().fenced()));
     }
 
     public WorkloadUse of(Workload workload) {

@@ -121,8 +121,17 @@ public final class WaitExplainer {
             int unasked = workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
                     ? fixed.count() - workload.finishedCount() - workload.wanted()
                     : 0;
-            return halted && unasked > 0
-                    ? Optional.of(new WaitEvidence(null, unasked, pool.timeMs(), nodes, List.of(), List.of(), findings))
+            List<Finding> outstanding = new HostExplainer(pool).outstanding(workload);
+            findings.addAll(outstanding);
+            return (halted && unasked > 0) || !outstanding.isEmpty()
+                    ? Optional.of(new WaitEvidence(
+                            null,
+                            Math.max(0, halted ? unasked : 0),
+                            pool.timeMs(),
+                            nodes,
+                            List.of(),
+                            List.of(),
+                            findings))
                     : Optional.empty();
         }
         WaitReason reason = diagnosis.reasonFor(instance);
@@ -134,6 +143,7 @@ public final class WaitExplainer {
         List<Rejected> cramped = rejected.stream()
                 .filter(one -> one.rejection() instanceof RoomRule.NoRoom)
                 .toList();
+        findings.addAll(new HostExplainer(pool).outstanding(workload));
         addUnready(workload, findings);
         if (reason == WaitReason.NO_ROOM) {
             addFragmented(workload.demand(), cramped, findings);

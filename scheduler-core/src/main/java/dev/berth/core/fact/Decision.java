@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Decision extends Fact {
     String workload();
 
-    /** Its generation is its sequence number. With {@code live}, it completes a migration {@code from} another node. */
+    /**
+     * Its generation is its sequence number. With {@code live}, it completes a migration {@code from} another node. With the
+     * reason {@code adopted}, a host that already runs the same thing keeps it.
+     *
+     * @param fenceEpoch for {@code fence} work the agent's epoch, which alone may begin it; else 0
+     */
     record Start(
             InstanceId instance,
             String node,
@@ -17,7 +22,8 @@ public sealed interface Decision extends Fact {
             @Nullable String from,
             boolean live,
             Amounts demand,
-            @Nullable Run run)
+            @Nullable Run run,
+            long fenceEpoch)
             implements Decision {
         @Override
         public String workload() {
@@ -30,6 +36,7 @@ public sealed interface Decision extends Fact {
      *
      * @param generation that of the start that it ends
      * @param madeWayFor the workload that gets its room
+     * @param awaited whether a {@link HostFact.StopConfirmed} is to follow; if not, it counts as done at once
      */
     record Stop(
             InstanceId instance,
@@ -38,7 +45,8 @@ public sealed interface Decision extends Fact {
             @Nullable String to,
             boolean live,
             long generation,
-            @Nullable String madeWayFor)
+            @Nullable String madeWayFor,
+            boolean awaited)
             implements Decision {
         @Override
         public String workload() {

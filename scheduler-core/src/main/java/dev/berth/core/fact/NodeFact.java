@@ -1,6 +1,7 @@
 package dev.berth.core.fact;
 
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
 
 public sealed interface NodeFact extends Fact {
@@ -25,6 +26,11 @@ public sealed interface NodeFact extends Fact {
     record NodeLeaving(String node) implements NodeFact {}
 
     record NodeRemoved(String node) implements NodeFact {}
+
+    /** Becoming live also ends a fencing. */
+    record LivenessSet(String node, Liveness liveness) implements NodeFact {}
+
+    record NodeFenced(String node) implements NodeFact {}
 
     /** Whether operators have been warned that the node stays past its limit. */
     record OverloadNoted(String node, boolean overloaded) implements NodeFact {}

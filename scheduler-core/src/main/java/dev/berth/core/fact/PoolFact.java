@@ -23,5 +23,8 @@ public sealed interface PoolFact extends Fact {
     /** A user's averaged use as of now, and the use that it tends to from here on, both in whole units. */
     record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
 
+    /** The brake on mass loss goes on or off. */
+    record BrakeSet(boolean on) implements PoolFact {}
+
     record Warned(String text) implements PoolFact {}
 }

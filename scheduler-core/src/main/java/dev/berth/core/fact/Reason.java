@@ -19,6 +19,11 @@ public enum Reason {
     RECLAIMED,
     ADOPTED;
 
+    /** Whether it is a move that infinite stickiness rules out. */
+    public boolean isOptional() {
+        return this == OVERLOADED || this == PREFERRED || this == REBALANCED || this == REPACKED;
+    }
+
     /** Whether the instance made way for another, which its stop names. */
     public boolean makesWay() {
         return this == REPACKED || this == PREEMPTED || this == RECLAIMED;

@@ -1,6 +1,7 @@
 package dev.berth.core.fact;
 
 import dev.berth.core.model.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
 
 public sealed interface WorkloadFact extends Fact {
     String workload();
@@ -20,6 +21,9 @@ public sealed interface WorkloadFact extends Fact {
     record JobFinished(String workload, int instances, long rememberedUntilMs) implements WorkloadFact {}
 
     record JobForgotten(String workload) implements WorkloadFact {}
+
+    /** Its failures on one node have lapsed or, without a {@code node}, all of them and its instances' retries are cleared. */
+    record FailuresCleared(String workload, @Nullable String node) implements WorkloadFact {}
 
     /** None of its instances waits any more, so the next wait is published anew. */
     record WaitEnded(String workload) implements WorkloadFact {}

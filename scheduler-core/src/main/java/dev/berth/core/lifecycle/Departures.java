@@ -63,7 +63,9 @@ public final class Departures implements Duty {
     @Override
     public boolean step() {
         return suspects.step(instance -> {
-            Rejection objection = instance.isPlaced() && !instance.isFrozen() ? objection(pool, instance) : null;
+            Rejection objection = instance.isPlaced() && !instance.isFixed() && !instance.isMigrating()
+                    ? objection(pool, instance)
+                    : null;
             if (objection != null) {
                 pool.record(instance.leave(reasonFor(objection), null));
             }

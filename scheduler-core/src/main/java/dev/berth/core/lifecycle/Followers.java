@@ -1,14 +1,13 @@
 package dev.berth.core.lifecycle;
 
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Dependency;
-import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.Iterator;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the target that an instance stops for, so that its stop can name it. */
@@ -17,23 +16,28 @@ public final class Followers {
 
     /** An instance of the rule's targets that ran beside the node and has left in this pass, one that found a place if any did. */
     public static @Nullable Instance targetThatLeft(Pool pool, Link with, Node node) {
-        Domains domains = pool.nodes().domains(with.rule().by());
-        Instance found = null;
-        for (Workload target : with.targets()) {
-            for (Iterator<Instance> all = target.instances().iterator(); all.hasNext(); ) {
-                Instance instance = all.next();
-                InstanceState.Copy copy = instance.copy();
-                if (copy != null
-                        && !instance.staysPut()
-                        && domains.of(pool.nodes().get(copy.node()).slot()) == domains.of(node.slot())) {
-                    if (instance.isPlaced()) {
-                        return instance;
-                    }
-                    found = found == null ? instance : found;
-                }
-            }
+        return pool.nodes()
+                .lingeringBeside(node, pool.nodes().domains(with.rule().by()))
+                .filter(other -> with.targets(other.workload()))
+                .min(Comparator.comparing((Instance target) -> !target.isPlaced())
+                        .thenComparing(Instance.STABLE_ORDER))
+                .orElse(null);
+    }
+
+    /** The instances that it runs with by a hard rule, and that are to leave its host or have just been told to. */
+    public static List<Instance> leavingTargets(Pool pool, Instance follower) {
+        if (follower.workload().spec().with().isEmpty()) {
+            return List.of();
         }
-        return found;
+        return follower.workload().links().stream()
+                .filter(link -> link.isHard(Link.Kind.WITH))
+                .flatMap(link -> pool.nodes()
+                        .lingeringBeside(
+                                follower.host(),
+                                pool.nodes().domains(link.rule().by()))
+                        .filter(other -> link.targets(other.workload())))
+                .sorted(Instance.STABLE_ORDER)
+                .toList();
     }
 
     /** The entry's first workload with an instance that stops in this pass, or else just its first. */

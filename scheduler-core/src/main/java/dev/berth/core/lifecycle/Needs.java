@@ -62,7 +62,10 @@ public final class Needs implements Duty {
         if (!instance.isPlaced()) {
             return instance.isWaiting() && instance.state().seat().node() == null;
         }
-        return instance.state().restart() == null
+        return (instance.copy() == null
+                        ? instance.state().handover() == null
+                        : instance.state().departure() == null
+                                && instance.state().restart() == null)
                 && instance.workload().selectedBy().stream()
                         .allMatch(selector -> selector.isByName()
                                 || instance.workload().placedCount() > 1
@@ -79,12 +82,11 @@ public final class Needs implements Duty {
             WithRule with = isEarly() ? WithRule.prepare(pool, workload) : null;
             List<Tally> doubtful = workload.spec().after().stream()
                     .map(entry -> new Tally(pool, workload, entry, counting))
-                    .filter(tally ->
-                            tally.isLocal() || tally.total() < tally.entry().count())
+                    .filter(Tally::mayFail)
                     .toList();
             List<Fact> leaving = new ArrayList<>();
             for (Instance instance : with == null && doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
-                Fact fact = leaving.size() < BATCH && !instance.isFrozen() ? judge(instance, with, doubtful) : null;
+                Fact fact = leaving.size() < BATCH && !instance.isFixed() ? judge(instance, with, doubtful) : null;
                 if (fact != null) {
                     leaving.add(fact);
                 }
@@ -101,7 +103,9 @@ public final class Needs implements Duty {
         if (broken != null && left == null && WithRule.anyPlaced(broken)) {
             return instance.leave(Reason.INELIGIBLE, broken.rule().workload());
         }
-        boolean running = instance.staysPut() && instance.state().restart() == null;
+        boolean running = instance.staysPut()
+                ? instance.state().restart() == null
+                : instance.isPutOff() && instance.movesByChoice();
         for (Tally tally : doubtful) {
             if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
                 return instance.leave(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));

@@ -63,7 +63,7 @@ public final class Partings implements Duty {
             Optional<Instance> winner = winners.get(instance);
             if (winner == null) {
                 winner = Lists.reverse(rivalsOf(instance)).stream()
-                        .filter(rival -> rival.isFrozen()
+                        .filter(rival -> rival.isFixed()
                                 || (Instance.JUNIOR_FIRST.compare(rival, instance) > 0
                                         && winnerOver(rival).isEmpty()))
                         .findFirst();
@@ -75,7 +75,7 @@ public final class Partings implements Duty {
         private List<Instance> rivalsOf(Instance instance) {
             Optional<ApartRule> rule = rules.computeIfAbsent(
                     instance.workload(), workload -> Optional.ofNullable(ApartRule.prepare(pool, workload)));
-            return instance.isFrozen() || rule.isEmpty()
+            return instance.isFixed() || rule.isEmpty()
                     ? List.of()
                     : rule.get().rivalsAt(instance.node().slot());
         }

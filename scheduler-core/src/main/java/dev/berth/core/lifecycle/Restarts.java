@@ -2,7 +2,6 @@ package dev.berth.core.lifecycle;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
@@ -13,8 +12,9 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Marks the instances that must restart: for a changed {@code run}, or because what they run after has a break. */
+/** Marks the instances that must restart because what they run after has a break. */
 public final class Restarts implements Duty {
     private final Pool pool;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
@@ -25,32 +25,25 @@ public final class Restarts implements Duty {
 
     @Override
     public void notice(Changes changes) {
-        suspects.addIf(changes.redefined(), Workload::hasInstances);
-        suspects.addIf(
-                changes.neighbours(), workload -> !workload.spec().after().isEmpty());
-        suspects.addIf(changes.shifted(), workload -> !workload.spec().after().isEmpty());
+        Predicate<Workload> depends = workload -> !workload.spec().after().isEmpty();
+        suspects.addIf(changes.redefined(), depends);
+        suspects.addIf(changes.neighbours(), depends);
+        suspects.addIf(changes.shifted(), depends);
     }
 
     @Override
     public boolean step() {
         return suspects.step(workload -> {
-            List<Tally> unbroken = workload.spec().after().stream()
+            List<Tally> doubtful = workload.spec().after().stream()
                     .filter(entry -> !entry.startOnly())
                     .map(entry -> new Tally(pool, workload, entry, Tally.Counting.THROUGHOUT))
+                    .filter(Tally::mayFail)
                     .toList();
-            boolean mayStart = Tally.mayStart(pool, workload);
             List<Fact> due = new ArrayList<>();
-            for (Instance instance : workload.placed()) {
-                InstanceState.Copy copy = instance.copy();
-                if (copy == null || instance.state().restart() != null || instance.isFrozen() || due.size() == BATCH) {
-                    continue;
-                }
-                if (mayStart && instance.staysPut() && copy.runDigest() != workload.runDigest()) {
-                    due.add(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
-                } else if (instance.runsThroughout()) {
-                    int slot = pool.nodes().get(copy.node()).slot();
-                    unbroken.stream()
-                            .filter(tally -> !tally.holdsAt(slot))
+            for (Instance instance : doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
+                if (due.size() < BATCH && instance.keepsCopy() && !instance.isFixed()) {
+                    doubtful.stream()
+                            .filter(tally -> !tally.holdsAt(instance.host().slot()))
                             .findFirst()
                             .ifPresent(broken -> due.add(new InstanceFact.RestartDue(
                                     instance.id(), Reason.DEPENDENCY, Followers.missingTarget(pool, broken.entry()))));

@@ -6,7 +6,6 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -17,6 +16,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the number of a workload's instances to what it asks for. Each call does one batch, and says whether it did anything. */
@@ -55,7 +55,7 @@ public final class Sizing {
 
     private static int wanted(Workload workload) {
         return workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
-                ? Math.max(0, fixed.count() - workload.finishedCount())
+                ? Math.max(0, fixed.count() - workload.finishedCount() - workload.givenUpCount())
                 : 0;
     }
 
@@ -64,11 +64,8 @@ public final class Sizing {
             return 0;
         }
         Set<Instance> there = workload.byHome().getOrDefault(home, Collections.emptyNavigableSet());
-        int finished = workload.finishedCount() == 0
-                ? 0
-                : (int) there.stream()
-                        .filter(instance -> instance.state().seat().stage() == Stage.FINISHED)
-                        .count();
+        int finished =
+                workload.isJob() ? there.size() - activeOn(workload, home).size() : 0;
         if (workload.spec().instances() instanceof InstanceCount.PerNode perNode) {
             return Math.max(0, perNode.counts().getOrDefault(home, 0) - finished);
         }
@@ -76,7 +73,7 @@ public final class Sizing {
         Node node = pool.nodes().named(home);
         boolean allowed = there.stream().anyMatch(Instance::isPlaced)
                 || (node != null
-                        && node.mode() == NodeMode.ACTIVE
+                        && pool.nodes().isActive(node.slot())
                         && Rules.standing(pool, workload).allow(node.slot()));
         return allowed && finished == 0 ? 1 : 0;
     }
@@ -126,8 +123,20 @@ public final class Sizing {
 
     private boolean ask(Workload workload, @Nullable String home, int missing) {
         for (int i = 0; i < Math.min(missing, Duty.BATCH); i++) {
-            pool.record(new InstanceFact.Asked(new InstanceId(workload.name(), workload.lowestFreeNumber()), home));
+            pool.record(new InstanceFact.Asked(new InstanceId(workload.name(), numberFor(workload, home)), home));
         }
         return missing > 0;
+    }
+
+    /** One that is still stopping on the node is asked for again, so that the node never runs both. */
+    private int numberFor(Workload workload, @Nullable String home) {
+        Node node = home == null ? null : pool.nodes().named(home);
+        Stream<Instance> lingering = node == null ? Stream.of() : node.lingering().stream();
+        return lingering
+                .filter(other ->
+                        other.workload() == workload && other.state().seat().stage() == Stage.IDLE)
+                .mapToInt(Instance::number)
+                .min()
+                .orElse(workload.lowestFreeNumber());
     }
 }

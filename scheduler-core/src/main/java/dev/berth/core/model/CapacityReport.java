@@ -1,13 +1,32 @@
 package dev.berth.core.model;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What a host says of itself. It replaces the host's last report, and yields to every key that an operator set. */
-public record CapacityReport(String node, Amounts capacity, Map<String, String> labels, Map<String, Double> metrics)
+/**
+ * What a host says of itself. It replaces the host's last report, and yields to every key that an operator set, except that no
+ * operator can shorten its lease. It also says that the node is live.
+ *
+ * @param epoch changes when its agent starts or the agent's lease runs out, and is 0 without an agent
+ */
+public record CapacityReport(
+        String node,
+        Amounts capacity,
+        Map<String, String> labels,
+        Map<String, Double> metrics,
+        boolean confirms,
+        @Nullable Duration lease,
+        long epoch)
         implements Input {
     public CapacityReport {
         labels = ImmutableSortedMap.copyOf(labels);
         metrics = ImmutableSortedMap.copyOf(metrics);
+    }
+
+    /** From something that only takes stock. */
+    public CapacityReport(String node, Amounts capacity, Map<String, String> labels, Map<String, Double> metrics) {
+        this(node, capacity, labels, metrics, false, null, 0);
     }
 }

@@ -1,4 +1,4 @@
 package dev.berth.core.model;
 
 /** What the engine decides on. */
-public sealed interface Input permits Request, CapacityReport, Ack, Tick {}
+public sealed interface Input permits Request, CapacityReport, Ack, Tick, LivenessChange {}

@@ -25,6 +25,8 @@ public record NodeChange(
                 labels.applyTo(old.labels()),
                 metrics.applyTo(old.metrics()),
                 accepts == null ? old.accepts() : accepts.value(),
-                mode == null ? old.mode() : mode);
+                mode == null ? old.mode() : mode,
+                confirms == null ? old.confirms() : confirms,
+                lease == null ? old.lease() : lease.value());
     }
 }

@@ -59,7 +59,7 @@ public final class Lift {
         }
         for (Instance follower : ImmutableList.copyOf(Iterables.filter(
                 link.owner().placed(), placed -> domains.of(placed.node().slot()) == domain))) {
-            if (follower.isFrozen()) {
+            if (follower.isFixed()) {
                 leavesOneBehind = true;
             } else {
                 lift(follower, Reason.TOGETHER, target.workload().name());

@@ -64,11 +64,7 @@ public final class ManualMoves implements Duty {
     /** Makes the move, or changes nothing and says what prevents it. */
     public @Nullable String make(Instance instance, @Nullable String to) {
         if (!Relocation.isMovable(instance)) {
-            return !instance.isPlaced()
-                    ? "it is not running"
-                    : instance.isFrozen()
-                            ? "it or its node is frozen"
-                            : "an instance of an all or perNode workload is tied to its node";
+            return immobility(instance);
         }
         Node own = instance.node();
         Node target = to == null ? null : pool.nodes().named(to);
@@ -98,5 +94,16 @@ public final class ManualMoves implements Duty {
             trial.keep();
             return null;
         }
+    }
+
+    private static String immobility(Instance instance) {
+        if (!instance.isPlaced() || instance.isMigrating()) {
+            return instance.isPlaced() ? "it is migrating already" : "it is not running";
+        }
+        return instance.isFrozen()
+                ? "it or its node is frozen"
+                : instance.isFixed()
+                        ? "its node is lost"
+                        : "an instance of an all or perNode workload is tied to its node";
     }
 }

@@ -74,7 +74,7 @@ public final class Overload implements Duty {
         });
     }
 
-    private static boolean addsToTheExcess(Instance instance) {
+    static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
         return IntStream.range(0, demand.size())

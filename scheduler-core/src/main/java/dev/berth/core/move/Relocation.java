@@ -37,7 +37,8 @@ final class Relocation {
 
     static boolean isMovable(Instance instance) {
         return instance.isPlaced()
-                && !instance.isFrozen()
+                && !instance.isFixed()
+                && !instance.isMigrating()
                 && !instance.workload().isTied();
     }
 

@@ -109,7 +109,10 @@ public final class Repack {
         List<Instance> kept = new ArrayList<>();
         for (Instance instance : movable) {
             Workload workload = instance.workload();
-            boolean plain = !workload.isEntangled() && workload.spec().maxPerNode() == null && pool.hold() == null;
+            boolean plain = !workload.isEntangled()
+                    && workload.spec().maxPerNode() == null
+                    && workload.state().bans().isEmpty()
+                    && pool.hold() == null;
             Object kind =
                     plain ? List.of(workload.spec().demand(), Rules.standingKey(pool, workload.spec())) : workload;
             if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.rule.FreeNowRule;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.LeavingRule;
 import dev.berth.core.rule.ModeRule;
@@ -129,6 +130,9 @@ public final class Chooser {
         Unit unit = Unit.of(instance.workload());
         if (unit != null && candidates.size() > 1) {
             keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
+        }
+        if (!search.byChoice()) {
+            keep(FreeNowRule.prepare(pool, instance.workload(), candidates), recorder);
         }
         ownIsCandidate = own != null && !include(own) && ownIsCandidate;
         if (totals.length < candidates.size()) {

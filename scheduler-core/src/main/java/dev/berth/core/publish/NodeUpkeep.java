@@ -27,6 +27,7 @@ public final class NodeUpkeep implements Duty {
     @Override
     public void notice(Changes changes) {
         agenda.addIf(changes.freed(), this::isDue);
+        agenda.addIf(changes.hosts(), node -> node.state().presence() == NodeState.Presence.LEAVING);
         changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
     }
 
@@ -44,7 +45,7 @@ public final class NodeUpkeep implements Duty {
             }
             List<Column> exceeded = Overload.exceeded(pool, node);
             if (node.state().presence() == NodeState.Presence.LEAVING
-                    && node.residents().isEmpty()
+                    && node.everyone().findAny().isEmpty()
                     && node.mode() != NodeMode.FROZEN) {
                 pool.record(new NodeFact.NodeRemoved(node.name()));
             } else if (exceeded.isEmpty() == node.state().overloadNoted()) {

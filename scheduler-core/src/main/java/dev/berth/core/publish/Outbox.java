@@ -1,67 +1,77 @@
 package dev.berth.core.publish;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
-import dev.berth.core.state.Workload;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Instances that have a decision to publish, in the order of their keys, except that some must let others go first. */
+/** Instances that have a decision to publish, in the order of their keys. One that is hindered rests until that may have changed. */
 final class Outbox {
     /** The key of an instance that has nothing to publish. */
     static final long NOTHING = 0;
 
     private final ToLongFunction<Instance> key;
-    private final NavigableMap<Long, Instance> all = new TreeMap<>();
-    private final Map<Workload, NavigableMap<Long, Instance>> byWorkload = new HashMap<>();
+    private final Function<Instance, @Nullable Hindrance> hindrance;
+    private final NavigableMap<Long, Instance> ready = new TreeMap<>();
+    private final SetMultimap<Object, Instance> resting = LinkedHashMultimap.create();
 
-    Outbox(ToLongFunction<Instance> key) {
+    Outbox(ToLongFunction<Instance> key, Function<Instance, @Nullable Hindrance> hindrance) {
         this.key = key;
+        this.hindrance = hindrance;
     }
 
-    void offer(Instance instance) {
-        long at = key.applyAsLong(instance);
+    void notice(Changes changes) {
+        changes.instances().forEach(this::offer);
+        changes.nodes().forEach(node -> node.everyone().forEach(this::offer));
+        if (resting.isEmpty()) {
+            return;
+        }
+        if (!changes.nodes().isEmpty() || changes.redefinesInstances()) {
+            List.copyOf(resting.keySet()).forEach(this::wake);
+        }
+        changes.instances().forEach(this::wake);
+        changes.workloads().forEach(this::wake);
+        changes.hosts().forEach(this::wake);
+        if (Iterables.any(
+                changes.workloads(),
+                workload -> !workload.spec().counters().dimensions().isEmpty())) {
+            wake(Hindrance.COUNTERS);
+        }
+    }
+
+    private void wake(Object waker) {
+        resting.removeAll(waker).forEach(this::offer);
+    }
+
+    private void offer(Instance instance) {
+        long at = instance.isGone() ? NOTHING : key.applyAsLong(instance);
         if (at != NOTHING) {
-            all.put(at, instance);
-            byWorkload
-                    .computeIfAbsent(instance.workload(), workload -> new TreeMap<>())
-                    .put(at, instance);
+            ready.put(at, instance);
         }
     }
 
-    /** The first instance, or the first of those that it lets go ahead, and so on. */
+    /** The first that nothing hinders. */
     @Nullable
-    Instance next(Function<Workload, Stream<Workload>> goAhead) {
-        Instance next = first(all);
-        if (next == null && !byWorkload.isEmpty()) {
-            byWorkload.clear();
-        }
-        while (next != null && next.workload().isEntangled()) {
-            Instance ahead = goAhead.apply(next.workload())
-                    .map(byWorkload::get)
-                    .filter(Objects::nonNull)
-                    .map(this::first)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
-            if (ahead == null) {
-                break;
+    Instance next() {
+        while (!ready.isEmpty()) {
+            Map.Entry<Long, Instance> first = ready.pollFirstEntry();
+            Instance instance = first.getValue();
+            if (!instance.isGone() && key.applyAsLong(instance) == first.getKey()) {
+                Hindrance found = hindrance.apply(instance);
+                if (found == null) {
+                    return instance;
+                }
+                found.wakers().forEach(waker -> resting.put(waker, instance));
             }
-            next = ahead;
         }
-        return next;
-    }
-
-    private @Nullable Instance first(NavigableMap<Long, Instance> pending) {
-        while (!pending.isEmpty() && key.applyAsLong(pending.firstEntry().getValue()) != pending.firstKey()) {
-            pending.pollFirstEntry();
-        }
-        return pending.isEmpty() ? null : pending.firstEntry().getValue();
+        return null;
     }
 }

@@ -5,80 +5,88 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
+import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Followers;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
-import dev.berth.core.state.Links;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Tells hosts the net result of a pass: every stop, dependents first, and then every start, what is needed first. */
+/** Tells hosts the net result of a pass, as far as they are ready for it: first the stops, then the starts. */
 public final class StopsAndStarts implements Duty {
     private final Pool pool;
-    private final Outbox stops = new Outbox(StopsAndStarts::stopKey);
-    private final Outbox starts = new Outbox(StopsAndStarts::startKey);
+    private final Outbox stops;
+    private final Outbox starts;
 
     public StopsAndStarts(Pool pool) {
         this.pool = pool;
-    }
-
-    private static @Nullable Cause causeOfStop(Instance instance) {
-        InstanceState state = instance.state();
-        return state.copy() == null ? null : instance.staysPut() ? state.restart() : state.departure();
+        Hindrances hindrances = new Hindrances(pool);
+        this.stops = new Outbox(StopsAndStarts::stopKey, hindrances::toStop);
+        this.starts = new Outbox(
+                StopsAndStarts::startKey, instance -> instance.copy() != null ? null : hindrances.toStart(instance));
     }
 
     private static long stopKey(Instance instance) {
-        Cause cause = causeOfStop(instance);
+        Cause cause = instance.causeOfStop();
         return cause == null ? Outbox.NOTHING : cause.seq();
     }
 
     private static long startKey(Instance instance) {
         InstanceState.Copy copy = instance.copy();
-        return instance.isPlaced() && (copy == null || !copy.announced())
-                ? instance.state().seat().sinceSeq()
-                : Outbox.NOTHING;
+        boolean due = copy == null
+                ? instance.isPlaced()
+                : (instance.staysPut() || instance.isPutOff())
+                        && instance.keepsCopy()
+                        && mustBeAnnounced(instance, copy);
+        return due ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
+    }
+
+    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. */
+    private static boolean mustBeAnnounced(Instance instance, InstanceState.Copy copy) {
+        Node host = instance.host();
+        return copy.condition() == Condition.ADOPTED
+                || (host.epoch() != 0 && !host.health().isLost() && copy.fenceEpoch() != fenceEpoch(instance, host));
+    }
+
+    private static long fenceEpoch(Instance instance, Node node) {
+        return instance.workload().spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? node.epoch() : 0;
     }
 
     @Override
     public void notice(Changes changes) {
-        for (Instance instance : changes.instances()) {
-            stops.offer(instance);
-            starts.offer(instance);
-        }
+        stops.notice(changes);
+        starts.notice(changes);
     }
 
     @Override
     public boolean step() {
-        Instance stopping =
-                stops.next(target -> Links.pointingAt(target, link -> link.kind() == Link.Kind.AFTER).stream()
-                        .map(Link::owner));
+        Instance stopping = stops.next();
+        Instance starting = stopping == null ? starts.next() : null;
         if (stopping != null) {
             pool.record(stop(stopping));
-            return true;
-        }
-        Instance starting = starts.next(needer -> needer.links().stream()
-                .filter(link -> link.isNeed() && link.isByName())
-                .flatMap(link -> link.selector().members().stream()));
-        if (starting != null) {
+        } else if (starting != null) {
             pool.record(start(starting));
         }
-        return starting != null;
+        return stopping != null || starting != null;
     }
 
     private Decision.Stop stop(Instance instance) {
         InstanceState.Copy copy = requireNonNull(instance.copy());
-        Cause cause = requireNonNull(causeOfStop(instance));
-        Reason reason = cause.reason() == Reason.TOGETHER && targetOnlyStopped(instance, cause, copy)
+        Cause cause = requireNonNull(instance.causeOfStop());
+        Reason reason = cause.reason() == Reason.TOGETHER && targetOnlyStopped(instance, cause)
                 ? Reason.DEPENDENCY
                 : cause.reason();
         String to =
                 instance.isPlaced() && !instance.staysPut() ? instance.node().name() : null;
+        boolean awaited = instance.isStuck()
+                || (instance.occupiesHost() && instance.host().awaitsStops());
         return new Decision.Stop(
                 instance.id(),
                 copy.node(),
@@ -86,11 +94,12 @@ public final class StopsAndStarts implements Duty {
                 to,
                 instance.movesLive(),
                 copy.generation(),
-                reason.makesWay() ? cause.workload() : null);
+                reason.makesWay() ? cause.workload() : null,
+                awaited);
     }
 
     /** Whether a target that it runs both with and after has not moved. That is known only now. */
-    private boolean targetOnlyStopped(Instance follower, Cause cause, InstanceState.Copy copy) {
+    private boolean targetOnlyStopped(Instance follower, Cause cause) {
         List<Link> links = follower.workload().links().stream()
                 .filter(link -> link.isNeed()
                         && link.isByName()
@@ -103,31 +112,26 @@ public final class StopsAndStarts implements Duty {
         if (with == null || links.stream().noneMatch(link -> link.kind() == Link.Kind.AFTER)) {
             return false;
         }
-        Instance target = Followers.targetThatLeft(pool, with, pool.nodes().get(copy.node()));
-        return target == null || !target.isPlaced();
+        Instance target = Followers.targetThatLeft(pool, with, follower.host());
+        return target == null ? !follower.isPlaced() : !target.isPlaced();
     }
 
     private static Decision.Start start(Instance instance) {
-        InstanceState.Handover handover = instance.state().handover();
         WorkloadSpec spec = instance.workload().spec();
-        String node = instance.node().name();
-        if (handover == null) {
-            return new Decision.Start(
-                    instance.id(),
-                    node,
-                    instance.copy() != null ? Reason.ADOPTED : Reason.REQUESTED,
-                    null,
-                    false,
-                    spec.demand(),
-                    spec.run());
-        }
+        InstanceState.Handover handover =
+                instance.copy() == null ? instance.state().handover() : null;
+        Node node = instance.copy() == null ? instance.node() : instance.host();
+        Reason reason =
+                handover != null ? handover.reason() : instance.copy() != null ? Reason.ADOPTED : Reason.REQUESTED;
+        String from = handover == null || handover.from().equals(node.name()) ? null : handover.from();
         return new Decision.Start(
                 instance.id(),
-                node,
-                handover.reason(),
-                handover.from().equals(node) ? null : handover.from(),
-                handover.live(),
+                node.name(),
+                reason,
+                from,
+                instance.isMigrating(),
                 spec.demand(),
-                spec.run());
+                spec.run(),
+                fenceEpoch(instance, node));
     }
 }

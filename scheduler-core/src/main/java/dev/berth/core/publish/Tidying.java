@@ -46,10 +46,10 @@ public final class Tidying implements Duty {
 
     private static boolean isSpent(Instance instance) {
         InstanceState state = instance.state();
-        if (instance.isGone() || instance.isPlaced() || instance.isWaiting() || state.copy() != null) {
+        if (instance.isGone() || instance.isPlaced() || instance.isWaiting() || instance.lingers()) {
             return false;
         }
-        return (state.seat().stage() == Stage.IDLE && state.lastNode() == null)
+        return (state.seat().stage() == Stage.IDLE && instance.lastNode() == null)
                 || (instance.workload().state().status() == WorkloadStatus.LEAVING
                         && !instance.workload().spec().frozen());
     }

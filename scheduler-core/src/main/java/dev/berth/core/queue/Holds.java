@@ -3,6 +3,7 @@ package dev.berth.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.berth.core.duty.Timers;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
@@ -14,7 +15,6 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,11 +55,9 @@ final class Holds {
         return pool.timeMs() - pool.policy().holdAfter().toMillis();
     }
 
-    OptionalLong nextTimerMs() {
+    long nextTimerMs() {
         Long since = isFree() ? queue.times().firstAfter(overdueSinceMs()) : null;
-        return since == null
-                ? OptionalLong.empty()
-                : OptionalLong.of(since + pool.policy().holdAfter().toMillis());
+        return since == null ? Timers.NEVER : since + pool.policy().holdAfter().toMillis();
     }
 
     /** False if surely nobody both fits on a held node and may pass the hold. */

@@ -8,7 +8,6 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Pool;
-import java.util.OptionalLong;
 
 /** Serves the queue, one start at a time. */
 public final class Serving implements Duty {
@@ -30,7 +29,8 @@ public final class Serving implements Duty {
         this.holds = new Holds(pool, queue);
     }
 
-    public OptionalLong nextTimerMs() {
+    @Override
+    public long nextTimerMs() {
         return holds.nextTimerMs();
     }
 

@@ -53,7 +53,8 @@ final class Shape {
         return workload.isEntangled()
                 || workload.isTied()
                 || workload.spec().gang()
-                || workload.spec().maxPerNode() != null;
+                || workload.spec().maxPerNode() != null
+                || !workload.state().bans().isEmpty();
     }
 
     /** Whether a node that is not held could take one. Not for use inside a trial. */

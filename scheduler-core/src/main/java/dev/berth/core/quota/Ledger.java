@@ -22,6 +22,7 @@ public final class Ledger {
     private final @Nullable Expression quotaNodes;
     private final Total size = new Total();
     private final Map<String, Total> counted = new HashMap<>();
+    private final Map<String, Total> hosted = new HashMap<>();
     private boolean quotasStale = true;
 
     public Ledger(Policy policy, Expressions expressions) {
@@ -68,6 +69,19 @@ public final class Ledger {
                         counted.computeIfAbsent(name, key -> new Total()).add(amount, placed));
     }
 
+    /** Adds copies that may be running on hosts, or takes them away. They hold their counters until they are confirmed stopped. */
+    public void host(Charge charge, int copies) {
+        charge.counters()
+                .thousandths()
+                .forEach((name, amount) ->
+                        hosted.computeIfAbsent(name, key -> new Total()).add(amount, copies));
+    }
+
+    /** The first counter that one more copy would take past its maximum, going by what may be running. */
+    public @Nullable String counterHeldAgainst(Charge charge) {
+        return firstPassed(charge, hosted);
+    }
+
     /** Adds a node's limit to the pool's size, or with a {@code sign} of -1 takes it away. */
     public void resize(NodeSpec node, long limit, int sign) {
         if (tree.hasGroups()
@@ -91,10 +105,15 @@ public final class Ledger {
 
     /** The first counter that one more instance would take past its maximum. */
     public @Nullable String counterPassedBy(Charge charge) {
+        return firstPassed(charge, counted);
+    }
+
+    private @Nullable String firstPassed(Charge charge, Map<String, Total> totals) {
         for (String counter : charge.counters().dimensions()) {
             long amount = charge.counters().of(counter);
+            Total total = totals.get(counter);
             if (amount > 0
-                    && counted(counter) + (double) amount
+                    && (total == null ? 0 : total.value()) + (double) amount
                             > (double) policy.counters().of(counter)) {
                 return counter;
             }

@@ -1,7 +1,8 @@
 package dev.berth.core.report;
 
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 
-/** A node's utilization. It follows from the entities, and is not needed to restore an engine. */
-public record NodeUse(String node, NodeMode mode, Amounts limit, Amounts used, int instances) {}
+/** A node's utilization. It follows from the entities, and is not needed to restore an engine. A fenced node is lost. */
+public record NodeUse(String node, NodeMode mode, Liveness liveness, Amounts limit, Amounts used, int instances) {}

@@ -7,6 +7,7 @@ import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -104,6 +105,16 @@ public final class ApartRule implements NodeRule {
             }
         }
         return List.copyOf(found);
+    }
+
+    /** An instance that it must be apart from, and that has yet to leave the node or its domain. */
+    public @Nullable Instance lingeringRival(Instance instance, Node node) {
+        return bars.stream()
+                .flatMap(bar -> nodes.lingeringBeside(node, bar.domains)
+                        .filter(other ->
+                                other != instance && other.occupiesHost() && bar.rivals.contains(other.workload())))
+                .max(Instance.STABLE_ORDER)
+                .orElse(null);
     }
 
     @Override

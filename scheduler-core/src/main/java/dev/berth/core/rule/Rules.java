@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** The hard rules that bind a workload. A new rule is a {@link NodeRule} of its own, named in one of these lists. */
 public final class Rules {
     /** Those that look at the node and the workload alone. They also take a running instance off its node. */
-    private static final List<NodeRule.Factory> STANDING =
-            List.of(OnlyRule::prepare, NeverRule::prepare, RequireRule::prepare, AcceptsRule::prepare);
+    private static final List<NodeRule.Factory> STANDING = List.of(
+            OnlyRule::prepare, NeverRule::prepare, RequireRule::prepare, AcceptsRule::prepare, BanRule::prepare);
 
     /** Those that look at where instances are. */
     private static final List<NodeRule.Factory> RELATIVE =

@@ -9,6 +9,7 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
@@ -92,8 +93,10 @@ public final class Tally {
             if (counting == Counting.PLACED) {
                 counts.add(domains.of(instance.node().slot()));
             } else if (instance.runsThroughout()) {
-                counts.add(domains.of(
-                        pool.nodes().get(requireNonNull(instance.copy()).node()).slot()));
+                Node ranOn = instance.copy() != null
+                        ? instance.host()
+                        : pool.nodes().named(requireNonNull(instance.lastNode()));
+                counts.add(ranOn == null ? Domains.NONE : domains.of(ranOn.slot()));
             }
         }
         everywhere += counts.size();
@@ -112,6 +115,11 @@ public final class Tally {
 
     public boolean isLocal() {
         return !locals.isEmpty();
+    }
+
+    /** False if it surely holds on every node. */
+    public boolean mayFail() {
+        return anywhere < entry.count();
     }
 
     public long at(int slot) {

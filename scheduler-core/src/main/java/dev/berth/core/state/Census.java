@@ -18,6 +18,9 @@ public final class Census {
             .thenComparing(Read::key, Comparator.nullsFirst(Comparator.naturalOrder())));
     private List<Read> distinctAcceptsReads = List.of();
     private int choosyNodes;
+    private int confirmingNodes;
+    private int leasedNodes;
+    private int unwellLeasedNodes;
     private long declaredInstances;
     private int workloadsOnAllNodes;
     private int placedJobs;
@@ -49,7 +52,29 @@ public final class Census {
         return instanceRecords;
     }
 
-    void count(NodeSpec node, int sign) {
+    public boolean anyNodeConfirms() {
+        return confirmingNodes > 0;
+    }
+
+    public int leasedNodes() {
+        return leasedNodes;
+    }
+
+    /** Those that are silent or lost. */
+    public int unwellLeasedNodes() {
+        return unwellLeasedNodes;
+    }
+
+    void count(Node node, int sign) {
+        confirmingNodes += node.confirms() ? sign : 0;
+        if (node.spec().lease() != null) {
+            leasedNodes += sign;
+            unwellLeasedNodes += node.health().isFine() ? 0 : sign;
+        }
+        countAccepts(node.spec(), sign);
+    }
+
+    private void countAccepts(NodeSpec node, int sign) {
         if (node.accepts() != null) {
             choosyNodes += sign;
             for (Read read :

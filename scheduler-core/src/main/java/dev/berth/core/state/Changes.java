@@ -32,6 +32,7 @@ public final class Changes {
     private final Set<Workload> neighbours = new LinkedHashSet<>();
     private final Set<Node> nodes = new LinkedHashSet<>();
     private final Set<Node> freed = new LinkedHashSet<>();
+    private final Set<Node> hosts = new LinkedHashSet<>();
     private final List<Entity> others = new ArrayList<>();
     private final List<Account> formerAccounts = new ArrayList<>(0);
     private boolean policy;
@@ -86,20 +87,59 @@ public final class Changes {
             Instance instance, @Nullable InstanceState before, @Nullable InstanceState after, Pool pool) {
         instances.add(instance);
         workloads.add(instance.workload());
+        noteHosts(before, pool);
+        noteHosts(after, pool);
+        if (before != null && before.remnant() != null && before.remnant().stuck()) {
+            free(pool.nodes().named(before.remnant().node()));
+        } else if (before != null
+                && before.copy() != null
+                && before.copy().condition() == InstanceState.Condition.STUCK) {
+            free(pool.nodes().named(before.copy().node()));
+        }
+        if (after != null
+                && after.copy() != null
+                && after.copy().condition() == InstanceState.Condition.ADOPTED
+                && (before == null || before.copy() == null)) {
+            // What is adopted has passed no rule yet.
+            redefine(instance.workload());
+        }
         if (before == null || after == null) {
             shifted.add(instance.workload());
-            if (after != null && after.copy() != null) {
-                // What is adopted has passed no rule yet.
-                redefine(instance.workload());
-            }
+
         } else if (before.seat().sinceSeq() != after.seat().sinceSeq()) {
             shifted.add(instance.workload());
             if (before.seat().stage() == InstanceState.Stage.PLACED) {
                 free(pool.nodes().named(requireNonNull(before.seat().node())));
             }
-        } else if (!Objects.equals(before.restart(), after.restart())
-                || !Objects.equals(before.order(), after.order())) {
+        } else if (isDisturbed(before, after)) {
             shifted.add(instance.workload());
+        }
+    }
+
+    /** Whether more happened to it than an ordinary first start and its confirmation. */
+    private static boolean isDisturbed(InstanceState before, InstanceState after) {
+        return !Objects.equals(before.restart(), after.restart())
+                || !Objects.equals(before.order(), after.order())
+                || !Objects.equals(before.departure(), after.departure())
+                || !Objects.equals(before.handover(), after.handover())
+                || (after.copy() != null && after.copy().condition().isOver());
+    }
+
+    private void noteHosts(@Nullable InstanceState state, Pool pool) {
+        if (state != null) {
+            noteHost(state.seat().node(), pool);
+            noteHost(
+                    state.copy() != null
+                            ? state.copy().node()
+                            : state.remnant() != null ? state.remnant().node() : null,
+                    pool);
+        }
+    }
+
+    private void noteHost(@Nullable String name, Pool pool) {
+        Node node = name == null ? null : pool.nodes().named(name);
+        if (node != null) {
+            hosts.add(node);
         }
     }
 
@@ -109,10 +149,12 @@ public final class Changes {
                 || after == null
                 || before.changedSeq() != after.changedSeq()
                 || before.status() != after.status()
-                || !before.sawFinish().equals(after.sawFinish())) {
+                || !before.sawFinish().equals(after.sawFinish())
+                || !before.bans().equals(after.bans())) {
             redefine(workload);
             if (before != null && after != null && before.changedSeq() != after.changedSeq()) {
                 workload.placed().forEach(instance -> freed.add(instance.node()));
+                workload.lingering().forEach(instance -> freed.add(instance.host()));
             }
         }
     }
@@ -124,12 +166,13 @@ public final class Changes {
         if (old == null) {
             return;
         }
-        boolean frozeOrThawed = (old.mode() == NodeMode.FROZEN) != (node.mode() == NodeMode.FROZEN);
+        boolean fixedOrFreed = (old.mode() == NodeMode.FROZEN) != (node.mode() == NodeMode.FROZEN)
+                || requireNonNull(before).health().isLost() != node.health().isLost();
         boolean relabelled = !old.labels().equals(node.spec().labels());
-        if (frozeOrThawed || relabelled) {
+        if (fixedOrFreed || relabelled) {
             // Its residents may now be free to stop, or in another domain.
-            for (Instance resident : node.residents()) {
-                if (frozeOrThawed || resident.workload().isEntangled()) {
+            for (Instance resident : node.everyone().toList()) {
+                if (fixedOrFreed || resident.workload().isEntangled()) {
                     redefine(resident.workload());
                 }
             }
@@ -194,6 +237,11 @@ public final class Changes {
     /** Those that redefined workloads were charged to. */
     public List<Account> formerAccounts() {
         return formerAccounts;
+    }
+
+    /** Those on which a touched instance is or was placed, or has or had a copy. */
+    public Set<Node> hosts() {
+        return hosts;
     }
 
     /** New shares, finished jobs and the like. */

@@ -16,6 +16,7 @@ public final class Column {
     private long[] limit = {};
     private long[] used = {};
     private long[] usedByJobs = {};
+    private long[] lingering = {};
     private long[] room = {};
     private double[] freeUnits = {};
     int users;
@@ -43,6 +44,15 @@ public final class Column {
 
     public long usedByJobs(int slot) {
         return usedByJobs[slot];
+    }
+
+    /** What copies that are to leave still take, beyond what is used. */
+    public long lingering(int slot) {
+        return lingering[slot];
+    }
+
+    void linger(int slot, long amount) {
+        lingering[slot] += amount;
     }
 
     /** Negative on a node that is past its limit. */
@@ -98,6 +108,7 @@ public final class Column {
         limit = Arrays.copyOf(limit, slots);
         used = Arrays.copyOf(used, slots);
         usedByJobs = Arrays.copyOf(usedByJobs, slots);
+        lingering = Arrays.copyOf(lingering, slots);
         room = Arrays.copyOf(room, slots);
         freeUnits = Arrays.copyOf(freeUnits, slots);
     }

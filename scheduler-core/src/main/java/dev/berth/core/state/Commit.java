@@ -41,6 +41,11 @@ public final class Commit {
                     if (side instanceof InstanceState state && state.seat().stage() == InstanceState.Stage.PLACED) {
                         into.add(pool.nodes().get(requireNonNull(state.seat().node())));
                     }
+                    if (side instanceof InstanceState state
+                            && state.remnant() != null
+                            && state.remnant().stuck()) {
+                        into.add(pool.nodes().get(state.remnant().node()));
+                    }
                 }
             } else if (edit.before() instanceof WorkloadState was
                     && edit.after() instanceof WorkloadState now

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.NodeState;
@@ -12,12 +13,14 @@ import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.UserKey;
@@ -28,19 +31,23 @@ import java.util.TreeMap;
 final class FactApplier {
     private final Pool pool;
     private final InstanceApplier instances;
+    private final CopyApplier copies;
 
     FactApplier(Pool pool) {
         this.pool = pool;
         this.instances = new InstanceApplier(pool);
+        this.copies = new CopyApplier(pool);
     }
 
     void apply(Fact fact) {
         if (fact instanceof InstanceFact change) {
             instances.apply(change);
         } else if (fact instanceof Decision.Start start) {
-            instances.apply(start);
+            copies.apply(start);
         } else if (fact instanceof Decision.Stop stop) {
-            instances.apply(stop);
+            copies.apply(stop);
+        } else if (fact instanceof HostFact change) {
+            copies.apply(change);
         } else if (fact instanceof Decision.Wait wait) {
             WorkloadState before = workload(wait.workload());
             pool.replace(before, before.withWaitPublished(true));
@@ -62,6 +69,8 @@ final class FactApplier {
             pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
             pool.replace(pool.hold(), new Hold(set.holder(), set.nodes()));
+        } else if (fact instanceof PoolFact.BrakeSet set) {
+            pool.replace(pool.brake(), new Brake(set.on(), pool.timeMs()));
         } else if (fact instanceof PoolFact.HoldEnded) {
             pool.replace(pool.hold(), null);
         } else if (fact instanceof PoolFact.RebalanceSet set) {
@@ -81,27 +90,65 @@ final class FactApplier {
         boolean isNew = before == null || before.presence() == Presence.REMOVED;
         NodeState old = before == null || isNew
                 ? new NodeState(
-                        NodeSpec.blank(fact.node()), before == null ? null : before.report(), Presence.PRESENT, false)
+                        NodeSpec.blank(fact.node()),
+                        before == null ? null : before.report(),
+                        Presence.PRESENT,
+                        false,
+                        NodeState.Health.FINE)
                 : before;
         if (fact instanceof NodeFact.NodeSet set) {
-            pool.replace(before, new NodeState(set.spec(), old.report(), Presence.PRESENT, false));
+            pool.replace(before, new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health()));
         } else if (fact instanceof NodeFact.NodeReported reported) {
             boolean sameSize = old.report() != null
                     && old.report().capacity().equals(reported.report().capacity());
             pool.replace(
                     before,
-                    new NodeState(old.spec(), reported.report(), old.presence(), old.overloadNoted() && sameSize));
+                    new NodeState(
+                            old.spec(),
+                            reported.report(),
+                            old.presence(),
+                            old.overloadNoted() && sameSize,
+                            old.health()));
         } else if (fact instanceof NodeFact.NodeLeaving) {
-            pool.replace(before, new NodeState(old.spec(), old.report(), Presence.LEAVING, old.overloadNoted()));
+            pool.replace(
+                    before,
+                    new NodeState(old.spec(), old.report(), Presence.LEAVING, old.overloadNoted(), old.health()));
         } else if (fact instanceof NodeFact.OverloadNoted noted) {
-            pool.replace(before, new NodeState(old.spec(), old.report(), old.presence(), noted.overloaded()));
+            pool.replace(
+                    before, new NodeState(old.spec(), old.report(), old.presence(), noted.overloaded(), old.health()));
+        } else if (fact instanceof NodeFact.LivenessSet set) {
+            NodeState.Health was = old.health();
+            long lostSeq = set.liveness() == Liveness.LOST ? pool.seq() : was.lostSeq();
+            pool.replace(
+                    before,
+                    old.withHealth(new NodeState.Health(
+                            set.liveness(),
+                            pool.timeMs(),
+                            was.fenced() && set.liveness() != Liveness.LIVE,
+                            was.fencedSeq(),
+                            lostSeq)));
+        } else if (fact instanceof NodeFact.NodeFenced) {
+            NodeState.Health was = old.health();
+            pool.replace(
+                    before,
+                    old.withHealth(new NodeState.Health(
+                            was.liveness(),
+                            was.isLost() ? was.sinceMs() : pool.timeMs(),
+                            true,
+                            pool.seq(),
+                            was.lostSeq())));
         } else {
             Invariant.check(fact instanceof NodeFact.NodeRemoved, "a fact is not applied", fact);
             pool.replace(
                     before,
                     old.report() == null
                             ? null
-                            : new NodeState(NodeSpec.blank(fact.node()), old.report(), Presence.REMOVED, false));
+                            : new NodeState(
+                                    NodeSpec.blank(fact.node()),
+                                    old.report(),
+                                    Presence.REMOVED,
+                                    false,
+                                    NodeState.Health.FINE));
         }
     }
 
@@ -115,11 +162,23 @@ final class FactApplier {
             pool.replace(before, before.withWaitPublished(false));
         } else if (fact instanceof WorkloadFact.JobFinished finished) {
             finish(finished);
+        } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
+            clearFailures(cleared);
         } else if (fact instanceof WorkloadFact.JobForgotten) {
             pool.replace(pool.finishedJobOfAnyAge(fact.workload()), null);
         } else {
             Invariant.check(fact instanceof WorkloadFact.WorkloadRemoved, "a fact is not applied", fact);
             pool.replace(workload(fact.workload()), null);
+        }
+    }
+
+    private void clearFailures(WorkloadFact.FailuresCleared cleared) {
+        WorkloadState before = workload(cleared.workload());
+        Map<String, WorkloadState.Failures> left = new TreeMap<>(before.failures());
+        left.keySet().removeIf(node -> cleared.node() == null || cleared.node().equals(node));
+        pool.replace(before, before.withFailures(left));
+        if (cleared.node() == null) {
+            copies.clearRetries(requireNonNull(pool.workload(cleared.workload())));
         }
     }
 
@@ -143,7 +202,7 @@ final class FactApplier {
         }
         long seq = pool.seq();
         if (before == null) {
-            pool.replace(null, new WorkloadState(spec, status, seq, seq, seq, false, sawFinish));
+            pool.replace(null, new WorkloadState(spec, status, seq, seq, seq, false, sawFinish, Map.of()));
         } else {
             boolean asksAnew =
                     before.status() != status || !before.spec().instances().equals(spec.instances());
@@ -156,22 +215,14 @@ final class FactApplier {
                             asksAnew ? seq : before.askedSeq(),
                             seq,
                             before.waitPublished(),
-                            sawFinish));
+                            sawFinish,
+                            before.failures()));
         }
     }
 
     private void setStatus(WorkloadState before, WorkloadStatus status) {
         long askedSeq = status == WorkloadStatus.ACTIVE ? pool.seq() : before.askedSeq();
-        pool.replace(
-                before,
-                new WorkloadState(
-                        before.spec(),
-                        status,
-                        before.createdSeq(),
-                        askedSeq,
-                        before.changedSeq(),
-                        before.waitPublished(),
-                        before.sawFinish()));
+        pool.replace(before, before.withStatus(status, askedSeq));
     }
 
     private void finish(WorkloadFact.JobFinished finished) {

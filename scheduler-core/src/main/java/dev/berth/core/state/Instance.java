@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
+import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
+import dev.berth.core.entity.InstanceState.Remnant;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
@@ -33,6 +35,9 @@ public final class Instance {
 
     @Nullable
     Node node;
+
+    @Nullable
+    Node host;
 
     int residentIndex;
     boolean gone;
@@ -75,6 +80,11 @@ public final class Instance {
         return requireNonNull(node);
     }
 
+    /** Where its copy or its remnant is. For an instance that has one only. */
+    public Node host() {
+        return requireNonNull(host);
+    }
+
     public int priority() {
         return workload.priority();
     }
@@ -87,12 +97,34 @@ public final class Instance {
         return state.copy();
     }
 
-    /** Whether it is placed where its copy runs. */
-    public boolean staysPut() {
-        return node != null && state.copy() != null && state.copy().node().equals(node.name());
+    public @Nullable Remnant remnant() {
+        return state.remnant();
     }
 
-    /** Taken off its node in this pass, and not yet stopped. */
+    /** Whether it is placed where its copy is. */
+    public boolean staysPut() {
+        return node != null && node == host && state.copy() != null;
+    }
+
+    /** Whether something of it is on a host and is to leave. */
+    public boolean lingers() {
+        return host != null && !staysPut();
+    }
+
+    /** Whether something of it may be running on its host. */
+    public boolean occupiesHost() {
+        return state.remnant() != null
+                || isStuck()
+                || (state.copy() != null && !state.copy().condition().isOver());
+    }
+
+    public boolean isStuck() {
+        return state.remnant() != null
+                ? state.remnant().stuck()
+                : state.copy() != null && state.copy().condition() == Condition.STUCK;
+    }
+
+    /** Taken off its node, and not yet told to stop. */
     public boolean isDisplaced() {
         return isWaiting() && state.copy() != null;
     }
@@ -111,6 +143,11 @@ public final class Instance {
         return workload.spec().frozen() || (node != null && node.mode() == NodeMode.FROZEN);
     }
 
+    /** Whether no rule may take it off its node: it is frozen, or out of reach until it may be replaced. */
+    public boolean isFixed() {
+        return isFrozen() || (staysPut() && node().health().isLost());
+    }
+
     /** Greater for a younger instance. */
     public long startedSeq() {
         return staysPut()
@@ -120,28 +157,106 @@ public final class Instance {
 
     /** Where it runs or last ran. */
     public @Nullable String lastNode() {
-        return state.copy() != null ? state.copy().node() : state.lastNode();
+        return state.copy() != null ? state.copy().node() : state.past().lastNode();
     }
 
     public boolean capsWaived() {
         Cause departure = state.departure();
-        return isWaiting() && (state.capsWaived() || (departure != null && departure.reason() == Reason.DRAINED));
+        return isWaiting()
+                && (state.past().capsWaived()
+                        || (departure != null
+                                && (departure.reason() == Reason.DRAINED || departure.reason() == Reason.LOST)));
     }
 
-    /** Whether its copy moves without ceasing to run. */
+    /** Why its copy is to be stopped, if it is. */
+    public @Nullable Cause causeOfStop() {
+        return state.copy() == null ? null : staysPut() ? state.restart() : state.departure();
+    }
+
+    /** Whether it has a new place, but its move has not been allowed to begin. */
+    public boolean isPutOff() {
+        Cause departure = state.departure();
+        return isMoving()
+                && departure != null
+                && !departure.released()
+                && (departure.reason().isOptional()
+                        || departure.reason() == Reason.DRAINED
+                        || departure.reason() == Reason.TOGETHER);
+    }
+
+    /** Whether a copy that needs no restart runs on one node while it is placed on another. */
+    private boolean isMoving() {
+        Copy copy = state.copy();
+        return node != null
+                && copy != null
+                && node != host
+                && state.restart() == null
+                && !copy.condition().isOver();
+    }
+
+    /** Whether its move could be called off, and it stay where it runs. */
+    public boolean movesByChoice() {
+        Cause departure = state.departure();
+        return isMoving()
+                && departure != null
+                && (departure.reason().isOptional()
+                        || departure.reason() == Reason.MANUAL
+                        || (departure.reason() == Reason.DRAINED && host().mode() != NodeMode.DRAIN));
+    }
+
+    /** Whether its copy is to move without ceasing to run. */
     public boolean movesLive() {
         Copy copy = state.copy();
         return workload.spec().migrate()
-                && node != null
+                && isMoving()
                 && copy != null
-                && !staysPut()
-                && state.restart() == null
-                && copy.runDigest() == workload.runDigest();
+                && !copy.condition().awaitsAck()
+                && copy.runDigest() == workload.runDigest()
+                && !host().health().isLost();
     }
 
-    /** Whether what runs after it notices nothing of this pass. */
+    /** Between the stop and the start of a live move. */
+    public boolean isMigrating() {
+        return state.copy() == null
+                && state.handover() != null
+                && state.handover().live();
+    }
+
+    /** Between the stop and the start of a restart in place. */
+    public boolean isRestartingInPlace() {
+        return node != null
+                && state.copy() == null
+                && state.handover() != null
+                && state.handover().from().equals(node.name());
+    }
+
+    /** Whether nothing that has been decided interrupts its copy. */
+    public boolean keepsCopy() {
+        Copy copy = state.copy();
+        return staysPut()
+                ? state.restart() == null && copy != null && !copy.condition().isOver()
+                : isPutOff() || movesLive();
+    }
+
+    /** Whether what runs after it can count on it without a break. */
     public boolean runsThroughout() {
-        return staysPut() ? state.restart() == null : movesLive();
+        return isMigrating()
+                || (keepsCopy() && requireNonNull(state.copy()).condition().serves());
+    }
+
+    /** Whether its stop has begun, or is about to, and has not been confirmed or given up on. */
+    public boolean isStopping() {
+        return state.remnant() != null ? !isStuck() : causeOfStop() != null && !isPutOff();
+    }
+
+    /** Whether it counts against {@code maxUnavailable}. */
+    public boolean isUnavailable() {
+        Copy copy = state.copy();
+        return isStuck()
+                || (node != null
+                        && (isStopping()
+                                || state.handover() != null
+                                || (copy != null && copy.condition() == Condition.RESTARTING)));
     }
 
     /** The fact that takes it off its node. */

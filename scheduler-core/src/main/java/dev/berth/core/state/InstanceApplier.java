@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
+import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Handover;
 import dev.berth.core.entity.InstanceState.Order;
+import dev.berth.core.entity.InstanceState.Past;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
-import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the facts about one instance. */
+/** Applies the facts about an instance's seat. */
 final class InstanceApplier {
     private final Pool pool;
 
@@ -30,22 +31,24 @@ final class InstanceApplier {
             Seat seat = seat(Stage.WAITING, asked.node(), workload.state().askedSeq());
             pool.replace(
                     before,
-                    new InstanceState(
-                            fact.instance(),
-                            seat,
-                            null,
-                            before == null ? null : before.lastNode(),
-                            null,
-                            null,
-                            null,
-                            null,
-                            false));
+                    before == null
+                            ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, Past.NONE)
+                            : before.withSeat(seat, before.departure(), null)
+                                    .withOrder(null)
+                                    .withPast(new Past(before.past().lastNode(), false, false, 0)));
         } else if (fact instanceof InstanceFact.Adopted adopted) {
-            Seat seat = seat(Stage.PLACED, adopted.node(), workload.state().askedSeq());
-            Copy copy = new Copy(adopted.node(), pool.seq(), pool.timeMs(), workload.runDigest(), false);
-            pool.replace(
-                    before,
-                    new InstanceState(fact.instance(), seat, copy, adopted.node(), null, null, null, null, false));
+            Seat seat = seat(
+                    Stage.PLACED,
+                    adopted.node(),
+                    before == null ? workload.state().askedSeq() : before.seat().arrival());
+            Copy copy = new Copy(
+                    adopted.node(), pool.seq(), pool.timeMs(), workload.runDigest(), Condition.ADOPTED, 0, false);
+            Past past = new Past(
+                    adopted.node(),
+                    false,
+                    false,
+                    before == null ? 0 : before.past().failures());
+            pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
             pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(old, fact));
@@ -56,8 +59,12 @@ final class InstanceApplier {
         long arrival = old.seat().arrival();
         if (fact instanceof InstanceFact.Placed placed) {
             Invariant.check(old.seat().stage() == Stage.WAITING, "only a waiting instance is placed", fact);
+            // A start after a wait owes nothing to the stop before it.
+            boolean waited = old.seat().sinceSeq() < pool.inputSeq();
             return old.withSeat(
-                    seat(Stage.PLACED, placed.node(), arrival), runsOn(old, placed.node()) ? null : old.departure());
+                    seat(Stage.PLACED, placed.node(), arrival),
+                    runsOn(old, placed.node()) ? null : old.departure(),
+                    waited ? null : old.handover());
         }
         if (fact instanceof InstanceFact.Unplaced unplaced) {
             Invariant.check(old.seat().stage() == Stage.PLACED, "only a placed instance is taken off", fact);
@@ -66,15 +73,23 @@ final class InstanceApplier {
                 case FINISHED -> Stage.FINISHED;
                 default -> Stage.WAITING;
             };
-            Cause cause = new Cause(unplaced.reason(), unplaced.cause(), pool.seq());
+            // A move that has not begun is no longer why it stops, once it is not wanted at all.
+            boolean isTheCause = runsOn(old, unplaced.node()) || (old.copy() != null && stage != Stage.WAITING);
+            Cause cause =
+                    isTheCause ? new Cause(unplaced.reason(), unplaced.cause(), pool.seq(), false) : old.departure();
             return old.withSeat(
-                    seat(stage, unplaced.node(), arrival), runsOn(old, unplaced.node()) ? cause : old.departure());
+                    seat(stage, unplaced.node(), arrival),
+                    cause,
+                    stage == Stage.WAITING ? ordinary(old.handover()) : null);
         }
         if (fact instanceof InstanceFact.Withdrawn) {
-            return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure());
+            return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);
         }
         if (fact instanceof InstanceFact.RestartDue due) {
-            InstanceState restarting = old.withRestart(new Cause(due.reason(), due.cause(), pool.seq()));
+            if (old.copy() == null) {
+                return old.withSeat(old.seat(), null, ordinary(old.handover()));
+            }
+            InstanceState restarting = old.withRestart(new Cause(due.reason(), due.cause(), pool.seq(), true));
             return old.departure() == null ? restarting.withOrder(null) : restarting;
         }
         if (fact instanceof InstanceFact.MoveAsked asked) {
@@ -88,49 +103,9 @@ final class InstanceApplier {
                         : null);
     }
 
-    void apply(Decision.Start start) {
-        Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
-        InstanceState old = instance.state();
-        long sinceMs = old.handover() != null && start.live() ? old.handover().sinceMs() : pool.timeMs();
-        Copy copy =
-                new Copy(start.node(), pool.seq(), sinceMs, instance.workload().runDigest(), true);
-        pool.replace(
-                old,
-                new InstanceState(
-                        old.id(),
-                        old.seat(),
-                        copy,
-                        start.node(),
-                        null,
-                        null,
-                        null,
-                        instance.isPinned() ? old.order() : null,
-                        false));
-    }
-
-    void apply(Decision.Stop stop) {
-        Instance instance = requireNonNull(pool.instance(stop.instance()), stop::toString);
-        InstanceState old = instance.state();
-        Handover handover = instance.isPlaced()
-                ? new Handover(
-                        stop.reason(),
-                        stop.node(),
-                        stop.live(),
-                        requireNonNull(old.copy()).sinceMs())
-                : null;
-        boolean capsWaived = instance.capsWaived() && !instance.workload().isJob();
-        pool.replace(
-                old,
-                new InstanceState(
-                        old.id(),
-                        old.seat(),
-                        null,
-                        stop.node(),
-                        null,
-                        null,
-                        handover,
-                        instance.isPinned() ? old.order() : null,
-                        capsWaived));
+    /** A migration that did not go as planned ends in an ordinary start. */
+    private static @Nullable Handover ordinary(@Nullable Handover handover) {
+        return handover == null ? null : new Handover(handover.reason(), handover.from(), false, handover.sinceMs());
     }
 
     private Seat seat(Stage stage, @Nullable String node, long arrival) {

@@ -5,7 +5,11 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A node as the engine works with it. Its slot indexes the columns, and differs between engines: it orders nothing. */
 public final class Node {
@@ -14,6 +18,7 @@ public final class Node {
 
     private final int slot;
     private final List<Instance> residents = new ArrayList<>();
+    private final Set<Instance> lingering = new LinkedHashSet<>();
     private NodeState state;
     private NodeSpec spec;
     private boolean gone;
@@ -52,6 +57,34 @@ public final class Node {
     /** The instances placed on it, in no order that may be relied on. */
     public List<Instance> residents() {
         return residents;
+    }
+
+    /** The instances whose copy or remnant is here and is to leave, in no order that may be relied on. */
+    public Set<Instance> lingering() {
+        return lingering;
+    }
+
+    /** Its residents and those that linger. One that restarts in place comes twice. */
+    public Stream<Instance> everyone() {
+        return Stream.concat(residents.stream(), lingering.stream());
+    }
+
+    public NodeState.Health health() {
+        return state.health();
+    }
+
+    public boolean confirms() {
+        return Objects.equals(spec.confirms(), true);
+    }
+
+    /** Whether a stop here is done only once something says so. No decision reaches a lost node at once. */
+    public boolean awaitsStops() {
+        return confirms() || health().isLost();
+    }
+
+    /** Its agent's, or 0. */
+    public long epoch() {
+        return state.report() == null ? 0 : state.report().epoch();
     }
 
     void set(NodeState next) {

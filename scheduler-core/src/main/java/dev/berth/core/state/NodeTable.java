@@ -13,9 +13,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes, with everything that choosing reads of them in arrays by slot. Callers only read the arrays. */
@@ -25,6 +28,7 @@ public final class NodeTable {
     private final List<Node> inNameOrder = new ArrayList<>();
     private final List<@Nullable Node> bySlot = new ArrayList<>();
     private final BitSet taken = new BitSet();
+    private final Set<Node> withLingering = new LinkedHashSet<>();
     private final Recent<String, Domains> domains = new Recent<>();
     private final Recent<String, IntToDoubleFunction> metrics = new Recent<>();
     private int[] active = {};
@@ -72,6 +76,20 @@ public final class NodeTable {
         return instances;
     }
 
+    /** In no order that may be relied on. */
+    public Set<Node> withLingering() {
+        return withLingering;
+    }
+
+    /** The instances that linger on the node or, with a label, in its domain. */
+    public Stream<Instance> lingeringBeside(Node node, Domains by) {
+        int domain = by.of(node.slot());
+        Stream<Node> hosts = by == Domains.EACH_NODE
+                ? Stream.of(node)
+                : withLingering.stream().filter(other -> domain != Domains.NONE && by.of(other.slot()) == domain);
+        return hosts.flatMap(host -> host.lingering().stream());
+    }
+
     /** Grows whenever what expressions read of the node in this slot may have changed. */
     public long version(int slot) {
         return versions[slot];
@@ -116,7 +134,7 @@ public final class NodeTable {
     }
 
     void remove(Node node) {
-        describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT);
+        dimensions.all().forEach(column -> column.describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT));
         active[node.slot()] = 0;
         taken.clear(node.slot());
         bySlot.set(node.slot(), null);
@@ -125,9 +143,10 @@ public final class NodeTable {
         node.leave();
     }
 
-    void describe(int slot, NodeSpec spec, Policy policy) {
-        dimensions.all().forEach(column -> column.describe(slot, spec, policy));
-        active[slot] = spec.mode() == NodeMode.ACTIVE ? 1 : 0;
+    void describe(Node node, Policy policy) {
+        int slot = node.slot();
+        dimensions.all().forEach(column -> column.describe(slot, node.spec(), policy));
+        active[slot] = node.mode() == NodeMode.ACTIVE && node.health().isFine() ? 1 : 0;
         versions[slot] = ++version;
     }
 
@@ -138,6 +157,26 @@ public final class NodeTable {
             demand.column(i).use(node.slot(), demand.amount(i) * sign, workload.endsByItself());
         }
         instances[node.slot()] += sign;
+    }
+
+    /** Counts what a copy that is to leave takes on its host, or with a {@code sign} of -1 stops counting it. */
+    void linger(Instance instance, int sign) {
+        Node host = instance.host();
+        if (sign > 0) {
+            host.lingering().add(instance);
+            withLingering.add(host);
+        } else if (host.lingering().remove(instance) && host.lingering().isEmpty()) {
+            withLingering.remove(host);
+        }
+        // Where it is placed on the same node, its room is counted already. A stuck one's room is promised to nobody.
+        Demand demand = instance.workload().demand();
+        for (int i = 0; i < demand.size() && instance.occupiesHost() && instance.node != host; i++) {
+            if (instance.isStuck()) {
+                demand.column(i).use(host.slot(), demand.amount(i) * sign, false);
+            } else {
+                demand.column(i).linger(host.slot(), demand.amount(i) * sign);
+            }
+        }
     }
 
     private void grow(int slots) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -45,6 +46,8 @@ public final class Pool {
     final List<Edit> edits = new ArrayList<>();
     private @Nullable Hold hold;
     private @Nullable Rebalance rebalance;
+    private @Nullable Brake brake;
+    private long inputSeq;
     long seq;
     private long timeMs;
 
@@ -52,6 +55,7 @@ public final class Pool {
         Pool pool = new Pool();
         pool.seq = head.seq();
         pool.timeMs = head.timeMs();
+        pool.inputSeq = head.open() == null ? 0 : head.open().inputSeq();
         // An instance needs its workload and node to be there.
         entities.stream().filter(PolicyState.class::isInstance).forEach(entity -> pool.swap(null, entity));
         entities.stream()
@@ -117,6 +121,15 @@ public final class Pool {
         return hold;
     }
 
+    public @Nullable Brake brake() {
+        return brake;
+    }
+
+    /** Where the present pass began. */
+    long inputSeq() {
+        return inputSeq;
+    }
+
     public @Nullable Rebalance rebalance() {
         return rebalance;
     }
@@ -147,7 +160,9 @@ public final class Pool {
         }
         all.addAll(finishedJobs());
         all.addAll(shares());
-        Stream.<@Nullable Entity>of(hold, rebalance).filter(Objects::nonNull).forEach(all::add);
+        Stream.<@Nullable Entity>of(hold, rebalance, brake)
+                .filter(Objects::nonNull)
+                .forEach(all::add);
         return all;
     }
 
@@ -177,6 +192,8 @@ public final class Pool {
         entries.add(new Entry(seq, timeMs, event));
         if (event instanceof Fact fact) {
             applier.apply(fact);
+        } else if (event instanceof Event.Opened) {
+            inputSeq = seq;
         }
     }
 
@@ -218,6 +235,8 @@ public final class Pool {
             finishedJobs.compute(job.spec().name(), (key, old) -> (FinishedJob) after);
         } else if (either instanceof PolicyState policy) {
             roster.setPolicy(policy.policy());
+        } else if (either instanceof Brake) {
+            brake = (Brake) after;
         } else if (either instanceof Hold) {
             hold = (Hold) after;
         } else {

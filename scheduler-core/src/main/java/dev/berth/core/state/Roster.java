@@ -8,7 +8,6 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Ledger;
@@ -40,12 +39,13 @@ final class Roster {
         policy = next;
         ledger = new Ledger(next, expressions);
         for (Node node : nodes.inNameOrder()) {
-            nodes.describe(node.slot(), node.spec(), next);
-            resize(node.spec(), 1);
+            nodes.describe(node, next);
+            resize(node, 1);
         }
         for (Workload workload : workloads.values()) {
             workload.redefine(workload.state(), workload.demand(), ledger.chargeFor(workload.spec()));
             ledger.book(workload.charge(), workload.placedCount(), workload.waitingCount());
+            ledger.host(workload.charge(), workload.hostedCount());
         }
     }
 
@@ -53,11 +53,11 @@ final class Roster {
         Node node = nodes.named(name);
         removedNodes.remove(name);
         if (node != null) {
-            count(node.spec(), -1);
+            count(node, -1);
         }
         if (after == null || after.presence() == NodeState.Presence.REMOVED) {
             if (node != null) {
-                Invariant.check(node.residents().isEmpty(), "a node is removed with instances on it", name);
+                Invariant.check(node.everyone().findAny().isEmpty(), "a node is removed with instances on it", name);
                 nodes.remove(node);
             }
             if (after != null) {
@@ -66,22 +66,24 @@ final class Roster {
         } else {
             node = node == null ? nodes.add(after) : node;
             node.set(after);
-            count(node.spec(), 1);
-            nodes.describe(node.slot(), node.spec(), policy);
+            count(node, 1);
+            nodes.describe(node, policy);
         }
         return new Edit(before, after, node, null, null, List.of());
     }
 
-    private void count(NodeSpec node, int sign) {
-        nodes.dimensions().retain(node.capacity(), sign);
-        nodes.dimensions().retain(node.reserved(), sign);
-        nodes.dimensions().retain(node.overcommit(), sign);
+    private void count(Node node, int sign) {
+        nodes.dimensions().retain(node.spec().capacity(), sign);
+        nodes.dimensions().retain(node.spec().reserved(), sign);
+        nodes.dimensions().retain(node.spec().overcommit(), sign);
         census.count(node, sign);
         resize(node, sign);
     }
 
-    private void resize(NodeSpec node, int sign) {
-        ledger.resize(node, Column.limitOf(node, policy.quotaDimension(), policy), sign);
+    private void resize(Node node, int sign) {
+        if (!node.health().isLost()) {
+            ledger.resize(node.spec(), Column.limitOf(node.spec(), policy.quotaDimension(), policy), sign);
+        }
     }
 
     Edit setWorkload(String name, @Nullable WorkloadState before, @Nullable WorkloadState after) {
@@ -125,6 +127,8 @@ final class Roster {
     private void count(Workload workload, int sign) {
         workload.placed().forEach(instance -> nodes.use(instance.node(), workload, sign));
         ledger.book(workload.charge(), workload.placedCount() * sign, workload.waitingCount() * sign);
+        workload.lingering().forEach(instance -> nodes.linger(instance, sign));
+        ledger.host(workload.charge(), workload.hostedCount() * sign);
         census.count(workload.spec(), sign);
         census.countPlaced(workload, workload.placedCount() * sign);
     }
@@ -137,6 +141,7 @@ final class Roster {
         } else {
             count(instance, -1);
             instance.node = null;
+            instance.host = null;
         }
         if (after == null) {
             instance.gone = true;
@@ -145,6 +150,10 @@ final class Roster {
             instance.node = after.seat().stage() == Stage.PLACED
                     ? nodes.get(requireNonNull(after.seat().node()))
                     : null;
+            String host = after.copy() != null
+                    ? after.copy().node()
+                    : after.remnant() != null ? after.remnant().node() : null;
+            instance.host = host == null ? null : nodes.get(host);
             count(instance, 1);
         }
         return new Edit(before, after, null, workload, instance, List.of());
@@ -154,6 +163,12 @@ final class Roster {
         Workload workload = instance.workload();
         workload.count(instance, sign);
         census.countRecord(sign);
+        if (instance.lingers()) {
+            nodes.linger(instance, sign);
+        }
+        if (instance.occupiesHost()) {
+            ledger.host(workload.charge(), sign);
+        }
         if (instance.isPlaced()) {
             if (sign > 0) {
                 instance.node().add(instance);

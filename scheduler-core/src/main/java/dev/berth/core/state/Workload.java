@@ -39,6 +39,8 @@ public final class Workload {
     /** The numbers that a new instance may not take. */
     private final BitSet taken = new BitSet(1);
 
+    private final BitSet lingering = new BitSet(0);
+    private final BitSet stopping = new BitSet(0);
     private WorkloadState state;
     private Demand demand;
     private Charge charge;
@@ -48,6 +50,9 @@ public final class Workload {
     private int waitingCount;
     private int finishedCount;
     private int displacedCount;
+    private int givenUpCount;
+    private int unavailableCount;
+    private int hostedCount;
     private int lentPriority = Integer.MIN_VALUE;
     private @Nullable Map<Node, Integer> placedOn;
     private @Nullable Map<String, NavigableSet<Instance>> byHome;
@@ -188,6 +193,30 @@ public final class Workload {
         return isJob() ? finishedCount : 0;
     }
 
+    public int givenUpCount() {
+        return isJob() ? givenUpCount : 0;
+    }
+
+    public int unavailableCount() {
+        return unavailableCount;
+    }
+
+    int hostedCount() {
+        return hostedCount;
+    }
+
+    public Iterable<Instance> lingering() {
+        return () -> new Numbered(lingering);
+    }
+
+    public boolean anyStopping() {
+        return !stopping.isEmpty();
+    }
+
+    public @Nullable Instance lastStopping() {
+        return instance(stopping.length() - 1);
+    }
+
     public int wanted() {
         return placedCount + waitingCount;
     }
@@ -233,7 +262,8 @@ public final class Workload {
     }
 
     void redefine(WorkloadState next, Demand nextDemand, Charge nextCharge) {
-        boolean kindChanged = next.spec().kind() != spec().kind();
+        boolean kindChanged = next.spec().kind() != spec().kind()
+                || next.spec().instances().getClass() != spec().instances().getClass();
         state = next;
         demand = nextDemand;
         charge = nextCharge;
@@ -251,6 +281,10 @@ public final class Workload {
         }
         instances.set(number, sign > 0 ? instance : null);
         records += sign;
+        lingering.set(number, sign > 0 && instance.lingers());
+        stopping.set(number, sign > 0 && instance.isStopping());
+        unavailableCount += instance.isUnavailable() ? sign : 0;
+        hostedCount += instance.occupiesHost() ? sign : 0;
         if (byHome != null) {
             file(byHome, instance, sign);
         }
@@ -269,16 +303,18 @@ public final class Workload {
                 displacedCount += instance.state.copy() != null ? sign : 0;
             }
             case FINISHED -> finishedCount += sign;
+            case GIVEN_UP -> givenUpCount += sign;
             case IDLE -> {}
         }
     }
 
+    /** A number that is asked for again while its old copy stops waits for that. A tied one would seem to move, so it is not reused. */
     private boolean keepsNumber(InstanceState instance) {
         Stage stage = instance.seat().stage();
-        return instance.copy() != null
-                || stage == Stage.PLACED
+        return stage == Stage.PLACED
                 || stage == Stage.WAITING
-                || (stage == Stage.FINISHED && isJob());
+                || (stage != Stage.IDLE && isJob())
+                || (isTied() && (instance.copy() != null || instance.remnant() != null));
     }
 
     private static long digest(@Nullable Run run) {

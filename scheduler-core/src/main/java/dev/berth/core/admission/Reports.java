@@ -1,0 +1,53 @@
+package dev.berth.core.admission;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.LivenessChange;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+
+/** Takes in what is heard, or not heard, from hosts. */
+public final class Reports {
+    private final Pool pool;
+
+    Reports(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** A removed node stays removed, whatever its host reports. */
+    public static boolean isNews(Pool pool, CapacityReport report) {
+        NodeState node = pool.nodeState(report.node());
+        return node == null || (node.presence() != NodeState.Presence.REMOVED && !report.equals(node.report()));
+    }
+
+    void take(CapacityReport report) {
+        if (!isNews(pool, report)) {
+            return;
+        }
+        NodeChecks.check(report);
+        Node known = pool.nodes().named(report.node());
+        // A node that was fenced while it still reported is back only once its agent has started afresh.
+        boolean back = known != null
+                && (known.health().liveness() != Liveness.LIVE
+                        || (known.health().fenced() && known.epoch() != report.epoch()));
+        pool.record(new NodeFact.NodeReported(report));
+        PoolChecks.checkSize(pool);
+        if (back) {
+            pool.record(new NodeFact.LivenessSet(report.node(), Liveness.LIVE));
+        }
+    }
+
+    void take(LivenessChange change) {
+        change.nodes().forEach((name, liveness) -> {
+            Node node = pool.nodes().named(name);
+            if (node != null
+                    && (liveness == Liveness.LIVE
+                            ? !node.health().isFine()
+                            : node.spec().lease() != null && node.health().liveness() != liveness)) {
+                pool.record(new NodeFact.LivenessSet(name, liveness));
+            }
+        });
+    }
+}

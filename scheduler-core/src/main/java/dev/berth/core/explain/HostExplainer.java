@@ -1,0 +1,242 @@
+package dev.berth.core.explain;
+
+import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.host.Losses;
+import dev.berth.core.host.Pacing;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Words;
+import dev.berth.core.publish.Hindrance;
+import dev.berth.core.publish.Hindrances;
+import dev.berth.core.report.Finding;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What an instance waits for from hosts, and what failures and losses had to do with its leaving. */
+final class HostExplainer {
+    public record Withheld(String instance, String action, String node, Hindrance.Kind cause, List<String> blockers)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Withheld";
+        }
+
+        @Override
+        public String detail() {
+            String others = Figures.some(blockers);
+            return "the " + action + " of " + instance + " on " + node + " waits "
+                    + switch (cause) {
+                        case FROZEN -> "for a thaw";
+                        case PACED ->
+                            blockers.isEmpty()
+                                    ? "until what it runs after is running"
+                                    : "its turn, as maxUnavailable and with allow, behind " + others;
+                        case TARGET -> "for " + others + ", which it runs with, to begin its move";
+                        case DEPENDENTS -> "for " + others + ", which runs after it, to be confirmed stopped";
+                        case OLD_COPY -> "for its old copy to be confirmed stopped";
+                        case ROOM -> "for the room that " + others + " still takes";
+                        case AFTER ->
+                            "for what it runs after to be confirmed running"
+                                    + (blockers.isEmpty() ? "" : ": " + others);
+                        case APART -> "for " + others + ", which it must be apart from, to be confirmed stopped";
+                        case COUNTER -> "for a counter that " + others + " still holds";
+                    };
+        }
+    }
+
+    public record Unconfirmed(String instance, String node, boolean stuck, long sinceMs) implements Finding {
+        @Override
+        public String topic() {
+            return stuck ? "Stuck" : "Stopping";
+        }
+
+        @Override
+        public String detail() {
+            return instance + " was told to stop on " + node + " at " + Instant.ofEpochMilli(sinceMs)
+                    + (stuck
+                            ? " and could not be; it takes an ack of stopped, or fenced: [" + node + "]"
+                            : ", which has not confirmed it");
+        }
+    }
+
+    /** {@code dueMs} is null if it takes an operator or the end of the brake. */
+    public record OutOfReach(
+            String node,
+            long lostAtMs,
+            Recovery.IfNodeLost ifNodeLost,
+            boolean braked,
+            @Nullable Long dueMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Lost";
+        }
+
+        @Override
+        public String detail() {
+            String until = dueMs != null
+                    ? "it is replaced at " + Instant.ofEpochMilli(dueMs)
+                    : braked
+                            ? "too many nodes are out of touch, so it is replaced only after fenced: [" + node + "]"
+                            : "it is replaced only after fenced: [" + node + "]";
+            return node + " has been lost since " + Instant.ofEpochMilli(lostAtMs) + "; with ifNodeLost "
+                    + Words.of(ifNodeLost) + ", " + until;
+        }
+    }
+
+    public record Lost(String node, boolean fenced, long leaseMs, long lostAtMs, Recovery.IfNodeLost ifNodeLost)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Lost";
+        }
+
+        @Override
+        public String detail() {
+            if (fenced) {
+                return "an operator vouched that " + node + " is off";
+            }
+            return node + " sent no report for its lease of " + Figures.duration(Duration.ofMillis(leaseMs))
+                    + ", and was lost at " + Instant.ofEpochMilli(lostAtMs) + "; ifNodeLost " + Words.of(ifNodeLost)
+                    + (ifNodeLost == Recovery.IfNodeLost.FENCE
+                            ? " gave its agent half a lease more to stop it"
+                            : " replaces it without waiting for the old copy");
+        }
+    }
+
+    public record Failed(
+            String node,
+            int failuresThere,
+            int maxFailures,
+            int failures,
+            @Nullable Integer retries) implements Finding {
+        @Override
+        public String topic() {
+            return "Failed";
+        }
+
+        @Override
+        public String detail() {
+            String there = Figures.count(failuresThere, "time") + " on " + node + ", and maxFailures is " + maxFailures
+                    + (failuresThere >= maxFailures ? ", so it is banned from there" : "");
+            return retries == null
+                    ? there
+                    : there + "; " + Figures.count(failures, "time") + " in all, and retries is " + retries;
+        }
+    }
+
+    public record GivenUp(List<String> instances, int retries) implements Finding {
+        @Override
+        public String topic() {
+            return "Given up";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.some(instances) + " failed again after " + retries + " retries; clear lets it try again";
+        }
+    }
+
+    private static final int SHOWN = 5;
+
+    private final Pool pool;
+
+    HostExplainer(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** What is outstanding for the workload's first few instances that have anything outstanding. */
+    List<Finding> outstanding(Workload workload) {
+        Hindrances hindrances = new Hindrances(pool);
+        List<Finding> findings = new ArrayList<>(workload.instances()
+                .map(instance -> outstanding(instance, hindrances))
+                .filter(found -> !found.isEmpty())
+                .limit(SHOWN)
+                .flatMap(List::stream)
+                .toList());
+        if (workload.givenUpCount() > 0) {
+            findings.add(new GivenUp(
+                    workload.instances()
+                            .filter(instance -> instance.state().seat().stage() == InstanceState.Stage.GIVEN_UP)
+                            .map(instance -> instance.id().toString())
+                            .toList(),
+                    workload.spec().recovery().retries()));
+        }
+        return findings;
+    }
+
+    private List<Finding> outstanding(Instance instance, Hindrances hindrances) {
+        List<Finding> findings = new ArrayList<>();
+        Hindrance hindrance = hindrances.of(instance);
+        if (hindrance != null) {
+            boolean stops = instance.copy() != null;
+            findings.add(new Withheld(
+                    instance.toString(),
+                    stops ? "stop" : "start",
+                    (stops ? instance.host() : instance.node()).name(),
+                    hindrance.kind(),
+                    names(hindrance.blockers().get())));
+        } else if (Pacing.isPending(instance)) {
+            findings.add(new Withheld(
+                    instance.toString(),
+                    "restart",
+                    instance.host().name(),
+                    Hindrance.Kind.PACED,
+                    names(instance.workload()
+                            .instances()
+                            .filter(Instance::isUnavailable)
+                            .toList())));
+        }
+        InstanceState.Remnant remnant = instance.remnant();
+        if (remnant != null) {
+            findings.add(new Unconfirmed(instance.toString(), remnant.node(), remnant.stuck(), remnant.sinceMs()));
+        }
+        if (instance.occupiesHost() && instance.host().health().isLost()) {
+            long dueMs = Losses.dueMs(pool, instance);
+            Brake brake = pool.brake();
+            findings.add(new OutOfReach(
+                    instance.host().name(),
+                    instance.host().health().sinceMs(),
+                    Losses.promise(instance),
+                    brake != null && brake.on(),
+                    dueMs == Timers.NEVER ? null : dueMs));
+        }
+        return findings;
+    }
+
+    private static List<String> names(List<Instance> instances) {
+        return instances.stream().map(Instance::toString).toList();
+    }
+
+    Finding lost(Instance instance) {
+        Node node = instance.node();
+        return new Lost(
+                node.name(),
+                node.health().fenced(),
+                Objects.requireNonNullElse(node.spec().lease(), Duration.ZERO).toMillis(),
+                node.health().sinceMs(),
+                instance.workload().spec().recovery().ifNodeLost());
+    }
+
+    Finding failed(Instance instance) {
+        Workload workload = instance.workload();
+        Recovery recovery = workload.spec().recovery();
+        WorkloadState.Failures there = workload.state().failures().get(instance.lastNode());
+        return new Failed(
+                String.valueOf(instance.lastNode()),
+                there == null ? 0 : there.count(),
+                recovery.maxFailures(),
+                instance.state().past().failures(),
+                workload.isJob() ? recovery.retries() : null);
+    }
+}

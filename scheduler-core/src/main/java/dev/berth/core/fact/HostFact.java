@@ -1,0 +1,28 @@
+package dev.berth.core.fact;
+
+import dev.berth.core.model.InstanceId;
+
+/** What has become of an instance's copies on hosts. */
+public sealed interface HostFact extends Fact {
+    InstanceId instance();
+
+    record StartConfirmed(InstanceId instance, String node) implements HostFact {}
+
+    /** The copy on the node is gone, by its host's word or the node's loss. With {@code finished}, a job's work was done after all. */
+    record StopConfirmed(InstanceId instance, String node, boolean finished) implements HostFact {}
+
+    /** A copy that was not told to stop has {@code finished}, {@code failed} or is {@code lost}. */
+    record Ended(InstanceId instance, String node, Reason reason) implements HostFact {}
+
+    /** The copy could not be stopped. */
+    record Stuck(InstanceId instance, String node) implements HostFact {}
+
+    /** Its start or stop has not been acknowledged in time. */
+    record Overdue(InstanceId instance, String node) implements HostFact {}
+
+    /** A job's instance has used up its retries, and leaves the queue. */
+    record GivenUp(InstanceId instance) implements HostFact {}
+
+    /** Its move may begin, as {@code maxUnavailable} allows. */
+    record Released(InstanceId instance) implements HostFact {}
+}

@@ -1,0 +1,68 @@
+package dev.berth.core.host;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Figures;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+
+/** Warns once of a start or a stop that its host has not acknowledged in time. Nothing is assumed on the host's behalf. */
+public final class AckTimeouts implements Duty {
+    private final Pool pool;
+    private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
+
+    public AckTimeouts(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public long nextTimerMs() {
+        return timers.nextMs();
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        changes.instances().forEach(this::refile);
+        changes.nodes().forEach(node -> node.everyone().forEach(this::refile));
+    }
+
+    private void refile(Instance instance) {
+        timers.set(instance, dueMs(instance));
+    }
+
+    private long dueMs(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        InstanceState.Remnant remnant = instance.remnant();
+        if (copy != null && copy.condition().awaitsAck()) {
+            return !instance.host().confirms()
+                    ? 0
+                    : copy.overdue()
+                            ? Timers.NEVER
+                            : copy.sinceMs() + pool.policy().ackTimeout().toMillis();
+        }
+        return remnant == null || remnant.overdue() || remnant.stuck()
+                ? Timers.NEVER
+                : remnant.sinceMs() + pool.policy().ackTimeout().toMillis();
+    }
+
+    @Override
+    public boolean step() {
+        return timers.fire(pool.timeMs(), instance -> {
+            Node host = instance.host();
+            if (instance.copy() != null && !host.confirms()) {
+                // The node has ceased to confirm, so no ack will come.
+                pool.record(new HostFact.StartConfirmed(instance.id(), host.name()));
+            } else {
+                pool.record(new HostFact.Overdue(instance.id(), host.name()));
+                pool.record(new PoolFact.Warned("node " + host + " has not acknowledged the "
+                        + (instance.copy() != null ? "start" : "stop") + " of " + instance.id() + " within "
+                        + Figures.duration(pool.policy().ackTimeout())));
+            }
+        });
+    }
+}

@@ -1,0 +1,82 @@
+package dev.berth.core.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Condition;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Figures;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+
+/** Acts on the copies that have ended by themselves: a job's is done, and any other restarts, moves or is given up. */
+public final class Outcomes implements Duty {
+    private final Pool pool;
+    private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);
+
+    public Outcomes(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        agenda.addIf(changes.instances(), Outcomes::isOver);
+        changes.nodes().forEach(node -> agenda.addIf(node.residents(), Outcomes::isOver));
+    }
+
+    private static boolean isOver(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        return copy != null
+                && copy.condition().isOver()
+                && (instance.isPlaced() || instance.isWaiting())
+                && !instance.isFrozen();
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(instance -> {
+            if (isOver(instance)) {
+                act(instance, requireNonNull(instance.copy()).condition());
+            }
+            return false;
+        });
+    }
+
+    private void act(Instance instance, Condition condition) {
+        Workload workload = instance.workload();
+        int failures = instance.state().past().failures();
+        if (workload.isJob() && condition == Condition.FINISHED) {
+            takeOff(instance, Reason.FINISHED);
+        } else if (workload.isJob()
+                && condition == Condition.FAILED
+                && failures > workload.spec().recovery().retries()) {
+            takeOff(instance, Reason.FAILED);
+            pool.record(new HostFact.GivenUp(instance.id()));
+            pool.record(new PoolFact.Warned(
+                    "job " + instance.id() + " is given up after " + Figures.count(failures, "failure")
+                            + ", the last on " + instance.host() + "; clear lets it try again"));
+        } else if (instance.staysPut()) {
+            Reason reason = condition == Condition.LOST ? Reason.LOST : Reason.FAILED;
+            boolean banned = condition == Condition.FAILED
+                    && workload.state().isBannedFrom(instance.node().name());
+            if (banned || (instance.node().health().isLost() && condition != Condition.STUCK)) {
+                takeOff(instance, reason);
+            } else if (instance.state().restart() == null) {
+                pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
+            }
+        }
+    }
+
+    private void takeOff(Instance instance, Reason reason) {
+        if (instance.isPlaced()) {
+            pool.record(instance.leave(reason, null));
+        }
+    }
+}

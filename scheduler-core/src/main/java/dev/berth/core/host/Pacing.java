@@ -1,0 +1,103 @@
+package dev.berth.core.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.Followers;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** Lets moves, and restarts for a changed {@code run}, begin as far as {@code maxUnavailable} allows. */
+public final class Pacing implements Duty {
+    private final Pool pool;
+    private final Map<Workload, NavigableSet<Instance>> pending = new HashMap<>();
+    private final Agenda<Workload> agenda = Agenda.ofWorkloads();
+
+    public Pacing(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** Whether it waits for its turn to move or restart. */
+    public static boolean isPending(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        return copy != null
+                && (instance.isPutOff()
+                        || (instance.staysPut()
+                                && copy.runDigest() != instance.workload().runDigest()
+                                && instance.keepsCopy()));
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        for (Instance instance : changes.instances()) {
+            if (isPending(instance)) {
+                pending.computeIfAbsent(instance.workload(), workload -> new TreeSet<>(Instance.STABLE_ORDER))
+                        .add(instance);
+            } else if (!pending.isEmpty()) {
+                pending.computeIfPresent(
+                        instance.workload(),
+                        (workload, instances) -> instances.remove(instance) && instances.isEmpty() ? null : instances);
+            }
+        }
+        if (!pending.isEmpty()) {
+            agenda.addIf(changes.workloads(), pending::containsKey);
+            // What a workload's targets and their hosts do is too far off to follow one by one.
+            agenda.addIf(
+                    pending.keySet(),
+                    workload -> !workload.links().isEmpty() || !changes.nodes().isEmpty());
+        }
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(workload -> {
+            List<Fact> released = new ArrayList<>();
+            int allowed = workload.spec().recovery().maxUnavailable() - workload.unavailableCount();
+            boolean mayStart = Tally.mayStart(pool, workload);
+            for (Instance instance : pending.getOrDefault(workload, Collections.emptyNavigableSet())) {
+                if (released.size() == BATCH
+                        || instance.isFixed()
+                        || instance.host().mode() == NodeMode.FROZEN) {
+                    continue;
+                }
+                List<Instance> targets = instance.staysPut() ? List.of() : Followers.leavingTargets(pool, instance);
+                boolean follows = !targets.isEmpty()
+                        || (!instance.staysPut()
+                                && requireNonNull(instance.causeOfStop()).reason() == Reason.TOGETHER);
+                if (follows
+                        ? targets.stream().noneMatch(Instance::isPutOff)
+                        : mayStart && allowed + (instance.isUnavailable() ? 1 : 0) > 0) {
+                    released.add(
+                            instance.staysPut()
+                                    ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
+                                    : new HostFact.Released(instance.id()));
+                    // Between nodes that confirm nothing, a move is over as soon as it is published.
+                    allowed -= !instance.isUnavailable()
+                                    && (instance.host().awaitsStops()
+                                            || instance.node().confirms())
+                            ? 1
+                            : 0;
+                }
+            }
+            released.forEach(pool::record);
+            return !released.isEmpty();
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.core.move;
+
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.rule.Rules;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides anew for an instance whose start is not yet published, when its node no longer takes it. */
+public final class SecondThoughts implements Duty {
+    private final Pool pool;
+    private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
+
+    public SecondThoughts(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        agenda.addIf(changes.nodes(), node -> !node.residents().isEmpty());
+        for (Instance instance : changes.instances()) {
+            if (instance.isStuck()) {
+                agenda.add(instance.host());
+            }
+            if (instance.isPlaced() && instance.copy() != null && Overload.addsToTheExcess(instance)) {
+                agenda.add(instance.node());
+            }
+        }
+        changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(node -> {
+            Optional<Instance> unwelcome =
+                    node.residents().stream().filter(this::isUnwelcome).min(Instance.JUNIOR_FIRST);
+            unwelcome.ifPresent(this::takeBack);
+            return unwelcome.isPresent();
+        });
+    }
+
+    private boolean isUnwelcome(Instance instance) {
+        Node node = instance.node();
+        if (instance.staysPut() || instance.workload().spec().frozen()) {
+            return false;
+        }
+        // A restart in place keeps its room, and a migration that has begun arrives, even on a node that takes nothing
+        // new.
+        if (instance.isRestartingInPlace() || instance.isMigrating()) {
+            return node.health().isLost();
+        }
+        return !pool.nodes().isActive(node.slot())
+                || Overload.addsToTheExcess(instance)
+                || (instance.movesByChoice()
+                        && !Rules.standing(pool, instance.workload()).allow(node.slot()));
+    }
+
+    /** What was only moving by choice still runs where it did, and stays there with its followers. */
+    private void takeBack(Instance instance) {
+        if (!instance.movesByChoice()) {
+            pool.record(instance.leave(Reason.INELIGIBLE, null));
+            return;
+        }
+        for (Instance lifted : new Lift(pool, List.of(instance), Reason.INELIGIBLE, null).all()) {
+            if (lifted.copy() != null && (lifted == instance || lifted.host() == instance.host())) {
+                pool.record(new InstanceFact.Placed(
+                        lifted.id(), lifted.host().name(), Choice.unscored(Choice.Basis.RETURN)));
+            }
+        }
+    }
+}

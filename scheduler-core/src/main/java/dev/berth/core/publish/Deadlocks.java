@@ -1,0 +1,90 @@
+package dev.berth.core.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** When moves wait only for each other, makes a live one ordinary or, failing that, lets one begin past {@code maxUnavailable}. */
+public final class Deadlocks implements Duty {
+    private final Pool pool;
+    private final Hindrances hindrances;
+    private final Set<Workload> moving = new TreeSet<>(Workload.STABLE_ORDER);
+    private boolean stirred;
+
+    public Deadlocks(Pool pool) {
+        this.pool = pool;
+        this.hindrances = new Hindrances(pool);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        for (Instance instance : changes.instances()) {
+            if (instance.isPutOff() || instance.movesLive()) {
+                moving.add(instance.workload());
+            }
+        }
+        stirred |= !moving.isEmpty()
+                && (!changes.instances().isEmpty() || !changes.nodes().isEmpty());
+    }
+
+    @Override
+    public boolean step() {
+        if (!stirred) {
+            return false;
+        }
+        stirred = false;
+        moving.removeIf(workload -> suspects(workload).isEmpty());
+        List<Instance> suspects =
+                moving.stream().flatMap(workload -> suspects(workload).stream()).toList();
+        Optional<Instance> live = suspects.stream()
+                .filter(instance -> !instance.isPutOff() && waitsForItself(instance))
+                .findFirst();
+        if (live.isPresent()) {
+            pool.record(new InstanceFact.RestartDue(
+                    live.get().id(), requireNonNull(live.get().causeOfStop()).reason(), null));
+            return true;
+        }
+        Optional<Instance> paced = suspects.stream()
+                .filter(instance -> instance.isPutOff() && waitsForItself(instance))
+                .findFirst();
+        paced.ifPresent(instance -> pool.record(new HostFact.Released(instance.id())));
+        return paced.isPresent();
+    }
+
+    private static List<Instance> suspects(Workload workload) {
+        return ImmutableList.copyOf(
+                Iterables.filter(workload.lingering(), instance -> instance.isPutOff() || instance.movesLive()));
+    }
+
+    /** Whether all that it waits for, however indirectly, waits too, and some of that for it. */
+    private boolean waitsForItself(Instance instance) {
+        Set<Instance> seen = new HashSet<>();
+        Deque<Instance> open = new ArrayDeque<>(List.of(instance));
+        while (!open.isEmpty()) {
+            Instance next = open.pop();
+            Hindrance hindrance = next.remnant() != null ? null : hindrances.of(next);
+            List<Instance> blockers =
+                    hindrance == null ? List.of() : hindrance.blockers().get();
+            if (blockers.isEmpty()) {
+                return false;
+            }
+            blockers.stream().filter(seen::add).forEach(open::add);
+        }
+        return seen.contains(instance);
+    }
+}

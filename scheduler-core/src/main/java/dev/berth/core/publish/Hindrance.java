@@ -1,0 +1,32 @@
+package dev.berth.core.publish;
+
+import dev.berth.core.state.Instance;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Why a decision is not yet published.
+ *
+ * @param blockers the instances that it waits for, of which it needs some to move on; none if it waits for an operator
+ * @param wakers the instances, nodes or workloads, besides its own, whose change could lift it
+ */
+public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Object> wakers) {
+    /** Wakes whatever waits for a counter. */
+    static final Object COUNTERS = Kind.COUNTER;
+
+    public enum Kind {
+        FROZEN,
+        PACED,
+        TARGET,
+        DEPENDENTS,
+        OLD_COPY,
+        ROOM,
+        AFTER,
+        APART,
+        COUNTER
+    }
+
+    static Hindrance of(Kind kind) {
+        return new Hindrance(kind, List::of, List.of());
+    }
+}

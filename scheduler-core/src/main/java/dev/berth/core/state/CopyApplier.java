@@ -1,0 +1,205 @@
+package dev.berth.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Cause;
+import dev.berth.core.entity.InstanceState.Condition;
+import dev.berth.core.entity.InstanceState.Copy;
+import dev.berth.core.entity.InstanceState.Handover;
+import dev.berth.core.entity.InstanceState.Past;
+import dev.berth.core.entity.InstanceState.Remnant;
+import dev.berth.core.entity.InstanceState.Seat;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Recovery;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the facts about what hosts run: what they are told, and what they answer. */
+final class CopyApplier {
+    private final Pool pool;
+
+    CopyApplier(Pool pool) {
+        this.pool = pool;
+    }
+
+    void apply(Decision.Start start) {
+        Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
+        InstanceState old = instance.state();
+        Copy known = old.copy();
+        long digest = instance.workload().runDigest();
+        if (known != null) {
+            boolean adopted = known.condition() == Condition.ADOPTED;
+            pool.replace(
+                    old,
+                    old.withCopies(
+                            new Copy(
+                                    start.node(),
+                                    pool.seq(),
+                                    adopted ? pool.timeMs() : known.sinceMs(),
+                                    digest,
+                                    adopted ? Condition.RUNNING : known.condition(),
+                                    start.fenceEpoch(),
+                                    known.overdue()),
+                            null));
+            return;
+        }
+        Handover handover = old.handover();
+        Condition condition = !pool.nodes().get(start.node()).confirms()
+                ? Condition.RUNNING
+                : start.live() ? Condition.ARRIVING : handover != null ? Condition.RESTARTING : Condition.STARTING;
+        long sinceMs =
+                handover != null && start.live() && condition == Condition.RUNNING ? handover.sinceMs() : pool.timeMs();
+        Copy copy = new Copy(start.node(), pool.seq(), sinceMs, digest, condition, start.fenceEpoch(), false);
+        pool.replace(
+                old,
+                new InstanceState(
+                        old.id(),
+                        old.seat(),
+                        copy,
+                        null,
+                        null,
+                        null,
+                        condition == Condition.ARRIVING ? handover : null,
+                        orderKept(instance),
+                        new Past(start.node(), false, false, old.past().failures())));
+    }
+
+    void apply(Decision.Stop stop) {
+        Instance instance = requireNonNull(pool.instance(stop.instance()), stop::toString);
+        InstanceState old = instance.state();
+        Workload workload = instance.workload();
+        Copy copy = requireNonNull(old.copy());
+        Handover handover =
+                instance.isPlaced() ? new Handover(stop.reason(), stop.node(), stop.live(), copy.sinceMs()) : null;
+        Remnant remnant = stop.awaited()
+                ? new Remnant(
+                        stop.node(),
+                        copy.generation(),
+                        pool.timeMs(),
+                        copy.fenceEpoch(),
+                        copy.condition() == Condition.STUCK,
+                        false)
+                : null;
+        boolean mayStillRun = copy.condition() == Condition.LOST
+                && workload.spec().recovery().ifNodeLost() != Recovery.IfNodeLost.FENCE
+                && pool.nodes().get(stop.node()).health().fencedSeq() < copy.generation();
+        Past past = new Past(
+                stop.node(),
+                instance.capsWaived() && !workload.isJob(),
+                mayStillRun,
+                old.past().failures());
+        Seat seat = copy.condition() == Condition.FINISHED && instance.isWaiting()
+                ? ended(old, Stage.FINISHED)
+                : old.seat();
+        pool.replace(
+                old, new InstanceState(old.id(), seat, null, remnant, null, null, handover, orderKept(instance), past));
+    }
+
+    private static InstanceState.@Nullable Order orderKept(Instance instance) {
+        return instance.isPinned() ? instance.state().order() : null;
+    }
+
+    void apply(HostFact fact) {
+        Instance instance = requireNonNull(pool.instance(fact.instance()), fact::toString);
+        InstanceState old = instance.state();
+        pool.replace(old, changed(old, fact));
+        if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FAILED) {
+            WorkloadState workload = instance.workload().state();
+            Map<String, WorkloadState.Failures> failures = new TreeMap<>(workload.failures());
+            failures.compute(
+                    ended.node(),
+                    (node, before) ->
+                            new WorkloadState.Failures(before == null ? 1 : before.count() + 1, pool.timeMs()));
+            pool.replace(workload, workload.withFailures(failures));
+        }
+    }
+
+    private InstanceState changed(InstanceState old, HostFact fact) {
+        if (fact instanceof HostFact.Released) {
+            Cause cause = requireNonNull(old.departure());
+            return old.withSeat(
+                    old.seat(), new Cause(cause.reason(), cause.workload(), cause.seq(), true), old.handover());
+        }
+        if (fact instanceof HostFact.GivenUp) {
+            return old.withSeat(ended(old, Stage.GIVEN_UP), old.departure(), null);
+        }
+        Remnant remnant = old.remnant();
+        return remnant != null
+                ? changed(old, remnant, fact)
+                : changed(old, requireNonNull(old.copy(), fact::toString), fact);
+    }
+
+    private InstanceState changed(InstanceState old, Remnant remnant, HostFact fact) {
+        if (fact instanceof HostFact.StopConfirmed confirmed) {
+            InstanceState stopped = old.withCopies(null, null);
+            return confirmed.finished() ? stopped.withSeat(ended(old, Stage.FINISHED), null, null) : stopped;
+        }
+        Invariant.check(
+                fact instanceof HostFact.Stuck || fact instanceof HostFact.Overdue,
+                "a fact does not fit a stopping copy",
+                fact);
+        return old.withCopies(
+                null,
+                new Remnant(
+                        remnant.node(),
+                        remnant.generation(),
+                        remnant.sinceMs(),
+                        remnant.fenceEpoch(),
+                        remnant.stuck() || fact instanceof HostFact.Stuck,
+                        true));
+    }
+
+    private InstanceState changed(InstanceState old, Copy copy, HostFact fact) {
+        if (fact instanceof HostFact.StartConfirmed) {
+            long sinceMs = old.handover() != null ? old.handover().sinceMs() : pool.timeMs();
+            return old.withCopies(copy.in(Condition.RUNNING, sinceMs), null)
+                    .withSeat(old.seat(), old.departure(), null);
+        }
+        if (fact instanceof HostFact.Ended ended) {
+            Condition condition = ended.reason() == Reason.FINISHED
+                    ? Condition.FINISHED
+                    : ended.reason() == Reason.FAILED ? Condition.FAILED : Condition.LOST;
+            int failures = old.past().failures() + (condition == Condition.FAILED ? 1 : 0);
+            return old.withCopies(copy.in(condition, copy.sinceMs()), null)
+                    .withPast(old.past().withFailures(failures));
+        }
+        if (fact instanceof HostFact.Stuck) {
+            return old.withCopies(copy.in(Condition.STUCK, copy.sinceMs()), null);
+        }
+        Invariant.check(fact instanceof HostFact.Overdue, "a fact does not fit a running copy", fact);
+        return old.withCopies(
+                new Copy(
+                        copy.node(),
+                        copy.generation(),
+                        copy.sinceMs(),
+                        copy.runDigest(),
+                        copy.condition(),
+                        copy.fenceEpoch(),
+                        true),
+                null);
+    }
+
+    void clearRetries(Workload workload) {
+        for (Instance instance : workload.instances()
+                .filter(one -> one.state().past().failures() > 0)
+                .toList()) {
+            InstanceState old = instance.state();
+            InstanceState cleared = old.withPast(old.past().withFailures(0));
+            pool.replace(
+                    old,
+                    old.seat().stage() == Stage.GIVEN_UP
+                            ? cleared.withSeat(ended(old, Stage.IDLE), old.departure(), null)
+                            : cleared);
+        }
+    }
+
+    private Seat ended(InstanceState old, Stage stage) {
+        return new Seat(stage, old.seat().node(), old.seat().arrival(), pool.seq(), pool.timeMs());
+    }
+}
