@@ -114,12 +114,13 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         }
         if (source.getTopic().equals(topics.capacity())) {
             var report = codecs.reports.read(record.headers(), value);
-            return fromHost(report.getPool(), new Input(InputKind.CAPACITY_REPORT, null, report, null), record, source);
+            return fromHost(
+                    report.getPool(), new Input(InputKind.CAPACITY_REPORT, null, report, null, null), record, source);
         }
         var ack = codecs.acks.read(record.headers(), value);
         return fromHost(
                 ack.getPool(),
-                new Input(InputKind.ACK, null, null, InputWire.toAvro(null, InputWire.ack(ack))),
+                new Input(InputKind.ACK, null, null, InputWire.toAvro(null, InputWire.ack(ack)), null),
                 record,
                 source);
     }
@@ -128,7 +129,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
             @Nullable String named, Input input, Record<byte[], byte[]> record, Source source) {
         String pool = named == null ? Names.DEFAULT_POOL : named;
         Names.checkPool(pool);
-        return new RoutedInput(pool, source, record.timestamp(), input, null);
+        return new RoutedInput(pool, source, record.timestamp(), input, null, null, 0L);
     }
 
     private static RoutedInput request(
@@ -137,7 +138,13 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
             request.setId("at-" + source.getPartition() + "-" + source.getOffset() + "-" + record.timestamp());
         }
         RoutedInput input = new RoutedInput(
-                request.getPool(), source, record.timestamp(), new Input(InputKind.REQUEST, request, null, null), null);
+                request.getPool(),
+                source,
+                record.timestamp(),
+                new Input(InputKind.REQUEST, request, null, null, null),
+                null,
+                null,
+                0L);
         try {
             Names.checkPool(request.getPool());
             Names.checkId(request.getId());

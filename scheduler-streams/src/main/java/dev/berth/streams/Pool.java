@@ -76,7 +76,8 @@ final class Pool {
                 inbox.removeFirst();
             }
         } else if (timerMs() <= nowMs) {
-            RoutedInput tick = new RoutedInput(name, null, nowMs, InputWire.inputToAvro(name, new Tick()), null);
+            RoutedInput tick =
+                    new RoutedInput(name, null, nowMs, InputWire.inputToAvro(name, new Tick()), null, null, 0L);
             if (!begin(tick, nowMs)) {
                 inbox.addFirst(tick);
             }

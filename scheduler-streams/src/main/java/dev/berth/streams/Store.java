@@ -17,7 +17,7 @@ enum Store {
     /** Also the finished jobs. */
     WORKLOADS,
     INSTANCES,
-    /** The head of each pool's history, its policy, hold and rebalance, and its users' shares. */
+    /** The head of each pool's history, its policy, hold, brake and rebalance, and its users' shares. */
     POOLS,
     /** Each pool's source offsets, and the bounds of its backlog. */
     PROGRESS,

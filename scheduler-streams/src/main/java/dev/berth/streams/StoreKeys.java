@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import dev.berth.client.topics.Keys;
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -47,6 +48,8 @@ final class StoreKeys {
             return of(pool, "policy");
         } else if (entity instanceof Hold) {
             return of(pool, "hold");
+        } else if (entity instanceof Brake) {
+            return of(pool, "brake");
         } else if (entity instanceof Rebalance) {
             return of(pool, "rebalance");
         }

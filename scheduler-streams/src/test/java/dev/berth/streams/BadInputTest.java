@@ -51,12 +51,12 @@ class BadInputTest extends DriverTest {
                         new dev.berth.schemas.avro.Ack("p", "web", 0, AckOutcome.UNKNOWN, null, null)));
         driver.sendRaw(
                 driver.topics.capacity(),
-                driver.codecs.reports.write(
-                        new dev.berth.schemas.avro.CapacityReport(" ", "a", Map.of(), Map.of(), Map.of())));
+                driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
+                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L)));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of())));
+                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of(), false, null, 0L)));
         driver.sendRaw(driver.topics.requests(), new byte[Topics.MAX_RECORD_BYTES + 1]);
 
         assertThat(driver.read(driver.topics.deadLetters()).stream()

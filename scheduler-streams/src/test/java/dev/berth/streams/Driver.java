@@ -79,7 +79,9 @@ final class Driver implements AutoCloseable {
                 new Source(topics.requests(), 0, offset),
                 timestampMs,
                 InputWire.inputToAvro(POOL, request),
-                null);
+                null,
+                null,
+                0L);
         driver.createInputTopic(
                         SchedulerTopology.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
                 .pipeInput(POOL, codecs.routed.write(input));

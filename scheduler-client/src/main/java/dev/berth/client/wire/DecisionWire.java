@@ -34,6 +34,7 @@ public final class DecisionWire {
             avro.setLive(start.live());
             avro.setDemand(start.demand().thousandths());
             avro.setRun(ifPresent(start.run(), WorkloadWire::runToAvro));
+            avro.setFenceEpoch(start.fenceEpoch());
         } else if (decided.decision() instanceof Decision.Stop stop) {
             avro.setAction(Action.STOP);
             avro.setInstance(stop.instance().number());
@@ -43,6 +44,7 @@ public final class DecisionWire {
             avro.setTo(stop.to());
             avro.setLive(stop.live());
             avro.setFor$(stop.madeWayFor());
+            avro.setAwaited(stop.awaited());
         } else {
             avro.setAction(Action.WAIT);
             avro.setReason(symbol(((Decision.Wait) decided.decision()).reason(), dev.berth.schemas.avro.Reason.class));
@@ -69,7 +71,8 @@ public final class DecisionWire {
                         avro.getFrom(),
                         avro.getLive(),
                         new Amounts(avro.getDemand()),
-                        ifPresent(avro.getRun(), WorkloadWire::run));
+                        ifPresent(avro.getRun(), WorkloadWire::run),
+                        avro.getFenceEpoch());
             case STOP ->
                 new Decision.Stop(
                         instance(avro),
@@ -78,7 +81,8 @@ public final class DecisionWire {
                         avro.getTo(),
                         avro.getLive(),
                         required(avro.getGeneration(), "generation"),
-                        avro.getFor$());
+                        avro.getFor$(),
+                        avro.getAwaited());
             case WAIT -> new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class));
             case UNKNOWN -> throw Fields.unknown(avro.getAction());
         };

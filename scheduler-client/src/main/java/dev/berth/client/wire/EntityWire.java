@@ -1,8 +1,10 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.Fields.eachValue;
 import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.symbol;
 
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -15,10 +17,14 @@ import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.RefusedException;
+import dev.berth.schemas.avro.NodeFailures;
+import dev.berth.schemas.avro.NodeHealth;
 import dev.berth.schemas.avro.NodePresence;
 import dev.berth.schemas.avro.OpenPass;
 import dev.berth.schemas.avro.PassPhase;
+import dev.berth.schemas.avro.StoredBrake;
 import dev.berth.schemas.avro.StoredEntity;
 import dev.berth.schemas.avro.StoredHead;
 import dev.berth.schemas.avro.StoredJob;
@@ -48,6 +54,8 @@ public final class EntityWire {
                     hold.holder().workload(), hold.holder().number(), hold.nodes()));
         } else if (entity instanceof Rebalance rebalance) {
             avro.setRebalance(new StoredRebalance(rebalance.movesLeft(), rebalance.askedSeq()));
+        } else if (entity instanceof Brake brake) {
+            avro.setBrake(new StoredBrake(brake.on(), brake.sinceMs()));
         } else if (entity instanceof FinishedJob job) {
             avro.setFinishedJob(
                     new StoredJob(WorkloadWire.toAvro(job.spec()), job.instances(), job.rememberedUntilMs()));
@@ -90,6 +98,8 @@ public final class EntityWire {
         } else if (avro.getRebalance() != null) {
             return new Rebalance(
                     avro.getRebalance().getMovesLeft(), avro.getRebalance().getAskedSeq());
+        } else if (avro.getBrake() != null) {
+            return new Brake(avro.getBrake().getOn(), avro.getBrake().getSinceMs());
         } else if (avro.getFinishedJob() != null) {
             StoredJob job = avro.getFinishedJob();
             return new FinishedJob(WorkloadWire.spec(job.getSpec()), job.getInstances(), job.getRememberedUntilMs());
@@ -127,19 +137,33 @@ public final class EntityWire {
     }
 
     private static StoredNode nodeToAvro(NodeState node) {
+        NodeState.Health health = node.health();
         return new StoredNode(
                 NodeWire.toAvro(node.spec()),
                 ifPresent(node.report(), report -> NodeWire.toAvro(null, report)),
                 symbol(node.presence(), NodePresence.class),
-                node.overloadNoted());
+                node.overloadNoted(),
+                new NodeHealth(
+                        symbol(health.liveness(), dev.berth.schemas.avro.Liveness.class),
+                        health.sinceMs(),
+                        health.fenced(),
+                        health.fencedSeq(),
+                        health.lostSeq()));
     }
 
     private static NodeState node(StoredNode avro) {
+        NodeHealth health = avro.getHealth();
         return new NodeState(
                 NodeWire.spec(avro.getSpec()),
                 ifPresent(avro.getReport(), NodeWire::report),
                 symbol(avro.getPresence(), NodeState.Presence.class),
-                avro.getOverloadNoted());
+                avro.getOverloadNoted(),
+                new NodeState.Health(
+                        symbol(health.getLiveness(), Liveness.class),
+                        health.getSinceMs(),
+                        health.getFenced(),
+                        health.getFencedSeq(),
+                        health.getLostSeq()));
     }
 
     private static StoredWorkload workloadToAvro(WorkloadState workload) {
@@ -150,7 +174,8 @@ public final class EntityWire {
                 workload.askedSeq(),
                 workload.changedSeq(),
                 workload.waitPublished(),
-                workload.sawFinish());
+                workload.sawFinish(),
+                eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())));
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -161,6 +186,7 @@ public final class EntityWire {
                 avro.getAskedSeq(),
                 avro.getChangedSeq(),
                 avro.getWaitPublished(),
-                avro.getSawFinish());
+                avro.getSawFinish(),
+                eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())));
     }
 }

@@ -3,6 +3,8 @@ package dev.berth.client.wire;
 import dev.berth.core.model.RefusedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,12 @@ final class Fields {
         for (A value : values) {
             mapped.add(mapper.apply(value));
         }
+        return mapped;
+    }
+
+    static <A, B> Map<String, B> eachValue(Map<String, A> values, Function<A, B> mapper) {
+        Map<String, B> mapped = new TreeMap<>();
+        values.forEach((key, value) -> mapped.put(key, mapper.apply(value)));
         return mapped;
     }
 

@@ -1,6 +1,7 @@
 package dev.berth.client.wire;
 
 import static dev.berth.client.wire.Fields.each;
+import static dev.berth.client.wire.Fields.eachValue;
 import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.required;
 import static dev.berth.client.wire.Fields.symbol;
@@ -9,6 +10,8 @@ import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
@@ -92,20 +95,25 @@ public final class InputWire {
     }
 
     public static dev.berth.schemas.avro.Input inputToAvro(String pool, Input input) {
+        dev.berth.schemas.avro.Input avro = new dev.berth.schemas.avro.Input();
         if (input instanceof Request request) {
-            return new dev.berth.schemas.avro.Input(InputKind.REQUEST, toAvro(pool, request), null, null);
+            avro.setKind(InputKind.REQUEST);
+            avro.setRequest(toAvro(pool, request));
+        } else if (input instanceof CapacityReport report) {
+            avro.setKind(InputKind.CAPACITY_REPORT);
+            avro.setReport(NodeWire.toAvro(null, report));
+        } else if (input instanceof Ack ack) {
+            avro.setKind(InputKind.ACK);
+            avro.setAck(toAvro(null, ack));
+        } else if (input instanceof LivenessChange change) {
+            avro.setKind(InputKind.LIVENESS);
+            avro.setLiveness(eachValue(change.nodes(), it -> symbol(it, dev.berth.schemas.avro.Liveness.class)));
+        } else if (input instanceof Tick) {
+            avro.setKind(InputKind.TICK);
+        } else {
+            throw new IllegalArgumentException("No wire form for " + input.getClass());
         }
-        if (input instanceof CapacityReport report) {
-            return new dev.berth.schemas.avro.Input(
-                    InputKind.CAPACITY_REPORT, null, NodeWire.toAvro(null, report), null);
-        }
-        if (input instanceof Ack ack) {
-            return new dev.berth.schemas.avro.Input(InputKind.ACK, null, null, toAvro(null, ack));
-        }
-        if (input instanceof Tick) {
-            return new dev.berth.schemas.avro.Input(InputKind.TICK, null, null, null);
-        }
-        throw new IllegalArgumentException("No wire form for " + input.getClass());
+        return avro;
     }
 
     public static Input input(dev.berth.schemas.avro.Input avro) {
@@ -114,6 +122,9 @@ public final class InputWire {
             case CAPACITY_REPORT -> NodeWire.report(required(avro.getReport(), "report"));
             case ACK -> ack(required(avro.getAck(), "ack"));
             case TICK -> new Tick();
+            case LIVENESS ->
+                new LivenessChange(
+                        eachValue(required(avro.getLiveness(), "liveness"), it -> symbol(it, Liveness.class)));
             case UNKNOWN -> throw Fields.unknown(avro.getKind());
         };
     }

@@ -6,8 +6,10 @@ import static dev.berth.client.wire.Fields.symbol;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
+import dev.berth.schemas.avro.CopyCondition;
 import dev.berth.schemas.avro.Handover;
 import dev.berth.schemas.avro.InstanceCopy;
+import dev.berth.schemas.avro.InstanceRemnant;
 import dev.berth.schemas.avro.InstanceSeat;
 import dev.berth.schemas.avro.InstanceStage;
 import dev.berth.schemas.avro.MoveOrder;
@@ -32,8 +34,17 @@ final class InstanceWire {
                 ifPresent(
                         state.copy(),
                         it -> new InstanceCopy(
-                                it.node(), it.generation(), it.sinceMs(), it.runDigest(), it.announced())),
-                state.lastNode(),
+                                it.node(),
+                                it.generation(),
+                                it.sinceMs(),
+                                it.runDigest(),
+                                symbol(it.condition(), CopyCondition.class),
+                                it.fenceEpoch(),
+                                it.overdue())),
+                ifPresent(
+                        state.remnant(),
+                        it -> new InstanceRemnant(
+                                it.node(), it.generation(), it.sinceMs(), it.fenceEpoch(), it.stuck(), it.overdue())),
                 ifPresent(state.departure(), InstanceWire::causeToAvro),
                 ifPresent(state.restart(), InstanceWire::causeToAvro),
                 ifPresent(
@@ -44,7 +55,10 @@ final class InstanceWire {
                                 it.live(),
                                 it.sinceMs())),
                 ifPresent(state.order(), it -> new MoveOrder(it.to(), it.askedSeq(), it.madeSeq())),
-                state.capsWaived());
+                state.past().lastNode(),
+                state.past().capsWaived(),
+                state.past().mayStillRun(),
+                state.past().failures());
     }
 
     static InstanceState state(StoredInstance avro) {
@@ -64,8 +78,18 @@ final class InstanceWire {
                                 it.getGeneration(),
                                 it.getSinceMs(),
                                 it.getRunDigest(),
-                                it.getAnnounced())),
-                avro.getLastNode(),
+                                symbol(it.getCondition(), InstanceState.Condition.class),
+                                it.getFenceEpoch(),
+                                it.getOverdue())),
+                ifPresent(
+                        avro.getRemnant(),
+                        it -> new InstanceState.Remnant(
+                                it.getNode(),
+                                it.getGeneration(),
+                                it.getSinceMs(),
+                                it.getFenceEpoch(),
+                                it.getStuck(),
+                                it.getOverdue())),
                 ifPresent(avro.getDeparture(), InstanceWire::cause),
                 ifPresent(avro.getRestart(), InstanceWire::cause),
                 ifPresent(
@@ -74,15 +98,20 @@ final class InstanceWire {
                                 symbol(it.getReason(), Reason.class), it.getFrom(), it.getLive(), it.getSinceMs())),
                 ifPresent(
                         avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
-                avro.getCapsWaived());
+                new InstanceState.Past(
+                        avro.getLastNode(), avro.getCapsWaived(), avro.getMayStillRun(), avro.getFailures()));
     }
 
     private static StopCause causeToAvro(InstanceState.Cause cause) {
         return new StopCause(
-                symbol(cause.reason(), dev.berth.schemas.avro.Reason.class), cause.workload(), cause.seq());
+                symbol(cause.reason(), dev.berth.schemas.avro.Reason.class),
+                cause.workload(),
+                cause.seq(),
+                cause.released());
     }
 
     private static InstanceState.Cause cause(StopCause avro) {
-        return new InstanceState.Cause(symbol(avro.getReason(), Reason.class), avro.getWorkload(), avro.getSeq());
+        return new InstanceState.Cause(
+                symbol(avro.getReason(), Reason.class), avro.getWorkload(), avro.getSeq(), avro.getReleased());
     }
 }

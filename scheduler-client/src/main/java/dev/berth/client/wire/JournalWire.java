@@ -5,6 +5,7 @@ import static dev.berth.client.wire.Fields.symbol;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
@@ -51,6 +52,8 @@ public final class JournalWire {
             return DecisionWire.toAvro(pool, new Decided(entry.seq(), entry.timeMs(), decision));
         } else if (event instanceof InstanceFact fact) {
             return InstanceFactWire.toAvro(fact);
+        } else if (event instanceof HostFact fact) {
+            return HostFactWire.toAvro(fact);
         } else if (event instanceof WorkloadFact fact) {
             return WorkloadFactWire.toAvro(fact);
         } else if (event instanceof NodeFact fact) {
@@ -68,6 +71,8 @@ public final class JournalWire {
             return DecisionWire.decision(decision);
         } else if (avro instanceof dev.berth.schemas.avro.InstanceFact fact) {
             return InstanceFactWire.fact(fact);
+        } else if (avro instanceof dev.berth.schemas.avro.HostFact fact) {
+            return HostFactWire.fact(fact);
         } else if (avro instanceof dev.berth.schemas.avro.WorkloadFact fact) {
             return WorkloadFactWire.fact(fact);
         } else if (avro instanceof dev.berth.schemas.avro.NodeFact fact) {

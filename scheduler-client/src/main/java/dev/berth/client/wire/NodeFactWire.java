@@ -1,8 +1,10 @@
 package dev.berth.client.wire;
 
 import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.Fields.symbol;
 
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.Liveness;
 import dev.berth.schemas.avro.NodeFactKind;
 
 /** Facts about a node. */
@@ -22,6 +24,11 @@ final class NodeFactWire {
             avro.setKind(NodeFactKind.LEAVING);
         } else if (fact instanceof NodeFact.NodeRemoved) {
             avro.setKind(NodeFactKind.REMOVED);
+        } else if (fact instanceof NodeFact.LivenessSet set) {
+            avro.setKind(NodeFactKind.LIVENESS_SET);
+            avro.setLiveness(symbol(set.liveness(), dev.berth.schemas.avro.Liveness.class));
+        } else if (fact instanceof NodeFact.NodeFenced) {
+            avro.setKind(NodeFactKind.FENCED);
         } else {
             avro.setKind(NodeFactKind.OVERLOAD_NOTED);
             avro.setOverloaded(((NodeFact.OverloadNoted) fact).overloaded());
@@ -36,6 +43,10 @@ final class NodeFactWire {
             case LEAVING -> new NodeFact.NodeLeaving(avro.getNode());
             case REMOVED -> new NodeFact.NodeRemoved(avro.getNode());
             case OVERLOAD_NOTED -> new NodeFact.OverloadNoted(avro.getNode(), avro.getOverloaded());
+            case LIVENESS_SET ->
+                new NodeFact.LivenessSet(
+                        avro.getNode(), symbol(required(avro.getLiveness(), "liveness"), Liveness.class));
+            case FENCED -> new NodeFact.NodeFenced(avro.getNode());
             case UNKNOWN -> throw Fields.unknown(avro.getKind());
         };
     }

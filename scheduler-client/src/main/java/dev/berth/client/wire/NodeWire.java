@@ -5,6 +5,7 @@ import static dev.berth.client.wire.Fields.symbol;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
@@ -33,11 +34,25 @@ public final class NodeWire {
     /** The pool is null for a report inside another record. */
     public static dev.berth.schemas.avro.CapacityReport toAvro(@Nullable String pool, CapacityReport report) {
         return new dev.berth.schemas.avro.CapacityReport(
-                pool, report.node(), report.capacity().thousandths(), report.labels(), report.metrics());
+                pool,
+                report.node(),
+                report.capacity().thousandths(),
+                report.labels(),
+                report.metrics(),
+                report.confirms(),
+                ifPresent(report.lease(), Duration::toMillis),
+                report.epoch());
     }
 
     public static CapacityReport report(dev.berth.schemas.avro.CapacityReport avro) {
-        return new CapacityReport(avro.getNode(), new Amounts(avro.getCapacity()), avro.getLabels(), avro.getMetrics());
+        return new CapacityReport(
+                avro.getNode(),
+                new Amounts(avro.getCapacity()),
+                avro.getLabels(),
+                avro.getMetrics(),
+                avro.getConfirms(),
+                ifPresent(avro.getLeaseMs(), Duration::ofMillis),
+                avro.getEpoch());
     }
 
     public static NodeUtilization toAvro(String pool, NodeUse use) {
@@ -45,6 +60,7 @@ public final class NodeWire {
                 pool,
                 use.node(),
                 symbol(use.mode(), dev.berth.schemas.avro.NodeMode.class),
+                symbol(use.liveness(), dev.berth.schemas.avro.Liveness.class),
                 use.limit().thousandths(),
                 use.used().thousandths(),
                 use.instances());
@@ -56,6 +72,7 @@ public final class NodeWire {
             return new NodeUse(
                     avro.getNode(),
                     symbol(avro.getMode(), NodeMode.class),
+                    symbol(avro.getLiveness(), Liveness.class),
                     new Amounts(avro.getLimit()),
                     new Amounts(avro.getUsed()),
                     avro.getInstances());
@@ -74,8 +91,8 @@ public final class NodeWire {
                 spec.metrics(),
                 spec.accepts(),
                 symbol(spec.mode(), dev.berth.schemas.avro.NodeMode.class),
-                null,
-                null,
+                spec.confirms(),
+                ifPresent(spec.lease(), Duration::toMillis),
                 List.of());
     }
 

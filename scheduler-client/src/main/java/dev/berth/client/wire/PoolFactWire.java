@@ -34,6 +34,9 @@ final class PoolFactWire {
                     set.use(),
                     timeMs,
                     set.halfLife().toMillis()));
+        } else if (fact instanceof PoolFact.BrakeSet set) {
+            avro.setKind(PoolFactKind.BRAKE_SET);
+            avro.setBraking(set.on());
         } else {
             avro.setKind(PoolFactKind.WARNED);
             avro.setWarning(((PoolFact.Warned) fact).text());
@@ -59,6 +62,7 @@ final class PoolFactWire {
                         share.getUse(),
                         Duration.ofMillis(share.getHalfLifeMs()));
             }
+            case BRAKE_SET -> new PoolFact.BrakeSet(avro.getBraking());
             case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
             case UNKNOWN -> throw Fields.unknown(avro.getKind());
         };

@@ -31,6 +31,9 @@ final class WorkloadFactWire {
             avro.setKind(WorkloadFactKind.JOB_FORGOTTEN);
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             avro.setKind(WorkloadFactKind.WAIT_ENDED);
+        } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
+            avro.setKind(WorkloadFactKind.FAILURES_CLEARED);
+            avro.setNode(cleared.node());
         } else {
             throw new IllegalArgumentException("No wire form for " + fact.getClass());
         }
@@ -50,6 +53,7 @@ final class WorkloadFactWire {
                         required(avro.getRememberedUntilMs(), "rememberedUntilMs"));
             case JOB_FORGOTTEN -> new WorkloadFact.JobForgotten(name);
             case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
+            case FAILURES_CLEARED -> new WorkloadFact.FailuresCleared(name, avro.getNode());
             case UNKNOWN -> throw Fields.unknown(avro.getKind());
         };
     }

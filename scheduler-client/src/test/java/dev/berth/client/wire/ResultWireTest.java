@@ -32,7 +32,8 @@ class ResultWireTest {
             pass.add(new Entry(
                     i + 3L,
                     0,
-                    new Decision.Start(new InstanceId("w", i), "a", Reason.REQUESTED, null, false, Amounts.NONE, run)));
+                    new Decision.Start(
+                            new InstanceId("w", i), "a", Reason.REQUESTED, null, false, Amounts.NONE, run, 0)));
         }
         pass.add(new Entry(43, 0, new Event.Closed(Event.Verdict.ACCEPTED, null)));
 
