@@ -107,14 +107,26 @@ final class ApplyCommand extends Subcommand {
 
     /** Empty for a step that is refused without being sent. */
     private static Optional<Request> request(Step step) {
-        return step.body() instanceof Step.Valid valid && step.advance() == null
+        return step.body() instanceof Step.Valid valid && simulationOnly(step).isEmpty()
                 ? Optional.of(valid.request())
                 : Optional.empty();
     }
 
+    private static Optional<String> simulationOnly(Step step) {
+        if (step.advance() != null) {
+            return Optional.of("advance: only berth simulate can make time pass");
+        }
+        if (!step.silence().isEmpty()) {
+            return Optional.of("silence: only berth simulate can stop a node's reports");
+        }
+        return step.resume().isEmpty()
+                ? Optional.empty()
+                : Optional.of("resume: only berth simulate can make a node report");
+    }
+
     private Outcome refusal(Step step, List<GroupUse> groups) {
         if (step.body() instanceof Step.Valid valid) {
-            String cause = "advance: only berth simulate can make time pass. Take the key out to apply this step";
+            String cause = simulationOnly(step).orElseThrow() + ". Take the key out to apply this step";
             return Outcome.refused(poolOf(step), valid.request().id(), cause, groups);
         }
         return Outcome.refused(poolOf(step), "", ((Step.Malformed) step.body()).refusal(), groups);

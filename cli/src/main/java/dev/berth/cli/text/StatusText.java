@@ -6,6 +6,7 @@ import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
 import dev.berth.core.report.NodeUse;
@@ -68,11 +69,23 @@ public final class StatusText {
         if (status.paused()) {
             terminal.paragraph(Style.WARNING, "Paused: nothing is decided until the policy says paused: false.");
         }
+        printNodesThatAre(Liveness.LOST, Style.BAD, "Lost or fenced: ");
+        printNodesThatAre(Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");
         StatusReport.HeldNodes hold = status.hold();
         if (hold != null) {
             terminal.paragraph(
                     Style.WARNING,
                     "Held for " + hold.workload() + "/" + hold.instance() + ": " + Figures.some(hold.nodes()));
+        }
+    }
+
+    private void printNodesThatAre(Liveness liveness, Style style, String heading) {
+        List<String> names = status.nodes().stream()
+                .filter(node -> node.liveness() == liveness)
+                .map(NodeUse::node)
+                .toList();
+        if (!names.isEmpty()) {
+            terminal.paragraph(style, heading + (all ? String.join(", ", names) : Figures.some(names)));
         }
     }
 
@@ -83,7 +96,9 @@ public final class StatusText {
         List<NodeUse> shown = all || status.nodes().size() <= LISTED
                 ? status.nodes()
                 : status.nodes().stream()
-                        .sorted(Comparator.comparing((NodeUse node) -> node.mode() == NodeMode.ACTIVE)
+                        .sorted(Comparator.comparing(NodeUse::liveness)
+                                .reversed()
+                                .thenComparing(node -> node.mode() == NodeMode.ACTIVE)
                                 .thenComparingDouble(node -> -fullness(node)))
                         .limit(LISTED)
                         .toList();
@@ -108,7 +123,10 @@ public final class StatusText {
         for (NodeUse node : shown) {
             List<String> names = Phrases.tally(residents.getOrDefault(node.node(), List.of()));
             Line heading = Line.of(Style.STRONG, node.node())
-                    .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")");
+                    .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")")
+                    .add(
+                            node.liveness() == Liveness.LOST ? Style.BAD : Style.WARNING,
+                            node.liveness() == Liveness.LIVE ? "" : " (" + Words.of(node.liveness()) + ")");
             table.paragraph(
                     heading.add("  "),
                     names.isEmpty() ? "empty" : all ? String.join(", ", names) : Figures.some(names));

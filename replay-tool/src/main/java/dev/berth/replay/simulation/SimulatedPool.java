@@ -11,6 +11,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Fact;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
 import java.time.Instant;
@@ -18,12 +19,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** One pool with what the live scheduler keeps around its engine: a clock, timers and the request ids. */
+/** One pool with what the live scheduler keeps around its engine: a clock, timers, leases and the request ids. */
 final class SimulatedPool {
     private static final long START_MS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
 
@@ -32,6 +32,7 @@ final class SimulatedPool {
     private final String name;
     private final Consumer<List<Entry>> journal;
     private final Engine engine = Engine.empty();
+    private final Silences silences = new Silences(engine);
     private final Map<String, Accepted> accepted = new HashMap<>();
     /** From the published decisions alone, so that an expectation checks what hosts were told. */
     private final Map<String, Map<Integer, String>> running = new HashMap<>();
@@ -43,29 +44,47 @@ final class SimulatedPool {
         this.journal = journal;
     }
 
-    /** The step's outcome, with what timers decided while its time passed. */
+    /** The step's outcome, with what timers and leases decided around its request. */
     Outcome take(Step step) {
-        List<Entry> ticks = step.advance() == null
-                ? List.of()
-                : advanceTo(nowMs + step.advance().toMillis());
-        Outcome own = step.body() instanceof Step.Valid valid
-                ? submit(valid)
-                : Outcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
-        if (ticks.isEmpty()) {
+        List<Entry> before = new ArrayList<>();
+        if (step.advance() != null) {
+            before.addAll(advanceTo(nowMs + step.advance().toMillis()));
+        }
+        Optional<String> objection = silences.objection(step);
+        if (objection.isEmpty()) {
+            silences.silence(step.silence(), nowMs);
+            before.addAll(announce(silences.resume(step.resume())));
+        }
+        Outcome own;
+        if (step.body() instanceof Step.Valid valid) {
+            own = objection
+                    .map(cause -> Outcome.refused(name, valid.request().id(), cause, engine.groups()))
+                    .orElseGet(() -> submit(valid));
+        } else {
+            own = Outcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
+        }
+        // The request may have shortened a lease to less than its node has been silent.
+        List<Entry> after = announce(silences.dueAt(nowMs));
+        if (before.isEmpty() && after.isEmpty()) {
             return own;
         }
-        Outcome timers = Outcome.of(name, own.id(), ticks, List.of());
+        List<Outcome> parts = new ArrayList<>();
+        if (!before.isEmpty()) {
+            parts.add(Outcome.of(name, own.id(), before, List.of()));
+        }
+        parts.add(own);
+        if (!after.isEmpty()) {
+            parts.add(Outcome.of(name, own.id(), after, List.of()));
+        }
         return new Outcome(
                 name,
                 own.id(),
                 own.verdict(),
                 own.refusal(),
                 own.repeat(),
-                Stream.concat(timers.warnings().stream(), own.warnings().stream())
-                        .toList(),
-                Stream.concat(timers.decisions().stream(), own.decisions().stream())
-                        .toList(),
-                own.groups(),
+                parts.stream().flatMap(part -> part.warnings().stream()).toList(),
+                parts.stream().flatMap(part -> part.decisions().stream()).toList(),
+                engine.groups(),
                 own.journal());
     }
 
@@ -76,19 +95,25 @@ final class SimulatedPool {
 
     private List<Entry> advanceTo(long targetMs) {
         List<Entry> entries = new ArrayList<>();
-        OptionalLong due = engine.nextTimerMs();
-        while (due.isPresent() && due.getAsLong() <= targetMs) {
-            nowMs = Math.max(nowMs, due.getAsLong());
-            List<Entry> pass = decide(new Tick());
+        for (long dueMs = nextDueMs(); dueMs <= targetMs; dueMs = nextDueMs()) {
+            nowMs = Math.max(nowMs, dueMs);
+            LivenessChange change = silences.dueAt(nowMs);
+            List<Entry> pass = decide(change.nodes().isEmpty() ? new Tick() : change);
             entries.addAll(pass);
-            OptionalLong next = engine.nextTimerMs();
-            if (next.equals(due) && pass.stream().noneMatch(entry -> entry.event() instanceof Fact)) {
-                throw new IllegalStateException("the timer at " + due.getAsLong() + " fired and is still due");
+            if (nextDueMs() == dueMs && pass.stream().noneMatch(entry -> entry.event() instanceof Fact)) {
+                throw new IllegalStateException("the timer at " + dueMs + " fired and is still due");
             }
-            due = next;
         }
         nowMs = targetMs;
         return entries;
+    }
+
+    private long nextDueMs() {
+        return Math.min(silences.nextDueMs(), engine.nextTimerMs().orElse(Silences.NEVER));
+    }
+
+    private List<Entry> announce(LivenessChange change) {
+        return change.nodes().isEmpty() ? List.of() : decide(change);
     }
 
     private Outcome submit(Step.Valid step) {
@@ -118,6 +143,7 @@ final class SimulatedPool {
                 instancesOf(stop).remove(stop.instance().number(), stop.node());
             }
         }
+        silences.forgetUnleased();
         journal.accept(pass);
         return pass;
     }

@@ -2,15 +2,18 @@ package dev.berth.client.steps;
 
 import dev.berth.core.model.Request;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One document of a step file. A malformed step still has its pool, its time and its expectation.
+ * One document of a step file. A malformed step still has its pool, its simulation keys and its expectation.
  *
  * @param number counts from 1 in its file, and skips empty documents
  * @param line where it begins
  * @param pool null leaves the pool to the command
  * @param advance how much simulated time passes first
+ * @param silence the simulated nodes that then stop reporting
+ * @param resume those that then go back to it
  */
 public record Step(
         String file,
@@ -18,6 +21,8 @@ public record Step(
         int line,
         @Nullable String pool,
         @Nullable Duration advance,
+        List<String> silence,
+        List<String> resume,
         @Nullable Expectation expect,
         Body body) {
 

@@ -1,6 +1,7 @@
 package dev.berth.client.steps;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Ack;
@@ -62,6 +63,8 @@ final class StepReader {
         Fields unchecked = new Fields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
         String pool = apart(unchecked, "pool", value -> name(value, Names::checkPool));
         Duration advance = apart(unchecked, "advance", Value::duration);
+        List<String> silence = names(unchecked, "silence");
+        List<String> resume = names(unchecked, "resume");
         Expectation expect = apart(unchecked, "expect", ExpectationReader::read);
         Step.Body body;
         try {
@@ -69,7 +72,7 @@ final class StepReader {
         } catch (RefusedException e) {
             body = new Step.Malformed(requireNonNull(e.getMessage()));
         }
-        return new Step(file, number, document.line(), pool, advance, expect, body);
+        return new Step(file, number, document.line(), pool, advance, silence, resume, expect, body);
     }
 
     /** Reads a key that counts however malformed the rest of the step is. */
@@ -82,13 +85,12 @@ final class StepReader {
         }
     }
 
+    private List<String> names(Fields step, String key) {
+        return requireNonNullElse(apart(step, key, value -> step.texts(key)), List.of());
+    }
+
     private Step.Valid request(int number, IntFunction<String> madeUpId) {
         Fields step = root.withinWeight().fields(KEYS);
-        for (String key : List.of("silence", "resume")) {
-            if (step.has(key)) {
-                throw step.required(key).refusal("not available yet, as nodes cannot have a lease");
-            }
-        }
         String id = step.optional("id", value -> name(value, Names::checkId));
         Value rebalance = step.written("rebalance");
         Request.Builder request = Request.withId(id != null ? id : madeUpId.apply(number))

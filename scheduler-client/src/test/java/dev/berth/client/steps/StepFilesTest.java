@@ -191,7 +191,7 @@ class StepFilesTest {
             workloads: [{name: w, run: {command: ls -l}}]  | expected a list
             workloads: [{name: w, with: [{by: rack}]}]     | needs "workload" or "labels"
             advance: 90                                    | not a duration
-            silence: [a]                                   | silence: not available yet
+            silence: {a: 1}                                | silence: expected a list
             expect: {start: 1}                             | Did you mean "starts"?
             [a, b]                                         | expected a map
             """)
