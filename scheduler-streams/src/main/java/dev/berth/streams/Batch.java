@@ -1,5 +1,6 @@
 package dev.berth.streams;
 
+import dev.berth.core.fact.HostFact;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.JournalWire;
@@ -55,8 +56,11 @@ final class Batch {
                 writes.add(() -> storage.tombstones().cancel(key));
             } else if (entry.event() instanceof Decision.Stop stop) {
                 String key = publish(stop.node(), stop.instance(), avro);
-                writes.add(() -> storage.tombstones().schedule(key, nowMs));
-            }
+                writes.add(stop.awaited() ? () -> storage.tombstones().await(key) : () -> storage.tombstones().schedule(key, nowMs));
+} else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
+String key = Keys.decision(pool, confirmed.node(), confirmed.instance());
+writes.add(() -> storage.tombstones().confirm(key, nowMs));
+}
         }
         for (Entity entity : slice.deleted()) {
             delete(StoreKeys.storeOf(entity), StoreKeys.of(pool, entity));

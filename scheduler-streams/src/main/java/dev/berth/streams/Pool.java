@@ -1,5 +1,7 @@
 package dev.berth.streams;
 
+import dev.berth.client.wire.NodeWire;
+import dev.berth.core.model.LivenessChange;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.wire.InputWire;
@@ -25,71 +27,77 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One pool: its engine, and the inputs that wait for it. While a pass is open, its input is first in the backlog. */
+/** One pool: its engine, its leases, and the inputs that wait for it. While a pass is open, its input is first in the backlog. */
 final class Pool {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
-    private static final long FIRST_TICK_PAUSE_MS = 1_000;
-    private static final long LONGEST_TICK_PAUSE_MS = 300_000;
 
     private final String name;
     private final PoolStorage storage;
     private final Slicer slicer;
     private final Inbox inbox;
+private final LeaseKeeper leases;
+private final Backoff ticks = new Backoff();
+private final Backoff livenessChanges = new Backoff();
     private Engine engine;
     private @Nullable Pass open;
-    private long tickPauseMs;
-    private long noTickBeforeMs;
 
     private record Pass(Input input, @Nullable Source source) {}
 
-    Pool(String name, PoolStorage storage, Slicer slicer) {
+    Pool(String name, PoolStorage storage, Slicer slicer, long nowMs) {
         this.name = name;
         this.storage = storage;
         this.slicer = slicer;
         this.inbox = storage.inbox(name);
         this.engine = storage.restore(name);
+this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
         if (engine.head().open() != null) {
             RoutedInput first = inbox.first();
             open = new Pass(InputWire.input(first.getInput()), first.getSource());
         }
     }
 
-    /** When it next needs a turn. */
-    long dueMs() {
-        return inbox.isEmpty() ? timerMs() : 0;
-    }
+/** When it next needs a turn. */
+long dueMs() { return inbox.isEmpty() ? Math.min(leases.markerDueMs(), Math.min(livenessMs(), timerMs())) : 0; }
 
-    void offer(RoutedInput input, long nowMs) {
-        if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) {
-            return;
-        }
-        if (!inbox.isEmpty() || !begin(input, nowMs)) {
-            inbox.addLast(input);
-        }
-        inbox.save();
-    }
+void offer(RoutedInput input, long nowMs) {
+if (input.getMarker() != null) {
+leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
+return;
+}
+if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) { return; }
+var report = input.getInput().getReport();
+boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
+if (!heartbeat && (!inbox.isEmpty() || !begin(input, nowMs))) { inbox.addLast(input); }
+inbox.save();
+}
 
-    /** Does one slice at most. */
-    void takeTurn(long nowMs) {
-        if (open != null) {
-            if (slice(open, nowMs)) {
-                inbox.removeFirst();
-            }
-        } else if (timerMs() <= nowMs) {
-            RoutedInput tick =
-                    new RoutedInput(name, null, nowMs, InputWire.inputToAvro(name, new Tick()), null, null, 0L);
-            if (!begin(tick, nowMs)) {
-                inbox.addFirst(tick);
-            }
-        } else if (!inbox.isEmpty() && begin(inbox.first(), nowMs)) {
-            inbox.removeFirst();
-        }
-        inbox.save();
-    }
+/** Does one slice at most. */
+void takeTurn(long nowMs) {
+if (leases.markerDueMs() <= nowMs) { storage.sendMarker(leases.nextMarker(nowMs)); }
+if (open != null) {
+if (slice(open, nowMs)) { inbox.removeFirst(); }
+} else if (livenessMs() <= nowMs) {
+beginOwn(leases.takeChange(), nowMs);
+} else if (timerMs() <= nowMs) {
+beginOwn(new Tick(), nowMs);
+} else if (inbox.isEmpty()) {
+return;
+} else if (begin(inbox.first(), nowMs)) {
+inbox.removeFirst();
+}
+inbox.save();
+leases.judgeIfCaughtUp();
+}
 
-    private long timerMs() {
-        return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), noTickBeforeMs);
-    }
+private long timerMs() { return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), ticks.notBeforeMs()); }
+
+private long livenessMs() { return leases.hasChange() ? livenessChanges.notBeforeMs() : Alarm.NEVER; }
+
+private void beginOwn(Input input, long nowMs) {
+if (!slice(new Pass(input, null), nowMs)) {
+inbox.addFirst(RoutedInput.newBuilder().setPool(name).setSourceTimeMs(nowMs).setInput(InputWire.inputToAvro(name, input)).build());
+}
+}
 
     /** Says whether the input is done with. */
     private boolean begin(RoutedInput routed, long nowMs) {
@@ -111,7 +119,7 @@ final class Pool {
                     nowMs);
             return true;
         }
-        if (input instanceof CapacityReport report && !isNews(report)) {
+        if (input instanceof CapacityReport report && !(leases.admits(report, routed) && isNews(report))) {
             return true;
         }
         if (input instanceof Request request) {
@@ -174,10 +182,11 @@ final class Pool {
             batch = encode(pass, firstSeq, slice, nowMs);
         }
         batch.write();
+leases.follow(slice, engine, nowMs);
         inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
         open = slice.done() ? null : pass;
-        if (slice.done() && pass.input() instanceof Tick) {
-            paceTicks(nowMs);
+        if (slice.done()) {
+pace(pass.input(), nowMs);
         }
         return slice.done();
     }
@@ -201,11 +210,11 @@ final class Pool {
         return batch;
     }
 
-    /** A tick that leaves its timer due, as one that failed does, would otherwise fill the journal. */
-    private void paceTicks(long nowMs) {
-        boolean stillDue =
-                engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs();
-        tickPauseMs = stillDue ? Math.min(Math.max(2 * tickPauseMs, FIRST_TICK_PAUSE_MS), LONGEST_TICK_PAUSE_MS) : 0;
-        noTickBeforeMs = nowMs + tickPauseMs;
-    }
+private void pace(Input done, long nowMs) {
+if (done instanceof Tick) {
+ticks.tried(engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs(), nowMs);
+} else if (done instanceof LivenessChange change) {
+livenessChanges.tried(change.nodes().entrySet().stream().anyMatch(it -> engine.lease(it.getKey()).filter(lease -> lease.liveness() != it.getValue()).isPresent()), nowMs);
+}
+}
 }

@@ -32,6 +32,7 @@ final class Rota {
 
     void offer(RoutedInput input) {
         long startNanos = System.nanoTime();
+if (input.getMarker() != null && !pools.containsKey(input.getPool())) { return; }
         Pool pool = pool(input.getPool());
         pool.offer(input, context.currentSystemTimeMs());
         alarm.ringBy(Math.min(pool.dueMs(), storage.tombstones().dueMs()));
@@ -44,7 +45,7 @@ final class Rota {
     }
 
     private Pool pool(String name) {
-        return pools.computeIfAbsent(name, absent -> new Pool(name, storage, slicer));
+        return pools.computeIfAbsent(name, absent -> new Pool(name, storage, slicer, context.currentSystemTimeMs()));
     }
 
     private void runRound(long nowMs) {

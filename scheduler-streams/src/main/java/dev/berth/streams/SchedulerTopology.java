@@ -1,5 +1,7 @@
 package dev.berth.streams;
 
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.client.topics.Keys;
@@ -22,13 +24,14 @@ import org.apache.kafka.streams.kstream.Repartitioned;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 
-/** Decode, repartition by pool, decide. */
+/** Decode, repartition by pool, decide. The pools' markers go round again, through the capacity topic. */
 final class SchedulerTopology {
     static final String BY_POOL = "by-pool";
     static final String DEAD_LETTERS = "dead-letters";
     static final String JOURNAL = "journal";
     static final String DECISIONS = "decisions";
     static final String RESULTS = "results";
+static final String MARKERS = "markers";
 
     /** The largest value that is written. The rest of a record's limit is for its key and its batch. */
     static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - 64 * 1024;
@@ -45,9 +48,9 @@ final class SchedulerTopology {
 
     static Topology build(
             Topics topics, int partitions, Codecs codecs, ProcessorSupplier<String, byte[], String, byte[]> pools) {
-        StreamPartitioner<String, byte[]> byPool = partitioner(Partitions::ofPool);
-        StreamPartitioner<String, byte[]> byNode = partitioner((key, count) ->
-                Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
+Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
+Partitioner byNode = (key, headers, count) -> Set.of(Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
+Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryPartition(headers, count);
 
         StreamsBuilder builder = new StreamsBuilder();
         Stream.of(Store.values()).forEach(store -> builder.addStateStore(store.builder()));
@@ -74,12 +77,19 @@ final class SchedulerTopology {
                 .addSink(DEAD_LETTERS, topics.deadLetters(), bytes, bytes, DECODE)
                 .addSink(JOURNAL, topics.journal(), text, bytes, byPool, POOL)
                 .addSink(DECISIONS, topics.decisions(), text, bytes, byNode, POOL)
-                .addSink(RESULTS, topics.results(), text, bytes, byPool, POOL);
+                .addSink(RESULTS, topics.results(), text, bytes, byPool, POOL)
+.addSink(MARKERS, topics.capacity(), text, bytes, everyPartition, POOL);
     }
 
-    // Kafka 4.4 deprecates the interface's only abstract method, so every partitioner has to implement it.
-    @SuppressWarnings("removal")
-    private static StreamPartitioner<String, byte[]> partitioner(BiFunction<String, Integer, Integer> ofKey) {
-        return (topic, key, value, count) -> Optional.of(Set.of(ofKey.apply(key, count)));
-    }
+private interface Partitioner extends StreamPartitioner<String, byte[]> {
+Set<Integer> choose(String key, Headers headers, int count);
+
+@Override
+default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, Headers headers, int count) { return Optional.of(choose(key, headers, count)); }
+
+// Kafka 4.4 deprecates the interface's only abstract method, so every partitioner has to implement it.
+@SuppressWarnings("removal")
+@Override
+default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, int count) { return partitions(topic, key, value, new RecordHeaders(), count); }
+}
 }

@@ -24,7 +24,7 @@ enum Store {
     /** The input of a pass that is between slices, and those that wait behind it. */
     BACKLOG,
     REQUEST_IDS,
-    /** When each stop in the decisions topic is due its tombstone. */
+    /** When each stop in the decisions topic is due its tombstone: never, while it awaits confirmation. */
     STOPS;
 
     /** Together they restore a pool's engine. */

@@ -11,7 +11,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 
-/** Clears a stop out of the compacted decisions topic once its host has had time to see it. */
+/** Clears a stop out of the compacted decisions topic once it is confirmed or, if it never will be, a day old. */
 final class Tombstones {
     static final Duration DELAY = Duration.ofDays(1);
 
@@ -19,7 +19,7 @@ final class Tombstones {
 
     private final ProcessorContext<String, byte[]> context;
     private final KeyValueStore<String, byte[]> store;
-    /** The store's content, soonest first. */
+    /** The store's content, soonest first, without the stops that await confirmation. */
     private final Map<String, Long> dueByKey = new LinkedHashMap<>();
 
     Tombstones(ProcessorContext<String, byte[]> context) {
@@ -29,6 +29,7 @@ final class Tombstones {
         try (KeyValueIterator<String, byte[]> all = store.all()) {
             all.forEachRemaining(record -> saved.add(Map.entry(record.key, Longs.fromByteArray(record.value))));
         }
+saved.removeIf(stop -> stop.getValue() == Alarm.NEVER);
         saved.sort(Map.Entry.comparingByValue());
         saved.forEach(stop -> dueByKey.put(stop.getKey(), stop.getValue()));
     }
@@ -40,8 +41,17 @@ final class Tombstones {
         store.put(key, Longs.toByteArray(dueMs));
     }
 
+void await(String key) {
+dueByKey.remove(key);
+store.put(key, Longs.toByteArray(Alarm.NEVER));
+}
+
+/** Does nothing if the key has been started again since its stop. */
+void confirm(String key, long nowMs) { if (store.get(key) != null) { send(key, nowMs); } }
+
     void cancel(String key) {
-        if (dueByKey.remove(key) != null) {
+dueByKey.remove(key);
+        if (store.get(key) != null) {
             store.delete(key);
         }
     }
@@ -52,9 +62,12 @@ final class Tombstones {
 
     void sendDue(long nowMs) {
         for (int sent = 0; sent < MOST_IN_A_ROUND && dueMs() <= nowMs; sent++) {
-            String key = dueByKey.keySet().iterator().next();
-            context.forward(new Record<String, byte[]>(key, null, nowMs), SchedulerTopology.DECISIONS);
-            cancel(key);
-        }
+send(dueByKey.keySet().iterator().next(), nowMs);
+}
+}
+
+private void send(String key, long nowMs) {
+context.forward(new Record<String, byte[]>(key, null, nowMs), SchedulerTopology.DECISIONS);
+cancel(key);
     }
 }
