@@ -92,13 +92,17 @@ class ConnectedCommandsTest {
     }
 
     @Test
-    void aStepThatAdvancesTimeIsRefusedByNameAndTheNextGoesOn() throws IOException {
+    void aStepWithASimulationKeyIsRefusedByNameAndTheNextGoesOn() throws IOException {
         List<JsonNode> steps = new Client(connection, "advance")
-                .apply("{advance: 1h, nodes: [{name: never}]}\n---\n" + ONE_WAITS, "--json")
+                .apply(
+                        "{advance: 1h, nodes: [{name: never}]}\n---\nsilence: [a]\n---\nresume: [a]\n---\n" + ONE_WAITS,
+                        "--json")
                 .json();
 
         assertThat(steps.get(0).get("refused").asText()).startsWith("advance:");
-        assertThat(steps.get(1).at("/decisions/0/node").asText()).isEqualTo("b");
+        assertThat(steps.get(1).get("refused").asText()).startsWith("silence:");
+        assertThat(steps.get(2).get("refused").asText()).startsWith("resume:");
+        assertThat(steps.get(3).at("/decisions/0/node").asText()).isEqualTo("b");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.berth.streams;
 
-import dev.berth.core.fact.HostFact;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.JournalWire;
@@ -11,6 +10,7 @@ import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.NodeUse;
@@ -56,11 +56,14 @@ final class Batch {
                 writes.add(() -> storage.tombstones().cancel(key));
             } else if (entry.event() instanceof Decision.Stop stop) {
                 String key = publish(stop.node(), stop.instance(), avro);
-                writes.add(stop.awaited() ? () -> storage.tombstones().await(key) : () -> storage.tombstones().schedule(key, nowMs));
-} else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
-String key = Keys.decision(pool, confirmed.node(), confirmed.instance());
-writes.add(() -> storage.tombstones().confirm(key, nowMs));
-}
+                writes.add(
+                        stop.awaited()
+                                ? () -> storage.tombstones().await(key)
+                                : () -> storage.tombstones().schedule(key, nowMs));
+            } else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
+                String key = Keys.decision(pool, confirmed.node(), confirmed.instance());
+                writes.add(() -> storage.tombstones().confirm(key, nowMs));
+            }
         }
         for (Entity entity : slice.deleted()) {
             delete(StoreKeys.storeOf(entity), StoreKeys.of(pool, entity));

@@ -52,10 +52,14 @@ final class Inbox {
         return progress.getBacklogStart() == progress.getBacklogEnd();
     }
 
-/** The place in the backlog that the next input gets. */
-long end() { return progress.getBacklogEnd(); }
+    /** The place in the backlog that the next input gets. */
+    long end() {
+        return progress.getBacklogEnd();
+    }
 
-boolean isDoneUpTo(long place) { return progress.getBacklogStart() >= place; }
+    boolean isDoneUpTo(long place) {
+        return progress.getBacklogStart() >= place;
+    }
 
     RoutedInput first() {
         byte[] saved = backlog.get(key(progress.getBacklogStart()));

@@ -103,7 +103,10 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     private RoutedInput decode(Record<byte[], byte[]> record, Source source) {
         byte[] value = record.value();
         if (value == null) {
-return MarkerRecords.read(record, source).filter(marker -> source.getTopic().equals(topics.capacity())).orElseThrow(() -> new RefusedException("The record has no value. A tombstone means nothing on this topic."));
+            return MarkerRecords.read(record, source)
+                    .filter(marker -> source.getTopic().equals(topics.capacity()))
+                    .orElseThrow(() ->
+                            new RefusedException("The record has no value. A tombstone means nothing on this topic."));
         }
         // Compression lets a value past the topic's own limit.
         if (value.length > Topics.MAX_RECORD_BYTES) {

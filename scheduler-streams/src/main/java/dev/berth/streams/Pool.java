@@ -1,10 +1,9 @@
 package dev.berth.streams;
 
-import dev.berth.client.wire.NodeWire;
-import dev.berth.core.model.LivenessChange;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
 import dev.berth.client.wire.ResultWire;
@@ -14,6 +13,7 @@ import dev.berth.core.entity.Head;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
@@ -35,9 +35,9 @@ final class Pool {
     private final PoolStorage storage;
     private final Slicer slicer;
     private final Inbox inbox;
-private final LeaseKeeper leases;
-private final Backoff ticks = new Backoff();
-private final Backoff livenessChanges = new Backoff();
+    private final LeaseKeeper leases;
+    private final Backoff ticks = new Backoff();
+    private final Backoff livenessChanges = new Backoff();
     private Engine engine;
     private @Nullable Pass open;
 
@@ -49,55 +49,73 @@ private final Backoff livenessChanges = new Backoff();
         this.slicer = slicer;
         this.inbox = storage.inbox(name);
         this.engine = storage.restore(name);
-this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
+        this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
         if (engine.head().open() != null) {
             RoutedInput first = inbox.first();
             open = new Pass(InputWire.input(first.getInput()), first.getSource());
         }
     }
 
-/** When it next needs a turn. */
-long dueMs() { return inbox.isEmpty() ? Math.min(leases.markerDueMs(), Math.min(livenessMs(), timerMs())) : 0; }
+    /** When it next needs a turn. */
+    long dueMs() {
+        return inbox.isEmpty() ? Math.min(leases.markerDueMs(), Math.min(livenessMs(), timerMs())) : 0;
+    }
 
-void offer(RoutedInput input, long nowMs) {
-if (input.getMarker() != null) {
-leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
-return;
-}
-if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) { return; }
-var report = input.getInput().getReport();
-boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
-if (!heartbeat && (!inbox.isEmpty() || !begin(input, nowMs))) { inbox.addLast(input); }
-inbox.save();
-}
+    void offer(RoutedInput input, long nowMs) {
+        if (input.getMarker() != null) {
+            leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
+            return;
+        }
+        if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) {
+            return;
+        }
+        var report = input.getInput().getReport();
+        boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
+        if (!heartbeat && (!inbox.isEmpty() || !begin(input, nowMs))) {
+            inbox.addLast(input);
+        }
+        inbox.save();
+    }
 
-/** Does one slice at most. */
-void takeTurn(long nowMs) {
-if (leases.markerDueMs() <= nowMs) { storage.sendMarker(leases.nextMarker(nowMs)); }
-if (open != null) {
-if (slice(open, nowMs)) { inbox.removeFirst(); }
-} else if (livenessMs() <= nowMs) {
-beginOwn(leases.takeChange(), nowMs);
-} else if (timerMs() <= nowMs) {
-beginOwn(new Tick(), nowMs);
-} else if (inbox.isEmpty()) {
-return;
-} else if (begin(inbox.first(), nowMs)) {
-inbox.removeFirst();
-}
-inbox.save();
-leases.judgeIfCaughtUp();
-}
+    /** Does one slice at most. */
+    void takeTurn(long nowMs) {
+        if (leases.markerDueMs() <= nowMs) {
+            storage.sendMarker(leases.nextMarker(nowMs));
+        }
+        if (open != null) {
+            if (slice(open, nowMs)) {
+                inbox.removeFirst();
+            }
+        } else if (livenessMs() <= nowMs) {
+            beginOwn(leases.takeChange(), nowMs);
+        } else if (timerMs() <= nowMs) {
+            beginOwn(new Tick(), nowMs);
+        } else if (inbox.isEmpty()) {
+            return;
+        } else if (begin(inbox.first(), nowMs)) {
+            inbox.removeFirst();
+        }
+        inbox.save();
+        leases.judgeIfCaughtUp();
+    }
 
-private long timerMs() { return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), ticks.notBeforeMs()); }
+    private long timerMs() {
+        return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), ticks.notBeforeMs());
+    }
 
-private long livenessMs() { return leases.hasChange() ? livenessChanges.notBeforeMs() : Alarm.NEVER; }
+    private long livenessMs() {
+        return leases.hasChange() ? livenessChanges.notBeforeMs() : Alarm.NEVER;
+    }
 
-private void beginOwn(Input input, long nowMs) {
-if (!slice(new Pass(input, null), nowMs)) {
-inbox.addFirst(RoutedInput.newBuilder().setPool(name).setSourceTimeMs(nowMs).setInput(InputWire.inputToAvro(name, input)).build());
-}
-}
+    private void beginOwn(Input input, long nowMs) {
+        if (!slice(new Pass(input, null), nowMs)) {
+            inbox.addFirst(RoutedInput.newBuilder()
+                    .setPool(name)
+                    .setSourceTimeMs(nowMs)
+                    .setInput(InputWire.inputToAvro(name, input))
+                    .build());
+        }
+    }
 
     /** Says whether the input is done with. */
     private boolean begin(RoutedInput routed, long nowMs) {
@@ -182,11 +200,11 @@ inbox.addFirst(RoutedInput.newBuilder().setPool(name).setSourceTimeMs(nowMs).set
             batch = encode(pass, firstSeq, slice, nowMs);
         }
         batch.write();
-leases.follow(slice, engine, nowMs);
+        leases.follow(slice, engine, nowMs);
         inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
         open = slice.done() ? null : pass;
         if (slice.done()) {
-pace(pass.input(), nowMs);
+            pace(pass.input(), nowMs);
         }
         return slice.done();
     }
@@ -210,11 +228,17 @@ pace(pass.input(), nowMs);
         return batch;
     }
 
-private void pace(Input done, long nowMs) {
-if (done instanceof Tick) {
-ticks.tried(engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs(), nowMs);
-} else if (done instanceof LivenessChange change) {
-livenessChanges.tried(change.nodes().entrySet().stream().anyMatch(it -> engine.lease(it.getKey()).filter(lease -> lease.liveness() != it.getValue()).isPresent()), nowMs);
-}
-}
+    private void pace(Input done, long nowMs) {
+        if (done instanceof Tick) {
+            ticks.tried(
+                    engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs(), nowMs);
+        } else if (done instanceof LivenessChange change) {
+            livenessChanges.tried(
+                    change.nodes().entrySet().stream()
+                            .anyMatch(it -> engine.lease(it.getKey())
+                                    .filter(lease -> lease.liveness() != it.getValue())
+                                    .isPresent()),
+                    nowMs);
+        }
+    }
 }

@@ -70,7 +70,9 @@ final class PoolStorage {
         return stores.computeIfAbsent(store, absent -> store.in(context));
     }
 
-void sendMarker(Record<String, byte[]> marker) { context.forward(marker, SchedulerTopology.MARKERS); }
+    void sendMarker(Record<String, byte[]> marker) {
+        context.forward(marker, SchedulerTopology.MARKERS);
+    }
 
     void send(String sink, String key, byte[] value, long nowMs) {
         context.forward(new Record<>(key, value, nowMs), sink);

@@ -32,7 +32,9 @@ final class Rota {
 
     void offer(RoutedInput input) {
         long startNanos = System.nanoTime();
-if (input.getMarker() != null && !pools.containsKey(input.getPool())) { return; }
+        if (input.getMarker() != null && !pools.containsKey(input.getPool())) {
+            return;
+        }
         Pool pool = pool(input.getPool());
         pool.offer(input, context.currentSystemTimeMs());
         alarm.ringBy(Math.min(pool.dueMs(), storage.tombstones().dueMs()));

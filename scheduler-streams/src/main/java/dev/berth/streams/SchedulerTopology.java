@@ -1,7 +1,5 @@
 package dev.berth.streams;
 
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.client.topics.Keys;
@@ -10,8 +8,9 @@ import dev.berth.client.topics.Topics;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
@@ -31,7 +30,7 @@ final class SchedulerTopology {
     static final String JOURNAL = "journal";
     static final String DECISIONS = "decisions";
     static final String RESULTS = "results";
-static final String MARKERS = "markers";
+    static final String MARKERS = "markers";
 
     /** The largest value that is written. The rest of a record's limit is for its key and its batch. */
     static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - 64 * 1024;
@@ -48,9 +47,10 @@ static final String MARKERS = "markers";
 
     static Topology build(
             Topics topics, int partitions, Codecs codecs, ProcessorSupplier<String, byte[], String, byte[]> pools) {
-Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
-Partitioner byNode = (key, headers, count) -> Set.of(Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
-Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryPartition(headers, count);
+        Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
+        Partitioner byNode = (key, headers, count) ->
+                Set.of(Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
+        Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryPartition(headers, count);
 
         StreamsBuilder builder = new StreamsBuilder();
         Stream.of(Store.values()).forEach(store -> builder.addStateStore(store.builder()));
@@ -78,18 +78,22 @@ Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryParti
                 .addSink(JOURNAL, topics.journal(), text, bytes, byPool, POOL)
                 .addSink(DECISIONS, topics.decisions(), text, bytes, byNode, POOL)
                 .addSink(RESULTS, topics.results(), text, bytes, byPool, POOL)
-.addSink(MARKERS, topics.capacity(), text, bytes, everyPartition, POOL);
+                .addSink(MARKERS, topics.capacity(), text, bytes, everyPartition, POOL);
     }
 
-private interface Partitioner extends StreamPartitioner<String, byte[]> {
-Set<Integer> choose(String key, Headers headers, int count);
+    private interface Partitioner extends StreamPartitioner<String, byte[]> {
+        Set<Integer> choose(String key, Headers headers, int count);
 
-@Override
-default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, Headers headers, int count) { return Optional.of(choose(key, headers, count)); }
+        @Override
+        default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, Headers headers, int count) {
+            return Optional.of(choose(key, headers, count));
+        }
 
-// Kafka 4.4 deprecates the interface's only abstract method, so every partitioner has to implement it.
-@SuppressWarnings("removal")
-@Override
-default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, int count) { return partitions(topic, key, value, new RecordHeaders(), count); }
-}
+        // Kafka 4.4 deprecates the interface's only abstract method, so every partitioner has to implement it.
+        @SuppressWarnings("removal")
+        @Override
+        default Optional<Set<Integer>> partitions(String topic, String key, byte[] value, int count) {
+            return partitions(topic, key, value, new RecordHeaders(), count);
+        }
+    }
 }

@@ -29,7 +29,7 @@ final class Tombstones {
         try (KeyValueIterator<String, byte[]> all = store.all()) {
             all.forEachRemaining(record -> saved.add(Map.entry(record.key, Longs.fromByteArray(record.value))));
         }
-saved.removeIf(stop -> stop.getValue() == Alarm.NEVER);
+        saved.removeIf(stop -> stop.getValue() == Alarm.NEVER);
         saved.sort(Map.Entry.comparingByValue());
         saved.forEach(stop -> dueByKey.put(stop.getKey(), stop.getValue()));
     }
@@ -41,16 +41,20 @@ saved.removeIf(stop -> stop.getValue() == Alarm.NEVER);
         store.put(key, Longs.toByteArray(dueMs));
     }
 
-void await(String key) {
-dueByKey.remove(key);
-store.put(key, Longs.toByteArray(Alarm.NEVER));
-}
+    void await(String key) {
+        dueByKey.remove(key);
+        store.put(key, Longs.toByteArray(Alarm.NEVER));
+    }
 
-/** Does nothing if the key has been started again since its stop. */
-void confirm(String key, long nowMs) { if (store.get(key) != null) { send(key, nowMs); } }
+    /** Does nothing if the key has been started again since its stop. */
+    void confirm(String key, long nowMs) {
+        if (store.get(key) != null) {
+            send(key, nowMs);
+        }
+    }
 
     void cancel(String key) {
-dueByKey.remove(key);
+        dueByKey.remove(key);
         if (store.get(key) != null) {
             store.delete(key);
         }
@@ -62,12 +66,12 @@ dueByKey.remove(key);
 
     void sendDue(long nowMs) {
         for (int sent = 0; sent < MOST_IN_A_ROUND && dueMs() <= nowMs; sent++) {
-send(dueByKey.keySet().iterator().next(), nowMs);
-}
-}
+            send(dueByKey.keySet().iterator().next(), nowMs);
+        }
+    }
 
-private void send(String key, long nowMs) {
-context.forward(new Record<String, byte[]>(key, null, nowMs), SchedulerTopology.DECISIONS);
-cancel(key);
+    private void send(String key, long nowMs) {
+        context.forward(new Record<String, byte[]>(key, null, nowMs), SchedulerTopology.DECISIONS);
+        cancel(key);
     }
 }

@@ -6,11 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Futures;
 import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Request;
 import dev.berth.devstack.junit.TestKafka;
 import java.io.IOException;
@@ -78,6 +81,14 @@ final class Cluster implements AutoCloseable {
 
     void send(String id, String yaml) {
         sendRaw(encode(Histories.request(id, yaml)));
+    }
+
+    void send(CapacityReport report, int partition) {
+        Futures.getUnchecked(producer.send(new ProducerRecord<>(
+                topics.capacity(),
+                partition,
+                Keys.node(POOL, report.node()),
+                codecs.reports.write(NodeWire.toAvro(POOL, report)))));
     }
 
     byte[] encode(Request request) {

@@ -3,8 +3,11 @@ package dev.berth.streams;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
 import dev.berth.devstack.LocalRegistry;
@@ -46,6 +49,8 @@ final class Driver implements AutoCloseable {
     private final List<JournalEntry> journal = new ArrayList<>();
     private final List<Result> results = new ArrayList<>();
     private final List<TestRecord<String, byte[]>> decisions = new ArrayList<>();
+    private final List<byte[]> heldBack = new ArrayList<>();
+    private boolean lagging;
     private boolean restartAsked;
 
     Driver(LocalRegistry registry, Path stateDirectory) {
@@ -67,6 +72,26 @@ final class Driver implements AutoCloseable {
         sendRaw(topics.requests(), codecs.requests.write(InputWire.toAvro(pool, request)));
     }
 
+    void send(CapacityReport report) {
+        sendRaw(topics.capacity(), codecs.reports.write(NodeWire.toAvro(POOL, report)));
+    }
+
+    void send(Ack ack) {
+        sendRaw(topics.acks(), codecs.acks.write(InputWire.toAvro(POOL, ack)));
+    }
+
+    /** From now on the capacity topic is not read. */
+    void lag() {
+        lagging = true;
+    }
+
+    /** Reads the records that have piled up, in their order. */
+    void catchUp() {
+        lagging = false;
+        heldBack.forEach(this::route);
+        heldBack.clear();
+    }
+
     void sendRaw(String topic, byte @Nullable [] value) {
         driver.createInputTopic(topic, new StringSerializer(), new ByteArraySerializer())
                 .pipeInput("any key", value, 1_000);
@@ -82,9 +107,13 @@ final class Driver implements AutoCloseable {
                 null,
                 null,
                 0L);
+        route(codecs.routed.write(input));
+    }
+
+    private void route(byte[] input) {
         driver.createInputTopic(
                         SchedulerTopology.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
-                .pipeInput(POOL, codecs.routed.write(input));
+                .pipeInput(POOL, input);
     }
 
     void advance(Duration time) {
@@ -170,7 +199,12 @@ final class Driver implements AutoCloseable {
 
         @Override
         public void process(Record<String, byte[]> record) {
-            current.process(record);
+            if (lagging
+                    && codecs.routed.read(record.value()).getSource().getTopic().equals(topics.capacity())) {
+                heldBack.add(record.value());
+            } else {
+                current.process(record);
+            }
         }
 
         private PoolProcessor create() {

@@ -14,6 +14,9 @@ import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
@@ -21,6 +24,7 @@ import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.Result;
 import dev.berth.schemas.avro.Source;
 import java.io.ByteArrayInputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,6 +97,20 @@ final class Histories {
                 .map(Decided::decision)
                 .map(Histories::describe)
                 .toList();
+    }
+
+    /** Such as {@code a lost}. */
+    static List<String> livenessChanges(List<Entry> journal) {
+        return journal.stream()
+                .map(Entry::event)
+                .filter(NodeFact.LivenessSet.class::isInstance)
+                .map(NodeFact.LivenessSet.class::cast)
+                .map(set -> set.node() + " " + Words.of(set.liveness()))
+                .toList();
+    }
+
+    static CapacityReport report(String node, Duration lease, long epoch) {
+        return new CapacityReport(node, Amounts.NONE, Map.of(), Map.of(), false, lease, epoch);
     }
 
     static String header(Headers headers, String name) {
