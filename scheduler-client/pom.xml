@@ -25,5 +25,10 @@
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.0.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -34,7 +35,7 @@ final class TopicReader implements AutoCloseable {
         this(connection, Map.of());
     }
 
-    private TopicReader(Connection connection, Map<String, Object> overrides) {
+    TopicReader(Connection connection, Map<String, Object> overrides) {
         this.connection = connection;
         Brokers.addresses(connection);
         Map<String, Object> config = connection.consumerConfig();
@@ -108,6 +109,11 @@ final class TopicReader implements AutoCloseable {
 
     long position(TopicPartition partition) {
         return call(() -> consumer.position(partition));
+    }
+
+    /** How much that is committed was still unread at the last fetch. It asks no broker. */
+    OptionalLong lag(TopicPartition partition) {
+        return call(() -> consumer.currentLag(partition));
     }
 
     ConsumerRecords<String, byte[]> poll(Duration wait) {

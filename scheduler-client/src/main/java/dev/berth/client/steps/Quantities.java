@@ -21,7 +21,7 @@ public final class Quantities {
 
     private Quantities() {}
 
-    static long thousandths(String text) {
+    public static long thousandths(String text) {
         BigDecimal value = exact(text, true, "not an amount. Write a number such as 2, 0.5, 500m, 4Gi or 2G")
                 .movePointRight(3);
         if (value.abs().compareTo(MAX_THOUSANDTHS) > 0) {

@@ -62,6 +62,14 @@ public record Connection(String bootstrapServers, String registryUrl, Topics top
         return loaded.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, loaded::getProperty));
     }
 
+    /** The properties, with both addresses among them. */
+    public Map<String, String> clientSettings() {
+        Map<String, String> settings = new HashMap<>(properties);
+        settings.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+        settings.put(BerthSerdes.REGISTRY_URL, registryUrl);
+        return settings;
+    }
+
     public Map<String, Object> adminConfig() {
         Map<String, Object> config = new HashMap<>(properties);
         config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);

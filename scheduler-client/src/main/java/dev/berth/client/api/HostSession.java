@@ -1,0 +1,149 @@
+package dev.berth.client.api;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.berth.client.live.HostWriter;
+import dev.berth.client.live.NodeDecisions;
+import dev.berth.client.topics.Connection;
+import dev.berth.schemas.avro.Ack;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * One node's link to Berth. Threads of its own report the node five times a lease, read its decisions and deliver its
+ * acknowledgements. They retry every failure, so no method throws or blocks because Kafka is away: ask
+ * {@link #trouble()}. It is thread-safe. A node must have one session at a time.
+ */
+public final class HostSession implements AutoCloseable {
+    private static final int REPORTS_PER_LEASE = 5;
+    private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LAST_ACKS = Duration.ofSeconds(2);
+
+    private final HostSettings host;
+    private final Lease lease;
+    private final Supplier<Inventory> inventory;
+    private final HostWriter writer;
+    private final NodeDecisions decisions;
+    private final List<Chore> chores;
+    private final BlockingQueue<Orders> unseen = new ArrayBlockingQueue<>(1);
+    private final BlockingQueue<Ack> acks = new LinkedBlockingQueue<>();
+    private final List<Ack> sending = new ArrayList<>();
+    private final CountDownLatch topicsFound = new CountDownLatch(1);
+    private final CountDownLatch reported = new CountDownLatch(1);
+    private long readingEpoch;
+    private volatile boolean acksInFlight;
+
+    private HostSession(HostSettings host, Lease lease, Supplier<Inventory> inventory) {
+        this.host = host;
+        this.lease = lease;
+        this.inventory = inventory;
+        Connection connection = Connection.of(null, null, host.topicPrefix(), host.client());
+        writer = new HostWriter(connection, host.pool(), host.node(), lease.length());
+        decisions = new NodeDecisions(connection, host.pool(), host.node());
+        Duration tenth = lease.length().dividedBy(10);
+        Duration pause = tenth.compareTo(LONGEST_RETRY_PAUSE) < 0 ? tenth : LONGEST_RETRY_PAUSE;
+        chores = List.of(
+                new Chore("berth-orders", pause, this::read, decisions::close),
+                new Chore("berth-reports", pause, this::report, () -> {}),
+                new Chore("berth-acks", pause, this::deliver, () -> {}));
+    }
+
+    /**
+     * Returns at once. The node joins its pool with the first report, as one that confirms its work and has a lease.
+     *
+     * @param inventory asked before each report, on the session's thread; while it blocks or throws, nothing is reported
+     */
+    public static HostSession open(HostSettings host, Lease lease, Supplier<Inventory> inventory) {
+        HostSession session = new HostSession(host, lease, inventory);
+        session.chores.forEach(Chore::start);
+        return session;
+    }
+
+    /**
+     * The node's orders, whole, if they have changed or have been read anew since the last call. They never come from
+     * a half-read topic, and orders that were replaced in the meantime are skipped.
+     */
+    public Optional<Orders> poll(Duration wait) throws InterruptedException {
+        return Optional.ofNullable(unseen.poll(wait.toNanos(), TimeUnit.NANOSECONDS));
+    }
+
+    /**
+     * Queues an acknowledgement. They are delivered in order, and a repeat is harmless. The queue is in memory, so
+     * save an outcome first, and say it again after a restart.
+     */
+    public void ack(Order order, Outcome outcome) {
+        acks.add(Wire.ack(host, order, outcome));
+    }
+
+    /** Whether Kafka has taken a report from this session. */
+    public boolean hasReported() {
+        return reported.getCount() == 0;
+    }
+
+    /** Why the session cannot read or write just now, with the next step. */
+    public Optional<String> trouble() {
+        return chores.stream().flatMap(chore -> chore.trouble().stream()).findFirst();
+    }
+
+    /** Gives queued acknowledgements two seconds to leave. The node is lost a lease after its last report. */
+    @Override
+    public void close() {
+        long began = System.nanoTime();
+        while ((!acks.isEmpty() || acksInFlight) && System.nanoTime() - began < LAST_ACKS.toNanos()) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+        }
+        chores.forEach(Chore::close);
+        writer.close();
+    }
+
+    private void read() {
+        long epoch = lease.epoch();
+        if (epoch != readingEpoch) {
+            // After a gap, tombstones may have come and gone.
+            decisions.close();
+            readingEpoch = epoch;
+        }
+        Optional<List<NodeDecisions.Latest>> latest = decisions.poll();
+        topicsFound.countDown();
+        if (latest.isPresent()) {
+            SortedMap<Instance, Order> orders = new TreeMap<>();
+            latest.get().stream().map(Wire::order).forEach(order -> orders.put(order.instance(), order));
+            unseen.clear();
+            unseen.add(new Orders(epoch, orders));
+        }
+    }
+
+    private void report() throws InterruptedException {
+        // With a mistyped prefix, a report would have the broker make a topic.
+        topicsFound.await();
+        Inventory now = inventory.get();
+        Lease.Stamp sent = lease.stamp();
+        writer.report(Wire.report(host, now, lease.length(), sent.epoch()));
+        lease.renew(sent);
+        reported.countDown();
+        if (sent.epoch() == lease.epoch()) {
+            long interval = lease.length().toNanos() / REPORTS_PER_LEASE;
+            TimeUnit.NANOSECONDS.sleep(sent.nanos() + interval - System.nanoTime());
+        }
+    }
+
+    private void deliver() throws InterruptedException {
+        if (sending.isEmpty()) {
+            sending.add(acks.take());
+        }
+        acksInFlight = true;
+        acks.drainTo(sending);
+        writer.ack(sending);
+        sending.clear();
+        acksInFlight = false;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.berth.client.api;
+
+/** What a host says of an instance. */
+public enum Outcome {
+    /** It runs. */
+    STARTED,
+    /** It was told to stop, and nothing of it runs. Say this also if nothing ever did. */
+    STOPPED,
+    /** It ended well by itself. For a service, the scheduler counts that as a failure. */
+    FINISHED,
+    /** It could not start or has died, and is cleaned up. The scheduler decides whether it starts again. */
+    FAILED,
+    /** It could not be stopped. It keeps its room, and starts nowhere else. */
+    STUCK
+}

@@ -1,0 +1,81 @@
+package dev.berth.client.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.live.NodeDecisions;
+import dev.berth.schemas.avro.Ack;
+import dev.berth.schemas.avro.AckOutcome;
+import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.CapacityReport;
+import dev.berth.schemas.avro.Decision;
+import dev.berth.schemas.avro.Reason;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** This package's types, to and from Avro. */
+final class Wire {
+    private Wire() {}
+
+    static Order order(NodeDecisions.Latest latest) {
+        Decision decision = latest.decision();
+        if (decision.getAction() == Action.START) {
+            return start(decision);
+        }
+        Decision before = latest.before();
+        boolean endsIt = before != null
+                && before.getAction() == Action.START
+                && before.getGeneration().equals(decision.getGeneration());
+        return new Order.Stop(
+                instance(decision),
+                decision.getGeneration(),
+                decision.getLive() ? decision.getTo() : null,
+                decision.getAwaited(),
+                endsIt ? start(requireNonNull(before)) : null);
+    }
+
+    static CapacityReport report(HostSettings host, Inventory inventory, Duration lease, long epoch) {
+        return CapacityReport.newBuilder()
+                .setPool(host.pool())
+                .setNode(host.node())
+                .setCapacity(inventory.capacity())
+                .setLabels(inventory.labels())
+                .setMetrics(inventory.metrics())
+                .setConfirms(true)
+                .setLeaseMs(lease.toMillis())
+                .setEpoch(epoch)
+                .build();
+    }
+
+    static Ack ack(HostSettings host, Order order, Outcome outcome) {
+        return Ack.newBuilder()
+                .setPool(host.pool())
+                .setNode(host.node())
+                .setWorkload(order.instance().workload())
+                .setInstance(order.instance().number())
+                .setGeneration(order.generation())
+                .setOutcome(AckOutcome.valueOf(outcome.name()))
+                .build();
+    }
+
+    private static Order.Start start(Decision decision) {
+        return new Order.Start(
+                instance(decision),
+                decision.getGeneration(),
+                run(decision.getRun()),
+                decision.getDemand(),
+                decision.getReason() == Reason.ADOPTED,
+                decision.getLive() ? decision.getFrom() : null,
+                decision.getFenceEpoch());
+    }
+
+    private static Instance instance(Decision decision) {
+        return new Instance(decision.getWorkload(), decision.getInstance());
+    }
+
+    private static @Nullable Run run(dev.berth.schemas.avro.@Nullable Run run) {
+        if (run == null) {
+            return null;
+        }
+        return run.getOcf() != null ? new Run.Ocf(run.getOcf(), run.getParams()) : new Run.Command(run.getCommand());
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * For a program that applies Berth's decisions on one node in its own way.
+ *
+ * <p>Open a {@link dev.berth.client.api.HostSession}, which reports the node and keeps its
+ * {@link dev.berth.client.api.Lease}. Poll it for {@link dev.berth.client.api.Orders}, make the node match them, and
+ * acknowledge each {@link dev.berth.client.api.Outcome}. {@code berth agent} is built on this package.
+ */
+package dev.berth.client.api;

@@ -1,0 +1,160 @@
+package dev.berth.client.live;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Keys;
+import dev.berth.client.topics.Partitions;
+import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Decision;
+import dev.berth.schemas.avro.Run;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest decision on each instance of one node, from that node's partition alone. After a failure, or
+ * {@link #close}, the next poll begins again at the partition's start. It is for one thread.
+ */
+public final class NodeDecisions implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration QUIET_TIME = Duration.ofSeconds(30);
+
+    /** A start or a stop, and the record of the same key that it replaced, if that was seen. */
+    public record Latest(Decision decision, @Nullable Decision before) {}
+
+    private record Undecoded(
+            ConsumerRecord<String, byte[]> record, @Nullable ConsumerRecord<String, byte[]> before) {}
+
+    private final Connection connection;
+    private final String node;
+    private final String keyPrefix;
+    private final Supplier<Deserializer<Decision>> values;
+    private @Nullable Reading reading;
+
+    public NodeDecisions(Connection connection, String pool, String node) {
+        this.connection = connection;
+        this.node = node;
+        keyPrefix = Keys.node(pool, node) + '/';
+        values = Suppliers.memoize(() -> connection.serde(Decision.class).deserializer());
+    }
+
+    /**
+     * All of the node's decisions, if they have changed and the partition is read to its end. It waits a moment.
+     *
+     * @throws UnavailableException if Kafka or the registry fails, or one of them cannot be understood
+     */
+    public Optional<List<Latest>> poll() {
+        try {
+            if (reading == null) {
+                reading = new Reading();
+                reading.begin();
+                return Optional.empty();
+            }
+            return reading.poll();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        Reading closing = reading;
+        reading = null;
+        if (closing != null) {
+            // A consumer cannot close on an interrupted thread.
+            boolean interrupted = Thread.interrupted();
+            closing.reader.close();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private final class Reading {
+        // A log that was cut back must be read anew, not merged with what it once held.
+        private final TopicReader reader =
+                new TopicReader(connection, Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
+        private final Map<String, Undecoded> latest = new TreeMap<>();
+        private final Stopwatch sinceContact = Stopwatch.createStarted();
+        private TopicPartition partition =
+                new TopicPartition(connection.topics().decisions(), 0);
+        private boolean changed = true;
+        private OptionalLong end = OptionalLong.empty();
+
+        void begin() {
+            List<TopicPartition> partitions = reader.partitions(partition.topic());
+            partition = partitions.get(Partitions.ofNode(node, partitions.size()));
+            end = OptionalLong.of(reader.ends(List.of(partition)).getOrDefault(partition, Long.MAX_VALUE));
+            reader.readFromStart(partition);
+        }
+
+        Optional<List<Latest>> poll() {
+            reader.poll(POLL).forEach(this::take);
+            if (sinceContact.elapsed().compareTo(QUIET_TIME) > 0) {
+                reader.requireKafka();
+                sinceContact.reset().start();
+            }
+            if (!changed) {
+                return Optional.empty();
+            }
+            long position = reader.position(partition);
+            if (end.isEmpty()) {
+                reader.lag(partition).ifPresent(lag -> end = OptionalLong.of(position + lag));
+            }
+            if (position < end.orElse(Long.MAX_VALUE)) {
+                return Optional.empty();
+            }
+            changed = false;
+            end = OptionalLong.empty();
+            return Optional.of(latest.values().stream().map(this::decode).toList());
+        }
+
+        private void take(ConsumerRecord<String, byte[]> record) {
+            sinceContact.reset().start();
+            if (record.key() == null || !record.key().startsWith(keyPrefix)) {
+                return;
+            }
+            changed = true;
+            Undecoded replaced = latest.remove(record.key());
+            if (record.value() != null) {
+                latest.put(record.key(), new Undecoded(record, replaced == null ? null : replaced.record()));
+            }
+        }
+
+        /** Skipping what cannot be read would make it a missing key, and so a stop. */
+        private Latest decode(Undecoded undecoded) {
+            Decision decision = reader.decode(undecoded.record(), values.get());
+            if (!isKnown(decision)) {
+                throw new UnavailableException(
+                        "offset " + undecoded.record().offset() + " of " + partition
+                                + " is no start or stop that this release knows. Upgrade this host.",
+                        null);
+            }
+            return new Latest(decision, decision.getAction() == Action.STOP ? earlier(undecoded.before()) : null);
+        }
+
+        private @Nullable Decision earlier(@Nullable ConsumerRecord<String, byte[]> record) {
+            Decision decision = record == null ? null : reader.decode(record, values.get());
+            return decision != null && isKnown(decision) ? decision : null;
+        }
+    }
+
+    private static boolean isKnown(Decision decision) {
+        Run run = decision.getRun();
+        return (decision.getAction() == Action.START || decision.getAction() == Action.STOP)
+                && decision.getInstance() != null
+                && decision.getGeneration() != null
+                && (run == null || run.getOcf() != null || run.getCommand() != null);
+    }
+}
