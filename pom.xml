@@ -17,6 +17,7 @@
     <module>scheduler-client</module>
     <module>scheduler-streams</module>
     <module>capacity-ingest</module>
+    <module>host-agent</module>
     <module>replay-tool</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>dev.berth</groupId>
         <artifactId>berth-capacity-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
+        <artifactId>berth-host-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

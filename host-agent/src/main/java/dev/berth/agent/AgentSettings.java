@@ -1,0 +1,20 @@
+package dev.berth.agent;
+
+import dev.berth.agent.run.AllowList;
+import dev.berth.client.api.HostSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * What one agent needs.
+ *
+ * @param actionTimeout for an OCF action, and between a command's SIGTERM and its SIGKILL
+ * @param monitorInterval between OCF monitors, and between tries at stopping what is stuck
+ */
+public record AgentSettings(
+        HostSettings host,
+        Path stateDirectory,
+        Duration lease,
+        AllowList allowed,
+        Duration actionTimeout,
+        Duration monitorInterval) {}

@@ -1,0 +1,168 @@
+package dev.berth.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.berth.agent.plan.Action;
+import dev.berth.agent.plan.Reconciler;
+import dev.berth.agent.plan.Situation;
+import dev.berth.agent.run.Runners;
+import dev.berth.agent.state.Copy;
+import dev.berth.agent.state.StateDirectory;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Lease;
+import dev.berth.client.api.Order;
+import dev.berth.client.api.Orders;
+import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Run;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the copies on this host, with one action at a time for each. It is for one thread, which it never blocks. */
+final class Supervisor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final Duration COMMAND_CHECKS = Duration.ofMillis(250);
+
+    /** Stops and checks are never held back. */
+    private static final int STARTS_AT_ONCE = 8;
+
+    private record Task(Action action, Future<Optional<Copy>> result) {}
+
+    private record Said(long generation, boolean ofStop, Outcome outcome) {}
+
+    private final StateDirectory state;
+    private final Runners runners;
+    private final Lease lease;
+    private final Duration monitorInterval;
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("berth-action-%d")
+            .build());
+    private final Map<Instance, Copy> copies = new HashMap<>();
+    private final Map<Instance, Task> tasks = new HashMap<>();
+    private final Map<Instance, Long> lastSeenNanos = new HashMap<>();
+    private final Map<Instance, Said> said = new HashMap<>();
+    private final Set<Instance> unchecked = new HashSet<>();
+    private @Nullable Orders orders;
+
+    Supervisor(StateDirectory state, Runners runners, Lease lease, Duration monitorInterval, List<Copy> found) {
+        this.state = state;
+        this.runners = runners;
+        this.lease = lease;
+        this.monitorInterval = monitorInterval;
+        found.forEach(copy -> copies.put(copy.instance(), copy));
+        found.stream().filter(Copy::mayBeRunning).map(Copy::instance).forEach(unchecked::add);
+    }
+
+    void take(Orders next) {
+        if (orders != null && orders.epoch() != next.epoch()) {
+            // A scheduler that gave the node up may have ignored what it said.
+            said.clear();
+        }
+        said.keySet().retainAll(next.byInstance().keySet());
+        orders = next;
+        next.byInstance().values().stream()
+                .filter(order -> Reconciler.isStale(order, copies.get(order.instance())))
+                .forEach(order -> LOG.warn(
+                        "{}: ignoring generation {}, since this host has had a later one. If the pool was made anew,"
+                                + " stop this host's work and empty the state directory",
+                        order.instance(),
+                        order.generation()));
+    }
+
+    /** Takes in what has been done, says what is new, and sets going what is to be done next. */
+    void tick(boolean leaving, BiConsumer<Order, Outcome> acks) {
+        collect();
+        long epoch = lease.epoch();
+        Map<Instance, Order> current = orders != null && orders.epoch() == epoch ? orders.byInstance() : null;
+        Situation now = new Situation(current, copies, tasks.keySet(), unchecked, due(), epoch, leaving);
+        for (Reconciler.Ack ack : Reconciler.acks(now)) {
+            Said word = new Said(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
+            if (!word.equals(said.put(ack.order().instance(), word))) {
+                acks.accept(ack.order(), ack.outcome());
+            }
+        }
+        long starts = tasks.values().stream()
+                .filter(task -> task.action() instanceof Action.Begin)
+                .count();
+        for (Action action : Reconciler.actions(now)) {
+            if (!(action instanceof Action.Begin) || starts++ < STARTS_AT_ONCE) {
+                Worker worker = new Worker(state, runners, lease, action);
+                tasks.put(action.instance(), new Task(action, threads.submit(worker::perform)));
+            }
+        }
+    }
+
+    boolean hasOrders() {
+        return orders != null;
+    }
+
+    boolean isIdle() {
+        return tasks.isEmpty();
+    }
+
+    boolean hasWork() {
+        return copies.values().stream().anyMatch(Copy::mayBeRunning);
+    }
+
+    /** Whether {@code fence} work from an epoch that is over may still be running. */
+    boolean outlivesLease() {
+        long epoch = lease.epoch();
+        return copies.values().stream().anyMatch(copy -> copy.outlives(epoch))
+                || tasks.values().stream()
+                        .filter(task -> task.action() instanceof Action.Begin)
+                        .map(task -> Worker.fenceEpoch(task.action()))
+                        .anyMatch(held -> held != 0 && held != epoch);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void collect() {
+        for (Task task : List.copyOf(tasks.values())) {
+            if (task.result().isDone()) {
+                Instance instance = task.action().instance();
+                tasks.remove(instance);
+                Optional<Copy> after = requireNonNull(Futures.getUnchecked(task.result()));
+                unchecked.remove(instance);
+                copies.remove(instance);
+                lastSeenNanos.remove(instance);
+                after.ifPresent(copy -> {
+                    copies.put(instance, copy);
+                    lastSeenNanos.put(instance, System.nanoTime());
+                });
+            }
+        }
+    }
+
+    private Set<Instance> due() {
+        long now = System.nanoTime();
+        return copies.values().stream()
+                .filter(copy -> now - lastSeenNanos.getOrDefault(copy.instance(), now)
+                        >= interval(copy).toNanos())
+                .map(Copy::instance)
+                .collect(Collectors.toSet());
+    }
+
+    private Duration interval(Copy copy) {
+        return copy.run() instanceof Run.Command && copy.stage() == Copy.Stage.RUNNING
+                ? COMMAND_CHECKS
+                : monitorInterval;
+    }
+}

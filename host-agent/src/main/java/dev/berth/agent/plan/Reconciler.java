@@ -1,0 +1,155 @@
+package dev.berth.agent.plan;
+
+import dev.berth.agent.state.Copy;
+import dev.berth.agent.state.Copy.Ending;
+import dev.berth.agent.state.Copy.Stage;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Order;
+import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Says what to do and what to acknowledge. It changes nothing, and has no clock. */
+public final class Reconciler {
+    public record Ack(Order order, Outcome outcome) {}
+
+    private Reconciler() {}
+
+    /** At most one action for each instance that is not busy, in the order of their names. */
+    public static List<Action> actions(Situation now) {
+        Map<Instance, Order> orders = Objects.requireNonNullElse(now.orders(), Map.of());
+        SortedSet<Instance> instances = new TreeSet<>(now.copies().keySet());
+        instances.addAll(orders.keySet());
+        instances.removeAll(now.busy());
+        // The scheduler has given away the room of a copy whose stop it does not await.
+        boolean roomIsFree = now.copies().values().stream().noneMatch(copy -> isWrittenOff(copy, orders));
+        List<Action> actions = new ArrayList<>();
+        for (Instance instance : instances) {
+            Copy copy = now.copies().get(instance);
+            Order order = orders.get(instance);
+            Action action =
+                    copy != null && copy.mayBeRunning() ? forLive(copy, order, now) : forAbsent(copy, order, now);
+            if (action != null && (roomIsFree || !(action instanceof Action.Begin))) {
+                actions.add(action);
+            }
+        }
+        return actions;
+    }
+
+    /** What is true of each order that has an answer. The caller leaves out what it has said already. */
+    public static List<Ack> acks(Situation now) {
+        return Objects.requireNonNullElse(now.orders(), Map.<Instance, Order>of()).values().stream()
+                .filter(order -> !now.busy().contains(order.instance())
+                        && !now.unchecked().contains(order.instance()))
+                .flatMap(order ->
+                        outcome(order, now.copies().get(order.instance())).map(it -> new Ack(order, it)).stream())
+                .toList();
+    }
+
+    /** Whether the order is about an earlier life than this copy, as from a replica that lags or a pool made anew. */
+    public static boolean isStale(@Nullable Order order, @Nullable Copy copy) {
+        return order != null && copy != null && order.generation() < copy.generation();
+    }
+
+    private static @Nullable Action forLive(Copy copy, @Nullable Order order, Situation now) {
+        boolean unchecked = now.unchecked().contains(copy.instance());
+        boolean due = unchecked || now.due().contains(copy.instance());
+        if (copy.stage() == Stage.STOPPING || copy.stage() == Stage.STUCK) {
+            return due ? new Action.End(copy, copy.ending(), null) : null;
+        }
+        if (copy.outlives(now.epoch()) || (now.leaving() && copy.isFence())) {
+            return new Action.End(copy, Ending.INTERRUPTED, null);
+        }
+        if (now.leaving()) {
+            return null;
+        }
+        if (unchecked) {
+            return new Action.Check(copy);
+        }
+        if (now.orders() != null && !isStale(order, copy)) {
+            if (!(order instanceof Order.Start start)) {
+                return new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
+            }
+            if (start.generation() > copy.generation()) {
+                return keeps(start, copy)
+                        ? new Action.Adopt(copy, start, now.epoch())
+                        : new Action.End(copy, Ending.STOPPED, null);
+            }
+        }
+        return due ? new Action.Check(copy) : null;
+    }
+
+    private static @Nullable Action forAbsent(@Nullable Copy last, @Nullable Order order, Situation now) {
+        if (now.orders() == null || now.leaving() || isStale(order, last)) {
+            return null;
+        }
+        if (order instanceof Order.Stop stop) {
+            Order.Start unseen = unseenArrival(stop, last);
+            return unseen == null ? null : new Action.Clear(unseen, stop.migrateTo());
+        }
+        if (!(order instanceof Order.Start start)) {
+            return last == null ? null : new Action.Forget(last);
+        }
+        if (last != null && last.generation() == start.generation() && !last.endedAs(Ending.INTERRUPTED)) {
+            return null;
+        }
+        if (last != null && last.endedAs(Ending.FINISHED) && keeps(start, last)) {
+            return new Action.Adopt(last, start, now.epoch());
+        }
+        return start.fenceEpoch() == 0 || start.fenceEpoch() == now.epoch() ? new Action.Begin(start) : null;
+    }
+
+    private static Optional<Outcome> outcome(Order order, @Nullable Copy copy) {
+        if (isStale(order, copy)) {
+            return Optional.empty();
+        }
+        if (copy != null && copy.stage() == Stage.STUCK) {
+            return Optional.of(Outcome.STUCK);
+        }
+        Copy same = copy != null && copy.generation() == order.generation() ? copy : null;
+        if (order instanceof Order.Stop stop) {
+            boolean gone = (copy == null || !copy.mayBeRunning()) && unseenArrival(stop, copy) == null;
+            // A job that finished as its stop was on the way must not run again elsewhere.
+            return gone && stop.awaited() ? Optional.of(ownEnd(same).orElse(Outcome.STOPPED)) : Optional.empty();
+        }
+        return same != null && same.stage() == Stage.RUNNING ? Optional.of(Outcome.STARTED) : ownEnd(same);
+    }
+
+    private static Optional<Outcome> ownEnd(@Nullable Copy copy) {
+        if (copy != null && copy.endedAs(Ending.FINISHED)) {
+            return Optional.of(Outcome.FINISHED);
+        }
+        return copy != null && copy.endedAs(Ending.FAILED) ? Optional.of(Outcome.FAILED) : Optional.empty();
+    }
+
+    /** A resource that was adopted or migrated is here without this agent's doing, even if its start was skipped. */
+    private static Order.@Nullable Start unseenArrival(Order.Stop stop, @Nullable Copy last) {
+        Order.Start start = stop.ends();
+        return stop.awaited()
+                        && start != null
+                        && start.run() instanceof Run.Ocf
+                        && (start.adopted() || start.migrateFrom() != null)
+                        && (last == null || last.generation() < start.generation())
+                ? start
+                : null;
+    }
+
+    private static boolean keeps(Order.Start start, Copy copy) {
+        return start.adopted() && Objects.equals(start.run(), copy.run());
+    }
+
+    private static boolean isWrittenOff(Copy copy, Map<Instance, Order> orders) {
+        Order order = orders.get(copy.instance());
+        return copy.mayBeRunning()
+                && copy.stage() != Stage.STUCK
+                && !isStale(order, copy)
+                && (order == null || (order instanceof Order.Stop stop && !stop.awaited()));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.berth.agent.plan;
+
+import dev.berth.agent.state.Copy;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Order;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is wanted and what is.
+ *
+ * @param orders null while they are not known in full, or not for this epoch
+ * @param busy instances with an action under way
+ * @param unchecked copies that the last agent left, at which this one has not looked
+ * @param due copies whose turn it is for a check, or for another try at stopping
+ * @param leaving whether the agent is about to exit
+ */
+public record Situation(
+        @Nullable Map<Instance, Order> orders,
+        Map<Instance, Copy> copies,
+        Set<Instance> busy,
+        Set<Instance> unchecked,
+        Set<Instance> due,
+        long epoch,
+        boolean leaving) {}

@@ -1,0 +1,122 @@
+package dev.berth.agent.run;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.io.MoreFiles;
+import com.google.common.primitives.Longs;
+import dev.berth.agent.state.Copy;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a program under a {@link Keeper}. A command cannot migrate, so a live move is a stop and a start. */
+final class CommandRunner implements Runner {
+    private static final Duration KEEPER_START = Duration.ofMinutes(1);
+    private static final List<String> KEEPER = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx32m",
+            "-Xms2m",
+            "-Xint",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Dfile.encoding=UTF-8",
+            "-cp",
+            Path.of(URI.create(Keeper.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toString()))
+                    .toString(),
+            Keeper.class.getName());
+
+    private final Runners host;
+    private final Copy copy;
+    private final List<String> argv;
+    private final Fuse fuse;
+    private final Mark mark;
+    private final Path folder;
+
+    CommandRunner(Runners host, Copy copy, List<String> argv, Fuse fuse) {
+        this.host = host;
+        this.copy = copy;
+        this.argv = argv;
+        this.fuse = fuse;
+        mark = new Mark(copy.token());
+        folder = host.layout.folder(copy.instance());
+    }
+
+    @Override
+    public void start(boolean adopt, @Nullable String migrateFrom) throws IOException, InterruptedException {
+        for (Path file : MoreFiles.listFiles(folder)) {
+            if (file.toString().endsWith(Keeper.PID) || file.toString().endsWith(Keeper.EXIT)) {
+                Files.delete(file);
+            }
+        }
+        List<String> command = new ArrayList<>(argv);
+        command.set(0, host.allowed.program(argv.get(0)).toString());
+        Process keeper = host.process(copy, mark, KEEPER).start();
+        Keeper.send(keeper.getOutputStream(), folder, command);
+        Stopwatch waiting = Stopwatch.createStarted();
+        while (true) {
+            boolean hopeless =
+                    !keeper.isAlive() || fuse.isLit() || waiting.elapsed().compareTo(KEEPER_START) > 0;
+            if (note(Keeper.PID).isPresent()) {
+                return;
+            }
+            if (hopeless) {
+                throw new Failure("it could not be run. See " + host.layout.log(copy.instance()));
+            }
+            Thread.sleep(Runners.POLL.toMillis());
+        }
+    }
+
+    @Override
+    public Health check() throws IOException {
+        // In this order, since the keeper writes the status and then exits.
+        boolean kept = note(Keeper.PID).filter(mark::isOn).isPresent();
+        Optional<Long> status = note(Keeper.EXIT);
+        if (status.isPresent()) {
+            return status.get() == 0
+                    ? new Health(State.FINISHED, "")
+                    : new Health(
+                            State.FAILED,
+                            "it exited with " + status.get() + ". See " + host.layout.log(copy.instance()));
+        }
+        return kept ? Health.RUNNING : new Health(State.ABSENT, "it is gone, and left no exit status");
+    }
+
+    @Override
+    public boolean hasFinished() throws IOException {
+        return check().state() == State.FINISHED;
+    }
+
+    @Override
+    public void stop(@Nullable String migrateTo) throws IOException, InterruptedException {
+        Stopwatch waiting = Stopwatch.createStarted();
+        long keeper = note(Keeper.PID).orElse(0L);
+        List<ProcessHandle> processes = mark.processes();
+        processes.stream().filter(process -> process.pid() != keeper).forEach(ProcessHandle::destroy);
+        while (!fuse.isBurnt()
+                && waiting.elapsed().compareTo(host.timeout) < 0
+                && processes.stream().anyMatch(Mark::isAlive)) {
+            Thread.sleep(Runners.POLL.toMillis());
+        }
+        if (!mark.killAll()) {
+            throw new Failure("some of its processes outlast SIGKILL");
+        }
+    }
+
+    private Optional<Long> note(String suffix) throws IOException {
+        try {
+            return Optional.ofNullable(Longs.tryParse(Files.readString(folder.resolve(copy.token() + suffix))));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+}

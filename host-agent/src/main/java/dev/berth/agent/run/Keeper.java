@@ -1,0 +1,83 @@
+package dev.berth.agent.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The parent of one command. Only a parent learns an exit status, so this small process outlives the agent and writes
+ * the status down: a job that ends while no agent runs is not run again. It needs only the JDK.
+ */
+final class Keeper {
+    /** Holds the keeper's process id, once the command has started. */
+    static final String PID = ".pid";
+
+    /** Holds the command's exit status, once it has ended. */
+    static final String EXIT = ".exit";
+
+    private static final int CANNOT_RUN = 127;
+
+    private Keeper() {}
+
+    /** What a keeper reads from its standard input. If the agent dies before all is sent, nothing runs. */
+    static void send(OutputStream to, Path folder, List<String> argv) throws IOException {
+        try (DataOutputStream out = new DataOutputStream(to)) {
+            out.writeUTF(folder.toString());
+            out.writeInt(argv.size());
+            for (String argument : argv) {
+                byte[] bytes = argument.getBytes(UTF_8);
+                out.writeInt(bytes.length);
+                out.write(bytes);
+            }
+        }
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Mark mark = new Mark(Objects.requireNonNull(System.getenv(Mark.VARIABLE)));
+        DataInputStream in = new DataInputStream(System.in);
+        Path folder = Path.of(in.readUTF());
+        List<String> argv = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            byte[] bytes = new byte[in.readInt()];
+            in.readFully(bytes);
+            argv.add(new String(bytes, UTF_8));
+        }
+        Process command;
+        try {
+            command = new ProcessBuilder(argv)
+                    .inheritIO()
+                    .redirectInput(new File("/dev/null"))
+                    .start();
+        } catch (IOException e) {
+            System.err.println("berth: " + e.getMessage());
+            write(folder.resolve(mark.token() + EXIT), CANNOT_RUN);
+            return;
+        }
+        try {
+            write(folder.resolve(mark.token() + PID), ProcessHandle.current().pid());
+            write(folder.resolve(mark.token() + EXIT), command.waitFor());
+        } finally {
+            mark.killAll();
+        }
+    }
+
+    private static void write(Path file, long number) throws IOException {
+        Path draft = file.resolveSibling("keeper.new");
+        Files.writeString(draft, Long.toString(number), CREATE, TRUNCATE_EXISTING, WRITE, DSYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.berth.agent.run;
+
+/** What a resource agent's exit status means. */
+enum OcfExit {
+    SUCCESS("success"),
+    NOT_RUNNING("not running"),
+    BAD_ARGUMENTS("invalid parameters"),
+    UNIMPLEMENTED("not implemented"),
+    NO_PERMISSION("insufficient privileges"),
+    NOT_INSTALLED("not installed"),
+    NOT_CONFIGURED("not configured"),
+    /** Running, but promoted or degraded. */
+    RUNNING_OTHERWISE("running, but promoted or degraded"),
+    ERROR("error");
+
+    final String words;
+
+    OcfExit(String words) {
+        this.words = words;
+    }
+
+    static OcfExit of(int status) {
+        return switch (status) {
+            case 0 -> SUCCESS;
+            case 2 -> BAD_ARGUMENTS;
+            case 3 -> UNIMPLEMENTED;
+            case 4 -> NO_PERMISSION;
+            case 5 -> NOT_INSTALLED;
+            case 6 -> NOT_CONFIGURED;
+            case 7 -> NOT_RUNNING;
+            case 8, 190, 191 -> RUNNING_OTHERWISE;
+            default -> ERROR;
+        };
+    }
+
+    boolean isRunning() {
+        return this == SUCCESS || this == RUNNING_OTHERWISE;
+    }
+
+    /** Whether the agent turned the action down before it could have done anything. */
+    boolean isRefusal() {
+        return this == BAD_ARGUMENTS || this == NO_PERMISSION || this == NOT_INSTALLED || this == NOT_CONFIGURED;
+    }
+}

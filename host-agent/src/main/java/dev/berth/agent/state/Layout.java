@@ -1,0 +1,54 @@
+package dev.berth.agent.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.berth.client.api.Instance;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Where things are in a state directory. */
+public record Layout(Path root) {
+    private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
+
+    public Layout {
+        root = root.toAbsolutePath();
+    }
+
+    /** A name that is safe in a path and in a careless script: the name itself if it is plain, and else one for it. */
+    public static String plain(String name) {
+        if (PLAIN.matcher(name).matches()) {
+            return name;
+        }
+        String readable = name.substring(0, Math.min(name.length(), 60)).replaceAll("[^A-Za-z0-9]", "_");
+        // No plain name has a plus sign, so none can be chosen to collide.
+        return readable + "+"
+                + Hashing.sha256().hashString(name, UTF_8).toString().substring(0, 16);
+    }
+
+    public Path instances() {
+        return root.resolve("instances");
+    }
+
+    /** What is known of the instance's latest copy. */
+    public Path folder(Instance instance) {
+        return instances().resolve(fileName(instance));
+    }
+
+    public Path logs() {
+        return root.resolve("logs");
+    }
+
+    public Path log(Instance instance) {
+        return logs().resolve(fileName(instance) + ".log");
+    }
+
+    /** For resource agents' own files, which must not outlast a reboot. */
+    public Path ocfScratch() {
+        return root.resolve("ocf").resolve(Boot.id());
+    }
+
+    private static String fileName(Instance instance) {
+        return plain(instance.workload()) + "." + instance.number();
+    }
+}

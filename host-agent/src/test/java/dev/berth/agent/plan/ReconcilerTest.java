@@ -1,0 +1,220 @@
+package dev.berth.agent.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.agent.state.Copy;
+import dev.berth.agent.state.Copy.Ending;
+import dev.berth.agent.state.Copy.Stage;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Order;
+import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Run;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ReconcilerTest {
+    private static final long EPOCH = 7;
+    private static final Instance DB = new Instance("db", 0);
+    private static final Run RUN = new Run.Ocf("heartbeat:Dummy", Map.of());
+
+    private final Map<Instance, Order> orders = new HashMap<>();
+    private final Map<Instance, Copy> copies = new HashMap<>();
+    private final Set<Instance> unchecked = new HashSet<>();
+    private final Set<Instance> due = new HashSet<>();
+    private boolean ordersKnown = true;
+    private boolean leaving;
+
+    @Test
+    void aStartIsAcknowledgedOnlyOnceItRuns() {
+        Order.Start start = told(start(5, false, 0));
+        assertThat(actions()).containsExactly(new Action.Begin(start));
+        assertThat(acks()).isEmpty();
+
+        running(start);
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.STARTED);
+    }
+
+    @Test
+    void aHigherGenerationRestartsUnlessItAdoptsTheSameRun() {
+        Copy copy = running(start(5, false, 0));
+        Action end = new Action.End(copy, Ending.STOPPED, null);
+
+        told(start(9, false, 0));
+        assertThat(actions()).containsExactly(end);
+        assertThat(acks()).isEmpty();
+
+        Order.Start adoption = told(start(9, true, 0));
+        assertThat(actions()).containsExactly(new Action.Adopt(copy, adoption, EPOCH));
+
+        told(new Order.Start(DB, 9, new Run.Command(List.of("other")), Map.of(), true, null, 0));
+        assertThat(actions()).containsExactly(end);
+    }
+
+    @Test
+    void anOlderGenerationIsNeverActedOn() {
+        Copy copy = running(start(9, false, 0));
+        for (Copy known : List.of(copy, copy.in(Stage.ENDED, Ending.STOPPED))) {
+            copies.put(DB, known);
+            for (Order older : List.of(start(5, false, 0), new Order.Stop(DB, 5, null, true, null))) {
+                told(older);
+                assertThat(actions()).isEmpty();
+                assertThat(acks()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void aMissingKeyStopsButAHalfReadTopicDoesNot() {
+        Copy copy = running(start(5, false, 0));
+        ordersKnown = false;
+        assertThat(actions()).isEmpty();
+        due.add(DB);
+        assertThat(actions()).containsExactly(new Action.Check(copy));
+
+        ordersKnown = true;
+        assertThat(actions()).containsExactly(new Action.End(copy, Ending.STOPPED, null));
+        Copy ended = ended(copy, Ending.STOPPED);
+        assertThat(actions()).containsExactly(new Action.Forget(ended));
+    }
+
+    @Test
+    void whatTheLastAgentLeftIsCheckedBeforeAnythingIsSaidOfIt() {
+        Copy copy = running(told(start(5, false, 0)));
+        unchecked.add(DB);
+
+        assertThat(actions()).containsExactly(new Action.Check(copy));
+        assertThat(acks()).isEmpty();
+    }
+
+    @Test
+    void aFinishedJobDoesNotRunAgainEvenWhenAdopted() {
+        Copy done = ended(running(told(start(5, false, 0))), Ending.FINISHED);
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.FINISHED);
+
+        Order.Start adoption = told(start(9, true, 0));
+        assertThat(actions()).containsExactly(new Action.Adopt(done, adoption, EPOCH));
+
+        told(new Order.Stop(DB, 5, null, true, null));
+        assertThat(acks()).containsExactly(Outcome.FINISHED);
+    }
+
+    @Test
+    void aFailureWaitsForTheSchedulersWord() {
+        ended(running(told(start(5, false, 0))), Ending.FAILED);
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.FAILED);
+
+        Order.Start again = told(start(9, true, 0));
+        assertThat(actions()).containsExactly(new Action.Begin(again));
+    }
+
+    @Test
+    void fenceWorkEndsWithItsEpochAndBeginsOnlyInTheCurrentOne() {
+        Copy copy = running(told(start(5, false, EPOCH - 1)));
+        ordersKnown = false;
+        assertThat(actions()).containsExactly(new Action.End(copy, Ending.INTERRUPTED, null));
+
+        ended(copy, Ending.INTERRUPTED);
+        ordersKnown = true;
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).isEmpty();
+
+        Order.Start again = told(start(9, true, EPOCH));
+        assertThat(actions()).containsExactly(new Action.Begin(again));
+    }
+
+    @Test
+    void anAgentThatLeavesStopsOnlyFenceWork() {
+        leaving = true;
+        told(start(5, false, 0));
+        assertThat(actions()).isEmpty();
+        running(start(5, false, 0));
+        assertThat(actions()).isEmpty();
+
+        Copy fence = running(told(start(5, false, EPOCH)));
+        assertThat(actions()).containsExactly(new Action.End(fence, Ending.INTERRUPTED, null));
+    }
+
+    @Test
+    void aStopIsAcknowledgedIfAwaitedEvenWhenNothingRan() {
+        told(new Order.Stop(DB, 5, null, true, start(5, false, 0)));
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.STOPPED);
+
+        told(new Order.Stop(DB, 5, null, false, null));
+        assertThat(acks()).isEmpty();
+    }
+
+    @Test
+    void anAdoptedResourceIsStoppedEvenIfItsStartWasSkipped() {
+        Order.Start skipped = start(5, true, 0);
+        told(new Order.Stop(DB, 5, "b", true, skipped));
+        assertThat(actions()).containsExactly(new Action.Clear(skipped, "b"));
+        assertThat(acks()).isEmpty();
+
+        ended(Copy.starting(skipped), Ending.STOPPED);
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.STOPPED);
+    }
+
+    @Test
+    void whatIsStuckIsTriedAgainAndBlocksItsOwnRestart() {
+        Copy stuck = running(start(5, false, 0)).in(Stage.STUCK, Ending.STOPPED);
+        copies.put(DB, stuck);
+        told(start(9, false, 0));
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).containsExactly(Outcome.STUCK);
+
+        due.add(DB);
+        assertThat(actions()).containsExactly(new Action.End(stuck, Ending.STOPPED, null));
+    }
+
+    @Test
+    void aReplacedCopyLeavesBeforeItsRoomIsUsed() {
+        Copy replaced = running(start(5, false, 0));
+        told(new Order.Stop(DB, 5, null, false, null));
+        Order.Start next = told(new Order.Start(new Instance("web", 0), 9, RUN, Map.of(), false, null, 0));
+        assertThat(actions()).containsExactly(new Action.End(replaced, Ending.STOPPED, null));
+
+        ended(replaced, Ending.STOPPED);
+        assertThat(actions()).containsExactly(new Action.Begin(next));
+    }
+
+    private static Order.Start start(long generation, boolean adopted, long fenceEpoch) {
+        return new Order.Start(DB, generation, RUN, Map.of(), adopted, null, fenceEpoch);
+    }
+
+    private <T extends Order> T told(T order) {
+        orders.put(order.instance(), order);
+        return order;
+    }
+
+    private Copy running(Order.Start start) {
+        Copy copy = Copy.starting(start).running();
+        copies.put(DB, copy);
+        return copy;
+    }
+
+    private Copy ended(Copy copy, Ending how) {
+        copies.put(DB, copy.in(Stage.ENDED, how));
+        return copy.in(Stage.ENDED, how);
+    }
+
+    private Situation now() {
+        return new Situation(ordersKnown ? orders : null, copies, Set.of(), unchecked, due, EPOCH, leaving);
+    }
+
+    private List<Action> actions() {
+        return Reconciler.actions(now());
+    }
+
+    private List<Outcome> acks() {
+        return Reconciler.acks(now()).stream().map(Reconciler.Ack::outcome).toList();
+    }
+}
