@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
+      <artifactId>berth-host-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
       <artifactId>berth-replay-tool</artifactId>
     </dependency>
     <dependency>
@@ -45,6 +49,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The examples are compiled with the tests, which run them. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../examples/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- Gathers the jars that ./berth runs. -->

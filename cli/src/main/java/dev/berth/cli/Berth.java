@@ -3,6 +3,7 @@ package dev.berth.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import dev.berth.agent.AgentException;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.Spelling;
@@ -38,6 +39,7 @@ public final class Berth {
             DemoCommand.class,
             DevCommand.class,
             SchedulerCommand.class,
+            AgentCommand.class,
             ApplyCommand.class,
             SimulateCommand.class,
             WatchCommand.class,
@@ -136,6 +138,10 @@ public final class Berth {
         String message = String.valueOf(e.getMessage());
         if (e instanceof CommandFailure failure) {
             return fail(terminal, failure.exitCode(), message);
+        }
+        if (e instanceof AgentException agent) {
+            boolean kafka = agent.blame() == AgentException.Blame.KAFKA;
+            return fail(terminal, kafka ? ExitCode.UNAVAILABLE : ExitCode.USAGE, message);
         }
         if (e instanceof StepFileException || e instanceof UnreadableRecordException || e instanceof JournalException) {
             return fail(terminal, ExitCode.USAGE, message);

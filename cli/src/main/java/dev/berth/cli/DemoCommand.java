@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "demo",
-        header = "See Berth place, drain and explain, through a real Kafka.",
+        header = "See Berth place, drain, recover and explain, through a real Kafka.",
         description = "It runs on free ports in a temporary directory, and leaves nothing behind.")
 final class DemoCommand extends Subcommand {
     /** A command with its introduction, and the step that it reads from standard input, if any. */
@@ -33,7 +33,7 @@ final class DemoCommand extends Subcommand {
         }
     }
 
-    private static final List<Scene> STORY = List.of(
+    private static final List<Scene> OPENING = List.of(
             Scene.apply("Two hosts, a database and three web servers.", """
                     nodes:
                       - {name: alder, capacity: {cpu: 8, memory: 32Gi}}
@@ -53,7 +53,15 @@ final class DemoCommand extends Subcommand {
                       - {name: cedar, capacity: {cpu: 12, memory: 48Gi}}
                       - {name: birch, mode: drain}
                     """),
-            Scene.ask("Why did web move, and why to cedar?", "why", "web"),
+            Scene.ask("Why did web move, and why to cedar?", "why", "web"));
+
+    private static final Scene NEW_HOST =
+            Scene.apply("A fourth host, dune, reports in by itself, on a lease. It gets a cache.", """
+                    workloads: [{name: cache, demand: {cpu: 2, memory: 4Gi}}]
+                    """);
+
+    private static final List<Scene> ENDING = List.of(
+            Scene.ask("Its lease has run out. What became of the cache?", "why", "cache"),
             Scene.ask("This is how the pool ends up.", "status"),
             Scene.ask("All of it is in the journal, which can be decided again and compared.", "verify"));
 
@@ -64,10 +72,19 @@ final class DemoCommand extends Subcommand {
             Path data = lifetime.start(DemoCommand::temporaryDirectory, directory -> delete(terminal, directory));
             Connection connection = LocalStack.startKafka(lifetime, data, 0, 0);
             LocalStack.startScheduler(lifetime, new SchedulerSettings(connection, data.resolve("scheduler"), 0));
-            for (Scene scene : STORY) {
-                lifetime.check();
-                play(terminal, scene, connection);
+            OPENING.forEach(scene -> play(lifetime, terminal, scene, connection));
+            try (DemoHost dune = new DemoHost(lifetime, connection, "dune")) {
+                dune.awaitJoined();
+                play(lifetime, terminal, NEW_HOST, connection);
+                dune.confirmStarts();
+                if (!json) {
+                    terminal.blankLine();
+                    narrate(terminal, "Then dune loses power, and says nothing more.");
+                    terminal.flush();
+                }
+                dune.failAndAwaitLoss();
             }
+            ENDING.forEach(scene -> play(lifetime, terminal, scene, connection));
             if (!json) {
                 terminal.blankLine();
                 narrate(terminal, "Your turn: leave berth dev running in one terminal, and type these commands");
@@ -78,7 +95,8 @@ final class DemoCommand extends Subcommand {
         return ExitCode.DONE;
     }
 
-    private void play(Terminal terminal, Scene scene, Connection connection) {
+    private void play(Lifetime lifetime, Terminal terminal, Scene scene, Connection connection) {
+        lifetime.check();
         List<String> arguments = new ArrayList<>(scene.command());
         // Every setting is given, so that no BERTH_ variable sends the story to a real installation.
         arguments.addAll(List.of(

@@ -91,6 +91,10 @@ class LocalStackTest {
                             "report/0 on cedar",
                             "$ berth why web",
                             "free/cpu",
+                            "cache/0 on dune",
+                            "dune loses power",
+                            "$ berth why cache",
+                            "lost",
                             "$ berth verify");
             assertThat(demo.out().lines()).allMatch(line -> line.length() <= 80);
             assertThat(directory.resolve("tmp")).isEmptyDirectory();

@@ -1,0 +1,168 @@
+package dev.berth.cli;
+
+import dev.berth.agent.Agent;
+import dev.berth.agent.AgentSettings;
+import dev.berth.agent.HostInventory;
+import dev.berth.agent.Watchdog;
+import dev.berth.agent.run.AllowList;
+import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.api.HostSettings;
+import dev.berth.client.api.Lease;
+import dev.berth.client.live.Brokers;
+import dev.berth.client.steps.Quantities;
+import dev.berth.client.topics.Connection;
+import dev.berth.core.model.Figures;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "agent",
+        header = "Run this host's share of the work.",
+        description = "It reports the host, runs OCF resource agents and commands as the scheduler decides, and"
+                + " acknowledges. At SIGTERM or Ctrl-C it stops fence work, and leaves the rest running for the next"
+                + " agent to adopt. The log goes to standard error.")
+final class AgentCommand extends Subcommand {
+    private static final String DEFAULT_OCF = "heartbeat:Dummy";
+    private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
+
+    record Ready(String status, String pool, String node, String stateDir) {}
+
+    @Option(names = "--node", required = true, paramLabel = "NAME", description = "This host's name in the pool.")
+    String node = "";
+
+    @Option(
+            names = "--state-dir",
+            required = true,
+            paramLabel = "DIR",
+            description = "Where it keeps what runs here, and the work's output. Give the same one at every start.")
+    Path state = Path.of("");
+
+    @Option(
+            names = "--capacity",
+            paramLabel = "NAME=AMOUNT",
+            description = "Add a dimension, or override the measured cpu or memory. Repeatable.")
+    List<String> capacity = new ArrayList<>();
+
+    @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Add or override a label. Repeatable.")
+    List<String> labels = new ArrayList<>();
+
+    @Option(
+            names = "--lease",
+            paramLabel = "DURATION",
+            description = "The node is lost after this long without a report. Default: 30s.")
+    String lease = "30s";
+
+    @Option(
+            names = "--allow-command",
+            paramLabel = "PROGRAM",
+            description = "A program that requests may run, with any arguments. Repeatable. Default: none.")
+    List<String> programs = new ArrayList<>();
+
+    @Option(
+            names = "--allow-ocf",
+            paramLabel = "PROVIDER:TYPE",
+            description = "A resource agent that requests may run, or PROVIDER:* or *. Repeatable. Default: "
+                    + DEFAULT_OCF + ".")
+    List<String> agents = new ArrayList<>();
+
+    @Option(
+            names = "--ocf-root",
+            paramLabel = "DIR",
+            defaultValue = "${env:OCF_ROOT:-/usr/lib/ocf}",
+            description = "Where resource.d is (OCF_ROOT). Default: /usr/lib/ocf.")
+    Path ocfRoot = Path.of("");
+
+    @Option(
+            names = "--action-timeout",
+            paramLabel = "DURATION",
+            description = "The limit for an OCF action, and from a command's SIGTERM to its SIGKILL. Default: 20s.")
+    String actionTimeout = "20s";
+
+    @Option(
+            names = "--monitor-interval",
+            paramLabel = "DURATION",
+            description = "The time between a resource's monitors. Default: 10s.")
+    String monitorInterval = "10s";
+
+    @Mixin
+    private PoolOption pool = new PoolOption();
+
+    @Mixin
+    private ConnectionOptions options = new ConnectionOptions();
+
+    @Mixin
+    private LogOption log = new LogOption();
+
+    @Override
+    ExitCode run(Terminal terminal) {
+        log.turnOn();
+        Connection connection = options.connection();
+        AgentSettings settings = new AgentSettings(
+                new HostSettings(pool.orDefault(), node, connection.topics().prefix(), connection.clientSettings()),
+                state,
+                duration("--lease", lease, Lease.SHORTEST),
+                new AllowList(programs, ocfRoot, agents.isEmpty() ? List.of(DEFAULT_OCF) : agents),
+                duration("--action-timeout", actionTimeout, SHORTEST_WAIT),
+                duration("--monitor-interval", monitorInterval, SHORTEST_WAIT));
+        HostInventory inventory = new HostInventory(
+                node, pairs("--capacity", capacity, Quantities::thousandths), pairs("--label", labels, text -> text));
+        Watchdog watchdog = Watchdog.from(System.getenv());
+        Lifetime.of(lifetime -> {
+            Agent agent = lifetime.start(
+                    () -> Agent.start(settings, inventory, watchdog, () -> Brokers.check(connection)), Agent::close);
+            lifetime.endOn(agent.failure());
+            lifetime.await(agent.ready());
+            if (json) {
+                terminal.json(new Ready(
+                        "ready", pool.orDefault(), node, state.toAbsolutePath().toString()));
+            } else {
+                terminal.print(Line.of(Style.GOOD, "The agent is ready.")
+                        .add(" It is node " + node + " of pool " + pool.orDefault() + "."));
+            }
+            terminal.flush();
+            lifetime.awaitEnd(() -> terminal.note("berth: stopping. All but fence work keeps running"));
+        });
+        return ExitCode.DONE;
+    }
+
+    private static Duration duration(String option, String text, Duration shortest) {
+        try {
+            Duration duration = Quantities.duration(text);
+            if (duration.compareTo(shortest) < 0 || duration.compareTo(Lease.LONGEST) > 0) {
+                throw new IllegalArgumentException(
+                        "not between " + Figures.duration(shortest) + " and " + Figures.duration(Lease.LONGEST));
+            }
+            return duration;
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(ExitCode.USAGE, option + " " + text + " is " + e.getMessage() + ".");
+        }
+    }
+
+    private static <V> Map<String, V> pairs(String option, List<String> given, Function<String, V> value) {
+        Map<String, V> pairs = new LinkedHashMap<>();
+        for (String pair : given) {
+            String[] sides = pair.split("=", 2);
+            try {
+                if (sides.length < 2) {
+                    throw new IllegalArgumentException("not a name and a value. Write them as NAME=VALUE");
+                }
+                if (pairs.put(sides[0], value.apply(sides[1])) != null) {
+                    throw new IllegalArgumentException("the second for " + sides[0] + ". Give one");
+                }
+            } catch (IllegalArgumentException e) {
+                throw new CommandFailure(ExitCode.USAGE, option + " " + pair + " is " + e.getMessage() + ".");
+            }
+        }
+        return pairs;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.berth.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.client.live.JournalTopic;
+import dev.berth.schemas.avro.Ack;
+import dev.berth.schemas.avro.AckOutcome;
+import dev.berth.schemas.avro.Decision;
+import dev.berth.schemas.avro.PassOpened;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** Two agent processes, a and b, in one pool. Their program, {@code service}, notes when it starts and stops. */
+final class AgentPair implements AutoCloseable {
+    private static final String SERVICE = """
+            #!/bin/sh
+            trace=$TMPDIR/$BERTH_WORKLOAD.trace
+            trap 'sleep 0.2; echo "stop $BERTH_NODE" >>"$trace"; exit' TERM
+            echo "start $BERTH_NODE" >>"$trace"
+            sleep 3600 &
+            wait
+            """;
+
+    private final Client client;
+    private final Path directory;
+    private final Duration lease;
+    private final Map<String, BerthProcess> agents = new TreeMap<>();
+
+    AgentPair(Client client, Path directory, Duration lease) throws IOException {
+        this.client = client;
+        this.directory = Files.createDirectories(directory);
+        this.lease = lease;
+        Files.setPosixFilePermissions(
+                Files.writeString(directory.resolve("service"), SERVICE), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    /** Returns once the scheduler has the nodes. */
+    void start(String... nodes) throws IOException {
+        Map<String, String> variables = new HashMap<>(client.variables());
+        variables.put("TMPDIR", directory.toString());
+        for (String node : nodes) {
+            agents.put(
+                    node,
+                    new BerthProcess(
+                            directory,
+                            variables,
+                            "agent",
+                            "--node=" + node,
+                            "--state-dir=" + node,
+                            "--capacity=cores=8",
+                            "--label=rack=r-" + node,
+                            "--lease=" + lease.toSeconds() + "s",
+                            "--allow-command=./service"));
+        }
+        agents.values().forEach(agent -> agent.awaitOut("ready"));
+        until("the nodes join", () -> status().get("nodes").size() == agents.size());
+    }
+
+    /** As kill -9 does. What it ran keeps running. */
+    void kill(String node) {
+        BerthProcess agent = agents.remove(node);
+        if (agent != null) {
+            agent.close();
+        }
+    }
+
+    void apply(String steps) {
+        client.apply(steps, "--timeout=90s").done();
+    }
+
+    JsonNode status() throws IOException {
+        return client.run("status", "--json").done().json().get(0);
+    }
+
+    List<String> trace(String workload) throws IOException {
+        Path file = directory.resolve(workload + ".trace");
+        return Files.exists(file) ? Files.readAllLines(file) : List.of();
+    }
+
+    void awaitTrace(String workload, String... lines) {
+        until(workload + " has " + List.of(lines), () -> trace(workload).equals(List.of(lines)));
+    }
+
+    /** Its starts, stops and acks in the journal's order, as in "stop a drained" and "a stopped". */
+    List<String> history(String workload) {
+        List<String> history = new ArrayList<>();
+        new JournalTopic(client.connection()).read(client.pool(), entry -> {
+            if (entry.getEvent() instanceof Decision decision
+                    && decision.getWorkload().equals(workload)
+                    && decision.getNode() != null) {
+                history.add(word(decision.getAction()) + " " + decision.getNode() + " " + word(decision.getReason()));
+            } else if (entry.getEvent() instanceof PassOpened pass) {
+                Ack ack = pass.getInput().getAck();
+                if (ack != null && ack.getWorkload().equals(workload)) {
+                    history.add(ack.getNode() + " " + word(ack.getOutcome()));
+                }
+            }
+            return true;
+        });
+        return history;
+    }
+
+    /** Waits until the latest thing to happen to it is that the node says it has started. */
+    void awaitStarted(String workload, String node) {
+        until(workload + " is confirmed on " + node, () -> {
+            List<String> history = history(workload);
+            return !history.isEmpty() && history.get(history.size() - 1).equals(node + " " + word(AckOutcome.STARTED));
+        });
+    }
+
+    void until(String what, Callable<Boolean> done) {
+        try {
+            await().pollInterval(Duration.ofMillis(250))
+                    .atMost(Duration.ofSeconds(90))
+                    .until(done);
+        } catch (ConditionTimeoutException e) {
+            String logs = agents.values().stream().map(BerthProcess::err).collect(Collectors.joining("--\n"));
+            throw new AssertionError("It never came about that " + what + ". The agents said:\n" + logs, e);
+        }
+    }
+
+    /** Kills the agents, and all that they started, which is known by the TMPDIR that it inherited. */
+    @Override
+    public void close() {
+        agents.values().forEach(BerthProcess::close);
+        until("nothing is left running", () -> {
+            List<ProcessHandle> left =
+                    ProcessHandle.allProcesses().filter(this::isOurs).toList();
+            left.forEach(ProcessHandle::destroyForcibly);
+            return left.isEmpty();
+        });
+    }
+
+    private boolean isOurs(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1)
+                    .contains("TMPDIR=" + directory + "\0");
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    private static String word(Enum<?> symbol) {
+        return symbol.name().toLowerCase(Locale.ROOT);
+    }
+}

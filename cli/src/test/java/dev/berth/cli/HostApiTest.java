@@ -1,0 +1,140 @@
+package dev.berth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.berth.client.api.HostSession;
+import dev.berth.client.api.HostSettings;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Inventory;
+import dev.berth.client.api.Lease;
+import dev.berth.client.api.Orders;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Keys;
+import dev.berth.client.topics.Partitions;
+import dev.berth.core.model.InstanceId;
+import dev.berth.devstack.junit.KafkaExtension;
+import dev.berth.devstack.junit.TestKafka;
+import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Decision;
+import dev.berth.schemas.avro.Reason;
+import dev.berth.streams.SchedulerService;
+import dev.berth.streams.SchedulerSettings;
+import example.FileHost;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The API for hosts, on a real broker. */
+@ExtendWith(KafkaExtension.class)
+class HostApiTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    @Test
+    void theExampleAppliesAndAcknowledges(TestKafka kafka, @TempDir Path directory) throws Exception {
+        Connection connection = connection(kafka);
+        Client client = new Client(connection, "p");
+        Path folder = directory.resolve("running");
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        try (SchedulerService scheduler = SchedulerService.start(new SchedulerSettings(connection, directory, 0))) {
+            assertThat(scheduler.awaitReady()).isTrue();
+            Future<?> host = thread.submit(() -> {
+                FileHost.serve(host(connection), folder);
+                return null;
+            });
+            client.apply("""
+                    workloads:
+                      - {name: db, demand: {slots: 6}, ifNodeLost: fence}
+                      - {name: web, demand: {slots: 4}, after: [db]}
+                      - {name: next, demand: {slots: 4}}
+                    """).done();
+            await().atMost(PATIENCE).until(() -> Files.exists(folder.resolve("web-0.run")));
+
+            client.apply("stop: [web]").done();
+
+            await().atMost(PATIENCE).until(() -> Files.exists(folder.resolve("next-0.run")));
+            assertThat(folder.toFile().list()).containsExactlyInAnyOrder("db-0.fence", "next-0.run");
+            assertThat(host).isNotDone();
+        } finally {
+            thread.shutdownNow();
+            assertThat(thread.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+        }
+    }
+
+    @Test
+    void ordersNeverComeFromAHalfReadOrHalfUnderstoodTopic(TestKafka kafka) throws Exception {
+        Connection connection = Connection.of(
+                kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix(), Map.of("max.poll.records", "1"));
+        SchedulerService.createTopics(connection);
+        try (Producer<String, Decision> producer = new KafkaProducer<>(
+                connection.producerConfig(),
+                new StringSerializer(),
+                connection.serde(Decision.class).serializer())) {
+            write(producer, connection, "p", "gone", Action.START);
+            write(producer, connection, "p", "kept", Action.START);
+            write(producer, connection, "other", "foreign", Action.START);
+            write(producer, connection, "p", "gone", null);
+            Inventory nothing = new Inventory(Map.of(), Map.of(), Map.of());
+            try (HostSession session = HostSession.open(host(connection), Lease.of(PATIENCE), () -> nothing)) {
+                Orders first = session.poll(PATIENCE).orElseThrow();
+                assertThat(first.byInstance()).containsOnlyKeys(new Instance("kept", 0));
+
+                write(producer, connection, "p", "kept", Action.UNKNOWN);
+                await().atMost(PATIENCE)
+                        .pollInterval(Duration.ofMillis(10))
+                        .until(() -> session.trouble().orElse("").contains("Upgrade this host"));
+                assertThat(session.poll(Duration.ZERO)).isEmpty();
+
+                write(producer, connection, "p", "kept", null);
+                assertThat(session.poll(PATIENCE).orElseThrow().byInstance()).isEmpty();
+            }
+        }
+    }
+
+    private static void write(
+            Producer<String, Decision> producer,
+            Connection connection,
+            String pool,
+            String workload,
+            @Nullable Action action)
+            throws Exception {
+        String topic = connection.topics().decisions();
+        Decision decision = action == null
+                ? null
+                : Decision.newBuilder()
+                        .setPool(pool)
+                        .setSeq(1)
+                        .setTimeMs(0)
+                        .setAction(action)
+                        .setWorkload(workload)
+                        .setInstance(0)
+                        .setNode("a")
+                        .setReason(Reason.REQUESTED)
+                        .setGeneration(1L)
+                        .build();
+        int partition = Partitions.ofNode("a", producer.partitionsFor(topic).size());
+        String key = Keys.decision(pool, "a", new InstanceId(workload, 0));
+        producer.send(new ProducerRecord<>(topic, partition, key, decision)).get();
+    }
+
+    private static Connection connection(TestKafka kafka) {
+        return Connection.to(kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix());
+    }
+
+    private static HostSettings host(Connection connection) {
+        return new HostSettings("p", "a", connection.topics().prefix(), connection.clientSettings());
+    }
+}

@@ -1,0 +1,102 @@
+package example;
+
+import dev.berth.client.api.HostSession;
+import dev.berth.client.api.HostSettings;
+import dev.berth.client.api.Instance;
+import dev.berth.client.api.Inventory;
+import dev.berth.client.api.Lease;
+import dev.berth.client.api.Order;
+import dev.berth.client.api.Orders;
+import dev.berth.client.api.Outcome;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A node on which an instance runs for as long as it has a file in a folder. Put your own start and stop where the
+ * files are written and deleted.
+ */
+public final class FileHost {
+    private FileHost() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        if (args.length != 2) {
+            System.err.println("Usage: FileHost NODE FOLDER");
+            System.exit(2);
+        }
+        Map<String, String> client =
+                Map.of("bootstrap.servers", "127.0.0.1:9092", "schema.registry.url", "http://127.0.0.1:8081");
+        serve(new HostSettings("default", args[0], "berth.", client), Path.of(args[1]));
+    }
+
+    /** Runs until its thread is interrupted. */
+    public static void serve(HostSettings host, Path folder) throws IOException, InterruptedException {
+        Files.createDirectories(folder);
+        Lease lease = Lease.of(Duration.ofSeconds(30));
+        Inventory size = new Inventory(Map.of("slots", 10_000L), Map.of(), Map.of());
+        try (HostSession session = HostSession.open(host, lease, () -> size)) {
+            long epoch = 0;
+            while (true) {
+                Orders orders = session.poll(Duration.ofMillis(200)).orElse(null);
+                if (epoch != lease.epoch()) {
+                    // The lease has run out, or this is the start and nothing is known of the last one.
+                    epoch = lease.epoch();
+                    deleteAllBut(folder, "*.fence", Set.of());
+                }
+                if (orders != null && orders.epoch() == epoch) {
+                    apply(orders, folder, session);
+                }
+            }
+        }
+    }
+
+    private static void apply(Orders orders, Path folder, HostSession session) throws IOException {
+        Set<Path> wanted = new HashSet<>();
+        for (Order order : orders.byInstance().values()) {
+            if (order instanceof Order.Start start && mayRun(start, orders)) {
+                wanted.add(file(folder, start));
+            }
+        }
+        deleteAllBut(folder, "*.{run,fence}", wanted);
+        for (Order order : orders.byInstance().values()) {
+            if (order instanceof Order.Start start && mayRun(start, orders)) {
+                String generation = Long.toString(start.generation());
+                Path file = file(folder, start);
+                if (!Files.exists(file) || !Files.readString(file).equals(generation)) {
+                    Files.writeString(file, generation);
+                }
+                session.ack(start, Outcome.STARTED);
+            } else if (order instanceof Order.Stop stop && stop.awaited()) {
+                session.ack(stop, Outcome.STOPPED);
+            }
+        }
+    }
+
+    private static boolean mayRun(Order.Start start, Orders orders) {
+        return start.fenceEpoch() == 0 || start.fenceEpoch() == orders.epoch();
+    }
+
+    /** A workload's name may hold any character, a slash too. */
+    private static Path file(Path folder, Order.Start start) {
+        Instance instance = start.instance();
+        String name = URLEncoder.encode(instance.workload(), StandardCharsets.UTF_8) + "-" + instance.number();
+        return folder.resolve(name + (start.fenceEpoch() == 0 ? ".run" : ".fence"));
+    }
+
+    private static void deleteAllBut(Path folder, String glob, Set<Path> kept) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
+            for (Path file : files) {
+                if (!kept.contains(file)) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+}
