@@ -1,5 +1,6 @@
 package dev.berth.core.duty;
 
+import dev.berth.core.state.Touched;
 import dev.berth.core.state.Workload;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,6 +23,14 @@ public final class Agenda<T> {
 
     public void add(T item) {
         items.put(item, item);
+    }
+
+    public void addIf(Touched<T> candidates, Predicate<T> test) {
+        for (int i = 0; i < candidates.size(); i++) {
+            if (test.test(candidates.get(i))) {
+                add(candidates.get(i));
+            }
+        }
     }
 
     public void addIf(Collection<T> candidates, Predicate<T> test) {

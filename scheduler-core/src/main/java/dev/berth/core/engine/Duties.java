@@ -41,6 +41,8 @@ import java.util.OptionalLong;
 
 /** The parts of a pass, in order. After each step the pass begins again at the first of them that has work. */
 final class Duties {
+    private static final int LOOKS_A_STEP = 4;
+
     private final Pool pool;
     private final List<Read> acceptsReads;
     private final Duty brake;
@@ -95,13 +97,17 @@ final class Duties {
         if (changes.policy() || !acceptsReads.equals(pool.census().acceptsReads())) {
             return false;
         }
-        tell(changes);
+        if (changes.concernsAnyDuty()) {
+            tell(changes);
+        }
         return true;
     }
 
     private void tell(Changes changes) {
         Priorities.update(changes);
-        deciding.forEach(duty -> duty.notice(changes));
+        for (int i = 0; i < deciding.size(); i++) {
+            deciding.get(i).notice(changes);
+        }
         stopsAndStarts.notice(changes);
         deadlocks.notice(changes);
         closing.forEach(duty -> duty.notice(changes));
@@ -125,10 +131,14 @@ final class Duties {
         return pool.policy().paused() ? shares.step() : stepFirst(closing);
     }
 
-    private static boolean stepFirst(List<Duty> duties) {
+    private boolean stepFirst(List<Duty> duties) {
+        int looks = 0;
         for (int i = 0; i < duties.size(); i++) {
-            if (duties.get(i).step()) {
-                return true;
+            // A step that recorded nothing gave no earlier duty any work, so there is no need to go back.
+            while (duties.get(i).step()) {
+                if (pool.hasUncommitted() || ++looks == LOOKS_A_STEP) {
+                    return true;
+                }
             }
         }
         return false;

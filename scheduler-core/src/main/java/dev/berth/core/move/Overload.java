@@ -10,8 +10,8 @@ import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Touched;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -49,7 +49,8 @@ public final class Overload implements Duty {
     public void notice(Changes changes) {
         watchlist.notice(changes);
         // No placement overloads a node, so only a change to the node or to what runs there can.
-        Set<Node> doubtful = new LinkedHashSet<>(changes.nodes());
+        Set<Node> doubtful = new Touched<>();
+        changes.nodes().forEach(doubtful::add);
         for (Instance instance : changes.instances()) {
             if (instance.isPlaced() && instance.copy() != null) {
                 doubtful.add(instance.node());

@@ -45,12 +45,15 @@ public final class Preferring implements Duty {
             changedNodes.addAll(changes.nodes());
             changes.redefined().forEach(content::remove);
         }
-        for (Workload workload : Iterables.concat(changes.neighbours(), changes.redefined(), changes.shifted())) {
-            if (workload.isEntangled()
-                    ? workload.placedCount() > 0 && mayCare(workload)
-                    : changes.neighbours().contains(workload)) {
-                touched.add(workload);
-            }
+        // One that is no longer linked to anything may have lost what kept it where it is.
+        changes.neighbours().forEach(workload -> touch(workload, !workload.isEntangled()));
+        changes.redefined().forEach(workload -> touch(workload, false));
+        changes.shifted().forEach(workload -> touch(workload, false));
+    }
+
+    private void touch(Workload workload, boolean regardless) {
+        if (regardless || (workload.isEntangled() && workload.placedCount() > 0 && mayCare(workload))) {
+            touched.add(workload);
         }
     }
 

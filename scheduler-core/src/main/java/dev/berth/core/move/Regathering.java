@@ -1,6 +1,5 @@
 package dev.berth.core.move;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
@@ -33,13 +32,16 @@ public final class Regathering implements Duty {
     @Override
     public void notice(Changes changes) {
         watchlist.notice(changes);
-        for (Workload workload : Iterables.concat(changes.workloads(), changes.neighbours())) {
-            if (workload.waitingCount() == 1
-                    && workload.placedCount() == 0
-                    && workload.isEntangled()
-                    && workload.links().stream().anyMatch(Unit::ties)) {
-                workload.waiting().forEach(watchlist::watch);
-            }
+        changes.workloads().forEach(this::watch);
+        changes.neighbours().forEach(this::watch);
+    }
+
+    private void watch(Workload workload) {
+        if (workload.waitingCount() == 1
+                && workload.placedCount() == 0
+                && workload.isEntangled()
+                && workload.links().stream().anyMatch(Unit::ties)) {
+            workload.waiting().forEach(watchlist::watch);
         }
     }
 

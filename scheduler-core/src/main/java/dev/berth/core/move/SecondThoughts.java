@@ -33,7 +33,11 @@ public final class SecondThoughts implements Duty {
                 agenda.add(instance.node());
             }
         }
-        changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
+        changes.redefined().forEach(workload -> {
+            if (workload.wantsInstances()) {
+                workload.placed().forEach(instance -> agenda.add(instance.node()));
+            }
+        });
     }
 
     @Override

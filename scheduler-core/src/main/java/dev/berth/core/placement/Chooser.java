@@ -174,13 +174,7 @@ public final class Chooser {
         int count = candidates.size();
         double[] values = raw;
         double[] sums = totals;
-        weigher.measure().measure(candidates.slots(), count, values);
-        double largest = 0;
-        for (int i = 0; i < count; i++) {
-            if (values[i] > largest) {
-                largest = values[i];
-            }
-        }
+        double largest = weigher.measure().measure(candidates.slots(), count, values);
         double multiplier = weigher.multiplier();
         if (largest > 0) {
             for (int i = 0; i < count; i++) {

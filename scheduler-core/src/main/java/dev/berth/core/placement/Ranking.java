@@ -109,36 +109,48 @@ public final class Ranking {
         if (highest == TAKEN) {
             return null;
         }
-        int winner = breakTie(highest);
+        Leaders leaders = leaders(second == TAKEN ? highest : second, highest);
+        int winner = leaders.winner;
         double total = totals[winner];
         totals[winner] = TAKEN;
-        if (second == TAKEN) {
-            return new InstanceFact.Placed(instance.id(), node(winner).name(), new Choice(basis, total, null, 0, null));
-        }
-        int runnerUp = breakTie(total == highest ? second : highest);
-        return new InstanceFact.Placed(
-                instance.id(),
-                node(winner).name(),
-                new Choice(basis, total, node(runnerUp).name(), totals[runnerUp], null));
+        int runnerUp = second == TAKEN ? -1 : total == highest ? leaders.runnerUp : leaders(highest, highest).winner;
+        Choice choice = runnerUp < 0
+                ? new Choice(basis, total, null, 0, null)
+                : new Choice(basis, total, node(runnerUp).name(), totals[runnerUp], null);
+        return new InstanceFact.Placed(instance.id(), node(winner).name(), choice);
     }
 
-    /** Of those that tie with the highest: where it last ran, then the fewest instances, then the lowest name. */
-    private int breakTie(double highest) {
+    private record Leaders(int winner, int runnerUp) {}
+
+    /**
+     * The winner of those that tie with the highest, and of the rest that tie with the second. A tie goes to where the instance
+     * last ran, then the fewest instances, then the lowest name.
+     */
+    private Leaders leaders(double second, double highest) {
         int[] instances = nodes.instances();
         int[] nameRanks = nodes.nameRanks();
-        double lowestTied = highest - TIE;
-        long bestKey = Long.MAX_VALUE;
-        int best = -1;
+        double lowestOfInterest = second - TIE;
+        int winner = -1;
+        int runnerUp = -1;
+        long winnerKey = Long.MAX_VALUE;
+        long runnerUpKey = Long.MAX_VALUE;
         for (int i = 0; i < size; i++) {
-            if (totals[i] >= lowestTied) {
+            if (totals[i] >= lowestOfInterest) {
                 int slot = slots[i];
                 long key = slot == lastSlot ? -1 : (long) instances[slot] << Integer.SIZE | nameRanks[slot];
-                if (key < bestKey) {
-                    bestKey = key;
-                    best = i;
+                if (key < winnerKey && totals[i] >= highest - TIE) {
+                    if (winnerKey < runnerUpKey) {
+                        runnerUp = winner;
+                        runnerUpKey = winnerKey;
+                    }
+                    winner = i;
+                    winnerKey = key;
+                } else if (key < runnerUpKey) {
+                    runnerUp = i;
+                    runnerUpKey = key;
                 }
             }
         }
-        return best;
+        return new Leaders(winner, runnerUp);
     }
 }

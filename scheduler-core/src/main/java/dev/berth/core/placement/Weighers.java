@@ -69,26 +69,33 @@ public final class Weighers {
     private static Weigher.Measure free(Column column) {
         return (slots, count, raw) -> {
             double[] free = column.freeUnits();
+            double largest = 0;
             for (int i = 0; i < count; i++) {
-                raw[i] = free[slots[i]];
+                double value = free[slots[i]];
+                raw[i] = value;
+                if (value > largest) {
+                    largest = value;
+                }
             }
+            return largest;
         };
     }
 
     private static Weigher.Measure each(IntToDoubleFunction value) {
         return (slots, count, raw) -> {
+            double largest = 0;
             for (int i = 0; i < count; i++) {
                 raw[i] = Math.max(0, value.applyAsDouble(slots[i]));
+                largest = Math.max(largest, raw[i]);
             }
+            return largest;
         };
     }
 
     private record ByExpression(Evaluations.OnNodes values) implements Weigher.Measure {
         @Override
-        public void measure(int[] slots, int count, double[] raw) {
-            for (int i = 0; i < count; i++) {
-                raw[i] = Math.max(0, values.at(slots[i]).number());
-            }
+        public double measure(int[] slots, int count, double[] raw) {
+            return each(slot -> values.at(slot).number()).measure(slots, count, raw);
         }
 
         @Override

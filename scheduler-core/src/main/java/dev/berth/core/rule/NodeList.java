@@ -42,6 +42,7 @@ public final class NodeList {
         return -1;
     }
 
+    /** Without a branch on the rule's answer, which the processor could not predict. */
     public void keep(NodeRule rule) {
         int kept = 0;
         for (int i = 0; i < size; i++) {

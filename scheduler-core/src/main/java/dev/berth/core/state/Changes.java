@@ -8,13 +8,13 @@ import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.quota.Account;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * neither that nor its order may change what is decided: a restored engine starts from {@link #everything}.
  */
 public final class Changes {
-    private final Set<Instance> instances = new LinkedHashSet<>();
-    private final Set<Workload> workloads = new LinkedHashSet<>();
-    private final Set<Workload> redefined = new LinkedHashSet<>();
-    private final Set<Workload> shifted = new LinkedHashSet<>();
-    private final Set<Workload> neighbours = new LinkedHashSet<>();
-    private final Set<Node> nodes = new LinkedHashSet<>();
-    private final Set<Node> freed = new LinkedHashSet<>();
-    private final Set<Node> hosts = new LinkedHashSet<>();
+    private final Touched<Instance> instances = new Touched<>();
+    private final Touched<Workload> workloads = new Touched<>();
+    private final Touched<Workload> redefined = new Touched<>();
+    private final Touched<Workload> shifted = new Touched<>();
+    private final Touched<Workload> neighbours = new Touched<>();
+    private final Touched<Node> nodes = new Touched<>();
+    private final Touched<Node> freed = new Touched<>();
+    private final Touched<Node> hosts = new Touched<>();
     private final List<Entity> others = new ArrayList<>();
     private final List<Account> formerAccounts = new ArrayList<>(0);
     private boolean policy;
@@ -54,8 +54,8 @@ public final class Changes {
     public static Changes of(Commit commit, Pool pool) {
         Changes changes = new Changes();
         commit.edits.forEach(edit -> changes.note(edit, pool));
-        changes.freed.removeIf(Node::isGone);
-        changes.findNeighbours(Iterables.concat(changes.redefined, changes.shifted));
+        changes.findNeighbours(changes.redefined);
+        changes.findNeighbours(changes.shifted);
         return changes;
     }
 
@@ -77,7 +77,7 @@ public final class Changes {
             if (edit.before() instanceof Hold ended) {
                 ended.nodes().forEach(name -> free(pool.nodes().named(name)));
             }
-        } else if (edit.after() != null) {
+        } else if (edit.after() != null && !(edit.after() instanceof Share)) {
             policy |= edit.after() instanceof PolicyState;
             others.add(edit.after());
         }
@@ -161,7 +161,7 @@ public final class Changes {
 
     private void noteNode(Node node, @Nullable NodeState before) {
         nodes.add(node);
-        freed.add(node);
+        free(node);
         NodeSpec old = before == null ? null : before.effective();
         if (old == null) {
             return;
@@ -180,12 +180,15 @@ public final class Changes {
     }
 
     private void free(@Nullable Node node) {
-        if (node != null) {
+        if (node != null && !node.isGone()) {
             freed.add(node);
         }
     }
 
-    private void findNeighbours(Iterable<Workload> around) {
+    private void findNeighbours(Touched<Workload> around) {
+        if (around.isEmpty() || !Iterables.any(around, Workload::isEntangled)) {
+            return;
+        }
         Set<Selector> seenMembers = new HashSet<>();
         Set<Selector> seenLinks = new HashSet<>();
         around.forEach(workload -> Relations.neighbours(workload, seenMembers, seenLinks, neighbours));
@@ -195,42 +198,44 @@ public final class Changes {
     public void redefine(Workload workload) {
         if (redefined.add(workload)) {
             workloads.add(workload);
-            workload.instances().forEach(instances::add);
+            if (workload.hasInstances()) {
+                workload.instances().forEach(instances::add);
+            }
         }
     }
 
     /** Those whose record changed, and all those of a redefined workload. Some may be gone. */
-    public Set<Instance> instances() {
+    public Touched<Instance> instances() {
         return instances;
     }
 
     /** Those whose record, or one of whose instances, changed. Some may be gone. */
-    public Set<Workload> workloads() {
+    public Touched<Workload> workloads() {
         return workloads;
     }
 
     /** Those to judge afresh: new, replaced, stopped, started or gone. */
-    public Set<Workload> redefined() {
+    public Touched<Workload> redefined() {
         return redefined;
     }
 
     /** Those of which an instance came, went, or is to restart. */
-    public Set<Workload> shifted() {
+    public Touched<Workload> shifted() {
         return shifted;
     }
 
     /** Those that are or were linked to a redefined or shifted one. */
-    public Set<Workload> neighbours() {
+    public Touched<Workload> neighbours() {
         return neighbours;
     }
 
     /** Those whose record changed. Some may be gone. */
-    public Set<Node> nodes() {
+    public Touched<Node> nodes() {
         return nodes;
     }
 
     /** Those that may now take what they would not before. */
-    public Set<Node> freed() {
+    public Touched<Node> freed() {
         return freed;
     }
 
@@ -240,11 +245,15 @@ public final class Changes {
     }
 
     /** Those on which a touched instance is or was placed, or has or had a copy. */
-    public Set<Node> hosts() {
+    public Touched<Node> hosts() {
         return hosts;
     }
 
-    /** New shares, finished jobs and the like. */
+    public boolean concernsAnyDuty() {
+        return hold || !workloads.isEmpty() || !nodes.isEmpty() || !others.isEmpty();
+    }
+
+    /** Finished jobs, the brake and the like. */
     public List<Entity> others() {
         return others;
     }

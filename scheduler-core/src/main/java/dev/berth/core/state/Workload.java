@@ -165,7 +165,7 @@ public final class Workload {
 
     /** In the order of their numbers. */
     public Iterable<Instance> placed() {
-        return () -> new Numbered(placed);
+        return placedCount == 0 ? List.of() : () -> new Numbered(placed);
     }
 
     public Iterable<Instance> waiting() {
@@ -206,7 +206,7 @@ public final class Workload {
     }
 
     public Iterable<Instance> lingering() {
-        return () -> new Numbered(lingering);
+        return lingering.isEmpty() ? List.of() : () -> new Numbered(lingering);
     }
 
     public boolean anyStopping() {
