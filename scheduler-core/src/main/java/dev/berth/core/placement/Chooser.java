@@ -1,7 +1,5 @@
 package dev.berth.core.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.rule.FreeNowRule;
@@ -15,6 +13,7 @@ import dev.berth.core.rule.RoomRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.rule.UnitRule;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
@@ -25,12 +24,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Filters the nodes and scores those that are left. Every choice of a node, and every explanation of one, runs through here. */
 public final class Chooser {
     private final Pool pool;
     private final NodeTable nodes;
+    private final Contenders contenders;
     private final NodeList candidates = new NodeList();
     private double[] raw = {};
     private double[] totals = {};
@@ -39,15 +41,19 @@ public final class Chooser {
     public Chooser(Pool pool) {
         this.pool = pool;
         this.nodes = pool.nodes();
+        this.contenders = new Contenders(nodes);
     }
 
     /** The placement on the best candidate, or back where the instance still runs if that is one. Null without any. */
     public InstanceFact.@Nullable Placed choose(Search search) {
         Instance instance = search.instance();
-        filter(search, null);
-        Node own = instance.copy() == null ? null : nodes.named(requireNonNull(instance.lastNode()));
-        if (own != null && candidates.indexOf(own.slot()) >= 0) {
+        Rules rules = Rules.of(pool, instance);
+        Node own = instance.copy() == null ? null : instance.host();
+        if (own != null && obstacle(search, rules, own) == null) {
             return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
+        }
+        if (!filterToContenders(search, rules)) {
+            filter(search, rules, null);
         }
         return narrowAndScore(search, null)
                 .placeBest(
@@ -58,27 +64,60 @@ public final class Chooser {
 
     /** It holds until the next search, unless it is {@link Ranking#detached}. */
     public Ranking rank(Search search, @Nullable Recorder recorder) {
-        filter(search, recorder);
+        filter(search, Rules.of(pool, search.instance()), recorder);
         return narrowAndScore(search, recorder);
-    }
-
-    /** The nodes that could take the instance. The list holds until the next search. */
-    public NodeList candidates(Search search) {
-        filter(search, null);
-        return candidates;
     }
 
     /** What keeps the instance off the node, if anything. */
     public @Nullable NodeRule obstacle(Instance instance, Node node, boolean byChoice) {
-        Search search = new Search(instance, byChoice, null, null, null);
-        return inOrder(search, Rules.of(pool, instance)).stream()
+        return obstacle(new Search(instance, byChoice, null, null, null), Rules.of(pool, instance), node);
+    }
+
+    private @Nullable NodeRule obstacle(Search search, Rules rules, Node node) {
+        return inOrder(search, rules).stream()
                 .filter(rule -> !rule.allows(node.slot()))
                 .findFirst()
                 .orElse(null);
     }
 
-    private void filter(Search search, @Nullable Recorder recorder) {
-        Rules rules = Rules.of(pool, search.instance());
+    /** False where every candidate must be scored to know which matter. */
+    private boolean filterToContenders(Search search, Rules rules) {
+        Workload workload = search.instance().workload();
+        if (search.among() != null
+                || rules.shortlist() != null
+                || Preferences.existFor(workload)
+                || Unit.of(workload) != null) {
+            return false;
+        }
+        List<Weigher> weighers = Weighers.of(pool, workload);
+        if (!Contenders.canTell(weighers)) {
+            return false;
+        }
+        Demand demand = workload.demand();
+        Rules all = rules.and(search.leaving() == null ? null : new LeavingRule(search.leaving()))
+                .and(HoldRule.prepare(pool, search.instance(), search.byChoice()));
+        IntPredicate test = slot -> demand.hasRoomOn(slot) && nodes.isActive(slot) && all.allow(slot);
+        test = narrowed(
+                test,
+                SpreadRule.prepare(
+                        pool, workload, IntStream.range(0, nodes.slots()).filter(test)));
+        test = narrowed(
+                test,
+                search.byChoice()
+                        ? null
+                        : FreeNowRule.prepare(
+                                pool,
+                                workload,
+                                IntStream.range(0, nodes.slots()).filter(test)));
+        contenders.collect(weighers, test, candidates);
+        return true;
+    }
+
+    private static IntPredicate narrowed(IntPredicate test, @Nullable NodeRule rule) {
+        return rule == null ? test : test.and(rule::allows);
+    }
+
+    private void filter(Search search, Rules rules, @Nullable Recorder recorder) {
         Collection<Node> among =
                 recorder != null ? nodes.inNameOrder() : search.among() != null ? search.among() : rules.shortlist();
         if (among == null) {
@@ -126,13 +165,13 @@ public final class Chooser {
         Instance instance = search.instance();
         Node own = search.measuredAgainst();
         boolean ownIsCandidate = own != null && !include(own);
-        keep(SpreadRule.prepare(pool, instance.workload(), candidates), recorder);
+        keep(SpreadRule.prepare(pool, instance.workload(), candidates.stream()), recorder);
         Unit unit = Unit.of(instance.workload());
         if (unit != null && candidates.size() > 1) {
             keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
         }
         if (!search.byChoice()) {
-            keep(FreeNowRule.prepare(pool, instance.workload(), candidates), recorder);
+            keep(FreeNowRule.prepare(pool, instance.workload(), candidates.stream()), recorder);
         }
         ownIsCandidate = own != null && !include(own) && ownIsCandidate;
         if (totals.length < candidates.size()) {

@@ -40,7 +40,7 @@ public final class Weighers {
         double multiplier = pool.policy().strategy() == Strategy.SPREAD ? 1 : -1;
         for (int i = 0; i < workload.demand().size(); i++) {
             Column column = workload.demand().column(i);
-            weighers.add(new Weigher(FREE + column.dimension(), multiplier, free(column)));
+            weighers.add(new Weigher(FREE + column.dimension(), multiplier, new Free(column)));
         }
         return weighers;
     }
@@ -62,12 +62,13 @@ public final class Weighers {
             return each(slot -> 0);
         }
         return spec.name().startsWith(FREE)
-                ? free(column)
+                ? new Free(column)
                 : each(slot -> column.limit(slot) == 0 ? 0 : (double) column.used(slot) / (double) column.limit(slot));
     }
 
-    private static Weigher.Measure free(Column column) {
-        return (slots, count, raw) -> {
+    record Free(Column column) implements Weigher.Measure {
+        @Override
+        public double measure(int[] slots, int count, double[] raw) {
             double[] free = column.freeUnits();
             double largest = 0;
             for (int i = 0; i < count; i++) {
@@ -78,7 +79,7 @@ public final class Weighers {
                 }
             }
             return largest;
-        };
+        }
     }
 
     private static Weigher.Measure each(IntToDoubleFunction value) {

@@ -26,12 +26,12 @@ public record FreeNowRule(NodeTable nodes, Demand demand) implements NodeRule {
         }
     }
 
-    public static @Nullable NodeRule prepare(Pool pool, Workload workload, NodeList candidates) {
+    public static @Nullable NodeRule prepare(Pool pool, Workload workload, IntStream candidates) {
         if (!pool.census().anyNodeConfirms() || pool.nodes().withLingering().isEmpty()) {
             return null;
         }
         FreeNowRule rule = new FreeNowRule(pool.nodes(), workload.demand());
-        return IntStream.range(0, candidates.size()).anyMatch(i -> rule.allows(candidates.get(i))) ? rule : null;
+        return candidates.anyMatch(rule::allows) ? rule : null;
     }
 
     @Override

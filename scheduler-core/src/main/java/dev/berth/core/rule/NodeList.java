@@ -3,6 +3,7 @@ package dev.berth.core.rule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.NodeTable;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Slots in a buffer that is filled and narrowed again and again without allocating. */
 public final class NodeList {
@@ -20,6 +21,10 @@ public final class NodeList {
     /** The buffer itself, of which the first {@link #size} count. */
     public int[] slots() {
         return slots;
+    }
+
+    public IntStream stream() {
+        return Arrays.stream(slots, 0, size);
     }
 
     public void clear() {

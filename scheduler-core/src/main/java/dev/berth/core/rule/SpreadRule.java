@@ -9,6 +9,8 @@ import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.Arrays;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code spread}: of the candidates, only those whose domain has the fewest of the workload's instances. */
@@ -43,14 +45,15 @@ public final class SpreadRule implements NodeRule {
         });
     }
 
-    public static @Nullable NodeRule prepare(Pool pool, Workload workload, NodeList candidates) {
+    /** The candidates are looked at only until one is found whose domain has none. */
+    public static @Nullable NodeRule prepare(Pool pool, Workload workload, IntStream candidates) {
         String by = workload.spec().spread();
         if (by == null || workload.placedCount() == 0) {
             return null;
         }
         SpreadRule rule = new SpreadRule(pool, workload, by);
-        for (int i = 0; i < candidates.size() && rule.fewest > 0; i++) {
-            rule.fewest = Math.min(rule.fewest, rule.instancesBeside(candidates.get(i)));
+        for (PrimitiveIterator.OfInt next = candidates.iterator(); rule.fewest > 0 && next.hasNext(); ) {
+            rule.fewest = Math.min(rule.fewest, rule.instancesBeside(next.nextInt()));
         }
         return rule;
     }
