@@ -46,6 +46,8 @@ public final class Berth {
             StatusCommand.class,
             GroupsCommand.class,
             WhyCommand.class,
+            MinimizeCommand.class,
+            ReportCommand.class,
             VerifyCommand.class,
             ExportCommand.class);
 

@@ -1,0 +1,130 @@
+package dev.berth.replay.minimize;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.Move;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WeigherSpec;
+import dev.berth.core.model.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request as a step. Ids and generations are left out, as they mean nothing in another history. */
+final class RequestTree {
+    private RequestTree() {}
+
+    static ObjectNode of(Request request) {
+        Integer maxMoves = request.rebalanceMaxMoves();
+        return new Mapping()
+                .put("by", request.by())
+                .put("note", request.note())
+                .put("policy", request.policy() == null ? null : policy(request.policy()))
+                .put("nodes", request.nodes().stream().map(RequestTree::node).toList())
+                .put(
+                        "workloads",
+                        request.workloads().stream().map(WorkloadTree::of).toList())
+                .put(
+                        "remove",
+                        new Mapping()
+                                .put("workloads", request.removeWorkloads())
+                                .put("nodes", request.removeNodes()))
+                .put("stop", request.stop())
+                .put("start", request.start())
+                .put("move", request.moves().stream().map(RequestTree::move).toList())
+                .put("clear", request.clear())
+                .put("fenced", request.fenced())
+                .put("acks", request.acks().stream().map(RequestTree::ack).toList())
+                .put("rebalance", new Mapping().put("maxMoves", maxMoves))
+                .build();
+    }
+
+    static @Nullable Object value(Policy policy, PolicyChange.Key key) {
+        return switch (key) {
+            case STRATEGY -> policy.strategy();
+            case WEIGHERS -> policy.weighers() == null ? null : weighers(policy.weighers());
+            case STICKINESS -> policy.stickiness();
+            case PREEMPTION -> policy.preemption();
+            case REPACK -> policy.repack();
+            case RECLAIM -> policy.reclaim();
+            case PAUSED -> policy.paused();
+            case OVERCOMMIT -> policy.overcommit();
+            case HOLD_AFTER -> policy.holdAfter();
+            case ACK_TIMEOUT -> policy.ackTimeout();
+            case MAX_LOST_SHARE -> policy.maxLostShare();
+            case QUOTA_DIMENSION -> policy.quotaDimension();
+            case QUOTA_NODES -> policy.quotaNodes();
+            case GROUPS -> policy.groups().stream().map(RequestTree::group).toList();
+            case GROUP_ORDER -> policy.groupOrder();
+            case OVERSUBSCRIBE -> policy.oversubscribe();
+            case HALF_LIFE -> policy.halfLife();
+            case USER_FACTORS -> policy.userFactors();
+            case COUNTERS -> policy.counters();
+        };
+    }
+
+    private static Mapping policy(PolicyChange change) {
+        Mapping policy = new Mapping();
+        change.keys().forEach(key -> policy.always(Words.key(key), value(change.values(), key)));
+        return policy;
+    }
+
+    private static ObjectNode weighers(List<WeigherSpec> weighers) {
+        Mapping all = new Mapping();
+        for (WeigherSpec it : weighers) {
+            all.put(
+                    it.name(),
+                    it.expr() == null
+                            ? it.multiplier()
+                            : new Mapping().put("expr", it.expr()).put("multiplier", it.multiplier()));
+        }
+        return all.build();
+    }
+
+    private static ObjectNode group(GroupSpec group) {
+        return new Mapping()
+                .put("name", group.name())
+                .put("quota", group.quota() == null ? null : Mapping.amount(group.quota()))
+                .put("share", group.share())
+                .unless("acceptSurplus", group.acceptSurplus(), false)
+                .unless("autoregroup", group.autoregroup(), false)
+                .build();
+    }
+
+    private static Mapping node(NodeChange node) {
+        Mapping entry = new Mapping()
+                .put("name", node.name())
+                .put("capacity", Mapping.of(node.capacity(), Mapping::amount))
+                .put("reserved", Mapping.of(node.reserved(), Mapping::amount))
+                .put("overcommit", Mapping.of(node.overcommit(), Mapping::amount))
+                .put("labels", Mapping.of(node.labels(), text -> text))
+                .put("metrics", Mapping.of(node.metrics(), number -> number))
+                .put("mode", node.mode())
+                .put("confirms", node.confirms());
+        if (node.accepts() != null) {
+            entry.always("accepts", node.accepts().value());
+        }
+        if (node.lease() != null) {
+            entry.always("lease", node.lease().value());
+        }
+        return entry;
+    }
+
+    private static Mapping move(Move move) {
+        return new Mapping()
+                .put("workload", move.workload())
+                .put("instance", move.instance())
+                .put("to", move.to());
+    }
+
+    private static Mapping ack(Ack ack) {
+        return new Mapping()
+                .put("workload", ack.instance().workload())
+                .put("instance", ack.instance().number())
+                .put("outcome", ack.outcome())
+                .put("node", ack.node());
+    }
+}

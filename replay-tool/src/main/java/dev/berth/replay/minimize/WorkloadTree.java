@@ -1,0 +1,94 @@
+package dev.berth.replay.minimize;
+
+import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Preference;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of {@code workloads}, without what is at its default. */
+final class WorkloadTree {
+    private WorkloadTree() {}
+
+    static Mapping of(WorkloadChange change) {
+        WorkloadSpec spec = change.spec();
+        Mapping entry = new Mapping()
+                .put("name", spec.name())
+                .unless("kind", spec.kind(), WorkloadKind.SERVICE)
+                .put("demand", spec.demand())
+                .put("labels", spec.labels())
+                .put("duration", spec.duration());
+        if (spec.instances() instanceof InstanceCount.Fixed fixed) {
+            entry.unless("instances", fixed.count(), 1);
+        } else if (spec.instances() instanceof InstanceCount.PerNode perNode) {
+            entry.always("perNode", perNode.counts());
+        } else {
+            entry.put("instances", "all");
+        }
+        if (spec.only() != null) {
+            entry.always("only", spec.only());
+        }
+        Recovery recovery = spec.recovery();
+        return entry.put("maxPerNode", spec.maxPerNode())
+                .put("spread", spec.spread())
+                .unless("gang", spec.gang(), false)
+                .put("never", spec.never())
+                .put("require", spec.require())
+                .put(
+                        "prefer",
+                        spec.prefer().stream().map(WorkloadTree::preference).toList())
+                .put("with", spec.with().stream().map(WorkloadTree::affinity).toList())
+                .put("apart", spec.apart().stream().map(WorkloadTree::affinity).toList())
+                .put(
+                        "after",
+                        spec.after().stream().map(WorkloadTree::dependency).toList())
+                .unless("migrate", spec.migrate(), false)
+                .unless("priority", spec.priority(), 0)
+                .put("stickiness", spec.stickiness())
+                .unless("preemptible", spec.preemptible(), true)
+                .put("group", spec.group())
+                .put("user", spec.user())
+                .put("counters", spec.counters())
+                .put("stopped", change.stopped())
+                .unless("frozen", spec.frozen(), false)
+                .put("runningOn", change.runningOn())
+                .unless("maxUnavailable", recovery.maxUnavailable(), Recovery.DEFAULT.maxUnavailable())
+                .unless("maxFailures", recovery.maxFailures(), Recovery.DEFAULT.maxFailures())
+                .unless("failureTimeout", recovery.failureTimeout(), Recovery.DEFAULT.failureTimeout())
+                .unless("retries", recovery.retries(), Recovery.DEFAULT.retries())
+                .unless("ifNodeLost", recovery.ifNodeLost(), Recovery.DEFAULT.ifNodeLost())
+                .put("run", run(spec.run()));
+    }
+
+    private static Mapping preference(Preference rule) {
+        return new Mapping().put("node", rule.node()).put("where", rule.where()).put("score", rule.score());
+    }
+
+    private static Mapping affinity(Affinity rule) {
+        Mapping target = rule.workload() == null
+                ? new Mapping().always("labels", rule.labels())
+                : new Mapping().put("workload", rule.workload());
+        return target.put("by", rule.by()).put("score", rule.score());
+    }
+
+    private static Object dependency(Dependency need) {
+        return need.workloads().size() == 1 && need.count() == 1 && !need.startOnly()
+                ? need.workloads().get(0)
+                : new Mapping()
+                        .put("workloads", need.workloads())
+                        .unless("count", need.count(), 1)
+                        .unless("startOnly", need.startOnly(), false);
+    }
+
+    private static @Nullable Mapping run(@Nullable Run run) {
+        if (run instanceof Run.Ocf ocf) {
+            return new Mapping().put("ocf", ocf.agent()).put("params", ocf.params());
+        }
+        return run instanceof Run.Command command ? new Mapping().put("command", command.argv()) : null;
+    }
+}
