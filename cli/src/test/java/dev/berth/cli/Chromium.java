@@ -65,10 +65,11 @@ final class Chromium implements AutoCloseable {
             command.add("--no-sandbox");
         }
         command.add("about:blank");
-        process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        // So that what it leaves behind goes with the profile.
+        builder.environment().put("TMPDIR", Files.createDirectories(profile).toString());
+        process = builder.start();
     }
 
     void connect(Path profile) throws Exception {
