@@ -15,6 +15,7 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.quota.Ledger;
 import dev.berth.core.state.Commit;
 import dev.berth.core.state.Invariant;
 import dev.berth.core.state.Pool;
@@ -63,11 +64,16 @@ final class Passes {
         Invariant.check(open == null, "a pass is still open", head());
         duties();
         long inputSeq = openFor(input, timeMs);
+        Ledger ledger = pool.ledger();
         try {
             boolean admitted = admission.admit(input, inputSeq, work);
             open = new OpenPass(inputSeq, admitted ? Phase.DECIDING : Phase.ADMITTING, 0);
         } catch (RefusedException refusal) {
             close(Event.Verdict.REFUSED, refusal.getMessage());
+        }
+        if (pool.ledger() != ledger) {
+            // Even a policy that was only tried and taken back leaves new groups and accounts.
+            duties = null;
         }
         resume(input, work - commit(out), out);
     }

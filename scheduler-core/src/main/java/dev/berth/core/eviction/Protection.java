@@ -19,6 +19,7 @@ public final class Protection {
     public enum Ground {
         NOT_PREEMPTIBLE,
         FROZEN,
+        STUCK,
         NEEDED_BY_THE_NEWCOMER,
         NEEDED_BY_PROTECTED_WORK
     }
@@ -38,6 +39,9 @@ public final class Protection {
         if (instance.isFixed()) {
             return Ground.FROZEN;
         }
+        if (instance.isStuck()) {
+            return Ground.STUCK;
+        }
         return workload.isEntangled() || workload.spec().gang()
                 ? known.computeIfAbsent(workload, this::judge).orElse(null)
                 : null;
@@ -46,6 +50,9 @@ public final class Protection {
     private Optional<Ground> judge(Workload workload) {
         if (workload.spec().gang() && Iterables.any(workload.placed(), Instance::isFixed)) {
             return Optional.of(Ground.FROZEN);
+        }
+        if (workload.spec().gang() && Iterables.any(workload.placed(), Instance::isStuck)) {
+            return Optional.of(Ground.STUCK);
         }
         if (neededByNewcomer.contains(workload)) {
             return Optional.of(Ground.NEEDED_BY_THE_NEWCOMER);

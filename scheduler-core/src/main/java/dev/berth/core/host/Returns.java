@@ -37,15 +37,14 @@ public final class Returns implements Duty {
     @Override
     public boolean step() {
         return agenda.step(instance -> {
-            Node node = mayStillRun(instance) ? pool.nodes().named(requireNonNull(instance.lastNode())) : null;
-            if (node == null
-                    || node.health().fencedSeq() > instance.state().seat().sinceSeq()
-                    || instance.workload().spec().frozen()) {
+            if (!mayStillRun(instance) || instance.workload().spec().frozen()) {
                 return false;
             }
-            if (node.health().isLost()) {
-                byNode.put(node.name(), instance);
-            } else {
+            String name = requireNonNull(instance.lastNode());
+            Node node = pool.nodes().named(name);
+            if (node == null || node.health().isLost()) {
+                byNode.put(name, instance);
+            } else if (node.health().fencedSeq() <= instance.state().seat().sinceSeq()) {
                 pool.record(new InstanceFact.Adopted(instance.id(), node.name()));
             }
             return false;

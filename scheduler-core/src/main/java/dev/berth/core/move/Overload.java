@@ -52,8 +52,11 @@ public final class Overload implements Duty {
         Set<Node> doubtful = new Touched<>();
         changes.nodes().forEach(doubtful::add);
         for (Instance instance : changes.instances()) {
-            if (instance.isPlaced() && instance.copy() != null) {
+            if (instance.isPlaced() && (instance.copy() != null || instance.isRestartingInPlace())) {
                 doubtful.add(instance.node());
+            }
+            if (instance.isStuck()) {
+                doubtful.add(instance.host());
             }
         }
         for (Node node : doubtful) {

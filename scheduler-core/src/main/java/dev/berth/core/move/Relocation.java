@@ -44,7 +44,9 @@ final class Relocation {
 
     /** Whether an optional move may take it. */
     static boolean isLoose(Pool pool, Instance instance) {
-        return isMovable(instance) && Double.isFinite(instance.workload().stickiness(pool.policy()));
+        return isMovable(instance)
+                && !instance.isStuck()
+                && Double.isFinite(instance.workload().stickiness(pool.policy()));
     }
 
     /** Moves instances of one node, targets first, to the best other one that takes them all. With terms, that is measured against their own. */
@@ -66,7 +68,7 @@ final class Relocation {
             Choice.Basis basis = terms == null ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE;
             for (InstanceFact.Placed placed = ranking.placeBest(basis);
                     placed != null;
-                    placed = ranking.placeBest(basis)) {
+                    placed = ranking.placeBest(Choice.Basis.MOVE)) {
                 try (Trial one = pool.trial()) {
                     pool.record(placed);
                     if (join(movers.subList(1, movers.size()), leader.node()) && lift.settleFollowers(chooser)) {

@@ -60,7 +60,8 @@ public final class Hindrances {
                 }
             }
         }
-        return instance.movesLive() ? wayInto(instance) : dependents(instance);
+        Hindrance way = instance.movesLive() ? wayInto(instance) : null;
+        return way != null ? way : dependents(instance);
     }
 
     private List<Instance> aheadOf(Instance putOff) {
@@ -78,20 +79,24 @@ public final class Hindrances {
                 target.workload(),
                 other -> other.kind() == Link.Kind.AFTER && other.owner().anyStopping())) {
             Affinity with = Tally.hardWith(link.owner(), target.workload().name());
-            Instance stopping =
-                    with == null ? link.owner().lastStopping() : stoppingBeside(link.owner(), target.host(), with.by());
+            // A live move interrupts only those that it would leave behind.
+            Instance stopping = with != null
+                    ? stoppingBeside(link.owner(), target, with.by())
+                    : target.movesLive() ? null : link.owner().lastStopping();
             last = stopping != null ? stopping : last;
         }
         Instance blocker = last;
         return blocker == null ? null : new Hindrance(Kind.DEPENDENTS, () -> List.of(blocker), List.of(blocker));
     }
 
-    private @Nullable Instance stoppingBeside(Workload dependent, Node host, @Nullable String by) {
+    private @Nullable Instance stoppingBeside(Workload dependent, Instance target, @Nullable String by) {
+        Node host = target.host();
         Domains domains = pool.nodes().domains(by);
         Stream<Instance> near =
                 by == null ? host.everyone().filter(other -> other.workload() == dependent) : dependent.instances();
         return near.filter(
                         other -> other.isStopping() && domains.of(other.host().slot()) == domains.of(host.slot()))
+                .filter(other -> !target.movesLive() || !(other.movesLive() || other.isMigrating()))
                 .max(Instance.STABLE_ORDER)
                 .orElse(null);
     }

@@ -10,6 +10,7 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.move.Overload;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Column;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.List;
@@ -27,6 +28,11 @@ public final class NodeUpkeep implements Duty {
     @Override
     public void notice(Changes changes) {
         agenda.addIf(changes.freed(), this::isDue);
+        for (Instance instance : changes.instances()) {
+            if (instance.isStuck()) {
+                agenda.add(instance.host());
+            }
+        }
         agenda.addIf(changes.hosts(), node -> node.state().presence() == NodeState.Presence.LEAVING);
         changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
     }

@@ -111,10 +111,9 @@ public final class Ledger {
     private @Nullable String firstPassed(Charge charge, Map<String, Total> totals) {
         for (String counter : charge.counters().dimensions()) {
             long amount = charge.counters().of(counter);
+            long left = policy.counters().of(counter) - amount;
             Total total = totals.get(counter);
-            if (amount > 0
-                    && (total == null ? 0 : total.value()) + (double) amount
-                            > (double) policy.counters().of(counter)) {
+            if (amount > 0 && (total == null ? left < 0 : total.exceeds(left))) {
                 return counter;
             }
         }

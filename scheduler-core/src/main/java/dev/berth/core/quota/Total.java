@@ -12,6 +12,11 @@ final class Total {
         low += (amount & ((1L << LOW_BITS) - 1)) * times;
     }
 
+    /** Exact, where a double would miss a small amount beside a large one. */
+    boolean exceeds(long most) {
+        return high + (low >> LOW_BITS) > (Long.MAX_VALUE >> LOW_BITS) || (high << LOW_BITS) + low > most;
+    }
+
     double value() {
         return (double) high * (1L << LOW_BITS) + (double) low;
     }

@@ -2,12 +2,15 @@ package dev.berth.core.rule;
 
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Of the candidates for one member of a unit, only those on which the most members could run. */
@@ -30,7 +33,8 @@ public final class UnitRule implements NodeRule {
             Instance instance,
             @Nullable Rules rules,
             @Nullable ApartRule apart,
-            List<Workload> targets) {}
+            List<Workload> targets,
+            List<Domains> shared) {}
 
     private final List<Member> members = new ArrayList<>();
     private final Instance seeker;
@@ -45,14 +49,19 @@ public final class UnitRule implements NodeRule {
             Workload workload = instance.workload();
             List<Workload> targets = Unit.targets(workload);
             boolean mayStart = !instance.isFrozen() && Tally.firstUnmet(pool, workload, Tally.Counting.WANTED) == null;
+            Predicate<Link> tied = link -> link.isHard(Link.Kind.WITH)
+                    && link.isByName()
+                    && targets.stream().anyMatch(link::targets);
+            List<Domains> shared = workload.links().stream()
+                    .filter(tied)
+                    .map(link -> pool.nodes().domains(link.rule().by()))
+                    .toList();
             // Its ties to other members are judged by counting, as those are not placed yet.
             Rules rules = Rules.standing(pool, workload)
-                    .and(WithRule.over(
-                            pool,
-                            workload,
-                            link -> !(Unit.ties(link) && targets.stream().anyMatch(link::targets))))
+                    .and(WithRule.over(pool, workload, tied.negate()))
                     .and(HoldRule.prepare(pool, instance, byChoice));
-            members.add(new Member(instance, mayStart ? rules : null, ApartRule.prepare(pool, workload), targets));
+            members.add(
+                    new Member(instance, mayStart ? rules : null, ApartRule.prepare(pool, workload), targets, shared));
         }
         fitting = new int[pool.nodes().slots()];
         for (int i = 0; i < candidates.size(); i++) {
@@ -84,6 +93,7 @@ public final class UnitRule implements NodeRule {
         ApartRule apart = member.apart;
         return member.rules != null
                 && counted.containsAll(member.targets)
+                && member.shared.stream().allMatch(domains -> domains.of(slot) != Domains.NONE)
                 && member.rules.allow(slot)
                 && (apart == null
                         || (apart.allows(slot) && counted.stream().noneMatch(other -> apart.bars(other, slot))))

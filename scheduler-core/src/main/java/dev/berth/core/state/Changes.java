@@ -96,11 +96,7 @@ public final class Changes {
                 && before.copy().condition() == InstanceState.Condition.STUCK) {
             free(pool.nodes().named(before.copy().node()));
         }
-        if (after != null
-                && after.copy() != null
-                && after.copy().condition() == InstanceState.Condition.ADOPTED
-                && (before == null || before.copy() == null)) {
-            // What is adopted has passed no rule yet.
+        if (after != null && isUnjudged(before, after)) {
             redefine(instance.workload());
         }
         if (before == null || after == null) {
@@ -116,13 +112,33 @@ public final class Changes {
         }
     }
 
+    /** Whether it has come to be on a node without passing the rules: by adoption, by a migration that had to go on, or by a move that was called off. */
+    private static boolean isUnjudged(@Nullable InstanceState before, InstanceState after) {
+        InstanceState.Copy copy = after.copy();
+        if (before != null && before.copy() == null && isLive(before.handover())) {
+            return copy != null || !isLive(after.handover());
+        }
+        if (copy == null) {
+            return false;
+        }
+        if (before == null || before.copy() == null) {
+            return copy.condition() == InstanceState.Condition.ADOPTED;
+        }
+        return before.departure() != null && after.departure() == null;
+    }
+
+    private static boolean isLive(InstanceState.@Nullable Handover handover) {
+        return handover != null && handover.live();
+    }
+
     /** Whether more happened to it than an ordinary first start and its confirmation. */
     private static boolean isDisturbed(InstanceState before, InstanceState after) {
         return !Objects.equals(before.restart(), after.restart())
                 || !Objects.equals(before.order(), after.order())
                 || !Objects.equals(before.departure(), after.departure())
                 || !Objects.equals(before.handover(), after.handover())
-                || (after.copy() != null && after.copy().condition().isOver());
+                || (after.copy() != null && after.copy().condition().isOver())
+                || (after.remnant() != null && after.remnant().stuck());
     }
 
     private void noteHosts(@Nullable InstanceState state, Pool pool) {
