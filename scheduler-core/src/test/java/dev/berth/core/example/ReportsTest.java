@@ -1,0 +1,82 @@
+package dev.berth.core.example;
+
+import static dev.berth.core.example.Specs.amounts;
+import static dev.berth.core.example.Specs.node;
+import static dev.berth.core.example.Specs.service;
+import static dev.berth.core.example.Specs.step;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.NodeMode;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What a host says of itself, against what operators have set. */
+class ReportsTest {
+    private final Scenario pool = new Scenario();
+
+    private static CapacityReport report(double cpu) {
+        return new CapacityReport("a", amounts("cpu", cpu), Map.of("rack", "r1"), Map.of());
+    }
+
+    @Test
+    void aFirstReportAddsTheNodeAndTheSameOneAgainIsNoNews() {
+        pool.submit(service("web", 2));
+
+        pool.send(report(4)).expect("start web/0 on a: requested");
+
+        assertThat(pool.engine().isNews(report(4))).isFalse();
+        assertThat(pool.engine().isNews(report(5))).isTrue();
+    }
+
+    @Test
+    void anOperatorsCapacityOutlastsReportsUntilItIsDeleted() {
+        pool.send(report(8));
+        pool.nodes(node("a", 2));
+        pool.submit(service("web", 4)).expect("wait web: no-room");
+
+        pool.send(report(16)).expect();
+        pool.nodes(node("a").withoutCapacity("cpu")).expect("start web/0 on a: requested");
+
+        assertThat(pool.use("a").limit()).isEqualTo(amounts("cpu", 16));
+    }
+
+    @Test
+    void anOperatorsLabelModeAndReserveOutlastReports() {
+        pool.nodes(node("a").label("rack", "r2").reserved("cpu", 1).mode(NodeMode.CORDON));
+        pool.submit(service("web", 1).require("node.labels.rack == 'r2'"));
+
+        pool.send(report(4)).expect();
+        pool.nodes(node("a").mode(NodeMode.ACTIVE)).expect("start web/0 on a: requested");
+
+        assertThat(pool.use("a").limit()).isEqualTo(amounts("cpu", 3));
+    }
+
+    @Test
+    void aRemovedNodeStaysRemovedUntilAnOperatorAddsIt() {
+        pool.send(report(4));
+        pool.send(step().removeNodes(List.of("a")));
+        pool.submit(service("web", 1)).expect("wait web: no-node");
+
+        pool.send(report(8)).expect();
+        pool.nodes(node("a")).expect("start web/0 on a: requested");
+    }
+
+    @Test
+    void aReportThatShrinksANodeStopsNothingThatHasNowhereToGo() {
+        pool.send(report(4));
+        pool.submit(service("web", 3));
+
+        pool.send(report(2)).expect().expectWarning("node a is overloaded");
+    }
+
+    @Test
+    void aBadReportIsRefusedAndTheLastGoodOneStands() {
+        pool.send(report(4));
+
+        pool.send(report(-1)).expectRefusal("node a", "negative");
+
+        assertThat(pool.use("a").limit()).isEqualTo(amounts("cpu", 4));
+    }
+}

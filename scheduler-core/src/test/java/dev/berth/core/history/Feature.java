@@ -1,0 +1,37 @@
+package dev.berth.core.history;
+
+/** What a history may draw on. Each history takes some of its profile's, so that those few meet often. */
+enum Feature {
+    MODES,
+    REPORTS,
+    WEIGHERS,
+    OVERCOMMIT,
+    ADOPTION,
+    PAUSE,
+    SLIPS,
+    RUNS,
+    NODE_RULES,
+    PREFER,
+    WITH,
+    APART,
+    SOFT_RULES,
+    AFTER,
+    SPREAD,
+    TIED,
+    GANGS,
+    JOBS,
+    FREEZING,
+    MOVES,
+    REBALANCE,
+    PREEMPTION,
+    REPACK,
+    GROUPS,
+    USERS,
+    COUNTERS,
+    RECLAIM,
+    AGENTS,
+    OUTAGES,
+    FENCING,
+    /** Nearly every workload is a job, so that holds are common. */
+    MOSTLY_JOBS
+}

@@ -1,0 +1,155 @@
+package dev.berth.core.history;
+
+import static dev.berth.core.reference.Violation.check;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.report.Lease;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The hosts that have an agent, and the network that delays, loses, repeats and reorders their acks. */
+final class Fleet {
+    private final Map<String, Host> hosts = new TreeMap<>();
+    /** What runs on the nodes without an agent, where a decision is done at once. */
+    private final Map<InstanceId, String> elsewhere = new HashMap<>();
+
+    private final Map<String, Set<Recovery.IfNodeLost>> promised = new HashMap<>();
+    private final List<Ack> onTheirWay = new ArrayList<>();
+
+    boolean isEmpty() {
+        return hosts.isEmpty();
+    }
+
+    /** The report as its node would send it, if it can. A report with a lease brings an agent to the node. */
+    Optional<CapacityReport> relay(CapacityReport report) {
+        Host host = report.lease() != null
+                ? hosts.computeIfAbsent(report.node(), name -> new Host(report))
+                : hosts.get(report.node());
+        if (host == null || report.capacity().of("cpu") < 0) {
+            return Optional.of(report);
+        }
+        host.measure(report);
+        return host.isReachable() ? Optional.of(host.report()) : Optional.empty();
+    }
+
+    void cutOff(List<String> nodes, long nowMs) {
+        hosts.forEach((name, host) -> host.setReachable(!nodes.contains(name), nowMs));
+    }
+
+    void keepLeases(long nowMs) {
+        hosts.values().forEach(host -> host.keepLease(nowMs));
+    }
+
+    /** The operator makes sure before vouching. */
+    boolean canVouchFor(String node) {
+        return hosts.containsKey(node) && !hosts.get(node).isReachable();
+    }
+
+    List<CapacityReport> reports() {
+        return hosts.values().stream()
+                .filter(Host::isReachable)
+                .map(Host::report)
+                .toList();
+    }
+
+    /** What the keeper of leases has to say. */
+    Map<String, Liveness> livenessChanges(List<Lease> leases, long nowMs) {
+        Map<String, Liveness> changes = new TreeMap<>();
+        for (Lease lease : leases) {
+            Liveness liveness = requireNonNull(hosts.get(lease.node())).liveness(nowMs);
+            if (liveness != lease.liveness()) {
+                changes.put(lease.node(), liveness);
+            }
+        }
+        return changes;
+    }
+
+    void follow(Entry entry) {
+        if (entry.event() instanceof WorkloadFact.WorkloadSet set) {
+            promised.computeIfAbsent(set.workload(), name -> new HashSet<>())
+                    .add(set.spec().recovery().ifNodeLost());
+        } else if (entry.event() instanceof NodeFact.NodeFenced fenced) {
+            requireNonNull(hosts.get(fenced.node())).powerOff();
+        } else if (entry.event() instanceof Decision.Start start) {
+            tell(start.node(), start.instance(), entry);
+        } else if (entry.event() instanceof Decision.Stop stop) {
+            tell(stop.node(), stop.instance(), entry);
+        }
+    }
+
+    private void tell(String node, InstanceId instance, Entry decision) {
+        if (hosts.containsKey(node)) {
+            hosts.get(node).tell(instance, decision);
+        } else {
+            elsewhere.compute(instance, (id, before) -> decision.event() instanceof Decision.Start ? node : null);
+            checkRunsOnce(instance);
+        }
+    }
+
+    /** Lets the hosts act, and gives the acks that arrive now. */
+    List<Ack> exchange(@Nullable Random faults) {
+        hosts.values().stream().filter(Host::isReachable).forEach(host -> onTheirWay.addAll(host.act(faults)));
+        hosts.values().forEach(host -> host.running().forEach(this::checkRunsOnce));
+        List<Ack> arriving = new ArrayList<>(onTheirWay);
+        onTheirWay.clear();
+        if (faults != null) {
+            Collections.shuffle(arriving, faults);
+            arriving.removeIf(ack -> {
+                int roll = faults.nextInt(100);
+                boolean late = roll < 25;
+                boolean repeated = roll >= 90;
+                if (late || repeated) {
+                    onTheirWay.add(ack);
+                }
+                return roll < 30;
+            });
+        }
+        return arriving;
+    }
+
+    private void checkRunsOnce(InstanceId instance) {
+        boolean exclusive =
+                !promised.getOrDefault(instance.workload(), Set.of()).contains(Recovery.IfNodeLost.REPLACE);
+        check(
+                !exclusive || nodesRunning(instance).size() <= 1,
+                "a wait or fence workload never runs twice",
+                instance,
+                nodesRunning(instance));
+    }
+
+    private List<String> nodesRunning(InstanceId instance) {
+        return Stream.concat(
+                        hosts.keySet().stream()
+                                .filter(node -> requireNonNull(hosts.get(node)).runs(instance)),
+                        Stream.ofNullable(elsewhere.get(instance)))
+                .toList();
+    }
+
+    Set<String> running() {
+        return Stream.concat(
+                        hosts.values().stream().flatMap(host -> host.running().stream()), elsewhere.keySet().stream())
+                .flatMap(instance -> nodesRunning(instance).stream().map(node -> instance + " on " + node))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

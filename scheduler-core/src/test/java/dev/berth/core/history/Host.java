@@ -1,0 +1,134 @@
+package dev.berth.core.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Liveness;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A node's agent: it keeps the latest decision for each instance, acts on those when it can, and fences itself. */
+final class Host {
+    static final Duration LEASE = Duration.ofMinutes(8);
+
+    /** What it has done about a decision, and would say again if asked. */
+    private record Done(long seq, Ack ack) {}
+
+    private final String name;
+    private final Map<InstanceId, Entry> told = new LinkedHashMap<>();
+    private final Map<InstanceId, Done> done = new LinkedHashMap<>();
+    private final Map<InstanceId, Decision.Start> running = new LinkedHashMap<>();
+    private CapacityReport stock;
+    private long epoch = 1;
+    private @Nullable Long cutOffAtMs;
+
+    Host(CapacityReport stock) {
+        this.name = stock.node();
+        this.stock = stock;
+    }
+
+    CapacityReport report() {
+        return new CapacityReport(name, stock.capacity(), stock.labels(), stock.metrics(), true, LEASE, epoch);
+    }
+
+    void measure(CapacityReport report) {
+        stock = report;
+    }
+
+    void tell(InstanceId instance, Entry decision) {
+        told.put(instance, decision);
+    }
+
+    boolean runs(InstanceId instance) {
+        return running.containsKey(instance);
+    }
+
+    Set<InstanceId> running() {
+        return running.keySet();
+    }
+
+    boolean isReachable() {
+        return cutOffAtMs == null;
+    }
+
+    Liveness liveness(long nowMs) {
+        long silentMs = cutOffAtMs == null ? 0 : nowMs - cutOffAtMs;
+        return silentMs >= LEASE.toMillis()
+                ? Liveness.LOST
+                : silentMs >= LEASE.toMillis() / 2 ? Liveness.SILENT : Liveness.LIVE;
+    }
+
+    void setReachable(boolean reachable, long nowMs) {
+        if (reachable && liveness(nowMs) == Liveness.LOST) {
+            stopFenceWork();
+            epoch++;
+        }
+        cutOffAtMs = reachable ? null : requireNonNullElse(cutOffAtMs, nowMs);
+    }
+
+    /** As late as an agent may: a quarter of a lease after the lease ran out. */
+    void keepLease(long nowMs) {
+        if (cutOffAtMs != null && nowMs - cutOffAtMs >= LEASE.toMillis() * 5 / 4) {
+            stopFenceWork();
+        }
+    }
+
+    private void stopFenceWork() {
+        running.values().removeIf(start -> start.fenceEpoch() != 0);
+    }
+
+    void powerOff() {
+        running.keySet().forEach(done::remove);
+        running.clear();
+        epoch++;
+    }
+
+    /** Gives its new acks. Without {@code faults} it is quick, fails at nothing and repeats every ack. */
+    List<Ack> act(@Nullable Random faults) {
+        List<Ack> acks = new ArrayList<>();
+        told.forEach((instance, entry) -> {
+            Done last = done.get(instance);
+            Ack.Outcome outcome = faults != null && faults.nextInt(4) == 0
+                    ? null
+                    : next(instance, entry, last != null && last.seq() == entry.seq(), faults);
+            if (outcome != null) {
+                long generation = entry.event() instanceof Decision.Stop stop ? stop.generation() : entry.seq();
+                done.put(instance, new Done(entry.seq(), new Ack(instance, outcome, generation, name)));
+            }
+            if (outcome != null || (faults == null && last != null)) {
+                acks.add(requireNonNull(done.get(instance)).ack());
+            }
+        });
+        return acks;
+    }
+
+    private Ack.@Nullable Outcome next(InstanceId instance, Entry entry, boolean seen, @Nullable Random faults) {
+        int roll = faults == null ? 100 : faults.nextInt(100);
+        if (!(entry.event() instanceof Decision.Start start)) {
+            if (runs(instance) && roll < (seen ? 70 : 10)) {
+                return Ack.Outcome.STUCK;
+            }
+            return running.remove(instance) != null || !seen ? Ack.Outcome.STOPPED : null;
+        }
+        if (seen ? !runs(instance) : start.fenceEpoch() != 0 && start.fenceEpoch() != epoch) {
+            return null;
+        }
+        if (roll < (seen ? 4 : 10)) {
+            running.remove(instance);
+            return roll == 0 ? Ack.Outcome.FINISHED : Ack.Outcome.FAILED;
+        }
+        running.put(instance, start);
+        return seen ? null : Ack.Outcome.STARTED;
+    }
+}

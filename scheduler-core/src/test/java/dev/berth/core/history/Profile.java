@@ -1,0 +1,99 @@
+package dev.berth.core.history;
+
+import com.google.common.collect.ImmutableSet;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
+import dev.berth.core.fact.WaitReason;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A family of histories, with the reasons that its runs must come upon. */
+enum Profile {
+    CORE(
+            EnumSet.range(Feature.MODES, Feature.RUNS),
+            Set.of(),
+            Set.of(Reason.REQUESTED, Reason.DRAINED, Reason.OVERLOADED, Reason.ADOPTED, WaitReason.NO_ROOM)),
+    PLACEMENT(
+            EnumSet.range(Feature.MODES, Feature.REPACK),
+            Set.of(),
+            Set.of(
+                    Reason.FINISHED,
+                    Reason.INELIGIBLE,
+                    Reason.DEPENDENCY,
+                    Reason.TOGETHER,
+                    Reason.PREFERRED,
+                    Reason.MANUAL,
+                    Reason.REBALANCED,
+                    Reason.REPACKED,
+                    Reason.PREEMPTED,
+                    WaitReason.DEPENDENCY,
+                    WaitReason.NO_NODE,
+                    WaitReason.GANG)),
+    BATCH(
+            EnumSet.of(Feature.MODES, Feature.GANGS, Feature.AFTER, Feature.PREEMPTION, Feature.GROUPS, Feature.USERS),
+            Set.of(Feature.JOBS, Feature.MOSTLY_JOBS),
+            Set.of(Reason.FINISHED, WaitReason.HELD)),
+    GROUPS(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.JOBS,
+                    Feature.GANGS,
+                    Feature.PREEMPTION,
+                    Feature.USERS,
+                    Feature.COUNTERS,
+                    Feature.RECLAIM),
+            Set.of(Feature.GROUPS),
+            Set.of(
+                    Reason.RECLAIMED,
+                    Reason.PREEMPTED,
+                    WaitReason.COUNTER,
+                    WaitReason.QUOTA,
+                    Round.OWN_QUOTA,
+                    Round.SURPLUS,
+                    Round.AUTOREGROUP)),
+    HOSTS(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.RUNS,
+                    Feature.AFTER,
+                    Feature.WITH,
+                    Feature.APART,
+                    Feature.JOBS,
+                    Feature.MOVES,
+                    Feature.PREFER,
+                    Feature.PREEMPTION,
+                    Feature.COUNTERS,
+                    Feature.OUTAGES,
+                    Feature.FENCING),
+            Set.of(Feature.AGENTS),
+            Set.of(Reason.LOST, Reason.FAILED, Reason.ADOPTED)),
+    MIXED(
+            EnumSet.range(Feature.MODES, Feature.FENCING),
+            Set.of(),
+            Set.of(Reason.TOGETHER, Reason.PREEMPTED, WaitReason.QUOTA));
+
+    private final ImmutableSet<Feature> sometimes;
+    private final ImmutableSet<Feature> always;
+    private final ImmutableSet<Enum<?>> reasons;
+
+    Profile(Set<Feature> sometimes, Set<Feature> always, Set<Enum<?>> reasons) {
+        this.sometimes = ImmutableSet.copyOf(sometimes);
+        this.always = ImmutableSet.copyOf(always);
+        this.reasons = ImmutableSet.copyOf(reasons);
+    }
+
+    Set<Feature> draw(Random random) {
+        double share = 0.3 + 0.6 * random.nextDouble();
+        return Arrays.stream(Feature.values())
+                .filter(feature ->
+                        always.contains(feature) || (sometimes.contains(feature) && random.nextDouble() < share))
+                .collect(Collectors.toSet());
+    }
+
+    Set<Enum<?>> reasons() {
+        return reasons;
+    }
+}

@@ -1,0 +1,319 @@
+package dev.berth.core.reference;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A pool as plain maps, folded from its facts. It shares no code with the engine's state. */
+final class Model {
+    Policy policy = Policy.DEFAULT;
+    final Map<String, NodeSpec> nodes = new TreeMap<>();
+    final Map<String, WorkloadSpec> workloads = new LinkedHashMap<>();
+    final Map<String, WorkloadStatus> statuses = new HashMap<>();
+    final Map<InstanceId, Seat> seats = new LinkedHashMap<>();
+    /** For each workload, the jobs that it saw finish, with their numbers of instances. */
+    final Map<String, Map<String, Integer>> sawFinish = new HashMap<>();
+
+    PoolFact.@Nullable HoldSet hold;
+    final Health health = new Health();
+
+    private final Map<String, NodeSpec> set = new HashMap<>();
+    private final Map<String, CapacityReport> reports = new HashMap<>();
+    private final Set<String> leaving = new HashSet<>();
+    private final Map<String, WorkloadFact.JobFinished> finished = new HashMap<>();
+
+    NodeSpec node(String name) {
+        return requireNonNull(nodes.get(name), name);
+    }
+
+    WorkloadSpec spec(Seat seat) {
+        return spec(seat.workload());
+    }
+
+    WorkloadSpec spec(String workload) {
+        return requireNonNull(workloads.get(workload), workload);
+    }
+
+    Seat seat(InstanceId id) {
+        return seats.computeIfAbsent(id, Seat::new);
+    }
+
+    List<Seat> placed() {
+        return seats.values().stream().filter(seat -> seat.node != null).toList();
+    }
+
+    List<Seat> placedOf(String workload) {
+        return placed().stream()
+                .filter(seat -> seat.workload().equals(workload))
+                .toList();
+    }
+
+    List<Seat> placedOn(String node) {
+        return placed().stream().filter(seat -> node.equals(seat.node)).toList();
+    }
+
+    List<Seat> waitingOf(String workload) {
+        return seats.values().stream()
+                .filter(seat ->
+                        seat.waiting && seat.node == null && seat.workload().equals(workload))
+                .sorted(Comparator.comparingInt(seat -> seat.id.number()))
+                .toList();
+    }
+
+    long limit(String name, String dimension) {
+        NodeSpec node = node(name);
+        long ratio = node.overcommit()
+                .thousandths()
+                .getOrDefault(dimension, policy.overcommit().thousandths().getOrDefault(dimension, 1000L));
+        return Math.max(0, node.capacity().of(dimension) - node.reserved().of(dimension)) * ratio / 1000;
+    }
+
+    long used(String node, String dimension) {
+        return sum(dimension, seat -> node.equals(seat.node) || (seat.stuck && node.equals(seat.host())));
+    }
+
+    long sum(String dimension, Predicate<Seat> counted) {
+        return seats.values().stream()
+                .filter(counted)
+                .mapToLong(seat -> spec(seat).demand().of(dimension))
+                .sum();
+    }
+
+    boolean takesNew(String node) {
+        return node(node).mode() == NodeMode.ACTIVE && health.isFine(node);
+    }
+
+    boolean confirms(String node) {
+        return Objects.equals(node(node).confirms(), true);
+    }
+
+    List<String> demanded(Seat seat) {
+        return spec(seat).demand().dimensions().stream()
+                .filter(dimension -> spec(seat).demand().of(dimension) > 0)
+                .toList();
+    }
+
+    double stickiness(WorkloadSpec spec) {
+        return requireNonNullElse(
+                spec.stickiness(), spec.kind() == WorkloadKind.JOB ? Double.POSITIVE_INFINITY : policy.stickiness());
+    }
+
+    boolean isFrozen(Seat seat) {
+        return spec(seat).frozen()
+                || (seat.node != null
+                        && (seat.node.equals(seat.runsOn)
+                                || (seat.stop != null && (seat.stop.live() || seat.node.equals(seat.stop.node()))))
+                        && node(seat.node).mode() == NodeMode.FROZEN);
+    }
+
+    /** Out of every rule's reach: frozen, on a node that is lost, or in the middle of a migration. */
+    boolean isFixed(Seat seat) {
+        return isFrozen(seat)
+                || (seat.node != null && health.isLost(seat.node))
+                || (seat.stop != null && seat.stop.live());
+    }
+
+    void fold(Entry entry) {
+        Event event = entry.event();
+        health.fold(event);
+        if (event instanceof NodeFact fact) {
+            foldNode(fact);
+        } else if (event instanceof WorkloadFact fact) {
+            foldWorkload(fact, entry.timeMs());
+        } else if (event instanceof InstanceFact fact) {
+            foldInstance(fact, seat(fact.instance()));
+        } else if (event instanceof Decision.Start start) {
+            foldStart(start, seat(start.instance()));
+        } else if (event instanceof Decision.Stop stop) {
+            foldStop(stop, seat(stop.instance()));
+        } else if (event instanceof HostFact fact) {
+            foldHost(fact, seat(fact.instance()));
+        } else if (event instanceof PoolFact.PolicySet fact) {
+            policy = fact.policy();
+        } else if (event instanceof PoolFact.HoldSet fact) {
+            hold = fact;
+        } else if (event instanceof PoolFact.HoldEnded) {
+            hold = null;
+        } else if (event instanceof Event.Closed) {
+            for (Seat seat : seats.values()) {
+                seat.left = null;
+                seat.stop = seat.node == null ? null : seat.stop;
+                seat.capsWaived &= seat.waiting && spec(seat).kind() == WorkloadKind.SERVICE;
+            }
+        }
+    }
+
+    private void foldStart(Decision.Start start, Seat seat) {
+        seat.confirmed = seat.runsOn != null ? seat.confirmed : !confirms(start.node());
+        seat.arriving = start.live() || (seat.arriving && seat.runsOn != null);
+        seat.runsOn = start.node();
+        seat.lastNode = start.node();
+        seat.stop = null;
+    }
+
+    private void foldStop(Decision.Stop stop, Seat seat) {
+        seat.stop = seat.node == null ? null : stop;
+        seat.stoppingOn = stop.awaited() ? stop.node() : null;
+        seat.waiting &= !seat.finished;
+        seat.capsWaived &= spec(seat).kind() == WorkloadKind.SERVICE;
+        seat.runsOn = null;
+        seat.ended = false;
+        seat.finished = false;
+    }
+
+    private void foldHost(HostFact fact, Seat seat) {
+        if (fact instanceof HostFact.StartConfirmed) {
+            seat.confirmed = true;
+        } else if (fact instanceof HostFact.StopConfirmed done) {
+            seat.stoppingOn = null;
+            seat.stuck = false;
+            if (done.finished()) {
+                seat.node = null;
+                seat.waiting = false;
+            }
+        } else if (fact instanceof HostFact.Ended ended) {
+            seat.ended = true;
+            seat.finished = ended.reason() == Reason.FINISHED;
+            seat.stuck = false;
+        } else if (fact instanceof HostFact.Stuck) {
+            seat.stuck = true;
+        } else if (fact instanceof HostFact.GivenUp) {
+            seat.waiting = false;
+        }
+    }
+
+    private void foldInstance(InstanceFact fact, Seat seat) {
+        if (fact instanceof InstanceFact.Asked asked) {
+            seat.waiting = true;
+            seat.home = asked.node();
+            seat.capsWaived = false;
+        } else if (fact instanceof InstanceFact.Adopted adopted) {
+            seat.node = adopted.node();
+            seat.waiting = false;
+            seat.confirmed = true;
+            seat.runsOn = adopted.node();
+            seat.lastNode = adopted.node();
+            seat.home = adopted.node();
+        } else if (fact instanceof InstanceFact.Placed placed) {
+            seat.waiting = false;
+            seat.node = placed.node();
+            seat.home = placed.node();
+        } else if (fact instanceof InstanceFact.Unplaced unplaced) {
+            seat.waiting = unplaced.reason() != Reason.REQUESTED && unplaced.reason() != Reason.FINISHED;
+            seat.node = null;
+            seat.left = unplaced.reason();
+            seat.leftNode = unplaced.node();
+            seat.capsWaived |= unplaced.reason() == Reason.LOST
+                    || (unplaced.reason() == Reason.DRAINED
+                            && node(unplaced.node()).mode() == NodeMode.DRAIN);
+        } else if (fact instanceof InstanceFact.Withdrawn) {
+            seat.waiting = false;
+        } else if (fact instanceof InstanceFact.Forgotten) {
+            seats.remove(seat.id);
+        }
+    }
+
+    private void foldWorkload(WorkloadFact fact, long timeMs) {
+        String name = fact.workload();
+        if (fact instanceof WorkloadFact.WorkloadSet change) {
+            workloads.put(name, change.spec());
+            statuses.put(name, change.status());
+            finished.remove(name);
+            sawFinish.computeIfAbsent(name, key -> new HashMap<>()).keySet().retainAll(after(change.spec()));
+            finished.values().stream()
+                    .filter(job -> job.rememberedUntilMs() > timeMs)
+                    .forEach(job -> see(change.spec(), job));
+        } else if (fact instanceof WorkloadFact.StatusSet change) {
+            statuses.put(name, change.status());
+        } else if (fact instanceof WorkloadFact.JobFinished job) {
+            statuses.put(name, WorkloadStatus.LEAVING);
+            finished.put(name, job);
+            workloads.values().forEach(spec -> see(spec, job));
+        } else if (fact instanceof WorkloadFact.JobForgotten) {
+            finished.remove(name);
+        } else if (fact instanceof WorkloadFact.WorkloadRemoved) {
+            workloads.remove(name);
+            sawFinish.remove(name);
+        }
+    }
+
+    private void see(WorkloadSpec watcher, WorkloadFact.JobFinished job) {
+        if (after(watcher).contains(job.workload())) {
+            requireNonNull(sawFinish.get(watcher.name())).merge(job.workload(), job.instances(), Math::max);
+        }
+    }
+
+    static List<String> after(WorkloadSpec spec) {
+        return spec.after().stream()
+                .flatMap(entry -> entry.workloads().stream())
+                .toList();
+    }
+
+    private void foldNode(NodeFact fact) {
+        String name = fact.node();
+        if (fact instanceof NodeFact.NodeSet change) {
+            set.put(name, change.spec());
+            leaving.remove(name);
+        } else if (fact instanceof NodeFact.NodeReported change) {
+            reports.put(name, change.report());
+        } else if (fact instanceof NodeFact.NodeLeaving) {
+            leaving.add(name);
+        } else if (fact instanceof NodeFact.NodeRemoved) {
+            set.remove(name);
+            nodes.remove(name);
+            leaving.remove(name);
+            return;
+        }
+        NodeSpec spec = set.getOrDefault(name, NodeSpec.blank(name));
+        CapacityReport report = reports.getOrDefault(name, new CapacityReport(name, Amounts.NONE, Map.of(), Map.of()));
+        nodes.put(
+                name,
+                new NodeSpec(
+                        name,
+                        new Amounts(overlaid(
+                                report.capacity().thousandths(), spec.capacity().thousandths())),
+                        spec.reserved(),
+                        spec.overcommit(),
+                        overlaid(report.labels(), spec.labels()),
+                        overlaid(report.metrics(), spec.metrics()),
+                        spec.accepts(),
+                        leaving.contains(name) && spec.mode() != NodeMode.FROZEN ? NodeMode.DRAIN : spec.mode(),
+                        report.confirms(),
+                        report.lease()));
+    }
+
+    private static <V> Map<String, V> overlaid(Map<String, V> under, Map<String, V> over) {
+        Map<String, V> both = new TreeMap<>(under);
+        both.putAll(over);
+        return both;
+    }
+}

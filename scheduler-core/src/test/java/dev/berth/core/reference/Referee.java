@@ -1,0 +1,134 @@
+package dev.berth.core.reference;
+
+import static dev.berth.core.reference.Violation.check;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Follows a journal, and holds each entry to the rules as the plain model reads them. */
+public final class Referee {
+    private final Model pool = new Model();
+    private final HardRules rules = new HardRules(pool);
+    private final Quotas quotas = new Quotas(pool);
+    private final PlainChooser chooser = new PlainChooser(pool, rules, quotas);
+    private final EvictionChecks evictions = new EvictionChecks(pool, rules, quotas, chooser);
+    private final RestChecks rest = new RestChecks(pool, rules, quotas, chooser);
+    private final DecisionChecks decisions = new DecisionChecks(pool, rules);
+    private long seq;
+
+    public void judge(Entry entry) {
+        check(entry.seq() == ++seq, "sequence numbers have no gap", entry);
+        Event event = entry.event();
+        if (event instanceof InstanceFact.Placed placed) {
+            checkPlacement(entry, placed, pool.seat(placed.instance()));
+        } else if (event instanceof InstanceFact.Unplaced unplaced) {
+            checkDeparture(entry, unplaced, pool.seat(unplaced.instance()));
+        } else if (event instanceof Decision.Wait wait) {
+            rest.checkReason(wait);
+        } else if (event instanceof PoolFact.Warned warned) {
+            check(!warned.text().contains("did not settle"), "each pass ends", entry);
+        } else if (event instanceof Event.Closed && !pool.policy.paused()) {
+            rest.checkAll(entry);
+        }
+        evictions.judge(entry);
+        decisions.judge(entry);
+        pool.fold(entry);
+    }
+
+    /** For the end of a history, with what really runs on the hosts by then. */
+    public void checkSettled(Set<String> running) {
+        if (!pool.policy.paused()) {
+            Set<String> placed =
+                    pool.placed().stream().map(Seat::toString).collect(Collectors.toCollection(TreeSet::new));
+            check(
+                    placed.equals(running),
+                    "once the faults stop, what is placed runs and nothing else does",
+                    placed,
+                    running);
+        }
+    }
+
+    private void checkPlacement(Entry entry, InstanceFact.Placed placed, Seat seat) {
+        String node = placed.node();
+        Choice.Basis basis = placed.choice().basis();
+        check(!pool.policy.paused() && !pool.spec(seat).frozen(), "what is paused or frozen stays as it is", entry);
+
+        if (basis == Choice.Basis.RETURN) {
+            check(node.equals(seat.runsOn), "an instance returns only to where it still runs", entry);
+            return;
+        }
+        check(pool.takesNew(node), "only an active node takes something new", entry);
+        check(rules.allow(seat, node), "no placement breaks a hard rule", entry);
+        check(chooser.hasRoom(seat, node), "no placement takes a node past its limit", entry);
+        boolean keepsItsShare = seat.isMovedByChoice()
+                || seat.left == Reason.TOGETHER
+                || (seat.left == Reason.DRAINED && !seat.capsWaived);
+        check(keepsItsShare || quotas.capsAllow(seat), "no cap is passed", entry);
+        check(keepsItsShare || quotas.countersAllow(seat), "no counter is passed", entry);
+        if (placed.choice().round() == Round.OWN_QUOTA) {
+            check(quotas.isWithinOwnQuota(seat), "the first round stays within own quota", entry);
+        }
+        if (basis == Choice.Basis.SCORE
+                || basis == Choice.Basis.SCORE_IN_MOVE
+                || basis == Choice.Basis.SCORE_ELSEWHERE) {
+            List<String> candidates = new ArrayList<>(chooser.candidates(seat, basis != Choice.Basis.SCORE));
+            if (basis == Choice.Basis.SCORE_ELSEWHERE) {
+                candidates.remove(seat.leftNode);
+            }
+            Map<String, Double> totals = chooser.totals(seat, candidates, basis != Choice.Basis.SCORE);
+            check(
+                    chooser.best(seat, totals).equals(Optional.of(node))
+                            && Math.abs(requireNonNull(totals.get(node))
+                                            - placed.choice().total())
+                                    < PlainChooser.TIE,
+                    "the fast chooser agrees with the plain one",
+                    entry,
+                    totals);
+        }
+    }
+
+    private void checkDeparture(Entry entry, InstanceFact.Unplaced unplaced, Seat seat) {
+        String node = unplaced.node();
+        WorkloadSpec spec = pool.spec(seat);
+        boolean loose = Double.isFinite(pool.stickiness(spec)) && spec.instances() instanceof InstanceCount.Fixed;
+        check(!pool.policy.paused() && !pool.isFrozen(seat), "what is paused or frozen stays as it is", entry);
+        boolean caused = switch (unplaced.reason()) {
+            case DRAINED ->
+                pool.node(node).mode() == NodeMode.DRAIN || pool.node(node).mode() == NodeMode.EVACUATE;
+            // A start that is not yet published is also taken back when its node no longer takes it.
+            case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn);
+            case FINISHED -> spec.kind() == WorkloadKind.JOB;
+            case DEPENDENCY ->
+                !spec.after().isEmpty() || !HardRules.hardWith(spec).isEmpty();
+            case OVERLOADED ->
+                loose
+                        && pool.demanded(seat).stream()
+                                .anyMatch(dimension -> pool.used(node, dimension) > pool.limit(node, dimension)
+                                        || spec.demand().of(dimension)
+                                                > pool.node(node).capacity().of(dimension));
+            case PREFERRED, REBALANCED -> loose;
+            case REPACKED -> loose && spec.preemptible() && pool.policy.repack();
+            default -> true;
+        };
+        check(caused, "nothing leaves as " + Words.of(unplaced.reason()) + " without that cause", entry);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.berth.core.reference;
+
+import static dev.berth.core.reference.Violation.check;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** What holds once a pass has ended: what runs may stay, and what waits must. */
+record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser chooser) {
+    void checkAll(Entry closed) {
+        for (Seat seat : pool.placed()) {
+            if (!pool.isFixed(seat)) {
+                checkMayStay(closed, seat, requireNonNull(seat.node));
+            }
+        }
+        for (WorkloadSpec spec : List.copyOf(pool.workloads.values())) {
+            List<Seat> waiting = pool.waitingOf(spec.name());
+            if (spec.frozen() || waiting.isEmpty()) {
+                continue;
+            }
+            boolean couldStart = spec.gang()
+                    ? allStart(waiting)
+                    : waiting.stream().anyMatch(seat -> obstacle(seat).isEmpty());
+            check(!couldStart, "nothing waits which could start", closed, waiting);
+            check(!couldPreempt(waiting.get(0)), "nothing waits which could preempt", closed, waiting);
+        }
+        if (pool.hold != null) {
+            check(pool.seat(pool.hold.holder()).waiting, "a holder waits", closed, pool.hold);
+        }
+    }
+
+    private void checkMayStay(Entry closed, Seat seat, String node) {
+        WorkloadSpec spec = pool.spec(seat);
+        check(pool.statuses.get(spec.name()) == WorkloadStatus.ACTIVE, "what is stopped does not run", closed, seat);
+        check(pool.node(node).mode() != NodeMode.DRAIN, "a draining node is emptied", closed, seat);
+        check(rules.allow(seat, node), "no hard rule is broken", closed, seat);
+        check(
+                spec.after().stream().allMatch(entry -> entry.startOnly() || rules.holds(seat, entry, node)),
+                "what runs has what it runs after",
+                closed,
+                seat);
+        if (isLoner(spec)
+                && spec.instances() instanceof InstanceCount.Fixed
+                && pool.node(node).mode() == NodeMode.EVACUATE) {
+            check(
+                    seat.supposing(null, () -> chooser.candidates(seat, true)).isEmpty(),
+                    "what has somewhere to go is evacuated",
+                    closed,
+                    seat);
+        }
+    }
+
+    void checkReason(Decision.Wait wait) {
+        List<Seat> waiting = pool.waitingOf(wait.workload());
+        check(
+                waiting.stream().anyMatch(seat -> obstacle(seat).orElse(WaitReason.GANG) == wait.reason()),
+                "a wait gives the first reason that applies",
+                wait,
+                waiting.stream().map(this::obstacle).toList());
+    }
+
+    private Optional<WaitReason> obstacle(Seat seat) {
+        List<String> allowed = chooser.allowed(seat);
+        if (!rules.mayStartAfter(seat, null)) {
+            return Optional.of(WaitReason.DEPENDENCY);
+        } else if (allowed.isEmpty()) {
+            return Optional.of(WaitReason.NO_NODE);
+        } else if (!quotas.countersAllow(seat)) {
+            return Optional.of(WaitReason.COUNTER);
+        } else if (!quotas.capsAllow(seat)) {
+            return Optional.of(WaitReason.QUOTA);
+        } else if (allowed.stream().noneMatch(node -> chooser.hasRoom(seat, node))) {
+            return Optional.of(WaitReason.NO_ROOM);
+        }
+        return chooser.candidates(seat, true).isEmpty() ? Optional.of(WaitReason.HELD) : Optional.empty();
+    }
+
+    private boolean allStart(List<Seat> gang) {
+        if (gang.isEmpty()) {
+            return true;
+        }
+        Seat first = gang.get(0);
+        return obstacle(first).isEmpty()
+                && first.supposing(
+                        chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
+                                .orElseThrow(),
+                        () -> allStart(gang.subList(1, gang.size())));
+    }
+
+    /** Counts only on the victims that nothing could protect. */
+    private boolean couldPreempt(Seat seat) {
+        if (!pool.policy.preemption()
+                || pool.spec(seat).gang()
+                || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
+                || !rules.mayStartAfter(seat, null)
+                || !quotas.countersAllow(seat)) {
+            return false;
+        }
+        return pool.nodes.keySet().stream()
+                .anyMatch(node -> startsWithout(
+                        seat,
+                        node,
+                        pool.placedOn(node).stream()
+                                .filter(other -> isLoner(pool.spec(other))
+                                        && pool.spec(other).preemptible()
+                                        && !pool.isFixed(other)
+                                        && !other.stuck
+                                        && !pool.spec(other).gang()
+                                        && quotas.groupOf(other).equals(quotas.groupOf(seat))
+                                        && rules.priority(other) < rules.priority(seat))
+                                .toList()));
+    }
+
+    private boolean startsWithout(Seat seat, String node, List<Seat> victims) {
+        return victims.isEmpty()
+                ? quotas.capsAllow(seat)
+                        && chooser.candidates(seat, true).contains(node)
+                        && (pool.hold == null || !pool.hold.nodes().contains(node))
+                : victims.get(0).supposing(null, () -> startsWithout(seat, node, victims.subList(1, victims.size())));
+    }
+
+    private boolean isLoner(WorkloadSpec spec) {
+        return pool.workloads.values().stream()
+                .noneMatch(other -> HardRules.needs(other, spec) || HardRules.needs(spec, other));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.berth.core.reference;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceId;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the model knows of one instance. */
+final class Seat {
+    final InstanceId id;
+    boolean waiting;
+    /** Where the engine has placed it. */
+    @Nullable
+    String node;
+    /** Where a host has been told to run it. */
+    @Nullable
+    String runsOn;
+
+    @Nullable
+    String lastNode;
+    /** The node of an {@code all} or {@code perNode} instance. */
+    @Nullable
+    String home;
+    /** Why it gave up its place in this pass. */
+    @Nullable
+    Reason left;
+
+    @Nullable
+    String leftNode;
+
+    boolean capsWaived;
+    /** Its published stop, for as long as a start may follow from it. */
+    Decision.@Nullable Stop stop;
+    /** Where a stop has yet to be confirmed. */
+    @Nullable
+    String stoppingOn;
+
+    boolean confirmed;
+    boolean arriving;
+    /** Its copy has ended, and the stop is yet to be published. */
+    boolean ended;
+
+    boolean finished;
+    boolean stuck;
+
+    Seat(InstanceId id) {
+        this.id = id;
+    }
+
+    /** Where something of it may be running. */
+    @Nullable
+    String host() {
+        return stoppingOn != null ? stoppingOn : ended ? null : runsOn;
+    }
+
+    String workload() {
+        return id.workload();
+    }
+
+    boolean isMovedByChoice() {
+        return left != null
+                && Set.of(Reason.OVERLOADED, Reason.PREFERRED, Reason.MANUAL, Reason.REBALANCED, Reason.REPACKED)
+                        .contains(left);
+    }
+
+    /** The answer as it would be with the instance on that node, or on none. */
+    <T> T supposing(@Nullable String elsewhere, Supplier<T> question) {
+        String real = node;
+        node = elsewhere;
+        try {
+            return question.get();
+        } finally {
+            node = real;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return id + (node == null ? "" : " on " + node);
+    }
+}
