@@ -10,7 +10,10 @@ import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.GroupUse;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.simulation.StepReport;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,11 +61,20 @@ final class ApplyCommand extends Subcommand {
     @Option(names = "--all", description = "Print every step, however many there are.")
     boolean all;
 
+    @Option(names = "--dry-run", description = "Send nothing, and print what the steps would do to the pool as it is.")
+    boolean dryRun;
+
+    @Option(names = "--journal", paramLabel = "FILE", description = "With --dry-run, take the pool from this file.")
+    private @Nullable Path journal;
+
     private int sent;
     private int answered;
 
     @Override
     ExitCode run(Terminal terminal) {
+        if (journal != null && !dryRun) {
+            throw new CommandFailure(ExitCode.USAGE, "--journal needs --dry-run, as steps cannot be sent to a file.");
+        }
         Duration patience = patience();
         Connection to = connection.connection();
         String run = UUID.randomUUID().toString().replace("-", "").substring(0, 20);
@@ -71,6 +84,9 @@ final class ApplyCommand extends Subcommand {
                 .toList();
         boolean brief = !json && !all && steps.size() > MOST_STEPS_LISTED;
         StepPrinter printer = new StepPrinter(terminal, json, quiet || brief);
+        if (dryRun) {
+            return rehearse(terminal, to, steps, printer);
+        }
         Set<String> pools = steps.stream().map(this::poolOf).collect(Collectors.toSet());
         try (Submitter submitter = new Submitter(to, pools, patience)) {
             Progress progress = new Progress(terminal);
@@ -103,6 +119,24 @@ final class ApplyCommand extends Subcommand {
             throw new CommandFailure(ExitCode.UNAVAILABLE, e.getMessage() + (sent > answered ? doubt : ""));
         }
         return printer.finish();
+    }
+
+    /** A file's pool stays at the time of its last entry. */
+    private ExitCode rehearse(Terminal terminal, Connection to, List<Step> steps, StepPrinter printer) {
+        Journal source = journal == null ? LiveJournal.open(to) : new JournalFile(journal);
+        DryApply dry = new DryApply(
+                new WatchedJournal(source, terminal), steps, journal == null ? System.currentTimeMillis() : 0);
+        Map<String, List<GroupUse>> groups = new HashMap<>();
+        for (Step step : steps) {
+            Outcome outcome = request(step)
+                    .map(request -> dry.take(poolOf(step), request))
+                    .orElseGet(() -> refusal(step, groups.getOrDefault(poolOf(step), List.of())));
+            groups.put(outcome.pool(), outcome.groups());
+            printer.print(step, StepReport.applied(step, outcome), false);
+        }
+        ExitCode code = printer.finish();
+        dry.finish(terminal, json);
+        return code;
     }
 
     /** Empty for a step that is refused without being sent. */

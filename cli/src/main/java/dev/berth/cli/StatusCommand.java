@@ -18,12 +18,17 @@ final class StatusCommand extends Subcommand {
             description = "List every node and workload. The JSON always does.")
     boolean all;
 
+    @Option(names = "--at", paramLabel = "MOMENT", description = "Show the pool as it was. " + JournalOptions.MOMENTS)
+    String at = "now";
+
     @Mixin
     private JournalOptions source = new JournalOptions();
 
     @Override
     ExitCode run(Terminal terminal) {
-        StatusReport status = source.ask(terminal, journal -> StatusReport.of(FoldedPool.of(journal, source.pool())));
+        StatusReport status = source.ask(
+                terminal,
+                journal -> StatusReport.of(FoldedPool.at(journal, source.pool(), source.moment(journal, "--at", at))));
         if (json) {
             terminal.json(status);
         } else {

@@ -19,6 +19,13 @@ final class StepArguments {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Step files, in YAML or JSON. - is standard input.")
     private List<String> files = new ArrayList<>();
 
+    StepArguments() {}
+
+    /** For files that an option names. */
+    StepArguments(List<String> files) {
+        this.files = files;
+    }
+
     /** The steps of each file. All are read first, so that a bad file stops the command before it does anything. */
     List<List<Step>> read(Terminal terminal, IntFunction<String> madeUpId) {
         if (Collections.frequency(files, "-") > 1) {

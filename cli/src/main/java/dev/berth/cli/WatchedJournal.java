@@ -4,20 +4,23 @@ import dev.berth.cli.terminal.Terminal;
 import dev.berth.replay.journal.Journal;
 import dev.berth.schemas.avro.JournalEntry;
 import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows how far the reading of a long journal has come. */
 final class WatchedJournal implements Journal {
     private static final int RECORDS_PER_UPDATE = 20_000;
+    private static final int BAR_WIDTH = 30;
 
     private final Journal journal;
-    private final Terminal terminal;
+    private final Progress progress;
     private long records;
 
     WatchedJournal(Journal journal, Terminal terminal) {
         this.journal = journal;
-        this.terminal = terminal;
+        this.progress = new Progress(terminal);
     }
 
     @Override
@@ -26,13 +29,43 @@ final class WatchedJournal implements Journal {
     }
 
     @Override
+    public OptionalLong size() {
+        return journal.size();
+    }
+
+    @Override
     public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
+        journal.read(pool, watched(reader, this::howFar));
+    }
+
+    @Override
+    public void readFrom(String pool, long seq, Predicate<JournalEntry> reader) {
+        journal.readFrom(
+                pool, seq, watched(reader, () -> String.format(Locale.ROOT, "read %,d records again", records)));
+    }
+
+    private Predicate<JournalEntry> watched(Predicate<JournalEntry> reader, Supplier<String> state) {
         records = 0;
-        journal.read(pool, record -> {
+        return record -> {
             if (++records % RECORDS_PER_UPDATE == 0) {
-                terminal.progress(String.format(Locale.ROOT, "Read %,d records of %s", records, name()));
+                progress.show(state);
             }
             return reader.test(record);
-        });
+        };
+    }
+
+    private String howFar() {
+        long size = size().orElse(0);
+        if (size < records) {
+            return String.format(Locale.ROOT, "read %,d records of %s", records, name());
+        }
+        int filled = (int) (BAR_WIDTH * records / size);
+        return String.format(
+                Locale.ROOT,
+                "[%s%s] %d%% of %,d records",
+                "#".repeat(filled),
+                ".".repeat(BAR_WIDTH - filled),
+                100 * records / size,
+                size);
     }
 }

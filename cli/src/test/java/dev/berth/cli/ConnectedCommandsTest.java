@@ -81,6 +81,24 @@ class ConnectedCommandsTest {
     }
 
     @Test
+    void aDryRunAndAWhatIfReadTheLivePoolAndLeaveItAlone() throws IOException {
+        Client client = new Client(connection, "dry");
+        client.apply(ONE_WAITS).done();
+        String before = client.run("history").done().out();
+
+        JsonNode dry = client.apply("stop: [db]", "--dry-run", "--json").json().get(0);
+        assertThat(client.run("what-if", "--set", "workloads.big.priority=1", "--set", "preemption=true", "--json")
+                        .json()
+                        .get(0)
+                        .at("/running/big/0")
+                        .asText())
+                .isEqualTo("b");
+
+        assertThat(client.run("history", "--since", "1h").done().out()).isEqualTo(before);
+        assertThat(client.apply("stop: [db]", "--json").json().get(0)).isEqualTo(dry);
+    }
+
+    @Test
     void onlyARefusalThatIsNotExpectedIsAFinding() {
         Client client = new Client(connection, "expects");
 

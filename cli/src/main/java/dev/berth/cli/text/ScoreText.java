@@ -25,7 +25,7 @@ final class ScoreText {
     private ScoreText() {}
 
     static void print(Terminal terminal, List<Scored> candidates, @Nullable Lead lead) {
-        List<Scored> shown = candidates.subList(0, Math.min(2, candidates.size()));
+        List<Scored> shown = compared(candidates, lead);
         List<Lead.Part> parts = lead != null ? lead.parts() : partsOf(shown.get(0));
         if (parts.isEmpty()) {
             return;
@@ -59,6 +59,15 @@ final class ScoreText {
         if (lead != null) {
             printRemarks(terminal, lead, candidates.size());
         }
+    }
+
+    /** The chosen node, and the one that the lead is over. */
+    static List<Scored> compared(List<Scored> candidates, @Nullable Lead lead) {
+        return candidates.stream()
+                .filter(it -> lead == null
+                        || it.node().equals(lead.winner())
+                        || it.node().equals(lead.runnerUp()))
+                .toList();
     }
 
     private static void printRemarks(Terminal terminal, Lead lead, int candidates) {

@@ -1,14 +1,19 @@
 package dev.berth.cli.text;
 
+import com.google.common.collect.Lists;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
+import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Explanation.RejectedNode;
 import dev.berth.replay.why.Explanation.RuleCount;
 import dev.berth.replay.why.Explanation.Scored;
+import dev.berth.replay.why.Remedy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Renders an explanation: the verdict, who asked, the evidence, and how things stand now. */
 public final class WhyText {
     private static final int EXAMPLES = 3;
+    /** Of a long chain of causes, this many are shown at each end. */
+    private static final int CHAIN_END = 4;
 
     private final Explanation why;
     private final Labelled rows = new Labelled();
@@ -43,28 +50,44 @@ public final class WhyText {
     private Labelled evidence() {
         causes();
         why.findings().forEach(finding -> rows.add(finding.topic(), finding.detail()));
-        why.candidates().stream().limit(2).forEach(this::preferences);
+        ScoreText.compared(why.candidates(), why.lead()).forEach(this::preferences);
         expressionFailures();
         Explanation.Waiting waiting = why.waiting();
         if (waiting == null) {
             rejections(why.candidates().size() + why.rejected().size(), List.of());
         }
-        rows.add("Now", why.now() == null ? "no longer in the pool" : Phrases.standing(why.now()));
+        rows.add(why.asOf() == null ? "Now" : "At #" + why.asOf(), standing());
+        why.pending().forEach(finding -> rows.add(finding.topic(), finding.detail()));
         if (waiting != null) {
             rows.add(
                     "Since",
                     Phrases.time(waiting.since())
                             + (waiting.duration().isZero()
                                     ? ""
-                                    : ", " + Figures.duration(waiting.duration()) + " before the pool's latest entry"));
-            waiting.findings().forEach(finding -> rows.add(finding.topic(), finding.detail()));
+                                    : ", " + Figures.duration(waiting.duration())
+                                            + (why.asOf() == null ? " before the pool's latest entry" : " earlier")));
+            waiting.findings().stream()
+                    .filter(finding -> !why.findings().contains(finding))
+                    .forEach(finding -> rows.add(finding.topic(), finding.detail()));
             rejections(waiting.nodes(), waiting.nearestMisses());
             waiting.nearestMisses().forEach(miss -> rows.add("Nearest", describe(miss)));
         }
+        why.whatIf().forEach(remedy -> rows.add(remedy.from() == null ? "To start" : "What if", describe(remedy)));
         return rows;
     }
 
-    /** What set the decision off comes last, after any earlier request that it served. */
+    private String standing() {
+        WorkloadUse now = why.now();
+        if (now == null) {
+            return "no longer in the pool";
+        }
+        boolean between = now.status() == WorkloadStatus.ACTIVE && now.running().isEmpty() && now.waiting() == 0;
+        return between && why.pending().stream().anyMatch(it -> it.topic().equals("Withheld"))
+                ? "waiting for hosts"
+                : Phrases.standing(now);
+    }
+
+    /** In the order of time: any earlier request that the decision served, its root, and what that led to. */
     private void causes() {
         Cause cause = why.cause();
         Explanation.Newcomer newcomer = why.madeWayFor();
@@ -75,10 +98,30 @@ public final class WhyText {
         if (newcomer != null && newcomerAsked != null) {
             rows.add("Asked", "for " + newcomer.workload() + " at " + Phrases.cause(newcomerAsked));
         }
-        if (cause != null) {
-            boolean onlyRequest = why.asked() == null && newcomerAsked == null && cause.kind() == Cause.Kind.REQUEST;
-            rows.add(onlyRequest ? "Asked" : "Trigger", Phrases.cause(cause));
+        boolean onlyRequest = why.asked() == null && newcomerAsked == null && cause.kind() == Cause.Kind.REQUEST;
+        rows.add(onlyRequest ? "Asked" : "Trigger", Phrases.cause(cause));
+        List<Cause> since = Lists.reverse(why.causes()).subList(1, why.causes().size());
+        int skipped = since.size() - 2 * CHAIN_END;
+        for (int i = 0; i < since.size(); i++) {
+            if (skipped < 2 || i < CHAIN_END || i >= CHAIN_END + skipped) {
+                rows.add("Then", link(since.get(i), cause));
+            } else if (i == CHAIN_END) {
+                rows.add("Then", skipped + " more steps, which --json has");
+            }
         }
+    }
+
+    private static String link(Cause link, Cause root) {
+        if (link.kind() != Cause.Kind.DECISION && link.kind() != Cause.Kind.ACK) {
+            return Phrases.cause(link);
+        }
+        Duration later = Duration.between(root.time(), link.time());
+        return "#" + link.seq() + (later.isZero() ? "" : ", " + Figures.duration(later) + " in") + ": "
+                + link.summary();
+    }
+
+    private static String describe(Remedy remedy) {
+        return (remedy.set() != null ? remedy.set() : "without #" + remedy.without()) + ": " + remedy.outcome();
     }
 
     private void preferences(Scored candidate) {

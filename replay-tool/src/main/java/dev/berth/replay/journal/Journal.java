@@ -1,6 +1,7 @@
 package dev.berth.replay.journal;
 
 import dev.berth.schemas.avro.JournalEntry;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +17,14 @@ public interface Journal {
      * @param pool the one pool that is wanted, or null for all. Records of other pools may be given too.
      */
     void read(@Nullable String pool, Predicate<JournalEntry> reader);
+
+    /** Like {@link #read}, but free to skip records before the pool's entry {@code seq}. */
+    default void readFrom(String pool, long seq, Predicate<JournalEntry> reader) {
+        read(pool, reader);
+    }
+
+    /** How many records a whole reading gives, if that is known once a reading has begun. */
+    default OptionalLong size() {
+        return OptionalLong.empty();
+    }
 }

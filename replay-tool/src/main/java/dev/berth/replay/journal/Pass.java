@@ -19,6 +19,10 @@ public record Pass(String pool, List<Entry> entries) {
         return entries.get(0).seq();
     }
 
+    public long lastSeq() {
+        return entries.get(entries.size() - 1).seq();
+    }
+
     public long timeMs() {
         return entries.get(0).timeMs();
     }

@@ -48,6 +48,16 @@ public final class Passes {
         return passes;
     }
 
+    /** Gives the reader the pool's passes after the one that ends at {@code seq}, until it returns false. */
+    public static void readAfter(Journal journal, String pool, long seq, Predicate<Pass> reader) {
+        Passes passes = new Passes(journal);
+        passes.positions.computeIfAbsent(pool, name -> new Position()).seq = seq;
+        journal.readFrom(pool, seq + 1, record -> {
+            Pass closed = pool.equals(record.getPool()) && record.getSeq() > seq ? passes.take(record) : null;
+            return closed == null || reader.test(closed);
+        });
+    }
+
     /** In name order, with those that were not asked for. */
     public List<String> poolsSeen() {
         return List.copyOf(poolsSeen);

@@ -20,30 +20,42 @@ import org.jspecify.annotations.Nullable;
  * Why a workload waits now or, if it does not, why it last started or stopped.
  *
  * @param decision for a wait, the stop that began it, else the published wait; null if nothing was published
- * @param cause the input whose pass made the decision or, without one, asked for the workload
+ * @param asOf for a question about the past, the last entry that counts
+ * @param cause the input at the root of the {@code causes}
+ * @param causes what led to the decision or, without one, asked for the workload; the nearest first
  * @param asked the input that asked for the instance, if it waited and that is an earlier one than the cause
  * @param madeWayFor who got its room
  * @param findings why it left its node, and how the new one was chosen
  * @param candidates for a start, the chosen node first
  * @param rejected for a start, the nodes that were no candidates then; for a wait, those that are none now
+ * @param not the node that the question named
+ * @param pending what its decisions still wait for, such as hosts' confirmations
  * @param now null once it has left the pool
  */
 public record Explanation(
         String workload,
         String pool,
+        @Nullable Long asOf,
         String verdict,
         @Nullable DecisionView decision,
-        @Nullable Cause cause,
+        Cause cause,
+        List<Cause> causes,
         @Nullable Cause asked,
         @Nullable Newcomer madeWayFor,
         List<Evidence> findings,
         List<Scored> candidates,
         @Nullable Lead lead,
+        @Nullable Alternative not,
         List<RejectedNode> rejected,
         List<RuleCount> rejectedByRule,
         @Nullable Waiting waiting,
+        List<Evidence> pending,
         @Nullable WorkloadUse now,
+        List<Remedy> whatIf,
         List<String> notes) {
+
+    /** The {@code rule} is the one that ruled it out, if any did. */
+    public record Alternative(String node, @Nullable String rule, String detail) {}
 
     public record Newcomer(String workload, @Nullable Cause asked) {}
 

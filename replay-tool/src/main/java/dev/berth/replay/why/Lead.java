@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far the chosen node was ahead of the best other one. The parts add up to the total, which is negative where
+ * How far the chosen node was ahead of the best other one, or of one that was asked about. The parts add up to the total, which is negative where
  * something other than the score chose.
  *
  * @param parts one for each weigher, and for the preference if either node has any; the largest in size first
@@ -42,11 +42,15 @@ public record Lead(
      */
     public record BreakEven(String weigher, Side side, double multiplier, boolean wins) {}
 
-    /** Null with fewer than two candidates. */
-    static @Nullable Lead of(List<Scored> candidates) {
-        if (candidates.size() < 2) {
+    /** Over the {@code rival} if that is another candidate, else over the second. Null with fewer than two. */
+    static @Nullable Lead of(List<Scored> ranked, @Nullable String rival) {
+        if (ranked.size() < 2) {
             return null;
         }
+        List<Scored> candidates = new ArrayList<>(ranked);
+        candidates
+                .subList(1, candidates.size())
+                .sort(Comparator.comparing(it -> !it.node().equals(rival)));
         Scored winner = candidates.get(0);
         Scored runnerUp = candidates.get(1);
         List<Part> parts = new ArrayList<>();

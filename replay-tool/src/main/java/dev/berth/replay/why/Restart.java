@@ -18,6 +18,7 @@ record Restart(Reason reason, @Nullable String workload) implements Finding {
         return switch (reason) {
             case REQUESTED -> "its definition changed in a way that needs a restart";
             case FAILED -> "its host reported that it had failed";
+            case LOST -> "its copy counted as ended while its node was lost, and the node is back";
             case DEPENDENCY ->
                 "it runs after " + Objects.requireNonNullElse(workload, "a workload")
                         + ", which moved, restarted or stopped";

@@ -1,11 +1,14 @@
 package dev.berth.replay.why;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
-import dev.berth.replay.why.Trail.Published;
+import dev.berth.core.model.InstanceId;
+import dev.berth.replay.cause.Published;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +34,19 @@ public final class Verdicts {
     }
 
     static String decided(String subject, Published published) {
-        String other =
-                published.left() == null ? null : otherWorkload(published.left().event());
+        String other = published.left() == null ? null : published.left().other();
+        if (published.link().event() instanceof InstanceFact.Placed placed) {
+            return subject + " is to start, once hosts are ready, on " + placed.node();
+        }
         if (published.decision() instanceof Decision.Stop stop) {
             String what = stop.reason() == Reason.FINISHED ? " finished on " : " was stopped on ";
-            return subject + what + stop.node() + because(stop.reason(), stop.node(), other);
+            return subject
+                    + what
+                    + stop.node()
+                    + because(stop.reason(), stop.node(), other)
+                    + (stop.to() == null ? "" : ", to move to " + stop.to());
         }
-        Decision.Start start = (Decision.Start) published.decision();
+        Decision.Start start = (Decision.Start) requireNonNull(published.decision());
         if (start.reason() == Reason.ADOPTED) {
             return subject + " was adopted on " + start.node() + ", where it already ran";
         }
@@ -98,9 +107,11 @@ public final class Verdicts {
         };
     }
 
-    private static @Nullable String otherWorkload(Event left) {
-        return left instanceof InstanceFact.Unplaced unplaced
-                ? unplaced.cause()
-                : ((InstanceFact.RestartDue) left).cause();
+    static InstanceId instanceOf(Published published) {
+        Event event = requireNonNull(published.link().event());
+        if (event instanceof InstanceFact.Placed placed) {
+            return placed.instance();
+        }
+        return event instanceof Decision.Stop stop ? stop.instance() : ((Decision.Start) event).instance();
     }
 }

@@ -2,91 +2,176 @@ package dev.berth.replay.why;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.client.steps.Spelling;
-import dev.berth.core.entity.Entity;
-import dev.berth.core.entity.InstanceState;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.cause.Published;
+import dev.berth.replay.cause.Trail;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.journal.FoldedPool;
 import dev.berth.replay.journal.Journal;
-import dev.berth.replay.journal.JournalException;
+import dev.berth.replay.journal.Moment;
 import dev.berth.replay.simulation.DecisionView;
 import dev.berth.replay.why.Explanation.Evidence;
 import dev.berth.replay.why.Explanation.RejectedNode;
 import dev.berth.replay.why.Explanation.RuleCount;
 import dev.berth.replay.why.Explanation.Scored;
-import dev.berth.replay.why.Trail.Published;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a workload from a journal, which it reads twice: to find the decision, and to stop just before it. */
+/** Explains a workload from a journal: one reading finds the decision, and a second, short one stops just before it. */
 public final class Why {
-    private final Journal journal;
-    private final FoldedPool pool;
+    private final Question question;
     private final String workload;
     private final @Nullable Integer instance;
-    private final WorkloadTrail trail;
+    private final Inquiry inquiry;
     private final @Nullable WorkloadUse now;
     private final boolean paused;
+    private final List<InstanceId> waiting;
+    /** Of a wait for a node or, if no instance has one, of what hosts have yet to do. */
+    private final @Nullable WaitEvidence standing;
 
-    private Why(Journal journal, @Nullable String poolName, String workload, @Nullable Integer instance) {
-        this.journal = journal;
-        this.workload = workload;
-        this.instance = instance;
-        this.trail = new WorkloadTrail(workload);
-        this.pool = FoldedPool.of(journal, poolName, trail::see);
-        this.now = pool.engine().workload(workload).orElse(null);
-        this.paused = pool.engine().status().policy().paused();
+    private final @Nullable WaitEvidence wait;
+    private final @Nullable Published published;
+    private final @Nullable Reenactment then;
+    private final @Nullable PlacementEvidence placement;
+    private final List<Scored> candidates;
+    private final @Nullable Lead lead;
+
+    private Why(Journal journal, @Nullable String pool, Question question) {
+        this.question = question;
+        workload = question.workload();
+        instance = question.instance();
+        inquiry = new Inquiry(journal, pool, question);
+        Engine engine = inquiry.engine();
+        now = engine.workload(workload).orElse(null);
+        paused = Proposals.policyOf(engine.entities()).paused();
+        waiting = inquiry.named() != null ? List.of() : inquiry.waiting();
+        standing = engine.explainWait(workload).orElse(null);
+        wait = waiting.isEmpty() ? null : standing;
+        published = subjectOf(inquiry, wait == null ? List.of() : waiting);
+        then = published == null
+                ? null
+                : new Reenactment(journal, inquiry.reading().pool(), published, inquiry.checkpoints());
+        placement = then == null || wait != null ? null : then.placement();
+        candidates = placement == null
+                ? List.of()
+                : placement.candidates().stream().map(Scored::of).toList();
+        lead = Lead.of(candidates, question.not());
+    }
+
+    /** Explains why the workload waits now, else its latest start or stop. */
+    public static Explanation explain(
+            Journal journal, @Nullable String pool, String workload, @Nullable Integer instance) {
+        return explain(journal, pool, new Question(workload, instance, Moment.END, null));
     }
 
     /**
-     * Explains why the workload waits now, else its latest start or stop.
+     * Explains why the workload waited at the question's moment, else its latest start or stop by then.
      *
-     * @param pool as for {@link FoldedPool}
-     * @param instance null for whichever waits, or was decided on last
-     * @throws JournalException if the pool never had the workload or the instance
+     * @param pool as for {@link Reading}
+     * @throws JournalException if the pool never had the workload, the instance or the node
      */
-    public static Explanation explain(
-            Journal journal, @Nullable String pool, String workload, @Nullable Integer instance) {
-        return new Why(journal, pool, workload, instance).explain();
+    public static Explanation explain(Journal journal, @Nullable String pool, Question question) {
+        return new Why(journal, pool, question).explain();
+    }
+
+    private static @Nullable Published subjectOf(Inquiry inquiry, List<InstanceId> waiting) {
+        if (inquiry.named() != null) {
+            return inquiry.named();
+        }
+        if (!waiting.isEmpty()) {
+            return inquiry.latest(waiting, Trail::standingStop);
+        }
+        Published latest = inquiry.latest(inquiry.instances(), Trail::latest);
+        return latest != null ? latest : inquiry.latest(inquiry.instances(), Trail::withheldStart);
     }
 
     private Explanation explain() {
-        checkKnown();
-        List<Trail> waiting = waitingInstances();
-        WaitEvidence wait =
-                waiting.isEmpty() ? null : pool.engine().explainWait(workload).orElse(null);
-        Published published = wait == null
-                ? latest(asked(trail.instances().keySet()), Trail::latest)
-                : latest(waiting, Trail::standingStop);
-        Reenactment then = published == null ? null : Reenactment.of(journal, pool.name(), published);
-        PlacementEvidence placement = then == null ? null : then.placement();
-        List<Scored> candidates = placement == null
-                ? List.of()
-                : placement.candidates().stream().map(Scored::of).toList();
-        Lead lead = Lead.of(candidates);
         List<Rejected> rejected = wait != null ? wait.rejected() : placement != null ? placement.rejected() : List.of();
+        Published decided = published == null && wait != null ? inquiry.trail().publishedWait() : published;
+        Decision decision = decided == null ? null : decided.decision();
+        Cause asked = asked();
+        List<Cause> causes = decided != null
+                ? decided.causes()
+                : List.of(asked != null ? asked : inquiry.trail().changed());
+        Cause root = causes.get(causes.size() - 1);
+        Published.Departure left = published == null ? null : published.left();
+        Explanation.Alternative not = question.not() == null
+                ? null
+                : Alternatives.of(question.not(), candidates, rejected, wait, inquiry.engine());
+        Remedies remedies = remedies(not);
+        return new Explanation(
+                workload,
+                inquiry.reading().pool(),
+                question.at().equals(Moment.END) ? null : inquiry.reading().lastSeq(),
+                verdict(not),
+                decided == null || decision == null
+                        ? null
+                        : DecisionView.of(decided.link().seq(), decision),
+                root,
+                causes,
+                asked != null && asked.seq() < root.seq() ? asked : null,
+                left != null && left.reason().makesWay() && left.other() != null
+                        ? new Explanation.Newcomer(left.other(), left.otherAsked())
+                        : null,
+                then == null
+                        ? List.of()
+                        : then.findings().stream().map(Evidence::of).toList(),
+                candidates,
+                lead,
+                not,
+                rejected.stream().map(RejectedNode::of).toList(),
+                byRule(rejected),
+                wait == null ? null : waiting(wait),
+                standing == null || standing.reason() != null || wait != null
+                        ? List.of()
+                        : standing.findings().stream().map(Evidence::of).toList(),
+                now,
+                remedies.found(),
+                notes(remedies));
+    }
 
-        Published decided = published == null && wait != null ? trail.publishedWait() : published;
-        Cause asked = published == null && wait != null ? waiting.get(0).asked() : askedForStart(published);
-        Cause cause = decided != null ? decided.cause() : asked != null ? asked : trail.changed();
-        List<String> notes = new ArrayList<>(pool.notes());
+    private @Nullable Cause asked() {
+        if (published == null) {
+            return wait == null ? null : inquiry.trailOf(waiting.get(0)).asked();
+        }
+        return published.left() == null && !(published.decision() instanceof Decision.Stop) ? published.asked() : null;
+    }
+
+    private Remedies remedies(Explanation.@Nullable Alternative not) {
+        Remedies remedies = new Remedies(workload);
+        if (published != null && then != null) {
+            Published.Departure left = published.left();
+            if (left != null && (not == null || not.node().equals(left.node()))) {
+                remedies.toStay(left, then);
+            }
+            if (lead != null
+                    && (not == null || not.node().equals(lead.runnerUp()))
+                    && requireNonNull(published.placed()).event() instanceof InstanceFact.Placed placed) {
+                remedies.toGoElsewhere(placed, then, lead, candidates.get(0), not != null);
+            }
+        }
+        if (wait != null) {
+            remedies.toStart(inquiry.engine(), wait, waiting);
+        }
+        return remedies;
+    }
+
+    private List<String> notes(Remedies remedies) {
+        List<String> notes = new ArrayList<>(inquiry.reading().notes());
         if (paused && published != null) {
             notes.add("the pool is paused, so what was asked since has not been decided");
         }
@@ -94,101 +179,30 @@ public final class Why {
             notes.add(
                     "this release's rules would choose another node. The decision is as recorded, and the scores are today's");
         }
-        return new Explanation(
-                workload,
-                pool.name(),
-                verdict(published, wait, lead, candidates.size()),
-                decided == null ? null : DecisionView.of(decided.entry().seq(), decided.decision()),
-                cause,
-                asked != null && cause != null && asked.seq() < cause.seq() ? asked : null,
-                then == null ? null : then.newcomer(),
-                then == null
-                        ? List.of()
-                        : then.findings().stream().map(Evidence::of).toList(),
-                candidates,
-                lead,
-                rejected.stream().map(RejectedNode::of).toList(),
-                byRule(rejected),
-                wait == null ? null : waiting(wait),
-                now,
-                notes);
-    }
-
-    private void checkKnown() {
-        if (trail.changed() == null) {
-            List<String> names = pool.engine().status().workloads().stream()
-                    .map(WorkloadUse::workload)
-                    .toList();
-            String unclosed =
-                    pool.notes().stream().map(note -> " (" + note + ")").collect(Collectors.joining());
-            throw new JournalException(
-                    "pool " + pool.name() + " has never had a workload \"" + workload + "\"" + unclosed + ". "
-                            + Spelling.suggest(workload, names).orElse("berth status --all lists those that it has."));
+        if (remedies.differs()) {
+            notes.add("deciding that pass again does not give what was recorded, so no change to it was tried");
         }
-        if (instance != null && !trail.instances().containsKey(instance)) {
-            throw new JournalException(workload + " has never had an instance " + instance + ". "
-                    + (trail.instances().isEmpty()
-                            ? "It has had none."
-                            : "It has had "
-                                    + Figures.some(List.copyOf(trail.instances().keySet())) + "."));
-        }
+        return notes;
     }
 
-    private List<Trail> waitingInstances() {
-        Set<Integer> numbers = new TreeSet<>();
-        if (now != null && now.waiting() > 0) {
-            for (Entity entity : pool.engine().entities()) {
-                if (entity instanceof InstanceState state
-                        && state.id().workload().equals(workload)
-                        && state.seat().stage() == InstanceState.Stage.WAITING) {
-                    numbers.add(state.id().number());
-                }
-            }
-        }
-        return asked(numbers);
-    }
-
-    /** Those of these instances that the question is about. */
-    private List<Trail> asked(Set<Integer> numbers) {
-        return numbers.stream()
-                .filter(number -> instance == null || instance.equals(number))
-                .map(number -> requireNonNull(trail.instances().get(number)))
-                .toList();
-    }
-
-    private static @Nullable Published latest(List<Trail> trails, Function<Trail, @Nullable Published> decision) {
-        Published latest = null;
-        for (Trail each : trails) {
-            Published published = decision.apply(each);
-            if (published != null
-                    && (latest == null
-                            || published.entry().seq() > latest.entry().seq())) {
-                latest = published;
-            }
-        }
-        return latest;
-    }
-
-    private static @Nullable Cause askedForStart(@Nullable Published published) {
-        return published != null && published.decision() instanceof Decision.Start && published.left() == null
-                ? published.asked()
-                : null;
-    }
-
-    private String verdict(
-            @Nullable Published published, @Nullable WaitEvidence wait, @Nullable Lead lead, int candidates) {
+    private String verdict(Explanation.@Nullable Alternative not) {
+        boolean byScore = not == null || (lead != null && not.node().equals(lead.runnerUp()));
+        String against = not == null || byScore ? "" : " " + not.detail() + ".";
         if (published != null) {
-            DecisionView decision = DecisionView.of(published.entry().seq(), published.decision());
-            String what = Verdicts.decided(subject(decision.instance()), published);
-            return what + (published.left() == null ? Verdicts.margin(lead, candidates) : ".");
+            String what =
+                    Verdicts.decided(subject(Verdicts.instanceOf(published).number()), published);
+            if (published.left() == null && byScore) {
+                return what + Verdicts.margin(lead, candidates.size());
+            }
+            return what + "." + (not != null && byScore ? " " + not.detail() + "." : against);
         }
         if (wait != null && now != null) {
-            String waitsFor = Verdicts.waitsFor(wait.reason(), now.frozen()) + ".";
-            return instance != null || trail.instances().size() == 1
+            String waitsFor = Verdicts.waitsFor(wait.reason(), now.frozen()) + "." + against;
+            return instance != null || inquiry.trail().instances().size() == 1
                     ? subject(instance) + " waits " + waitsFor
                     : workload + " has " + Figures.count(wait.waiting(), "instance") + " waiting " + waitsFor;
         }
-        return subject(instance) + " has never started: " + whyIdle() + ".";
+        return subject(instance) + " has never started: " + whyIdle() + "." + against;
     }
 
     private String whyIdle() {
@@ -208,7 +222,7 @@ public final class Why {
     }
 
     private String subject(@Nullable Integer number) {
-        return number == null || trail.instances().size() <= 1 ? workload : workload + "/" + number;
+        return number == null || inquiry.trail().instances().size() <= 1 ? workload : workload + "/" + number;
     }
 
     private Explanation.Waiting waiting(WaitEvidence wait) {
@@ -216,7 +230,7 @@ public final class Why {
                 wait.reason(),
                 wait.waiting(),
                 Instant.ofEpochMilli(wait.sinceMs()),
-                Duration.ofMillis(pool.engine().head().timeMs() - wait.sinceMs()),
+                Duration.ofMillis(inquiry.reading().lastMs() - wait.sinceMs()),
                 wait.nodes(),
                 wait.nearestMisses().stream().map(RejectedNode::of).toList(),
                 wait.findings().stream().map(Evidence::of).toList());

@@ -1,0 +1,75 @@
+package dev.berth.cli.text;
+
+import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Words;
+import dev.berth.replay.history.Happening;
+import dev.berth.replay.journal.Cause;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Renders a history as it is read: each cause once, and under it what followed. */
+public final class HistoryText {
+    private static final int ACTION_WIDTH = 8;
+    private static final int DATE_LENGTH = "2000-01-01 ".length();
+
+    private final Terminal terminal;
+    private @Nullable Cause heading;
+
+    public HistoryText(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public void print(Happening line) {
+        if (!line.cause().equals(heading)) {
+            heading = line.cause();
+            terminal.paragraph(Style.STRONG, Phrases.cause(heading));
+        }
+        if (line.action() == Happening.Action.INPUT) {
+            return;
+        }
+        String time = Phrases.time(line.time());
+        boolean sameDay = Phrases.time(line.cause().time()).regionMatches(0, time, 0, DATE_LENGTH);
+        Line lead =
+                Line.of(Style.FAINT, "  " + (sameDay ? time.substring(DATE_LENGTH) : time) + " #" + line.seq() + "  ");
+        int column = lead.width() + ACTION_WIDTH;
+        terminal.paragraph(
+                lead.add(style(line.action()), Words.of(line.action())).padTo(column), Style.PLAIN, describe(line));
+    }
+
+    public void finish(List<String> notes) {
+        if (heading == null) {
+            terminal.paragraph(Style.PLAIN, "Nothing happened that matches.");
+        }
+        Phrases.notes(terminal, notes);
+    }
+
+    private static Style style(Happening.Action action) {
+        return switch (action) {
+            case START, MOVE, RESTART -> Style.GOOD;
+            case STOP, REFUSED -> Style.BAD;
+            case WAIT, WARNING, INPUT -> Style.WARNING;
+        };
+    }
+
+    private static String describe(Happening line) {
+        if (line.text() != null) {
+            return line.text();
+        }
+        boolean moves = line.action() == Happening.Action.MOVE;
+        Duration took = line.stopped() == null ? Duration.ZERO : Duration.between(line.stopped(), line.time());
+        return line.workload()
+                + (line.instance() == null
+                        ? ""
+                        : "/" + line.instance() + (moves ? " from " + line.from() + " to " : " on ") + line.node())
+                + " (" + line.reason()
+                + (moves || line.to() == null ? "" : ", to " + line.to())
+                + (line.madeWayFor() == null ? "" : ", for " + line.madeWayFor())
+                + (line.live() ? ", live" : "")
+                + (took.isZero() ? "" : ", " + Figures.duration(took) + " after its stop")
+                + ")";
+    }
+}

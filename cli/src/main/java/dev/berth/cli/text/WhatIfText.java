@@ -1,0 +1,127 @@
+package dev.berth.cli.text;
+
+import com.google.common.collect.Sets;
+import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.Table;
+import dev.berth.cli.terminal.Table.Align;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Words;
+import dev.berth.replay.simulation.DecisionView;
+import dev.berth.replay.whatif.Comparison;
+import dev.berth.replay.whatif.Comparison.Totals;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Renders a comparison: the first difference, the totals side by side, and what ends up elsewhere. */
+public final class WhatIfText {
+    private static final int MOST_LISTED = 10;
+
+    private final Comparison comparison;
+    private final Table table = new Table(List.of(Align.LEFT, Align.RIGHT, Align.RIGHT));
+
+    private WhatIfText(Comparison comparison) {
+        this.comparison = comparison;
+    }
+
+    public static void print(Terminal terminal, Comparison comparison) {
+        Comparison.Difference first = comparison.firstDifference();
+        int elsewhere = comparison.differences().size();
+        if (first == null) {
+            terminal.paragraph(Style.STRONG, "Every decision would have been the same.");
+        } else {
+            terminal.paragraph(
+                    Style.STRONG,
+                    "The first difference is at #" + first.input().seq() + ". In the end, "
+                            + (elsewhere == 0
+                                    ? "everything runs where it does now."
+                                    : Figures.count(elsewhere, "workload") + " would be placed differently."));
+            terminal.blankLine();
+            Labelled rows = new Labelled();
+            rows.add("Input", Phrases.cause(first.input()));
+            list(rows, "Recorded", first.recorded());
+            list(rows, "What if", first.whatIf());
+            rows.print(terminal);
+        }
+        terminal.blankLine();
+        new WhatIfText(comparison).totals().print(terminal);
+        if (elsewhere > 0) {
+            terminal.blankLine();
+            placements(terminal, comparison.differences());
+        }
+        Phrases.notes(terminal, comparison.notes());
+    }
+
+    private static void list(Labelled rows, String label, List<DecisionView> decisions) {
+        decisions.stream()
+                .limit(MOST_LISTED)
+                .forEach(it -> rows.add(label, Words.of(it.action()) + " " + it.describe()));
+        if (decisions.isEmpty() || decisions.size() > MOST_LISTED) {
+            rows.add(
+                    label,
+                    decisions.isEmpty() ? "nothing in its place" : "and " + (decisions.size() - MOST_LISTED) + " more");
+        }
+    }
+
+    private Table totals() {
+        String since = comparison.after() == 0 ? "from the beginning" : "after #" + comparison.after();
+        table.row(
+                Style.FAINT,
+                List.of(
+                        since + (comparison.span().isZero() ? "" : ", over " + Figures.duration(comparison.span())),
+                        "recorded",
+                        "what if"));
+        row("starts", Totals::starts);
+        row("stops", Totals::stops);
+        row("moves", Totals::moves);
+        row("evictions", Totals::evictions);
+        if (comparison.recorded().refused() + comparison.whatIf().refused() > 0) {
+            row("requests refused", Totals::refused);
+        }
+        row("waiting time", it -> Figures.duration(it.waitingTime()));
+        row("waiting at the end", Totals::waiting);
+        for (String dimension : new TreeSet<>(Sets.union(
+                comparison.recorded().finalUse().keySet(),
+                comparison.whatIf().finalUse().keySet()))) {
+            if (!comparison.span().isZero()) {
+                row(dimension + " in use, mean", it -> mean(it.meanUse().getOrDefault(dimension, 0.0)));
+            }
+            row(
+                    dimension + " in use at the end",
+                    it -> Phrases.amount(it.finalUse().getOrDefault(dimension, 0.0)));
+        }
+        return table;
+    }
+
+    /** A mean of bytes is never a whole number of Mi, and reads better as one. */
+    private static String mean(double units) {
+        double mebi = 1 << 20;
+        return Phrases.amount(units < 64 * mebi ? units : Math.rint(units / mebi) * mebi);
+    }
+
+    private void row(String name, Function<Totals, Object> figure) {
+        String recorded = figure.apply(comparison.recorded()).toString();
+        String whatIf = figure.apply(comparison.whatIf()).toString();
+        table.row(recorded.equals(whatIf) ? Style.PLAIN : Style.WARNING, List.of(name, recorded, whatIf));
+    }
+
+    private static void placements(Terminal terminal, List<Comparison.Placement> differences) {
+        Labelled rows = new Labelled();
+        differences.stream()
+                .limit(MOST_LISTED)
+                .forEach(it -> rows.add(
+                        it.workload(),
+                        (it.whatIf().isEmpty() ? "would not run" : "would run on " + nodes(it.whatIf()))
+                                + "; in the record it "
+                                + (it.recorded().isEmpty() ? "does not" : "runs on " + nodes(it.recorded()))));
+        rows.print(terminal);
+        if (differences.size() > MOST_LISTED) {
+            terminal.paragraph(Style.PLAIN, "--json has all " + differences.size() + ".");
+        }
+    }
+
+    private static String nodes(List<String> nodes) {
+        return Figures.some(Phrases.tally(nodes));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.berth.cli;
+
+import static dev.berth.cli.Invocation.piping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A simulated history, and questions about it. */
+record Postmortem(Path journal) {
+    /** Draining a evicts batch from b to make room for db, which app runs after. Every host confirms. */
+    static final String KNOCK_ON = """
+            policy: {preemption: true}
+            nodes: [{name: a, capacity: {cpu: 2}, confirms: true}, {name: b, capacity: {cpu: 2}, confirms: true}]
+            workloads:
+              - {name: db, demand: {cpu: 2}, priority: 5, runningOn: [a]}
+              - {name: app, after: [db], priority: 5, runningOn: [b]}
+              - {name: batch, demand: {cpu: 2}, runningOn: [b]}
+            ---
+            {advance: 1h, by: ops, note: kernel, nodes: [{name: c, capacity: {cpu: 1}}, {name: a, mode: drain}]}
+            """;
+
+    static final String CONFIRMED = KNOCK_ON
+            + ack("app", "stopped")
+            + ack("db", "stopped")
+            + ack("batch", "stopped")
+            + ack("db", "started")
+            + ack("app", "started");
+
+    static Postmortem of(Path folder, String steps) {
+        Path journal = folder.resolve("journal.avro");
+        piping(steps, "simulate", "-", "--journal", journal.toString()).exits(0);
+        return new Postmortem(journal);
+    }
+
+    static String incident(String name) throws IOException {
+        return Files.readString(ScenariosTest.SCENARIOS.resolve("incidents/" + name + ".yaml"));
+    }
+
+    /** A step, five seconds after the last. */
+    static String ack(String workload, String outcome) {
+        return "---\n{advance: 5s, acks: [{workload: " + workload + ", instance: 0, outcome: " + outcome + "}]}\n";
+    }
+
+    Invocation ask(String... question) {
+        return give("", question);
+    }
+
+    Invocation give(String input, String... question) {
+        return piping(
+                input,
+                Stream.concat(Stream.of(question), Stream.of("--journal", journal.toString()))
+                        .toArray(String[]::new));
+    }
+
+    JsonNode json(String... question) {
+        return ask(Stream.concat(Stream.of(question), Stream.of("--json")).toArray(String[]::new))
+                .exits(0)
+                .json();
+    }
+
+    /** The sequence number of the request that this author made. */
+    String seqBy(String author) {
+        return ask("history", "--json").jsonLines().stream()
+                .filter(line -> line.at("/cause/by").asText().equals(author))
+                .findFirst()
+                .orElseThrow()
+                .at("/cause/seq")
+                .asText();
+    }
+}

@@ -1,0 +1,225 @@
+package dev.berth.replay.whatif;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.steps.Step;
+import dev.berth.client.steps.StepFileException;
+import dev.berth.client.steps.StepFiles;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.Patch;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WeigherSpec;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.placement.Weighers;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code KEY=VALUE}: a change to the policy, or to one workload. Values are written as in step files. */
+public final class Assignment {
+    private static final List<String> GROUP_FIELDS = List.of("quota", "share", "acceptSurplus", "autoregroup");
+    private static final List<String> WORKLOAD_FIELDS = List.of("priority", "stickiness", "preemptible");
+
+    private final String text;
+    private final String head;
+    private final @Nullable String name;
+    private final String field;
+    private final Request values;
+
+    private Assignment(String text, String head, @Nullable String name, String field, String yaml) {
+        this.text = text;
+        this.head = head;
+        this.name = name;
+        this.field = field;
+        this.values = read(yaml);
+    }
+
+    /** Throws {@link IllegalArgumentException} with what is wrong. */
+    public static Assignment parse(String text) {
+        int equals = text.indexOf('=');
+        String value = text.substring(equals + 1).strip();
+        if (equals < 1 || value.isEmpty() || text.lines().count() > 1) {
+            throw new IllegalArgumentException("write KEY=VALUE on one line, as in preemption=false");
+        }
+        String key = text.substring(0, equals).strip().replaceFirst("^policy\\.", "");
+        int dot = key.indexOf('.');
+        if (dot < 0) {
+            boolean expression = List.of("groupOrder", "quotaNodes").contains(key) && !value.matches("null|\".*\"");
+            return new Assignment(
+                    text, key, null, "", "policy:\n  " + quoted(key) + ": " + (expression ? quoted(value) : value));
+        }
+        String head = key.substring(0, dot);
+        String rest = key.substring(dot + 1);
+        return switch (head) {
+            case "weighers", "counters", "overcommit", "userFactors" ->
+                new Assignment(text, head, rest, "", "policy:\n  " + head + ":\n    " + quoted(rest) + ": " + value);
+            case "groups" -> listed(text, "policy:\n  ", head, rest, GROUP_FIELDS, value);
+            case "workloads" -> listed(text, "", head, rest, WORKLOAD_FIELDS, value);
+            default ->
+                throw new IllegalArgumentException(
+                        "only weighers, counters, overcommit, userFactors, groups and workloads take a name after a dot");
+        };
+    }
+
+    private static Assignment listed(
+            String text, String parent, String head, String path, List<String> fields, String value) {
+        int dot = path.lastIndexOf('.');
+        String field = path.substring(dot + 1);
+        if (dot < 1 || !fields.contains(field)) {
+            throw new IllegalArgumentException(
+                    "write " + head + ".NAME.FIELD, where FIELD is one of " + String.join(", ", fields));
+        }
+        String name = path.substring(0, dot);
+        return new Assignment(
+                text,
+                head,
+                name,
+                field,
+                parent + head + ":\n    - name: " + quoted(name) + "\n      " + field + ": " + value);
+    }
+
+    private static Request read(String yaml) {
+        Step step;
+        try {
+            InputStream in = new ByteArrayInputStream(yaml.getBytes(StandardCharsets.UTF_8));
+            step = StepFiles.read("the value", in, number -> "set").get(0);
+        } catch (StepFileException e) {
+            throw new IllegalArgumentException("the value is not YAML. Write it as in a step file", e);
+        }
+        if (step.body() instanceof Step.Malformed malformed) {
+            throw new IllegalArgumentException(malformed.refusal());
+        }
+        return ((Step.Valid) step.body()).request();
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    /** The policy's key that it changes, or none for a workload's. */
+    Set<PolicyChange.Key> keys() {
+        return values.policy() == null ? Set.of() : values.policy().keys();
+    }
+
+    /** False for a workload's, and while the group or the weigher's expression that it needs is not declared. */
+    boolean bearsOn(Policy policy) {
+        PolicyChange change = values.policy();
+        if (change == null || name == null) {
+            return change != null;
+        }
+        if (head.equals("weighers")) {
+            return weighers(policy, requireNonNull(change.values().weighers()).get(0)).stream()
+                    .allMatch(it -> it.expr() != null || Weighers.isBuiltIn(it.name()));
+        }
+        return field.isEmpty()
+                || policy.groups().stream().anyMatch(it -> it.name().equalsIgnoreCase(name));
+    }
+
+    boolean bearsOn(WorkloadSpec spec) {
+        return values.policy() == null && spec.name().equals(name);
+    }
+
+    Policy applyTo(Policy policy) {
+        PolicyChange change = values.policy();
+        if (change == null || !bearsOn(policy)) {
+            return policy;
+        }
+        if (name == null) {
+            return change.applyTo(policy);
+        }
+        Policy given = change.values();
+        Policy.Builder merged = switch (head) {
+            case "weighers" ->
+                Policy.builder()
+                        .weighers(weighers(
+                                policy, requireNonNull(given.weighers()).get(0)));
+            case "counters" -> Policy.builder().counters(merge(policy.counters(), given.counters()));
+            case "overcommit" -> Policy.builder().overcommit(merge(policy.overcommit(), given.overcommit()));
+            case "userFactors" ->
+                Policy.builder().userFactors(Patch.setting(given.userFactors()).applyTo(policy.userFactors()));
+            default ->
+                Policy.builder()
+                        .groups(policy.groups().stream()
+                                .map(group -> group(group, given.groups().get(0)))
+                                .toList());
+        };
+        return new PolicyChange(change.keys(), merged.build()).applyTo(policy);
+    }
+
+    WorkloadSpec applyTo(WorkloadSpec old) {
+        if (!bearsOn(old)) {
+            return old;
+        }
+        WorkloadSpec given = values.workloads().get(0).spec();
+        return new WorkloadSpec(
+                old.name(),
+                old.kind(),
+                old.demand(),
+                old.labels(),
+                old.duration(),
+                old.instances(),
+                old.maxPerNode(),
+                old.spread(),
+                old.gang(),
+                old.only(),
+                old.never(),
+                old.require(),
+                old.prefer(),
+                old.with(),
+                old.apart(),
+                old.after(),
+                old.migrate(),
+                (field.equals("priority") ? given : old).priority(),
+                (field.equals("stickiness") ? given : old).stickiness(),
+                (field.equals("preemptible") ? given : old).preemptible(),
+                old.group(),
+                old.user(),
+                old.counters(),
+                old.frozen(),
+                old.recovery(),
+                old.run());
+    }
+
+    /** A bare multiplier keeps the weigher's expression. */
+    private static List<WeigherSpec> weighers(Policy policy, WeigherSpec given) {
+        Map<String, WeigherSpec> weighers = new LinkedHashMap<>();
+        Objects.requireNonNullElse(policy.weighers(), List.<WeigherSpec>of())
+                .forEach(it -> weighers.put(it.name(), it));
+        weighers.merge(
+                given.name(),
+                given,
+                (old, next) -> next.expr() == null ? new WeigherSpec(old.name(), next.multiplier(), old.expr()) : next);
+        return List.copyOf(weighers.values());
+    }
+
+    private GroupSpec group(GroupSpec old, GroupSpec given) {
+        if (!old.name().equalsIgnoreCase(name)) {
+            return old;
+        }
+        GroupSpec size = field.equals("quota") || field.equals("share") ? given : old;
+        return new GroupSpec(
+                old.name(),
+                size.quota(),
+                size.share(),
+                (field.equals("acceptSurplus") ? given : old).acceptSurplus(),
+                (field.equals("autoregroup") ? given : old).autoregroup());
+    }
+
+    private static Amounts merge(Amounts old, Amounts given) {
+        return new Amounts(Patch.setting(given.thousandths()).applyTo(old.thousandths()));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.berth.replay.whatif;
+
+import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestHash;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.Pass;
+import dev.berth.replay.journal.Passes;
+import dev.berth.replay.simulation.DecisionView;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Decides requests on a copy of a pool, as its scheduler would. Nothing is sent or kept. */
+public final class DryRun {
+    private record Accepted(Request request, long atMs, Outcome.Range journal) {}
+
+    private final String pool;
+    private final Engine engine = Engine.empty();
+    private final Map<String, Accepted> accepted = new HashMap<>();
+    private final List<String> notes;
+    private final long nowMs;
+    private final StandIns hosts;
+
+    /**
+     * Folds the pool, and fires the timers that are due by {@code nowMs}.
+     *
+     * @param ids those that the requests to come have been given
+     * @param nowMs a time before the pool's own counts as the pool's
+     */
+    public DryRun(Journal journal, String pool, Set<String> ids, long nowMs) {
+        this.pool = pool;
+        Passes passes = Passes.read(journal, pool, pass -> {
+            pass.foldInto(engine);
+            if (pass.opened().input() instanceof Request request && ids.contains(request.id())) {
+                remember(request, pass);
+            }
+            return true;
+        });
+        List<String> told = new ArrayList<>(passes.notes(pool));
+        if (engine.head().seq() == 0) {
+            told.add("pool " + pool + " has no history in " + journal.name() + ", so it begins empty");
+        }
+        this.notes = List.copyOf(told);
+        this.nowMs = Math.max(nowMs, engine.head().timeMs());
+        if (engine.nextTimerMs().orElse(Long.MAX_VALUE) <= this.nowMs) {
+            engine.decide(new Tick(), this.nowMs);
+        }
+        this.hosts = new StandIns(engine.entities());
+    }
+
+    public List<String> notes() {
+        return notes;
+    }
+
+    public Outcome take(Request request) {
+        Accepted before = accepted.get(request.id());
+        if (before != null && nowMs - before.atMs() < Outcome.ID_LIFETIME.toMillis()) {
+            return RequestHash.of(before.request()).equals(RequestHash.of(request))
+                    ? Outcome.repeated(pool, request.id(), before.journal(), engine.groups())
+                    : Outcome.idTaken(pool, request.id(), engine.groups());
+        }
+        List<Entry> entries = decide(request);
+        remember(request, new Pass(pool, entries));
+        return Outcome.of(pool, request.id(), entries, engine.groups());
+    }
+
+    /** What would follow as hosts confirm the decisions made here. */
+    public List<DecisionView> confirmAll() {
+        List<DecisionView> later = new ArrayList<>();
+        for (Ack ack = hosts.nextConfirmation(); ack != null; ack = hosts.nextConfirmation()) {
+            Decided.among(decide(ack)).forEach(it -> later.add(DecisionView.of(it.seq(), it.decision())));
+        }
+        return later;
+    }
+
+    private List<Entry> decide(Input input) {
+        List<Entry> entries = engine.decide(input, nowMs);
+        hosts.seeVariant(entries);
+        return entries;
+    }
+
+    private void remember(Request request, Pass pass) {
+        if (pass.closed().verdict() == Event.Verdict.ACCEPTED) {
+            accepted.put(
+                    request.id(), new Accepted(request, pass.timeMs(), new Outcome.Range(pass.seq(), pass.lastSeq())));
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.berth.replay.whatif;
+
+import dev.berth.client.steps.Step;
+import dev.berth.client.wire.Decided;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
+import dev.berth.replay.journal.JournalException;
+import dev.berth.replay.journal.Pass;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The history that never happened: a fork with its own clock, timers and hosts. */
+final class Rerun {
+    private record Added(long atMs, Step step) {}
+
+    private final Variant variant;
+    private final StandIns hosts;
+    private final Tally tally;
+    private final Deque<Added> added = new ArrayDeque<>();
+    private final List<Decided> decided = new ArrayList<>();
+    private long nowMs;
+    /**
+     * A live timer fires a little late, or inside another input's pass. Until something may have moved the timers, the
+     * recorded ones are used, so that this lateness is not shown as a difference.
+     */
+    private boolean ownTimers;
+
+    Rerun(List<Entity> state, List<Assignment> assignments, long fromMs) {
+        variant = new Variant(state, assignments);
+        hosts = new StandIns(state);
+        tally = new Tally(state, fromMs);
+        nowMs = fromMs;
+        ownTimers = assignments.stream()
+                .flatMap(it -> it.keys().stream())
+                .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER || key == PolicyChange.Key.ACK_TIMEOUT);
+        List<Entry> pass = variant.begin(
+                variant.engine().head().seq() == 0
+                        ? fromMs
+                        : variant.engine().head().timeMs());
+        if (Variant.refusal(pass) != null) {
+            throw new JournalException("--set is refused: " + Variant.refusal(pass));
+        }
+        note(pass);
+    }
+
+    StandIns hosts() {
+        return hosts;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    List<Assignment> unused() {
+        return variant.unused();
+    }
+
+    long nowMs() {
+        return nowMs;
+    }
+
+    void useOwnTimers() {
+        ownTimers = true;
+    }
+
+    /** Takes the steps from now on, each after its {@code advance}. */
+    void add(List<Step> steps) {
+        long atMs = nowMs;
+        for (Step step : steps) {
+            atMs += step.advance() == null ? 0 : step.advance().toMillis();
+            added.add(new Added(atMs, step));
+            ownTimers = true;
+        }
+    }
+
+    /** Goes on to the pass's time and, if it is {@code taken}, decides its input. Gives what was published on the way. */
+    List<Decided> follow(Pass pass, boolean taken) {
+        ownTimers |= !taken;
+        if (pass.opened().input() instanceof Tick tick) {
+            advanceTo(pass.timeMs() - 1);
+            // Hosts must know what the record's timers decided before they answer for the same decisions here.
+            hosts.seeRecorded(pass);
+            nowMs = Math.max(nowMs, pass.timeMs());
+            note(variant.decide(tick, nowMs));
+            advanceTo(nowMs);
+        } else {
+            advanceTo(pass.timeMs());
+            Input input = taken ? refitted(pass) : null;
+            hosts.seeRecorded(pass);
+            note(input == null ? List.of() : variant.decide(input, nowMs));
+        }
+        confirm();
+        return drain();
+    }
+
+    /** Takes the added steps that are left. */
+    List<Decided> finish() {
+        advanceTo(added.isEmpty() ? nowMs : added.getLast().atMs());
+        return drain();
+    }
+
+    private @Nullable Input refitted(Pass pass) {
+        Input input = pass.opened().input();
+        if (input instanceof Ack ack) {
+            return hosts.fitting(List.of(ack), pass).stream().findFirst().orElse(null);
+        }
+        if (input instanceof Request it && !it.acks().isEmpty() && pass.closed().verdict() == Event.Verdict.ACCEPTED) {
+            return new Request(
+                    it.id(),
+                    it.by(),
+                    it.note(),
+                    it.policy(),
+                    it.nodes(),
+                    it.workloads(),
+                    it.removeWorkloads(),
+                    it.removeNodes(),
+                    it.stop(),
+                    it.start(),
+                    it.moves(),
+                    it.clear(),
+                    it.fenced(),
+                    hosts.fitting(it.acks(), pass),
+                    it.rebalanceMaxMoves());
+        }
+        return input;
+    }
+
+    private void advanceTo(long targetMs) {
+        while (true) {
+            confirm();
+            long timer = ownTimers ? variant.engine().nextTimerMs().orElse(Long.MAX_VALUE) : Long.MAX_VALUE;
+            long step = added.isEmpty() ? Long.MAX_VALUE : added.getFirst().atMs();
+            long next = Math.min(Math.min(timer, step), hosts.nextEndingMs());
+            nowMs = Math.max(nowMs, Math.min(next, targetMs));
+            if (next > targetMs) {
+                return;
+            }
+            if (next == timer) {
+                fire(timer);
+            } else if (next == step) {
+                take(added.removeFirst().step());
+            } else {
+                Ack ending = hosts.takeEnding();
+                note(ending == null ? List.of() : variant.decide(ending, nowMs));
+            }
+        }
+    }
+
+    private void fire(long timerMs) {
+        List<Entry> pass = variant.decide(new Tick(), nowMs);
+        if (pass.size() == 2 && variant.engine().nextTimerMs().equals(OptionalLong.of(timerMs))) {
+            throw new IllegalStateException("the timer at " + timerMs + " fired and is still due");
+        }
+        note(pass);
+    }
+
+    private void take(Step step) {
+        List<Entry> pass = variant.decide(((Step.Valid) step.body()).request(), nowMs);
+        if (Variant.refusal(pass) != null) {
+            throw new JournalException(step.file() + ":" + step.line() + ": step " + step.number()
+                    + " is refused at that point of the history: " + Variant.refusal(pass));
+        }
+        note(pass);
+    }
+
+    private void confirm() {
+        for (Ack ack = hosts.nextConfirmation(); ack != null; ack = hosts.nextConfirmation()) {
+            note(variant.decide(ack, nowMs));
+        }
+    }
+
+    private void note(List<Entry> pass) {
+        hosts.seeVariant(pass);
+        tally.see(pass);
+        decided.addAll(Decided.among(pass));
+    }
+
+    private List<Decided> drain() {
+        List<Decided> all = List.copyOf(decided);
+        decided.clear();
+        return all;
+    }
+}

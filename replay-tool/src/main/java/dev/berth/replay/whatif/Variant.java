@@ -1,0 +1,126 @@
+package dev.berth.replay.whatif;
+
+import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A fork of a pool in which some assignments hold, whatever later requests say. */
+public final class Variant {
+    private final Engine engine;
+    private final List<Assignment> assignments;
+    private final Set<Assignment> used = new HashSet<>();
+    private final List<WorkloadChange> redefined = new ArrayList<>();
+    private Policy policy = Policy.DEFAULT;
+
+    public Variant(List<Entity> state, List<Assignment> assignments) {
+        this.engine = Engine.restore(state);
+        this.assignments = assignments;
+        for (Entity entity : state) {
+            if (entity instanceof PolicyState set) {
+                policy = set.policy();
+            } else if (entity instanceof WorkloadState workload
+                    && workload.status() != WorkloadStatus.LEAVING
+                    && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))) {
+                redefined.add(WorkloadChange.of(workload.spec()));
+            }
+        }
+    }
+
+    /** The pass that puts the assignments in force, checked like any request. It is empty if there are none. */
+    public List<Entry> begin(long timeMs) {
+        return assignments.isEmpty()
+                ? List.of()
+                : decide(
+                        Request.withId("what-if")
+                                .policy(new PolicyChange(Set.of(), policy))
+                                .workloads(redefined)
+                                .build(),
+                        timeMs);
+    }
+
+    public List<Entry> decide(Input input, long timeMs) {
+        List<Entry> pass = engine.decide(input instanceof Request request ? overridden(request) : input, timeMs);
+        for (Entry entry : pass) {
+            if (entry.event() instanceof PoolFact.PolicySet set) {
+                policy = set.policy();
+            }
+        }
+        return pass;
+    }
+
+    /** Why the pass's input was refused, or null. */
+    public static @Nullable String refusal(List<Entry> pass) {
+        return !pass.isEmpty() && pass.get(pass.size() - 1).event() instanceof Event.Closed closed
+                ? closed.cause()
+                : null;
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    /** Those that have named nothing that the pool had. */
+    List<Assignment> unused() {
+        return assignments.stream().filter(it -> !used.contains(it)).toList();
+    }
+
+    private Request overridden(Request request) {
+        PolicyChange change = request.policy();
+        return new Request(
+                request.id(),
+                request.by(),
+                request.note(),
+                change == null ? null : overridden(change),
+                request.nodes(),
+                request.workloads().stream().map(this::overridden).toList(),
+                request.removeWorkloads(),
+                request.removeNodes(),
+                request.stop(),
+                request.start(),
+                request.moves(),
+                request.clear(),
+                request.fenced(),
+                request.acks(),
+                request.rebalanceMaxMoves());
+    }
+
+    private PolicyChange overridden(PolicyChange change) {
+        Set<PolicyChange.Key> keys = new HashSet<>(change.keys());
+        Policy next = change.applyTo(policy);
+        for (Assignment assignment : assignments) {
+            if (assignment.bearsOn(next)) {
+                used.add(assignment);
+                keys.addAll(assignment.keys());
+                next = assignment.applyTo(next);
+            }
+        }
+        return new PolicyChange(keys, next);
+    }
+
+    private WorkloadChange overridden(WorkloadChange change) {
+        WorkloadSpec spec = change.spec();
+        for (Assignment assignment : assignments) {
+            if (assignment.bearsOn(spec)) {
+                used.add(assignment);
+                spec = assignment.applyTo(spec);
+            }
+        }
+        return new WorkloadChange(spec, change.stopped(), change.runningOn());
+    }
+}

@@ -1,0 +1,215 @@
+package dev.berth.replay.why;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.explain.DepartureFindings;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.Strategy;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.WaitEvidence;
+import dev.berth.replay.cause.Link;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The single changes that are worth trying. Each list holds ways to one end, the smallest first. */
+final class Proposals {
+    /** {@code set} is as {@code berth what-if --set} takes it. */
+    record Proposal(String set, @Nullable Double breakEven) {}
+
+    private static final int DIGITS = 4;
+
+    private final List<Entity> state;
+    private final List<List<Proposal>> proposals = new ArrayList<>();
+
+    private Proposals(List<Entity> state) {
+        this.state = state;
+    }
+
+    /** To keep an instance where it was. Every departure that led to its own in the same pass counts. */
+    static List<List<Proposal>> toStay(Link departure, List<Finding> findings) {
+        Proposals ways = new Proposals(List.of());
+        for (Link link : departure.chain()) {
+            if (link.passSeq() == departure.passSeq() && link.event() instanceof InstanceFact.Unplaced left) {
+                ways.against(left, link.seq() == departure.seq() ? findings : List.of());
+            }
+        }
+        return ways.proposals.stream().distinct().toList();
+    }
+
+    /** To have the runner-up win. */
+    static List<List<Proposal>> toOvertake(Lead lead, Explanation.Scored winner, Policy policy) {
+        Proposals ways = new Proposals(List.of());
+        if (policy.weighers() == null) {
+            ways.add("strategy=" + Words.of(policy.strategy() == Strategy.PACK ? Strategy.SPREAD : Strategy.PACK));
+        }
+        lead.breakEvens().stream()
+                .filter(Lead.BreakEven::wins)
+                .sorted(Comparator.comparingDouble(it -> Math.abs(it.multiplier()
+                        - requireNonNull(winner.weighers().get(it.weigher())).multiplier())))
+                .forEach(it -> ways.proposals.add(List.of(new Proposal(weigh(it, winner, policy), it.multiplier()))));
+        return ways.proposals;
+    }
+
+    /** To let a waiting workload start. */
+    static List<List<Proposal>> toStart(String workload, WaitEvidence wait, List<Entity> state, List<GroupUse> groups) {
+        Proposals ways = new Proposals(state);
+        Policy policy = policyOf(state);
+        WorkloadSpec spec = requireNonNull(ways.specs().get(workload));
+        int needed = spec.gang() ? wait.waiting() : 1;
+        if (policy.paused()) {
+            ways.add("paused=false");
+        }
+        if (wait.reason() == WaitReason.DEPENDENCY || wait.reason() == WaitReason.NO_NODE) {
+            return ways.proposals;
+        }
+        ways.counters(spec, needed, policy);
+        ways.caps(spec, needed * (spec.demand().of(policy.quotaDimension()) / 1000.0), groups);
+        if (!policy.repack()) {
+            ways.add("repack=true");
+        }
+        if (!policy.reclaim() && !groups.isEmpty()) {
+            ways.add("reclaim=true");
+        }
+        if (!policy.preemption()) {
+            ways.add("preemption=true");
+        }
+        return ways.proposals;
+    }
+
+    static Policy policyOf(List<Entity> state) {
+        for (Entity entity : state) {
+            if (entity instanceof PolicyState set) {
+                return set.policy();
+            }
+        }
+        return Policy.DEFAULT;
+    }
+
+    private void against(InstanceFact.Unplaced left, List<Finding> findings) {
+        String own = "workloads." + left.instance().workload() + ".";
+        if (left.reason().makesWay()) {
+            add(
+                    switch (left.reason()) {
+                        case PREEMPTED -> "preemption=false";
+                        case RECLAIMED -> "reclaim=false";
+                        default -> "repack=false";
+                    });
+            add(own + "preemptible=false");
+        }
+        if (left.reason() == Reason.PREEMPTED || left.reason() == Reason.RECLAIMED) {
+            add("repack=true");
+        }
+        if (left.reason().isOptional()) {
+            List<Proposal> sticky = new ArrayList<>();
+            for (Finding finding : findings) {
+                double gain = gain(finding);
+                if (gain > 0 && Double.isFinite(gain)) {
+                    String value = past(gain, Lead.Side.ABOVE, false);
+                    sticky.add(new Proposal("stickiness=" + value, gain));
+                    sticky.add(new Proposal(own + "stickiness=" + value, gain));
+                }
+            }
+            sticky.add(new Proposal(own + "stickiness=INFINITY", null));
+            proposals.add(sticky);
+        }
+    }
+
+    /** The stickiness that matches what a move gained, or 0 if the finding tells of no gain. */
+    private static double gain(Finding finding) {
+        if (finding instanceof DepartureFindings.Lured it) {
+            return (it.there() - it.here()) / Math.max(1, it.unit().size());
+        }
+        return finding instanceof DepartureFindings.Outscored it ? it.there() - it.here() - it.margin() : 0;
+    }
+
+    /** Weighers replace a strategy, so under one, all of its own must be given. */
+    private static String weigh(Lead.BreakEven turn, Explanation.Scored winner, Policy policy) {
+        String value = past(turn.multiplier(), turn.side(), true);
+        if (policy.weighers() != null) {
+            return "weighers." + turn.weigher() + "=" + value;
+        }
+        return winner.weighers().entrySet().stream()
+                .map(it -> it.getKey() + ": "
+                        + (it.getKey().equals(turn.weigher())
+                                ? value
+                                : Figures.number(it.getValue().multiplier())))
+                .collect(Collectors.joining(", ", "weighers={", "}"));
+    }
+
+    /** The nearest number of a few digits on that side of the value. */
+    private static String past(double value, Lead.Side side, boolean strictly) {
+        boolean up = side == Lead.Side.ABOVE;
+        BigDecimal exact = Math.abs(value) <= Lead.TIE
+                ? BigDecimal.ZERO
+                : BigDecimal.valueOf(value).round(new MathContext(12));
+        BigDecimal near = exact.round(new MathContext(DIGITS, up ? RoundingMode.CEILING : RoundingMode.FLOOR));
+        if (strictly && near.compareTo(exact) == 0) {
+            BigDecimal step = BigDecimal.ONE.scaleByPowerOfTen(near.precision() - near.scale() - DIGITS);
+            near = up ? near.add(step) : near.subtract(step);
+        }
+        return near.stripTrailingZeros().toPlainString();
+    }
+
+    private void counters(WorkloadSpec spec, int needed, Policy policy) {
+        Map<String, WorkloadSpec> specs = specs();
+        spec.counters().thousandths().forEach((counter, each) -> {
+            double wanted = (double) each * needed;
+            for (InstanceState instance : Iterables.filter(state, InstanceState.class)) {
+                if (instance.seat().stage() == InstanceState.Stage.PLACED) {
+                    wanted += (double) requireNonNull(specs.get(instance.id().workload()))
+                            .counters()
+                            .of(counter);
+                }
+            }
+            if (wanted > (double) policy.counters().of(counter)) {
+                add("counters." + counter + "=" + Figures.amount(wanted));
+            }
+        });
+    }
+
+    private void caps(WorkloadSpec spec, double needed, List<GroupUse> groups) {
+        String path = (Objects.requireNonNullElse(spec.group(), "") + ".").toLowerCase(Locale.ROOT);
+        for (GroupUse group : groups) {
+            double wanted = group.subtreeUse() + needed;
+            if (group.capped()
+                    && path.startsWith(group.name().toLowerCase(Locale.ROOT) + ".")
+                    && wanted > group.subtreeQuota()) {
+                add("groups." + group.name() + ".acceptSurplus=true");
+                add("groups." + group.name() + ".quota=" + Figures.amount(wanted * 1000));
+            }
+        }
+    }
+
+    private Map<String, WorkloadSpec> specs() {
+        Map<String, WorkloadSpec> specs = new HashMap<>();
+        Iterables.filter(state, WorkloadState.class)
+                .forEach(it -> specs.put(it.spec().name(), it.spec()));
+        return specs;
+    }
+
+    private void add(String set) {
+        proposals.add(List.of(new Proposal(set, null)));
+    }
+}

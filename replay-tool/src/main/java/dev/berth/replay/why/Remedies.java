@@ -1,0 +1,92 @@
+package dev.berth.replay.why;
+
+import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.Request;
+import dev.berth.core.report.WaitEvidence;
+import dev.berth.replay.cause.Published;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the single changes that turn a decision, or end a wait. */
+final class Remedies {
+    private final List<Remedy> found = new ArrayList<>();
+    private final String workload;
+    private boolean differs;
+
+    Remedies(String workload) {
+        this.workload = workload;
+    }
+
+    List<Remedy> found() {
+        return found;
+    }
+
+    /** Whether a pass was not tried, because this release decides it otherwise even with nothing changed. */
+    boolean differs() {
+        return differs;
+    }
+
+    void toStay(Published.Departure left, Reenactment then) {
+        Retrial retrial = retrial(then.leaving());
+        if (retrial == null || left.reason() == Reason.FINISHED) {
+            return;
+        }
+        Retrial.Goal goal = retrial.stays(left.instance(), left.node());
+        Predicate<Decision> own = it -> isAbout(it, left.instance());
+        List<Remedy> settings =
+                retrial.remedies(Proposals.toStay(left.link(), then.findings()), goal, "it stays on ", own);
+        found.addAll(settings.isEmpty() ? retrial.withoutTheInput(goal, "it stays on ", own) : settings);
+    }
+
+    /** With {@code only}, no node but the lead's runner-up will do. */
+    void toGoElsewhere(
+            InstanceFact.Placed placed, Reenactment then, Lead lead, Explanation.Scored winner, boolean only) {
+        Reenactment.Scene scene = then.placing();
+        Retrial retrial = retrial(scene);
+        if (scene == null || retrial == null) {
+            return;
+        }
+        Policy policy = Proposals.policyOf(scene.before());
+        if (scene.pass().opened().input() instanceof Request request && request.policy() != null) {
+            policy = request.policy().applyTo(policy);
+        }
+        found.addAll(retrial.remedies(
+                Proposals.toOvertake(lead, winner, policy),
+                retrial.goesTo(
+                        placed.instance(), node -> only ? node.equals(lead.runnerUp()) : !node.equals(placed.node())),
+                "it goes to ",
+                it -> isAbout(it, placed.instance())));
+    }
+
+    void toStart(Engine engine, WaitEvidence wait, List<InstanceId> waiting) {
+        List<Entity> state = engine.entities();
+        Retrial retrial = new Retrial(state, null);
+        found.addAll(retrial.remedies(
+                Proposals.toStart(workload, wait, state, engine.groups()),
+                retrial.starts(waiting),
+                "it starts on ",
+                it -> it.workload().equals(workload)));
+    }
+
+    private @Nullable Retrial retrial(Reenactment.@Nullable Scene scene) {
+        if (scene == null) {
+            return null;
+        }
+        Retrial retrial = new Retrial(scene.before(), scene.pass());
+        differs |= !retrial.repeatsTheRecord();
+        return differs ? null : retrial;
+    }
+
+    private static boolean isAbout(Decision decision, InstanceId id) {
+        return (decision instanceof Decision.Start start && start.instance().equals(id))
+                || (decision instanceof Decision.Stop stop && stop.instance().equals(id));
+    }
+}
