@@ -26,6 +26,10 @@
       <groupId>dev.berth</groupId>
       <artifactId>berth-scheduler-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-replay-tool</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
