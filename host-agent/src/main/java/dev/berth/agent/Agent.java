@@ -26,6 +26,9 @@ public final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
     private static final Duration TICK = Duration.ofMillis(50);
 
+    /** Well inside the minute that a signalled process is given. */
+    private static final Duration LONGEST_CLEAN_STOP = Duration.ofSeconds(45);
+
     private final StateDirectory state;
     private final Lease lease;
     private final Supervisor supervisor;
@@ -119,6 +122,8 @@ public final class Agent implements AutoCloseable {
         try (state;
                 session;
                 supervisor) {
+            loop.join(LONGEST_CLEAN_STOP.toMillis());
+            supervisor.hurry();
             loop.join();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

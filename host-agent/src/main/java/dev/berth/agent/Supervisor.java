@@ -58,6 +58,7 @@ final class Supervisor implements AutoCloseable {
     private final Map<Instance, Said> said = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
     private @Nullable Orders orders;
+    private volatile boolean exiting;
 
     Supervisor(StateDirectory state, Runners runners, Lease lease, Duration monitorInterval, List<Copy> found) {
         this.state = state;
@@ -101,10 +102,15 @@ final class Supervisor implements AutoCloseable {
                 .count();
         for (Action action : Reconciler.actions(now)) {
             if (!(action instanceof Action.Begin) || starts++ < STARTS_AT_ONCE) {
-                Worker worker = new Worker(state, runners, lease, action);
+                Worker worker = new Worker(state, runners, lease, () -> exiting, action);
                 tasks.put(action.instance(), new Task(action, threads.submit(worker::perform)));
             }
         }
+    }
+
+    /** The process is about to end, so {@code fence} work is no longer asked but forced. Any thread may call this. */
+    void hurry() {
+        exiting = true;
     }
 
     boolean hasOrders() {

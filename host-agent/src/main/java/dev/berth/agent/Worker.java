@@ -14,6 +14,7 @@ import dev.berth.client.wire.Names;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,13 +28,16 @@ final class Worker {
     private final Action action;
     private final Fuse fuse;
 
-    Worker(StateDirectory state, Runners runners, Lease lease, Action action) {
+    Worker(StateDirectory state, Runners runners, Lease lease, BooleanSupplier exiting, Action action) {
         this.state = state;
         this.runners = runners;
         this.action = action;
         long held = fenceEpoch(action);
         // Half of the quarter lease is for asking, and half for force.
-        fuse = new Fuse(() -> held != 0 && held != lease.epoch(), lease.length().dividedBy(8));
+        fuse = new Fuse(
+                () -> held != 0 && held != lease.epoch(),
+                lease.length().dividedBy(8),
+                () -> held != 0 && exiting.getAsBoolean());
     }
 
     /** The epoch that the action's work may not outlive, or 0. */

@@ -141,6 +141,22 @@ class CommandsTest {
         }
     }
 
+    @Test
+    void anAgentThatMustExitKillsFenceWorkThatIsSlowToStop() throws IOException {
+        program("trap 'say asked' TERM; say up; while :; do sleep 0.1; done");
+        try (TestHost host = new TestHost(directory, Lease.of(Duration.ofDays(1)), Duration.ofHours(1))) {
+            host.tell(new Order.Start(DB, 1, PROGRAM, Map.of(), false, null, host.lease.epoch()), "STARTED 1");
+            host.until("it is up", () -> host.trace().contains("up"));
+            host.tell(stop(1));
+            host.until("it is asked", () -> host.trace().contains("asked"));
+
+            host.hurry();
+
+            host.awaitAck("STOPPED 1");
+            assertThat(processesIn(directory)).isEmpty();
+        }
+    }
+
     private void program(String body) throws IOException {
         TestHost.script(directory, "program", body);
     }

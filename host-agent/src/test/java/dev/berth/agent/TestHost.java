@@ -120,6 +120,10 @@ final class TestHost implements AutoCloseable {
                 });
     }
 
+    void hurry() {
+        supervisor.hurry();
+    }
+
     boolean hasWork() {
         return supervisor.hasWork() || !supervisor.isIdle();
     }

@@ -101,12 +101,16 @@ final class CommandRunner implements Runner {
         Stopwatch waiting = Stopwatch.createStarted();
         long keeper = note(Keeper.PID).orElse(0L);
         List<ProcessHandle> processes = mark.processes();
-        processes.stream().filter(process -> process.pid() != keeper).forEach(ProcessHandle::destroy);
+        List<ProcessHandle> work =
+                processes.stream().filter(process -> process.pid() != keeper).toList();
+        work.forEach(ProcessHandle::destroy);
         while (!fuse.isBurnt()
                 && waiting.elapsed().compareTo(host.timeout) < 0
                 && processes.stream().anyMatch(Mark::isAlive)) {
             Thread.sleep(Runners.POLL.toMillis());
         }
+        // Those that are known go first, since a search takes time on a busy host.
+        work.forEach(ProcessHandle::destroyForcibly);
         if (!mark.killAll()) {
             throw new Failure("some of its processes outlast SIGKILL");
         }

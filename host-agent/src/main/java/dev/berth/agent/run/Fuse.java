@@ -7,12 +7,17 @@ import java.util.function.BooleanSupplier;
 public final class Fuse {
     private final BooleanSupplier leaseIsOver;
     private final Duration grace;
+    private final BooleanSupplier noTimeLeft;
     private boolean lit;
     private long litAtNanos;
 
-    public Fuse(BooleanSupplier leaseIsOver, Duration grace) {
+    /** {@code noTimeLeft} burns it at once, without the grace. */
+    public Fuse(BooleanSupplier leaseIsOver, Duration grace, BooleanSupplier noTimeLeft) {
+        this.noTimeLeft = noTimeLeft;
         this.leaseIsOver = leaseIsOver;
         this.grace = grace;
+        lit = leaseIsOver.getAsBoolean();
+        litAtNanos = System.nanoTime();
     }
 
     public boolean isLit() {
@@ -20,10 +25,10 @@ public final class Fuse {
             lit = true;
             litAtNanos = System.nanoTime();
         }
-        return lit;
+        return lit || noTimeLeft.getAsBoolean();
     }
 
     boolean isBurnt() {
-        return isLit() && System.nanoTime() - litAtNanos >= grace.toNanos();
+        return isLit() && (noTimeLeft.getAsBoolean() || System.nanoTime() - litAtNanos >= grace.toNanos());
     }
 }
