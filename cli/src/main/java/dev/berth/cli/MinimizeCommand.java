@@ -10,6 +10,7 @@ import dev.berth.replay.minimize.NotReproducedException;
 import dev.berth.replay.minimize.Reproduction;
 import dev.berth.replay.simulation.DecisionView;
 import dev.berth.replay.why.Explanation;
+import dev.berth.replay.why.Question;
 import dev.berth.replay.why.Why;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ final class MinimizeCommand extends Subcommand {
             paramLabel = "N",
             description = "Take this instance's decision. Default: one that waits, else the one decided on last.")
     private @Nullable Integer instance;
+
+    @Option(
+            names = "--at",
+            paramLabel = "MOMENT",
+            description = "Take the decision as of then. Its own number picks it. " + JournalOptions.MOMENTS)
+    String at = "now";
 
     @Option(
             names = "--anonymize",
@@ -65,7 +72,8 @@ final class MinimizeCommand extends Subcommand {
     }
 
     private Reproduction minimize(Terminal terminal, Journal journal, Minimizer.Options options) {
-        Explanation why = Why.explain(journal, source.pool(), workload, instance);
+        Question question = new Question(workload, instance, source.moment(journal, "--at", at), null);
+        Explanation why = Why.explain(journal, source.pool(), question);
         why.notes().forEach(note -> terminal.note("berth: " + note + "."));
         DecisionView decision = why.decision();
         if (decision == null) {

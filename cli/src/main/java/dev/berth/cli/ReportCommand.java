@@ -33,6 +33,12 @@ final class ReportCommand extends Subcommand {
             description = "Where to write. A file that is there is replaced.")
     private Path file = Path.of("");
 
+    @Option(names = "--since", paramLabel = "MOMENT", description = "Begin here. " + JournalOptions.MOMENTS)
+    String since = "0";
+
+    @Option(names = "--until", paramLabel = "MOMENT", description = "End here.")
+    String until = "now";
+
     @Mixin
     private JournalOptions source = new JournalOptions();
 
@@ -45,6 +51,8 @@ final class ReportCommand extends Subcommand {
                 journal -> Timelines.read(
                         journal,
                         source.pool(),
+                        source.moment(journal, "--since", since),
+                        source.moment(journal, "--until", until),
                         percent -> progress.show(() -> "explained " + percent / 10 * 10 + "% of the decisions")));
         write(Page.of(timeline));
         Written written = new Written(

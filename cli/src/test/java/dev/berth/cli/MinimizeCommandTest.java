@@ -240,6 +240,20 @@ class MinimizeCommandTest {
     }
 
     @Test
+    void anEarlierDecisionIsPickedByItsTime() {
+        simulate("""
+                nodes: [{name: a}]
+                workloads: [{name: web}]
+                ---
+                advance: 3h
+                stop: [web]
+                """);
+
+        assertThat(minimize("web")).contains("action: stop");
+        assertThat(minimize("web", "--at", "2h")).contains("action: start");
+    }
+
+    @Test
     void aWorkloadWithoutADecisionIsSaidToHaveNone() {
         simulate("workloads: [{name: idle, stopped: true}]");
 

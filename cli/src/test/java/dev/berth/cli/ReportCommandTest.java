@@ -9,6 +9,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReportCommandTest {
+    private static final String START = "\"action\":\"start\"";
+    private static final String STOP = "\"action\":\"stop\"";
+
     private String journal = "";
     private String page = "";
 
@@ -26,6 +29,15 @@ class ReportCommandTest {
 
         assertThat(run.out()).startsWith("Wrote 2 decisions on 1 node of pool default to ");
         assertThat(Path.of(page)).content().startsWith("<!doctype html>");
+    }
+
+    @Test
+    void sinceAndUntilNarrowThePage() {
+        berth("report", "--journal", journal, "-o", page, "--since", "1h").exits(0);
+        assertThat(Path.of(page)).content().contains(STOP).doesNotContain(START);
+
+        berth("report", "--journal", journal, "-o", page, "--until", "1h").exits(0);
+        assertThat(Path.of(page)).content().contains(START).doesNotContain(STOP);
     }
 
     @Test
