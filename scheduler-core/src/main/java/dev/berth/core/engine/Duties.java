@@ -22,6 +22,7 @@ import dev.berth.core.move.Overload;
 import dev.berth.core.move.Preferring;
 import dev.berth.core.move.Rebalancing;
 import dev.berth.core.move.Regathering;
+import dev.berth.core.move.Rerouting;
 import dev.berth.core.move.SecondThoughts;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.publish.Deadlocks;
@@ -84,6 +85,7 @@ final class Duties {
                 new Regathering(pool, chooser),
                 new Preferring(pool, chooser),
                 new Rebalancing(pool, chooser),
+                new Rerouting(pool, chooser),
                 // What may begin now, and what that interrupts.
                 new Pacing(pool),
                 new Restarts(pool));

@@ -122,12 +122,14 @@ public record InstanceState(
      * @param lastNode where it last ran
      * @param capsWaived a service's instance has had no place since its node was drained or lost
      * @param mayStillRun it was given up for lost on {@code lastNode}, and is adopted if that returns first
+     * @param runDigest what its last copy ran, which an adoption or a live move carries on
      */
-    public record Past(@Nullable String lastNode, boolean capsWaived, boolean mayStillRun, int failures) {
-        public static final Past NONE = new Past(null, false, false, 0);
+    public record Past(
+            @Nullable String lastNode, boolean capsWaived, boolean mayStillRun, int failures, long runDigest) {
+        public static final Past NONE = new Past(null, false, false, 0, 0);
 
         public Past withFailures(int count) {
-            return new Past(lastNode, capsWaived, mayStillRun, count);
+            return new Past(lastNode, capsWaived, mayStillRun, count, runDigest);
         }
     }
 

@@ -150,9 +150,10 @@ final class EvictionExplainer {
                     .map(entry -> ", " + entry.getValue() + " "
                             + Words.of(entry.getKey()).replace('-', ' '))
                     .collect(Collectors.joining());
-            return "does not help: on the allowed nodes " + Figures.count(lower, "instance") + " could be taken"
-                    + (lower > 0 ? ", which is not enough" : "") + "; " + notLower
-                    + " of no lower priority or in another group" + spared;
+            String found = lower == 0
+                    ? "nothing on the allowed nodes may be evicted"
+                    : "evicting the " + Figures.count(lower, "instance") + " that may be would not be enough";
+            return found + " (" + notLower + " of equal or higher priority or in another group" + spared + ")";
         }
     }
 

@@ -50,6 +50,7 @@ final class HostExplainer {
                             "for what it runs after to be confirmed running"
                                     + (blockers.isEmpty() ? "" : ": " + others);
                         case APART -> "for " + others + ", which it must be apart from, to be confirmed stopped";
+                        case GANG -> "for " + others + ", as a gang starts together";
                         case COUNTER -> "for a counter that " + others + " still holds";
                     };
         }

@@ -44,7 +44,10 @@ public final class PlacementExplainer {
         boolean isCandidate = !candidates.isEmpty() && candidates.get(0).node().equals(placed.node());
         boolean agrees = isScored(choice)
                 ? best != null && best.node().equals(placed.node())
-                : isCandidate || !sheet.rulesOut(placed.node());
+                : isCandidate
+                        || !sheet.rulesOut(placed.node())
+                        || (choice.basis() == Choice.Basis.RETURN
+                                && placed.node().equals(instance.lastNode()));
 
         List<Finding> findings = new ArrayList<>();
         if (!isScored(choice)) {

@@ -201,11 +201,15 @@ final class ShareExplainer {
             findings.add(new AtCap(
                     cap.name(), cap.subtreeUse() / 1000, cap.quota() / 1000, charge.amount() / 1000.0, dimension));
         }
+        Group capped = Gate.cappedBy(pool, instance);
         List<Borrower> borrowers = new ArrayList<>();
         for (Group group : pool.ledger().tree().hasGroups() && charge.amount() > 0
                 ? pool.ledger().tree().all()
                 : List.<Group>of()) {
-            if (group != charge.group() && !Group.within(group.ownUse(), group.ownQuota())) {
+            // Under a cap only what is borrowed below it is in the way.
+            if (group != charge.group()
+                    && (capped == null || capped.contains(group))
+                    && !Group.within(group.ownUse(), group.ownQuota())) {
                 borrowers.add(new Borrower(group.name(), (group.ownUse() - group.ownQuota()) / 1000));
             }
         }

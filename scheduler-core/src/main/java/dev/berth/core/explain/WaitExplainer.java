@@ -71,7 +71,7 @@ public final class WaitExplainer {
         @Override
         public String detail() {
             String free = totals.stream()
-                    .map(total -> Figures.amount(total.free * 1000) + " " + total.dimension)
+                    .map(total -> Figures.roughly(total.free * 1000) + " " + total.dimension)
                     .collect(Collectors.joining(", "));
             return "the " + nodes + " allowed nodes have enough free (" + free + "), but no one node has";
         }

@@ -45,7 +45,7 @@ public final class JobEndings implements Duty {
                 && copy.condition().serves()
                 && !copy.condition().awaitsAck()
                 && instance.keepsCopy()
-                && !instance.isFrozen();
+                && !instance.isFixed();
         return duration != null && copy != null && counts ? copy.sinceMs() + duration.toMillis() : Timers.NEVER;
     }
 

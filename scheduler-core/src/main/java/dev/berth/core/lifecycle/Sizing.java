@@ -87,7 +87,7 @@ public final class Sizing {
                     next != null && excess > 0 && leaving.size() < Duty.BATCH;
                     next = workload.highestBelow(stage, next.number())) {
                 excess--;
-                if (!next.isFrozen()) {
+                if (!next.isFrozen() && !next.isMigrating()) {
                     leaving.add(next);
                 }
             }

@@ -40,6 +40,22 @@ public final class Figures {
         return Math.abs(thousandths) < Long.MAX_VALUE ? amount(Math.round(thousandths)) : number(thousandths / 1000);
     }
 
+    /** For a sum whose last digits would only be noise: from 1Gi up, four digits and a binary suffix. */
+    public static String roughly(double thousandths) {
+        double count = thousandths / MEBI_IN_THOUSANDTHS;
+        int suffix = 0;
+        for (; count >= 1024 && suffix < BINARY_SUFFIXES.size() - 1; suffix++) {
+            count /= 1024;
+        }
+        return suffix == 0
+                ? amount(thousandths)
+                : new BigDecimal(count)
+                                .round(new MathContext(4))
+                                .stripTrailingZeros()
+                                .toPlainString()
+                        + BINARY_SUFFIXES.get(suffix);
+    }
+
     /** At most six significant digits. */
     public static String number(double value) {
         if (!Double.isFinite(value)) {

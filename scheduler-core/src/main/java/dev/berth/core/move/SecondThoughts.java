@@ -1,11 +1,16 @@
 package dev.berth.core.move;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.StuckRivalRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -25,6 +30,14 @@ public final class SecondThoughts implements Duty {
     @Override
     public void notice(Changes changes) {
         agenda.addIf(changes.nodes(), node -> !node.residents().isEmpty());
+        changes.nodes()
+                .forEach(node -> node.lingering().stream()
+                        .filter(Instance::isPutOff)
+                        .forEach(instance -> agenda.add(instance.node())));
+        if (pool.census().anyIsStuck()) {
+            changes.neighbours()
+                    .forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
+        }
         for (Instance instance : changes.instances()) {
             if (instance.isStuck()) {
                 agenda.add(instance.host());
@@ -57,13 +70,35 @@ public final class SecondThoughts implements Duty {
         }
         // A restart in place keeps its room, and a migration that has begun arrives, even on a node that takes nothing
         // new.
-        if (instance.isRestartingInPlace() || instance.isMigrating()) {
+        if (instance.isRestartingInPlace()) {
             return node.health().isLost();
+        }
+        // The copy may have reached a node that is merely lost, and is then given up like any other there.
+        if (instance.isMigrating()) {
+            return node.health().fenced();
+        }
+        if (hasLostItsCause(instance) || hasStuckRival(instance)) {
+            return true;
         }
         return !pool.nodes().isActive(node.slot())
                 || Overload.addsToTheExcess(instance)
                 || (instance.movesByChoice()
                         && !Rules.standing(pool, instance.workload()).allow(node.slot()));
+    }
+
+    /** So that a rolling drain can be called off. */
+    private boolean hasLostItsCause(Instance instance) {
+        if (!instance.isPutOff() || !instance.movesByChoice()) {
+            return false;
+        }
+        return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED
+                ? instance.host().mode() != NodeMode.EVACUATE
+                : Double.isInfinite(instance.workload().stickiness(pool.policy()));
+    }
+
+    private boolean hasStuckRival(Instance instance) {
+        NodeRule rule = StuckRivalRule.prepare(pool, instance.workload());
+        return rule != null && !rule.allows(instance.node().slot());
     }
 
     /** What was only moving by choice still runs where it did, and stays there with its followers. */

@@ -107,7 +107,7 @@ public final class Chooser {
                         ? null
                         : FreeNowRule.prepare(
                                 pool,
-                                workload,
+                                search.instance(),
                                 IntStream.range(0, nodes.slots()).filter(test)));
         contenders.collect(weighers, test, candidates);
         return true;
@@ -171,7 +171,7 @@ public final class Chooser {
             keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
         }
         if (!search.byChoice()) {
-            keep(FreeNowRule.prepare(pool, instance.workload(), candidates.stream()), recorder);
+            keep(FreeNowRule.prepare(pool, instance, candidates.stream()), recorder);
         }
         ownIsCandidate = own != null && !include(own) && ownIsCandidate;
         if (totals.length < candidates.size()) {

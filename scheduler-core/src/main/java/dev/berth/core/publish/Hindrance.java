@@ -23,7 +23,8 @@ public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Objec
         ROOM,
         AFTER,
         APART,
-        COUNTER
+        COUNTER,
+        GANG
     }
 
     static Hindrance of(Kind kind) {

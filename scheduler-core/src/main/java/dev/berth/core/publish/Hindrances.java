@@ -111,7 +111,32 @@ public final class Hindrances {
         }
         Hindrance hindrance = instance.isMigrating() ? null : wayInto(instance);
         hindrance = hindrance != null ? hindrance : unconfirmed(instance);
+        hindrance = hindrance != null ? hindrance : restOfGang(instance);
         return hindrance != null || instance.isMigrating() ? hindrance : counters(instance);
+    }
+
+    /** A gang's new instances start together, so one waits while another's room is still taken. */
+    private @Nullable Hindrance restOfGang(Instance instance) {
+        Workload gang = instance.workload();
+        if (!gang.spec().gang() || instance.state().handover() != null) {
+            return null;
+        }
+        Instance blocker = pool.nodes().withLingering().stream()
+                .flatMap(node -> node.residents().stream())
+                .filter(other -> other.workload() == gang
+                        && other.copy() == null
+                        && other.state().handover() == null
+                        && wayInto(other) != null)
+                .min(Instance.STABLE_ORDER)
+                .orElse(null);
+        return blocker == null
+                ? null
+                : new Hindrance(
+                        Kind.GANG,
+                        () -> List.of(blocker),
+                        List.of(
+                                blocker,
+                                requireNonNull(wayInto(blocker)).wakers().get(0)));
     }
 
     /** What must leave its node first. */
@@ -120,7 +145,7 @@ public final class Hindrances {
             return null;
         }
         Node node = instance.node();
-        if (!instance.isRestartingInPlace() && lacksRoom(instance, node)) {
+        if (lacksRoom(instance, node)) {
             return new Hindrance(
                     Kind.ROOM,
                     () -> node.lingering().stream()

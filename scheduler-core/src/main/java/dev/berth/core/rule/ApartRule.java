@@ -84,6 +84,14 @@ public final class ApartRule implements NodeRule {
         return bars.stream().anyMatch(bar -> bar.rivals.contains(other) && bar.domains.of(slot) != Domains.NONE);
     }
 
+    /** Whether the other workload, on one node, keeps it off another. */
+    boolean bars(Workload other, int otherSlot, int slot) {
+        return bars.stream()
+                .anyMatch(bar -> bar.rivals.contains(other)
+                        && bar.domains.of(slot) != Domains.NONE
+                        && bar.domains.of(slot) == bar.domains.of(otherSlot));
+    }
+
     /** The placed instances that keep it off the node, the first to give way first. */
     public List<Instance> rivalsAt(int slot) {
         if (allows(slot)) {

@@ -6,13 +6,12 @@ import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Of the candidates, those whose room is free now, if any is. On the others a start would wait for a stop to be confirmed. */
-public record FreeNowRule(NodeTable nodes, Demand demand) implements NodeRule {
+/** Of the candidates, those whose room is free now, if any is. On the others a start would wait for another's stop to be confirmed. */
+public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implements NodeRule {
     public record StillStopping(List<String> instances) implements Rejection {
         @Override
         public String rule() {
@@ -26,18 +25,22 @@ public record FreeNowRule(NodeTable nodes, Demand demand) implements NodeRule {
         }
     }
 
-    public static @Nullable NodeRule prepare(Pool pool, Workload workload, IntStream candidates) {
+    public static @Nullable NodeRule prepare(Pool pool, Instance instance, IntStream candidates) {
         if (!pool.census().anyNodeConfirms() || pool.nodes().withLingering().isEmpty()) {
             return null;
         }
-        FreeNowRule rule = new FreeNowRule(pool.nodes(), workload.demand());
+        FreeNowRule rule = new FreeNowRule(
+                pool.nodes(),
+                instance.workload().demand(),
+                instance.occupiesHost() && !instance.isStuck() ? instance.host().slot() : -1);
         return candidates.anyMatch(rule::allows) ? rule : null;
     }
 
     @Override
     public boolean allows(int slot) {
         for (int i = 0; i < demand.size(); i++) {
-            if (demand.column(i).free(slot) - demand.column(i).lingering(slot) < demand.amount(i)) {
+            if (demand.column(i).free(slot) - demand.column(i).lingering(slot)
+                    < (slot == ownSlot ? 0 : demand.amount(i))) {
                 return !nodes.at(slot).confirms();
             }
         }

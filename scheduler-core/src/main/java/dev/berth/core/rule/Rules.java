@@ -22,8 +22,12 @@ public final class Rules {
             OnlyRule::prepare, NeverRule::prepare, RequireRule::prepare, AcceptsRule::prepare, BanRule::prepare);
 
     /** Those that look at where instances are. */
-    private static final List<NodeRule.Factory> RELATIVE =
-            List.of(MaxPerNodeRule::prepare, WithRule::prepare, LocalAfterRule::prepare, ApartRule::prepare);
+    private static final List<NodeRule.Factory> RELATIVE = List.of(
+            MaxPerNodeRule::prepare,
+            WithRule::prepare,
+            LocalAfterRule::prepare,
+            ApartRule::prepare,
+            StuckRivalRule::prepare);
 
     private final List<NodeRule> rules;
 

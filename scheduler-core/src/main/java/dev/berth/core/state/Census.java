@@ -25,6 +25,7 @@ public final class Census {
     private int workloadsOnAllNodes;
     private int placedJobs;
     private int instanceRecords;
+    private int stuck;
 
     Census(Expressions expressions) {
         this.expressions = expressions;
@@ -104,7 +105,12 @@ public final class Census {
         placedJobs += workload.endsByItself() ? instances : 0;
     }
 
-    void countRecord(int sign) {
+    public boolean anyIsStuck() {
+        return stuck > 0;
+    }
+
+    void countRecord(Instance instance, int sign) {
+        stuck += instance.isStuck() ? sign : 0;
         instanceRecords += sign;
     }
 }

@@ -89,7 +89,11 @@ public final class Changes {
         workloads.add(instance.workload());
         noteHosts(before, pool);
         noteHosts(after, pool);
-        if (before != null && before.remnant() != null && before.remnant().stuck()) {
+        if (after != null && isStuck(after) != (before != null && isStuck(before))) {
+            // Who may run beside it has changed.
+            redefine(instance.workload());
+        }
+        if (before != null && before.remnant() != null) {
             free(pool.nodes().named(before.remnant().node()));
         } else if (before != null
                 && before.copy() != null
@@ -139,6 +143,12 @@ public final class Changes {
                 || !Objects.equals(before.handover(), after.handover())
                 || (after.copy() != null && after.copy().condition().isOver())
                 || (after.remnant() != null && after.remnant().stuck());
+    }
+
+    private static boolean isStuck(InstanceState state) {
+        return state.remnant() != null
+                ? state.remnant().stuck()
+                : state.copy() != null && state.copy().condition() == InstanceState.Condition.STUCK;
     }
 
     private void noteHosts(@Nullable InstanceState state, Pool pool) {

@@ -55,7 +55,14 @@ final class CopyApplier {
                 : start.live() ? Condition.ARRIVING : handover != null ? Condition.RESTARTING : Condition.STARTING;
         long sinceMs =
                 handover != null && start.live() && condition == Condition.RUNNING ? handover.sinceMs() : pool.timeMs();
-        Copy copy = new Copy(start.node(), pool.seq(), sinceMs, digest, condition, start.fenceEpoch(), false);
+        Copy copy = new Copy(
+                start.node(),
+                pool.seq(),
+                sinceMs,
+                start.live() ? old.past().runDigest() : digest,
+                condition,
+                start.fenceEpoch(),
+                false);
         pool.replace(
                 old,
                 new InstanceState(
@@ -67,7 +74,7 @@ final class CopyApplier {
                         null,
                         condition == Condition.ARRIVING ? handover : null,
                         orderKept(instance),
-                        new Past(start.node(), false, false, old.past().failures())));
+                        new Past(start.node(), false, false, old.past().failures(), 0)));
     }
 
     void apply(Decision.Stop stop) {
@@ -93,7 +100,8 @@ final class CopyApplier {
                 stop.node(),
                 instance.capsWaived() && !workload.isJob(),
                 mayStillRun,
-                old.past().failures());
+                old.past().failures(),
+                copy.runDigest());
         Seat seat = copy.condition() == Condition.FINISHED && instance.isWaiting()
                 ? ended(old, Stage.FINISHED)
                 : old.seat();

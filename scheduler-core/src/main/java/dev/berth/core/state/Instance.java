@@ -143,9 +143,9 @@ public final class Instance {
         return workload.spec().frozen() || (node != null && node.mode() == NodeMode.FROZEN);
     }
 
-    /** Whether no rule may take it off its node: it is frozen, or out of reach until it may be replaced. */
+    /** Whether no rule may take it off its node: it is frozen, migrating, or out of reach until it may be replaced. */
     public boolean isFixed() {
-        return isFrozen() || (staysPut() && node().health().isLost());
+        return isFrozen() || isMigrating() || (staysPut() && node().health().isLost());
     }
 
     /** Greater for a younger instance. */
@@ -170,7 +170,20 @@ public final class Instance {
 
     /** Why its copy is to be stopped, if it is. */
     public @Nullable Cause causeOfStop() {
-        return state.copy() == null ? null : staysPut() ? state.restart() : state.departure();
+        Copy copy = state.copy();
+        // One that has ended by itself stops for that, wherever it goes next.
+        boolean ended =
+                copy != null && copy.condition().isOver() && state.restart() != null && (isPlaced() || isWaiting());
+        return copy == null
+                ? null
+                : staysPut()
+                                || (ended
+                                        && requireNonNull(state.departure())
+                                                        .reason()
+                                                        .compareTo(Reason.FAILED)
+                                                > 0)
+                        ? state.restart()
+                        : state.departure();
     }
 
     /** Whether it has a new place, but its move has not been allowed to begin. */

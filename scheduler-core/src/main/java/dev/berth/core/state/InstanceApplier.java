@@ -35,19 +35,26 @@ final class InstanceApplier {
                             ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, Past.NONE)
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
-                                    .withPast(new Past(before.past().lastNode(), false, false, 0)));
+                                    .withPast(new Past(before.past().lastNode(), false, false, 0, 0)));
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             Seat seat = seat(
                     Stage.PLACED,
                     adopted.node(),
                     before == null ? workload.state().askedSeq() : before.seat().arrival());
             Copy copy = new Copy(
-                    adopted.node(), pool.seq(), pool.timeMs(), workload.runDigest(), Condition.ADOPTED, 0, false);
+                    adopted.node(),
+                    pool.seq(),
+                    pool.timeMs(),
+                    before == null ? workload.runDigest() : before.past().runDigest(),
+                    Condition.ADOPTED,
+                    0,
+                    false);
             Past past = new Past(
                     adopted.node(),
                     false,
                     false,
-                    before == null ? 0 : before.past().failures());
+                    before == null ? 0 : before.past().failures(),
+                    0);
             pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);

@@ -162,7 +162,7 @@ final class Roster {
     private void count(Instance instance, int sign) {
         Workload workload = instance.workload();
         workload.count(instance, sign);
-        census.countRecord(sign);
+        census.countRecord(instance, sign);
         if (instance.lingers()) {
             nodes.linger(instance, sign);
         }

@@ -25,6 +25,18 @@ record HardRules(Model pool) {
                 && conflicts(seat, node).isEmpty();
     }
 
+    /** A stuck copy keeps new rivals away, though it drives out none that runs. */
+    boolean hasStuckRival(Seat seat, String node) {
+        BiPredicate<Seat, Seat> shuns = (one, other) -> pool.spec(one).apart().stream()
+                .anyMatch(rule -> rule.isHard()
+                        && matches(pool.spec(one), rule, pool.spec(other))
+                        && share(rule, node, (one == seat ? other : one).host()));
+        return pool.seats.values().stream()
+                .anyMatch(other -> other.stuck
+                        && !other.workload().equals(seat.workload())
+                        && (shuns.test(seat, other) || shuns.test(other, seat)));
+    }
+
     boolean allowAlone(Seat seat, String name) {
         WorkloadSpec spec = pool.spec(seat);
         NodeSpec node = pool.node(name);

@@ -32,6 +32,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         return pool.nodes.values().stream()
                 .filter(node -> pool.takesNew(node.name())
                         && rules.allow(seat, node.name())
+                        && !rules.hasStuckRival(seat, node.name())
                         && rules.mayStartAfter(seat, node.name()))
                 .map(NodeSpec::name)
                 .toList();
@@ -115,7 +116,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                         .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
                                         + pool.sum(
                                                 dimension,
-                                                other -> node.equals(other.node) || node.equals(other.host()))
+                                                other -> node.equals(other.node)
+                                                        || (node.equals(other.host()) && (other != seat || seat.stuck)))
                                 <= pool.limit(node, dimension));
     }
 

@@ -1,0 +1,87 @@
+package dev.berth.core.move;
+
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.rule.Preferences;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
+import java.util.stream.IntStream;
+
+/** Sends a start that waits for another's stop to a node that can take it now, when one comes up. */
+public final class Rerouting implements Duty {
+    private final Pool pool;
+    private final Chooser chooser;
+    private final Watchlist watchlist;
+
+    public Rerouting(Pool pool, Chooser chooser) {
+        this.pool = pool;
+        this.chooser = chooser;
+        this.watchlist = new Watchlist(pool, instance -> -(long) instance.priority(), Instance::arrival);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        watchlist.notice(changes);
+        if (pool.census().anyNodeConfirms()) {
+            changes.hosts().forEach(this::watch);
+            changes.nodes().forEach(this::watch);
+        }
+    }
+
+    private void watch(Node node) {
+        if (!node.lingering().isEmpty()) {
+            node.residents().stream().filter(this::isHeldUp).forEach(watchlist::watch);
+        }
+    }
+
+    /** One with preferences, links or a spread has reasons for its node that are worth the wait, and so has a move by choice. */
+    private boolean isHeldUp(Instance instance) {
+        Workload workload = instance.workload();
+        InstanceState.Handover handover = instance.state().handover();
+        return instance.copy() == null
+                && Relocation.isMovable(instance)
+                && !instance.isRestartingInPlace()
+                && (handover == null || !(handover.reason().isOptional() || handover.reason() == Reason.MANUAL))
+                && !workload.isEntangled()
+                && !Preferences.existFor(workload)
+                && workload.spec().spread() == null
+                && isContended(instance);
+    }
+
+    private static boolean isContended(Instance instance) {
+        Demand demand = instance.workload().demand();
+        int slot = instance.node().slot();
+        return instance.node().confirms()
+                && IntStream.range(0, demand.size())
+                        .mapToObj(demand::column)
+                        .anyMatch(column -> column.lingering(slot) > 0 && column.free(slot) < column.lingering(slot));
+    }
+
+    @Override
+    public boolean step() {
+        return watchlist.step(
+                (instance, node) -> true,
+                instance ->
+                        !isHeldUp(instance) || reroute(instance) ? Watchlist.Verdict.DONE : Watchlist.Verdict.BLOCKED);
+    }
+
+    private boolean reroute(Instance instance) {
+        try (Trial trial = pool.trial()) {
+            pool.record(instance.leave(Reason.INELIGIBLE, null));
+            InstanceFact.Placed placed = chooser.choose(Search.start(instance, null));
+            if (placed != null) {
+                pool.record(placed);
+            }
+            return trial.keepIf(placed != null && !isContended(instance));
+        }
+    }
+}
