@@ -54,7 +54,8 @@ final class CelCompiler {
 
     static Expression compile(String source, Usage usage) {
         try {
-            CelAbstractSyntaxTree tree = CEL.compile(source).getAst();
+            CelAbstractSyntaxTree tree =
+                    CEL.check(DynamicIndexes.in(CEL.parse(source).getAst())).getAst();
             Survey survey = new Survey(tree.getExpr());
             String error = misuse(survey, tree.getResultType().kind(), usage);
             if (error != null) {

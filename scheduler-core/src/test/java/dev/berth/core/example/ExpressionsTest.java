@@ -26,6 +26,9 @@ class ExpressionsTest {
             strings = {
                 "node.capacity.cpu > 3",
                 "node.capacity.cpu == 4",
+                "node.capacity['cpu'] > 3",
+                "node.capacity['cpu'] * 2 == 8",
+                "int(node.labels['cores']) > 2",
                 "node.capacity.cpu != 5",
                 "node.capacity.cpu in [2, 4]",
                 "node.capacity.cpu * 2 == 8",
