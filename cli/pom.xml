@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.berth</groupId>
+      <artifactId>berth-capacity-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
       <artifactId>berth-scheduler-streams</artifactId>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ import dev.berth.client.steps.Spelling;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.wire.UnreadableRecordException;
 import dev.berth.devstack.DevStackException;
+import dev.berth.ingest.inventory.ImportException;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.streams.SchedulerException;
 import java.io.PrintWriter;
@@ -42,6 +43,8 @@ public final class Berth {
             AgentCommand.class,
             ApplyCommand.class,
             SimulateCommand.class,
+            ImportCommand.class,
+            IngestCommand.class,
             WatchCommand.class,
             StatusCommand.class,
             GroupsCommand.class,
@@ -148,7 +151,10 @@ public final class Berth {
             boolean kafka = agent.blame() == AgentException.Blame.KAFKA;
             return fail(terminal, kafka ? ExitCode.UNAVAILABLE : ExitCode.USAGE, message);
         }
-        if (e instanceof StepFileException || e instanceof UnreadableRecordException || e instanceof JournalException) {
+        if (e instanceof ImportException
+                || e instanceof StepFileException
+                || e instanceof UnreadableRecordException
+                || e instanceof JournalException) {
             return fail(terminal, ExitCode.USAGE, message);
         }
         if (e instanceof ConfigException

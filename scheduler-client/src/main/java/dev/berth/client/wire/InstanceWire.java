@@ -58,7 +58,8 @@ final class InstanceWire {
                 state.past().lastNode(),
                 state.past().capsWaived(),
                 state.past().mayStillRun(),
-                state.past().failures(), state.past().runDigest());
+                state.past().failures(),
+                state.past().runDigest());
     }
 
     static InstanceState state(StoredInstance avro) {
@@ -99,7 +100,11 @@ final class InstanceWire {
                 ifPresent(
                         avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
                 new InstanceState.Past(
-                        avro.getLastNode(), avro.getCapsWaived(), avro.getMayStillRun(), avro.getFailures(), avro.getLastRunDigest()));
+                        avro.getLastNode(),
+                        avro.getCapsWaived(),
+                        avro.getMayStillRun(),
+                        avro.getFailures(),
+                        avro.getLastRunDigest()));
     }
 
     private static StopCause causeToAvro(InstanceState.Cause cause) {

@@ -1,0 +1,75 @@
+package dev.berth.ingest.htcondor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.Source;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A slot's or a job's attributes, whose names ignore case. */
+final class ClassAd {
+    private static final Pattern EXPRESSION = Pattern.compile("(?s)/Expr\\((.*)\\)/");
+
+    private final Source source;
+    private final Map<String, JsonNode> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    ClassAd(Source source, JsonNode object) {
+        this.source = source;
+        object.forEachEntry(attributes::put);
+        attributes.values().removeIf(JsonNode::isNull);
+    }
+
+    Set<String> names() {
+        return attributes.keySet();
+    }
+
+    boolean has(String name) {
+        return attributes.containsKey(name);
+    }
+
+    /** Empty for an attribute that is missing, an expression, a list or a record. */
+    String text(String name) {
+        JsonNode value = attributes.get(name);
+        return value == null || expression(name).isPresent()
+                ? ""
+                : value.asText("").strip();
+    }
+
+    boolean isTrue(String name) {
+        return text(name).equalsIgnoreCase("true");
+    }
+
+    Optional<String> expression(String name) {
+        return Optional.ofNullable(attributes.get(name))
+                .map(value -> EXPRESSION.matcher(value.asText("")))
+                .filter(Matcher::matches)
+                .map(match -> match.group(1));
+    }
+
+    /** A number, or what an expression over this ad gives. */
+    Optional<Double> number(String name) {
+        return Arithmetic.of(this, name);
+    }
+
+    /** In thousandths, for a resource such as {@code Memory}, whose unit HTCondor fixes. */
+    Optional<Long> amount(String name, String resource) {
+        long unit = resource.equalsIgnoreCase("Memory") ? 1 << 20 : resource.equalsIgnoreCase("Disk") ? 1 << 10 : 1;
+        return number(name)
+                .filter(value -> value >= 0 && value * unit <= 1e15)
+                .map(value -> Math.round(value * 1000) * unit);
+    }
+
+    ImportException error(String cause) {
+        return source.error(cause);
+    }
+
+    static String dimension(String resource) {
+        String name = resource.toLowerCase(Locale.ROOT);
+        return name.equals("cpus") || name.equals("gpus") ? name.substring(0, 3) : name;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.berth.ingest.htcondor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Doubles;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.ingest.inventory.NodeCondition;
+import dev.berth.ingest.inventory.Warnings;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes a workload of each job, and of each claim whose job is not listed. */
+record Jobs(Slots slots, Warnings warnings) {
+    private static final int IDLE = 1;
+    private static final int HELD = 5;
+    private static final Set<Integer> ENDED = Set.of(3, 4);
+
+    /** The scheduler, grid and local universes. */
+    private static final Set<String> WITHOUT_SLOTS = Set.of("7", "9", "12");
+
+    /** Attributes that begin with Request and ask for no resource. */
+    private static final Pattern NO_RESOURCE = Pattern.compile("(?i)Request(ed.*|VirtualMemory)");
+
+    List<WorkloadChange> of(List<ClassAd> jobs) {
+        boolean oneQueue = jobs.stream().map(Jobs::queue).distinct().count() <= 1;
+        Map<String, WorkloadChange> byName = new LinkedHashMap<>();
+        Set<String> taken = new HashSet<>();
+        jobs.stream()
+                .sorted(Comparator.comparing(job -> job.number("QDate").orElse(0.0)))
+                .forEach(job -> {
+                    String name =
+                            (oneQueue ? "" : queue(job) + "#") + whole(job, "ClusterId") + "." + whole(job, "ProcId");
+                    workload(job, name).ifPresent(workload -> {
+                        if (byName.put(name, workload) != null) {
+                            throw job.error("job " + name + " is listed twice. Give each file once.");
+                        }
+                        if (!workload.runningOn().isEmpty()) {
+                            taken.add(job.text("RemoteHost"));
+                        }
+                    });
+                });
+        Stream<WorkloadChange> claims = slots.claimed().stream()
+                .filter(slot -> !taken.contains(slot.text("Name")))
+                .flatMap(slot -> claim(slot).stream());
+        return Stream.concat(claims, byName.values().stream()).toList();
+    }
+
+    private Optional<WorkloadChange> workload(ClassAd job, String name) {
+        int status = whole(job, "JobStatus");
+        if (ENDED.contains(status) || WITHOUT_SLOTS.contains(job.text("JobUniverse"))) {
+            warnings.add(
+                    name,
+                    ENDED.contains(status) ? "it has ended, and is left out" : "it runs on no slot, and is left out");
+            return Optional.empty();
+        }
+        boolean running = status != IDLE && status != HELD;
+        Optional<String> node = slots.node(job.text("RemoteHost")).filter(each -> running);
+        if (running && node.isEmpty()) {
+            warnings.add(name, "it runs on a slot that is not listed, so it is left out");
+            return Optional.empty();
+        }
+        Optional<NodeCondition> require = new Requirements(job, slots)
+                .condition(clause -> warnings.add(name, "the requirement " + clause + " is left out"))
+                // Requirements are not checked again once a job has its slot.
+                .map(condition -> node.map(own -> condition.or(NodeCondition.nameIn(List.of(own))))
+                        .orElse(condition));
+        int priority = job.number("JobPrio").orElse(0.0).intValue();
+        warnOfTheRest(job, name, priority);
+        WorkloadSpec spec = charged(WorkloadSpec.named(name), job, job.text("Owner"))
+                .demand(node.flatMap(own -> slots.claim(job.text("RemoteHost")))
+                        .map(Jobs::withoutZeros)
+                        .orElseGet(() -> requests(job, name)))
+                .require(require.map(NodeCondition::cel).orElse(null))
+                .priority(priority)
+                .build();
+        return Optional.of(
+                new WorkloadChange(spec, status == HELD, node.stream().toList()));
+    }
+
+    private Optional<WorkloadChange> claim(ClassAd slot) {
+        String name = slot.text("Name");
+        return slots.node(name).map(node -> {
+            warnings.add(
+                    name,
+                    "it is claimed for a job that is not listed, so the claim itself becomes a job; condor_q -global -allusers lists all");
+            WorkloadSpec spec = charged(WorkloadSpec.named(name), slot, slot.text("RemoteUser"))
+                    .demand(withoutZeros(slots.claim(name).orElseThrow()))
+                    .build();
+            return new WorkloadChange(spec, null, List.of(node));
+        });
+    }
+
+    private WorkloadSpec.Builder charged(WorkloadSpec.Builder workload, ClassAd ad, String owner) {
+        String account = ad.text("AccountingGroup").replaceFirst("@.*", "");
+        int dot = account.lastIndexOf('.');
+        String group = ad.has("AcctGroup") ? ad.text("AcctGroup") : account.substring(0, Math.max(0, dot));
+        String user = ad.has("AcctGroupUser")
+                ? ad.text("AcctGroupUser")
+                : account.isEmpty() ? owner.replaceFirst("@.*", "") : account.substring(dot + 1);
+        return workload.kind(WorkloadKind.JOB)
+                .group(group.isEmpty() || group.equals("<none>") ? null : group.toLowerCase(Locale.ROOT))
+                .user(user.isEmpty() ? null : user)
+                .counters(counters(ad));
+    }
+
+    private Amounts requests(ClassAd job, String name) {
+        Map<String, Long> demand = new TreeMap<>(Map.of("cpu", 1000L));
+        for (String attribute : job.names()) {
+            if (attribute.matches("(?i)Request.+")
+                    && !NO_RESOURCE.matcher(attribute).matches()) {
+                String resource = attribute.substring("Request".length());
+                job.amount(attribute, resource)
+                        .ifPresentOrElse(
+                                amount -> demand.put(ClassAd.dimension(resource), amount),
+                                () -> warnings.add(
+                                        name, "its " + attribute + " cannot be worked out, and is left out"));
+            }
+        }
+        return withoutZeros(new Amounts(demand));
+    }
+
+    private static Amounts counters(ClassAd ad) {
+        Map<String, Long> counters = new TreeMap<>();
+        for (String limit : Splitter.onPattern("[ ,]")
+                .omitEmptyStrings()
+                .split(ad.text("ConcurrencyLimits").toLowerCase(Locale.ROOT))) {
+            List<String> parts = Splitter.on(':').splitToList(limit);
+            double amount = requireNonNullElse(Doubles.tryParse(parts.size() > 1 ? parts.get(1) : "1"), 1.0);
+            counters.merge(parts.get(0), Math.round((amount > 0 && amount < 1e9 ? amount : 1) * 1000), Long::sum);
+        }
+        return new Amounts(counters);
+    }
+
+    private void warnOfTheRest(ClassAd job, String name, int priority) {
+        if (priority != 0) {
+            warnings.add(name, "its JobPrio now ranks it among all jobs of its group, not only its user's");
+        }
+        if (job.expression("Rank").isPresent()) {
+            warnings.add(name, "its Rank is left out");
+        }
+        if (job.has("ConcurrencyLimitsExpr")) {
+            warnings.add(name, "its ConcurrencyLimitsExpr is left out");
+        }
+        if (job.number("MaxHosts").orElse(1.0) > 1) {
+            warnings.add(name, "it is a parallel job, and only one of its hosts is imported");
+        }
+    }
+
+    private static Amounts withoutZeros(Amounts amounts) {
+        Map<String, Long> kept = new TreeMap<>(amounts.thousandths());
+        kept.values().removeIf(amount -> amount == 0);
+        return new Amounts(kept);
+    }
+
+    private static int whole(ClassAd job, String attribute) {
+        return job.number(attribute)
+                .map(Double::intValue)
+                .orElseThrow(() -> job.error("job " + job.text("ClusterId") + "." + job.text("ProcId")
+                        + " has no number for " + attribute + ". Run condor_q -json without -attributes."));
+    }
+
+    private static String queue(ClassAd job) {
+        return job.text("GlobalJobId").replaceFirst("#.*", "");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.berth.ingest.htcondor;
+
+import com.google.common.base.Splitter;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.NodeMode;
+import dev.berth.ingest.inventory.ImportedNode;
+import dev.berth.ingest.inventory.Warnings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A pool's slots. Each is a node, except that a dynamic slot is a part of its parent. */
+final class Slots {
+    private static final List<String> USUAL_LABELS = List.of("Machine", "Arch", "OpSys", "OpSysAndVer");
+
+    private final Map<String, ClassAd> byName = new LinkedHashMap<>();
+    private final Map<String, Long> nodesOfMachine;
+    private final Set<String> labelled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, List<String>> valuesByAttribute = new HashMap<>();
+    private final Warnings warnings;
+
+    Slots(List<ClassAd> ads, Warnings warnings) {
+        this.warnings = warnings;
+        for (ClassAd ad : ads) {
+            if (!ad.text("SlotType").matches("(?i)|Static|Partitionable|Dynamic")) {
+                throw ad.error("slot " + ad.text("Name") + " has the SlotType \"" + ad.text("SlotType")
+                        + "\", which must be Static, Partitionable or Dynamic.");
+            }
+            if (byName.put(ad.text("Name"), ad) != null) {
+                throw ad.error("slot " + ad.text("Name") + " is listed twice. Give each file once.");
+            }
+        }
+        labelled.addAll(USUAL_LABELS);
+        nodesOfMachine = wholes().collect(Collectors.groupingBy(slot -> slot.text("Machine"), Collectors.counting()));
+        ads.stream()
+                .filter(slot -> node(slot.text("Name")).isEmpty())
+                .forEach(slot ->
+                        warnings.add(slot.text("Name"), "its partitionable slot is not listed, so it is left out"));
+    }
+
+    /** The node that a slot is, or is a part of. */
+    Optional<String> node(String slotName) {
+        return Optional.ofNullable(byName.get(slotName.replaceFirst("^([^@]*)_\\d+@", "$1@")))
+                .filter(slot -> !isDynamic(slot))
+                .or(() -> Optional.ofNullable(byName.get(slotName)).filter(slot -> !isDynamic(slot)))
+                .map(this::nodeName);
+    }
+
+    /** What a claim on this slot takes: all of it, unless it is partitionable. */
+    Optional<Amounts> claim(String slotName) {
+        return Optional.ofNullable(byName.get(slotName))
+                .filter(slot -> !isPartitionable(slot))
+                .map(Slots::size);
+    }
+
+    List<ClassAd> claimed() {
+        return byName.values().stream()
+                .filter(slot -> !isPartitionable(slot)
+                        && Set.of("Claimed", "Preempting").contains(slot.text("State")))
+                .toList();
+    }
+
+    /** Makes an attribute a label of the nodes, and gives that label's name. */
+    String label(String attribute) {
+        labelled.add(attribute);
+        return labelled.stream().filter(attribute::equalsIgnoreCase).findFirst().orElseThrow();
+    }
+
+    List<String> values(String attribute) {
+        return valuesByAttribute.computeIfAbsent(
+                attribute,
+                key -> wholes().map(slot -> slot.text(key)).distinct().toList());
+    }
+
+    /** Call it after the jobs have asked for their labels. */
+    List<ImportedNode> nodes() {
+        return wholes().map(this::toNode).toList();
+    }
+
+    private ImportedNode toNode(ClassAd slot) {
+        String name = nodeName(slot);
+        Map<String, String> labels = new TreeMap<>();
+        labelled.stream()
+                .filter(attribute -> !slot.text(attribute).isEmpty())
+                .forEach(attribute -> labels.put(attribute, slot.text(attribute)));
+        if (slot.expression("Start").isPresent()) {
+            warnings.add(name, "its START expression is left out, so it takes any job");
+        }
+        if (!isPartitionable(slot)) {
+            warnings.add(name, "a static slot becomes a node, which several small jobs may share");
+        }
+        boolean closed = Set.of("Owner", "Drained").contains(slot.text("State"))
+                || slot.isTrue("Draining")
+                || slot.isTrue("Offline")
+                || slot.text("Start").equals("false");
+        return ImportedNode.of(name, size(slot), labels, closed ? NodeMode.CORDON : NodeMode.ACTIVE);
+    }
+
+    private String nodeName(ClassAd slot) {
+        String machine = slot.text("Machine");
+        return !machine.isEmpty() && nodesOfMachine.getOrDefault(machine, 0L) == 1 ? machine : slot.text("Name");
+    }
+
+    /** A partitionable slot's Cpus and Memory are only what is free. */
+    private static Amounts size(ClassAd slot) {
+        Map<String, Long> size = new TreeMap<>();
+        for (String resource : Splitter.onPattern("[ ,]")
+                .omitEmptyStrings()
+                .split("Cpus Memory Disk GPUs " + slot.text("MachineResources"))) {
+            String attribute = (isPartitionable(slot) ? "TotalSlot" : "") + resource;
+            Optional<Long> amount = slot.amount(attribute, resource);
+            if (amount.isEmpty() && (resource.equals("Cpus") || resource.equals("Memory"))) {
+                throw slot.error("slot " + slot.text("Name") + " has no number for " + attribute
+                        + ". Run condor_status -json without -attributes.");
+            }
+            amount.filter(given -> !resource.equalsIgnoreCase("Swap"))
+                    .ifPresent(given -> size.put(ClassAd.dimension(resource), given));
+        }
+        return new Amounts(size);
+    }
+
+    private Stream<ClassAd> wholes() {
+        return byName.values().stream().filter(slot -> !isDynamic(slot));
+    }
+
+    private static boolean isDynamic(ClassAd slot) {
+        return slot.isTrue("DynamicSlot") || slot.text("SlotType").equalsIgnoreCase("Dynamic");
+    }
+
+    private static boolean isPartitionable(ClassAd slot) {
+        return slot.isTrue("PartitionableSlot") || slot.text("SlotType").equalsIgnoreCase("Partitionable");
+    }
+}

@@ -1,0 +1,9 @@
+package dev.berth.ingest.inventory;
+
+import java.util.List;
+
+/** Reads another system's output. */
+public interface Importer {
+    /** Throws {@link ImportException} for input that cannot be read, and warns of all that is dropped or changed. */
+    Inventory read(List<Source> sources, Warnings warnings);
+}

@@ -1,0 +1,47 @@
+package dev.berth.ingest.inventory;
+
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.WorkloadChange;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** All that an import found. It throws {@link ImportException} for names and sizes that a pool would refuse.
+ *
+ * @param rebalanceMoves how many moves the source would make at once to even out instances
+ */
+public record Inventory(
+        ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads, int rebalanceMoves) {
+    public Inventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
+        this(policy, nodes, workloads, 0);
+    }
+
+    public Inventory {
+        nodes = List.copyOf(nodes);
+        workloads = List.copyOf(workloads);
+        check("node", nodes.stream().map(ImportedNode::name).toList(), Limits.NODES);
+        check("workload", workloads.stream().map(change -> change.spec().name()).toList(), Limits.INSTANCES);
+    }
+
+    private static void check(String noun, List<String> names, int limit) {
+        if (names.size() > limit) {
+            throw new ImportException(Figures.count(names.size(), noun) + " are past a pool's limit of " + limit
+                    + ". Import them in parts, into several pools.");
+        }
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (name.isEmpty()) {
+                throw new ImportException("a " + noun + " has no name. Give it one, or take it out.");
+            }
+            if (name.codePointCount(0, name.length()) > Limits.NAME_LENGTH) {
+                throw new ImportException("the name of " + noun + " " + name.substring(0, 60)
+                        + "... is past the limit of " + Limits.NAME_LENGTH + " characters. Shorten it.");
+            }
+            if (!seen.add(name)) {
+                throw new ImportException(noun + " " + name + " is listed twice. Give each file once, and each " + noun
+                        + " a name of its own.");
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.berth.ingest.inventory;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.io.CharStreams;
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+
+/** The whole of one file, or of one command's output. */
+public final class Source {
+    private static final int MAX_BYTES = 1 << 30;
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    private final String name;
+    private final byte[] bytes;
+
+    private Source(String name, byte[] bytes) {
+        this.name = name;
+        this.bytes = bytes;
+    }
+
+    public static Source of(Path file) {
+        if (file.toFile().length() > MAX_BYTES) {
+            throw tooLarge(file.toString());
+        }
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return of(file.toString(), in);
+        } catch (IOException e) {
+            throw new ImportException("cannot read " + e.getMessage());
+        }
+    }
+
+    public static Source of(String name, InputStream in) {
+        try {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw tooLarge(name);
+            }
+            return new Source(name, bytes);
+        } catch (IOException e) {
+            throw new ImportException("cannot read " + name + ": " + e.getMessage());
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public InputStream open() {
+        return new ByteArrayInputStream(bytes);
+    }
+
+    /** Decoded as step files are: UTF-8, or what a byte-order mark says. */
+    public String text() {
+        try (Reader reader = new YamlUnicodeReader(open())) {
+            return CharStreams.toString(reader);
+        } catch (IOException e) {
+            throw error("it is not UTF-8 text. Save it as UTF-8; in a spreadsheet, as \"CSV UTF-8\".");
+        }
+    }
+
+    /** Hands over each of the JSON values that follow one another in it. {@code advice} says how to get a good file. */
+    public void forEachJson(String advice, Consumer<JsonNode> action) {
+        try (var parser = JSON.createParser(bytes)) {
+            while (parser.nextToken() != null) {
+                JsonNode value = JSON.readTree(parser);
+                action.accept(value);
+            }
+        } catch (JsonProcessingException e) {
+            JsonLocation place = e.getLocation();
+            String cause = e.getOriginalMessage().replaceFirst("(?s)(: | \\(start marker| \\(for ).*", "");
+            throw error((place == null ? "" : "line " + place.getLineNr() + ": ") + "not valid JSON: " + cause + ". "
+                    + advice);
+        } catch (IOException e) {
+            throw error("it is not JSON text. " + advice);
+        }
+    }
+
+    public ImportException error(String cause) {
+        return new ImportException(name + ": " + cause);
+    }
+
+    private static ImportException tooLarge(String name) {
+        return new ImportException(name + " is past the limit of 1 GiB. Split it into several files.");
+    }
+}

@@ -1,0 +1,93 @@
+package dev.berth.ingest.pacemaker;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+
+/** Turns colocation constraints into {@code with} and {@code apart}. */
+record Colocations(Cluster cluster, List<Member> members, Resources resources, Locations locations, Links links) {
+    void read() {
+        cluster.configured("constraints", "rsc_colocation").forEach(this::read);
+    }
+
+    private void read(Xml constraint) {
+        int score = Values.score(constraint.get("score", ""));
+        if (constraint.has("influence")) {
+            cluster.warn(
+                    constraint.id(),
+                    "influence is left out, so on a shared node the dependent's preferences always count");
+        }
+        List<Xml> sets = constraint.all("resource_set");
+        if (sets.isEmpty()) {
+            link(
+                    constraint,
+                    score,
+                    resources.named(constraint, constraint.get("rsc", "")),
+                    constraint.word("rsc-role", ""),
+                    resources.named(constraint, constraint.get("with-rsc", "")),
+                    constraint.word("with-rsc-role", ""));
+        }
+        for (int i = 0; i < sets.size(); i++) {
+            Xml set = sets.get(i);
+            within(constraint, set, set.has("score") ? Values.score(set.get("score", "")) : score);
+            if (i > 0) {
+                Xml earlier = sets.get(i - 1);
+                link(
+                        constraint,
+                        score,
+                        end(constraint, earlier, false),
+                        earlier.word("role", ""),
+                        end(constraint, set, true),
+                        set.word("role", ""));
+            }
+        }
+    }
+
+    private void within(Xml constraint, Xml set, int score) {
+        List<Resource> listed = resources.inSet(constraint, set);
+        List<Resource> chain =
+                score > 0 && set.word("ordering", "group").equals("listed") ? Lists.reverse(listed) : listed;
+        String role = set.word("role", "");
+        for (int i = 1; set.flag("sequential", true) && i < chain.size(); i++) {
+            link(constraint, score, List.of(chain.get(i)), role, chain.subList(score < 0 ? 0 : i - 1, i), role);
+        }
+    }
+
+    private List<Resource> end(Xml constraint, Xml set, boolean last) {
+        List<Resource> all = resources.inSet(constraint, set);
+        return set.flag("sequential", true) && !all.isEmpty() ? List.of(all.get(last ? all.size() - 1 : 0)) : all;
+    }
+
+    private void link(
+            Xml constraint,
+            int score,
+            List<Resource> dependents,
+            String dependentRole,
+            List<Resource> primaries,
+            String primaryRole) {
+        if (score == 0) {
+            cluster.warn(constraint.id(), "a colocation with a score of 0 has no effect, and is left out");
+            return;
+        }
+        if (Links.isPromoted(dependentRole) || (Links.isPromoted(primaryRole) && score < 0)) {
+            cluster.warn(constraint.id(), Links.FOR_PROMOTION);
+            return;
+        }
+        if (Links.isPromoted(primaryRole)) {
+            cluster.warn(constraint.id(), "any instance of the primary satisfies it, not only a promoted one");
+        }
+        String attribute = constraint.get("node-attribute", "#uname");
+        String by = attribute.equals("#uname") || attribute.equals("#id") ? null : attribute;
+        if (by != null
+                && members.stream().anyMatch(member -> !member.node().labels().containsKey(attribute))) {
+            cluster.warn(
+                    constraint.id(),
+                    "nodes without the label " + by + " match no node, where in Pacemaker they match each other");
+        }
+        dependents.forEach(dependent -> primaries.forEach(primary -> {
+            links.colocate(constraint.id(), dependent, primary, score, by);
+            if (by != null && score == Values.INFINITY && constraint.flag("influence", true)) {
+                locations.lend(dependent, primary, by);
+            }
+        }));
+    }
+}

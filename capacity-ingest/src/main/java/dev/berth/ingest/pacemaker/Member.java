@@ -1,0 +1,132 @@
+package dev.berth.ingest.pacemaker;
+
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.NodeMode;
+import dev.berth.ingest.inventory.ImportedNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * A cluster node.
+ *
+ * @param attributes its own, the transient ones and the built-in ones such as {@code #uname}
+ * @param baseScore what it adds to every resource's score: its own, and its health
+ * @param history its {@code lrm_resource} entries, unless it left cleanly
+ */
+record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> history) {
+    private static final Pattern BOOKKEEPING = Pattern.compile(
+            "(#|fail-count-|last-failure-|master-).*|probe_complete|shutdown|terminate|standby|maintenance");
+
+    String name() {
+        return node.name();
+    }
+
+    static List<Member> all(Cluster cluster) {
+        Map<String, Member> members = new LinkedHashMap<>();
+        for (Xml node : cluster.configured("nodes", "node")) {
+            String name = node.get("uname", node.id());
+            if (node.word("type", "").equals("remote")) {
+                cluster.warn(name, "remote and guest nodes are left out, with what runs on them");
+            } else if (members.putIfAbsent(name, of(cluster, node, name)) != null) {
+                cluster.warn(node.id(), "another node has its uname, so it is left out");
+            }
+        }
+        cluster.cib().all("status", "node_state").stream()
+                .filter(state -> state.flag("remote_node", false))
+                .forEach(state -> cluster.warn(
+                        state.get("uname", state.id()), "remote and guest nodes are left out, with what runs on them"));
+        return List.copyOf(members.values());
+    }
+
+    private static Member of(Cluster cluster, Xml node, String name) {
+        List<Xml> states = cluster.cib().all("status", "node_state");
+        Optional<Xml> state = states.stream()
+                .filter(each -> each.id().equals(node.id()))
+                .findFirst()
+                .or(() -> states.stream()
+                        .filter(each -> each.get("uname", "").equalsIgnoreCase(name))
+                        .findFirst());
+        Settings attributes = attributes(cluster, node, name, state);
+        boolean up = state.filter(each -> isUp(each.get("in_ccm", "")) && isUp(each.get("crmd", "")))
+                .isPresent();
+        boolean joined = up && state.orElseThrow().word("join", "").equals("member");
+        boolean expected =
+                state.map(each -> each.word("expected", "").equals("member")).orElse(false);
+        boolean leaving = isUp(attributes.get("shutdown", ""));
+        boolean unclean = cluster.fencing()
+                && (isUp(attributes.get("terminate", ""))
+                        || (state.isEmpty()
+                                ? cluster.options().flag("startup-fencing", true)
+                                : !up && expected && !leaving));
+        boolean maintenance = attributes.flag("maintenance", false);
+        boolean available = joined
+                && !leaving
+                && !unclean
+                && !attributes.flag("standby", false)
+                && !node.word("type", "").equals("ping");
+        if (unclean) {
+            cluster.warn(name, "Pacemaker would fence it first; it is drained, which assumes that it is off");
+        }
+        Map<String, String> labels = new TreeMap<>(attributes.values());
+        labels.keySet().removeIf(BOOKKEEPING.asMatchPredicate());
+        Amounts capacity = cluster.utilization(
+                name, cluster.rules().settings(node.all("utilization"), Rules.Subject.of(attributes)));
+        NodeMode mode = maintenance ? NodeMode.FROZEN : available ? NodeMode.ACTIVE : NodeMode.DRAIN;
+        boolean remembered = joined || maintenance || unclean || (up && cluster.fencing());
+        return new Member(
+                ImportedNode.of(name, capacity, labels, mode),
+                attributes,
+                Values.add(Values.score(node.get("score", "")), health(cluster, name, attributes)),
+                state.filter(each -> remembered)
+                        .map(each -> each.all("lrm", "lrm_resources", "lrm_resource"))
+                        .orElse(List.of()));
+    }
+
+    private static Settings attributes(Cluster cluster, Xml node, String name, Optional<Xml> state) {
+        Map<String, String> builtIn = new TreeMap<>(Map.of("#uname", name, "#id", node.id(), "#kind", "cluster"));
+        builtIn.put("#is_dc", String.valueOf(node.id().equals(cluster.cib().get("dc-uuid", ""))));
+        Rules.Subject subject = Rules.Subject.of(new Settings(builtIn));
+        Settings given = cluster.rules()
+                .settings(
+                        state.map(each -> each.all("transient_attributes", "instance_attributes"))
+                                .orElse(List.of()),
+                        subject)
+                .over(cluster.rules().settings(node.all("instance_attributes"), subject));
+        String clusterName = cluster.options().get("cluster-name", "");
+        builtIn.put("#cluster-name", clusterName);
+        builtIn.put("#site-name", given.get("site-name", clusterName));
+        builtIn.values().removeIf(String::isEmpty);
+        return new Settings(builtIn).over(given);
+    }
+
+    /** Old files have words here, and newer ones the time since when, or 0. */
+    private static boolean isUp(String text) {
+        return text.equalsIgnoreCase("online")
+                || Values.flag(text, Values.integer(text).orElse(0L) > 0);
+    }
+
+    private static int health(Cluster cluster, String name, Settings attributes) {
+        Settings options = cluster.options();
+        String strategy = options.get("node-health-strategy", "none").toLowerCase(Locale.ROOT);
+        if (strategy.equals("none") || strategy.equals("custom")) {
+            return 0;
+        }
+        boolean progressive = strategy.equals("progressive");
+        int sum = progressive ? options.score("node-health-base", 0) : 0;
+        for (Map.Entry<String, String> attribute : attributes.values().entrySet()) {
+            if (attribute.getKey().startsWith("#health")) {
+                String colour = attribute.getValue().toLowerCase(Locale.ROOT);
+                boolean bans = colour.equals("red") || (colour.equals("yellow") && strategy.equals("only-green"));
+                int score = bans ? -Values.INFINITY : Values.score(colour);
+                sum = Values.add(sum, progressive ? options.score("node-health-" + colour, score) : score);
+                cluster.warn(name, "its health counts as it is now, and is not followed");
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.berth.ingest.pacemaker;
+
+import java.util.List;
+
+/**
+ * A primitive, a group or a clone, with its template and what it inherits applied.
+ *
+ * @param agent a primitive's class, provider and type
+ * @param operations a primitive's own, then its template's
+ */
+record Resource(
+        Kind kind,
+        String id,
+        Settings meta,
+        Settings agent,
+        Settings params,
+        Settings utilization,
+        List<Xml> operations,
+        List<Resource> children) {
+    enum Kind {
+        PRIMITIVE,
+        GROUP,
+        CLONE
+    }
+
+    List<Resource> primitives() {
+        return kind == Kind.PRIMITIVE
+                ? List.of(this)
+                : children.stream()
+                        .flatMap(child -> child.primitives().stream())
+                        .toList();
+    }
+
+    boolean isClone() {
+        return kind == Kind.CLONE;
+    }
+
+    /** The primitives that decide where it runs: a group's first, unless its members are free of each other. */
+    List<Resource> placers() {
+        return ends("collocated", false);
+    }
+
+    /** The primitives that run where it runs whole. */
+    List<Resource> anchors() {
+        return ends("collocated", true);
+    }
+
+    List<Resource> firstToStart() {
+        return ends("ordered", false);
+    }
+
+    List<Resource> lastToStart() {
+        return ends("ordered", true);
+    }
+
+    private List<Resource> ends(String chained, boolean last) {
+        if (kind == Kind.PRIMITIVE || children.isEmpty()) {
+            return primitives();
+        }
+        if (isClone()) {
+            return children.get(0).ends(chained, last);
+        }
+        return meta.flag(chained, true) ? List.of(children.get(last ? children.size() - 1 : 0)) : children;
+    }
+}

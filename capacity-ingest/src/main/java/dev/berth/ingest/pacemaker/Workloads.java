@@ -1,0 +1,189 @@
+package dev.berth.ingest.pacemaker;
+
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one workload of each primitive, and of each orphan. */
+record Workloads(
+        Cluster cluster, List<Member> members, Resources resources, History history, Locations locations, Links links) {
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)pass(w|ph|$|_)|pwd|secret|token|credential|(api|access|private|auth)_?key|community");
+
+    List<WorkloadChange> all() {
+        Map<String, Integer> priorities = links.priorities();
+        boolean unmanaged = isUnmanaged();
+        return Stream.concat(
+                        resources.tops().stream()
+                                .sorted(Comparator.comparing(top -> !movesFirst(top)))
+                                .flatMap(top -> top.primitives().stream())
+                                .map(each -> of(each, priorities.getOrDefault(each.id(), 0), unmanaged)),
+                        history.orphans().stream().map(id -> orphan(id, unmanaged)))
+                .toList();
+    }
+
+    /** Of two that run and want to be together, Pacemaker moves the dependent, and Berth the one listed first. */
+    private boolean movesFirst(Resource top) {
+        return top.primitives().stream()
+                .anyMatch(each ->
+                        links.hasSoftWith(each) && !history.copies(each.id()).isEmpty());
+    }
+
+    private boolean isUnmanaged() {
+        boolean device = cluster.options().flag("have-watchdog", false)
+                || resources.primitives().stream()
+                        .anyMatch(each -> each.agent().get("class", "").equals("stonith"));
+        if (cluster.fencing() && !device) {
+            cluster.warn(
+                    "stonith-enabled",
+                    "there is no fence device, so Pacemaker manages nothing, and every workload is frozen");
+            return true;
+        }
+        return cluster.options().flag("maintenance-mode", false);
+    }
+
+    private WorkloadChange of(Resource primitive, int priority, boolean unmanaged) {
+        Resource top = resources.top(primitive);
+        Settings meta = primitive.meta();
+        Settings options = cluster.options();
+        WorkloadSpec.Builder workload = WorkloadSpec.named(primitive.id());
+        int instances = top.isClone() ? Math.max(0, top.meta().score("clone-max", members.size())) : 1;
+        int perNode = perNode(top);
+        if (top.isClone()) {
+            workload.instances(new InstanceCount.Fixed(instances))
+                    .maxPerNode(perNode)
+                    .spread(perNode > 1 ? WorkloadSpec.SPREAD_OVER_NODES : null);
+        }
+        String multiple = !top.isClone() && history.copies(primitive.id()).size() > 1
+                ? meta.get("multiple-active", "stop_start")
+                : "";
+        if (!multiple.isEmpty()) {
+            cluster.warn(
+                    primitive.id(),
+                    "it is active on several nodes; multiple-active is applied once, and nothing is restarted");
+        }
+        boolean left = unmanaged
+                || !meta.flag("is-managed", options.flag("is-managed-default", true))
+                || meta.flag("maintenance", false);
+        boolean frozen = left || history.isBlocked(primitive) || multiple.equals("block");
+        boolean stopped = meta.get("target-role", "").equalsIgnoreCase("stopped")
+                || options.flag("stop-all-resources", false)
+                || (history.isHalted(primitive) && !top.isClone())
+                || multiple.equals("stop_only");
+        int stickiness = Math.max(
+                0,
+                meta.score("resource-stickiness", options.score("default-resource-stickiness", top.isClone() ? 1 : 0)));
+        List<String> runningOn = runningOn(primitive, instances, perNode, left);
+        locations.apply(primitive, stickiness, runningOn, workload);
+        links.apply(primitive, workload);
+        workload.demand(cluster.utilization(primitive.id(), primitive.utilization()))
+                .priority(priority)
+                .stickiness(
+                        stickiness == 0
+                                ? null
+                                : Double.valueOf(stickiness == Values.INFINITY ? Double.POSITIVE_INFINITY : stickiness))
+                .migrate(meta.flag("allow-migrate", false))
+                .frozen(frozen)
+                .recovery(recovery(meta))
+                .run(run(primitive));
+        return new WorkloadChange(workload.build(), stopped, runningOn);
+    }
+
+    private int perNode(Resource top) {
+        int most = top.isClone() ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
+        boolean uniqueByDefault = Values.compareVersions(cluster.cib().get("crm_feature_set", ""), "3.20") >= 0;
+        return top.meta().flag("globally-unique", uniqueByDefault) ? most : 1;
+    }
+
+    /** Berth stops the last of too many copies, so those that Pacemaker would stop come last. */
+    private List<String> runningOn(Resource primitive, int instances, int perNode, boolean unmanaged) {
+        boolean unique = resources.top(primitive).meta().flag("globally-unique", false);
+        List<Member> places = history.copies(primitive.id()).stream()
+                .filter(copy -> !(unmanaged && copy.foundDown()))
+                .sorted(Comparator.comparing((History.Copy copy) -> unique && copy.number() >= instances)
+                        .thenComparing(copy -> copy.member().node().mode() == NodeMode.DRAIN)
+                        .thenComparing(copy -> -locations.total(primitive, copy.member())))
+                .map(History.Copy::member)
+                .toList();
+        List<String> kept = new ArrayList<>();
+        List<String> surplus = new ArrayList<>();
+        places.forEach(
+                member -> (Collections.frequency(kept, member.name()) < perNode ? kept : surplus).add(member.name()));
+        kept.addAll(surplus);
+        return kept;
+    }
+
+    private WorkloadChange orphan(String id, boolean unmanaged) {
+        Settings options = cluster.options();
+        boolean kept =
+                unmanaged || !options.flag("stop-removed-resources", options.flag("stop-orphan-resources", true));
+        cluster.warn(id, "it runs but is no longer configured, so it is " + (kept ? "frozen" : "stopped"));
+        List<String> runningOn =
+                history.copies(id).stream().map(copy -> copy.member().name()).toList();
+        return new WorkloadChange(
+                WorkloadSpec.named(id)
+                        .instances(new InstanceCount.Fixed(runningOn.size()))
+                        .frozen(kept)
+                        .build(),
+                true,
+                runningOn);
+    }
+
+    /** Where Pacemaker has no limit, Berth gets its largest. */
+    private static Recovery recovery(Settings meta) {
+        int threshold = meta.score("migration-threshold", 0);
+        long timeout = Values.interval(meta.get("failure-timeout", "")).toSeconds();
+        return new Recovery(
+                Recovery.DEFAULT.maxUnavailable(),
+                threshold > 0 ? threshold : Values.INFINITY,
+                timeout > 0 && timeout < Limits.DURATION.toSeconds() ? Duration.ofSeconds(timeout) : Limits.DURATION,
+                Recovery.DEFAULT.retries(),
+                Recovery.IfNodeLost.FENCE);
+    }
+
+    private @Nullable Run run(Resource primitive) {
+        if (!primitive.operations().isEmpty()) {
+            cluster.warn(primitive.id(), "operations are left out, with their intervals, timeouts and on-fail");
+        }
+        if (primitive.meta().flag("notify", false)) {
+            cluster.warn(primitive.id(), "it gets no notifications");
+        }
+        if (primitive.meta().has("remote-node")) {
+            cluster.warn(
+                    primitive.meta().get("remote-node", ""),
+                    "remote and guest nodes are left out, with what runs on them");
+        }
+        String standard = primitive.agent().get("class", "");
+        if (!standard.equalsIgnoreCase("ocf")) {
+            cluster.warn(
+                    primitive.id(),
+                    standard.equals("stonith")
+                            ? "a fence device becomes an ordinary workload, without its parameters, and fences nothing"
+                            : "only OCF agents carry over, so it is placed but has no run");
+            return null;
+        }
+        primitive.params().values().keySet().stream()
+                .filter(SECRET.asPredicate())
+                .forEach(
+                        name -> cluster.warn(
+                                name + " of " + primitive.id(),
+                                "it looks like a secret, and the journal would keep it for ever; take it out before you apply this"));
+        return new Run.Ocf(
+                primitive.agent().get("provider", "heartbeat") + ":"
+                        + primitive.agent().get("type", ""),
+                primitive.params().values());
+    }
+}

@@ -1,0 +1,154 @@
+package dev.berth.ingest.pacemaker;
+
+import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
+import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** An element of a CIB. Its children come with {@code id-ref} resolved. */
+final class Xml {
+    private static final String ADVICE = "Give the output of cibadmin --query, or a pe-input file.";
+
+    private final Element element;
+    private final Map<String, Element> byTagAndId;
+    private final Source source;
+
+    private Xml(Element element, Map<String, Element> byTagAndId, Source source) {
+        this.element = element;
+        this.byTagAndId = byTagAndId;
+        this.source = source;
+    }
+
+    static Xml cib(Source source) {
+        Element root;
+        try {
+            root = parser().parse(unpacked(source)).getDocumentElement();
+        } catch (SAXParseException e) {
+            String cause = String.valueOf(e.getMessage());
+            throw source.error("line " + e.getLineNumber() + ": "
+                    + (cause.contains("DOCTYPE")
+                            ? "a CIB has no DOCTYPE, and none is read."
+                            : "not valid XML: " + cause)
+                    + " " + ADVICE);
+        } catch (SAXException | IOException e) {
+            throw source.error("it cannot be read: " + e.getMessage() + ". " + ADVICE);
+        }
+        Map<String, Element> byTagAndId = new HashMap<>();
+        NodeList all = root.getElementsByTagName("*");
+        for (int i = 0, count = all.getLength(); i < count; i++) {
+            if (all.item(i) instanceof Element each && each.hasAttribute("id")) {
+                byTagAndId.putIfAbsent(each.getTagName() + " " + each.getAttribute("id"), each);
+            }
+        }
+        Xml cib = new Xml(root, byTagAndId, source);
+        if (!cib.tag().equals("cib") || cib.all("configuration").isEmpty()) {
+            throw source.error("it is not a whole CIB, which is a <cib> with a <configuration>. " + ADVICE);
+        }
+        return cib;
+    }
+
+    String tag() {
+        return element.getTagName();
+    }
+
+    String id() {
+        return get("id", "");
+    }
+
+    boolean has(String attribute) {
+        return element.hasAttribute(attribute);
+    }
+
+    String get(String attribute, String otherwise) {
+        return has(attribute) ? element.getAttribute(attribute) : otherwise;
+    }
+
+    /** For a keyword, which Pacemaker reads in any case. */
+    String word(String attribute, String otherwise) {
+        return get(attribute, otherwise).toLowerCase(Locale.ROOT);
+    }
+
+    boolean flag(String attribute, boolean otherwise) {
+        return Values.flag(get(attribute, ""), otherwise);
+    }
+
+    List<Xml> children() {
+        List<Xml> children = new ArrayList<>();
+        for (Node child = element.getFirstChild(); child != null; child = child.getNextSibling()) {
+            if (child instanceof Element each) {
+                children.add(new Xml(each.hasAttribute("id-ref") ? referredTo(each) : each, byTagAndId, source));
+            }
+        }
+        return children;
+    }
+
+    /** The elements at the end of this path of tags. */
+    List<Xml> all(String... path) {
+        List<Xml> found = List.of(this);
+        for (String tag : path) {
+            found = found.stream()
+                    .flatMap(parent -> parent.children().stream())
+                    .filter(child -> child.tag().equals(tag))
+                    .toList();
+        }
+        return found;
+    }
+
+    ImportException error(String cause) {
+        return source.error("<" + tag() + (has("id") ? " id=\"" + id() + "\"" : "") + "> " + cause);
+    }
+
+    private Element referredTo(Element reference) {
+        String id = reference.getAttribute("id-ref");
+        Element target = byTagAndId.get(reference.getTagName() + " " + id);
+        if (target == null) {
+            throw error("refers to " + id + ", and no <" + reference.getTagName()
+                    + "> has that id. Check it with crm_verify.");
+        }
+        if (!reference.hasAttribute("name")) {
+            return target;
+        }
+        Element renamed = (Element) target.cloneNode(true);
+        renamed.setAttribute("name", reference.getAttribute("name"));
+        return renamed;
+    }
+
+    private static InputStream unpacked(Source source) throws IOException {
+        byte[] start = source.open().readNBytes(3);
+        return BZip2CompressorInputStream.matches(start, start.length)
+                ? Source.of(source.name(), new BZip2CompressorInputStream(source.open(), true))
+                        .open()
+                : source.open();
+    }
+
+    private static DocumentBuilder parser() {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            factory.setAttribute("jdk.xml.maxElementDepth", "100");
+            DocumentBuilder parser = factory.newDocumentBuilder();
+            // Without a handler, the parser also prints its errors.
+            parser.setErrorHandler(new DefaultHandler());
+            return parser;
+        } catch (ParserConfigurationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.berth.ingest.table;
+
+import dev.berth.client.steps.Quantities;
+import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.Source;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * One row of a table.
+ *
+ * @param place such as {@code line 7}
+ * @param cells by the {@link #key} of their column
+ */
+public record Row(Source source, String place, Map<String, String> cells, Numbers numbers) {
+    /** Titles match whatever their case, spaces and underscores. */
+    public static String key(String title) {
+        return title.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_\\p{Cf}-]", "");
+    }
+
+    /** Empty if the cell is blank or the column is missing. */
+    public String text(String column) {
+        return cells.getOrDefault(key(column), "");
+    }
+
+    /** A number that counts {@code unit}s, such as {@code Mi}. With no unit, the cell may have its own. */
+    public long thousandths(String column, String unit) {
+        try {
+            return numbers.thousandths(text(column), unit);
+        } catch (IllegalArgumentException e) {
+            throw error(column, e.getMessage() + ".");
+        }
+    }
+
+    public int whole(String column) {
+        long thousandths;
+        try {
+            thousandths = Quantities.thousandths(numbers.plain(text(column)));
+        } catch (IllegalArgumentException e) {
+            throw error(column, "not a whole number.");
+        }
+        if (thousandths % 1000 != 0 || Math.abs(thousandths / 1000) > Integer.MAX_VALUE) {
+            throw error(column, "not a whole number within " + Integer.MAX_VALUE + " of 0.");
+        }
+        return (int) (thousandths / 1000);
+    }
+
+    public ImportException error(String cause) {
+        return source.error(place + ": " + cause);
+    }
+
+    private ImportException error(String column, String cause) {
+        String text = text(column);
+        return error(column + " is \"" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "\", which is "
+                + cause);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.ingest.inventory.ImportedSteps;
+import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.inventory.Inventory;
+import dev.berth.ingest.inventory.Source;
+import dev.berth.ingest.inventory.StepYaml;
+import dev.berth.ingest.inventory.Warnings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        header = "Turn another system's inventory into a step file.",
+        description =
+                "Prints the steps, for simulate or apply. Whatever is dropped or changes meaning gets a warning on standard error.")
+final class ImportCommand extends Subcommand {
+    static final int NAMED_IN_A_WARNING = 10;
+
+    @Parameters(index = "0", paramLabel = "KIND", description = ImportOptions.KINDS + ".")
+    private String kind = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "That system's own output. - is standard input.")
+    private List<String> files = new ArrayList<>();
+
+    @Mixin
+    private ImportOptions options = new ImportOptions();
+
+    @Mixin
+    private ImportOptions.ForSteps forSteps = new ImportOptions.ForSteps();
+
+    @Option(names = "--all", description = "Name everything that a warning applies to, not only the first ten.")
+    boolean all;
+
+    @Override
+    ExitCode run(Terminal terminal) {
+        Importer importer = options.importer(kind, forSteps);
+        if (Collections.frequency(files, "-") > 1) {
+            throw new CommandFailure(ExitCode.USAGE, "- is given twice, and standard input can be read only once.");
+        }
+        Warnings warnings = new Warnings();
+        Inventory inventory = importer.read(
+                files.stream()
+                        .map(file -> file.equals("-")
+                                ? Source.of("standard input", terminal.in())
+                                : Source.of(Path.of(file)))
+                        .toList(),
+                warnings);
+        warnings.lines(all ? Integer.MAX_VALUE : NAMED_IN_A_WARNING)
+                .forEach(line -> terminal.note("berth: warning: " + line));
+        List<ObjectNode> steps = ImportedSteps.of(inventory, "imported from " + kind.toLowerCase(Locale.ROOT));
+        for (ObjectNode step : steps) {
+            if (json) {
+                if (steps.size() > 1) {
+                    terminal.print(Line.of("---"));
+                }
+                terminal.json(step);
+            } else {
+                StepYaml.write(step, line -> terminal.print(Line.of(line)));
+            }
+        }
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.berth.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import dev.berth.client.steps.Quantities;
+import dev.berth.client.steps.Spelling;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Words;
+import dev.berth.ingest.csv.Columns;
+import dev.berth.ingest.csv.CsvImporter;
+import dev.berth.ingest.htcondor.HtCondorImporter;
+import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.kubernetes.KubernetesImporter;
+import dev.berth.ingest.openstack.OpenStackImporter;
+import dev.berth.ingest.pacemaker.PacemakerImporter;
+import dev.berth.ingest.table.Numbers;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The kinds of source, and the options that say how to read one. */
+final class ImportOptions {
+    static final String KINDS = "pacemaker, openstack, htcondor, kubernetes or csv";
+
+    private enum Kind {
+        PACEMAKER,
+        OPENSTACK,
+        HTCONDOR,
+        KUBERNETES,
+        CSV
+    }
+
+    @Option(names = "--name", paramLabel = "COLUMN", description = "csv: the column of names. Default: name.")
+    private @Nullable String name;
+
+    @Option(
+            names = "--amount",
+            paramLabel = "DIM=COLUMN:UNIT",
+            description =
+                    "csv: a dimension, as in cpu=cores or memory=ram:Mi. Repeat it for each. Default: the columns cpu, memory, disk and gpu.")
+    private List<String> amounts = new ArrayList<>();
+
+    @Option(
+            names = "--label",
+            paramLabel = "[KEY=]COLUMN",
+            description = "csv: a column to keep as a label. Repeat it for each.")
+    private List<String> labels = new ArrayList<>();
+
+    @Option(names = "--decimal", paramLabel = "MARK", description = "csv: point or comma, for numbers such as 1,024.")
+    private @Nullable String decimal;
+
+    /** What only {@code import} needs, since a report has no workloads, ratios or reservations. */
+    static final class ForSteps {
+        @Option(
+                names = "--as",
+                paramLabel = "ROWS",
+                description = "csv: what each row is, nodes or workloads. Default: nodes.")
+        private @Nullable String rows;
+
+        @Option(
+                names = "--field",
+                paramLabel = "FIELD=COLUMN",
+                description = "csv: the column of a workload's instances, priority, group, user or runningOn.")
+        private List<String> fields = new ArrayList<>();
+
+        @Option(
+                names = "--overcommit",
+                paramLabel = "DIM=RATIO",
+                description = "openstack: an allocation ratio. Default: cpu=4 and memory=1.")
+        private List<String> overcommit = new ArrayList<>();
+
+        @Option(
+                names = "--reserved",
+                paramLabel = "DIM=AMOUNT",
+                description = "openstack: what each host keeps. Default: memory=512Mi.")
+        private List<String> reserved = new ArrayList<>();
+    }
+
+    boolean isGiven() {
+        return name != null || decimal != null || !amounts.isEmpty() || !labels.isEmpty();
+    }
+
+    Importer importer(String word, ForSteps more) {
+        Kind kind = choose("the kind", word, List.of(Kind.values()));
+        if (kind != Kind.CSV && (isGiven() || more.rows != null || !more.fields.isEmpty())) {
+            throw misuse("--as, --name, --amount, --label, --field and --decimal are for csv only.");
+        }
+        if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
+            throw misuse("--overcommit and --reserved are for openstack only.");
+        }
+        return switch (kind) {
+            case PACEMAKER -> new PacemakerImporter(Clock.systemUTC());
+            case OPENSTACK ->
+                new OpenStackImporter(amounts("--overcommit", more.overcommit), amounts("--reserved", more.reserved));
+            case HTCONDOR -> new HtCondorImporter();
+            case KUBERNETES -> new KubernetesImporter();
+            case CSV -> csv(more);
+        };
+    }
+
+    private Importer csv(ForSteps more) {
+        CsvImporter.Rows rows =
+                choose("--as", requireNonNullElse(more.rows, "nodes"), List.of(CsvImporter.Rows.values()));
+        if (rows == CsvImporter.Rows.NODES && !more.fields.isEmpty()) {
+            throw misuse("--field is for workloads. Add --as workloads.");
+        }
+        Map<Columns.Field, String> fields = new TreeMap<>();
+        pairs("--field", more.fields)
+                .forEach((field, column) ->
+                        fields.put(choose("--field", field, List.of(Columns.Field.values())), column));
+        List<Columns.Amount> dimensions =
+                amounts.stream().map(Columns.Amount::parse).toList();
+        if (dimensions.stream().map(Columns.Amount::dimension).distinct().count() < dimensions.size()) {
+            throw misuse("--amount gives a dimension twice.");
+        }
+        return new CsvImporter(
+                rows,
+                new Columns(requireNonNullElse(name, "name"), dimensions, pairs("--label", labels), fields),
+                decimal == null
+                        ? Numbers.UNKNOWN
+                        : choose("--decimal", decimal, List.of(Numbers.POINT, Numbers.COMMA)));
+    }
+
+    private static Amounts amounts(String option, List<String> given) {
+        Map<String, Long> amounts = new TreeMap<>();
+        pairs(option, given).forEach((dimension, text) -> {
+            if (!dimension.equals("cpu") && !dimension.equals("memory")) {
+                throw misuse(option + " takes cpu=NUMBER or memory=NUMBER.");
+            }
+            try {
+                amounts.put(dimension, Quantities.thousandths(text));
+            } catch (IllegalArgumentException e) {
+                throw misuse(option + " " + dimension + ": " + text + " is " + e.getMessage() + ".");
+            }
+            if (text.startsWith("-")) {
+                throw misuse(option + " " + dimension + " cannot be negative.");
+            }
+        });
+        return new Amounts(amounts);
+    }
+
+    /** A word without {@code =} is both the key and the value. */
+    private static Map<String, String> pairs(String option, List<String> given) {
+        Map<String, String> pairs = new TreeMap<>();
+        for (String pair : given) {
+            List<String> parts = Splitter.on('=').limit(2).splitToList(pair);
+            if (parts.contains("") || pairs.put(parts.get(0), parts.get(parts.size() - 1)) != null) {
+                throw misuse(option + " " + pair + " has an empty side, or repeats an earlier key.");
+            }
+        }
+        return pairs;
+    }
+
+    private static <E extends Enum<E>> E choose(String what, String word, List<E> choices) {
+        List<String> words = choices.stream().map(Words::key).toList();
+        return choices.stream()
+                .filter(choice -> Words.key(choice).equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> misuse(what + " is \"" + word + "\", and must be one of " + String.join(", ", words)
+                        + "."
+                        + Spelling.suggest(word, words).map(hint -> " " + hint).orElse("")));
+    }
+
+    private static CommandFailure misuse(String message) {
+        return new CommandFailure(ExitCode.USAGE, message);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.berth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PacemakerImportTest {
+    private static final String START = "<lrm_rsc_op id='s' operation='start' call-id='2' rc-code='0' op-status='0'/>";
+
+    /** Three nodes: a and b at site east, and c at site west. */
+    private static final class Cib {
+        private final StringBuilder resources = new StringBuilder();
+        private final StringBuilder constraints = new StringBuilder();
+        private final Map<String, String> history = new HashMap<>();
+        private final Map<String, String> transients = new HashMap<>();
+        private String options = "stonith-enabled=false";
+
+        void runs(String id, String node, String operations) {
+            history.merge(node, "<lrm_resource id='" + id + "'>" + operations + "</lrm_resource>", String::concat);
+        }
+
+        String xml() {
+            StringBuilder nodes = new StringBuilder();
+            StringBuilder status = new StringBuilder();
+            for (String node : List.of("a", "b", "c")) {
+                nodes.append("<node id='%s' uname='%s'>%s%s</node>"
+                        .formatted(
+                                node,
+                                node,
+                                set(
+                                        "instance_attributes",
+                                        node.equals("c") ? "site=west ping=20" : "site=east ping=100"),
+                                set("utilization", "cpu=2")));
+                status.append("""
+                        <node_state id='%s' in_ccm='1700000000' crmd='1700000000' join='member' expected='member'>
+                        <transient_attributes>%s</transient_attributes><lrm><lrm_resources>%s</lrm_resources></lrm></node_state>
+                        """.formatted(
+                                node,
+                                set("instance_attributes", transients.getOrDefault(node, "")),
+                                history.getOrDefault(node, "")));
+            }
+            return """
+                    <cib have-quorum='1' execution-date='1700000000'><configuration><crm_config>%s</crm_config><nodes>%s</nodes>
+                    <resources>%s</resources><constraints>%s</constraints></configuration><status>%s</status></cib>
+                    """.formatted(set("cluster_property_set", options), nodes, resources, constraints, status);
+        }
+    }
+
+    private final Cib cib = new Cib();
+
+    @Test
+    void whatRunsWithinItsRulesStays() {
+        cib.resources.append("<group id='g'>" + primitive("ip", "") + primitive("web", "") + "</group><clone id='cl'>"
+                + primitive("ping", "") + "</clone>");
+        cib.constraints.append("<rsc_order id='o' first='cl' then='g'/>");
+        List.of("ip", "web").forEach(id -> cib.runs(id, "c", START));
+        List.of("a", "b", "c").forEach(node -> cib.runs("ping:0", node, START));
+
+        Imported imported = imported();
+
+        assertThat(imported.decisions())
+                .hasSize(5)
+                .allMatch(each -> each.path("reason").asText().equals("adopted"));
+        assertThat(imported.steps()).contains("after: [ping]", "with: [{workload: ip}]", "ifNodeLost: fence");
+    }
+
+    @Test
+    void historyIsReplayedByCallIdAndAFinishedMigrationCountsAtItsTarget() {
+        cib.resources.append(primitive("vm", "") + primitive("off", "is-managed=false"));
+        cib.runs("vm", "a", START + "<lrm_rsc_op operation='migrate_to' migrate_target='c' call-id='3' rc-code='0'/>");
+        cib.runs("vm", "c", "<lrm_rsc_op operation='migrate_from' call-id='1' rc-code='0'/>");
+        cib.runs("off", "b", "<lrm_rsc_op operation='stop' call-id='10' rc-code='0'/>" + START);
+        cib.runs("gone", "b", START);
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("vm")).containsExactly("c");
+        assertThat(imported.nodesOf("off")).isEmpty();
+        assertThat(imported.nodesOf("gone")).isEmpty();
+        assertThat(imported.warnings()).contains("gone: it runs but is no longer configured");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            -INFINITY | <expression attribute='ping' operation='gt' value='50'/>               | c | require:
+            -INFINITY | <expression attribute='site' operation='eq' value='EAST'/>             | c | never: [a, b]
+            -5        | <expression attribute='site' operation='ne' value='west'/>             | c | never: [a, b]
+            5         | <expression attribute='site' operation='eq' value='west'/>             | c | where:
+            5         | <expression attribute='#uname' operation='eq' value='b'/>              | b | node: b
+            -INFINITY | <expression attribute='absent' operation='lt' value='1'/>              | a | require:
+            -INFINITY | <date_expression operation='lt' end='2023-11-14 23:00:00 +01:00'/>     | a | name: r
+            """)
+    void aRuleBecomesCelWhereCelAgrees(String score, String expression, String node, String written) {
+        cib.resources.append(primitive("r", ""));
+        cib.constraints.append("<rsc_location id='l' rsc-pattern='^[[:alpha:]]$'><rule id='x' score='" + score + "'>"
+                + expression + "</rule></rsc_location>");
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("r")).containsExactly(node);
+        assertThat(imported.steps()).contains(written);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, b", "99, a"})
+    void stickinessCancelsAFiniteBan(int stickiness, String node) {
+        cib.resources.append(primitive("r", "resource-stickiness=" + stickiness));
+        cib.constraints.append("<rsc_location id='l' rsc='r' node='b' score='-100'/>");
+        cib.runs("r", "b", START);
+
+        assertThat(imported().nodesOf("r")).containsExactly(node);
+    }
+
+    @Test
+    void theDependentOfAnAntiColocationGivesWayWhateverItsPriority() {
+        cib.options += " symmetric-cluster=false";
+        cib.resources.append(
+                "<template id='t' class='ocf' provider='x' type='Y'/><primitive id='primary' template='t'/>"
+                        + primitive("dependent", "priority=9"));
+        cib.constraints.append("""
+                <rsc_location id='l' node='b' score='0'><resource_set id='s'><resource_ref id='t'/><resource_ref id='dependent'/></resource_set></rsc_location>
+                <rsc_colocation id='c' rsc='dependent' with-rsc='primary' score='-INFINITY'/>""");
+        cib.runs("dependent", "b", START);
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("primary")).containsExactly("b");
+        assertThat(imported.nodesOf("dependent")).isEmpty();
+    }
+
+    @Test
+    void aColocationAgainstAnOrderIsTurnedRoundAndACycleIsCut() {
+        cib.resources.append(primitive("x", "") + primitive("y", ""));
+        cib.constraints.append("""
+                <rsc_order id='forth' first='x' then='y'/><rsc_order id='back' first='y' then='x'/>
+                <rsc_colocation id='tie' rsc='x' with-rsc='y' score='INFINITY'/><rsc_location id='l' rsc='y' node='c' score='1'/>""");
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("x")).isEqualTo(imported.nodesOf("y")).containsExactly("c");
+        assertThat(imported.warnings()).contains("back: it closes a cycle", "tie: it runs against an order");
+    }
+
+    @Test
+    void aPrimaryGoesToTheSiteWhereItsDependentMayRun() {
+        cib.resources.append(primitive("x", "") + primitive("y", ""));
+        cib.constraints.append("""
+                <rsc_colocation id='tie' rsc='y' with-rsc='x' node-attribute='site' score='INFINITY'/>
+                <rsc_location id='l' rsc='y'><rule id='r' score='-INFINITY'><expression attribute='site' operation='eq' value='east'/></rule></rsc_location>""");
+
+        assertThat(imported().nodesOf("y")).containsExactly("c");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10min, b", "1min, a"})
+    void aFailCountBansUntilItExpires(String timeout, String node) {
+        cib.resources.append(primitive("r", "migration-threshold=2 failure-timeout=" + timeout));
+        cib.runs("r", "a", START);
+        cib.transients.put(
+                "a", "fail-count-r#monitor_10000=1 fail-count-r#start_0=1 last-failure-r#start_0=1699999900");
+
+        assertThat(imported().nodesOf("r")).containsExactly(node);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"default, 3", "balanced, 0"})
+    void utilizationCountsOnlyUnderAStrategy(String strategy, int running) {
+        cib.options += " placement-strategy=" + strategy;
+        cib.resources.append("<clone id='c'><primitive id='r' class='lsb' type='x'>" + set("utilization", "cpu=3")
+                + "</primitive></clone>");
+
+        assertThat(imported().nodesOf("r")).hasSize(running);
+    }
+
+    @Test
+    void aUniqueCloneWithoutStickinessIsEvenedOut() {
+        cib.resources.append("<clone id='c'>"
+                + set("meta_attributes", "globally-unique=true clone-max=2 clone-node-max=2 resource-stickiness=0")
+                + primitive("r", "") + "</clone>");
+        List.of("r:0", "r:1").forEach(id -> cib.runs(id, "a", START));
+        cib.transients.put("b", "standby=on");
+
+        assertThat(imported().nodesOf("r")).containsExactly("a", "c");
+    }
+
+    @Test
+    void aSecretIsNamedButNotShownInTheWarning() {
+        cib.resources.append("<primitive id='db' class='ocf' provider='heartbeat' type='mysql'>"
+                + set("instance_attributes", "test_passwd=s3same") + "</primitive>");
+
+        assertThat(imported().warnings())
+                .contains("test_passwd of db: it looks like a secret")
+                .doesNotContain("s3same");
+    }
+
+    @Test
+    void aCompressedFileGivesTheSame(@TempDir Path directory) throws IOException {
+        cib.resources.append(primitive("r", ""));
+        Path file = directory.resolve("pe-input-1.bz2");
+        try (OutputStream out = new BZip2CompressorOutputStream(Files.newOutputStream(file))) {
+            out.write(cib.xml().getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertThat(Imported.of("", "pacemaker", file.toString())).isEqualTo(imported());
+    }
+
+    @Test
+    void noEntityIsRead(@TempDir Path directory) throws IOException {
+        Path other = Files.writeString(directory.resolve("other.txt"), "elsewhere");
+        String xml = "<!DOCTYPE cib [<!ENTITY e SYSTEM '" + other.toUri()
+                + "'>]><cib><configuration>&e;</configuration></cib>";
+
+        assertThat(Invocation.piping(xml, "import", "pacemaker", "-").exits(2).err())
+                .contains("line 1: a CIB has no DOCTYPE")
+                .hasLineCount(1);
+    }
+
+    private Imported imported() {
+        return Imported.of(cib.xml(), "pacemaker", "-");
+    }
+
+    private static String primitive(String id, String meta) {
+        return "<primitive id='" + id + "' class='ocf' provider='heartbeat' type='Dummy'>"
+                + set("meta_attributes", meta) + "</primitive>";
+    }
+
+    private static String set(String tag, String pairs) {
+        return "<" + tag + ">" + pairs.replaceAll("(\\S+)=(\\S+)", "<nvpair name='$1' value='$2'/>") + "</" + tag + ">";
+    }
+}
