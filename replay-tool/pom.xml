@@ -16,5 +16,12 @@
       <groupId>dev.berth</groupId>
       <artifactId>berth-scheduler-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-scheduler-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

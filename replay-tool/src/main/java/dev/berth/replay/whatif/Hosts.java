@@ -125,6 +125,10 @@ final class Hosts {
             } else if (event instanceof HostFact.StopConfirmed confirmed) {
                 copies.remove(confirmed.instance());
                 changed.accept(confirmed.instance());
+            } else if (event instanceof InstanceFact.Adopted adopted) {
+                // It may be told to stop before any start announces it.
+                copies.put(adopted.instance(), new Copy(adopted.node(), entry.timeMs(), State.RUNNING));
+                generations.put(adopted.instance(), entry.seq());
             } else if (event instanceof InstanceFact.Forgotten forgotten) {
                 generations.remove(forgotten.instance());
             } else if (event instanceof NodeFact fact) {

@@ -1,0 +1,204 @@
+package dev.berth.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.JournalWire;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.explain.Findings;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.history.Histories;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.history.Happening;
+import dev.berth.replay.history.History;
+import dev.berth.replay.journal.Cause;
+import dev.berth.replay.journal.FoldedPool;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.Moment;
+import dev.berth.replay.simulation.DecisionView;
+import dev.berth.replay.whatif.Assignment;
+import dev.berth.replay.whatif.Comparison;
+import dev.berth.replay.whatif.Supposition;
+import dev.berth.replay.whatif.WhatIf;
+import dev.berth.replay.why.Explanation;
+import dev.berth.replay.why.Lead;
+import dev.berth.replay.why.Question;
+import dev.berth.replay.why.Why;
+import dev.berth.schemas.avro.JournalEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Questions about seeded random histories. {@code -Dberth.replay.seeds=N} sets how many each profile plays. */
+class RandomHistoriesTest {
+    private static final int SEEDS = Integer.getInteger("berth.replay.seeds", 8);
+
+    private record Recorded(String name, List<Entry> entries, List<JournalEntry> records) implements Journal {
+        static Recorded of(String profile, long seed) {
+            List<Entry> entries = Histories.play(profile, seed);
+            return new Recorded(
+                    profile + " with seed " + seed,
+                    entries,
+                    entries.stream()
+                            .map(entry -> JournalWire.toAvro("default", entry, null))
+                            .toList());
+        }
+
+        @Override
+        public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
+            for (JournalEntry record : records) {
+                if (!reader.test(record)) {
+                    return;
+                }
+            }
+        }
+
+        Event event(long seq) {
+            return entries.get((int) seq - 1).event();
+        }
+    }
+
+    static List<String> profiles() {
+        return Histories.profiles();
+    }
+
+    private static void forEachSeed(String profile, Consumer<Recorded> check) {
+        for (long seed = 0; seed < SEEDS; seed++) {
+            Recorded history = Recorded.of(profile, seed);
+            try {
+                check.accept(history);
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError(history.name() + ": " + e, e);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void everyDecisionHasARootCauseAndScoresThatGiveItsNode(String profile) {
+        forEachSeed(
+                profile,
+                history -> Decided.among(history.entries()).forEach(decided -> {
+                    Decision decision = decided.decision();
+                    Explanation why = Why.explain(
+                            history,
+                            null,
+                            new Question(decision.workload(), null, new Moment.Seq(decided.seq()), null));
+                    String what = "#" + decided.seq() + " " + why.verdict() + " " + why.causes();
+
+                    assertThat(why.notes()).as(what).allMatch(note -> note.contains("paused"));
+                    assertThat(why.causes()).as(what).endsWith(why.cause());
+                    assertThat(why.cause().seq()).as(what).isLessThan(decided.seq());
+                    Input root = ((Event.Opened) history.event(why.cause().seq())).input();
+                    if (decision instanceof Decision.Wait) {
+                        assertThat(why.waiting()).as(what).isNotNull();
+                        return;
+                    }
+                    assertThat(why.decision()).as(what).isEqualTo(DecisionView.of(decided.seq(), decision));
+                    if (decision instanceof Decision.Stop stop) {
+                        assertThat(canCause(root, why.cause(), stop)).as(what).isTrue();
+                    } else if (decision instanceof Decision.Start start) {
+                        checkScores(why, start, what);
+                    }
+                }));
+    }
+
+    /** For the reasons that only one kind of input can give. */
+    private static boolean canCause(Input root, Cause cause, Decision.Stop stop) {
+        Request request = root instanceof Request it ? it : Request.withId("").build();
+        List<Ack> acks = root instanceof Ack ack ? List.of(ack) : request.acks();
+        boolean reported = acks.stream()
+                .anyMatch(it -> it.instance().equals(stop.instance()) && it.outcome() != Ack.Outcome.STARTED);
+        return switch (stop.reason()) {
+            case DRAINED ->
+                request.removeNodes().contains(stop.node())
+                        || request.nodes().stream().anyMatch(node -> node.name().equals(stop.node()));
+            case MANUAL -> !request.moves().isEmpty();
+            case REBALANCED -> request.rebalanceMaxMoves() != null;
+            case LOST -> root instanceof LivenessChange || request.fenced().contains(stop.node());
+            case FAILED -> reported;
+            case FINISHED -> reported || cause.kind() == Cause.Kind.TIMER;
+            default -> true;
+        };
+    }
+
+    private static void checkScores(Explanation why, Decision.Start start, String what) {
+        boolean scored = why.findings().stream().noneMatch(it -> it.figures() instanceof Findings.Settled);
+        if (start.from() != null && scored) {
+            assertThat(why.candidates()).as(what).isNotEmpty();
+        }
+        if (!why.candidates().isEmpty() && scored) {
+            Explanation.Scored chosen = why.candidates().get(0);
+            assertThat(chosen.node()).as(what).isEqualTo(start.node());
+            assertThat(why.candidates()).as(what).allMatch(it -> it.total() <= chosen.total() + Lead.TIE);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void aHistoryDecidedAgainUnchangedIsTheSame(String profile) {
+        forEachSeed(profile, history -> {
+            for (long from : List.of(0, history.entries().size() / 2)) {
+                Comparison same =
+                        WhatIf.of(history, null, new Supposition(new Moment.Seq(from), List.of(), Set.of(), List.of()));
+
+                assertThat(same.firstDifference()).isNull();
+                assertThat(same.notes()).isEmpty();
+                assertThat(same.whatIf()).isEqualTo(same.recorded());
+                List<WorkloadUse> workloads =
+                        FoldedPool.of(history, null).engine().status().workloads();
+                assertThat(same.running().keySet())
+                        .containsExactlyInAnyOrderElementsOf(Lists.transform(workloads, WorkloadUse::workload));
+                assertThat(same.whatIf().waiting()).isEqualTo(waiting(history));
+            }
+        });
+    }
+
+    private static long waiting(Recorded history) {
+        return FoldedPool.of(history, null).engine().entities().stream()
+                .filter(it ->
+                        it instanceof InstanceState instance && instance.seat().stage() == InstanceState.Stage.WAITING)
+                .count();
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void withEvictionsSwitchedOffThereAreNone(String profile) {
+        List<Assignment> set = Stream.of("preemption=false", "reclaim=false", "weighers={instances: 1}")
+                .map(Assignment::parse)
+                .toList();
+        forEachSeed(
+                profile,
+                history -> assertThat(WhatIf.of(history, null, new Supposition(null, set, Set.of(), List.of()))
+                                .whatIf()
+                                .evictions())
+                        .isZero());
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void aHistoryListsEachDecisionOnce(String profile) {
+        forEachSeed(profile, history -> {
+            List<Happening> lines = new ArrayList<>();
+            History.list(history, null, new History.Filter(null, null, Moment.START, Moment.END), lines::add);
+
+            int listed = lines.stream()
+                    .mapToInt(line -> line.stopped() != null ? 2 : line.workload() != null ? 1 : 0)
+                    .sum();
+            assertThat(listed).isEqualTo(Decided.among(history.entries()).size());
+        });
+    }
+}
