@@ -65,7 +65,8 @@ public final class Why {
         then = published == null
                 ? null
                 : new Reenactment(journal, inquiry.reading().pool(), published, inquiry.checkpoints());
-        placement = then == null || wait != null ? null : then.placement();
+        boolean stops = published != null && published.decision() instanceof Decision.Stop;
+        placement = then == null || stops ? null : then.placement();
         candidates = placement == null
                 ? List.of()
                 : placement.candidates().stream().map(Scored::of).toList();
