@@ -33,6 +33,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Tests are short-lived, so the optimizing compiler costs more than it saves. -->
     <test.jvm>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -319,6 +320,13 @@
       <properties>
         <build.folder>target/quick</build.folder>
         <maven.compiler.failOnWarning>false</maven.compiler.failOnWarning>
+      </properties>
+    </profile>
+    <!-- Adds the tests that are tagged long. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- Tests get Kafka and Confluent's Schema Registry from Testcontainers, in place of the embedded ones. -->
