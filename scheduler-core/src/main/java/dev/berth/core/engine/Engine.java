@@ -156,7 +156,7 @@ public final class Engine {
 
     /** With inherited priorities up to date, which folding leaves for later. */
     private Pool settled() {
-        passes.duties();
+        passes.settlePriorities();
         return pool;
     }
 }

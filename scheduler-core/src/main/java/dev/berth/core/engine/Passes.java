@@ -15,7 +15,9 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.queue.Priorities;
 import dev.berth.core.quota.Ledger;
+import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
 import dev.berth.core.state.Invariant;
 import dev.berth.core.state.Pool;
@@ -40,6 +42,9 @@ final class Passes {
     private @Nullable Duties duties;
     private @Nullable OpenPass open;
 
+    /** Whether folding keeps inherited priorities up to date. It does once somebody has needed them. */
+    private boolean foldsPriorities;
+
     Passes(Pool pool, @Nullable OpenPass open) {
         this.pool = pool;
         this.open = open;
@@ -56,8 +61,16 @@ final class Passes {
     Duties duties() {
         if (duties == null) {
             duties = new Duties(pool, chooser);
+            foldsPriorities = false;
         }
         return duties;
+    }
+
+    void settlePriorities() {
+        if (duties == null && !foldsPriorities) {
+            Priorities.update(Changes.everything(pool));
+            foldsPriorities = true;
+        }
     }
 
     void begin(Input input, long timeMs, long work, Consumer<Commit> out) {
@@ -134,7 +147,10 @@ final class Passes {
         duties = null;
         pool.advanceTo(entry.timeMs());
         pool.record(entry.event());
-        pool.commit();
+        Commit commit = pool.commit();
+        if (foldsPriorities) {
+            Priorities.update(Changes.of(commit, pool));
+        }
         if (!(entry.event() instanceof Fact)) {
             open = entry.event() instanceof Event.Opened ? new OpenPass(entry.seq(), Phase.DECIDING, 0) : null;
         }
