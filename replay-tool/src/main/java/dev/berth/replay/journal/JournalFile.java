@@ -81,7 +81,6 @@ public final class JournalFile implements Journal {
     }
 
     private void readFrom(@Nullable Mark from, Predicate<JournalEntry> reader) {
-        BerthSerdes.trustGeneratedClasses();
         try {
             checkIsContainer();
             try (SeekableFileInput input = new SeekableFileInput(path.toFile());
@@ -179,7 +178,7 @@ public final class JournalFile implements Journal {
     private DataFileReader<JournalEntry> open(SeekableFileInput input) {
         DataFileReader<JournalEntry> records;
         try {
-            records = new DataFileReader<>(input, new SpecificDatumReader<>(JournalEntry.class));
+            records = new DataFileReader<>(input, BerthSerdes.containerReader(JournalEntry.class));
         } catch (IOException | RuntimeException e) {
             throw new JournalException(damaged(0), e);
         }

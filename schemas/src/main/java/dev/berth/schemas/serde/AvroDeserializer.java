@@ -10,6 +10,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
@@ -23,13 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads either framing, and resolves the writer's version of the schema to the generated class. */
 final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T> {
-    private final SpecificData model;
+    private final FieldBudget model;
+    private final int maxBytes;
     private final Schema schema;
     private final Readers<Integer> readersById;
     private final Readers<UUID> readersByGuid;
 
-    AvroDeserializer(Class<T> type, RegistryClient registry) {
-        model = SpecificData.getForClass(type);
+    private record Reader<T>(Schema writer, DatumReader<T> whole) {}
+
+    AvroDeserializer(Class<T> type, RegistryClient registry, int maxBytes) {
+        this.maxBytes = maxBytes;
+        model = new FieldBudget(type, maxBytes);
         schema = model.getSchema(type);
         readersById = new Readers<>(registry::schema);
         readersByGuid = new Readers<>(registry::schema);
@@ -67,12 +73,32 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
         return decode(readersByGuid.get(new UUID(guid.getLong(1), guid.getLong(9))), value, 0);
     }
 
-    private T decode(DatumReader<T> reader, byte[] value, int offset) {
+    private T decode(Reader<T> reader, byte[] value, int offset) {
+        if (value.length <= maxBytes) {
+            try {
+                model.renew();
+                return read(reader.whole(), value, offset);
+            } catch (FieldBudget.SpentException e) {
+                throw oversized("With its defaults filled in, the value is past the limit of ", reader, value, offset);
+            }
+        }
+        throw oversized("The value has " + value.length + " bytes, and the limit is ", reader, value, offset);
+    }
+
+    private OversizedRecordException oversized(String lead, Reader<T> reader, byte[] value, int offset) {
+        DatumReader<GenericRecord> texts =
+                new GenericDatumReader<>(reader.writer(), OversizedRecordException.textsOf(schema));
+        return new OversizedRecordException(lead + maxBytes + " bytes.", read(texts, value, offset));
+    }
+
+    private <R> R read(DatumReader<R> reader, byte[] value, int offset) {
         // Over an array, unlike a stream, Avro checks each declared length against what is left before it allocates.
         BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
-        T record;
+        R record;
         try {
             record = reader.read(null, new CountCheckingDecoder(decoder));
+        } catch (FieldBudget.SpentException e) {
+            throw e;
         } catch (EOFException | IndexOutOfBoundsException e) {
             throw new UndecodableRecordException(
                     "The value is truncated: its " + value.length + " bytes end before the " + schema.getName()
@@ -94,17 +120,18 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
 
     /** One reader for each writer's schema, shared by all threads. */
     private final class Readers<K> {
-        private final Map<K, DatumReader<T>> known = new ConcurrentHashMap<>();
+        private final Map<K, Reader<T>> known = new ConcurrentHashMap<>();
         private final Function<K, Schema> lookUp;
 
         Readers(Function<K, Schema> lookUp) {
             this.lookUp = lookUp;
         }
 
-        DatumReader<T> get(K key) {
-            DatumReader<T> reader = known.get(key);
+        Reader<T> get(K key) {
+            Reader<T> reader = known.get(key);
             if (reader == null) {
-                reader = new SpecificDatumReader<>(writerSchema(key), schema, model);
+                Schema writer = writerSchema(key);
+ reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model));
                 known.put(key, reader);
             }
             return reader;

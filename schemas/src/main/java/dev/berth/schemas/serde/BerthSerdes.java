@@ -3,6 +3,7 @@ package dev.berth.schemas.serde;
 import dev.berth.schemas.registry.RegistryClient;
 import java.util.Map;
 import org.apache.avro.generic.GenericContainer;
+import org.apache.avro.io.DatumReader;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -19,9 +20,16 @@ public final class BerthSerdes {
     /** The setting that names a {@link Serde} class to use in place of the built-in one. */
     public static final String VALUE_SERDE = "berth.value.serde";
 
+    /**
+     * The setting that bounds the values which the built-in serde reads, as sent or with their defaults filled in. Past
+     * it, reading ends early with an {@link OversizedRecordException}.
+     */
+    public static final String MAX_VALUE_BYTES = "berth.value.max.bytes";
+
     private static final String AUTO_REGISTER = "auto.register.schemas";
     private static final ConfigDef DEFINITION = new ConfigDef()
             .define(VALUE_SERDE, ConfigDef.Type.STRING, "", Importance.LOW, "Another serde class.")
+            .define(MAX_VALUE_BYTES, ConfigDef.Type.INT, Integer.MAX_VALUE, ConfigDef.Range.atLeast(1), Importance.LOW, "The largest value that is read.")
             .define(
                     AUTO_REGISTER,
                     ConfigDef.Type.BOOLEAN,
@@ -49,7 +57,13 @@ public final class BerthSerdes {
         RegistryClient registry = new RegistryClient(settings);
         return Serdes.serdeFrom(
                 new AvroSerializer<>(type, registry, config.getBoolean(AUTO_REGISTER)),
-                new AvroDeserializer<>(type, registry));
+                new AvroDeserializer<>(type, registry, config.getInt(MAX_VALUE_BYTES)));
+    }
+
+    /** A reader for an Avro container file. Unlike Avro's own, it reads the lists of a writer that knew fewer fields. */
+    public static <T extends SpecificRecord> DatumReader<T> containerReader(Class<T> type) {
+        trustGeneratedClasses();
+        return new ContainerReader<>(type);
     }
 
     /**
@@ -62,7 +76,7 @@ public final class BerthSerdes {
 
     /**
      * Lets Avro instantiate Berth's generated classes, besides whatever it trusts already. {@link #forValue} does this;
-     * call it before reading Avro in any other way, as from a container file.
+     * call it before reading Avro in any other way.
      */
     public static synchronized void trustGeneratedClasses() {
         if (!trusted) {

@@ -9,13 +9,16 @@ import org.apache.avro.util.Utf8;
 
 /**
  * Avro 1.12.2 checks an array's count against the bytes that are left, but sizes the elements by the reader's schema, and
- * so rejects valid records from a writer with fewer fields. This hides the bytes left from it, and asks for one an element.
+ * so rejects valid records from a writer with fewer fields. This hides the bytes left from it, and asks for one an element,
+ * over the whole value: elements that take no bytes could otherwise be declared again and again.
  */
 final class CountCheckingDecoder extends Decoder {
     private final BinaryDecoder in;
+    private long elementsLeft;
 
     CountCheckingDecoder(BinaryDecoder in) {
         this.in = in;
+        this.elementsLeft = in.remainingBytes();
     }
 
     @Override
@@ -105,7 +108,7 @@ final class CountCheckingDecoder extends Decoder {
 
     @Override
     public long skipArray() throws IOException {
-        return in.skipArray();
+        return checked(in.skipArray());
     }
 
     @Override
@@ -120,11 +123,12 @@ final class CountCheckingDecoder extends Decoder {
 
     @Override
     public long skipMap() throws IOException {
-        return in.skipMap();
+        return checked(in.skipMap());
     }
 
     private long checked(long count) throws EOFException {
-        if (count > in.remainingBytes()) {
+        elementsLeft -= count;
+        if (elementsLeft < 0 || count > in.remainingBytes()) {
             throw new EOFException();
         }
         return count;

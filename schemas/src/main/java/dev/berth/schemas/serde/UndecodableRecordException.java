@@ -4,7 +4,7 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /** The record itself is at fault, so reading it again cannot help. The message is one printable line. */
-public final class UndecodableRecordException extends SerializationException {
+public sealed class UndecodableRecordException extends SerializationException permits OversizedRecordException {
     UndecodableRecordException(String message) {
         this(message, null);
     }

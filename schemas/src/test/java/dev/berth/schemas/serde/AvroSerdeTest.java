@@ -8,8 +8,10 @@ import dev.berth.schemas.avro.sample.Parcel;
 import dev.berth.schemas.avro.sample.Receipt;
 import dev.berth.schemas.avro.sample.Size;
 import dev.berth.schemas.registry.CannedRegistry;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,13 +20,18 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,6 +41,16 @@ class AvroSerdeTest {
     }
 
     private static final String TOPIC = "parcels";
+    private static final Schema SLIM_REQUEST = SchemaBuilder.record("dev.berth.schemas.avro.Request")
+            .fields()
+            .name("workloads")
+            .type(Schema.createArray(SchemaBuilder.record("dev.berth.schemas.avro.Workload")
+                    .fields()
+                    .requiredString("name")
+                    .endRecord()))
+            .noDefault()
+            .requiredString("id")
+            .endRecord();
     private static final String HEADER = "__value_schema_id";
     private static final String PREFIX = "00 00000107";
     private static final String BARE_PARCEL = "0261 04 02 00 00 00 00";
@@ -83,26 +100,61 @@ class AvroSerdeTest {
 
     @Test
     void readsAListWhoseWriterKnowsFewerOfItsElementsFields() {
-        Schema workload = SchemaBuilder.record("dev.berth.schemas.avro.Workload")
-                .fields()
-                .requiredString("name")
-                .endRecord();
-        registry.serve(
-                "/schemas/ids/5",
-                SchemaBuilder.record("dev.berth.schemas.avro.Request")
-                        .fields()
-                        .name("workloads")
-                        .type(Schema.createArray(workload))
-                        .noDefault()
-                        .endRecord());
-
-        Request request = BerthSerdes.forValue(Request.class, Map.of(BerthSerdes.REGISTRY_URL, registry.url()))
-                .deserializer()
-                .deserialize(TOPIC, hex("00 00000005 02 0261 00"));
+        Request request = slimRequests(1000).deserialize(TOPIC, hex("00 00000005 02 0261 00 0272"));
 
         assertThat(request.getWorkloads())
                 .extracting(it -> it.getName() + " " + it.getRetries())
                 .containsExactly("a 10");
+    }
+
+    @Test
+    void readsSuchAListFromAContainerFile(@TempDir Path directory) throws IOException {
+        File file = directory.resolve("old.avro").toFile();
+        try (var writer = new DataFileWriter<>(new GenericDatumWriter<>()).create(SLIM_REQUEST, file)) {
+            writer.appendEncoded(ByteBuffer.wrap(hex("02 0261 00 0272")));
+        }
+
+        try (var reader = new DataFileReader<>(file, BerthSerdes.containerReader(Request.class))) {
+            assertThat(reader.next().getWorkloads()).hasSize(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, 'The value has 109 bytes, and the limit is 100 bytes.'", "1000, With its defaults filled in"})
+    void aValuePastTheLimitGivesOnlyItsTexts(int limit, String message) {
+        Deserializer<Request> requests = slimRequests(limit);
+
+        assertThatThrownBy(() -> requests.deserialize(TOPIC, hex("00 00000005 64" + "0261".repeat(50) + "00 0272")))
+                .hasMessageStartingWith(message)
+                .isInstanceOfSatisfying(OversizedRecordException.class, oversized -> {
+                    assertThat(oversized.text("id")).contains("r");
+                    assertThat(oversized.text("pool")).contains("default");
+                    assertThat(oversized.text("note")).isEmpty();
+                });
+        assertThat(requests.deserialize(TOPIC, hex("00 00000005 02 0261 00 0272")).getId()).isEqualTo("r");
+    }
+
+    @Test
+    void elementsThatTakeNoBytesCannotBeDeclaredWithoutEnd() {
+        registry.serve(
+                "/schemas/ids/6",
+                SchemaBuilder.record("dev.berth.schemas.avro.Request")
+                        .fields()
+                        .name("unknown")
+                        .type(Schema.createArray(Schema.create(Schema.Type.NULL)))
+                        .noDefault()
+                        .endRecord());
+
+        assertThatThrownBy(() -> slimRequests(1000).deserialize(TOPIC, hex("00 00000006 0a 08 06 04 02 00")))
+                .hasMessageContaining("truncated");
+    }
+
+    private Deserializer<Request> slimRequests(int limit) {
+        registry.serve("/schemas/ids/5", SLIM_REQUEST);
+        return BerthSerdes.forValue(
+                        Request.class,
+                        Map.of(BerthSerdes.REGISTRY_URL, registry.url(), BerthSerdes.MAX_VALUE_BYTES, limit))
+                .deserializer();
     }
 
     @Test
