@@ -55,7 +55,8 @@ public final class Berth {
             MinimizeCommand.class,
             ReportCommand.class,
             VerifyCommand.class,
-            ExportCommand.class);
+            ExportCommand.class,
+            DeadLettersCommand.class);
 
     private final Terminal terminal;
 
