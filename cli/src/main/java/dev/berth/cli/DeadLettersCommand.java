@@ -75,7 +75,8 @@ final class DeadLettersCommand extends Subcommand {
         List<Letter> letters = latest(options.connection());
         letters.forEach(json ? terminal::json : letter -> print(terminal, letter));
         if (total > letters.size()) {
-            terminal.note("berth: these are the latest " + letters.size() + " of " + total + ". Raise --last for more.");
+            terminal.note(
+                    "berth: these are the latest " + letters.size() + " of " + total + ". Raise --last for more.");
         } else if (!json) {
             terminal.print(Line.of(Style.STRONG, Figures.count(total, "dead letter") + "."));
         }

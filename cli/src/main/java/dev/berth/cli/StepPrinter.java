@@ -27,6 +27,7 @@ final class StepPrinter {
     private int checked;
     private int failed;
     private int refused;
+    private int faults;
 
     StepPrinter(Terminal terminal, boolean json, boolean quiet) {
         this.terminal = terminal;
@@ -40,7 +41,8 @@ final class StepPrinter {
         warnings += report.warnings().size();
         checked += expectChecked ? 1 : 0;
         failed += report.failures().isEmpty() ? 0 : 1;
-        refused += !report.ok() && report.failures().isEmpty() ? 1 : 0;
+        faults += report.fault() == null ? 0 : 1;
+        refused += !report.ok() && report.failures().isEmpty() && report.fault() == null ? 1 : 0;
         report.decisions().forEach(decision -> decisions.merge(decision.action(), 1, Integer::sum));
         if (quiet && report.ok()) {
             return;
@@ -55,7 +57,7 @@ final class StepPrinter {
 
     /** Prints the summary, and says whether any step was a finding. */
     ExitCode finish() {
-        boolean ok = failed == 0 && refused == 0;
+        boolean ok = failed == 0 && refused == 0 && faults == 0;
         if (!json) {
             if (!quiet && steps > 0) {
                 terminal.blankLine();
@@ -85,6 +87,8 @@ final class StepPrinter {
                     report.ok() ? Style.WARNING : Style.BAD,
                     "refused",
                     report.refused() + (report.ok() ? " (as expected)" : ""));
+        } else if (report.fault() != null) {
+            labelled(Style.BAD, "fault", report.fault());
         } else if (report.decisions().isEmpty()) {
             terminal.print(Line.of(Style.FAINT, "  no decisions"));
         }
@@ -95,6 +99,9 @@ final class StepPrinter {
     private void noteFindings(StepReport report) {
         if (!report.ok() && report.refused() != null) {
             terminal.note(place(report) + " was refused: " + report.refused());
+        }
+        if (report.fault() != null) {
+            terminal.note(place(report) + " met a fault: " + report.fault());
         }
         report.failures().forEach(failure -> terminal.note(place(report) + " failed expect." + failure));
     }
@@ -137,6 +144,9 @@ final class StepPrinter {
         }
         if (refused > 0) {
             summary.append(" " + Figures.count(refused, "step") + " refused.");
+        }
+        if (faults > 0) {
+            summary.append(" " + Figures.count(faults, "step") + " met a fault.");
         }
         return summary.toString();
     }

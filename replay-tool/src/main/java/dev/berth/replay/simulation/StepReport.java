@@ -2,6 +2,7 @@ package dev.berth.replay.simulation;
 
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Outcome;
+import dev.berth.core.fact.Event;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  * What {@code simulate} and {@code apply} print for a step.
  *
  * @param id null unless the step gives one and is well-formed
+ * @param refused why the step changed nothing
+ * @param fault why the scheduler gave the step up, and how much of it stands
  * @param failures each part of its {@code expect} that does not hold
- * @param ok false if it has failures, or was refused without expecting to be
+ * @param ok false if it has failures or a fault, or was refused without expecting to be
  */
 public record StepReport(
         String file,
@@ -19,6 +22,7 @@ public record StepReport(
         String pool,
         @Nullable String id,
         @Nullable String refused,
+        @Nullable String fault,
         List<String> warnings,
         List<Group> groups,
         List<DecisionView> decisions,
@@ -29,13 +33,15 @@ public record StepReport(
 
     /** Takes no notice of the step's {@code expect}. */
     public static StepReport of(Step step, Outcome outcome) {
+        boolean failed = outcome.verdict() == Event.Verdict.FAILED;
         return new StepReport(
                 step.file(),
                 step.number(),
                 step.line(),
                 outcome.pool(),
                 step.body() instanceof Step.Valid valid && valid.idGiven() ? outcome.id() : null,
-                outcome.refusal(),
+                failed ? null : outcome.refusal(),
+                failed ? outcome.refusal() : null,
                 outcome.warnings(),
                 outcome.groups().stream()
                         .map(it -> new Group(it.name(), it.key(), it.quota(), it.inUse(), it.waiting()))
@@ -66,10 +72,11 @@ public record StepReport(
                 pool,
                 id,
                 refused,
+                fault,
                 warnings,
                 groups,
                 decisions,
                 found,
-                found.isEmpty() && (refused == null || refusalExpected));
+                found.isEmpty() && fault == null && (refused == null || refusalExpected));
     }
 }

@@ -43,7 +43,8 @@ public final class TopicSnapshot {
             read(
                     reader,
                     pool == null ? partitions : List.of(TopicReader.ofPool(pool, partitions)),
-                    record -> (pool != null && !pool.equals(record.key())) || taker.test(reader.decode(record, values)));
+                    record ->
+                            (pool != null && !pool.equals(record.key())) || taker.test(reader.decode(record, values)));
         }
     }
 
@@ -68,7 +69,8 @@ public final class TopicSnapshot {
         return keys;
     }
 
-    private void read(TopicReader reader, List<TopicPartition> wanted, Predicate<ConsumerRecord<String, byte[]>> taker) {
+    private void read(
+            TopicReader reader, List<TopicPartition> wanted, Predicate<ConsumerRecord<String, byte[]>> taker) {
         for (TopicPartition partition : wanted) {
             long end = ends.getOrDefault(partition, 0L);
             reader.readFromStart(partition);

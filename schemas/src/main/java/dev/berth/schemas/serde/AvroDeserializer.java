@@ -15,7 +15,6 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.header.Header;
@@ -131,7 +130,7 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
             Reader<T> reader = known.get(key);
             if (reader == null) {
                 Schema writer = writerSchema(key);
- reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model));
+                reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model));
                 known.put(key, reader);
             }
             return reader;

@@ -29,7 +29,13 @@ public final class BerthSerdes {
     private static final String AUTO_REGISTER = "auto.register.schemas";
     private static final ConfigDef DEFINITION = new ConfigDef()
             .define(VALUE_SERDE, ConfigDef.Type.STRING, "", Importance.LOW, "Another serde class.")
-            .define(MAX_VALUE_BYTES, ConfigDef.Type.INT, Integer.MAX_VALUE, ConfigDef.Range.atLeast(1), Importance.LOW, "The largest value that is read.")
+            .define(
+                    MAX_VALUE_BYTES,
+                    ConfigDef.Type.INT,
+                    Integer.MAX_VALUE,
+                    ConfigDef.Range.atLeast(1),
+                    Importance.LOW,
+                    "The largest value that is read.")
             .define(
                     AUTO_REGISTER,
                     ConfigDef.Type.BOOLEAN,

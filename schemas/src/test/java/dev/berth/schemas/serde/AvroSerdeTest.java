@@ -131,7 +131,9 @@ class AvroSerdeTest {
                     assertThat(oversized.text("pool")).contains("default");
                     assertThat(oversized.text("note")).isEmpty();
                 });
-        assertThat(requests.deserialize(TOPIC, hex("00 00000005 02 0261 00 0272")).getId()).isEqualTo("r");
+        assertThat(requests.deserialize(TOPIC, hex("00 00000005 02 0261 00 0272"))
+                        .getId())
+                .isEqualTo("r");
     }
 
     @Test
