@@ -13,6 +13,7 @@ import dev.berth.schemas.avro.Input;
 import dev.berth.schemas.avro.InputKind;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
+import dev.berth.streams.monitor.Monitor;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -29,11 +30,13 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
 
     private final Topics topics;
     private final Codecs codecs;
+    private final Monitor monitor;
     private @Nullable CommitPacer pacer;
 
-    InputDecoder(Topics topics, Codecs codecs) {
+    InputDecoder(Topics topics, Codecs codecs, Monitor monitor) {
         this.topics = topics;
         this.codecs = codecs;
+        this.monitor = monitor;
     }
 
     @Override
@@ -65,14 +68,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         } catch (SchedulerException stopping) {
             throw stopping;
         } catch (RuntimeException e) {
-            context()
-                    .forward(
-                            DeadLetter.of(
-                                    record,
-                                    source,
-                                    String.valueOf(e.getMessage()),
-                                    context().currentSystemTimeMs()),
-                            SchedulerTopology.DEAD_LETTERS);
+            setAside(record, source, String.valueOf(e.getMessage()));
             return;
         }
         byte[] value = codecs.routed.write(input);
@@ -81,14 +77,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
             refuse(input, "with its defaults filled in, " + tooLarge(value.length));
             value = codecs.routed.write(input);
         } else if (value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
-            context()
-                    .forward(
-                            DeadLetter.of(
-                                    record,
-                                    source,
-                                    "The value has " + value.length + " bytes, and " + LIMIT + ".",
-                                    context().currentSystemTimeMs()),
-                            SchedulerTopology.DEAD_LETTERS);
+            setAside(record, source, "The value has " + value.length + " bytes, and " + LIMIT + ".");
             return;
         }
         context()
@@ -98,6 +87,14 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
                                 value,
                                 context().currentSystemTimeMs()),
                         SchedulerTopology.BY_POOL);
+    }
+
+    private void setAside(Record<byte[], byte[]> record, Source source, String cause) {
+        context()
+                .forward(
+                        DeadLetter.of(record, source, cause, context().currentSystemTimeMs()),
+                        SchedulerTopology.DEAD_LETTERS);
+        monitor.deadLetters(source.getTopic()).increment();
     }
 
     private RoutedInput decode(Record<byte[], byte[]> record, Source source) {

@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Longs;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
@@ -22,6 +23,8 @@ import dev.berth.schemas.avro.JournalRange;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
 import dev.berth.schemas.registry.RegistryException;
+import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.PoolMonitor;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,6 +39,7 @@ final class Pool {
     private final Slicer slicer;
     private final Inbox inbox;
     private final LeaseKeeper leases;
+    private final PoolMonitor monitor;
     private final Backoff ticks = new Backoff();
     private final Backoff livenessChanges = new Backoff();
     private Engine engine;
@@ -43,13 +47,14 @@ final class Pool {
 
     private record Pass(Input input, @Nullable Source source) {}
 
-    Pool(String name, PoolStorage storage, Slicer slicer, long nowMs) {
+    Pool(String name, PoolStorage storage, Slicer slicer, Monitor process, long nowMs) {
         this.name = name;
         this.storage = storage;
         this.slicer = slicer;
         this.inbox = storage.inbox(name);
         this.engine = storage.restore(name);
         this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
+        this.monitor = process.watch(name, engine, nowMs);
         if (engine.head().open() != null) {
             RoutedInput first = inbox.first();
             open = new Pass(InputWire.input(first.getInput()), first.getSource());
@@ -58,7 +63,11 @@ final class Pool {
 
     /** When it next needs a turn. */
     long dueMs() {
-        return inbox.isEmpty() ? Math.min(leases.markerDueMs(), Math.min(livenessMs(), timerMs())) : 0;
+        return inbox.isEmpty() ? Longs.min(leases.markerDueMs(), livenessMs(), timerMs(), monitor.dueMs()) : 0;
+    }
+
+    void stop() {
+        monitor.close();
     }
 
     void offer(RoutedInput input, long nowMs) {
@@ -79,6 +88,7 @@ final class Pool {
 
     /** Does one slice at most. */
     void takeTurn(long nowMs) {
+        monitor.refreshIfDue(engine, nowMs);
         if (leases.markerDueMs() <= nowMs) {
             storage.sendMarker(leases.nextMarker(nowMs));
         }
@@ -172,10 +182,14 @@ final class Pool {
         Batch batch = storage.batch(name, nowMs);
         batch.addResults(ResultWire.parts(outcome, source, 0));
         batch.write();
+        if (outcome.refusal() != null) {
+            monitor.countRefusal();
+        }
     }
 
     /** Says whether the pass is closed. */
     private boolean slice(Pass pass, long nowMs) {
+        long startNanos = System.nanoTime();
         Head head = engine.head();
         long firstSeq = head.open() == null ? head.seq() + 1 : head.open().inputSeq();
         Slice slice;
@@ -201,6 +215,7 @@ final class Pool {
         }
         batch.write();
         leases.follow(slice, engine, nowMs);
+        monitor.follow(slice, System.nanoTime() - startNanos, engine, nowMs);
         inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
         open = slice.done() ? null : pass;
         if (slice.done()) {

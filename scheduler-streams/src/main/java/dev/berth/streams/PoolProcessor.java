@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.streams.monitor.Monitor;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -18,22 +19,28 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
     private final Codecs codecs;
     private final Slicer slicer;
     private final Duration round;
+    private final Monitor monitor;
     private @Nullable Rota rota;
 
-    PoolProcessor(Codecs codecs) {
-        this(codecs, Slicer.ofWork(SLICE_WORK), ROUND);
+    PoolProcessor(Codecs codecs, Monitor monitor) {
+        this(codecs, Slicer.ofWork(SLICE_WORK), ROUND, monitor);
+    }
+
+    PoolProcessor(Codecs codecs, Slicer slicer, Duration round) {
+        this(codecs, slicer, round, new Monitor());
     }
 
     /** No slice begins once a round has lasted {@code round}. That changes when things are decided, and never what. */
-    PoolProcessor(Codecs codecs, Slicer slicer, Duration round) {
+    PoolProcessor(Codecs codecs, Slicer slicer, Duration round, Monitor monitor) {
         this.codecs = codecs;
         this.slicer = slicer;
         this.round = round;
+        this.monitor = monitor;
     }
 
     @Override
     public void init(ProcessorContext<String, byte[]> context) {
-        rota = new Rota(context, new PoolStorage(context, codecs), slicer, round);
+        rota = new Rota(context, new PoolStorage(context, codecs), slicer, round, monitor);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.streams.monitor.Monitor;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -14,16 +15,18 @@ final class Rota {
     private final CommitPacer pacer;
     private final PoolStorage storage;
     private final Slicer slicer;
+    private final Monitor monitor;
     private final long roundNanos;
     private final Alarm alarm;
     private final Map<String, Pool> pools = new HashMap<>();
     private final Set<Pool> queue = new LinkedHashSet<>();
 
-    Rota(ProcessingContext context, PoolStorage storage, Slicer slicer, Duration round) {
+    Rota(ProcessingContext context, PoolStorage storage, Slicer slicer, Duration round, Monitor monitor) {
         this.context = context;
         this.pacer = new CommitPacer(context);
         this.storage = storage;
         this.slicer = slicer;
+        this.monitor = monitor;
         this.roundNanos = round.toNanos();
         this.alarm = new Alarm(context, this::runRound);
         storage.poolNames().forEach(this::pool);
@@ -44,10 +47,12 @@ final class Rota {
     void stop() {
         alarm.cancel();
         pacer.stop();
+        pools.values().forEach(Pool::stop);
     }
 
     private Pool pool(String name) {
-        return pools.computeIfAbsent(name, absent -> new Pool(name, storage, slicer, context.currentSystemTimeMs()));
+        return pools.computeIfAbsent(
+                name, absent -> new Pool(name, storage, slicer, monitor, context.currentSystemTimeMs()));
     }
 
     private void runRound(long nowMs) {

@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import dev.berth.client.topics.Connection;
+import dev.berth.streams.monitor.Monitor;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -22,6 +23,7 @@ public final class SchedulerService implements AutoCloseable {
     private final CountDownLatch readyOrEnded = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicReference<@Nullable SchedulerException> failure = new AtomicReference<>();
+    private final Monitor monitor = new Monitor();
     private final HealthServer http;
     private volatile @Nullable KafkaStreams streams;
     private volatile boolean closing;
@@ -89,12 +91,13 @@ public final class SchedulerService implements AutoCloseable {
 
     private void run(SchedulerSettings settings) {
         Connection connection = settings.connection();
-        Properties config = StreamsSettings.of(settings);
+        Properties config = StreamsSettings.of(settings, settings.httpHost() + ":" + http.port());
         Codecs codecs = new Codecs(connection, retry);
         int partitions = TopicSetup.run(connection);
         codecs.prepare();
         KafkaStreams created = create(
-                SchedulerTopology.build(connection.topics(), partitions, codecs, () -> new PoolProcessor(codecs)),
+                SchedulerTopology.build(
+                        connection.topics(), partitions, codecs, monitor, () -> new PoolProcessor(codecs, monitor)),
                 config,
                 settings.stateDirectory());
         streams = created;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Partitions;
 import dev.berth.client.topics.Topics;
+import dev.berth.streams.monitor.Monitor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,6 +48,15 @@ final class SchedulerTopology {
 
     static Topology build(
             Topics topics, int partitions, Codecs codecs, ProcessorSupplier<String, byte[], String, byte[]> pools) {
+        return build(topics, partitions, codecs, new Monitor(), pools);
+    }
+
+    static Topology build(
+            Topics topics,
+            int partitions,
+            Codecs codecs,
+            Monitor monitor,
+            ProcessorSupplier<String, byte[], String, byte[]> pools) {
         Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
         Partitioner byNode = (key, headers, count) ->
                 Set.of(Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
@@ -60,7 +70,7 @@ final class SchedulerTopology {
                                 // The default extractor stops the application at a record without a timestamp.
                                 .withTimestampExtractor((record, partitionTime) -> Math.max(0, record.timestamp()))
                                 .withName("sources"))
-                .process(() -> new InputDecoder(topics, codecs), Named.as(DECODE))
+                .process(() -> new InputDecoder(topics, codecs, monitor), Named.as(DECODE))
                 .selectKey((pool, value) -> new String(pool, UTF_8), Named.as(BY_POOL))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(REPARTITION)

@@ -16,7 +16,8 @@ import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
 final class StreamsSettings {
     private StreamsSettings() {}
 
-    static Properties of(SchedulerSettings settings) {
+    /** @param httpAddress where the other schedulers ask this one about its pools, as host:port */
+    static Properties of(SchedulerSettings settings, String httpAddress) {
         Connection connection = settings.connection();
         Properties config = new Properties();
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * CommitPacer.LONGEST_WAIT_MS);
@@ -32,6 +33,7 @@ final class StreamsSettings {
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
         // With a lasting identity, a process that was killed takes its seat back without waiting out its session.
         config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, identity(settings.stateDirectory()));
+        config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, httpAddress);
 
         config.putAll(connection.adminConfig());
 

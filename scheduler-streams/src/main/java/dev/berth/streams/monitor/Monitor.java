@@ -1,0 +1,40 @@
+package dev.berth.streams.monitor;
+
+import dev.berth.core.engine.Engine;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** What one process's stream threads leave for other threads to read. */
+public final class Monitor {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final ConcurrentNavigableMap<String, PoolMonitor> pools = new ConcurrentSkipListMap<>();
+
+    /** For the thread that has just taken the pool on. It closes the answer when it gives the pool up. */
+    public PoolMonitor watch(String pool, Engine engine, long nowMs) {
+        PoolMonitor watch = new PoolMonitor(new PoolMeters(registry, pool), closed -> pools.remove(pool, closed));
+        watch.begin(engine, nowMs);
+        pools.put(pool, watch);
+        return watch;
+    }
+
+    public Counter deadLetters(String sourceTopic) {
+        return Counter.builder("berth.dead.letters")
+                .description("Records that were set aside")
+                .tag("topic", sourceTopic)
+                .register(registry);
+    }
+
+    /** The pools that this process decides, by name. */
+    public NavigableMap<String, PoolMonitor> pools() {
+        return Collections.unmodifiableNavigableMap(pools);
+    }
+
+    public PrometheusMeterRegistry registry() {
+        return registry;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.berth.streams.monitor;
+
+import com.google.common.collect.EvictingQueue;
+import dev.berth.client.wire.Decided;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.Slice;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.report.GroupUse;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a pool's stores do not say: its counters, its groups' standing, why its workloads wait, and its latest
+ * decisions. Any thread may call {@link #groups}, {@link #waiters} and {@link #latest}, and only the pool's the rest.
+ */
+public final class PoolMonitor {
+    private static final Logger LOG = LoggerFactory.getLogger(PoolMonitor.class);
+    private static final int DECISIONS_KEPT = 100;
+    private static final long REFRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+    /** The pause after a refresh is so many times its length, which keeps it to a hundredth of the thread's time. */
+    private static final int PAUSE_FACTOR = 100;
+
+    private static final long LONGEST_PAUSE_MS = 1_000;
+
+    private final PoolMeters meters;
+    private final Consumer<PoolMonitor> onClose;
+    private final Waiters waiters = new Waiters();
+    private final Queue<Decided> latest = EvictingQueue.create(DECISIONS_KEPT);
+    private volatile Groups groups = new Groups(0, List.of());
+    private boolean stale;
+    private long notBeforeMs;
+    private long passNanos;
+
+    /** As they stood at the entry {@code seq}. */
+    public record Groups(long seq, List<GroupUse> groups) {}
+
+    PoolMonitor(PoolMeters meters, Consumer<PoolMonitor> onClose) {
+        this.meters = meters;
+        this.onClose = onClose;
+    }
+
+    public Groups groups() {
+        return groups;
+    }
+
+    public NavigableMap<String, Waiter> waiters() {
+        return waiters.byName();
+    }
+
+    /** Oldest first. */
+    public List<Decided> latest() {
+        synchronized (latest) {
+            return List.copyOf(latest);
+        }
+    }
+
+    /** Keeps up with a slice that has been written, and that took {@code nanos}. */
+    public void follow(Slice slice, long nanos, Engine engine, long nowMs) {
+        markWaiting(slice.written());
+        for (Entity entity : slice.deleted()) {
+            if (entity instanceof InstanceState instance) {
+                waiters.mark(instance.id(), false);
+            }
+        }
+        for (Entry entry : slice.entries()) {
+            if (entry.event() instanceof Decision decision) {
+                note(new Decided(entry.seq(), entry.timeMs(), decision));
+            } else if (entry.event() instanceof Event.Closed closed) {
+                meters.count(closed.verdict());
+            }
+        }
+        passNanos += nanos;
+        if (slice.done()) {
+            meters.timePass(passNanos);
+            passNanos = 0;
+        }
+        changed(engine, nowMs);
+    }
+
+    /** For a request that was refused before it reached the engine. */
+    public void countRefusal() {
+        meters.count(Event.Verdict.REFUSED);
+    }
+
+    /** When {@link #refreshIfDue} next has something to do. */
+    public long dueMs() {
+        return stale ? notBeforeMs : Long.MAX_VALUE;
+    }
+
+    public void refreshIfDue(Engine engine, long nowMs) {
+        if (dueMs() > nowMs || engine.head().open() != null) {
+            return;
+        }
+        long startNanos = System.nanoTime();
+        try {
+            groups = new Groups(engine.head().seq(), engine.groups());
+            long askingNanos = System.nanoTime();
+            while (waiters.anyInDoubt() && System.nanoTime() - askingNanos < REFRESH_NANOS) {
+                waiters.askNext(engine);
+            }
+            stale = waiters.anyInDoubt();
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("Cannot bring a pool's groups and reasons to wait up to date. It goes on deciding.", e);
+            stale = false;
+        }
+        long pauseMs = TimeUnit.NANOSECONDS.toMillis((System.nanoTime() - startNanos) * PAUSE_FACTOR);
+        notBeforeMs = nowMs + Math.min(pauseMs, LONGEST_PAUSE_MS);
+    }
+
+    public void close() {
+        onClose.accept(this);
+        meters.remove();
+    }
+
+    void begin(Engine engine, long nowMs) {
+        markWaiting(engine.entities());
+        changed(engine, nowMs);
+    }
+
+    private void changed(Engine engine, long nowMs) {
+        stale = true;
+        waiters.doubtAll();
+        refreshIfDue(engine, nowMs);
+    }
+
+    private void markWaiting(List<Entity> entities) {
+        for (Entity entity : entities) {
+            if (entity instanceof InstanceState instance) {
+                waiters.mark(instance.id(), instance.seat().stage() == InstanceState.Stage.WAITING);
+            }
+        }
+    }
+
+    private void note(Decided decided) {
+        meters.count(decided.decision());
+        if (decided.decision() instanceof Decision.Wait wait) {
+            waiters.hear(wait);
+        }
+        synchronized (latest) {
+            latest.add(decided);
+        }
+    }
+}
