@@ -50,7 +50,7 @@ public final class HistoryText {
     private static Style style(Happening.Action action) {
         return switch (action) {
             case START, MOVE, RESTART -> Style.GOOD;
-            case STOP, REFUSED -> Style.BAD;
+            case STOP, REFUSED, FAULT -> Style.BAD;
             case WAIT, WARNING, INPUT -> Style.WARNING;
         };
     }

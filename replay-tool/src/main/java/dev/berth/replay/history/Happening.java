@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seq for a move or a restart, that of the start that completes it
  * @param stopped when the stop of such a move or restart was published
- * @param text of a warning or a refusal
+ * @param text of a warning, a refusal or a fault
  * @param cause the input at the root of it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -46,7 +46,9 @@ public record Happening(
         /** An input that led to no line of its own. */
         INPUT,
         WARNING,
-        REFUSED
+        REFUSED,
+        /** The scheduler gave the input up, and what is listed before this stands. */
+        FAULT
     }
 
     static Happening of(Published published, long timeMs) {

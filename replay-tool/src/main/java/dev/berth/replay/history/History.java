@@ -92,7 +92,9 @@ public final class History {
             } else if (entry.event() instanceof PoolFact.Warned warned) {
                 lines.add(Happening.of(Happening.Action.WARNING, entry, warned.text(), Cause.of(pass)));
             } else if (entry.event() instanceof Event.Closed closed && closed.cause() != null) {
-                lines.add(Happening.of(Happening.Action.REFUSED, entry, closed.cause(), Cause.of(pass)));
+                Happening.Action action =
+                        closed.verdict() == Event.Verdict.FAILED ? Happening.Action.FAULT : Happening.Action.REFUSED;
+                lines.add(Happening.of(action, entry, closed.cause(), Cause.of(pass)));
             }
         }
         if (filter.since().isReachedBy(pass)) {

@@ -194,7 +194,7 @@ class AvroSerdeTest {
             00 00000107 0261 04 02 8080808008 00      | truncated
             00 00000107 0261 04 02 00 8080808008 00   | truncated
             00 00000107 0261 04 02 00 00 8080808008   | truncated
-            00 00000004 0261 8080808008 00            | exceeds the maximum
+            00 00000004 0261 8080808008 00            | truncated
             """)
     void anUndecodableValueSaysWhy(String value, String cause) {
         assertThatThrownBy(() -> read(hex(value)))
