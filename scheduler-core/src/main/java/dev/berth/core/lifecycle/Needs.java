@@ -57,7 +57,7 @@ public final class Needs implements Duty {
         }
     }
 
-    /** A placement breaks only a {@code with} on labels, and only as one of the first with those labels. */
+    /** A placement breaks only a {@code with} on labels, and only as one of the first with those labels. A gang comes all at once. */
     private static boolean breaksNothing(Instance instance) {
         if (!instance.isPlaced()) {
             return instance.isWaiting() && instance.state().seat().node() == null;
@@ -68,7 +68,7 @@ public final class Needs implements Duty {
                                 && instance.state().restart() == null)
                 && instance.workload().selectedBy().stream()
                         .allMatch(selector -> selector.isByName()
-                                || instance.workload().placedCount() > 1
+                                || (instance.workload().placedCount() > 1 && !instance.workload().spec().gang())
                                 || selector.members().stream()
                                                 .filter(member -> member.placedCount() > 0)
                                                 .limit(3)
@@ -104,7 +104,7 @@ public final class Needs implements Duty {
             return instance.leave(Reason.INELIGIBLE, broken.rule().workload());
         }
         boolean running = instance.staysPut()
-                ? instance.state().restart() == null
+                ? instance.restart() == null
                 : instance.isPutOff() && instance.movesByChoice();
         for (Tally tally : doubtful) {
             if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
