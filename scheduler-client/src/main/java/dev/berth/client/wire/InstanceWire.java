@@ -58,6 +58,7 @@ final class InstanceWire {
                 state.past().lastNode(),
                 state.past().capsWaived(),
                 state.past().mayStillRun(),
+                state.past().unconfirmed(),
                 state.past().failures(),
                 state.past().runDigest());
     }
@@ -103,6 +104,7 @@ final class InstanceWire {
                         avro.getLastNode(),
                         avro.getCapsWaived(),
                         avro.getMayStillRun(),
+                        avro.getUnconfirmed(),
                         avro.getFailures(),
                         avro.getLastRunDigest()));
     }

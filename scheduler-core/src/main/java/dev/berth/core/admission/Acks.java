@@ -50,7 +50,11 @@ final class Acks {
         boolean over = copy.condition().isOver();
         switch (ack.outcome()) {
             case STARTED ->
-                recordIf(copy.condition().awaitsAck(), new HostFact.StartConfirmed(instance.id(), copy.node()));
+                recordIf(
+                        copy.condition().awaitsAck()
+                                || (copy.condition() == InstanceState.Condition.RUNNING
+                                        && instance.state().past().unconfirmed()),
+                        new HostFact.StartConfirmed(instance.id(), copy.node()));
             case STUCK -> stuck(instance, !over);
             case STOPPED -> recordIf(instance.isStuck(), new HostFact.Ended(instance.id(), copy.node(), Reason.FAILED));
             case FINISHED, FAILED ->

@@ -23,6 +23,7 @@ import dev.berth.core.move.Preferring;
 import dev.berth.core.move.Rebalancing;
 import dev.berth.core.move.Regathering;
 import dev.berth.core.move.Rerouting;
+import dev.berth.core.move.Retractions;
 import dev.berth.core.move.SecondThoughts;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.publish.Deadlocks;
@@ -76,6 +77,7 @@ final class Duties {
                 new Departures(pool),
                 new Partings(pool),
                 Needs.beforeServing(pool),
+                new Retractions(pool),
                 // The queue.
                 new Serving(pool, chooser),
                 Needs.afterServing(pool),

@@ -103,8 +103,12 @@ public record InstanceState(
     public record Remnant(
             String node, long generation, long sinceMs, long fenceEpoch, boolean stuck, boolean overdue) {}
 
-    /** A move is put off until it is {@code released}. */
-    public record Cause(Reason reason, @Nullable String workload, long seq, boolean released) {}
+    /** A move is put off until it is {@code released}, and so is a restart that came due while its node was lost. */
+    public record Cause(Reason reason, @Nullable String workload, long seq, boolean released) {
+        public Cause asReleased() {
+            return new Cause(reason, workload, seq, true);
+        }
+    }
 
     /** A live move carries over {@code sinceMs}, when the old copy started. */
     public record Handover(Reason reason, String from, boolean live, long sinceMs) {}
@@ -122,15 +126,29 @@ public record InstanceState(
      * @param lastNode where it last ran
      * @param capsWaived a service's instance has had no place since its node was drained or lost
      * @param mayStillRun it was given up for lost on {@code lastNode}, and is adopted if that returns first
+     * @param unconfirmed it is taken to run on {@code lastNode}, but its host has yet to say so
      * @param runDigest what its last copy ran, which an adoption or a live move carries on
      */
     public record Past(
-            @Nullable String lastNode, boolean capsWaived, boolean mayStillRun, int failures, long runDigest) {
-        public static final Past NONE = new Past(null, false, false, 0, 0);
+            @Nullable String lastNode,
+            boolean capsWaived,
+            boolean mayStillRun,
+            boolean unconfirmed,
+            int failures,
+            long runDigest) {
+        public static final Past NONE = new Past(null, false, false, false, 0, 0);
 
         public Past withFailures(int count) {
-            return new Past(lastNode, capsWaived, mayStillRun, count, runDigest);
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, runDigest);
         }
+
+        public Past withUnconfirmed(boolean next) {
+            return new Past(lastNode, capsWaived, mayStillRun, next, failures, runDigest);
+        }
+    }
+
+    public boolean isStuck() {
+        return remnant != null ? remnant.stuck() : copy != null && copy.condition() == Condition.STUCK;
     }
 
     public InstanceState withSeat(Seat next, @Nullable Cause nextDeparture, @Nullable Handover nextHandover) {

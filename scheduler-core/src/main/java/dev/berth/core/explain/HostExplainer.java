@@ -38,6 +38,7 @@ final class HostExplainer {
             return "the " + action + " of " + instance + " on " + node + " waits "
                     + switch (cause) {
                         case FROZEN -> "for a thaw";
+                        case LOST -> "until that node returns, or the instance may be replaced";
                         case PACED ->
                             blockers.isEmpty()
                                     ? "until what it runs after is running"
@@ -50,6 +51,7 @@ final class HostExplainer {
                             "for what it runs after to be confirmed running"
                                     + (blockers.isEmpty() ? "" : ": " + others);
                         case APART -> "for " + others + ", which it must be apart from, to be confirmed stopped";
+                        case MAX_PER_NODE -> "for " + others + " to be confirmed stopped, as maxPerNode allows no more";
                         case GANG -> "for " + others + ", as a gang starts together";
                         case COUNTER -> "for a counter that " + others + " still holds";
                     };
@@ -180,13 +182,17 @@ final class HostExplainer {
         List<Finding> findings = new ArrayList<>();
         Hindrance hindrance = hindrances.of(instance);
         if (hindrance != null) {
-            boolean stops = instance.copy() != null;
+            boolean stops = instance.causeOfStop() != null;
             findings.add(new Withheld(
                     instance.toString(),
                     stops ? "stop" : "start",
-                    (stops ? instance.host() : instance.node()).name(),
+                    (instance.copy() != null ? instance.host() : instance.node()).name(),
                     hindrance.kind(),
                     names(hindrance.blockers().get())));
+        } else if (instance.owesRestart()
+                || (Pacing.isPending(instance) && instance.host().health().isLost())) {
+            findings.add(new Withheld(
+                    instance.toString(), "restart", instance.host().name(), Hindrance.Kind.LOST, List.of()));
         } else if (Pacing.isPending(instance)) {
             findings.add(new Withheld(
                     instance.toString(),

@@ -23,6 +23,6 @@ public sealed interface HostFact extends Fact {
     /** A job's instance has used up its retries, and leaves the queue. */
     record GivenUp(InstanceId instance) implements HostFact {}
 
-    /** Its move may begin, as {@code maxUnavailable} allows. */
+    /** Its move may begin, as {@code maxUnavailable} allows, or the restart that waited for its node to return. */
     record Released(InstanceId instance) implements HostFact {}
 }

@@ -4,8 +4,8 @@ package dev.berth.core.fact;
 public enum Reason {
     REQUESTED,
     FINISHED,
-    DRAINED,
     LOST,
+    DRAINED,
     INELIGIBLE,
     FAILED,
     DEPENDENCY,

@@ -13,6 +13,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 
@@ -52,6 +53,8 @@ public final class Outcomes implements Duty {
     private void act(Instance instance, Condition condition) {
         Workload workload = instance.workload();
         int failures = instance.state().past().failures();
+        Reason reason = condition == Condition.LOST ? Reason.LOST : Reason.FAILED;
+        InstanceState.Cause pending = instance.causeOfStop();
         if (workload.isJob() && condition == Condition.FINISHED) {
             takeOff(instance, Reason.FINISHED);
         } else if (workload.isJob()
@@ -62,16 +65,17 @@ public final class Outcomes implements Duty {
             pool.record(new PoolFact.Warned(
                     "job " + instance.id() + " is given up after " + Figures.count(failures, "failure")
                             + ", the last on " + instance.host() + "; clear lets it try again"));
-        } else if (instance.staysPut()) {
-            Reason reason = condition == Condition.LOST ? Reason.LOST : Reason.FAILED;
-            boolean banned = condition == Condition.FAILED
-                    && workload.state().isBannedFrom(instance.node().name());
-            if (banned || (instance.node().health().isLost() && condition != Condition.STUCK)) {
-                takeOff(instance, reason);
-            } else if (instance.state().restart() == null) {
-                pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
-            }
+        } else if (instance.staysPut() && mustLeave(instance, condition)) {
+            takeOff(instance, reason);
+        } else if (pending == null || instance.endOutranks(pending.reason())) {
+            pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
         }
+    }
+
+    private static boolean mustLeave(Instance instance, Condition condition) {
+        Node node = instance.node();
+        return (condition == Condition.FAILED && instance.workload().state().isBannedFrom(node.name()))
+                || (node.health().isLost() && condition != Condition.STUCK);
     }
 
     private void takeOff(Instance instance, Reason reason) {

@@ -74,7 +74,8 @@ public final class Pacing implements Duty {
             for (Instance instance : pending.getOrDefault(workload, Collections.emptyNavigableSet())) {
                 if (released.size() == BATCH
                         || instance.isFixed()
-                        || instance.host().mode() == NodeMode.FROZEN) {
+                        || instance.host().mode() == NodeMode.FROZEN
+                        || instance.host().health().isLost()) {
                     continue;
                 }
                 List<Instance> targets = instance.staysPut() ? List.of() : Followers.leavingTargets(pool, instance);

@@ -6,13 +6,14 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
-/** Adopts an instance that was given up for lost and still waits when its node returns. */
+/** When a lost node returns, adopts what was given up there and still waits, and lets the restarts that it missed begin. */
 public final class Returns implements Duty {
     private final Pool pool;
     private final SetMultimap<String, Instance> byNode = LinkedHashMultimap.create();
@@ -24,7 +25,7 @@ public final class Returns implements Duty {
 
     @Override
     public void notice(Changes changes) {
-        agenda.addIf(changes.instances(), Returns::mayStillRun);
+        agenda.addIf(changes.instances(), instance -> mayStillRun(instance) || instance.owesRestart());
         if (!byNode.isEmpty()) {
             changes.nodes().forEach(node -> agenda.addIf(byNode.removeAll(node.name()), Returns::mayStillRun));
         }
@@ -37,6 +38,11 @@ public final class Returns implements Duty {
     @Override
     public boolean step() {
         return agenda.step(instance -> {
+            if (instance.owesRestart()
+                    && instance.keepsCopy()
+                    && !instance.host().health().isLost()) {
+                pool.record(new HostFact.Released(instance.id()));
+            }
             if (!mayStillRun(instance) || instance.workload().spec().frozen()) {
                 return false;
             }

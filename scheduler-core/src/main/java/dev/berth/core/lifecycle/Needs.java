@@ -68,7 +68,8 @@ public final class Needs implements Duty {
                                 && instance.state().restart() == null)
                 && instance.workload().selectedBy().stream()
                         .allMatch(selector -> selector.isByName()
-                                || (instance.workload().placedCount() > 1 && !instance.workload().spec().gang())
+                                || (instance.workload().placedCount() > 1
+                                        && !instance.workload().spec().gang())
                                 || selector.members().stream()
                                                 .filter(member -> member.placedCount() > 0)
                                                 .limit(3)
@@ -103,9 +104,8 @@ public final class Needs implements Duty {
         if (broken != null && left == null && WithRule.anyPlaced(broken)) {
             return instance.leave(Reason.INELIGIBLE, broken.rule().workload());
         }
-        boolean running = instance.staysPut()
-                ? instance.restart() == null
-                : instance.isPutOff() && instance.movesByChoice();
+        boolean running =
+                instance.staysPut() ? instance.restart() == null : instance.isPutOff() && instance.movesByChoice();
         for (Tally tally : doubtful) {
             if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
                 return instance.leave(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Marks the instances that must restart because what they run after has a break. */
+/** Marks the instances that must restart because what they run after has a break. One on a lost node does so if that returns. */
 public final class Restarts implements Duty {
     private final Pool pool;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
@@ -41,7 +41,7 @@ public final class Restarts implements Duty {
                     .toList();
             List<Fact> due = new ArrayList<>();
             for (Instance instance : doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
-                if (due.size() < BATCH && instance.keepsCopy() && !instance.isFixed()) {
+                if (due.size() < BATCH && instance.keepsCopy() && !instance.isFrozen() && !instance.owesRestart()) {
                     doubtful.stream()
                             .filter(tally -> !tally.holdsAt(instance.host().slot()))
                             .findFirst()

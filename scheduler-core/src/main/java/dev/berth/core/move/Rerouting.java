@@ -63,7 +63,7 @@ public final class Rerouting implements Duty {
         return instance.node().confirms()
                 && IntStream.range(0, demand.size())
                         .mapToObj(demand::column)
-                        .anyMatch(column -> column.lingering(slot) > 0 && column.free(slot) < column.lingering(slot));
+                        .anyMatch(column -> column.isContended(slot));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.StuckRivalRule;
@@ -77,7 +78,7 @@ public final class SecondThoughts implements Duty {
         if (instance.isMigrating()) {
             return node.health().fenced();
         }
-        if (hasLostItsCause(instance) || hasStuckRival(instance)) {
+        if (hasLostItsCause(instance) || hasStuckRival(instance) || MaxPerNodeRule.isCrowdedOut(instance)) {
             return true;
         }
         return !pool.nodes().isActive(node.slot())

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
+import dev.berth.core.eviction.Preemption;
+import dev.berth.core.eviction.Protection;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Changes;
@@ -19,7 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** When moves wait only for each other, makes a live one ordinary or, failing that, lets one begin past {@code maxUnavailable}. */
+/**
+ * When moves wait only for each other, makes a live one ordinary or, failing that, lets one begin past
+ * {@code maxUnavailable}. So does a move that waits only for stuck copies, if it would be preempted were it to stay.
+ */
 public final class Deadlocks implements Duty {
     private final Pool pool;
     private final Hindrances hindrances;
@@ -61,9 +66,29 @@ public final class Deadlocks implements Duty {
         }
         Optional<Instance> paced = suspects.stream()
                 .filter(instance -> instance.isPutOff() && waitsForItself(instance))
-                .findFirst();
+                .findFirst()
+                .or(() -> suspects.stream().filter(this::blocksPreemptorForGood).min(Instance.JUNIOR_FIRST));
         paced.ifPresent(instance -> pool.record(new HostFact.Released(instance.id())));
         return paced.isPresent();
+    }
+
+    private boolean blocksPreemptorForGood(Instance instance) {
+        if (!pool.policy().preemption() || !pool.census().anyIsStuck() || !instance.isPutOff()) {
+            return false;
+        }
+        Hindrance hindrance = requireNonNull(hindrances.of(instance));
+        return hindrance.kind() == Hindrance.Kind.PACED
+                && hindrance.blockers().get().stream().filter(Instance::isStuck).count()
+                        >= instance.workload().spec().recovery().maxUnavailable()
+                && instance.host().residents().stream()
+                        .anyMatch(newcomer ->
+                                mayPreempt(newcomer, instance) && Vacancies.needsRoomOf(newcomer, instance));
+    }
+
+    private boolean mayPreempt(Instance newcomer, Instance victim) {
+        return newcomer.copy() == null
+                && new Preemption(pool, newcomer).lenderOf(victim.workload()) != null
+                && new Protection(newcomer).of(victim) == null;
     }
 
     private static List<Instance> suspects(Workload workload) {

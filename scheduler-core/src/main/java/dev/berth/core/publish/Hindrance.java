@@ -16,6 +16,7 @@ public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Objec
 
     public enum Kind {
         FROZEN,
+        LOST,
         PACED,
         TARGET,
         DEPENDENTS,
@@ -23,6 +24,7 @@ public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Objec
         ROOM,
         AFTER,
         APART,
+        MAX_PER_NODE,
         COUNTER,
         GANG
     }

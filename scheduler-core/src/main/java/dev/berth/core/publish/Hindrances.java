@@ -2,16 +2,11 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.lifecycle.Followers;
 import dev.berth.core.model.Affinity;
-import dev.berth.core.model.Dependency;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.publish.Hindrance.Kind;
-import dev.berth.core.rule.ApartRule;
 import dev.berth.core.rule.Tally;
-import dev.berth.core.state.Column;
-import dev.berth.core.state.Demand;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -19,8 +14,6 @@ import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -29,16 +22,18 @@ import org.jspecify.annotations.Nullable;
 /** What hosts must have done before a stop or a start may be published. On nodes that confirm nothing, this only sets their order. */
 public final class Hindrances {
     private final Pool pool;
+    private final Vacancies vacancies;
+    private final Confirmations confirmations;
 
     public Hindrances(Pool pool) {
         this.pool = pool;
+        vacancies = new Vacancies(pool);
+        confirmations = new Confirmations(pool);
     }
 
     /** For its next decision. Null if it has none, or nothing stands in its way. */
     public @Nullable Hindrance of(Instance instance) {
-        return instance.causeOfStop() != null
-                ? toStop(instance)
-                : instance.isPlaced() && instance.copy() == null ? toStart(instance) : null;
+        return instance.causeOfStop() != null ? toStop(instance) : instance.isStartDue() ? toStart(instance) : null;
     }
 
     @Nullable
@@ -47,11 +42,13 @@ public final class Hindrances {
             return Hindrance.of(Kind.FROZEN);
         }
         if (instance.isPutOff()) {
-            return new Hindrance(Kind.PACED, () -> aheadOf(instance), List.of());
+            return instance.host().health().isLost()
+                    ? Hindrance.of(Kind.LOST)
+                    : new Hindrance(Kind.PACED, () -> aheadOf(instance), List.of());
         }
         if (instance.isPlaced() && !instance.staysPut()) {
             for (Instance target : Followers.leavingTargets(pool, instance)) {
-                Hindrance way = target.movesLive() && !target.isPutOff() ? wayInto(target) : null;
+                Hindrance way = target.movesLive() && !target.isPutOff() ? vacancies.wayInto(target) : null;
                 if (way != null) {
                     return new Hindrance(
                             Kind.TARGET,
@@ -60,7 +57,7 @@ public final class Hindrances {
                 }
             }
         }
-        Hindrance way = instance.movesLive() ? wayInto(instance) : null;
+        Hindrance way = instance.movesLive() ? vacancies.wayInto(instance) : null;
         return way != null ? way : dependents(instance);
     }
 
@@ -103,14 +100,17 @@ public final class Hindrances {
 
     @Nullable
     Hindrance toStart(Instance instance) {
+        if (instance.copy() != null) {
+            return confirmations.toAnnounce(instance);
+        }
         if (instance.remnant() != null) {
             return Hindrance.of(Kind.OLD_COPY);
         }
         if (instance.isFrozen()) {
             return Hindrance.of(Kind.FROZEN);
         }
-        Hindrance hindrance = instance.isMigrating() ? null : wayInto(instance);
-        hindrance = hindrance != null ? hindrance : unconfirmed(instance);
+        Hindrance hindrance = instance.isMigrating() ? null : vacancies.wayInto(instance);
+        hindrance = hindrance != null ? hindrance : confirmations.toStart(instance);
         hindrance = hindrance != null ? hindrance : restOfGang(instance);
         return hindrance != null || instance.isMigrating() ? hindrance : counters(instance);
     }
@@ -123,10 +123,7 @@ public final class Hindrances {
         }
         Instance blocker = pool.nodes().withLingering().stream()
                 .flatMap(node -> node.residents().stream())
-                .filter(other -> other.workload() == gang
-                        && other.copy() == null
-                        && other.state().handover() == null
-                        && wayInto(other) != null)
+                .filter(other -> other.workload() == gang && other.isUnbegun() && vacancies.wayInto(other) != null)
                 .min(Instance.STABLE_ORDER)
                 .orElse(null);
         return blocker == null
@@ -136,105 +133,9 @@ public final class Hindrances {
                         () -> List.of(blocker),
                         List.of(
                                 blocker,
-                                requireNonNull(wayInto(blocker)).wakers().get(0)));
-    }
-
-    /** What must leave its node first. */
-    private @Nullable Hindrance wayInto(Instance instance) {
-        if (pool.nodes().withLingering().isEmpty()) {
-            return null;
-        }
-        Node node = instance.node();
-        if (lacksRoom(instance, node)) {
-            return new Hindrance(
-                    Kind.ROOM,
-                    () -> node.lingering().stream()
-                            .filter(Instance::occupiesHost)
-                            .sorted(Instance.STABLE_ORDER)
-                            .toList(),
-                    List.of(node));
-        }
-        ApartRule apart = ApartRule.prepare(pool, instance.workload());
-        Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
-        return rival == null ? null : new Hindrance(Kind.APART, () -> List.of(rival), List.of(rival));
-    }
-
-    private static boolean lacksRoom(Instance instance, Node node) {
-        Demand demand = instance.workload().demand();
-        for (int i = 0; i < demand.size(); i++) {
-            Column column = demand.column(i);
-            if (column.lingering(node.slot()) > 0 && column.free(node.slot()) < column.lingering(node.slot())) {
-                // Of what is placed there, the others that have not begun do not count yet.
-                long unbegun = node.residents().stream()
-                        .filter(other -> other != instance
-                                && !other.staysPut()
-                                && !other.isMigrating()
-                                && !other.isRestartingInPlace()
-                                && !(other.remnant() != null && other.host() == node))
-                        .mapToLong(other -> other.workload().demand().of(column))
-                        .sum();
-                if (column.free(node.slot()) + unbegun < column.lingering(node.slot())) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    private @Nullable Hindrance unconfirmed(Instance instance) {
-        Workload workload = instance.workload();
-        for (Dependency entry : workload.spec().after()) {
-            long confirmed = 0;
-            List<Object> wakers = new ArrayList<>();
-            List<Supplier<Stream<Instance>>> counted = new ArrayList<>();
-            for (String name : new LinkedHashSet<>(entry.workloads())) {
-                Workload target = pool.workload(name);
-                Affinity with = Tally.hardWith(workload, name);
-                if (workload.state().sawFinish().containsKey(name)) {
-                    confirmed += workload.state().sawFinish().get(name);
-                } else if (target != null && !target.isJob()) {
-                    Supplier<Stream<Instance>> instances = () -> instancesThatCount(target, with, instance.node());
-                    confirmed += instances
-                            .get()
-                            .filter(other -> isConfirmed(other, with != null))
-                            .limit(entry.count())
-                            .count();
-                    wakers.add(with != null && with.by() == null ? instance.node() : target);
-                    counted.add(instances);
-                }
-            }
-            if (confirmed < entry.count()) {
-                return new Hindrance(
-                        Kind.AFTER,
-                        () -> counted.stream()
-                                .flatMap(Supplier::get)
-                                .filter(other -> !isConfirmed(other, true))
-                                .sorted(Instance.STABLE_ORDER)
-                                .toList(),
-                        wakers);
-            }
-        }
-        return null;
-    }
-
-    private Stream<Instance> instancesThatCount(Workload target, @Nullable Affinity with, Node node) {
-        if (with != null && with.by() == null) {
-            return node.residents().stream().filter(other -> other.workload() == target);
-        }
-        Domains domains = with == null ? slot -> 1 : pool.nodes().domains(with.by());
-        return target.instances()
-                .filter(other -> other.isPlaced() && domains.of(other.node().slot()) == domains.of(node.slot()));
-    }
-
-    /** Where it must be beside its dependent, one that is still on its way there does not count. */
-    private static boolean isConfirmed(Instance target, boolean beside) {
-        InstanceState.Copy copy = target.copy();
-        return target.runsThroughout()
-                && (copy == null || !target.host().health().isLost())
-                && (!beside
-                        || (copy != null
-                                && target.staysPut()
-                                && !copy.condition().awaitsAck()));
+                                requireNonNull(vacancies.wayInto(blocker))
+                                        .wakers()
+                                        .get(0)));
     }
 
     private @Nullable Hindrance counters(Instance instance) {

@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
-import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Followers;
-import dev.berth.core.model.Recovery;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
@@ -29,8 +27,7 @@ public final class StopsAndStarts implements Duty {
         this.pool = pool;
         Hindrances hindrances = new Hindrances(pool);
         this.stops = new Outbox(StopsAndStarts::stopKey, hindrances::toStop);
-        this.starts = new Outbox(
-                StopsAndStarts::startKey, instance -> instance.copy() != null ? null : hindrances.toStart(instance));
+        this.starts = new Outbox(StopsAndStarts::startKey, hindrances::toStart);
     }
 
     private static long stopKey(Instance instance) {
@@ -39,24 +36,7 @@ public final class StopsAndStarts implements Duty {
     }
 
     private static long startKey(Instance instance) {
-        InstanceState.Copy copy = instance.copy();
-        boolean due = copy == null
-                ? instance.isPlaced()
-                : (instance.staysPut() || instance.isPutOff())
-                        && instance.keepsCopy()
-                        && mustBeAnnounced(instance, copy);
-        return due ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
-    }
-
-    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. */
-    private static boolean mustBeAnnounced(Instance instance, InstanceState.Copy copy) {
-        Node host = instance.host();
-        return copy.condition() == Condition.ADOPTED
-                || (host.epoch() != 0 && !host.health().isLost() && copy.fenceEpoch() != fenceEpoch(instance, host));
-    }
-
-    private static long fenceEpoch(Instance instance, Node node) {
-        return instance.workload().spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? node.epoch() : 0;
+        return instance.isStartDue() ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
     }
 
     @Override
@@ -132,6 +112,6 @@ public final class StopsAndStarts implements Duty {
                 instance.isMigrating(),
                 spec.demand(),
                 spec.run(),
-                fenceEpoch(instance, node));
+                instance.fenceEpochOn(node));
     }
 }

@@ -108,6 +108,16 @@ public final class Ledger {
         return firstPassed(charge, counted);
     }
 
+    /** Whether one of its counters is past its maximum already. */
+    public boolean isOverdrawn(Charge charge) {
+        return charge.counters().dimensions().stream().anyMatch(counter -> {
+            Total total = counted.get(counter);
+            return charge.counters().of(counter) > 0
+                    && total != null
+                    && total.exceeds(policy.counters().of(counter));
+        });
+    }
+
     private @Nullable String firstPassed(Charge charge, Map<String, Total> totals) {
         for (String counter : charge.counters().dimensions()) {
             long amount = charge.counters().of(counter);

@@ -89,7 +89,7 @@ public final class Changes {
         workloads.add(instance.workload());
         noteHosts(before, pool);
         noteHosts(after, pool);
-        if (after != null && isStuck(after) != (before != null && isStuck(before))) {
+        if (after != null && after.isStuck() != (before != null && before.isStuck())) {
             // Who may run beside it has changed.
             redefine(instance.workload());
         }
@@ -142,13 +142,7 @@ public final class Changes {
                 || !Objects.equals(before.departure(), after.departure())
                 || !Objects.equals(before.handover(), after.handover())
                 || (after.copy() != null && after.copy().condition().isOver())
-                || (after.remnant() != null && after.remnant().stuck());
-    }
-
-    private static boolean isStuck(InstanceState state) {
-        return state.remnant() != null
-                ? state.remnant().stuck()
-                : state.copy() != null && state.copy().condition() == InstanceState.Condition.STUCK;
+                || after.isStuck();
     }
 
     private void noteHosts(@Nullable InstanceState state, Pool pool) {

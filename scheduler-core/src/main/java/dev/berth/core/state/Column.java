@@ -51,6 +51,11 @@ public final class Column {
         return lingering[slot];
     }
 
+    /** Whether what is placed on the node fits only once some of what lingers there has gone. */
+    public boolean isContended(int slot) {
+        return lingering[slot] > 0 && free(slot) < lingering[slot];
+    }
+
     void linger(int slot, long amount) {
         lingering[slot] += amount;
     }

@@ -38,15 +38,19 @@ final class CopyApplier {
             pool.replace(
                     old,
                     old.withCopies(
-                            new Copy(
-                                    start.node(),
-                                    pool.seq(),
-                                    adopted ? pool.timeMs() : known.sinceMs(),
-                                    digest,
-                                    adopted ? Condition.RUNNING : known.condition(),
-                                    start.fenceEpoch(),
-                                    known.overdue()),
-                            null));
+                                    new Copy(
+                                            start.node(),
+                                            pool.seq(),
+                                            adopted ? pool.timeMs() : known.sinceMs(),
+                                            digest,
+                                            adopted ? Condition.RUNNING : known.condition(),
+                                            start.fenceEpoch(),
+                                            known.overdue()),
+                                    null)
+                            // Its agent may have stopped it when the last epoch ended.
+                            .withPast(old.past()
+                                    .withUnconfirmed(
+                                            old.past().unconfirmed() || (!adopted && start.fenceEpoch() != 0))));
             return;
         }
         Handover handover = old.handover();
@@ -74,7 +78,7 @@ final class CopyApplier {
                         null,
                         condition == Condition.ARRIVING ? handover : null,
                         orderKept(instance),
-                        new Past(start.node(), false, false, old.past().failures(), 0)));
+                        new Past(start.node(), false, false, false, old.past().failures(), 0)));
     }
 
     void apply(Decision.Stop stop) {
@@ -100,6 +104,7 @@ final class CopyApplier {
                 stop.node(),
                 instance.capsWaived() && !workload.isJob(),
                 mayStillRun,
+                mayStillRun && old.past().unconfirmed(),
                 old.past().failures(),
                 copy.runDigest());
         Seat seat = copy.condition() == Condition.FINISHED && instance.isWaiting()
@@ -130,9 +135,10 @@ final class CopyApplier {
 
     private InstanceState changed(InstanceState old, HostFact fact) {
         if (fact instanceof HostFact.Released) {
-            Cause cause = requireNonNull(old.departure());
-            return old.withSeat(
-                    old.seat(), new Cause(cause.reason(), cause.workload(), cause.seq(), true), old.handover());
+            Cause restart = old.restart();
+            return restart != null && !restart.released()
+                    ? old.withRestart(restart.asReleased())
+                    : old.withSeat(old.seat(), requireNonNull(old.departure()).asReleased(), old.handover());
         }
         if (fact instanceof HostFact.GivenUp) {
             return old.withSeat(ended(old, Stage.GIVEN_UP), old.departure(), null);
@@ -165,17 +171,21 @@ final class CopyApplier {
 
     private InstanceState changed(InstanceState old, Copy copy, HostFact fact) {
         if (fact instanceof HostFact.StartConfirmed) {
-            long sinceMs = old.handover() != null ? old.handover().sinceMs() : pool.timeMs();
+            long sinceMs = old.handover() != null
+                    ? old.handover().sinceMs()
+                    : copy.condition().awaitsAck() ? pool.timeMs() : copy.sinceMs();
             return old.withCopies(copy.in(Condition.RUNNING, sinceMs), null)
-                    .withSeat(old.seat(), old.departure(), null);
+                    .withSeat(old.seat(), old.departure(), null)
+                    .withPast(old.past().withUnconfirmed(false));
         }
         if (fact instanceof HostFact.Ended ended) {
             Condition condition = ended.reason() == Reason.FINISHED
                     ? Condition.FINISHED
                     : ended.reason() == Reason.FAILED ? Condition.FAILED : Condition.LOST;
             int failures = old.past().failures() + (condition == Condition.FAILED ? 1 : 0);
+            boolean unconfirmed = old.past().unconfirmed() || copy.condition().awaitsAck();
             return old.withCopies(copy.in(condition, copy.sinceMs()), null)
-                    .withPast(old.past().withFailures(failures));
+                    .withPast(old.past().withFailures(failures).withUnconfirmed(unconfirmed));
         }
         if (fact instanceof HostFact.Stuck) {
             return old.withCopies(copy.in(Condition.STUCK, copy.sinceMs()), null);

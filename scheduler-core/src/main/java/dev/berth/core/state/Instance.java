@@ -12,6 +12,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Recovery;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -119,9 +120,12 @@ public final class Instance {
     }
 
     public boolean isStuck() {
-        return state.remnant() != null
-                ? state.remnant().stuck()
-                : state.copy() != null && state.copy().condition() == Condition.STUCK;
+        return state.isStuck();
+    }
+
+    /** Stuck, and without a place. It keeps its counters and its share of a quota, as it keeps its room. */
+    boolean isStranded() {
+        return node == null && isStuck();
     }
 
     /** Taken off its node, and not yet told to stop. */
@@ -171,19 +175,57 @@ public final class Instance {
     /** Why its copy is to be stopped, if it is. */
     public @Nullable Cause causeOfStop() {
         Copy copy = state.copy();
+        Cause restart = restart();
+        if (copy == null || staysPut()) {
+            return copy == null ? null : restart;
+        }
         // One that has ended by itself stops for that, wherever it goes next.
-        boolean ended =
-                copy != null && copy.condition().isOver() && state.restart() != null && (isPlaced() || isWaiting());
-        return copy == null
-                ? null
-                : staysPut()
-                                || (ended
-                                        && requireNonNull(state.departure())
-                                                        .reason()
-                                                        .compareTo(Reason.FAILED)
-                                                > 0)
-                        ? state.restart()
-                        : state.departure();
+        Cause departure = state.departure();
+        boolean ended = copy.condition().isOver() && (isPlaced() || isWaiting());
+        return ended && restart != null && endOutranks(requireNonNull(departure).reason()) ? restart : departure;
+    }
+
+    /** Whether the way in which its copy has ended is a better reason for its stop. */
+    public boolean endOutranks(Reason other) {
+        return other.compareTo(requireNonNull(state.copy()).condition() == Condition.LOST ? Reason.LOST : Reason.FAILED)
+                > 0;
+    }
+
+    /** Why its copy must stop even if it stays. */
+    public @Nullable Cause restart() {
+        return owesRestart() ? null : state.restart();
+    }
+
+    /** Whether a restart came due while its node was lost. Until that returns, it counts as running undisturbed. */
+    public boolean owesRestart() {
+        return state.restart() != null && !state.restart().released();
+    }
+
+    /** Whether a start of either kind is yet to be published. */
+    public boolean isStartDue() {
+        return state.copy() == null ? isPlaced() : awaitsAnnouncement();
+    }
+
+    /** Placed for a start that follows no stop, and is not yet published. */
+    public boolean isUnbegun() {
+        return node != null && state.copy() == null && state.handover() == null;
+    }
+
+    /** Whether a start that keeps its copy is yet to be published. An agent begins {@code fence} work only from a start for its current epoch. */
+    public boolean awaitsAnnouncement() {
+        Copy copy = state.copy();
+        return copy != null
+                && (copy.condition() == Condition.ADOPTED
+                        || (host().epoch() != 0
+                                && !host().health().isLost()
+                                && copy.fenceEpoch() != fenceEpochOn(host())))
+                && (staysPut() || isPutOff())
+                && keepsCopy();
+    }
+
+    /** The agent's epoch for {@code fence} work, and else 0. */
+    public long fenceEpochOn(Node on) {
+        return workload.spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? on.epoch() : 0;
     }
 
     /** Whether it has a new place, but its move has not been allowed to begin. */
@@ -203,7 +245,7 @@ public final class Instance {
         return node != null
                 && copy != null
                 && node != host
-                && state.restart() == null
+                && restart() == null
                 && !copy.condition().isOver();
     }
 
@@ -247,7 +289,7 @@ public final class Instance {
     public boolean keepsCopy() {
         Copy copy = state.copy();
         return staysPut()
-                ? state.restart() == null && copy != null && !copy.condition().isOver()
+                ? restart() == null && copy != null && !copy.condition().isOver()
                 : isPutOff() || movesLive();
     }
 

@@ -35,7 +35,7 @@ final class InstanceApplier {
                             ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, Past.NONE)
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
-                                    .withPast(new Past(before.past().lastNode(), false, false, 0, 0)));
+                                    .withPast(new Past(before.past().lastNode(), false, false, false, 0, 0)));
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             Seat seat = seat(
                     Stage.PLACED,
@@ -49,10 +49,15 @@ final class InstanceApplier {
                     Condition.ADOPTED,
                     0,
                     false);
+            // A host may have been reset while it was lost, and an agent says whether it was.
+            boolean unconfirmed = before != null
+                    && (before.past().unconfirmed()
+                            || pool.nodes().get(adopted.node()).epoch() != 0);
             Past past = new Past(
                     adopted.node(),
                     false,
                     false,
+                    unconfirmed,
                     before == null ? 0 : before.past().failures(),
                     0);
             pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
@@ -96,7 +101,9 @@ final class InstanceApplier {
             if (old.copy() == null) {
                 return old.withSeat(old.seat(), null, ordinary(old.handover()));
             }
-            InstanceState restarting = old.withRestart(new Cause(due.reason(), due.cause(), pool.seq(), true));
+            boolean outOfReach = !old.copy().condition().isOver()
+                    && pool.nodes().get(old.copy().node()).health().isLost();
+            InstanceState restarting = old.withRestart(new Cause(due.reason(), due.cause(), pool.seq(), !outOfReach));
             return old.departure() == null ? restarting.withOrder(null) : restarting;
         }
         if (fact instanceof InstanceFact.MoveAsked asked) {

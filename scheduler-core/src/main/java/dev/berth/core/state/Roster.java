@@ -44,7 +44,7 @@ final class Roster {
         }
         for (Workload workload : workloads.values()) {
             workload.redefine(workload.state(), workload.demand(), ledger.chargeFor(workload.spec()));
-            ledger.book(workload.charge(), workload.placedCount(), workload.waitingCount());
+            ledger.book(workload.charge(), workload.chargedCount(), workload.waitingCount());
             ledger.host(workload.charge(), workload.hostedCount());
         }
     }
@@ -126,7 +126,7 @@ final class Roster {
 
     private void count(Workload workload, int sign) {
         workload.placed().forEach(instance -> nodes.use(instance.node(), workload, sign));
-        ledger.book(workload.charge(), workload.placedCount() * sign, workload.waitingCount() * sign);
+        ledger.book(workload.charge(), workload.chargedCount() * sign, workload.waitingCount() * sign);
         workload.lingering().forEach(instance -> nodes.linger(instance, sign));
         ledger.host(workload.charge(), workload.hostedCount() * sign);
         census.count(workload.spec(), sign);
@@ -165,6 +165,9 @@ final class Roster {
         census.countRecord(instance, sign);
         if (instance.lingers()) {
             nodes.linger(instance, sign);
+        }
+        if (instance.isStranded()) {
+            ledger.book(workload.charge(), sign, 0);
         }
         if (instance.occupiesHost()) {
             ledger.host(workload.charge(), sign);

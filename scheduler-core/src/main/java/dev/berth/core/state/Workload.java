@@ -53,6 +53,7 @@ public final class Workload {
     private int givenUpCount;
     private int unavailableCount;
     private int hostedCount;
+    private int strandedCount;
     private int lentPriority = Integer.MIN_VALUE;
     private @Nullable Map<Node, Integer> placedOn;
     private @Nullable Map<String, NavigableSet<Instance>> byHome;
@@ -201,6 +202,11 @@ public final class Workload {
         return unavailableCount;
     }
 
+    /** Those that count against its group and its counters. */
+    int chargedCount() {
+        return placedCount + strandedCount;
+    }
+
     int hostedCount() {
         return hostedCount;
     }
@@ -285,6 +291,7 @@ public final class Workload {
         stopping.set(number, sign > 0 && instance.isStopping());
         unavailableCount += instance.isUnavailable() ? sign : 0;
         hostedCount += instance.occupiesHost() ? sign : 0;
+        strandedCount += instance.isStranded() ? sign : 0;
         if (byHome != null) {
             file(byHome, instance, sign);
         }

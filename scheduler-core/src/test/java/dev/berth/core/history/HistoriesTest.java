@@ -9,27 +9,50 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Holds the engine to its promises on seeded random histories. {@code -Dberth.histories.seeds=N} sets how many each
- * profile plays, and {@code -Dberth.histories.seed=S} plays that one alone.
+ * profile plays, from {@code -Dberth.histories.seed=S} on. A seed without a number plays that one alone, and
+ * {@code -Dberth.histories.profile=HOSTS} leaves out the other profiles.
  */
 class HistoriesTest {
-    private static final int USUAL_SEEDS = 80;
-    private static final int SEEDS = Integer.getInteger("berth.histories.seeds", USUAL_SEEDS);
+    private static final int USUAL_SEEDS = 40;
+    private static final int MANY_SEEDS = 1_000;
     private static final @Nullable Long SEED = Long.getLong("berth.histories.seed");
+    private static final int SEEDS = Integer.getInteger("berth.histories.seeds", SEED == null ? USUAL_SEEDS : 1);
+
+    static List<Profile> profiles() {
+        String chosen = System.getProperty("berth.histories.profile");
+        return chosen == null ? List.of(Profile.values()) : List.of(Profile.valueOf(chosen));
+    }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("profiles")
     void theEngineKeepsItsPromises(Profile profile) {
+        Set<Object> seen = play(profile, SEED == null ? 0 : SEED, SEEDS);
+        if (SEED == null && SEEDS >= USUAL_SEEDS) {
+            assertThat(seen).containsAll(profile.reasons()).contains(Event.Verdict.REFUSED);
+        }
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void theEngineKeepsItsPromisesOnManyMoreSeeds(Profile profile) {
+        assertThat(play(profile, USUAL_SEEDS, MANY_SEEDS)).containsAll(profile.reasons());
+    }
+
+    /** Gives the reasons, rounds and verdicts that came up. */
+    private static Set<Object> play(Profile profile, long firstSeed, int seeds) {
         Set<Object> seen = new HashSet<>();
-        (SEED == null ? LongStream.range(0, SEEDS) : LongStream.of(SEED)).forEach(seed -> {
+        for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
             Examination exam = Examination.of(RandomHistory.of(profile, seed), seed);
             if (exam.failure() != null) {
                 throw new AssertionError(
@@ -38,10 +61,8 @@ class HistoriesTest {
                         exam.failure());
             }
             exam.passes().forEach(pass -> pass.events(Event.class).forEach(event -> note(event, seen)));
-        });
-        if (SEED == null && SEEDS >= USUAL_SEEDS) {
-            assertThat(seen).containsAll(profile.reasons()).contains(Event.Verdict.REFUSED);
         }
+        return seen;
     }
 
     @Test

@@ -32,6 +32,13 @@ final class DecisionChecks {
             stopped.add(stop.instance());
             check(stop.node().equals(pool.seat(stop.instance()).runsOn), "a stop is for a copy that runs", entry);
             check(
+                    !pool.seat(stop.instance()).lost
+                            || stop.reason() == Reason.LOST
+                            || stop.reason() == Reason.REQUESTED
+                            || stop.reason() == Reason.FINISHED,
+                    "lost comes before any reason to move",
+                    entry);
+            check(
                     stop.reason().makesWay() == (stop.madeWayFor() != null),
                     "a stop that makes way says for whom",
                     entry);
@@ -104,6 +111,16 @@ final class DecisionChecks {
                     "no start takes a node past its limit",
                     entry);
         }
+        Integer max = pool.spec(seat).maxPerNode();
+        check(
+                max == null
+                        || max
+                                > pool.seats.values().stream()
+                                        .filter(other -> other.workload().equals(seat.workload())
+                                                && start.node().equals(other.host()))
+                                        .count(),
+                "no start takes a node past maxPerNode",
+                entry);
         for (Seat other : pool.seats.values()) {
             check(
                     other == seat

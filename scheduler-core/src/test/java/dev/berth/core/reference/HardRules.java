@@ -37,6 +37,17 @@ record HardRules(Model pool) {
                         && (shuns.test(seat, other) || shuns.test(other, seat)));
     }
 
+    boolean hasStuckSibling(Seat seat, String node) {
+        Integer max = pool.spec(seat).maxPerNode();
+        return max != null
+                && max
+                        <= pool.seats.values().stream()
+                                .filter(other -> other.workload().equals(seat.workload())
+                                        && ((other != seat && node.equals(other.node))
+                                                || (other.stuck && node.equals(other.host()))))
+                                .count();
+    }
+
     boolean allowAlone(Seat seat, String name) {
         WorkloadSpec spec = pool.spec(seat);
         NodeSpec node = pool.node(name);

@@ -173,7 +173,9 @@ final class Model {
     }
 
     private void foldStart(Decision.Start start, Seat seat) {
-        seat.confirmed = seat.runsOn != null ? seat.confirmed : !confirms(start.node());
+        boolean issuedAgain = seat.announced && start.fenceEpoch() != 0;
+        seat.confirmed = seat.runsOn != null ? seat.confirmed && !issuedAgain : !confirms(start.node());
+        seat.announced = true;
         seat.arriving = start.live() || (seat.arriving && seat.runsOn != null);
         seat.runsOn = start.node();
         seat.lastNode = start.node();
@@ -188,6 +190,7 @@ final class Model {
         seat.runsOn = null;
         seat.ended = false;
         seat.finished = false;
+        seat.lost = false;
     }
 
     private void foldHost(HostFact fact, Seat seat) {
@@ -203,6 +206,7 @@ final class Model {
         } else if (fact instanceof HostFact.Ended ended) {
             seat.ended = true;
             seat.finished = ended.reason() == Reason.FINISHED;
+            seat.lost = ended.reason() == Reason.LOST;
             seat.stuck = false;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
@@ -219,7 +223,8 @@ final class Model {
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             seat.node = adopted.node();
             seat.waiting = false;
-            seat.confirmed = true;
+            seat.confirmed = seat.lastNode == null || !confirms(adopted.node());
+            seat.announced = false;
             seat.runsOn = adopted.node();
             seat.lastNode = adopted.node();
             seat.home = adopted.node();

@@ -33,6 +33,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                 .filter(node -> pool.takesNew(node.name())
                         && rules.allow(seat, node.name())
                         && !rules.hasStuckRival(seat, node.name())
+                        && !rules.hasStuckSibling(seat, node.name())
                         && rules.mayStartAfter(seat, node.name()))
                 .map(NodeSpec::name)
                 .toList();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Quotas, caps and counters, worked out from the top each time. A group is its lower-case path, and the root is empty. */
 record Quotas(Model pool) {
@@ -88,8 +89,12 @@ record Quotas(Model pool) {
         return pool.spec(seat).demand().of(pool.policy.quotaDimension());
     }
 
+    private Stream<Seat> charged() {
+        return pool.seats.values().stream().filter(seat -> seat.node != null || seat.stuck);
+    }
+
     private long use(Predicate<Seat> counted) {
-        return pool.placed().stream().filter(counted).mapToLong(this::demand).sum();
+        return charged().filter(counted).mapToLong(this::demand).sum();
     }
 
     /** Whether the subtree's use and {@code more} stay within its quota. */
@@ -116,7 +121,7 @@ record Quotas(Model pool) {
     boolean countersAllow(Seat seat) {
         return pool.spec(seat).counters().thousandths().entrySet().stream()
                 .allMatch(counter -> counter.getValue()
-                                + pool.placed().stream()
+                                + charged()
                                         .mapToLong(other ->
                                                 pool.spec(other).counters().of(counter.getKey()))
                                         .sum()

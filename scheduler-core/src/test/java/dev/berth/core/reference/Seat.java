@@ -37,12 +37,16 @@ final class Seat {
     @Nullable
     String stoppingOn;
 
+    /** Whether a start was published for its copy, which an adopted one at first lacks. */
+    boolean announced;
+
     boolean confirmed;
     boolean arriving;
     /** Its copy has ended, and the stop is yet to be published. */
     boolean ended;
 
     boolean finished;
+    boolean lost;
     boolean stuck;
 
     Seat(InstanceId id) {

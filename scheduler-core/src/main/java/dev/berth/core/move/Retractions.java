@@ -1,0 +1,68 @@
+package dev.berth.core.move;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts a start that is not yet published back in the queue when its counter is gone, or the rest of its gang waits. */
+public final class Retractions implements Duty {
+    private final Pool pool;
+    private final Agenda<Workload> gangs = Agenda.ofWorkloads();
+    private boolean overdrawn;
+
+    public Retractions(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** No placement passes a counter, so only a new definition, an adoption or a stuck copy can. */
+    @Override
+    public void notice(Changes changes) {
+        gangs.addIf(changes.workloads(), Retractions::isSplitGang);
+        overdrawn |= !changes.redefined().isEmpty() && Iterables.any(changes.redefined(), this::isOverdrawn);
+    }
+
+    private static boolean isSplitGang(Workload workload) {
+        return workload.spec().gang() && workload.waitingCount() > 0 && workload.placedCount() > 0;
+    }
+
+    private boolean isOverdrawn(Workload workload) {
+        return !workload.spec().counters().dimensions().isEmpty()
+                && pool.ledger().isOverdrawn(workload.charge());
+    }
+
+    @Override
+    public boolean step() {
+        if (overdrawn) {
+            Optional<Instance> junior = pool.workloads().stream()
+                    .filter(this::isOverdrawn)
+                    .flatMap(Retractions::unbegun)
+                    .min(Instance.JUNIOR_FIRST);
+            junior.ifPresent(this::retract);
+            overdrawn = junior.isPresent();
+            return true;
+        }
+        return gangs.step(gang -> {
+            List<Instance> unbegun =
+                    isSplitGang(gang) ? unbegun(gang).limit(BATCH).toList() : List.of();
+            unbegun.forEach(this::retract);
+            return !unbegun.isEmpty();
+        });
+    }
+
+    private static Stream<Instance> unbegun(Workload workload) {
+        return Streams.stream(workload.placed()).filter(instance -> instance.isUnbegun() && !instance.isFrozen());
+    }
+
+    private void retract(Instance instance) {
+        pool.record(instance.leave(Reason.INELIGIBLE, null));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.core.publish;
+
+import dev.berth.core.publish.Hindrance.Kind;
+import dev.berth.core.rule.ApartRule;
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What must leave a node before an instance that is placed there may come. */
+record Vacancies(Pool pool) {
+    @Nullable
+    Hindrance wayInto(Instance instance) {
+        if (pool.nodes().withLingering().isEmpty()) {
+            return null;
+        }
+        Node node = instance.node();
+        if (lacksRoom(instance, node)) {
+            return new Hindrance(
+                    Kind.ROOM, () -> leaving(node).sorted(Instance.STABLE_ORDER).toList(), List.of(node));
+        }
+        ApartRule apart = ApartRule.prepare(pool, instance.workload());
+        Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
+        return rival == null
+                ? siblings(instance, node)
+                : new Hindrance(Kind.APART, () -> List.of(rival), List.of(rival));
+    }
+
+    private static Stream<Instance> leaving(Node node) {
+        return node.lingering().stream().filter(Instance::occupiesHost);
+    }
+
+    private static boolean lacksRoom(Instance instance, Node node) {
+        Demand demand = instance.workload().demand();
+        for (int i = 0; i < demand.size(); i++) {
+            Column column = demand.column(i);
+            if (column.isContended(node.slot()) && freeOnArrival(instance, column) < column.lingering(node.slot())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether it would still lack some of the room of a put-off move once every stop that has begun were confirmed. */
+    static boolean needsRoomOf(Instance instance, Instance putOff) {
+        Demand demand = instance.workload().demand();
+        return IntStream.range(0, demand.size())
+                .mapToObj(demand::column)
+                .anyMatch(column -> putOff.workload().demand().of(column) > 0
+                        && freeOnArrival(instance, column)
+                                < taken(leaving(instance.node()).filter(Instance::isPutOff), column));
+    }
+
+    /** Of what is placed there, the others that have not begun do not count yet. */
+    private static long freeOnArrival(Instance instance, Column column) {
+        Node node = instance.node();
+        return column.free(node.slot())
+                + taken(node.residents().stream().filter(other -> other != instance && !hasArrived(other)), column);
+    }
+
+    private static long taken(Stream<Instance> instances, Column column) {
+        return instances
+                .mapToLong(instance -> instance.workload().demand().of(column))
+                .sum();
+    }
+
+    /** A copy counts against {@code maxPerNode} for as long as it may run. */
+    private static @Nullable Hindrance siblings(Instance instance, Node node) {
+        Integer max = instance.workload().spec().maxPerNode();
+        if (max == null || instance.isRestartingInPlace()) {
+            return null;
+        }
+        Predicate<Instance> sibling = other -> other != instance && other.workload() == instance.workload();
+        List<Instance> leaving = leaving(node)
+                .filter(sibling.and(other -> !other.isPlaced() || other.node() != node))
+                .sorted(Instance.STABLE_ORDER)
+                .toList();
+        boolean full = !leaving.isEmpty()
+                && leaving.size()
+                                + node.residents().stream()
+                                        .filter(sibling.and(Vacancies::hasArrived))
+                                        .count()
+                        >= max;
+        return full ? new Hindrance(Kind.MAX_PER_NODE, () -> leaving, List.of(node)) : null;
+    }
+
+    /** Whether a placed instance takes its room in fact, and not only on paper. */
+    private static boolean hasArrived(Instance resident) {
+        return resident.staysPut()
+                || resident.isMigrating()
+                || resident.isRestartingInPlace()
+                || (resident.remnant() != null && resident.host() == resident.node());
+    }
+}
