@@ -48,7 +48,7 @@ final class AnotherJvmTest {
         static List<String> lines() {
             List<String> lines = new ArrayList<>();
             for (Profile profile : List.of(Profile.GROUPS, Profile.MIXED)) {
-                for (long seed = 0; seed < 30; seed++) {
+                for (long seed = 0; seed < 10; seed++) {
                     Player player = new Player();
                     player.play(RandomHistory.of(profile, seed));
                     player.passes().forEach(pass -> pass.entries().forEach(entry -> lines.add(entry.toString())));

@@ -6,20 +6,23 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One history, played and put to every check. */
+/** One history, played and checked. */
 record Examination(
         List<Step> history,
         long seed,
         List<Pass> passes,
         @Nullable Throwable failure) {
-    static Examination of(List<Step> history, long seed) {
+    /** With {@code replay}, engines that are restored, folded, sliced or given other names must also agree. */
+    static Examination of(List<Step> history, long seed, boolean replay) {
         Player player = new Player();
         try {
             player.play(history);
             Referee referee = new Referee();
             player.passes().forEach(pass -> pass.entries().forEach(referee::judge));
             referee.checkSettled(player.running());
-            Determinism.checkAll(player.passes(), seed);
+            if (replay) {
+                Determinism.checkAll(player.passes(), seed);
+            }
             return new Examination(history, seed, player.passes(), null);
         } catch (Violation | RuntimeException | StackOverflowError failure) {
             return new Examination(history, seed, player.passes(), failure);
@@ -39,7 +42,10 @@ record Examination(
 
     Examination shrunk() {
         return of(
-                Shrinker.shrink(history, shorter -> of(shorter, seed).symptom().equals(symptom())), seed);
+                Shrinker.shrink(
+                        history, shorter -> of(shorter, seed, true).symptom().equals(symptom())),
+                seed,
+                true);
     }
 
     String describe() {

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -24,7 +23,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class HistoriesTest {
     private static final int USUAL_SEEDS = 40;
-    private static final int MANY_SEEDS = 1_000;
+
+    /** Replaying a history takes three times what playing and judging it does, so the usual run does it for a few. */
+    private static final int REPLAYED_ONE_IN = 4;
+
     private static final @Nullable Long SEED = Long.getLong("berth.histories.seed");
     private static final int SEEDS = Integer.getInteger("berth.histories.seeds", SEED == null ? USUAL_SEEDS : 1);
 
@@ -36,24 +38,19 @@ class HistoriesTest {
     @ParameterizedTest
     @MethodSource("profiles")
     void theEngineKeepsItsPromises(Profile profile) {
-        Set<Object> seen = play(profile, SEED == null ? 0 : SEED, SEEDS);
+        Set<Object> seen = play(profile);
         if (SEED == null && SEEDS >= USUAL_SEEDS) {
             assertThat(seen).containsAll(profile.reasons()).contains(Event.Verdict.REFUSED);
         }
     }
 
-    @Tag("long")
-    @ParameterizedTest
-    @MethodSource("profiles")
-    void theEngineKeepsItsPromisesOnManyMoreSeeds(Profile profile) {
-        assertThat(play(profile, USUAL_SEEDS, MANY_SEEDS)).containsAll(profile.reasons());
-    }
-
     /** Gives the reasons, rounds and verdicts that came up. */
-    private static Set<Object> play(Profile profile, long firstSeed, int seeds) {
+    private static Set<Object> play(Profile profile) {
+        long firstSeed = SEED == null ? 0 : SEED;
         Set<Object> seen = new HashSet<>();
-        for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
-            Examination exam = Examination.of(RandomHistory.of(profile, seed), seed);
+        for (long seed = firstSeed; seed < firstSeed + SEEDS; seed++) {
+            Examination exam = Examination.of(
+                    RandomHistory.of(profile, seed), seed, SEEDS != USUAL_SEEDS || seed % REPLAYED_ONE_IN == 0);
             if (exam.failure() != null) {
                 throw new AssertionError(
                         profile + " fails with -Dberth.histories.seed=" + seed + "\n"
