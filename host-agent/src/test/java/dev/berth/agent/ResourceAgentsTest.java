@@ -95,7 +95,7 @@ class ResourceAgentsTest {
         on("migrate_to", ends);
         on("migrate_from", ends);
         host.tell(new Order.Start(DB, 1, THING, Map.of(), false, "b", 0), "STARTED 1");
-        host.tell(new Order.Stop(DB, 1, "c", true, null), "STOPPED 1");
+        host.tell(new Order.Stop(DB, 1, "c", true, false, null), "STOPPED 1");
         on("migrate_from", "exit 3");
         host.tell(new Order.Start(DB, 2, THING, Map.of(), false, "c", 0), "STARTED 2");
 

@@ -91,7 +91,7 @@ final class TestHost implements AutoCloseable {
     }
 
     static Order.Stop stop(long generation) {
-        return new Order.Stop(DB, generation, null, true, null);
+        return new Order.Stop(DB, generation, null, true, false, null);
     }
 
     void tell(Order... orders) {

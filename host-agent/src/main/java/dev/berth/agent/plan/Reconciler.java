@@ -73,7 +73,8 @@ public final class Reconciler {
         if (unchecked) {
             return new Action.Check(copy);
         }
-        if (now.orders() != null && !isStale(order, copy)) {
+        boolean mayBeAdopted = now.returning() && order instanceof Order.Stop lost && lost.adoptable();
+        if (now.orders() != null && !isStale(order, copy) && !mayBeAdopted) {
             if (!(order instanceof Order.Start start)) {
                 return new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
             }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param busy instances with an action under way
  * @param unchecked copies that the last agent left, at which this one has not looked
  * @param due copies whose turn it is for a check, or for another try at stopping
+ * @param returning whether the scheduler may not yet have answered this epoch's first report
  * @param leaving whether the agent is about to exit
  */
 public record Situation(
@@ -22,5 +23,5 @@ public record Situation(
         Set<Instance> busy,
         Set<Instance> unchecked,
         Set<Instance> due,
-        long epoch,
+        long epoch, boolean returning,
         boolean leaving) {}

@@ -26,7 +26,8 @@ class ReconcilerTest {
     private final Set<Instance> unchecked = new HashSet<>();
     private final Set<Instance> due = new HashSet<>();
     private boolean ordersKnown = true;
-    private boolean leaving;
+    private boolean returning;
+ private boolean leaving;
 
     @Test
     void aStartIsAcknowledgedOnlyOnceItRuns() {
@@ -60,7 +61,7 @@ class ReconcilerTest {
         Copy copy = running(start(9, false, 0));
         for (Copy known : List.of(copy, copy.in(Stage.ENDED, Ending.STOPPED))) {
             copies.put(DB, known);
-            for (Order older : List.of(start(5, false, 0), new Order.Stop(DB, 5, null, true, null))) {
+            for (Order older : List.of(start(5, false, 0), new Order.Stop(DB, 5, null, true, false, null))) {
                 told(older);
                 assertThat(actions()).isEmpty();
                 assertThat(acks()).isEmpty();
@@ -100,7 +101,7 @@ class ReconcilerTest {
         Order.Start adoption = told(start(9, true, 0));
         assertThat(actions()).containsExactly(new Action.Adopt(done, adoption, EPOCH));
 
-        told(new Order.Stop(DB, 5, null, true, null));
+        told(new Order.Stop(DB, 5, null, true, false, null));
         assertThat(acks()).containsExactly(Outcome.FINISHED);
     }
 
@@ -143,18 +144,18 @@ class ReconcilerTest {
 
     @Test
     void aStopIsAcknowledgedIfAwaitedEvenWhenNothingRan() {
-        told(new Order.Stop(DB, 5, null, true, start(5, false, 0)));
+        told(new Order.Stop(DB, 5, null, true, false, start(5, false, 0)));
         assertThat(actions()).isEmpty();
         assertThat(acks()).containsExactly(Outcome.STOPPED);
 
-        told(new Order.Stop(DB, 5, null, false, null));
+        told(new Order.Stop(DB, 5, null, false, false, null));
         assertThat(acks()).isEmpty();
     }
 
     @Test
     void anAdoptedResourceIsStoppedEvenIfItsStartWasSkipped() {
         Order.Start skipped = start(5, true, 0);
-        told(new Order.Stop(DB, 5, "b", true, skipped));
+        told(new Order.Stop(DB, 5, "b", true, false, skipped));
         assertThat(actions()).containsExactly(new Action.Clear(skipped, "b"));
         assertThat(acks()).isEmpty();
 
@@ -178,12 +179,28 @@ class ReconcilerTest {
     @Test
     void aReplacedCopyLeavesBeforeItsRoomIsUsed() {
         Copy replaced = running(start(5, false, 0));
-        told(new Order.Stop(DB, 5, null, false, null));
+        told(new Order.Stop(DB, 5, null, false, false, null));
         Order.Start next = told(new Order.Start(new Instance("web", 0), 9, RUN, Map.of(), false, null, 0));
         assertThat(actions()).containsExactly(new Action.End(replaced, Ending.STOPPED, null));
 
         ended(replaced, Ending.STOPPED);
         assertThat(actions()).containsExactly(new Action.Begin(next));
+    }
+
+    @Test
+    void whatWasLostButNotReplacedIsGivenAMomentToBeAdopted() {
+        Copy copy = running(start(5, false, 0));
+        Action end = new Action.End(copy, Ending.STOPPED, null);
+        returning = true;
+
+        told(new Order.Stop(DB, 5, null, false, false, null));
+        assertThat(actions()).containsExactly(end);
+
+        told(new Order.Stop(DB, 5, null, false, true, null));
+        assertThat(actions()).isEmpty();
+
+        returning = false;
+        assertThat(actions()).containsExactly(end);
     }
 
     private static Order.Start start(long generation, boolean adopted, long fenceEpoch) {
@@ -207,7 +224,7 @@ class ReconcilerTest {
     }
 
     private Situation now() {
-        return new Situation(ordersKnown ? orders : null, copies, Set.of(), unchecked, due, EPOCH, leaving);
+        return new Situation(ordersKnown ? orders : null, copies, Set.of(), unchecked, due, EPOCH, returning, leaving);
     }
 
     private List<Action> actions() {

@@ -38,12 +38,14 @@ public sealed interface Order {
      *
      * @param migrateTo the node to migrate it to, if this stop begins a live move
      * @param awaited whether the scheduler waits for an acknowledgement
+     * @param adoptable whether it was given up for lost and had nowhere to go. If it still has none, an adopted start
+     *     follows moments after the node's return, so a host may wait for that
      * @param ends the start that it ends, unless compaction has removed that
      */
     record Stop(
             Instance instance,
             long generation,
             @Nullable String migrateTo,
-            boolean awaited,
+            boolean awaited, boolean adoptable,
             @Nullable Start ends) implements Order {}
 }
