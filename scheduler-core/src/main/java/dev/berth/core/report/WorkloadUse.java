@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Where a workload stands.
  *
  * @param running the node of each running instance, in the order of their numbers
+ * @param withheld instances that have a place, and whose start waits for hosts
+ * @param stuck copies that could not be stopped
  * @param waitReason why its waiting instances wait now; null if none does, or if it is frozen or the pool paused
  */
 public record WorkloadUse(
@@ -21,6 +23,6 @@ public record WorkloadUse(
         int priority,
         Amounts demand,
         List<String> running,
-        int waiting,
+        int waiting, int withheld, int stuck,
         int finished,
         @Nullable WaitReason waitReason) {}

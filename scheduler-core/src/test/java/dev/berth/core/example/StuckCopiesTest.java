@@ -1,5 +1,6 @@
 package dev.berth.core.example;
 
+import dev.berth.core.report.WorkloadUse;
 import static dev.berth.core.example.Specs.amounts;
 import static dev.berth.core.example.Specs.group;
 import static dev.berth.core.example.Specs.likes;
@@ -43,6 +44,15 @@ class StuckCopiesTest {
 
         pool.ack("web", 1, STUCK).expect("wait web: no-node");
         pool.ack("web", 1, STOPPED).expect("start web/0 on b: requested");
+    }
+
+    @Test
+    void statusCountsWithheldStartsAndStuckCopies() {
+        moveOneOntoItsStoppingSibling();
+        assertThat(pool.engine().workload("web").orElseThrow()).returns(1, WorkloadUse::withheld).returns(0, WorkloadUse::stuck);
+
+        pool.ack("web", 1, STUCK);
+        assertThat(pool.engine().workload("web").orElseThrow()).returns(0, WorkloadUse::withheld).returns(1, WorkloadUse::stuck);
     }
 
     @Test
