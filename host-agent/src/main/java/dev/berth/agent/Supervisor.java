@@ -1,9 +1,9 @@
 package dev.berth.agent;
 
-import com.google.common.collect.Comparators;
-import com.google.common.base.Stopwatch;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.berth.agent.plan.Action;
@@ -41,7 +41,7 @@ final class Supervisor implements AutoCloseable {
 
     private static final Duration LONGEST_ADOPTION = Duration.ofSeconds(5);
 
-/** Stops and checks are never held back. */
+    /** Stops and checks are never held back. */
     private static final int STARTS_AT_ONCE = 8;
 
     private record Task(Action action, Future<Optional<Copy>> result) {}
@@ -62,7 +62,7 @@ final class Supervisor implements AutoCloseable {
     private final Map<Instance, Said> said = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
     private final Stopwatch sinceReturn = Stopwatch.createUnstarted();
- private @Nullable Orders orders;
+    private @Nullable Orders orders;
     private volatile boolean exiting;
 
     Supervisor(StateDirectory state, Runners runners, Lease lease, Duration monitorInterval, List<Copy> found) {
@@ -76,7 +76,7 @@ final class Supervisor implements AutoCloseable {
 
     void take(Orders next) {
         if (orders == null || orders.epoch() != next.epoch()) {
- sinceReturn.reset().start();
+            sinceReturn.reset().start();
             // A scheduler that gave the node up may have ignored what it said.
             said.clear();
         }
@@ -97,7 +97,7 @@ final class Supervisor implements AutoCloseable {
         long epoch = lease.epoch();
         Map<Instance, Order> current = orders != null && orders.epoch() == epoch ? orders.byInstance() : null;
         boolean returning = sinceReturn.elapsed().compareTo(Comparators.min(lease.length(), LONGEST_ADOPTION)) < 0;
-Situation now = new Situation(current, copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
+        Situation now = new Situation(current, copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
             Said word = new Said(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
             if (!word.equals(said.put(ack.order().instance(), word))) {

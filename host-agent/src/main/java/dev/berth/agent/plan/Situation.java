@@ -23,5 +23,6 @@ public record Situation(
         Set<Instance> busy,
         Set<Instance> unchecked,
         Set<Instance> due,
-        long epoch, boolean returning,
+        long epoch,
+        boolean returning,
         boolean leaving) {}

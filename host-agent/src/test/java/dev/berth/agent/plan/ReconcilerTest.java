@@ -27,7 +27,7 @@ class ReconcilerTest {
     private final Set<Instance> due = new HashSet<>();
     private boolean ordersKnown = true;
     private boolean returning;
- private boolean leaving;
+    private boolean leaving;
 
     @Test
     void aStartIsAcknowledgedOnlyOnceItRuns() {

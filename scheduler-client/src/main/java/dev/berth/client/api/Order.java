@@ -46,6 +46,8 @@ public sealed interface Order {
             Instance instance,
             long generation,
             @Nullable String migrateTo,
-            boolean awaited, boolean adoptable,
-            @Nullable Start ends) implements Order {}
+            boolean awaited,
+            boolean adoptable,
+            @Nullable Start ends)
+            implements Order {}
 }

@@ -29,7 +29,8 @@ final class Wire {
                 instance(decision),
                 decision.getGeneration(),
                 decision.getLive() ? decision.getTo() : null,
-                decision.getAwaited(), decision.getReason() == Reason.LOST && decision.getTo() == null && !decision.getAwaited(),
+                decision.getAwaited(),
+                decision.getReason() == Reason.LOST && decision.getTo() == null && !decision.getAwaited(),
                 endsIt ? start(requireNonNull(before)) : null);
     }
 

@@ -93,8 +93,12 @@ public final class Status {
                 spec.demand(),
                 running,
                 first == null ? 0 : workload.waitingCount(),
-(int) workload.instances().filter(instance -> instance.isPlaced() && instance.copy() == null).count(),
-pool.census().anyIsStuck() ? (int) workload.instances().filter(Instance::isStuck).count() : 0,
+                (int) workload.instances()
+                        .filter(instance -> instance.isPlaced() && instance.copy() == null)
+                        .count(),
+                pool.census().anyIsStuck()
+                        ? (int) workload.instances().filter(Instance::isStuck).count()
+                        : 0,
                 workload.finishedCount(),
                 reason);
     }

@@ -43,7 +43,9 @@ public final class SecondThoughts implements Duty {
             if (instance.isStuck()) {
                 agenda.add(instance.host());
             }
-            if (instance.isPlaced() && instance.copy() != null && Overload.addsToTheExcess(instance)) {
+            if (instance.isRestartingInPlace()
+                    ? instance.node().health().isLost()
+                    : instance.isPlaced() && instance.copy() != null && Overload.addsToTheExcess(instance)) {
                 agenda.add(instance.node());
             }
         }

@@ -34,6 +34,13 @@ record Confirmations(Pool pool) {
         return hindrance != null && hindrance.blockers().get().stream().anyMatch(goesFirst) ? hindrance : null;
     }
 
+    /** A migration that has begun must arrive before it can be stopped, so it waits for no target that is not coming. */
+    @Nullable
+    Hindrance toArrive(Instance instance) {
+        Hindrance hindrance = toStart(instance);
+        return hindrance == null || hindrance.blockers().get().isEmpty() ? null : hindrance;
+    }
+
     private static boolean isSurelyAdopted(Instance instance) {
         return instance.awaitsAnnouncement()
                 && requireNonNull(instance.copy()).condition() == InstanceState.Condition.ADOPTED

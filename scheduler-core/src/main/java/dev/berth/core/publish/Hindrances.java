@@ -109,10 +109,13 @@ public final class Hindrances {
         if (instance.isFrozen()) {
             return Hindrance.of(Kind.FROZEN);
         }
-        Hindrance hindrance = instance.isMigrating() ? null : vacancies.wayInto(instance);
+        if (instance.isMigrating()) {
+            return confirmations.toArrive(instance);
+        }
+        Hindrance hindrance = vacancies.wayInto(instance);
         hindrance = hindrance != null ? hindrance : confirmations.toStart(instance);
         hindrance = hindrance != null ? hindrance : restOfGang(instance);
-        return hindrance != null || instance.isMigrating() ? hindrance : counters(instance);
+        return hindrance != null ? hindrance : counters(instance);
     }
 
     /** A gang's new instances start together, so one waits while another's room is still taken. */

@@ -23,6 +23,8 @@ public record WorkloadUse(
         int priority,
         Amounts demand,
         List<String> running,
-        int waiting, int withheld, int stuck,
+        int waiting,
+        int withheld,
+        int stuck,
         int finished,
         @Nullable WaitReason waitReason) {}

@@ -1,5 +1,6 @@
 package dev.berth.core.example;
 
+import static dev.berth.core.example.Specs.command;
 import static dev.berth.core.example.Specs.needs;
 import static dev.berth.core.example.Specs.node;
 import static dev.berth.core.example.Specs.service;
@@ -76,6 +77,18 @@ class LostNodesTest {
         pool.ack("db", 0, STARTED).expect();
 
         becomes(Liveness.LIVE).expect("stop app/0 on a: dependency");
+    }
+
+    @Test
+    void aRestartThatBeginsOnALostNodeGivesUpItsPlaceThere() {
+        pool.nodes(node("b", 4).confirms(true));
+        pool.adopt(service("db", 1).recovery(ifLost(IfNodeLost.WAIT)), "a");
+        pool.adopt(service("app", 1).after(needs("db")), "b");
+        pool.submit(service("db", 1).recovery(ifLost(IfNodeLost.WAIT)).run(command("v2")));
+        becomes(Liveness.LOST);
+        pool.ack("app", 0, STOPPED).expect("stop db/0 on a: requested");
+
+        assertThat(pool.use("a").instances()).isZero();
     }
 
     @Test

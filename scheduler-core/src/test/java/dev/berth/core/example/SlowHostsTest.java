@@ -3,6 +3,7 @@ package dev.berth.core.example;
 import static dev.berth.core.example.Specs.command;
 import static dev.berth.core.example.Specs.hard;
 import static dev.berth.core.example.Specs.job;
+import static dev.berth.core.example.Specs.needs;
 import static dev.berth.core.example.Specs.node;
 import static dev.berth.core.example.Specs.service;
 import static dev.berth.core.example.Specs.times;
@@ -83,6 +84,17 @@ class SlowHostsTest {
         pool.ack("old", 0, STOPPED);
 
         assertThat(pool.running("solver")).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
+    void aMigrationArrivesAndStopsIfItsTargetHasGoneMeanwhile() {
+        pool.nodes(node("b", 4).confirms(true));
+        pool.adopt(service("db", 1), "b");
+        pool.adopt(service("vm", 1).migrate(true).after(needs("db")), "a");
+        pool.move("vm", "b");
+        pool.stop("db");
+
+        assertThat(pool.ack("vm", 0, STOPPED).decisions()).contains("stop vm/0 on b: dependency");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.berth.core.example;
 
-import dev.berth.core.report.WorkloadUse;
 import static dev.berth.core.example.Specs.amounts;
 import static dev.berth.core.example.Specs.group;
 import static dev.berth.core.example.Specs.likes;
@@ -13,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Policy;
+import dev.berth.core.report.WorkloadUse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -49,10 +49,14 @@ class StuckCopiesTest {
     @Test
     void statusCountsWithheldStartsAndStuckCopies() {
         moveOneOntoItsStoppingSibling();
-        assertThat(pool.engine().workload("web").orElseThrow()).returns(1, WorkloadUse::withheld).returns(0, WorkloadUse::stuck);
+        assertThat(pool.engine().workload("web").orElseThrow())
+                .returns(1, WorkloadUse::withheld)
+                .returns(0, WorkloadUse::stuck);
 
         pool.ack("web", 1, STUCK);
-        assertThat(pool.engine().workload("web").orElseThrow()).returns(0, WorkloadUse::withheld).returns(1, WorkloadUse::stuck);
+        assertThat(pool.engine().workload("web").orElseThrow())
+                .returns(0, WorkloadUse::withheld)
+                .returns(1, WorkloadUse::stuck);
     }
 
     @Test

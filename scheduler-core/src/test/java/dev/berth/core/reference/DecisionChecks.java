@@ -88,14 +88,16 @@ final class DecisionChecks {
                 entry,
                 stop);
         for (Dependency need : pool.spec(seat).after()) {
+            // A migration arrives even if what it runs after has gone meanwhile.
             check(
-                    rules.holdsAmong(
-                            seat,
-                            need,
-                            null,
-                            target -> target.runsOn != null
-                                    ? target.confirmed || target.arriving
-                                    : target.stop != null && target.stop.live()),
+                    (start.live() && !rules.mayStartAfter(seat, start.node()))
+                            || rules.holdsAmong(
+                                    seat,
+                                    need,
+                                    null,
+                                    target -> target.runsOn != null
+                                            ? target.confirmed || target.arriving
+                                            : target.stop != null && target.stop.live()),
                     "a start waits for what it runs after",
                     entry);
         }
