@@ -56,7 +56,8 @@ public final class Berth {
             ReportCommand.class,
             VerifyCommand.class,
             ExportCommand.class,
-            DeadLettersCommand.class);
+            DeadLettersCommand.class,
+            RebuildCommand.class);
 
     private final Terminal terminal;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
+import dev.berth.core.model.Limits;
 import dev.berth.schemas.avro.AcceptedRequest;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.NodeUtilization;
@@ -11,6 +12,7 @@ import dev.berth.schemas.avro.PoolProgress;
 import dev.berth.schemas.avro.Result;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.schemas.serde.BerthSerdes;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +35,10 @@ final class Codecs {
 
     Codecs(Connection connection, RegistryRetry retry) {
         Topics topics = connection.topics();
-        requests = codec(connection, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
-        reports = codec(connection, retry, topics.capacity(), dev.berth.schemas.avro.CapacityReport.class);
-        acks = codec(connection, retry, topics.acks(), dev.berth.schemas.avro.Ack.class);
+        Connection bounded = connection.with(BerthSerdes.MAX_VALUE_BYTES, Integer.toString(Limits.REQUEST_BYTES));
+        requests = codec(bounded, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
+        reports = codec(bounded, retry, topics.capacity(), dev.berth.schemas.avro.CapacityReport.class);
+        acks = codec(bounded, retry, topics.acks(), dev.berth.schemas.avro.Ack.class);
         routed = codec(connection, retry, SchedulerTopology.repartitionTopic(topics), RoutedInput.class);
         journal = codec(connection, retry, topics.journal(), JournalEntry.class);
         decisions = codec(connection, retry, topics.decisions(), dev.berth.schemas.avro.Decision.class);

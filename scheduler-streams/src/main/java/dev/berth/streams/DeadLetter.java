@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.schemas.avro.Source;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Record;
@@ -9,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A record that is set aside: its own key, value and headers, and headers that say where it was and why. */
 final class DeadLetter {
-    static final String CAUSE = "berth.cause";
-    static final String TOPIC = "berth.topic";
-    static final String PARTITION = "berth.partition";
-    static final String OFFSET = "berth.offset";
-
     /** The most that Kafka adds to a header for its two lengths. */
     private static final int HEADER_OVERHEAD_BYTES = 10;
 
@@ -27,10 +23,12 @@ final class DeadLetter {
                 : new Record<>(new byte[0], new byte[0], nowMs);
         String text = SchedulerException.oneLine(cause) + (fits ? "" : " The record is too large to copy here.");
         letter.headers()
-                .add(CAUSE, text.getBytes(UTF_8))
-                .add(TOPIC, source.getTopic().getBytes(UTF_8))
-                .add(PARTITION, Integer.toString(source.getPartition()).getBytes(UTF_8))
-                .add(OFFSET, Long.toString(source.getOffset()).getBytes(UTF_8));
+                .add(DeadLetterHeaders.CAUSE, text.getBytes(UTF_8))
+                .add(DeadLetterHeaders.TOPIC, source.getTopic().getBytes(UTF_8))
+                .add(
+                        DeadLetterHeaders.PARTITION,
+                        Integer.toString(source.getPartition()).getBytes(UTF_8))
+                .add(DeadLetterHeaders.OFFSET, Long.toString(source.getOffset()).getBytes(UTF_8));
         return letter;
     }
 

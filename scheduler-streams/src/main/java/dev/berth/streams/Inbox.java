@@ -3,7 +3,6 @@ package dev.berth.streams;
 import dev.berth.schemas.avro.PoolProgress;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
-import dev.berth.schemas.avro.SourcePosition;
 import java.util.ArrayList;
 import org.apache.kafka.streams.state.KeyValueStore;
 
@@ -28,24 +27,9 @@ final class Inbox {
         progress = saved == null ? new PoolProgress(new ArrayList<>(), 0L, 0L, 0) : codecs.progress.read(saved);
     }
 
-    /**
-     * False for a record that was taken before, and is read again because the group's offsets expired or were reset.
-     * A low offset with a later timestamp than any so far is new: its topic was deleted and created again.
-     */
-    boolean advanceTo(Source source, long timeMs) {
-        for (SourcePosition position : progress.getPositions()) {
-            Source last = position.getSource();
-            if (last.getPartition() == source.getPartition() && last.getTopic().equals(source.getTopic())) {
-                if (source.getOffset() <= last.getOffset() && timeMs <= position.getLatestTimeMs()) {
-                    return false;
-                }
-                position.setSource(source);
-                position.setLatestTimeMs(Math.max(timeMs, position.getLatestTimeMs()));
-                return true;
-            }
-        }
-        progress.getPositions().add(new SourcePosition(source, timeMs));
-        return true;
+    /** See {@link SourcePositions#advanceTo}. */
+    boolean advanceTo(Source source) {
+        return new SourcePositions(progress.getPositions()).advanceTo(source);
     }
 
     boolean isEmpty() {
@@ -99,6 +83,6 @@ final class Inbox {
     }
 
     private String key(long number) {
-        return StoreKeys.of(pool, Long.toString(number));
+        return StoreKeys.ofBacklog(pool, number);
     }
 }

@@ -13,7 +13,9 @@ import dev.berth.schemas.avro.Input;
 import dev.berth.schemas.avro.InputKind;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
+import dev.berth.schemas.serde.OversizedRecordException;
 import dev.berth.streams.monitor.Monitor;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -31,18 +33,22 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     private final Topics topics;
     private final Codecs codecs;
     private final Monitor monitor;
+    private final UnaryOperator<String> topicIds;
+    private @Nullable Sources sources;
     private @Nullable CommitPacer pacer;
 
-    InputDecoder(Topics topics, Codecs codecs, Monitor monitor) {
+    InputDecoder(Topics topics, Codecs codecs, Monitor monitor, UnaryOperator<String> topicIds) {
         this.topics = topics;
         this.codecs = codecs;
         this.monitor = monitor;
+        this.topicIds = topicIds;
     }
 
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
         super.init(context);
         pacer = new CommitPacer(context);
+        sources = new Sources(topicIds);
     }
 
     @Override
@@ -61,7 +67,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
 
     private void route(Record<byte[], byte[]> record) {
         RecordMetadata place = context().recordMetadata().orElseThrow();
-        Source source = new Source(place.topic(), place.partition(), place.offset());
+        Source source = requireNonNull(sources).of(place.topic(), place.partition(), place.offset());
         RoutedInput input;
         try {
             input = decode(record, source);
@@ -74,7 +80,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         byte[] value = codecs.routed.write(input);
         // A sender's schema may leave fields out, so a request can grow many times over when it is written in full.
         if (input.getInput().getKind() == InputKind.REQUEST && value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
-            refuse(input, "with its defaults filled in, " + tooLarge(value.length));
+            refuse(input, tooLarge(record));
             value = codecs.routed.write(input);
         } else if (value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
             setAside(record, source, "The value has " + value.length + " bytes, and " + LIMIT + ".");
@@ -110,46 +116,48 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
             throw new RefusedException("The value has " + value.length + " bytes, and " + LIMIT + ".");
         }
         if (source.getTopic().equals(topics.requests())) {
-            return request(codecs.requests.read(record.headers(), value), record, source);
+            return request(record, source);
         }
         if (source.getTopic().equals(topics.capacity())) {
             var report = codecs.reports.read(record.headers(), value);
-            return fromHost(
-                    report.getPool(), new Input(InputKind.CAPACITY_REPORT, null, report, null, null), record, source);
+            return fromHost(report.getPool(), new Input(InputKind.CAPACITY_REPORT, null, report, null, null), source);
         }
         var ack = codecs.acks.read(record.headers(), value);
         return fromHost(
                 ack.getPool(),
                 new Input(InputKind.ACK, null, null, InputWire.toAvro(null, InputWire.ack(ack)), null),
-                record,
                 source);
     }
 
-    private static RoutedInput fromHost(
-            @Nullable String named, Input input, Record<byte[], byte[]> record, Source source) {
+    private static RoutedInput fromHost(@Nullable String named, Input input, Source source) {
         String pool = named == null ? Names.DEFAULT_POOL : named;
         Names.checkPool(pool);
-        return new RoutedInput(pool, source, record.timestamp(), input, null, null, 0L);
+        return new RoutedInput(pool, source, input, null, null, 0L);
     }
 
-    private static RoutedInput request(
-            dev.berth.schemas.avro.Request request, Record<byte[], byte[]> record, Source source) {
+    private RoutedInput request(Record<byte[], byte[]> record, Source source) {
+        dev.berth.schemas.avro.Request request;
+        // Another serde than the built-in one reads a value of any size.
+        boolean oversized = record.value().length > Limits.REQUEST_BYTES;
+        try {
+            request = codecs.requests.read(record.headers(), record.value());
+        } catch (OversizedRecordException e) {
+            oversized = true;
+            request = dev.berth.schemas.avro.Request.newBuilder()
+                    .setPool(e.text("pool").orElseThrow())
+                    .setId(e.text("id").orElse(null))
+                    .build();
+        }
         if (request.getId() == null) {
             request.setId("at-" + source.getPartition() + "-" + source.getOffset() + "-" + record.timestamp());
         }
         RoutedInput input = new RoutedInput(
-                request.getPool(),
-                source,
-                record.timestamp(),
-                new Input(InputKind.REQUEST, request, null, null, null),
-                null,
-                null,
-                0L);
+                request.getPool(), source, new Input(InputKind.REQUEST, request, null, null, null), null, null, 0L);
         try {
             Names.checkPool(request.getPool());
             Names.checkId(request.getId());
-            if (record.value().length > Limits.REQUEST_BYTES) {
-                refuse(input, tooLarge(record.value().length));
+            if (oversized) {
+                refuse(input, tooLarge(record));
             }
         } catch (RefusedException e) {
             refuse(input, String.valueOf(e.getMessage()));
@@ -166,7 +174,11 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         input.setRefusal(cause);
     }
 
-    private static String tooLarge(int bytes) {
-        return "the request has " + bytes + " bytes, and " + LIMIT + "; split it into several steps";
+    private static String tooLarge(Record<byte[], byte[]> request) {
+        int bytes = request.value().length;
+        return (bytes > Limits.REQUEST_BYTES
+                        ? "the request has " + bytes + " bytes"
+                        : "with its defaults filled in, the request is too large")
+                + ", and " + LIMIT + "; split it into several steps";
     }
 }

@@ -1,28 +1,24 @@
 package dev.berth.streams;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.Futures;
+import dev.berth.client.live.TopicSnapshot;
 import dev.berth.client.topics.Connection;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** A small topic that remembers how many partitions the others were created with, which Kafka does not. */
+/** A small topic that remembers which the others were, and how many partitions they were created with. */
 final class Layout {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-
     private final Connection connection;
 
     Layout(Connection connection) {
@@ -33,41 +29,26 @@ final class Layout {
         return connection.topics().applicationId() + "-layout";
     }
 
-    Map<String, Integer> read() {
-        Map<String, Integer> counts = new HashMap<>();
-        TopicPartition partition = new TopicPartition(topic(), 0);
-        Map<String, Object> config = connection.consumerConfig();
-        config.remove(ConsumerConfig.GROUP_ID_CONFIG);
-        // Closing waits for the fetch that is under way.
-        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
-            consumer.assign(List.of(partition));
-            consumer.seekToBeginning(List.of(partition));
-            long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
-            long startNanos = System.nanoTime();
-            while (consumer.position(partition) < end) {
-                if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
-                    throw new SchedulerException("Cannot read the topic " + topic() + ". Check that its leader is up.");
-                }
-                consumer.poll(Duration.ofMillis(100))
-                        .forEach(record -> counts.put(record.key(), Integer.valueOf(record.value())));
-            }
-        }
-        return counts;
+    SortedMap<String, KafkaAdmin.Topic> read() {
+        SortedMap<String, KafkaAdmin.Topic> topics = new TreeMap<>();
+        new TopicSnapshot(connection, topic()).readRecords(record -> {
+            List<String> words = Splitter.on(' ').splitToList(new String(record.value(), UTF_8));
+            topics.put(record.key(), new KafkaAdmin.Topic(Integer.parseInt(words.get(0)), words.get(1)));
+            return true;
+        });
+        return topics;
     }
 
-    void add(Map<String, Integer> counts) throws ExecutionException, InterruptedException {
-        if (counts.isEmpty()) {
+    void add(Map<String, KafkaAdmin.Topic> topics) {
+        if (topics.isEmpty()) {
             return;
         }
         try (var producer =
                 new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new StringSerializer())) {
             List<Future<RecordMetadata>> sent = new ArrayList<>();
-            counts.forEach(
-                    (name, count) -> sent.add(producer.send(new ProducerRecord<>(topic(), 0, name, count.toString()))));
-            for (Future<RecordMetadata> record : sent) {
-                record.get();
-            }
+            topics.forEach((name, topic) -> sent.add(
+                    producer.send(new ProducerRecord<>(topic(), 0, name, topic.partitions() + " " + topic.id()))));
+            sent.forEach(Futures::getUnchecked);
         }
     }
 }

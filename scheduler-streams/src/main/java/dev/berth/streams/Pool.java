@@ -75,7 +75,7 @@ final class Pool {
             leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
             return;
         }
-        if (!inbox.advanceTo(input.getSource(), input.getSourceTimeMs())) {
+        if (!inbox.advanceTo(input.getSource())) {
             return;
         }
         var report = input.getInput().getReport();
@@ -121,7 +121,6 @@ final class Pool {
         if (!slice(new Pass(input, null), nowMs)) {
             inbox.addFirst(RoutedInput.newBuilder()
                     .setPool(name)
-                    .setSourceTimeMs(nowMs)
                     .setInput(InputWire.inputToAvro(name, input))
                     .build());
         }
@@ -207,9 +206,12 @@ final class Pool {
                     firstSeq,
                     e);
             engine = storage.restore(name);
-            String cause = e instanceof Batch.TooLargeException
-                    ? String.valueOf(e.getMessage())
-                    : "the scheduler failed on this input: " + e;
+            String cause = (head.open() == null
+                            ? "nothing was changed"
+                            : "it took effect in part, up to entry " + head.seq() + " of the journal")
+                    + (e instanceof Batch.TooLargeException
+                            ? ", since " + e.getMessage()
+                            : ", since the scheduler failed on it: " + e);
             slice = engine.fail(pass.input(), nowMs, SchedulerException.oneLine(cause));
             batch = encode(pass, firstSeq, slice, nowMs);
         }

@@ -20,26 +20,26 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
     private final Slicer slicer;
     private final Duration round;
     private final Monitor monitor;
+    private final Runnable checkStores;
     private @Nullable Rota rota;
 
-    PoolProcessor(Codecs codecs, Monitor monitor) {
-        this(codecs, Slicer.ofWork(SLICE_WORK), ROUND, monitor);
-    }
-
-    PoolProcessor(Codecs codecs, Slicer slicer, Duration round) {
-        this(codecs, slicer, round, new Monitor());
+    /** @param checkStores throws if the stores are not to be trusted */
+    PoolProcessor(Codecs codecs, Monitor monitor, Runnable checkStores) {
+        this(codecs, Slicer.ofWork(SLICE_WORK), ROUND, monitor, checkStores);
     }
 
     /** No slice begins once a round has lasted {@code round}. That changes when things are decided, and never what. */
-    PoolProcessor(Codecs codecs, Slicer slicer, Duration round, Monitor monitor) {
+    PoolProcessor(Codecs codecs, Slicer slicer, Duration round, Monitor monitor, Runnable checkStores) {
         this.codecs = codecs;
         this.slicer = slicer;
         this.round = round;
         this.monitor = monitor;
+        this.checkStores = checkStores;
     }
 
     @Override
     public void init(ProcessorContext<String, byte[]> context) {
+        checkStores.run();
         rota = new Rota(context, new PoolStorage(context, codecs), slicer, round, monitor);
     }
 

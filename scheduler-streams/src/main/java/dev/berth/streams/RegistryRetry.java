@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Waits out an outage of the schema registry, for as long as the scheduler runs. It is shared by all threads. */
+/** Waits out an outage of the schema registry or of Kafka, for as long as the scheduler runs. It is shared by all threads. */
 final class RegistryRetry {
     private static final Logger LOG = LoggerFactory.getLogger(RegistryRetry.class);
     private static final long FIRST_PAUSE_MS = 100;
@@ -68,6 +68,7 @@ final class RegistryRetry {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        throw new SchedulerException("The scheduler stopped while it waited for the schema registry.", failure);
+        throw new SchedulerException(
+                "The scheduler stopped while it waited for Kafka or the schema registry.", failure);
     }
 }

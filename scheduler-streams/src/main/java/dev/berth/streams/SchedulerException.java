@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import com.google.common.base.Throwables;
+import dev.berth.client.live.UnavailableException;
 import dev.berth.client.wire.UnreadableRecordException;
 import dev.berth.schemas.registry.RegistryException;
 import org.apache.kafka.common.KafkaException;
@@ -25,6 +26,7 @@ public final class SchedulerException extends RuntimeException {
             }
             if (cause instanceof RegistryException
                     || cause instanceof UnreadableRecordException
+                    || cause instanceof UnavailableException
                     || cause instanceof ConfigException) {
                 return new SchedulerException(String.valueOf(cause.getMessage()), failure);
             }

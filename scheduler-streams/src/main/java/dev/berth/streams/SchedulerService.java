@@ -26,6 +26,7 @@ public final class SchedulerService implements AutoCloseable {
     private final Monitor monitor = new Monitor();
     private final HealthServer http;
     private volatile @Nullable KafkaStreams streams;
+    private volatile @Nullable Steward steward;
     private volatile boolean closing;
 
     private SchedulerService(SchedulerSettings settings) {
@@ -78,7 +79,9 @@ public final class SchedulerService implements AutoCloseable {
         }
         closing = true;
         retry.stop();
-        try (http) {
+        Steward finished = steward;
+        try (http;
+                finished) {
             KafkaStreams running = streams;
             if (running != null) {
                 running.close(CloseOptions.timeout(CLOSE_TIMEOUT)
@@ -93,19 +96,28 @@ public final class SchedulerService implements AutoCloseable {
         Connection connection = settings.connection();
         Properties config = StreamsSettings.of(settings, settings.httpHost() + ":" + http.port());
         Codecs codecs = new Codecs(connection, retry);
-        int partitions = TopicSetup.run(connection);
+        Steward prepared = new Steward(connection, retry);
+        steward = prepared;
+        int partitions = prepared.partitions();
         codecs.prepare();
         KafkaStreams created = create(
                 SchedulerTopology.build(
-                        connection.topics(), partitions, codecs, monitor, () -> new PoolProcessor(codecs, monitor)),
+                        connection.topics(),
+                        partitions,
+                        codecs,
+                        monitor,
+                        prepared::topicId,
+                        () -> new PoolProcessor(codecs, monitor, prepared::checkChangelogs)),
                 config,
                 settings.stateDirectory());
         streams = created;
+        prepared.discardStaleStores(created, settings.stateDirectory());
         created.setUncaughtExceptionHandler(cause -> {
             fail(SchedulerException.of("The scheduler stopped", cause));
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         created.setStateListener((state, before) -> {
+            prepared.follow(state);
             if (state == KafkaStreams.State.RUNNING) {
                 readyOrEnded.countDown();
             } else if (state == KafkaStreams.State.ERROR) {

@@ -9,6 +9,7 @@ import dev.berth.streams.monitor.Monitor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -47,15 +48,11 @@ final class SchedulerTopology {
     }
 
     static Topology build(
-            Topics topics, int partitions, Codecs codecs, ProcessorSupplier<String, byte[], String, byte[]> pools) {
-        return build(topics, partitions, codecs, new Monitor(), pools);
-    }
-
-    static Topology build(
             Topics topics,
             int partitions,
             Codecs codecs,
             Monitor monitor,
+            UnaryOperator<String> topicIds,
             ProcessorSupplier<String, byte[], String, byte[]> pools) {
         Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
         Partitioner byNode = (key, headers, count) ->
@@ -70,7 +67,7 @@ final class SchedulerTopology {
                                 // The default extractor stops the application at a record without a timestamp.
                                 .withTimestampExtractor((record, partitionTime) -> Math.max(0, record.timestamp()))
                                 .withName("sources"))
-                .process(() -> new InputDecoder(topics, codecs, monitor), Named.as(DECODE))
+                .process(() -> new InputDecoder(topics, codecs, monitor, topicIds), Named.as(DECODE))
                 .selectKey((pool, value) -> new String(pool, UTF_8), Named.as(BY_POOL))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
                         .withName(REPARTITION)

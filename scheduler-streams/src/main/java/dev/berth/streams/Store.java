@@ -1,5 +1,10 @@
 package dev.berth.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Words;
@@ -36,6 +41,12 @@ enum Store {
 
     String changelog(Topics topics) {
         return topics.applicationId() + "-" + storeName() + "-changelog";
+    }
+
+    /** As Streams writes it. In a window store, the window's start and a counter that Berth leaves at 0 follow the key. */
+    byte[] changelogKey(String key, long timeMs) {
+        byte[] text = key.getBytes(UTF_8);
+        return this == REQUEST_IDS ? Bytes.concat(text, Longs.toByteArray(timeMs), Ints.toByteArray(0)) : text;
     }
 
     KeyValueStore<String, byte[]> in(ProcessingContext context) {

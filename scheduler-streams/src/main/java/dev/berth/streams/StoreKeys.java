@@ -22,6 +22,10 @@ final class StoreKeys {
         return Keys.node(pool, rest);
     }
 
+    static String ofBacklog(String pool, long place) {
+        return of(pool, Long.toString(place));
+    }
+
     static Store storeOf(Entity entity) {
         if (entity instanceof InstanceState) {
             return Store.INSTANCES;

@@ -31,12 +31,16 @@ final class StreamsSettings {
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        // Restoring one pool holds up its thread's transaction. A takeover does not wait for this: see Fencer.
+        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 120_000);
         // With a lasting identity, a process that was killed takes its seat back without waiting out its session.
         config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, identity(settings.stateDirectory()));
         config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, httpAddress);
 
         config.putAll(connection.adminConfig());
 
+        // The default names the process, which is how the Fencer knows whose transactions to leave alone.
+        config.remove(StreamsConfig.CLIENT_ID_CONFIG);
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, connection.topics().applicationId());
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
@@ -55,9 +59,13 @@ final class StreamsSettings {
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
-            throw new SchedulerException(
-                    "Cannot use the state directory " + stateDirectory + " (" + e + "). Name one that can be written.",
-                    e);
+            throw unusable(stateDirectory, e);
         }
+    }
+
+    static SchedulerException unusable(Path stateDirectory, IOException cause) {
+        return new SchedulerException(
+                "Cannot use the state directory " + stateDirectory + " (" + cause + "). Name one that can be written.",
+                cause);
     }
 }

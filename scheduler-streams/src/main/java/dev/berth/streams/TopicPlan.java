@@ -34,6 +34,11 @@ record TopicPlan(String name, Keeping keeping, boolean fixed) {
         RECENT
     }
 
+    /** Whether only the schedulers use it, and a rebuild can replace it. */
+    boolean isOwn(Topics topics) {
+        return name.startsWith(topics.applicationId() + "-");
+    }
+
     static List<TopicPlan> all(Topics topics) {
         List<TopicPlan> plans = new ArrayList<>(List.of(
                 new TopicPlan(topics.requests(), Keeping.A_WHILE, false),

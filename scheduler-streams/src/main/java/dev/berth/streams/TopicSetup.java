@@ -2,36 +2,33 @@ package dev.berth.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.client.live.TopicSnapshot;
 import dev.berth.client.topics.Connection;
-import java.time.Duration;
+import dev.berth.client.topics.Partitions;
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
+import java.util.function.IntConsumer;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** Creates the topics that are missing, and checks those that exist. Several schedulers may do so at once. */
 final class TopicSetup {
     static final String PARTITIONS = "berth.partitions";
 
-    private static final int PATIENCE_MS = 15_000;
-    private static final int PAUSE_MS = 50;
     private static final ConfigDef SETTINGS = new ConfigDef()
             .define(
                     PARTITIONS,
@@ -54,84 +51,111 @@ final class TopicSetup {
                     "Whether the journal may have a retention limit.");
 
     private final Connection connection;
+    private final Topics topics;
     private final AbstractConfig settings;
-    private final Admin admin;
+    private final KafkaAdmin admin;
+    private final Layout layout;
     private final List<TopicPlan> plans;
+    private final List<String> fixed;
+    private final List<String> own;
 
-    private TopicSetup(Connection connection, AbstractConfig settings, Admin admin) {
+    TopicSetup(Connection connection, KafkaAdmin admin) {
         this.connection = connection;
-        this.settings = settings;
+        this.topics = connection.topics();
+        this.settings = new AbstractConfig(SETTINGS, connection.properties(), false);
         this.admin = admin;
-        this.plans = TopicPlan.all(connection.topics());
+        this.layout = new Layout(connection);
+        this.plans = TopicPlan.all(topics);
+        this.fixed =
+                plans.stream().filter(TopicPlan::fixed).map(TopicPlan::name).toList();
+        this.own = plans.stream()
+                .filter(plan -> plan.isOwn(topics))
+                .map(TopicPlan::name)
+                .toList();
     }
 
     /** Returns the number of partitions that the pools are spread over. */
+    @CanIgnoreReturnValue
     static int run(Connection connection) {
-        AbstractConfig settings = new AbstractConfig(SETTINGS, connection.properties(), false);
-        Map<String, Object> config = connection.adminConfig();
-        if (!config.containsKey(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG)
-                && !config.containsKey(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG)) {
-            config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, PATIENCE_MS);
-            config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE_MS);
-        }
-        Admin admin = Admin.create(config);
-        try {
-            return new TopicSetup(connection, settings, admin).prepare();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
-                throw new SchedulerException(
-                        "Kafka at " + connection.bootstrapServers()
-                                + " did not answer. Check that it runs, the address, and security.protocol.",
-                        e);
-            }
-            throw SchedulerException.of("Cannot set up the topics at " + connection.bootstrapServers(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SchedulerException("The scheduler was interrupted while it set up its topics.", e);
-        } finally {
-            admin.close(Duration.ZERO);
+        try (Steward steward = new Steward(connection, new RegistryRetry())) {
+            return steward.partitions();
         }
     }
 
-    private int prepare() throws ExecutionException, InterruptedException {
-        Layout layout = new Layout(connection);
-        // The layout is read first: whatever it lists was created before it was written.
-        Map<String, Integer> recorded =
-                admin.listTopics().names().get().contains(layout.topic()) ? layout.read() : Map.of();
-        Set<String> existing = admin.listTopics().names().get();
-        for (String topic : new TreeSet<>(recorded.keySet())) {
-            if (!existing.contains(topic)) {
-                throw new SchedulerException(
-                        "The topic " + topic
-                                + " is gone, and the pools depend on it. Restore it, or begin anew under another topic prefix.");
+    static SchedulerException stateLost(String finding) {
+        return new SchedulerException(
+                finding + ", so the pools' state is lost. Stop every scheduler, and run berth rebuild.");
+    }
+
+    /** Returns the schedulers' own topics. */
+    SortedMap<String, KafkaAdmin.Topic> prepare() {
+        // In this order, since the topics are made before the layout is written, and that before any pool begins.
+        List<String> somePools = admin.topicNames().contains(topics.journal())
+                ? new TopicSnapshot(connection, topics.journal()).firstKeys()
+                : List.of();
+        SortedMap<String, KafkaAdmin.Topic> recorded = recorded();
+        Set<String> existing = admin.topicNames();
+        for (String topic : fixed) {
+            if (recorded.containsKey(topic) && !existing.contains(topic)) {
+                throw damaged(topic, "is gone");
+            } else if (!recorded.containsKey(topic) && !somePools.isEmpty()) {
+                throw stateLost("The journal has a history, but " + layout.topic() + " knows of no stores for it");
             }
         }
-        String repartition = SchedulerTopology.repartitionTopic(connection.topics());
-        int partitions = existing.contains(repartition)
-                ? requireNonNull(partitionCounts(List.of(repartition)).get(repartition))
-                : settings.getInt(PARTITIONS);
+        String repartition = SchedulerTopology.repartitionTopic(topics);
+        create(
+                existing,
+                existing.contains(repartition)
+                        ? admin.describe(repartition).partitions()
+                        : settings.getInt(PARTITIONS));
+
+        SortedMap<String, KafkaAdmin.Topic> found = admin.describe(fixed);
+        found.forEach((name, topic) -> requireSame(name, recorded.getOrDefault(name, topic), topic));
+        requireStored(somePools, requireNonNull(found.get(repartition)).partitions());
+        layout.add(Maps.filterKeys(found, name -> !recorded.containsKey(name)));
+        found.keySet().retainAll(own);
+        return found;
+    }
+
+    /**
+     * Makes the schedulers' own topics anew. No scheduler accepts them until {@code fill}, which is given their number of
+     * partitions, has returned.
+     */
+    void replaceOwnTopics(boolean journalHasPools, IntConsumer fill) {
+        SortedMap<String, KafkaAdmin.Topic> recorded = recorded();
+        if (!admin.topicNames().contains(topics.decisions())) {
+            throw damaged(topics.decisions(), "is gone");
+        }
+        admin.describe(List.of(topics.journal(), topics.decisions())).forEach((name, topic) -> {
+            KafkaAdmin.Topic before = recorded.getOrDefault(name, topic);
+            // A restored copy has a new id. But the stores may be all that is left of a journal that is empty.
+            requireSame(name, journalHasPools ? new KafkaAdmin.Topic(before.partitions(), topic.id()) : before, topic);
+        });
+        int partitions = recorded.getOrDefault(
+                        SchedulerTopology.repartitionTopic(topics), admin.describe(topics.journal()))
+                .partitions();
+        admin.delete(own);
+        create(admin.topicNames(), partitions);
+        fill.accept(partitions);
+        layout.add(admin.describe(fixed));
+    }
+
+    private SortedMap<String, KafkaAdmin.Topic> recorded() {
+        return admin.topicNames().contains(layout.topic()) ? layout.read() : new TreeMap<>();
+    }
+
+    private void create(Set<String> existing, int partitions) {
         List<NewTopic> missing = new ArrayList<>();
         plans.forEach(plan -> missing.add(newTopic(plan, partitions)));
         missing.add(newTopic(new TopicPlan(layout.topic(), TopicPlan.Keeping.LATEST, true), 1));
         missing.removeIf(topic -> existing.contains(topic.name()));
-        create(missing);
+        admin.create(missing);
 
-        checkConfigs();
-        Map<String, Integer> counts = partitionCounts(
-                plans.stream().filter(TopicPlan::fixed).map(TopicPlan::name).toList());
-        counts.forEach((topic, count) -> {
-            int created = recorded.getOrDefault(topic, count);
-            if (created != count) {
-                throw new SchedulerException(
-                        ("The topic %s has %d partitions, and was created with %d, so its records are no longer where readers look."
-                                        + " Restore it, or begin anew under another topic prefix.")
-                                .formatted(topic, count, created));
-            }
-        });
-        int poolPartitions = requireNonNull(counts.get(repartition));
-        counts.keySet().removeAll(recorded.keySet());
-        layout.add(counts);
-        return poolPartitions;
+        Map<String, Config> configs =
+                admin.configs(plans.stream().map(TopicPlan::name).toList());
+        for (TopicPlan plan : plans) {
+            plan.check(requireNonNull(configs.get(plan.name())), settings.getBoolean(TopicPlan.ALLOW_JOURNAL_EXPIRY));
+        }
     }
 
     private NewTopic newTopic(TopicPlan plan, int partitions) {
@@ -139,51 +163,31 @@ final class TopicSetup {
                 .configs(plan.configs());
     }
 
-    private void create(List<NewTopic> topics) throws ExecutionException, InterruptedException {
-        for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
-            try {
-                created.get();
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                    throw e;
-                }
+    private void requireSame(String name, KafkaAdmin.Topic created, KafkaAdmin.Topic now) {
+        if (!created.id().equals(now.id())) {
+            throw damaged(name, "was deleted and made again");
+        } else if (created.partitions() != now.partitions()) {
+            throw damaged(
+                    name, "has " + now.partitions() + " partitions, and was created with " + created.partitions());
+        }
+    }
+
+    /** A partition whose replicas all lost their disks comes back empty, under the same id. */
+    private void requireStored(List<String> pools, int partitions) {
+        for (String pool : pools) {
+            TopicPartition heads =
+                    new TopicPartition(Store.POOLS.changelog(topics), Partitions.ofPool(pool, partitions));
+            if (admin.isEmpty(heads)) {
+                throw stateLost("The journal has the pool " + Names.printable(pool) + ", but " + heads + " is empty");
             }
         }
     }
 
-    private void checkConfigs() throws ExecutionException, InterruptedException {
-        List<ConfigResource> resources =
-                plans.stream().map(TopicSetup::resource).toList();
-        Map<ConfigResource, Config> configs =
-                onceKnown(() -> admin.describeConfigs(resources).all());
-        for (TopicPlan plan : plans) {
-            plan.check(
-                    requireNonNull(configs.get(resource(plan))), settings.getBoolean(TopicPlan.ALLOW_JOURNAL_EXPIRY));
-        }
-    }
-
-    private Map<String, Integer> partitionCounts(List<String> topics) throws ExecutionException, InterruptedException {
-        Map<String, Integer> counts = new TreeMap<>();
-        onceKnown(() -> admin.describeTopics(topics).allTopicNames())
-                .forEach((name, topic) -> counts.put(name, topic.partitions().size()));
-        return counts;
-    }
-
-    /** A broker hears of a new topic a little after the controller has confirmed it. */
-    private static <T> T onceKnown(Supplier<KafkaFuture<T>> call) throws ExecutionException, InterruptedException {
-        for (int waitedMs = 0; ; waitedMs += PAUSE_MS) {
-            try {
-                return call.get().get();
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || waitedMs >= PATIENCE_MS) {
-                    throw e;
-                }
-                Thread.sleep(PAUSE_MS);
-            }
-        }
-    }
-
-    private static ConfigResource resource(TopicPlan plan) {
-        return new ConfigResource(ConfigResource.Type.TOPIC, plan.name());
+    private SchedulerException damaged(String topic, String how) {
+        String finding = "The topic " + topic + " " + how;
+        return own.contains(topic)
+                ? stateLost(finding)
+                : new SchedulerException(finding + ", and the pools depend on it. Restore it as it was and run berth"
+                        + " rebuild, or begin anew under another topic prefix.");
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.Outcome;
@@ -60,12 +61,12 @@ class BadInputTest extends DriverTest {
         driver.sendRaw(driver.topics.requests(), new byte[Topics.MAX_RECORD_BYTES + 1]);
 
         assertThat(driver.read(driver.topics.deadLetters()).stream()
-                        .map(letter -> Histories.header(letter.headers(), DeadLetter.CAUSE)))
+                        .map(letter -> Histories.header(letter.headers(), DeadLetterHeaders.CAUSE)))
                 .satisfiesExactly(
                         cause -> assertThat(cause).contains("no value"),
                         cause -> assertThat(cause).contains("AckOutcome"),
                         cause -> assertThat(cause).contains("pool's name is empty"),
-                        cause -> assertThat(cause).contains("4 MiB"),
+                        cause -> assertThat(cause).contains("the limit is 4194304"),
                         cause -> assertThat(cause).contains("4 MiB", "too large to copy"));
         assertThat(driver.read(driver.topics.journal())).isEmpty();
     }
@@ -84,7 +85,7 @@ class BadInputTest extends DriverTest {
         driver.send("r", "workloads: [{name: web, demand: {cpu: 1}}]");
 
         assertThat(failed.verdict()).isEqualTo(Event.Verdict.FAILED);
-        assertThat(failed.refusal()).contains("broken invariant");
+        assertThat(failed.refusal()).contains("nothing was changed", "broken invariant");
         assertThat(driver.published()).containsExactly("p/a/web/0 start");
         List<Entry> journal = driver.journal(Driver.POOL);
         Histories.assertGapless(journal);

@@ -83,6 +83,11 @@ final class Cluster implements AutoCloseable {
         sendRaw(encode(Histories.request(id, yaml)));
     }
 
+    void sendAt(long timestampMs, String id, String yaml) {
+        Futures.getUnchecked(producer.send(
+                new ProducerRecord<>(topics.requests(), null, timestampMs, POOL, encode(Histories.request(id, yaml)))));
+    }
+
     void send(CapacityReport report, int partition) {
         Futures.getUnchecked(producer.send(new ProducerRecord<>(
                 topics.capacity(),

@@ -1,5 +1,7 @@
 package dev.berth.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
@@ -15,10 +17,14 @@ import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.Result;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
+import dev.berth.streams.monitor.Monitor;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -40,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 /** The topology in Kafka's test driver, with a real registry, a clock that stands still, and one turn in a round. */
 final class Driver implements AutoCloseable {
     static final String POOL = "p";
+    static final String TOPIC_ID = "id";
+    static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     final Topics topics = new Topics("t.");
     final Codecs codecs;
@@ -50,6 +58,7 @@ final class Driver implements AutoCloseable {
     private final List<Result> results = new ArrayList<>();
     private final List<TestRecord<String, byte[]>> decisions = new ArrayList<>();
     private final List<byte[]> heldBack = new ArrayList<>();
+    private final Map<Store, Map<String, byte[]>> changelogs = new EnumMap<>(Store.class);
     private boolean lagging;
     private boolean restartAsked;
 
@@ -59,9 +68,9 @@ final class Driver implements AutoCloseable {
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.applicationId());
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
         driver = new TopologyTestDriver(
-                SchedulerTopology.build(topics, 1, codecs, Restartable::new),
+                SchedulerTopology.build(topics, 1, codecs, new Monitor(), topic -> TOPIC_ID, Restartable::new),
                 config,
-                Instant.parse("2026-01-01T00:00:00Z"));
+                START);
     }
 
     void send(String id, String yaml) {
@@ -98,11 +107,10 @@ final class Driver implements AutoCloseable {
     }
 
     /** As if the decoder had read the request at this offset. */
-    void sendFrom(long offset, long timestampMs, Request request) {
+    void sendFrom(long offset, String topicId, Request request) {
         RoutedInput input = new RoutedInput(
                 POOL,
-                new Source(topics.requests(), 0, offset),
-                timestampMs,
+                new Source(topics.requests(), 0, offset, topicId),
                 InputWire.inputToAvro(POOL, request),
                 null,
                 null,
@@ -133,8 +141,21 @@ final class Driver implements AutoCloseable {
     }
 
     List<Entry> journal(String pool) {
+        return Histories.entries(journalRecords(), pool);
+    }
+
+    List<JournalEntry> journalRecords() {
         read(topics.journal()).forEach(record -> journal.add(codecs.journal.read(record.value())));
-        return Histories.entries(journal, pool);
+        return journal;
+    }
+
+    /** What compaction would leave, by the keys in hexadecimal. */
+    Map<String, byte[]> changelog(Store store) {
+        Map<String, byte[]> latest = changelogs.computeIfAbsent(store, absent -> new TreeMap<>());
+        driver.createOutputTopic(store.changelog(topics), new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                .readKeyValuesToList()
+                .forEach(record -> latest.compute(HexFormat.of().formatHex(record.key), (key, old) -> record.value));
+        return latest;
     }
 
     List<Result> resultParts() {
@@ -165,6 +186,20 @@ final class Driver implements AutoCloseable {
     List<TestRecord<String, byte[]>> read(String topic) {
         return driver.createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
                 .readRecordsToList();
+    }
+
+    /** Puts a record of its changelog in the store. A restart then takes it up. */
+    void load(Store store, byte[] key, byte[] value) {
+        if (store == Store.REQUEST_IDS) {
+            int length = key.length - Long.BYTES - Integer.BYTES;
+            driver.<String, byte[]>getWindowStore(store.storeName())
+                    .put(
+                            new String(key, 0, length, UTF_8),
+                            value,
+                            ByteBuffer.wrap(key).getLong(length));
+        } else {
+            driver.<String, byte[]>getKeyValueStore(store.storeName()).put(new String(key, UTF_8), value);
+        }
     }
 
     Map<String, byte[]> store(Store store) {
@@ -209,7 +244,11 @@ final class Driver implements AutoCloseable {
 
         private PoolProcessor create() {
             return new PoolProcessor(
-                    codecs, (engine, input, nowMs) -> slicer.next(engine, input, nowMs), Duration.ZERO);
+                    codecs,
+                    (engine, input, nowMs) -> slicer.next(engine, input, nowMs),
+                    Duration.ZERO,
+                    new Monitor(),
+                    () -> {});
         }
     }
 }

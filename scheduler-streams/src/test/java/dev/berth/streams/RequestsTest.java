@@ -100,12 +100,12 @@ class RequestsTest extends DriverTest {
 
     @Test
     void aRecordThatIsReadAgainIsSkippedButANewTopicsRecordIsNot() {
-        driver.sendFrom(7, 100, Histories.request("r", WEB));
+        driver.sendFrom(7, "old", Histories.request("r", WEB));
         driver.restart();
-        driver.sendFrom(7, 100, Histories.request("r", WEB));
-        driver.sendFrom(3, 90, Histories.request("older", "stop: [web]"));
-        driver.sendFrom(0, 200, Histories.request("new-topic", "stop: [web]"));
-        driver.sendFrom(1, 200, Histories.request("next", "start: [web]"));
+        driver.sendFrom(7, "old", Histories.request("r", WEB));
+        driver.sendFrom(3, "old", Histories.request("older", "stop: [web]"));
+        driver.sendFrom(0, "new", Histories.request("new-topic", "stop: [web]"));
+        driver.sendFrom(1, "new", Histories.request("next", "start: [web]"));
 
         assertThat(driver.outcomes()).extracting(Outcome::id).containsExactly("r", "new-topic", "next");
     }

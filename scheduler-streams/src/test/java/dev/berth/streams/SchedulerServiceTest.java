@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.client.topics.Partitions;
 import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.DecisionWire;
@@ -136,9 +137,9 @@ class SchedulerServiceTest {
                 .containsExactly("start web/0 on a (requested)");
         var letter = cluster.awaitRecords(cluster.topics.deadLetters(), 1).get(0);
         assertThat(letter.value()).asString(UTF_8).isEqualTo("not avro");
-        assertThat(Histories.header(letter.headers(), DeadLetter.CAUSE)).contains("magic byte");
-        assertThat(Histories.header(letter.headers(), DeadLetter.TOPIC)).isEqualTo(cluster.topics.requests());
-        assertThat(Histories.header(letter.headers(), DeadLetter.OFFSET)).isEqualTo("0");
+        assertThat(Histories.header(letter.headers(), DeadLetterHeaders.CAUSE)).contains("magic byte");
+        assertThat(Histories.header(letter.headers(), DeadLetterHeaders.TOPIC)).isEqualTo(cluster.topics.requests());
+        assertThat(Histories.header(letter.headers(), DeadLetterHeaders.OFFSET)).isEqualTo("0");
         assertThat(List.of(cluster.get("/health"), cluster.get("/ready"))).containsExactly("200 ok", "200 ready");
     }
 

@@ -79,7 +79,11 @@ class SlicesTest extends DriverTest {
         assertThat(driver.outcomes())
                 .extracting(Outcome::verdict)
                 .containsExactly(Event.Verdict.FAILED, Event.Verdict.ACCEPTED);
-        assertThat(driver.outcomes().get(0).decisions()).hasSize(started);
+        Outcome failed = driver.outcomes().get(0);
+        assertThat(failed.decisions()).hasSize(started);
+        assertThat(failed.refusal())
+                .startsWith("it took effect in part, up to entry "
+                        + (requireNonNull(failed.journal()).lastSeq() - 1));
         assertThat(driver.published()).hasSize(20).doesNotHaveDuplicates();
         Histories.assertGapless(driver.journal(Driver.POOL));
     }

@@ -14,7 +14,10 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,6 +85,18 @@ class TopicSetupTest {
 
         admin.deleteTopics(List.of(Store.POOLS.changelog(topics))).all().get();
         awaitRefusal("The topic " + Store.POOLS.changelog(topics) + " is gone");
+    }
+
+    @Test
+    void anEmptyChangelogBesideAJournalStopsTheStart() throws Exception {
+        setUp(Map.of());
+        try (var producer =
+                new KafkaProducer<>(kafka.clientSettings(), new StringSerializer(), new StringSerializer())) {
+            producer.send(new ProducerRecord<>(topics.journal(), "p", "an entry"))
+                    .get();
+        }
+
+        awaitRefusal("The journal has the pool p, but " + Store.POOLS.changelog(topics) + "-0 is empty");
     }
 
     private void awaitRefusal(String message) {

@@ -7,7 +7,6 @@ import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.core.model.Request;
 import dev.berth.schemas.avro.Result;
-import dev.berth.schemas.avro.Source;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,6 +42,8 @@ public final class Submitter implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration QUIET_TIME = Duration.ofSeconds(2);
 
+    private record Place(int partition, long offset) {}
+
     private final Connection connection;
     private final Duration patience;
     private final Set<String> pools;
@@ -53,10 +54,10 @@ public final class Submitter implements AutoCloseable {
     private final Producer<String, byte[]> producer;
 
     /** Where Kafka put each request that has no outcome yet. Ids may repeat, so only this tells results apart. */
-    private final Deque<CompletableFuture<Source>> unanswered = new ArrayDeque<>();
+    private final Deque<CompletableFuture<Place>> unanswered = new ArrayDeque<>();
 
     private final Set<String> sentIds = new HashSet<>();
-    private final Map<Source, List<Result>> parts = new HashMap<>();
+    private final Map<Place, List<Result>> parts = new HashMap<>();
     private volatile @Nullable Exception sendFailure;
 
     /**
@@ -90,7 +91,7 @@ public final class Submitter implements AutoCloseable {
         }
         requireSendsSucceeded();
         TopicPartition partition = TopicReader.ofPool(pool, requestPartitions);
-        CompletableFuture<Source> queued = new CompletableFuture<>();
+        CompletableFuture<Place> queued = new CompletableFuture<>();
         try {
             Headers headers = new RecordHeaders();
             byte[] value = requests.serialize(partition.topic(), headers, InputWire.toAvro(pool, request));
@@ -98,7 +99,7 @@ public final class Submitter implements AutoCloseable {
                     new ProducerRecord<>(partition.topic(), partition.partition(), pool, value, headers),
                     (place, failure) -> {
                         if (failure == null) {
-                            queued.complete(new Source(place.topic(), place.partition(), place.offset()));
+                            queued.complete(new Place(place.partition(), place.offset()));
                         } else {
                             queued.completeExceptionally(failure);
                             stopSending(failure);
@@ -151,8 +152,8 @@ public final class Submitter implements AutoCloseable {
     }
 
     private boolean isAnswered() {
-        Source source = firstUnanswered();
-        List<Result> gathered = source == null ? null : parts.get(source);
+        Place place = firstUnanswered();
+        List<Result> gathered = place == null ? null : parts.get(place);
         return gathered != null && ResultWire.isLast(gathered.get(gathered.size() - 1));
     }
 
@@ -162,20 +163,21 @@ public final class Submitter implements AutoCloseable {
         for (ConsumerRecord<String, byte[]> record : reader.poll(POLL)) {
             if (record.key() != null && pools.contains(record.key())) {
                 Result part = reader.decode(record, results);
+                Place answered = new Place(
+                        part.getSource().getPartition(), part.getSource().getOffset());
                 if (sentIds.contains(part.getId())) {
-                    parts.computeIfAbsent(part.getSource(), source -> new ArrayList<>(1))
-                            .add(part);
+                    parts.computeIfAbsent(answered, place -> new ArrayList<>(1)).add(part);
                 }
-                Source awaited = firstUnanswered();
+                Place awaited = firstUnanswered();
                 progress |= awaited != null
-                        && part.getSource().getPartition() == awaited.getPartition()
-                        && part.getSource().getOffset() <= awaited.getOffset();
+                        && answered.partition() == awaited.partition()
+                        && answered.offset() <= awaited.offset();
             }
         }
         return progress;
     }
 
-    private @Nullable Source firstUnanswered() {
+    private @Nullable Place firstUnanswered() {
         try {
             return unanswered.element().getNow(null);
         } catch (CompletionException e) {
@@ -201,7 +203,6 @@ public final class Submitter implements AutoCloseable {
 
     private static Producer<String, byte[]> producer(Connection connection, Duration patience) {
         Map<String, Object> config = connection.producerConfig();
-        config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
         config.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, Math.max(patience.toMillis(), 10_000));
         config.putIfAbsent(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
         config.putIfAbsent(ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG, "");

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
@@ -27,7 +28,7 @@ public final class TopicSnapshot {
 
     public TopicSnapshot(Connection connection, String topic) {
         this.connection = connection;
-        try (TopicReader reader = new TopicReader(connection)) {
+        try (TopicReader reader = reader()) {
             partitions = reader.partitions(topic);
             ends = settledEnds(reader, TopicReader.writtenEnds(connection, partitions));
         }
@@ -39,7 +40,7 @@ public final class TopicSnapshot {
      * @param pool the only pool to read, or null for all
      */
     public <T> void read(@Nullable String pool, Deserializer<T> values, Predicate<T> taker) {
-        try (TopicReader reader = new TopicReader(connection)) {
+        try (TopicReader reader = reader()) {
             read(
                     reader,
                     pool == null ? partitions : List.of(TopicReader.ofPool(pool, partitions)),
@@ -50,7 +51,7 @@ public final class TopicSnapshot {
 
     /** Gives the taker each record, one partition after another, until it returns false. */
     public void readRecords(Predicate<ConsumerRecord<String, byte[]>> taker) {
-        try (TopicReader reader = new TopicReader(connection)) {
+        try (TopicReader reader = reader()) {
             read(reader, partitions, taker);
         }
     }
@@ -58,7 +59,7 @@ public final class TopicSnapshot {
     /** The key of the first record of each partition that has one. */
     public List<String> firstKeys() {
         List<String> keys = new ArrayList<>();
-        try (TopicReader reader = new TopicReader(connection)) {
+        try (TopicReader reader = reader()) {
             for (TopicPartition partition : partitions) {
                 read(reader, List.of(partition), record -> {
                     keys.add(String.valueOf(record.key()));
@@ -67,6 +68,11 @@ public final class TopicSnapshot {
             }
         }
         return keys;
+    }
+
+    /** It never waits for new records, and a fetch that did would hold up the next partition's. */
+    private TopicReader reader() {
+        return new TopicReader(connection, Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10));
     }
 
     private void read(

@@ -62,6 +62,12 @@ public record Connection(String bootstrapServers, String registryUrl, Topics top
         return loaded.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, loaded::getProperty));
     }
 
+    public Connection with(String setting, String value) {
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.put(setting, value);
+        return new Connection(bootstrapServers, registryUrl, topics, changed);
+    }
+
     /** The properties, with both addresses among them. */
     public Map<String, String> clientSettings() {
         Map<String, String> settings = new HashMap<>(properties);
@@ -82,6 +88,7 @@ public record Connection(String bootstrapServers, String registryUrl, Topics top
         config.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topics.MAX_RECORD_BYTES);
         config.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
         config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
         return config;
     }
 

@@ -20,7 +20,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ResultWireTest {
-    private static final Source SOURCE = new Source("requests", 0, 5L);
+    private static final Source SOURCE = new Source("requests", 0, 5L, "id");
 
     @Test
     void aLargeOutcomeComesInSmallPartsThatCoverEverySlice() {

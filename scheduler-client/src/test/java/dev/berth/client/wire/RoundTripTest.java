@@ -79,7 +79,7 @@ class RoundTripTest {
     void anOutcomeComesBackTheSame() {
         check(
                 Outcome.class,
-                outcome -> ResultWire.outcome(ResultWire.parts(outcome, new Source("t", 1, 2L), 0).stream()
+                outcome -> ResultWire.outcome(ResultWire.parts(outcome, new Source("t", 1, 2L, "id"), 0).stream()
                         .map(part -> Binary.copy(part, Result.class))
                         .toList()));
     }
