@@ -38,7 +38,7 @@ final class JournalOptions {
     Moment moment(Journal journal, String option, String text) {
         LongSupplier nowMs = file == null
                 ? System::currentTimeMillis
-                : () -> Reading.of(journal, pool(), Moment.END, pass -> {}).lastMs();
+                : () -> Reading.skim(journal, pool(), Moment.END, pass -> {}).lastMs();
         try {
             return Moments.parse(text, nowMs, ZoneId.systemDefault());
         } catch (IllegalArgumentException e) {

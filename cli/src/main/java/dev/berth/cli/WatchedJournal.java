@@ -1,5 +1,6 @@
 package dev.berth.cli;
 
+import dev.berth.replay.journal.Headline;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.replay.journal.Journal;
 import dev.berth.schemas.avro.JournalEntry;
@@ -17,6 +18,7 @@ final class WatchedJournal implements Journal {
     private final Journal journal;
     private final Progress progress;
     private long records;
+    private int readings;
 
     WatchedJournal(Journal journal, Terminal terminal) {
         this.journal = journal;
@@ -29,33 +31,32 @@ final class WatchedJournal implements Journal {
     }
 
     @Override
-    public OptionalLong size() {
-        return journal.size();
+    public OptionalLong size(@Nullable String pool) {
+        return journal.size(pool);
     }
 
     @Override
     public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
-        journal.read(pool, watched(reader, this::howFar));
+        journal.read(pool, watched(pool, reader));
     }
 
     @Override
-    public void readFrom(String pool, long seq, Predicate<JournalEntry> reader) {
-        journal.readFrom(
-                pool, seq, watched(reader, () -> String.format(Locale.ROOT, "read %,d records again", records)));
+    public void skim(@Nullable String pool, Predicate<Headline> reader) {
+        journal.skim(pool, watched(pool, reader));
     }
 
-    private Predicate<JournalEntry> watched(Predicate<JournalEntry> reader, Supplier<String> state) {
+    private <T> Predicate<T> watched(@Nullable String pool, Predicate<T> reader) {
         records = 0;
+        readings++;
         return record -> {
             if (++records % RECORDS_PER_UPDATE == 0) {
-                progress.show(state);
+                progress.show(() -> howFar(size(pool).orElse(0)) + (readings > 1 ? ", reading " + readings : ""));
             }
             return reader.test(record);
         };
     }
 
-    private String howFar() {
-        long size = size().orElse(0);
+    private String howFar(long size) {
         if (size < records) {
             return String.format(Locale.ROOT, "read %,d records of %s", records, name());
         }

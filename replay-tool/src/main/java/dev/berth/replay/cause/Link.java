@@ -19,33 +19,40 @@ import org.jspecify.annotations.Nullable;
 /** One link in a chain of causes: an input, or a fact that followed from its parent. The root is always an input. */
 public final class Link {
     private final long passSeq;
+    private final boolean abridged;
     private final @Nullable Cause input;
     private final @Nullable Entry entry;
     private final @Nullable Link parent;
 
-    private Link(long passSeq, @Nullable Cause input, @Nullable Entry entry, @Nullable Link parent) {
+    private Link(long passSeq, boolean abridged, @Nullable Cause input, @Nullable Entry entry, @Nullable Link parent) {
         this.passSeq = passSeq;
+        this.abridged = abridged;
         this.input = input;
         this.entry = entry;
         this.parent = parent;
     }
 
     static Link input(Cause input) {
-        return new Link(input.seq(), input, null, null);
+        return new Link(input.seq(), false, input, null, null);
     }
 
     static Link fact(Pass pass, Entry entry, Link parent) {
-        return new Link(pass.seq(), null, entry, parent);
+        return new Link(pass.seq(), pass.abridged(), null, entry, parent);
     }
 
     /** The same link, leading somewhere else. */
     Link after(Link earlier) {
-        return new Link(passSeq, input, entry, earlier);
+        return new Link(passSeq, abridged, input, entry, earlier);
     }
 
     /** The sequence number of the input in whose pass it is. */
     public long passSeq() {
         return passSeq;
+    }
+
+    /** Whether facts were left out of its pass, any of which may be its true parent. */
+    public boolean isInDoubt() {
+        return abridged;
     }
 
     /** Null for an input. */

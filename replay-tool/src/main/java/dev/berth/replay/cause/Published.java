@@ -1,5 +1,7 @@
 package dev.berth.replay.cause;
 
+import java.util.stream.Stream;
+import java.util.Comparator;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
@@ -45,6 +47,13 @@ public record Published(
         return link.chain().stream()
                 .dropWhile(it -> it.passSeq() == link.passSeq() && isOwn(it.seq()) && it.event() != null)
                 .map(Link::cause)
+                .toList();
+    }
+
+    /** Its departure and its placement, where it has them, in the order of the journal. */
+    public List<Link> facts() {
+        return Stream.concat(Stream.ofNullable(left).map(Departure::link), Stream.ofNullable(placed))
+                .sorted(Comparator.comparingLong(Link::seq))
                 .toList();
     }
 

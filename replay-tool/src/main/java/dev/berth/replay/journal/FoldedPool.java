@@ -1,5 +1,6 @@
 package dev.berth.replay.journal;
 
+import java.util.Set;
 import dev.berth.core.engine.Engine;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,25 +12,11 @@ public record FoldedPool(String name, Engine engine, List<String> notes) {
         return at(journal, pool, Moment.END);
     }
 
-    /**
-     * Folds the whole history, and shows the observer each pass.
-     *
-     * @param pool as for {@link Reading}
-     */
-    public static FoldedPool of(Journal journal, @Nullable String pool, Consumer<Pass> observer) {
-        return fold(journal, pool, Moment.END, observer);
-    }
-
+    /** The pool is named as for {@link Reading}. */
     public static FoldedPool at(Journal journal, @Nullable String pool, Moment moment) {
-        return fold(journal, pool, moment, pass -> {});
-    }
-
-    private static FoldedPool fold(Journal journal, @Nullable String pool, Moment until, Consumer<Pass> observer) {
         Engine engine = Engine.empty();
-        Reading reading = Reading.of(journal, pool, until, pass -> {
-            pass.foldInto(engine);
-            observer.accept(pass);
-        });
+        Reading reading = new Abridgement(journal, pool, moment, fact -> false, Set.of())
+                .read(workload -> false, pass -> pass.foldInto(engine));
         return new FoldedPool(reading.pool(), engine, reading.notes());
     }
 }

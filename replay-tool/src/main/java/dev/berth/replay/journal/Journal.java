@@ -18,13 +18,13 @@ public interface Journal {
      */
     void read(@Nullable String pool, Predicate<JournalEntry> reader);
 
-    /** Like {@link #read}, but free to skip records before the pool's entry {@code seq}. */
-    default void readFrom(String pool, long seq, Predicate<JournalEntry> reader) {
-        read(pool, reader);
+    /** Like {@link #read}, but free to put off decoding a record until it is asked for. */
+    default void skim(@Nullable String pool, Predicate<Headline> reader) {
+        read(pool, record -> reader.test(Headline.of(record)));
     }
 
-    /** How many records a whole reading gives, if that is known once a reading has begun. */
-    default OptionalLong size() {
+    /** About how many records a whole reading of the pool gives, if that is known once a reading has begun. */
+    default OptionalLong size(@Nullable String pool) {
         return OptionalLong.empty();
     }
 }

@@ -1,5 +1,9 @@
 package dev.berth.replay.journal;
 
+import org.apache.avro.Schema;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
+import java.nio.ByteBuffer;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -38,20 +42,7 @@ public final class JournalFile implements Journal {
     /** A container has no trailer, so only a count in its header shows that whole blocks are missing. */
     static final String RECORD_COUNT = "berth.records";
 
-    /** Where a block begins. */
-    private record Mark(long position, long recordsBefore) {}
-
-    /** A {@code failure} came after its records, which a reader that stops among them need not hear of. */
-    private record Batch(
-            Mark start,
-            List<JournalEntry> records,
-            boolean more,
-            @Nullable JournalException failure) {}
-
     private final Path path;
-    /** By pool, and by the sequence number of the block's first record. */
-    private final Map<String, NavigableMap<Long, Mark>> marks = new HashMap<>();
-
     private OptionalLong size = OptionalLong.empty();
 
     public JournalFile(Path path) {
@@ -64,22 +55,17 @@ public final class JournalFile implements Journal {
     }
 
     @Override
-    public OptionalLong size() {
+    public OptionalLong size(@Nullable String pool) {
         return size;
     }
 
     @Override
     public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
-        readFrom(null, reader);
+        skim(pool, headline -> reader.test(headline.record().get()));
     }
 
     @Override
-    public void readFrom(String pool, long seq, Predicate<JournalEntry> reader) {
-        Map.Entry<Long, Mark> mark = marksOf(pool).floorEntry(seq);
-        readFrom(mark == null ? null : mark.getValue(), reader);
-    }
-
-    private void readFrom(@Nullable Mark from, Predicate<JournalEntry> reader) {
+    public void skim(@Nullable String pool, Predicate<Headline> reader) {
         try {
             checkIsContainer();
             try (SeekableFileInput input = new SeekableFileInput(path.toFile());
@@ -87,10 +73,7 @@ public final class JournalFile implements Journal {
                 String written = records.getMetaString(RECORD_COUNT);
                 Long declared = written == null ? null : Longs.tryParse(written);
                 size = declared == null ? OptionalLong.empty() : OptionalLong.of(declared);
-                if (from != null) {
-                    records.seek(from.position());
-                }
-                OptionalLong count = give(records, from == null ? 0 : from.recordsBefore(), reader);
+                OptionalLong count = give(records, reader);
                 if (count.isPresent()
                         && (records.previousSync() != input.length() || (written != null && !size.equals(count)))) {
                     throw new JournalException(damaged(count.getAsLong()));
@@ -101,67 +84,56 @@ public final class JournalFile implements Journal {
         }
     }
 
-    /**
-     * Decoding takes about as long as folding, so another thread decodes the next batch while the reader has this one.
-     *
-     * @return how many records the file has, unless the reader stopped
-     */
-    private OptionalLong give(DataFileReader<JournalEntry> records, long before, Predicate<JournalEntry> reader) {
-        ExecutorService decoder = Executors.newSingleThreadExecutor();
-        CompletableFuture<Batch> ahead = CompletableFuture.completedFuture(batch(records, before));
-        try {
-            while (true) {
-                Batch batch = ahead.join();
-                long count = batch.start().recordsBefore() + batch.records().size();
-                if (!batch.records().isEmpty()) {
-                    JournalEntry first = batch.records().get(0);
-                    marksOf(first.getPool()).putIfAbsent(first.getSeq(), batch.start());
-                }
-                if (batch.more()) {
-                    ahead = CompletableFuture.supplyAsync(() -> batch(records, count), decoder);
-                }
-                if (!batch.records().stream().allMatch(reader)) {
+    /** Returns how many records the file has, unless the reader stopped. */
+    private OptionalLong give(DataFileReader<JournalEntry> records, Predicate<Headline> reader) {
+        Schema written = records.getSchema();
+        Skimmer skimmer = new Skimmer(written);
+        DatumReader<JournalEntry> decoder = new SpecificDatumReader<>(written, JournalEntry.getClassSchema());
+        long count = 0;
+        for (List<Headline> block = nextBlock(records, skimmer, decoder, count);
+                block != null;
+                block = nextBlock(records, skimmer, decoder, count)) {
+            for (Headline headline : block) {
+                if (!reader.test(headline)) {
                     return OptionalLong.empty();
                 }
-                if (batch.failure() != null) {
-                    throw batch.failure();
-                }
-                if (!batch.more()) {
-                    return OptionalLong.of(count);
-                }
             }
-        } catch (CompletionException e) {
-            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-            throw e;
-        } finally {
-            // The file must outlive the decoding that is under way.
-            MoreExecutors.shutdownAndAwaitTermination(decoder, 1, TimeUnit.MINUTES);
+            count += block.size();
         }
+        return OptionalLong.of(count);
     }
 
-    /** One block, so that a later reading can begin where a batch does. */
-    private Batch batch(DataFileReader<JournalEntry> records, long before) {
-        Mark start = new Mark(records.previousSync(), before);
-        List<JournalEntry> batch = new ArrayList<>();
+    private @Nullable List<Headline> nextBlock(
+            DataFileReader<JournalEntry> records, Skimmer skimmer, DatumReader<JournalEntry> decoder, long before) {
+        Schema written = records.getSchema();
         try {
-            while (true) {
-                long block = records.previousSync();
-                JournalEntry record = next(records, before + batch.size());
-                if (record == null) {
-                    return new Batch(start, batch, false, null);
-                }
-                batch.add(record);
-                if (records.previousSync() != block) {
-                    return new Batch(start, batch, true, null);
-                }
+            if (!records.hasNext()) {
+                return null;
             }
-        } catch (JournalException e) {
-            return new Batch(start, batch, false, e);
+            long count = records.getBlockCount();
+            ByteBuffer buffer = records.nextBlock();
+            // A copy, as a pass may go on in the next block, which takes over the buffer.
+            byte[] bytes = new byte[buffer.remaining()];
+            buffer.get(bytes);
+            skimmer.begin(bytes);
+            List<Headline> headlines = new ArrayList<>();
+            while (headlines.size() < count) {
+                int length = skimmer.bytesLeft();
+                headlines.add(skimmer.next(() -> {
+                    try {
+                        return decoder.read(null, DecoderFactory.get().binaryDecoder(bytes, bytes.length - length, length, null));
+                    } catch (IOException | RuntimeException e) {
+                        throw undecodable(written, before, e);
+                    }
+                }));
+            }
+            if (skimmer.bytesLeft() > 0) {
+                throw new IOException("a block is longer than its records");
+            }
+            return headlines;
+        } catch (IOException | RuntimeException e) {
+            throw undecodable(written, before, e);
         }
-    }
-
-    private NavigableMap<Long, Mark> marksOf(String pool) {
-        return marks.computeIfAbsent(pool, name -> new TreeMap<>());
     }
 
     private void checkIsContainer() throws IOException {
@@ -189,16 +161,10 @@ public final class JournalFile implements Journal {
         return records;
     }
 
-    private @Nullable JournalEntry next(DataFileReader<JournalEntry> records, long count) {
-        try {
-            return records.hasNext() ? records.next() : null;
-        } catch (RuntimeException e) {
-            if (!records.getSchema().equals(JournalEntry.getClassSchema())) {
-                throw new JournalException(
-                        damaged(count) + " If a later release of Berth wrote it, use that release.", e);
-            }
-            throw new JournalException(damaged(count), e);
-        }
+    private JournalException undecodable(Schema written, long count, Exception cause) {
+        boolean ours = written.equals(JournalEntry.getClassSchema());
+        return new JournalException(
+                damaged(count) + (ours ? "" : " If a later release of Berth wrote it, use that release."), cause);
     }
 
     private String damaged(long count) {

@@ -6,22 +6,22 @@ public sealed interface Moment {
     Moment END = new Seq(Long.MAX_VALUE);
 
     /** Whether the pass had happened by this moment. */
-    boolean covers(Pass pass);
+    boolean covers(Span pass);
 
     /** Whether the pass is at this moment or after it. */
-    boolean isReachedBy(Pass pass);
+    boolean isReachedBy(Span pass);
 
     /** Fails for an entry that the pool does not have. */
     void checkWithin(String pool, long lastSeq);
 
     record Seq(long seq) implements Moment {
         @Override
-        public boolean covers(Pass pass) {
+        public boolean covers(Span pass) {
             return pass.seq() <= seq;
         }
 
         @Override
-        public boolean isReachedBy(Pass pass) {
+        public boolean isReachedBy(Span pass) {
             return pass.lastSeq() >= seq;
         }
 
@@ -37,12 +37,12 @@ public sealed interface Moment {
     /** Both ends count. Times are printed to the second, so one that is typed that way is the whole second. */
     record Time(long firstMs, long lastMs) implements Moment {
         @Override
-        public boolean covers(Pass pass) {
+        public boolean covers(Span pass) {
             return pass.timeMs() <= lastMs;
         }
 
         @Override
-        public boolean isReachedBy(Pass pass) {
+        public boolean isReachedBy(Span pass) {
             return pass.timeMs() >= firstMs;
         }
 

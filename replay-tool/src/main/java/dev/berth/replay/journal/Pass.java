@@ -5,8 +5,16 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import java.util.List;
 
-/** One input and all that followed from it: the entries from its opening to its close. */
-public record Pass(String pool, List<Entry> entries) {
+/**
+ * One input and all that followed from it: the entries from its opening to its close.
+ *
+ * @param abridged whether an {@link Abridgement} has put entries that change nothing in the place of some
+ */
+public record Pass(String pool, List<Entry> entries, boolean abridged) implements Span {
+    public Pass(String pool, List<Entry> entries) {
+        this(pool, entries, false);
+    }
+
     public Event.Opened opened() {
         return (Event.Opened) entries.get(0).event();
     }
@@ -15,14 +23,17 @@ public record Pass(String pool, List<Entry> entries) {
         return (Event.Closed) entries.get(entries.size() - 1).event();
     }
 
+    @Override
     public long seq() {
         return entries.get(0).seq();
     }
 
+    @Override
     public long lastSeq() {
         return entries.get(entries.size() - 1).seq();
     }
 
+    @Override
     public long timeMs() {
         return entries.get(0).timeMs();
     }

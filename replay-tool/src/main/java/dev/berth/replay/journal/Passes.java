@@ -1,5 +1,6 @@
 package dev.berth.replay.journal;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.wire.JournalWire;
@@ -21,12 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads a journal as whole passes. It gives none that a gap, a missing beginning or newer rules would make untrue. */
 public final class Passes {
     private final Journal journal;
-    private final Set<String> poolsSeen = new TreeSet<>();
-    private final Map<String, Position> positions = new TreeMap<>();
+    private final Map<String, Position> positions = new HashMap<>();
 
     private static final class Position {
         long seq;
-        List<Entry> open = new ArrayList<>();
+        List<Headline> open = new ArrayList<>();
     }
 
     private Passes(Journal journal) {
@@ -39,28 +39,23 @@ public final class Passes {
      * @param pool null for every pool
      */
     public static Passes read(Journal journal, @Nullable String pool, Predicate<Pass> reader) {
+        return skim(journal, pool, pass -> reader.test(pass.whole()));
+    }
+
+    /** Like {@link #read}, and leaves the decoding to the reader. */
+    static Passes skim(Journal journal, @Nullable String pool, Predicate<Outline> reader) {
         Passes passes = new Passes(journal);
-        journal.read(pool, record -> {
-            passes.poolsSeen.add(record.getPool());
-            Pass closed = pool == null || pool.equals(record.getPool()) ? passes.take(record) : null;
+        journal.skim(pool, record -> {
+            Position position = passes.positions.computeIfAbsent(record.pool(), name -> new Position());
+            Outline closed = pool == null || pool.equals(record.pool()) ? passes.take(position, record) : null;
             return closed == null || reader.test(closed);
         });
         return passes;
     }
 
-    /** Gives the reader the pool's passes after the one that ends at {@code seq}, until it returns false. */
-    public static void readAfter(Journal journal, String pool, long seq, Predicate<Pass> reader) {
-        Passes passes = new Passes(journal);
-        passes.positions.computeIfAbsent(pool, name -> new Position()).seq = seq;
-        journal.readFrom(pool, seq + 1, record -> {
-            Pass closed = pool.equals(record.getPool()) && record.getSeq() > seq ? passes.take(record) : null;
-            return closed == null || reader.test(closed);
-        });
-    }
-
     /** In name order, with those that were not asked for. */
     public List<String> poolsSeen() {
-        return List.copyOf(poolsSeen);
+        return positions.keySet().stream().sorted().toList();
     }
 
     /** What a reader of this pool should be told. */
@@ -75,25 +70,23 @@ public final class Passes {
 
     /** Fails if the journal has other pools, but nothing of this one. */
     public void requirePool(String pool) {
-        if (!poolsSeen.isEmpty() && !poolsSeen.contains(pool)) {
+        if (!positions.isEmpty() && !positions.containsKey(pool)) {
             throw new JournalException(journal.name() + " has no pool \"" + pool + "\". Choose one with --pool: "
                     + Figures.some(poolsSeen()) + ".");
         }
     }
 
-    private @Nullable Pass take(JournalEntry record) {
-        String pool = record.getPool();
-        Position position = positions.computeIfAbsent(pool, name -> new Position());
-        checkSequence(pool, position.seq, record.getSeq());
-        Entry entry = decode(record);
-        if (entry.event() instanceof Event.Opened opened && opened.rulesRevision() > Engine.RULES_REVISION) {
+    private @Nullable Outline take(Position position, Headline entry) {
+        String pool = entry.pool();
+        checkSequence(pool, position.seq, entry.seq());
+        if (entry.rulesRevision() > Engine.RULES_REVISION) {
             throw broken(
                     pool,
-                    "was decided by newer rules from #" + entry.seq() + " on (revision " + opened.rulesRevision()
+                    "was decided by newer rules from #" + entry.seq() + " on (revision " + entry.rulesRevision()
                             + ", and this release has " + Engine.RULES_REVISION
                             + "). Use the release of Berth that wrote it.");
         }
-        if ((entry.event() instanceof Event.Opened) != position.open.isEmpty()) {
+        if ((entry.kind() == Headline.Kind.OPENS) != position.open.isEmpty()) {
             throw broken(
                     pool,
                     "is damaged: #" + entry.seq()
@@ -101,10 +94,10 @@ public final class Passes {
         }
         position.seq = entry.seq();
         position.open.add(entry);
-        if (!(entry.event() instanceof Event.Closed)) {
+        if (entry.kind() != Headline.Kind.CLOSES) {
             return null;
         }
-        Pass pass = new Pass(pool, position.open);
+        Outline pass = new Outline(pool, position.open);
         position.open = new ArrayList<>();
         return pass;
     }
@@ -119,14 +112,6 @@ public final class Passes {
                     ? "lacks its beginning: it starts at #" + seq
                     : "has a gap: #" + last + " is followed by #" + seq;
             throw broken(pool, flaw + ". The pool cannot be rebuilt without every entry, so use a complete export.");
-        }
-    }
-
-    private static Entry decode(JournalEntry record) {
-        try {
-            return JournalWire.entry(record);
-        } catch (UnreadableRecordException e) {
-            throw new JournalException(requireNonNull(e.getMessage()), e);
         }
     }
 

@@ -24,9 +24,16 @@ public record Reading(String pool, List<String> notes, long lastSeq, long lastMs
      * @param pool null for the default pool or, if the journal has just one, that one
      */
     public static Reading of(Journal journal, @Nullable String pool, Moment until, Consumer<Pass> reader) {
+        try (Relay relay = new Relay(reader)) {
+            return skim(journal, pool, until, pass -> relay.accept(pass.whole()));
+        }
+    }
+
+    /** Like {@link #of}, and leaves the decoding to the reader. */
+    public static Reading skim(Journal journal, @Nullable String pool, Moment until, Consumer<Outline> reader) {
         String name = Objects.requireNonNullElse(pool, Names.DEFAULT_POOL);
         Extent read = new Extent();
-        Passes passes = Passes.read(journal, name, pass -> {
+        Passes passes = Passes.skim(journal, name, pass -> {
             if (!until.covers(pass)) {
                 return false;
             }
@@ -37,7 +44,7 @@ public record Reading(String pool, List<String> notes, long lastSeq, long lastMs
         });
         List<String> seen = passes.poolsSeen();
         if (pool == null && seen.size() == 1 && !seen.contains(name)) {
-            return of(journal, seen.get(0), until, reader);
+            return skim(journal, seen.get(0), until, reader);
         }
         passes.requirePool(name);
         until.checkWithin(name, read.seq);

@@ -1,5 +1,6 @@
 package dev.berth.replay.whatif;
 
+import com.google.common.collect.Lists;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.PolicyState;
@@ -40,6 +41,20 @@ public final class Variant {
                 redefined.add(WorkloadChange.of(workload.spec()));
             }
         }
+    }
+
+    /**
+     * A fork whose policy has the assignment from the start, unchecked and with no pass of its own. That spares a large
+     * pool half the work. Null for an assignment to a workload.
+     */
+    public static @Nullable Variant underPolicy(List<Entity> state, Assignment assignment) {
+        if (assignment.keys().isEmpty()) {
+            return null;
+        }
+        return new Variant(
+                Lists.transform(
+                        state, it -> it instanceof PolicyState set ? new PolicyState(assignment.applyTo(set.policy())) : it),
+                List.of(assignment));
     }
 
     /** The pass that puts the assignments in force, checked like any request. It is empty if there are none. */

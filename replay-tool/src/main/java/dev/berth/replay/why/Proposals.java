@@ -1,5 +1,6 @@
 package dev.berth.replay.why;
 
+import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -58,17 +59,19 @@ final class Proposals {
         return ways.proposals.stream().distinct().toList();
     }
 
-    /** To have the runner-up win. */
-    static List<List<Proposal>> toOvertake(Lead lead, Explanation.Scored winner, Policy policy) {
+    /** To have the runner-up win. With {@code smallestOnly}, the multipliers count as ways to one end. */
+    static List<List<Proposal>> toOvertake(Lead lead, Explanation.Scored winner, Policy policy, boolean smallestOnly) {
         Proposals ways = new Proposals(List.of());
         if (policy.weighers() == null) {
             ways.add("strategy=" + Words.of(policy.strategy() == Strategy.PACK ? Strategy.SPREAD : Strategy.PACK));
         }
-        lead.breakEvens().stream()
+        List<Proposal> multipliers = lead.breakEvens().stream()
                 .filter(Lead.BreakEven::wins)
                 .sorted(Comparator.comparingDouble(it -> Math.abs(it.multiplier()
                         - requireNonNull(winner.weighers().get(it.weigher())).multiplier())))
-                .forEach(it -> ways.proposals.add(List.of(new Proposal(weigh(it, winner, policy), it.multiplier()))));
+                .map(it -> new Proposal(weigh(it, winner, policy), it.multiplier()))
+                .toList();
+        ways.proposals.addAll(smallestOnly ? List.of(multipliers) : Lists.partition(multipliers, 1));
         return ways.proposals;
     }
 

@@ -1,5 +1,7 @@
 package dev.berth.replay.why;
 
+import java.util.function.Function;
+import dev.berth.replay.cause.Link;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.engine.Engine;
@@ -19,32 +21,37 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Folds a journal again up to the facts behind one decision, and asks the engine about each as things then stood. */
+/** Folds a pass again up to the facts behind one decision, and asks the engine about each as things then stood. */
 final class Reenactment {
     /** A pass, with the state in which it was decided. */
     record Scene(List<Entity> before, Pass pass) {}
 
-    private final Engine engine;
     private final Published published;
-    private final long placedSeq;
-    private final long leftSeq;
     private final List<Finding> findings = new ArrayList<>();
     private @Nullable PlacementEvidence placement;
     private @Nullable Scene leaving;
     private @Nullable Scene placing;
-    private boolean complete;
 
-    Reenactment(Journal journal, String pool, Published published, Checkpoints checkpoints) {
+    Reenactment(Published published, Function<Link, Scene> scenes) {
         this.published = published;
-        this.placedSeq = published.placed() == null ? 0 : published.placed().seq();
-        this.leftSeq = published.left() == null ? 0 : published.left().link().seq();
-        long first = placedSeq == 0 || leftSeq == 0 ? placedSeq + leftSeq : Math.min(placedSeq, leftSeq);
-        Checkpoints.Checkpoint from = checkpoints.before(first);
-        this.engine = Engine.restore(from.state());
-        if (first > 0) {
-            Passes.readAfter(journal, pool, from.seq(), this::fold);
-            if (!complete) {
-                throw new JournalException(journal.name() + " became shorter while it was being read. Try again.");
+        Published.Departure left = published.left();
+        Engine engine = Engine.empty();
+        for (Link fact : published.facts()) {
+            Scene scene = scenes.apply(fact);
+            Pass pass = scene.pass();
+            if (engine.head().seq() < pass.seq()) {
+                engine = Engine.restore(scene.before());
+            }
+            for (long seq = engine.head().seq() + 1; seq < fact.seq(); seq++) {
+                pass.fold(pass.entries().get((int) (seq - pass.seq())), engine);
+            }
+            if (fact.event() instanceof InstanceFact.Placed placed) {
+                placing = scene;
+                placement = engine.explain(placed);
+                findings.addAll(placement.findings());
+            } else {
+                leaving = scene;
+                explain(engine, requireNonNull(left));
             }
         }
     }
@@ -70,30 +77,8 @@ final class Reenactment {
         return placing;
     }
 
-    private boolean fold(Pass pass) {
-        if (holds(pass, leftSeq) || holds(pass, placedSeq)) {
-            Scene scene = new Scene(engine.entities(), pass);
-            leaving = holds(pass, leftSeq) ? scene : leaving;
-            placing = holds(pass, placedSeq) ? scene : placing;
-        }
-        for (Entry entry : pass.entries()) {
-            if (entry.seq() == leftSeq) {
-                explain(entry.event(), requireNonNull(published.left()));
-            } else if (entry.seq() == placedSeq) {
-                placement = engine.explain((InstanceFact.Placed) entry.event());
-                findings.addAll(placement.findings());
-            }
-            if (entry.seq() == Math.max(leftSeq, placedSeq)) {
-                complete = true;
-                return false;
-            }
-            pass.fold(entry, engine);
-        }
-        return true;
-    }
-
-    private void explain(Event event, Published.Departure left) {
-        if (event instanceof InstanceFact.Unplaced unplaced) {
+    private void explain(Engine engine, Published.Departure left) {
+        if (left.link().event() instanceof InstanceFact.Unplaced unplaced) {
             findings.addAll(engine.explain(unplaced, destination()));
             return;
         }
@@ -111,7 +96,4 @@ final class Reenactment {
                 : null;
     }
 
-    private static boolean holds(Pass pass, long seq) {
-        return pass.seq() <= seq && seq <= pass.lastSeq();
-    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.replay.why;
 
+import java.util.Set;
+import java.util.HashSet;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Decision;
@@ -17,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the single changes that turn a decision, or end a wait. */
 final class Remedies {
+    /** In entities. Each trial builds the pool anew, which beyond this takes long enough to be felt. */
+    private static final int LARGE_POOL = 20_000;
+
     private final List<Remedy> found = new ArrayList<>();
     private final String workload;
+    private final Set<Long> repeated = new HashSet<>();
     private boolean differs;
 
     Remedies(String workload) {
@@ -59,7 +65,7 @@ final class Remedies {
             policy = request.policy().applyTo(policy);
         }
         found.addAll(retrial.remedies(
-                Proposals.toOvertake(lead, winner, policy),
+                Proposals.toOvertake(lead, winner, policy, scene.before().size() > LARGE_POOL),
                 retrial.goesTo(
                         placed.instance(), node -> only ? node.equals(lead.runnerUp()) : !node.equals(placed.node())),
                 "it goes to ",
@@ -81,7 +87,9 @@ final class Remedies {
             return null;
         }
         Retrial retrial = new Retrial(scene.before(), scene.pass());
-        differs |= !retrial.repeatsTheRecord();
+        if (repeated.add(scene.pass().seq())) {
+            differs |= !retrial.repeatsTheRecord();
+        }
         return differs ? null : retrial;
     }
 

@@ -160,8 +160,12 @@ final class Retrial {
         } catch (IllegalArgumentException unwritable) {
             return List.of();
         }
-        Variant variant = new Variant(state, List.of(assignment));
-        List<Entry> entries = new ArrayList<>(variant.begin(beforeMs));
+        Variant variant = pass == null ? null : Variant.underPolicy(state, assignment);
+        List<Entry> entries = new ArrayList<>();
+        if (variant == null) {
+            variant = new Variant(state, List.of(assignment));
+            entries.addAll(variant.begin(beforeMs));
+        }
         if (pass != null && Variant.refusal(entries) == null) {
             entries.addAll(variant.decide(pass.opened().input(), pass.timeMs()));
         }

@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a workload from a journal: one reading finds the decision, and a second, short one stops just before it. */
+/** Explains a workload from a journal: an inquiry finds the decision, and a reenactment stops just before it. */
 public final class Why {
     private final Question question;
     private final String workload;
@@ -40,9 +40,6 @@ public final class Why {
     private final @Nullable WorkloadUse now;
     private final boolean paused;
     private final List<InstanceId> waiting;
-    /** Of a wait for a node or, if no instance has one, of what hosts have yet to do. */
-    private final @Nullable WaitEvidence standing;
-
     private final @Nullable WaitEvidence wait;
     private final @Nullable Published published;
     private final @Nullable Reenactment then;
@@ -54,17 +51,14 @@ public final class Why {
         this.question = question;
         workload = question.workload();
         instance = question.instance();
-        inquiry = new Inquiry(journal, pool, question);
+        inquiry = Inquiry.of(journal, pool, question);
         Engine engine = inquiry.engine();
         now = engine.workload(workload).orElse(null);
         paused = Proposals.policyOf(engine.entities()).paused();
-        waiting = inquiry.named() != null ? List.of() : inquiry.waiting();
-        standing = engine.explainWait(workload).orElse(null);
-        wait = waiting.isEmpty() ? null : standing;
-        published = subjectOf(inquiry, wait == null ? List.of() : waiting);
-        then = published == null
-                ? null
-                : new Reenactment(journal, inquiry.reading().pool(), published, inquiry.checkpoints());
+        waiting = inquiry.waiting();
+        wait = inquiry.waitToExplain();
+        published = inquiry.subject();
+        then = published == null ? null : new Reenactment(published, inquiry::scene);
         boolean stops = published != null && published.decision() instanceof Decision.Stop;
         placement = then == null || stops ? null : then.placement();
         candidates = placement == null
@@ -89,20 +83,10 @@ public final class Why {
         return new Why(journal, pool, question).explain();
     }
 
-    private static @Nullable Published subjectOf(Inquiry inquiry, List<InstanceId> waiting) {
-        if (inquiry.named() != null) {
-            return inquiry.named();
-        }
-        if (!waiting.isEmpty()) {
-            return inquiry.latest(waiting, Trail::standingStop);
-        }
-        Published latest = inquiry.latest(inquiry.instances(), Trail::latest);
-        return latest != null ? latest : inquiry.latest(inquiry.instances(), Trail::withheldStart);
-    }
-
     private Explanation explain() {
         List<Rejected> rejected = wait != null ? wait.rejected() : placement != null ? placement.rejected() : List.of();
-        Published decided = published == null && wait != null ? inquiry.trail().publishedWait() : published;
+        Published decided = inquiry.decided();
+        WaitEvidence standing = inquiry.standing();
         Decision decision = decided == null ? null : decided.decision();
         Cause asked = asked();
         List<Cause> causes = decided != null
