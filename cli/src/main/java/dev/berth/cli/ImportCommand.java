@@ -1,5 +1,6 @@
 package dev.berth.cli;
 
+import dev.berth.client.steps.StepText;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Terminal;
@@ -7,7 +8,6 @@ import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
-import dev.berth.ingest.inventory.StepYaml;
 import dev.berth.ingest.inventory.Warnings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,6 +43,11 @@ final class ImportCommand extends Subcommand {
     @Mixin
     private ImportOptions.ForSteps forSteps = new ImportOptions.ForSteps();
 
+    @Option(
+            names = "--without-capacity",
+            description = "Leave the nodes' capacity to berth ingest or the agents. What a step sets overrides their reports.")
+    boolean withoutCapacity;
+
     @Option(names = "--all", description = "Name everything that a warning applies to, not only the first ten.")
     boolean all;
 
@@ -62,15 +67,16 @@ final class ImportCommand extends Subcommand {
                 warnings);
         warnings.lines(all ? Integer.MAX_VALUE : NAMED_IN_A_WARNING)
                 .forEach(line -> terminal.note("berth: warning: " + line));
-        List<ObjectNode> steps = ImportedSteps.of(inventory, "imported from " + kind.toLowerCase(Locale.ROOT));
+        List<ObjectNode> steps = ImportedSteps.of(withoutCapacity ? inventory.withoutCapacity() : inventory, "imported from " + kind.toLowerCase(Locale.ROOT));
         for (ObjectNode step : steps) {
+            // In YAML even the first step begins so, to let the output of several imports be joined.
+            if (!json || steps.size() > 1) {
+                terminal.print(Line.of("---"));
+            }
             if (json) {
-                if (steps.size() > 1) {
-                    terminal.print(Line.of("---"));
-                }
                 terminal.json(step);
             } else {
-                StepYaml.write(step, line -> terminal.print(Line.of(line)));
+                StepText.lines(step).forEach(line -> terminal.print(Line.of(line)));
             }
         }
         return ExitCode.DONE;

@@ -32,7 +32,8 @@ import picocli.CommandLine.Parameters;
         header = "Keep reporting the capacity of this host, or of a list of nodes.",
         description =
                 "With no KIND, it reports this host. Otherwise it reads the files, or runs the command, again at each"
-                        + " interval. It outlasts outages, and a read that fails reports nothing.")
+                        + " interval. It outlasts outages, and a read that fails reports nothing."
+                        + " A capacity that a step has set overrides the reports: see berth import --without-capacity.")
 final class IngestCommand extends Subcommand {
     record Sent(String pool, int nodes) {}
 

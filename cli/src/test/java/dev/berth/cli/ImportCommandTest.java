@@ -84,6 +84,29 @@ class ImportCommandTest {
                 .doesNotContain("ops/done");
     }
 
+    @Test
+    void aClusterInFluxIsImportedWithoutStoppingAnything() {
+        Imported imported = Imported.of("", "kubernetes", sample("kubernetes-in-flux.json"));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.nodesOf("ml/train")).containsExactly("gpu");
+        assertThat(imported.nodesOf("kube-system/proxy-x7")).containsExactly("gone");
+        assertThat(imported.nodesOf("ml/polite")).isEmpty();
+        assertThat(imported.nodesOf("ml/shy")).isEmpty();
+        assertThat(imported.steps().replaceAll(",?\\s+", " "))
+                .contains(
+                        "shop/shrinking demand: {cpu: 2 ",
+                        "shop/too-big demand: {cpu: 1.5 ",
+                        "ephemeral-storage: 1000000000 memory: 1288490188.8 ");
+        assertThat(imported.warnings()).contains("shop/old, shop/never-ran: it is being deleted");
+    }
+
+    @Test
+    void capacityCanBeLeftToTheReports() {
+        assertThat(Imported.of("name,cpu,rack\na,4,r1", "csv", "-", "--label=rack", "--without-capacity").steps())
+                .endsWith("  - {name: a, labels: {rack: r1}}\n");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -135,7 +158,7 @@ class ImportCommandTest {
                 .exits(0)
                 .out();
 
-        assertThat(workloads).contains("{name: \"w\\u001B[1m\", demand: {cpu: 2}, runningOn: [\"010\"]}");
+        assertThat(workloads).contains("{name: \"w\\u001b[1m\", demand: {cpu: 2}, runningOn: [\"010\"]}");
         assertThat(Invocation.piping(nodes + workloads, "simulate", "-")
                         .exits(0)
                         .words())

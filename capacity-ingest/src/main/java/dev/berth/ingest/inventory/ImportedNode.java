@@ -1,5 +1,8 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.Patch;
+import dev.berth.core.model.Setting;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
 import java.util.Collections;
@@ -25,5 +28,19 @@ public record ImportedNode(
 
     public static ImportedNode of(String name, Amounts capacity, Map<String, String> labels, NodeMode mode) {
         return new ImportedNode(name, capacity, Amounts.NONE, labels, null, mode);
+    }
+
+    NodeChange change() {
+        return new NodeChange(
+                name,
+                Patch.setting(capacity.thousandths()),
+                Patch.setting(reserved.thousandths()),
+                Patch.none(),
+                Patch.setting(labels),
+                Patch.none(),
+                accepts == null ? null : new Setting<>(accepts),
+                mode == NodeMode.ACTIVE ? null : mode,
+                null,
+                null);
     }
 }

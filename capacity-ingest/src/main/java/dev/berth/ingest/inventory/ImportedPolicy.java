@@ -1,5 +1,13 @@
 package dev.berth.ingest.inventory;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.Set;
+import java.util.TreeMap;
+import dev.berth.client.steps.RequestTree;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.WeigherSpec;
+import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Strategy;
 import java.util.List;
@@ -22,4 +30,25 @@ public record ImportedPolicy(
         Amounts counters) {
     public static final ImportedPolicy NONE =
             new ImportedPolicy(null, Map.of(), false, false, Amounts.NONE, List.of(), Amounts.NONE);
+
+    PolicyChange change() {
+        Policy values = Policy.builder()
+                .strategy(requireNonNullElse(strategy, Policy.DEFAULT.strategy()))
+                .weighers(weighers.isEmpty()
+                        ? null
+                        : new TreeMap<>(weighers).entrySet().stream()
+                                .map(weigher -> new WeigherSpec(weigher.getKey(), weigher.getValue(), null))
+                                .toList())
+                .stickiness(pinned ? Double.POSITIVE_INFINITY : 0)
+                .preemption(preemption)
+                .overcommit(overcommit)
+                .groups(groups.stream().map(name -> new GroupSpec(name, null, null, true, false)).toList())
+                .counters(counters)
+                .build();
+        Set<PolicyChange.Key> keys = RequestTree.unusualKeys(values);
+        if (strategy != null) {
+            keys.add(PolicyChange.Key.STRATEGY);
+        }
+        return new PolicyChange(keys, values);
+    }
 }

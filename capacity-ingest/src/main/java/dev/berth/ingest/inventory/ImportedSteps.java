@@ -1,5 +1,8 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.client.steps.RequestTree;
+import dev.berth.client.steps.WorkloadTree;
+import dev.berth.core.model.WorkloadChange;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Limits;
@@ -26,11 +29,11 @@ public final class ImportedSteps {
     /** One step if all fits. Otherwise the pool is paused until the last, so that the parts are decided together. */
     public static List<ObjectNode> of(Inventory inventory, String note) {
         ObjectNode first = JsonNodeFactory.instance.objectNode().put("note", note);
-        ObjectNode policy = StepEntries.of(inventory.policy());
+        ObjectNode policy = RequestTree.policy(inventory.policy().change()).build();
         first.set("policy", policy);
         ImportedSteps cut = new ImportedSteps(first);
-        inventory.nodes().forEach(node -> cut.add("nodes", StepEntries.of(node)));
-        inventory.workloads().forEach(workload -> cut.add("workloads", StepEntries.of(workload)));
+        inventory.nodes().forEach(node -> cut.add("nodes", RequestTree.node(node.change()).build()));
+        inventory.workloads().forEach(workload -> cut.add("workloads", entry(workload)));
         if (cut.steps.size() > 1) {
             policy.put("paused", true);
             cut.begin().putObject("policy").put("paused", false);
@@ -41,6 +44,12 @@ public final class ImportedSteps {
             cut.last().putObject("rebalance").put("maxMoves", inventory.rebalanceMoves());
         }
         return cut.steps;
+    }
+
+    /** That a workload is not stopped goes without saying. */
+    private static ObjectNode entry(WorkloadChange workload) {
+        Boolean stopped = Boolean.TRUE.equals(workload.stopped()) ? true : null;
+        return WorkloadTree.of(new WorkloadChange(workload.spec(), stopped, workload.runningOn())).build();
     }
 
     private void add(String key, ObjectNode entry) {

@@ -1,5 +1,6 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
@@ -22,6 +23,14 @@ public record Inventory(
         workloads = List.copyOf(workloads);
         check("node", nodes.stream().map(ImportedNode::name).toList(), Limits.NODES);
         check("workload", workloads.stream().map(change -> change.spec().name()).toList(), Limits.INSTANCES);
+    }
+
+    /** For nodes whose capacity will come from reports, which an amount that a step sets would hide. */
+    public Inventory withoutCapacity() {
+        List<ImportedNode> bare = nodes.stream()
+                .map(node -> new ImportedNode(node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
+                .toList();
+        return new Inventory(policy, bare, workloads, rebalanceMoves);
     }
 
     private static void check(String noun, List<String> names, int limit) {

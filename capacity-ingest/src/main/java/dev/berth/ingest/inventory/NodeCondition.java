@@ -66,7 +66,7 @@ public record NodeCondition(String cel, Predicate<ImportedNode> test) {
             return Optional.empty();
         }
         return Optional.of(new NodeCondition(
-                hasLabel(key).cel + " && double(string(" + label(key) + ")) " + comparison.symbol + " " + bound
+                hasLabel(key).cel + " && double(" + label(key) + ") " + comparison.symbol + " " + bound
                         + (bound.contains(".") ? "" : ".0"),
                 node -> {
                     Double value = Doubles.tryParse(node.labels().getOrDefault(key, ""));

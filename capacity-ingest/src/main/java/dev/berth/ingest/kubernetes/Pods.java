@@ -24,9 +24,11 @@ final class Pods {
     private final Map<String, ImportedNode> nodes = new HashMap<>();
     private final Map<String, List<Taint>> taintsByNode;
     private final List<Taint> allTaints;
+    private final int lowestPriority;
     private final Warnings warnings;
 
-    Pods(List<ImportedNode> nodes, Map<String, List<Taint>> taintsByNode, Warnings warnings) {
+    Pods(List<ImportedNode> nodes, Map<String, List<Taint>> taintsByNode, int lowestPriority, Warnings warnings) {
+        this.lowestPriority = lowestPriority;
         nodes.forEach(node -> this.nodes.put(node.name(), node));
         this.taintsByNode = taintsByNode;
         this.warnings = warnings;
@@ -45,6 +47,10 @@ final class Pods {
             warnings.add(pod.name(), "its node " + host + " is not listed, so it is left out");
             return Optional.empty();
         }
+        if (!pod.text("/metadata/deletionTimestamp").isEmpty()) {
+            warnings.add(pod.name(), "it is being deleted, and is left out");
+            return Optional.empty();
+        }
         Set<String> owners = pod.list("/metadata/ownerReferences").stream()
                 .map(owner -> owner.path("kind").asText())
                 .collect(Collectors.toSet());
@@ -56,45 +62,28 @@ final class Pods {
         warnOfTheRest(pod);
         WorkloadSpec spec = WorkloadSpec.named(pod.name())
                 .kind(owners.contains("Job") ? WorkloadKind.JOB : WorkloadKind.SERVICE)
-                .demand(demand(pod))
+                .demand(new Requests(pod).total())
                 .labels(labels(pod, host))
                 .only(bound ? List.of(host) : null)
                 .require(bound ? null : require(pod, node))
                 .prefer(Selectors.preferred(pod))
                 .apart(Selectors.apart(pod, warnings))
-                .priority(pod.priority())
+                .priority(priority(pod, node == null))
                 .build();
         return Optional.of(new WorkloadChange(spec, gated, node == null ? List.of() : List.of(host)));
     }
 
-    /** The containers and sidecars together, or the largest moment of its initialization, and then its overhead. */
-    private static Amounts demand(Item pod) {
-        Map<String, Long> running = new TreeMap<>();
-        Map<String, Long> peak = new TreeMap<>();
-        for (JsonNode container : pod.list("/spec/initContainers")) {
-            Map<String, Long> moment = pod.amounts(container.at("/resources/requests"));
-            add(pod, running, moment);
-            moment.forEach((dimension, amount) -> peak.merge(dimension, amount, Math::max));
-            if (container.path("restartPolicy").asText().equals("Always")) {
-                running.putAll(moment);
-            }
+    /** Berth has no way to spare others but a priority that is no higher than theirs. */
+    private int priority(Item pod, boolean pending) {
+        if (!pod.text("/spec/preemptionPolicy").equals("Never")) {
+            return pod.priority();
         }
-        pod.list("/spec/containers")
-                .forEach(container -> add(pod, pod.amounts(container.at("/resources/requests")), running));
-        peak.forEach((dimension, amount) -> running.merge(dimension, amount, Math::max));
-        running.putAll(pod.amounts(pod.json().at("/spec/resources/requests")));
-        add(pod, pod.amounts(pod.json().at("/spec/overhead")), running);
-        running.put("pods", 1000L);
-        running.values().removeIf(amount -> amount == 0);
-        return new Amounts(running);
-    }
-
-    private static void add(Item pod, Map<String, Long> more, Map<String, Long> sum) {
-        more.forEach((dimension, amount) -> {
-            if (sum.merge(dimension, amount, Long::sum) > Limits.AMOUNT_THOUSANDTHS) {
-                throw pod.error("its requests of " + dimension + " are past the limit of 10^15.");
-            }
-        });
+        if (pending && pod.priority() > lowestPriority) {
+            warnings.add(pod.name(), "it waits with preemptionPolicy: Never, so it gets the lowest priority of any pod");
+            return lowestPriority;
+        }
+        warnings.add(pod.name(), "preemptionPolicy: Never is left out");
+        return pod.priority();
     }
 
     private Map<String, String> labels(Item pod, String host) {
@@ -138,6 +127,5 @@ final class Pods {
         dropped.accept(spec.path("volumes").findValue("persistentVolumeClaim") != null, "where its volumes can attach");
         dropped.accept(spec.path("containers").findValue("hostPort") != null, "its need of a host port");
         dropped.accept(!spec.path("resourceClaims").isEmpty(), "its resource claim");
-        dropped.accept(spec.path("preemptionPolicy").asText().equals("Never"), "preemptionPolicy: Never");
     }
 }

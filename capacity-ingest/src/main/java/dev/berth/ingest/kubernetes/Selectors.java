@@ -1,5 +1,8 @@
 package dev.berth.ingest.kubernetes;
 
+import java.util.TreeMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Preference;
@@ -19,6 +22,7 @@ final class Selectors {
 
     private static final String REQUIRED = "/requiredDuringSchedulingIgnoredDuringExecution";
     private static final String PREFERRED = "/preferredDuringSchedulingIgnoredDuringExecution";
+    private static final int MOST_RULES_A_TERM = 16;
 
     private Selectors() {}
 
@@ -44,36 +48,42 @@ final class Selectors {
     static List<Affinity> apart(Item pod, Warnings warnings) {
         List<Affinity> rules = new ArrayList<>();
         pod.list("/spec/affinity/podAntiAffinity" + REQUIRED)
-                .forEach(term -> apart(pod, term, null, warnings).ifPresent(rules::add));
+                .forEach(term -> rules.addAll(apart(pod, term, null, warnings)));
         pod.list("/spec/affinity/podAntiAffinity" + PREFERRED)
-                .forEach(each -> apart(
-                                pod,
-                                each.path("podAffinityTerm"),
-                                each.path("weight").asDouble(),
-                                warnings)
-                        .ifPresent(rules::add));
+                .forEach(each -> rules.addAll(apart(pod, each.path("podAffinityTerm"), each.path("weight").asDouble(), warnings)));
         return rules;
     }
 
-    private static Optional<Affinity> apart(Item pod, JsonNode term, @Nullable Double score, Warnings warnings) {
-        Map<String, String> labels = Item.texts(term.at("/labelSelector/matchLabels"));
-        JsonNode namespaces = term.path("namespaces");
+    /** A rule for each set of labels that the term selects. */
+    private static List<Affinity> apart(Item pod, JsonNode term, @Nullable Double score, Warnings warnings) {
+        Map<String, List<String>> allowed = new TreeMap<>();
+        Item.texts(term.at("/labelSelector/matchLabels")).forEach((key, value) -> allowed.put(key, List.of(value)));
+        String topology = term.path("topologyKey").asText("");
+        // The API server has merged matchLabelKeys and mismatchLabelKeys into the selector.
         boolean plain = term.hasNonNull("labelSelector")
-                && !term.path("topologyKey").asText("").isEmpty()
-                && namespaces.size() <= 1
-                && !term.hasNonNull("namespaceSelector")
-                && term.path("mismatchLabelKeys").isEmpty();
+                && !topology.isEmpty()
+                && term.path("namespaceSelector").isEmpty();
         for (JsonNode test : term.at("/labelSelector/matchExpressions")) {
-            plain &= test.path("operator").asText().equals("In")
-                    && test.path("values").size() == 1;
-            labels.put(test.path("key").asText(), test.path("values").path(0).asText());
+            plain &= test.path("operator").asText().equals("In");
+            allowed.merge(test.path("key").asText(), texts(test.path("values")), (some, others) -> some.stream().filter(others::contains).toList());
         }
-        if (!plain) {
-            warnings.add(pod.name(), "an anti-affinity that asks more than equal labels in one namespace is left out");
-            return Optional.empty();
+        if (!term.hasNonNull("namespaceSelector")) {
+            List<String> named = texts(term.path("namespaces"));
+            allowed.put(NAMESPACE, named.isEmpty() ? List.of(pod.text("/metadata/namespace")) : named);
         }
-        labels.put(NAMESPACE, namespaces.path(0).asText(pod.text("/metadata/namespace")));
-        return Optional.of(new Affinity(null, labels, term.path("topologyKey").asText(), score));
+        double ways = allowed.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
+        if (!plain || allowed.isEmpty() || ways > MOST_RULES_A_TERM) {
+            warnings.add(pod.name(), "an anti-affinity that is more than a short list of labels and namespaces is left out");
+            return List.of();
+        }
+        List<String> keys = List.copyOf(allowed.keySet());
+        return Lists.cartesianProduct(List.copyOf(allowed.values())).stream()
+                .map(values -> new Affinity(null, Maps.toMap(keys, key -> values.get(keys.indexOf(key))), topology, score))
+                .toList();
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).distinct().toList();
     }
 
     /** A term without tests matches no node. */
@@ -87,8 +97,7 @@ final class Selectors {
 
     private static NodeCondition test(Item pod, JsonNode test, boolean byName) {
         String key = test.path("key").asText();
-        List<String> values =
-                test.path("values").valueStream().map(JsonNode::asText).toList();
+        List<String> values = texts(test.path("values"));
         NodeCondition in = byName ? NodeCondition.nameIn(values) : NodeCondition.labelIn(key, values);
         String operator = test.path("operator").asText();
         return switch (operator) {

@@ -86,9 +86,11 @@ public final class JournalFile implements Journal {
 
     /** Returns how many records the file has, unless the reader stopped. */
     private OptionalLong give(DataFileReader<JournalEntry> records, Predicate<Headline> reader) {
-        Schema written = records.getSchema();
+        // Avro keeps its readers by the identity of their schemas.
+        Schema ours = JournalEntry.getClassSchema();
+        Schema written = records.getSchema().equals(ours) ? ours : records.getSchema();
         Skimmer skimmer = new Skimmer(written);
-        DatumReader<JournalEntry> decoder = new SpecificDatumReader<>(written, JournalEntry.getClassSchema());
+        DatumReader<JournalEntry> decoder = new SpecificDatumReader<>(written, ours);
         long count = 0;
         for (List<Headline> block = nextBlock(records, skimmer, decoder, count);
                 block != null;

@@ -1,5 +1,6 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.steps.Mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,5 +1,6 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.steps.Mapping;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.model.Words;
 import dev.berth.replay.simulation.DecisionView;

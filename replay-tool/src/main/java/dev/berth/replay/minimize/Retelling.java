@@ -1,5 +1,7 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.steps.RequestTree;
+import dev.berth.client.steps.Mapping;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,5 +1,7 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.steps.RequestTree;
+import dev.berth.client.steps.Mapping;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -151,15 +153,8 @@ final class Snapshot {
                         Set.of(PolicyChange.Key.PAUSED),
                         Policy.builder().paused(paused).build())
                 .applyTo(policy);
-        return new PolicyChange(
-                Arrays.stream(PolicyChange.Key.values())
-                        .filter(key -> key == PolicyChange.Key.PAUSED || (paused && isSet(key)))
-                        .collect(Collectors.toSet()),
-                values);
-    }
-
-    private boolean isSet(PolicyChange.Key key) {
-        return !Objects.equals(RequestTree.value(policy, key), RequestTree.value(Policy.DEFAULT, key));
+        Set<PolicyChange.Key> keys = paused ? RequestTree.unusualKeys(policy) : Set.of();
+        return new PolicyChange(Sets.union(keys, Set.of(PolicyChange.Key.PAUSED)), values);
     }
 
     private List<InstanceState> placedOf(WorkloadState workload) {

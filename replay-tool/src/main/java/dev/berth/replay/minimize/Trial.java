@@ -1,5 +1,6 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.steps.Mapping;
 import dev.berth.client.wire.Names;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;

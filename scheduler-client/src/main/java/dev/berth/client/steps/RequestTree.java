@@ -1,5 +1,8 @@
-package dev.berth.replay.minimize;
+package dev.berth.client.steps;
 
+import java.util.Set;
+import java.util.EnumSet;
+import java.util.Objects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.GroupSpec;
@@ -14,10 +17,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A request as a step. Ids and generations are left out, as they mean nothing in another history. */
-final class RequestTree {
+public final class RequestTree {
     private RequestTree() {}
 
-    static ObjectNode of(Request request) {
+    public static ObjectNode of(Request request) {
         Integer maxMoves = request.rebalanceMaxMoves();
         return new Mapping()
                 .put("by", request.by())
@@ -42,7 +45,14 @@ final class RequestTree {
                 .build();
     }
 
-    static @Nullable Object value(Policy policy, PolicyChange.Key key) {
+    /** The keys at which the policy differs from the default, as a set that may be changed. */
+    public static Set<PolicyChange.Key> unusualKeys(Policy policy) {
+        Set<PolicyChange.Key> keys = EnumSet.allOf(PolicyChange.Key.class);
+        keys.removeIf(key -> Objects.equals(value(policy, key), value(Policy.DEFAULT, key)));
+        return keys;
+    }
+
+    private static @Nullable Object value(Policy policy, PolicyChange.Key key) {
         return switch (key) {
             case STRATEGY -> policy.strategy();
             case WEIGHERS -> policy.weighers() == null ? null : weighers(policy.weighers());
@@ -66,7 +76,7 @@ final class RequestTree {
         };
     }
 
-    private static Mapping policy(PolicyChange change) {
+    public static Mapping policy(PolicyChange change) {
         Mapping policy = new Mapping();
         change.keys().forEach(key -> policy.always(Words.key(key), value(change.values(), key)));
         return policy;
@@ -94,7 +104,7 @@ final class RequestTree {
                 .build();
     }
 
-    private static Mapping node(NodeChange node) {
+    public static Mapping node(NodeChange node) {
         Mapping entry = new Mapping()
                 .put("name", node.name())
                 .put("capacity", Mapping.of(node.capacity(), Mapping::amount))

@@ -1,4 +1,4 @@
-package dev.berth.replay.minimize;
+package dev.berth.client.steps;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,26 +10,38 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Lays a step out as YAML: a line for each key, and for each entry of a list of maps. */
-final class StepText {
+/** Lays a step out as a person would: an entry of a list on one line where it fits, else a line for each of its keys. */
+public final class StepText {
+    private static final int WIDTH = 116;
+
     /** What every YAML reader takes for text: names, and amounts or durations with their units. */
     private static final Pattern PLAIN =
-            Pattern.compile("(?!(?i:null|true|false|yes|no|on|off|y|n)$)[A-Za-z_][\\w./-]*|\\d+([MGTP]i|ms|[smh])");
+            Pattern.compile("(?!(?i:null|true|false|yes|no|on|off|y|n)$)[A-Za-z_][\\w./-]*|\\d+([KMGTP]i|ms|[smhd])");
 
     private StepText() {}
 
-    static List<String> lines(ObjectNode step) {
+    public static List<String> lines(ObjectNode step) {
         List<String> lines = new ArrayList<>();
         for (Map.Entry<String, JsonNode> field : step.properties()) {
             JsonNode value = field.getValue();
             if (value.isArray() && value.path(0).isObject()) {
                 lines.add(field.getKey() + ":");
-                value.forEach(entry -> lines.add("  - " + flow(entry)));
+                value.forEach(entry -> lines.addAll(item(entry)));
             } else {
                 lines.add(pair(field));
             }
         }
         return lines.isEmpty() ? List.of("{}") : lines;
+    }
+
+    private static List<String> item(JsonNode entry) {
+        String line = flow(entry);
+        if (line.length() <= WIDTH) {
+            return List.of("  - " + line);
+        }
+        List<String> lines = new ArrayList<>();
+        entry.properties().forEach(field -> lines.add((lines.isEmpty() ? "  - " : "    ") + pair(field)));
+        return lines;
     }
 
     private static String pair(Map.Entry<String, JsonNode> field) {

@@ -1,4 +1,4 @@
-package dev.berth.replay.minimize;
+package dev.berth.client.steps;
 
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
@@ -12,10 +12,10 @@ import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code workloads}, without what is at its default. */
-final class WorkloadTree {
+public final class WorkloadTree {
     private WorkloadTree() {}
 
-    static Mapping of(WorkloadChange change) {
+    public static Mapping of(WorkloadChange change) {
         WorkloadSpec spec = change.spec();
         Mapping entry = new Mapping()
                 .put("name", spec.name())

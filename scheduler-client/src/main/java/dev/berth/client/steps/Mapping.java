@@ -1,4 +1,4 @@
-package dev.berth.replay.minimize;
+package dev.berth.client.steps;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -21,22 +21,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one map of a step file, with values in the words and units that step files use. */
-final class Mapping {
+public final class Mapping {
     private final ObjectNode node = JsonNodeFactory.instance.objectNode();
 
-    ObjectNode build() {
+    public ObjectNode build() {
         return node;
     }
 
     /** Leaves out a value that is null, or an empty list or map. */
     @CanIgnoreReturnValue
-    Mapping put(String key, @Nullable Object value) {
+    public Mapping put(String key, @Nullable Object value) {
         JsonNode tree = tree(value);
         return tree.isNull() || (tree.isContainerNode() && tree.isEmpty()) ? this : always(key, tree);
     }
 
     @CanIgnoreReturnValue
-    Mapping unless(String key, Object value, Object usual) {
+    public Mapping unless(String key, Object value, Object usual) {
         return Objects.equals(value, usual) ? this : put(key, value);
     }
 
@@ -108,6 +108,9 @@ final class Mapping {
         if (duration.toSecondsPart() != 0 || duration.isZero()) {
             return duration.toSeconds() + "s";
         }
-        return duration.toMinutesPart() != 0 ? duration.toMinutes() + "m" : duration.toHours() + "h";
+        if (duration.toMinutesPart() != 0) {
+            return duration.toMinutes() + "m";
+        }
+        return duration.toHoursPart() != 0 ? duration.toHours() + "h" : duration.toDays() + "d";
     }
 }
