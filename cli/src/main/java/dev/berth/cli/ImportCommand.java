@@ -1,9 +1,9 @@
 package dev.berth.cli;
 
-import dev.berth.client.steps.StepText;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.StepText;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Inventory;
@@ -45,7 +45,8 @@ final class ImportCommand extends Subcommand {
 
     @Option(
             names = "--without-capacity",
-            description = "Leave the nodes' capacity to berth ingest or the agents. What a step sets overrides their reports.")
+            description =
+                    "Leave the nodes' capacity to berth ingest or the agents. What a step sets overrides their reports.")
     boolean withoutCapacity;
 
     @Option(names = "--all", description = "Name everything that a warning applies to, not only the first ten.")
@@ -67,7 +68,9 @@ final class ImportCommand extends Subcommand {
                 warnings);
         warnings.lines(all ? Integer.MAX_VALUE : NAMED_IN_A_WARNING)
                 .forEach(line -> terminal.note("berth: warning: " + line));
-        List<ObjectNode> steps = ImportedSteps.of(withoutCapacity ? inventory.withoutCapacity() : inventory, "imported from " + kind.toLowerCase(Locale.ROOT));
+        List<ObjectNode> steps = ImportedSteps.of(
+                withoutCapacity ? inventory.withoutCapacity() : inventory,
+                "imported from " + kind.toLowerCase(Locale.ROOT));
         for (ObjectNode step : steps) {
             // In YAML even the first step begins so, to let the output of several imports be joined.
             if (!json || steps.size() > 1) {

@@ -1,13 +1,12 @@
 package dev.berth.cli;
 
-import dev.berth.replay.journal.Headline;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.replay.journal.Headline;
 import dev.berth.replay.journal.Journal;
 import dev.berth.schemas.avro.JournalEntry;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows how far the reading of a long journal has come. */

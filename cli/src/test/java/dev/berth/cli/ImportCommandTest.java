@@ -103,7 +103,8 @@ class ImportCommandTest {
 
     @Test
     void capacityCanBeLeftToTheReports() {
-        assertThat(Imported.of("name,cpu,rack\na,4,r1", "csv", "-", "--label=rack", "--without-capacity").steps())
+        assertThat(Imported.of("name,cpu,rack\na,4,r1", "csv", "-", "--label=rack", "--without-capacity")
+                        .steps())
                 .endsWith("  - {name: a, labels: {rack: r1}}\n");
     }
 

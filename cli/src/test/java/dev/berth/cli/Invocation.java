@@ -13,6 +13,7 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One run of the command in this process, with what it printed. */
 record Invocation(int exitCode, String out, String err) {
@@ -28,6 +29,14 @@ record Invocation(int exitCode, String out, String err) {
         InputStream in = new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8));
         int exitCode = Berth.run(new Terminal(in, out, err, false, false), args);
         return new Invocation(exitCode, out.toString(), err.toString());
+    }
+
+    /** What a part of a command prints. */
+    static Invocation printing(Consumer<Terminal> part) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        part.accept(new Terminal(InputStream.nullInputStream(), out, err, false, false));
+        return new Invocation(0, out.toString(), err.toString());
     }
 
     @CanIgnoreReturnValue

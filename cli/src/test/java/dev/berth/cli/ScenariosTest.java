@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.cli.text.WhyText;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalFile;
+import dev.berth.replay.why.Explanation;
+import dev.berth.replay.why.Why;
+import dev.berth.schemas.avro.JournalEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,13 +18,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ScenariosTest {
     static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
+
+    private record Loaded(String name, List<JournalEntry> records) implements Journal {
+        static Journal of(Path file) {
+            List<JournalEntry> records = new ArrayList<>();
+            new JournalFile(file).read(null, records::add);
+            return new Loaded(file.toString(), records);
+        }
+
+        @Override
+        public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
+            var unused = records.stream().allMatch(reader);
+        }
+    }
 
     static List<Path> scenarios() throws IOException {
         try (Stream<Path> files = Files.walk(SCENARIOS)) {
@@ -47,6 +68,7 @@ class ScenariosTest {
                         .add(decision);
             }
         }
+        Journal loaded = Loaded.of(Path.of(journal));
         decisions.forEach((pool, byWorkload) -> {
             berth("status", "--journal", journal, "--pool", pool).exits(0).fitsATerminal();
             berth("groups", "--journal", journal, "--pool", pool).exits(0).fitsATerminal();
@@ -55,17 +77,15 @@ class ScenariosTest {
                     .path("workloads")) {
                 byWorkload.putIfAbsent(use.path("workload").asText(), List.of());
             }
-            byWorkload.forEach((workload, published) -> {
-                berth("why", workload, "--journal", journal, "--pool", pool)
-                        .exits(0)
-                        .fitsATerminal();
-                checkExplains(
-                        berth("why", workload, "--journal", journal, "--pool", pool, "--json")
-                                .exits(0)
-                                .json(),
-                        published);
-            });
+            byWorkload.forEach((workload, published) -> checkExplains(why(loaded, pool, workload), published));
         });
+    }
+
+    /** The command would parse its options and the file's schema, and find the answer, once for each form of it. */
+    private static JsonNode why(Journal journal, String pool, String workload) {
+        Explanation why = Why.explain(journal, pool, workload, null);
+        Invocation.printing(terminal -> WhyText.print(terminal, why)).fitsATerminal();
+        return Invocation.printing(terminal -> terminal.json(why)).json();
     }
 
     private static void checkExplains(JsonNode why, List<JsonNode> published) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.JournalWire;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.explain.Findings;
 import dev.berth.core.fact.Decision;
@@ -16,12 +17,18 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.cause.Causes;
+import dev.berth.replay.cause.Published;
 import dev.berth.replay.history.Happening;
 import dev.berth.replay.history.History;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.FoldedPool;
+import dev.berth.replay.journal.Headline;
 import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalFile;
+import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.Moment;
+import dev.berth.replay.journal.Reading;
 import dev.berth.replay.simulation.DecisionView;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Comparison;
@@ -32,6 +39,7 @@ import dev.berth.replay.why.Lead;
 import dev.berth.replay.why.Question;
 import dev.berth.replay.why.Why;
 import dev.berth.schemas.avro.JournalEntry;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +47,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -91,7 +100,10 @@ class RandomHistoriesTest {
     void everyDecisionHasARootCauseAndScoresThatGiveItsNode(String profile) {
         forEachSeed(
                 profile,
-                history -> Decided.among(history.entries()).forEach(decided -> {
+                history -> publishedIn(history).forEach(published -> {
+                    Decided decided = Decided.among(List.of(
+                                    history.entries().get((int) published.link().seq() - 1)))
+                            .get(0);
                     Decision decision = decided.decision();
                     Explanation why = Why.explain(
                             history,
@@ -108,12 +120,67 @@ class RandomHistoriesTest {
                         return;
                     }
                     assertThat(why.decision()).as(what).isEqualTo(DecisionView.of(decided.seq(), decision));
+                    assertThat(why.causes()).as(what).isEqualTo(published.causes());
                     if (decision instanceof Decision.Stop stop) {
                         assertThat(canCause(root, why.cause(), stop)).as(what).isTrue();
                     } else if (decision instanceof Decision.Start start) {
                         checkScores(why, start, what);
                     }
                 }));
+    }
+
+    /** Traced through the whole history, where {@code why} leaves out what it can. */
+    private static List<Published> publishedIn(Recorded history) {
+        Causes causes = new Causes(null);
+        List<Published> published = new ArrayList<>();
+        Reading.of(history, null, Moment.END, pass -> causes.see(pass, published::add));
+        assertThat(published).hasSameSizeAs(Decided.among(history.entries()));
+        return published;
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void anAbridgedHistoryGivesTheSamePoolAfterEachPass(String profile) {
+        forEachSeed(profile, history -> {
+            Engine whole = Engine.empty();
+            Reading.of(history, null, Moment.END, pass -> {
+                pass.foldInto(whole);
+                Engine abridged =
+                        FoldedPool.at(history, null, new Moment.Seq(pass.seq())).engine();
+                assertThat(abridged.entities()).isEqualTo(whole.entities());
+            });
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("profiles")
+    void aFileIsSkimmedAsItWouldBeDecoded(String profile, @TempDir Path folder) {
+        Recorded history = Recorded.of(profile, 0);
+        Path file = folder.resolve("journal.avro");
+        try (JournalFileWriter writer = JournalFileWriter.create(file)) {
+            history.records().forEach(writer::append);
+            writer.commit();
+        }
+        List<Headline> skimmed = new ArrayList<>();
+        new JournalFile(file).skim(null, skimmed::add);
+
+        assertThat(Lists.transform(skimmed, it -> JournalWire.entry(it.record().get())))
+                .isEqualTo(Lists.transform(history.records(), JournalWire::entry));
+        assertThat(skimmed)
+                .map(RandomHistoriesTest::figures)
+                .isEqualTo(Lists.transform(history.records(), it -> figures(Headline.of(it))));
+    }
+
+    private static List<Object> figures(Headline it) {
+        return List.of(
+                it.pool(),
+                it.seq(),
+                it.timeMs(),
+                it.kind(),
+                String.valueOf(it.workload()),
+                it.instance(),
+                it.after(),
+                it.rulesRevision());
     }
 
     /** For the reasons that only one kind of input can give. */

@@ -1,10 +1,10 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.Setting;
-import dev.berth.core.model.Amounts;
-import dev.berth.core.model.NodeMode;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;

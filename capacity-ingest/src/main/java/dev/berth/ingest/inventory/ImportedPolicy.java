@@ -1,17 +1,18 @@
 package dev.berth.ingest.inventory;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Set;
-import java.util.TreeMap;
+
 import dev.berth.client.steps.RequestTree;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
-import dev.berth.core.model.WeigherSpec;
-import dev.berth.core.model.GroupSpec;
-import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Strategy;
+import dev.berth.core.model.WeigherSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +35,20 @@ public record ImportedPolicy(
     PolicyChange change() {
         Policy values = Policy.builder()
                 .strategy(requireNonNullElse(strategy, Policy.DEFAULT.strategy()))
-                .weighers(weighers.isEmpty()
-                        ? null
-                        : new TreeMap<>(weighers).entrySet().stream()
-                                .map(weigher -> new WeigherSpec(weigher.getKey(), weigher.getValue(), null))
-                                .toList())
+                .weighers(
+                        weighers.isEmpty()
+                                ? null
+                                : new TreeMap<>(weighers)
+                                        .entrySet().stream()
+                                                .map(weigher ->
+                                                        new WeigherSpec(weigher.getKey(), weigher.getValue(), null))
+                                                .toList())
                 .stickiness(pinned ? Double.POSITIVE_INFINITY : 0)
                 .preemption(preemption)
                 .overcommit(overcommit)
-                .groups(groups.stream().map(name -> new GroupSpec(name, null, null, true, false)).toList())
+                .groups(groups.stream()
+                        .map(name -> new GroupSpec(name, null, null, true, false))
+                        .toList())
                 .counters(counters)
                 .build();
         Set<PolicyChange.Key> keys = RequestTree.unusualKeys(values);

@@ -1,11 +1,11 @@
 package dev.berth.ingest.inventory;
 
-import dev.berth.client.steps.RequestTree;
-import dev.berth.client.steps.WorkloadTree;
-import dev.berth.core.model.WorkloadChange;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.client.steps.RequestTree;
+import dev.berth.client.steps.WorkloadTree;
 import dev.berth.core.model.Limits;
+import dev.berth.core.model.WorkloadChange;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,10 @@ public final class ImportedSteps {
         ObjectNode policy = RequestTree.policy(inventory.policy().change()).build();
         first.set("policy", policy);
         ImportedSteps cut = new ImportedSteps(first);
-        inventory.nodes().forEach(node -> cut.add("nodes", RequestTree.node(node.change()).build()));
+        inventory
+                .nodes()
+                .forEach(
+                        node -> cut.add("nodes", RequestTree.node(node.change()).build()));
         inventory.workloads().forEach(workload -> cut.add("workloads", entry(workload)));
         if (cut.steps.size() > 1) {
             policy.put("paused", true);
@@ -49,7 +52,8 @@ public final class ImportedSteps {
     /** That a workload is not stopped goes without saying. */
     private static ObjectNode entry(WorkloadChange workload) {
         Boolean stopped = Boolean.TRUE.equals(workload.stopped()) ? true : null;
-        return WorkloadTree.of(new WorkloadChange(workload.spec(), stopped, workload.runningOn())).build();
+        return WorkloadTree.of(new WorkloadChange(workload.spec(), stopped, workload.runningOn()))
+                .build();
     }
 
     private void add(String key, ObjectNode entry) {

@@ -28,7 +28,8 @@ public record Inventory(
     /** For nodes whose capacity will come from reports, which an amount that a step sets would hide. */
     public Inventory withoutCapacity() {
         List<ImportedNode> bare = nodes.stream()
-                .map(node -> new ImportedNode(node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
+                .map(node -> new ImportedNode(
+                        node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
                 .toList();
         return new Inventory(policy, bare, workloads, rebalanceMoves);
     }

@@ -41,8 +41,12 @@ public final class KubernetesImporter implements Importer {
             throw new ImportException("no file lists a node. " + ADVICE);
         }
         List<Item> listed = items.stream().filter(item -> item.is("Pod")).toList();
-        Pods pods = new Pods(nodes, taints, listed.stream().mapToInt(Item::priority).min().orElse(0), warnings);
-        return new Inventory(POLICY, nodes, listed.stream().flatMap(pod -> pods.workload(pod).stream()).toList());
+        Pods pods = new Pods(
+                nodes, taints, listed.stream().mapToInt(Item::priority).min().orElse(0), warnings);
+        return new Inventory(
+                POLICY,
+                nodes,
+                listed.stream().flatMap(pod -> pods.workload(pod).stream()).toList());
     }
 
     private static void collect(Source source, JsonNode json, List<Item> items) {

@@ -1,8 +1,6 @@
 package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.core.model.Amounts;
-import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +76,8 @@ final class Pods {
             return pod.priority();
         }
         if (pending && pod.priority() > lowestPriority) {
-            warnings.add(pod.name(), "it waits with preemptionPolicy: Never, so it gets the lowest priority of any pod");
+            warnings.add(
+                    pod.name(), "it waits with preemptionPolicy: Never, so it gets the lowest priority of any pod");
             return lowestPriority;
         }
         warnings.add(pod.name(), "preemptionPolicy: Never is left out");

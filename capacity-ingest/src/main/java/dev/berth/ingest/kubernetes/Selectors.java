@@ -1,9 +1,8 @@
 package dev.berth.ingest.kubernetes;
 
-import java.util.TreeMap;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Preference;
 import dev.berth.ingest.inventory.NodeCondition;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,8 @@ final class Selectors {
         pod.list("/spec/affinity/podAntiAffinity" + REQUIRED)
                 .forEach(term -> rules.addAll(apart(pod, term, null, warnings)));
         pod.list("/spec/affinity/podAntiAffinity" + PREFERRED)
-                .forEach(each -> rules.addAll(apart(pod, each.path("podAffinityTerm"), each.path("weight").asDouble(), warnings)));
+                .forEach(each -> rules.addAll(apart(
+                        pod, each.path("podAffinityTerm"), each.path("weight").asDouble(), warnings)));
         return rules;
     }
 
@@ -65,7 +66,10 @@ final class Selectors {
                 && term.path("namespaceSelector").isEmpty();
         for (JsonNode test : term.at("/labelSelector/matchExpressions")) {
             plain &= test.path("operator").asText().equals("In");
-            allowed.merge(test.path("key").asText(), texts(test.path("values")), (some, others) -> some.stream().filter(others::contains).toList());
+            allowed.merge(
+                    test.path("key").asText(),
+                    texts(test.path("values")),
+                    (some, others) -> some.stream().filter(others::contains).toList());
         }
         if (!term.hasNonNull("namespaceSelector")) {
             List<String> named = texts(term.path("namespaces"));
@@ -73,12 +77,14 @@ final class Selectors {
         }
         double ways = allowed.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
         if (!plain || allowed.isEmpty() || ways > MOST_RULES_A_TERM) {
-            warnings.add(pod.name(), "an anti-affinity that is more than a short list of labels and namespaces is left out");
+            warnings.add(
+                    pod.name(), "an anti-affinity that is more than a short list of labels and namespaces is left out");
             return List.of();
         }
         List<String> keys = List.copyOf(allowed.keySet());
         return Lists.cartesianProduct(List.copyOf(allowed.values())).stream()
-                .map(values -> new Affinity(null, Maps.toMap(keys, key -> values.get(keys.indexOf(key))), topology, score))
+                .map(values ->
+                        new Affinity(null, Maps.toMap(keys, key -> values.get(keys.indexOf(key))), topology, score))
                 .toList();
     }
 

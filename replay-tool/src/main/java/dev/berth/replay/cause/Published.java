@@ -1,12 +1,12 @@
 package dev.berth.replay.cause;
 
-import java.util.stream.Stream;
-import java.util.Comparator;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.replay.journal.Cause;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

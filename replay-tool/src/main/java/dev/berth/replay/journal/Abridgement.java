@@ -55,7 +55,8 @@ public final class Abridgement {
      * @param watched the passes with the latest placement, departure and decision that it accepts matter
      * @param given more passes that matter, by the number of their input
      */
-    public Abridgement(Journal journal, @Nullable String pool, Moment until, Predicate<Headline> watched, Set<Long> given) {
+    public Abridgement(
+            Journal journal, @Nullable String pool, Moment until, Predicate<Headline> watched, Set<Long> given) {
         this.journal = journal;
         this.watched = watched;
         this.given = new TreeSet<>(given);
@@ -79,7 +80,11 @@ public final class Abridgement {
     public Reading read(Predicate<String> also, Consumer<Pass> reader) {
         try (Relay relay = new Relay(reader)) {
             Predicate<String> wanted = also.or(kept::contains);
-            Reading.skim(journal, skimmed.pool(), new Moment.Seq(skimmed.lastSeq()), pass -> relay.accept(pass.about(wanted)));
+            Reading.skim(
+                    journal,
+                    skimmed.pool(),
+                    new Moment.Seq(skimmed.lastSeq()),
+                    pass -> relay.accept(pass.about(wanted)));
         }
         return skimmed;
     }

@@ -1,9 +1,8 @@
 package dev.berth.replay.journal;
 
-import java.util.Set;
 import dev.berth.core.engine.Engine;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A pool as its journal leaves it, with what its reader should be told about that journal. */

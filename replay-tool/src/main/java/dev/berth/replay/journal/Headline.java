@@ -74,24 +74,48 @@ public record Headline(
         } else if (event instanceof PassClosed) {
             return of(record, Kind.CLOSES, null, -1, List.of(), 0);
         } else if (event instanceof Decision it) {
-            return of(record, Kind.DECIDES, it.getWorkload(), it.getInstance() == null ? -1 : it.getInstance(), List.of(), 0);
+            return of(
+                    record,
+                    Kind.DECIDES,
+                    it.getWorkload(),
+                    it.getInstance() == null ? -1 : it.getInstance(),
+                    List.of(),
+                    0);
         } else if (event instanceof InstanceFact it) {
-            return of(record, Kind.of("InstanceFact", it.getKind().name()), it.getWorkload(), it.getInstance(), List.of(), 0);
+            return of(
+                    record,
+                    Kind.of("InstanceFact", it.getKind().name()),
+                    it.getWorkload(),
+                    it.getInstance(),
+                    List.of(),
+                    0);
         } else if (event instanceof HostFact it) {
-            return of(record, Kind.of("HostFact", it.getKind().name()), it.getWorkload(), it.getInstance(), List.of(), 0);
+            return of(
+                    record, Kind.of("HostFact", it.getKind().name()), it.getWorkload(), it.getInstance(), List.of(), 0);
         } else if (event instanceof WorkloadFact it) {
             List<String> after = it.getSpec() == null
                     ? List.of()
-                    : it.getSpec().getAfter().stream().flatMap(need -> need.getWorkloads().stream()).toList();
+                    : it.getSpec().getAfter().stream()
+                            .flatMap(need -> need.getWorkloads().stream())
+                            .toList();
             return of(record, Kind.of("WorkloadFact", it.getKind().name()), it.getWorkload(), -1, after, 0);
         }
-        Kind kind = event instanceof PoolFact it ? Kind.of("PoolFact", it.getKind().name()) : Kind.OTHER;
+        Kind kind =
+                event instanceof PoolFact it ? Kind.of("PoolFact", it.getKind().name()) : Kind.OTHER;
         return of(record, kind, null, -1, List.of(), 0);
     }
 
     private static Headline of(
             JournalEntry record, Kind kind, @Nullable String workload, int instance, List<String> after, int revision) {
         return new Headline(
-                record.getPool(), record.getSeq(), record.getTimeMs(), kind, workload, instance, after, revision, () -> record);
+                record.getPool(),
+                record.getSeq(),
+                record.getTimeMs(),
+                kind,
+                workload,
+                instance,
+                after,
+                revision,
+                () -> record);
     }
 }

@@ -1,40 +1,27 @@
 package dev.berth.replay.journal;
 
-import org.apache.avro.Schema;
-import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.DecoderFactory;
-import java.nio.ByteBuffer;
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.berth.core.model.Figures;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.OptionalLong;
-import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A journal in an Avro container file. */
@@ -90,7 +77,8 @@ public final class JournalFile implements Journal {
         Schema ours = JournalEntry.getClassSchema();
         Schema written = records.getSchema().equals(ours) ? ours : records.getSchema();
         Skimmer skimmer = new Skimmer(written);
-        DatumReader<JournalEntry> decoder = new SpecificDatumReader<>(written, ours);
+        DatumReader<JournalEntry> decoder = BerthSerdes.containerReader(JournalEntry.class);
+        decoder.setSchema(written);
         long count = 0;
         for (List<Headline> block = nextBlock(records, skimmer, decoder, count);
                 block != null;
@@ -123,7 +111,8 @@ public final class JournalFile implements Journal {
                 int length = skimmer.bytesLeft();
                 headlines.add(skimmer.next(() -> {
                     try {
-                        return decoder.read(null, DecoderFactory.get().binaryDecoder(bytes, bytes.length - length, length, null));
+                        return decoder.read(
+                                null, DecoderFactory.get().binaryDecoder(bytes, bytes.length - length, length, null));
                     } catch (IOException | RuntimeException e) {
                         throw undecodable(written, before, e);
                     }

@@ -45,7 +45,8 @@ public record Outline(String pool, List<Headline> headlines) implements Span {
         boolean abridged = false;
         boolean eventful = false;
         for (Headline fact : headlines.subList(1, headlines.size() - 1)) {
-            boolean wanted = fact.workload() == null || fact.kind() == Headline.Kind.UNKNOWN || kept.test(fact.workload());
+            boolean wanted =
+                    fact.workload() == null || fact.kind() == Headline.Kind.UNKNOWN || kept.test(fact.workload());
             entries.add(wanted ? decode(fact) : standIn(fact, NO_FACT));
             abridged |= !wanted;
             eventful |= wanted && fact.kind() != Headline.Kind.SETS_SHARE;

@@ -1,21 +1,11 @@
 package dev.berth.replay.journal;
 
-import java.util.HashMap;
-import static java.util.Objects.requireNonNull;
-
-import dev.berth.client.wire.JournalWire;
-import dev.berth.client.wire.UnreadableRecordException;
 import dev.berth.core.engine.Engine;
-import dev.berth.core.fact.Entry;
-import dev.berth.core.fact.Event;
 import dev.berth.core.model.Figures;
-import dev.berth.schemas.avro.JournalEntry;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -60,7 +60,8 @@ final class Skimmer {
         return switch (type.getType()) {
             case RECORD -> fields(type, path);
             case UNION -> {
-                Step[] branches = type.getTypes().stream().map(it -> stepFor(it, path)).toArray(Step[]::new);
+                Step[] branches =
+                        type.getTypes().stream().map(it -> stepFor(it, path)).toArray(Step[]::new);
                 yield () -> branches[in.readIndex()].take();
             }
             case ARRAY -> items(stepFor(type.getElementType(), path));
@@ -133,7 +134,8 @@ final class Skimmer {
     }
 
     private Step symbol(Schema type, String path) {
-        if (!List.of("PoolFact.kind", "WorkloadFact.kind", "InstanceFact.kind", "HostFact.kind").contains(path)) {
+        if (!List.of("PoolFact.kind", "WorkloadFact.kind", "InstanceFact.kind", "HostFact.kind")
+                .contains(path)) {
             return () -> in.readEnum();
         }
         String family = path.substring(0, path.indexOf('.'));

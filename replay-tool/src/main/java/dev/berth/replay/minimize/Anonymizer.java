@@ -1,10 +1,10 @@
 package dev.berth.replay.minimize;
 
-import dev.berth.client.steps.Mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.berth.client.steps.Mapping;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.replay.minimize.Pseudonyms.Role;
 import dev.berth.replay.simulation.DecisionView;

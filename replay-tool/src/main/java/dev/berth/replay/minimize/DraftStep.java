@@ -1,13 +1,13 @@
 package dev.berth.replay.minimize;
 
-import dev.berth.client.steps.StepText;
-import dev.berth.client.steps.Mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import dev.berth.client.steps.Mapping;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
+import dev.berth.client.steps.StepText;
 import dev.berth.replay.simulation.Simulator;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;

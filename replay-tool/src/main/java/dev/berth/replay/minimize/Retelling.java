@@ -1,11 +1,11 @@
 package dev.berth.replay.minimize;
 
-import dev.berth.client.steps.RequestTree;
-import dev.berth.client.steps.Mapping;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.berth.client.steps.Mapping;
+import dev.berth.client.steps.RequestTree;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.NodeState;

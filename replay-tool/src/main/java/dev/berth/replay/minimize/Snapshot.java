@@ -1,11 +1,11 @@
 package dev.berth.replay.minimize;
 
-import dev.berth.client.steps.RequestTree;
-import dev.berth.client.steps.Mapping;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.berth.client.steps.Mapping;
+import dev.berth.client.steps.RequestTree;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
@@ -25,7 +25,6 @@ import dev.berth.core.model.Request;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.WorkloadChange;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

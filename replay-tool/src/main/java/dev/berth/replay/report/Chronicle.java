@@ -8,15 +8,14 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.report.Explainer.Effort;
 import dev.berth.replay.report.Timeline.Mark;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.IntConsumer;
 
 /**
@@ -27,11 +26,10 @@ final class Chronicle {
     /**
      * What keeps a page small and its making quick.
      *
-     * @param fullWork for explanations that cost as much as the pool has nodes and stays
-     * @param lightWork for those that cost as much as it has nodes
+     * @param work how many nodes may be looked at in all, as each explanation looks at every one
      */
-    record Limits(int decisions, int entries, long fullWork, long lightWork) {
-        static final Limits USUAL = new Limits(20_000, 500_000, 2_000_000, 15_000_000);
+    record Limits(int decisions, int entries, long work) {
+        static final Limits USUAL = new Limits(20_000, 500_000, 15_000_000);
     }
 
     private final Limits limits;
@@ -50,7 +48,7 @@ final class Chronicle {
 
     /** Takes a pass from before the time that was asked for. */
     void skip(Pass pass) {
-        explainer.fold(pass, Map.of());
+        explainer.fold(pass, Set.of());
         draw(pass, false);
         lastMs = pass.timeMs();
     }
@@ -78,12 +76,10 @@ final class Chronicle {
         }
         List<Timeline.Lane> allLanes = lanes.all();
         List<Timeline.Stay> allStays = stays.all();
-        Map<Long, Effort> efforts = efforts(
-                limits.fullWork() / (1 + allLanes.size() + allStays.size()),
-                limits.lightWork() / (1 + allLanes.size()));
+        Set<Long> explained = worthExplaining(limits.work() / (1 + allLanes.size()));
         List<Mark> marks = new ArrayList<>();
         for (Pass pass : window) {
-            marks.addAll(explainer.fold(pass, efforts));
+            marks.addAll(explainer.fold(pass, explained));
             progress.accept((int) (100L * marks.size() / Math.max(1, decisions)));
         }
         long fromMs = window.isEmpty() ? lastMs : window.getFirst().timeMs();
@@ -116,17 +112,16 @@ final class Chronicle {
     }
 
     /** Passes that disturbed running work come first, and then the latest. */
-    private Map<Long, Effort> efforts(long full, long light) {
-        Map<Long, Effort> chosen = new HashMap<>();
+    private Set<Long> worthExplaining(long most) {
+        Set<Long> chosen = new HashSet<>();
         for (boolean disturbing : List.of(true, false)) {
             for (Iterator<Pass> passes = window.descendingIterator(); passes.hasNext(); ) {
                 List<Entry> pass = passes.next().entries();
                 if (pass.stream().anyMatch(entry -> disturbs(entry.event())) == disturbing) {
                     pass.stream()
                             .filter(entry -> hasExplanation(entry.event()))
-                            .limit(full + light - chosen.size())
-                            .forEach(entry ->
-                                    chosen.put(entry.seq(), chosen.size() < full ? Effort.FULL : Effort.LIGHT));
+                            .limit(most - chosen.size())
+                            .forEach(entry -> chosen.add(entry.seq()));
                 }
             }
         }

@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,18 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class Explainer {
     private static final int CANDIDATES_SHOWN = 3;
 
-    /** What an entry's explanation is worth. */
-    enum Effort {
-        /** A look over the whole pool, if the understudy cannot answer. */
-        FULL,
-        /** Only the understudy is asked. */
-        LIGHT
-    }
-
     private record Departure(InstanceFact fact, Grounds grounds) {}
 
     private final Engine engine = Engine.empty();
-    private final Understudy understudy = new Understudy();
     private final Map<InstanceId, List<Departure>> departures = new HashMap<>();
     private final Map<InstanceId, Grounds> placements = new HashMap<>();
     private final Map<String, Long> asked = new HashMap<>();
@@ -58,12 +50,9 @@ final class Explainer {
     /**
      * The pass's decisions.
      *
-     * @param efforts by sequence number; for any other entry, only what the journal records is given
+     * @param explained the numbers of entries; for any other, only what the journal records is given
      */
-    List<Mark> fold(Pass pass, Map<Long, Effort> efforts) {
-        if (pass.entries().stream().anyMatch(entry -> efforts.get(entry.seq()) == Effort.LIGHT)) {
-            understudy.join(engine);
-        }
+    List<Mark> fold(Pass pass, Set<Long> explained) {
         Map<InstanceId, String> destinations = new HashMap<>();
         for (Entry entry : pass.entries()) {
             if (entry.event() instanceof InstanceFact.Placed placed) {
@@ -72,9 +61,7 @@ final class Explainer {
         }
         List<Mark> marks = new ArrayList<>();
         for (Entry entry : pass.entries()) {
-            Effort effort = efforts.get(entry.seq());
-            Engine ready = effort == null ? null : understudy.reach(pass, entry.seq() - 1);
-            Engine then = ready == null && effort == Effort.FULL ? engine : ready;
+            Engine then = explained.contains(entry.seq()) ? engine : null;
             if (entry.event() instanceof Decision decision) {
                 marks.add(new Mark(DecisionView.of(entry.seq(), decision), behind(decision, then)));
             } else {
@@ -82,7 +69,6 @@ final class Explainer {
             }
             pass.fold(entry, engine);
         }
-        understudy.reach(pass, pass.seq() + pass.entries().size() - 1);
         // An instance that ends a pass where it already ran never left, whatever was tried inside the pass.
         destinations.forEach((instance, node) -> {
             if (node.equals(hosts.get(instance))) {

@@ -53,7 +53,8 @@ public final class Variant {
         }
         return new Variant(
                 Lists.transform(
-                        state, it -> it instanceof PolicyState set ? new PolicyState(assignment.applyTo(set.policy())) : it),
+                        state,
+                        it -> it instanceof PolicyState set ? new PolicyState(assignment.applyTo(set.policy())) : it),
                 List.of(assignment));
     }
 

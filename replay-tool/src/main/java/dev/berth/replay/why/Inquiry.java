@@ -1,12 +1,5 @@
 package dev.berth.replay.why;
 
-import dev.berth.core.report.WaitEvidence;
-import java.util.Set;
-import java.util.HashSet;
-import dev.berth.replay.cause.Link;
-import dev.berth.replay.journal.Abridgement;
-import dev.berth.replay.journal.Headline;
-import dev.berth.replay.why.Reenactment.Scene;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -14,23 +7,28 @@ import dev.berth.client.steps.Spelling;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Decision;
-import dev.berth.core.fact.Entry;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.cause.Causes;
+import dev.berth.replay.cause.Link;
 import dev.berth.replay.cause.Published;
 import dev.berth.replay.cause.Trail;
 import dev.berth.replay.cause.WorkloadTrail;
+import dev.berth.replay.journal.Abridgement;
+import dev.berth.replay.journal.Headline;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.journal.Reading;
+import dev.berth.replay.why.Reenactment.Scene;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +94,10 @@ final class Inquiry {
 
     /** The pass with this entry, which is behind the subject, and the state before it. */
     Scene scene(Link fact) {
-        return scenes.stream().filter(it -> it.pass().seq() == fact.passSeq()).findFirst().orElseThrow();
+        return scenes.stream()
+                .filter(it -> it.pass().seq() == fact.passSeq())
+                .findFirst()
+                .orElseThrow();
     }
 
     Reading reading() {
@@ -197,7 +198,9 @@ final class Inquiry {
     }
 
     private void see(Pass pass) {
-        if (needs.staged().isEmpty() ? abridgement.isTurningPoint(pass) : needs.staged().contains(pass.seq())) {
+        if (needs.staged().isEmpty()
+                ? abridgement.isTurningPoint(pass)
+                : needs.staged().contains(pass.seq())) {
             scenes.add(new Scene(engine.entities(), pass));
         }
         pass.foldInto(engine);

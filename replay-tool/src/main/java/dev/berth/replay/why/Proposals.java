@@ -1,9 +1,9 @@
 package dev.berth.replay.why;
 
-import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;

@@ -1,24 +1,19 @@
 package dev.berth.replay.why;
 
-import java.util.function.Function;
-import dev.berth.replay.cause.Link;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
-import dev.berth.core.fact.Entry;
-import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
+import dev.berth.replay.cause.Link;
 import dev.berth.replay.cause.Published;
-import dev.berth.replay.journal.Journal;
-import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.journal.Passes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Folds a pass again up to the facts behind one decision, and asks the engine about each as things then stood. */
@@ -95,5 +90,4 @@ final class Reenactment {
                 ? placed.node()
                 : null;
     }
-
 }

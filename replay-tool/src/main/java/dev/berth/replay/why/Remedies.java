@@ -1,7 +1,5 @@
 package dev.berth.replay.why;
 
-import java.util.Set;
-import java.util.HashSet;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Decision;
@@ -13,7 +11,9 @@ import dev.berth.core.model.Request;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.replay.cause.Published;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

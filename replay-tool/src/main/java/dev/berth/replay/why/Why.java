@@ -13,7 +13,6 @@ import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.cause.Published;
-import dev.berth.replay.cause.Trail;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Moment;

@@ -27,7 +27,7 @@ class ChronicleTest {
 
     @Test
     void pastItsLimitAPageBeginsLaterWithThePoolAsItThenStood() {
-        Timeline timeline = timeline(new Chronicle.Limits(3, 1000, 1000, 0));
+        Timeline timeline = timeline(new Chronicle.Limits(3, 1000, 1000));
 
         assertThat(timeline.lanes()).map(Timeline.Lane::node).containsExactly("a", "b");
         assertThat(timeline.stays())
@@ -41,7 +41,7 @@ class ChronicleTest {
 
     @Test
     void whenNotAllCanBeExplainedWhatDisturbedRunningWorkIs() {
-        Timeline timeline = timeline(new Chronicle.Limits(100, 1000, 18, 0));
+        Timeline timeline = timeline(new Chronicle.Limits(100, 1000, 8));
 
         assertThat(timeline.decisions())
                 .filteredOn(mark -> !mark.grounds().brief())
@@ -51,14 +51,6 @@ class ChronicleTest {
                 .map(Timeline.Score::node)
                 .containsExactly("a", "b");
         assertThat(timeline.notes()).singleElement().asString().contains("for 4 of 6 decisions");
-    }
-
-    @Test
-    void decidingAgainExplainsAsFoldingDoes() {
-        Timeline folded = timeline(new Chronicle.Limits(100, 1000, 1000, 0));
-
-        assertThat(timeline(new Chronicle.Limits(100, 1000, 0, 1000))).isEqualTo(folded);
-        assertThat(folded.notes()).isEmpty();
     }
 
     private static Timeline timeline(Chronicle.Limits limits) {

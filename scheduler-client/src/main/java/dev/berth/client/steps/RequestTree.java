@@ -1,8 +1,5 @@
 package dev.berth.client.steps;
 
-import java.util.Set;
-import java.util.EnumSet;
-import java.util.Objects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.GroupSpec;
@@ -13,7 +10,10 @@ import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.Words;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A request as a step. Ids and generations are left out, as they mean nothing in another history. */
