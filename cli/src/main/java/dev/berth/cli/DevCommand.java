@@ -50,7 +50,7 @@ final class DevCommand extends Subcommand {
             names = "--http-port",
             paramLabel = "N",
             converter = Port.class,
-            description = "The scheduler's port for /health and /ready. Default: " + Port.HTTP + ".")
+            description = "The port of the scheduler's page, API and metrics. Default: " + Port.HTTP + ".")
     int httpPort = Port.HTTP;
 
     @Option(names = "--no-scheduler", description = "Leave the scheduler out. Requests queue until one is started.")
@@ -120,7 +120,7 @@ final class DevCommand extends Subcommand {
             terminal.print(Line.of(Style.GOOD, "Berth is ready.").add(" Ctrl-C stops it."));
             row(terminal, "Kafka", ready.bootstrapServer());
             row(terminal, "Schema registry", ready.schemaRegistry());
-            row(terminal, "Scheduler", ready.http() == null ? "none: start berth scheduler" : ready.http() + "/health");
+            row(terminal, "Scheduler", ready.http() == null ? "none: start berth scheduler" : ready.http());
             row(terminal, "Data", ready.dataDir());
             if (!ready.bootstrapServer().equals(Connection.DEFAULT_BOOTSTRAP_SERVERS)
                     || !ready.schemaRegistry().equals(Connection.DEFAULT_REGISTRY_URL)) {

@@ -45,7 +45,6 @@ final class LocalStack {
         watcher.start();
         lifetime.endOn(failed);
         lifetime.await(ready);
-        String host = settings.httpHost();
-        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + scheduler.httpPort();
+        return "http://" + scheduler.httpAddress();
     }
 }

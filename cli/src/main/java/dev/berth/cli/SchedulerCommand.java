@@ -1,11 +1,18 @@
 package dev.berth.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.Brokers;
 import dev.berth.client.topics.Connection;
 import dev.berth.streams.SchedulerSettings;
+import dev.berth.streams.http.HttpSettings;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,6 +25,9 @@ import picocli.CommandLine.Option;
         description = "It makes the topics that are missing, and serves every pool until SIGTERM or Ctrl-C. Run several"
                 + " for failover, each with its own state directory. The log goes to standard error.")
 final class SchedulerCommand extends Subcommand {
+    private static final String TOKEN_VARIABLE = "BERTH_HTTP_TOKEN";
+    private static final int LONGEST_TOKEN_FILE = 4096;
+
     record Ready(String status, String http, String stateDir) {}
 
     @Option(
@@ -30,11 +40,21 @@ final class SchedulerCommand extends Subcommand {
             names = "--http-port",
             paramLabel = "N",
             converter = Port.class,
-            description = "The port for /health and /ready, or 0 for a free one. Default: " + Port.HTTP + ".")
+            description = "The port of its page, API and metrics, or 0 for a free one. Default: " + Port.HTTP + ".")
     int httpPort = Port.HTTP;
 
-    @Option(names = "--http-host", paramLabel = "HOST", description = "The address to listen on. Default: 127.0.0.1.")
-    String httpHost = "127.0.0.1";
+    @Option(
+            names = "--http-host",
+            paramLabel = "HOST",
+            description = "The address to listen on. Any but a loopback one needs a token. Default: "
+                    + HttpSettings.LOOPBACK + ".")
+    String httpHost = HttpSettings.LOOPBACK;
+
+    @Option(
+            names = "--http-token-file",
+            paramLabel = "FILE",
+            description = "Holds the token that callers must present. Or put the token in " + TOKEN_VARIABLE + ".")
+    private @Nullable Path tokenFile;
 
     // Taken so that one set of connection flags suits every command.
     @Option(names = "--pool", hidden = true)
@@ -49,6 +69,7 @@ final class SchedulerCommand extends Subcommand {
     @Override
     ExitCode run(Terminal terminal) {
         log.turnOn();
+        HttpSettings listening = new HttpSettings(httpHost, httpPort, token());
         Connection connection = options.connection();
         if (pool != null) {
             terminal.note("berth: --pool has no effect here, since a scheduler serves every pool.");
@@ -56,16 +77,30 @@ final class SchedulerCommand extends Subcommand {
         Brokers.check(connection);
         terminal.note("berth: starting the scheduler on Kafka at " + connection.bootstrapServers());
         Lifetime.of(lifetime -> {
-            String http =
-                    LocalStack.startScheduler(lifetime, new SchedulerSettings(connection, state, httpHost, httpPort));
+            String http = LocalStack.startScheduler(lifetime, new SchedulerSettings(connection, state, listening));
             if (json) {
                 terminal.json(new Ready("ready", http, state.toAbsolutePath().toString()));
             } else {
-                terminal.print(Line.of(Style.GOOD, "The scheduler is ready.").add(" Its health: " + http + "/health"));
+                terminal.print(Line.of(Style.GOOD, "The scheduler is ready.").add(" Its page: " + http));
             }
             terminal.flush();
             lifetime.awaitEnd(() -> terminal.note("berth: stopping"));
         });
         return ExitCode.DONE;
+    }
+
+    /** Never an argument, which every user of the machine can see. */
+    private @Nullable String token() {
+        if (tokenFile == null) {
+            String variable = Strings.emptyToNull(System.getenv(TOKEN_VARIABLE));
+            return variable == null ? null : variable.strip();
+        }
+        try (InputStream in = new FileInputStream(tokenFile.toFile())) {
+            return new String(in.readNBytes(LONGEST_TOKEN_FILE), UTF_8)
+                    .replace("\uFEFF", "")
+                    .strip();
+        } catch (IOException e) {
+            throw new CommandFailure(ExitCode.USAGE, "cannot read the --http-token-file " + e.getMessage());
+        }
     }
 }

@@ -1,15 +1,22 @@
 package dev.berth.streams;
 
+import com.google.common.base.Throwables;
 import dev.berth.client.topics.Connection;
+import dev.berth.streams.http.HttpServer;
+import dev.berth.streams.http.Scheduler;
+import dev.berth.streams.http.Stores;
 import dev.berth.streams.monitor.Monitor;
+import io.javalin.util.JavalinException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -24,13 +31,21 @@ public final class SchedulerService implements AutoCloseable {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicReference<@Nullable SchedulerException> failure = new AtomicReference<>();
     private final Monitor monitor = new Monitor();
-    private final HealthServer http;
+    private final HttpServer http;
+    private volatile @Nullable Stores stores;
     private volatile @Nullable KafkaStreams streams;
     private volatile @Nullable Steward steward;
     private volatile boolean closing;
 
     private SchedulerService(SchedulerSettings settings) {
-        http = new HealthServer(settings.httpHost(), settings.httpPort(), this::whyUnhealthy, this::whyNotReady);
+        try {
+            http = new HttpServer(settings.http(), settings.connection(), new State(), monitor);
+        } catch (JavalinException e) {
+            throw new SchedulerException(
+                    "Cannot listen for " + settings.http() + ": "
+                            + Throwables.getRootCause(e).getMessage() + ". Choose another --http-port.",
+                    e);
+        }
     }
 
     /** Returns once the topics and schemas are in order. Requests may be sent from then on. */
@@ -56,6 +71,11 @@ public final class SchedulerService implements AutoCloseable {
 
     public int httpPort() {
         return http.port();
+    }
+
+    /** As host:port. */
+    public String httpAddress() {
+        return http.address();
     }
 
     /** Waits until its pools are restored and deciding. False if it was closed first. */
@@ -94,12 +114,17 @@ public final class SchedulerService implements AutoCloseable {
 
     private void run(SchedulerSettings settings) {
         Connection connection = settings.connection();
-        Properties config = StreamsSettings.of(settings, settings.httpHost() + ":" + http.port());
+        Properties config = StreamsSettings.of(settings, http.address());
         Codecs codecs = new Codecs(connection, retry);
         Steward prepared = new Steward(connection, retry);
         steward = prepared;
         int partitions = prepared.partitions();
         codecs.prepare();
+        Stream.of(
+                        connection.topics().requests(),
+                        connection.topics().capacity(),
+                        connection.topics().acks())
+                .forEach(monitor::expectDeadLetters);
         KafkaStreams created = create(
                 SchedulerTopology.build(
                         connection.topics(),
@@ -125,6 +150,12 @@ public final class SchedulerService implements AutoCloseable {
             }
         });
         created.start();
+        stores = new StoreReader(
+                created,
+                connection.topics(),
+                partitions,
+                codecs,
+                config.getProperty(StreamsConfig.APPLICATION_SERVER_CONFIG));
     }
 
     private static KafkaStreams create(Topology topology, Properties config, Path stateDirectory) {
@@ -160,18 +191,27 @@ public final class SchedulerService implements AutoCloseable {
         }
     }
 
-    private Optional<String> whyUnhealthy() {
-        return Optional.ofNullable(failure.get()).map(Throwable::getMessage);
-    }
+    private final class State implements Scheduler {
+        @Override
+        public Optional<String> whyUnhealthy() {
+            return Optional.ofNullable(failure.get()).map(Throwable::getMessage);
+        }
 
-    private Optional<String> whyNotReady() {
-        KafkaStreams running = streams;
-        KafkaStreams.State state = running == null ? KafkaStreams.State.CREATED : running.state();
-        return whyUnhealthy().or(retry::outage).or(() -> switch (state) {
-            case RUNNING -> Optional.empty();
-            case CREATED -> Optional.of("starting");
-            case REBALANCING -> Optional.of("joining the other schedulers and restoring pools");
-            default -> Optional.of("stopping");
-        });
+        @Override
+        public Optional<String> whyNotReady() {
+            KafkaStreams running = streams;
+            KafkaStreams.State state = running == null ? KafkaStreams.State.CREATED : running.state();
+            return whyUnhealthy().or(retry::outage).or(() -> switch (state) {
+                case RUNNING -> Optional.empty();
+                case CREATED -> Optional.of("starting");
+                case REBALANCING -> Optional.of("joining the other schedulers and restoring pools");
+                default -> Optional.of("stopping");
+            });
+        }
+
+        @Override
+        public Optional<Stores> stores() {
+            return Optional.ofNullable(stores);
+        }
     }
 }

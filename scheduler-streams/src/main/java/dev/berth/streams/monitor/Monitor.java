@@ -22,6 +22,11 @@ public final class Monitor {
         return watch;
     }
 
+    /** So that the series begins at 0. */
+    public void expectDeadLetters(String sourceTopic) {
+        deadLetters(sourceTopic).increment(0);
+    }
+
     public Counter deadLetters(String sourceTopic) {
         return Counter.builder("berth.dead.letters")
                 .description("Records that were set aside")

@@ -1,0 +1,312 @@
+package dev.berth.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import dev.berth.core.model.Limits;
+import dev.berth.devstack.junit.KafkaExtension;
+import dev.berth.devstack.junit.TestKafka;
+import dev.berth.streams.SchedulerService;
+import dev.berth.streams.SchedulerSettings;
+import dev.berth.streams.http.HttpSettings;
+import java.io.ByteArrayInputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The HTTP API of two schedulers that share their pools and a token. */
+@ExtendWith(KafkaExtension.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class HttpApiTest {
+    private static final String TOKEN = "a-token-for-tests-only";
+    /** They fall in different partitions. */
+    private static final List<String> BUSY_POOLS = List.of("east", "west/2 100% é+\\");
+
+    private static final String BUSY = """
+            policy: {groups: [{name: lab, quota: 2}, {name: shop, acceptSurplus: true}]}
+            nodes: [{name: a, capacity: {cpu: 4, memory: 1Gi}}, {name: b, capacity: {cpu: 8}}, {name: c, mode: drain}]
+            workloads:
+              - {name: web, group: shop, user: ada, instances: 12, demand: {cpu: 500m}, priority: 3}
+              - {name: web/2, group: lab, kind: job, instances: 3, demand: {cpu: 1}}
+              - {name: web-big, group: shop, user: ada, demand: {cpu: 7}}
+            """;
+
+    private final List<SchedulerService> schedulers = new ArrayList<>();
+    private Connection connection;
+    private Api one;
+    private Api two;
+
+    @BeforeAll
+    void startSchedulers(TestKafka kafka, @TempDir Path state) throws Exception {
+        connection = new Connection(
+                kafka.bootstrapServers(),
+                kafka.registryUrl(),
+                new Topics(kafka.topicPrefix()),
+                Map.of("berth.partitions", "2", "heartbeat.interval.ms", "100"));
+        one = start(state.resolve("one"));
+        two = start(state.resolve("two"));
+        for (String pool : BUSY_POOLS) {
+            one.submit(pool, BUSY);
+        }
+        soon(() -> assertThat(Set.copyOf(two.read("/v1/pools").findValuesAsText("scheduler")))
+                .containsExactlyInAnyOrder("127.0.0.1:" + one.port(), "127.0.0.1:" + two.port()));
+    }
+
+    @AfterAll
+    void stopSchedulers() {
+        schedulers.forEach(SchedulerService::close);
+    }
+
+    @Test
+    void aStepInYamlOrJsonIsAnsweredAsSimulateAnswersIt() throws Exception {
+        List<String> steps =
+                List.of(BUSY, "{\n\t\"id\": \"x\",\n\t\"stop\": [\"web\"]\n}", "stop: [ghost]", "nodse: []");
+        List<JsonNode> simulated = Client.plain(String.join("\n---\n", steps), "simulate", "-", "--pool=same", "--json")
+                .json();
+
+        for (int i = 0; i < steps.size(); i++) {
+            var call = two.step("same", steps.get(i));
+            ObjectNode answer = (ObjectNode)
+                    Api.send(i == 1 ? call.setHeader("Content-Type", "application/json; charset=UTF-8") : call)
+                            .json(i < 2 ? 200 : 422);
+            List<String> place =
+                    i < 3 ? List.of("file", "step", "line") : List.of("file", "step", "line", "refused", "groups");
+            assertThat(answer.deepCopy().remove(place)).isEqualTo(((ObjectNode) simulated.get(i)).remove(place));
+        }
+        assertThat(one.submit("same", steps.get(1)).at("/warnings/0").asText()).contains("already applied");
+    }
+
+    @Test
+    void aBodyThatCannotBeUsedIsNamedAndSendsNothing() throws Exception {
+        assertThat(Api.send(one.step("bad", "nodes: [{name: a")).error(400)).contains("body:1");
+        assertThat(Api.send(one.step("bad", "")).error(400)).contains("0 steps");
+        assertThat(Api.send(one.step("bad", "note: a\n---\nnote: b")).error(400))
+                .contains("2 steps");
+        assertThat(Api.send(one.step(" ", "note: a")).error(400)).contains("pool's name is empty");
+        assertThat(Api.send(one.step("bad", "advance: 1h"))
+                        .json(422)
+                        .get("refused")
+                        .asText())
+                .startsWith("advance:");
+        assertThat(Api.send(one.step("bad", "note: a").setHeader("Content-Type", "text/plain"))
+                        .error(415))
+                .contains("application/yaml");
+        assertThat(Api.send(one.step("bad", "note: a").uri(URI.create(one.url("/v1/steps?pol=bad"))))
+                        .error(400))
+                .contains("pool=NAME");
+        byte[] large = "#".repeat(Limits.REQUEST_BYTES + 1).getBytes(UTF_8);
+        assertThat(Api.send(one.step("bad", "")
+                                .POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(large))))
+                        .error(413))
+                .contains("4 MiB");
+
+        for (Api api : List.of(one, two)) {
+            assertThat(api.get(Api.pool("bad")).error(404)).contains("no pool bad");
+        }
+    }
+
+    @Test
+    void eitherSchedulerSaysOfEitherPoolWhatTheCommandsDo() throws Exception {
+        for (String pool : BUSY_POOLS) {
+            for (Api api : List.of(one, two)) {
+                agreesWithTheJournal(api, pool);
+            }
+        }
+    }
+
+    @Test
+    void aReasonToWaitFollowsThePoolThoughNoDecisionSaysSo() throws Exception {
+        one.submit(
+                "reasons",
+                "{nodes: [{name: a, capacity: {cpu: 2}}], workloads: [{name: w, instances: 2, demand: {cpu: 2}}]}");
+        assertThat(one.submit("reasons", "nodes: [{name: a, mode: cordon}]").get("decisions"))
+                .isEmpty();
+
+        soon(() -> assertThat(two.read(Api.pool("reasons") + "/workloads")
+                        .at("/workloads/0/waitReason")
+                        .asText())
+                .isEqualTo("no-node"));
+        one.submit("reasons", "remove: {workloads: [w]}");
+        assertThat(two.read(Api.pool("reasons") + "/workloads?waiting=true").get("workloads"))
+                .isEmpty();
+    }
+
+    @Test
+    void pagesGiveEachNameOnce() throws Exception {
+        String east = Api.pool("east");
+        for (Api api : List.of(one, two)) {
+            assertThat(paged(api, east + "/nodes?", "node")).containsExactly("a", "b", "c");
+            assertThat(paged(api, east + "/workloads?", "workload"))
+                    .containsExactlyInAnyOrder("web", "web-big", "web/2");
+            assertThat(paged(api, east + "/workloads?prefix=web/&", "workload")).containsExactly("web/2");
+            assertThat(paged(api, east + "/workloads?waiting=true&", "workload"))
+                    .containsExactly("web-big", "web/2");
+            assertThat(paged(api, east + "/groups?", "name")).containsExactly("<none>", "lab", "shop");
+            assertThat(paged(api, "/v1/pools?", "pool"))
+                    .containsAll(BUSY_POOLS)
+                    .isSorted()
+                    .doesNotHaveDuplicates();
+            assertThat(api.get(east + "/nodes?limit=1001").error(400)).contains("1 to 1000");
+        }
+    }
+
+    @Test
+    void theDocumentDescribesEveryAnswerAndOnlyTheProbesAreOpen() throws Exception {
+        Api stranger = new Api(one.port(), null);
+        OpenApi document = new OpenApi(stranger.read("/openapi.json"));
+        document.check("/v1/steps", "post", 200, one.submit("described", BUSY));
+        document.check(
+                "/v1/steps",
+                "post",
+                401,
+                Api.send(stranger.step("p", "note: a")).json(401));
+
+        for (var route : document.document().get("paths").properties()) {
+            if (route.getValue().has("get")) {
+                String path = route.getKey().replace("{pool}", "east");
+                int status = route.getValue().get("get").has("security") ? 200 : 401;
+                assertThat(stranger.get(path).status()).as(path).isEqualTo(status);
+                assertThat(new Api(one.port(), TOKEN + "x").get(path + "/").status())
+                        .as(path)
+                        .isEqualTo(status);
+                if (path.startsWith("/v1/")) {
+                    document.check(route.getKey(), "get", 200, one.read(path));
+                }
+            }
+        }
+        assertThat(one.get("/v1/steps").error(405)).contains("/docs");
+        assertThat(Api.send(stranger.to("/ready").method("HEAD", BodyPublishers.noBody()))
+                        .status())
+                .isEqualTo(200);
+        assertThat(Api.send(stranger.to("/v1/pools").method("HEAD", BodyPublishers.noBody()))
+                        .status())
+                .isEqualTo(405);
+    }
+
+    @Test
+    void metricsCountWhatHappenedAndAreThoseOfTheManual() throws Exception {
+        one.submit("counted", BUSY);
+        one.submit("counted", "nodes: [{name: mute, lease: 1s}]");
+        Api.send(one.step("counted", "stop: [ghost]")).json(422);
+        try (var producer =
+                new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new StringSerializer())) {
+            producer.send(new ProducerRecord<>(connection.topics().acks(), "not Avro"))
+                    .get();
+        }
+
+        soon(() -> assertThat((one.get("/metrics").body() + two.get("/metrics").body()).lines())
+                .filteredOn(line -> line.matches(".*(counted|dead_letters).*") && !line.endsWith(" 0.0"))
+                .containsOnlyOnce(
+                        "berth_decisions_total{action=\"start\",pool=\"counted\",reason=\"requested\"} 14.0",
+                        "berth_decisions_total{action=\"wait\",pool=\"counted\",reason=\"quota\"} 1.0",
+                        "berth_inputs_total{pool=\"counted\",verdict=\"refused\"} 1.0",
+                        "berth_waiting_instances{pool=\"counted\",reason=\"no-room\"} 1.0",
+                        "berth_capacity_used{dimension=\"cpu\",pool=\"counted\"} 8.0",
+                        "berth_capacity_limit{dimension=\"cpu\",pool=\"counted\"} 12.0",
+                        "berth_nodes{liveness=\"lost\",pool=\"counted\"} 1.0",
+                        "berth_dead_letters_total{topic=\""
+                                + connection.topics().acks() + "\"} 1.0"));
+        assertThat(matches(
+                        "(?m)^# TYPE (berth_\\w+)(?<!_max) ",
+                        one.get("/metrics").body()))
+                .hasSameElementsAs(matches("`(berth_\\w+)`", Files.readString(Path.of("../docs/http.md"))));
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void theSchedulerThatStaysAnswersForThePoolsThatItTakesOver() throws Exception {
+        schedulers.get(0).close();
+
+        for (String pool : BUSY_POOLS) {
+            soon(() -> two.read(Api.pool(pool)));
+            agreesWithTheJournal(two, pool);
+        }
+    }
+
+    private void agreesWithTheJournal(Api api, String pool) throws Exception {
+        Client client = new Client(connection, pool);
+        JsonNode status = client.run("status", "--json").done().json().get(0);
+        JsonNode groups = client.run("groups", "--json").done().json().get(0);
+        List<JsonNode> workloads = status.get("workloads")
+                .valueStream()
+                .<JsonNode>map(it -> ((ObjectNode) it).set("ownPriority", ((ObjectNode) it).remove("priority")))
+                .toList();
+        String path = Api.pool(pool);
+
+        soon(() -> {
+            JsonNode summary = api.read(path);
+            Stream.of("pool", "seq", "time", "paused", "limit", "used", "hold")
+                    .forEach(field -> assertThat(summary.get(field)).as(field).isEqualTo(status.get(field)));
+            assertThat(api.read(path + "/nodes").get("nodes")).isEqualTo(status.get("nodes"));
+            assertThat(api.read(path + "/workloads").get("workloads")).containsExactlyInAnyOrderElementsOf(workloads);
+            assertThat(api.read(path + "/groups").get("groups"))
+                    .containsExactlyElementsOf(groups.get("groups")
+                            .valueStream()
+                            .sorted(Comparator.comparing(it -> it.get("name").asText()))
+                            .toList());
+        });
+    }
+
+    private Api start(Path state) {
+        SchedulerService scheduler = SchedulerService.start(
+                new SchedulerSettings(connection, state, new HttpSettings(HttpSettings.LOOPBACK, 0, TOKEN)));
+        schedulers.add(scheduler);
+        return new Api(scheduler.httpPort(), TOKEN);
+    }
+
+    private static List<String> paged(Api api, String path, String field) throws Exception {
+        List<String> names = new ArrayList<>();
+        String after = "";
+        while (after != null) {
+            JsonNode page = api.read(path + "limit=1&after=" + URLEncoder.encode(after, UTF_8));
+            assertThat(page.findValuesAsText(field)).hasSize(1);
+            names.addAll(page.findValuesAsText(field));
+            after = page.get("next").textValue();
+        }
+        return names;
+    }
+
+    private static List<String> matches(String pattern, String text) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(it -> it.group(1))
+                .toList();
+    }
+
+    private static void soon(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofSeconds(40))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .untilAsserted(assertion);
+    }
+}

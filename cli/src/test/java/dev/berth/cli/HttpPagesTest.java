@@ -1,0 +1,222 @@
+package dev.berth.cli;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Topics;
+import dev.berth.devstack.junit.KafkaExtension;
+import dev.berth.devstack.junit.TestKafka;
+import dev.berth.streams.SchedulerService;
+import dev.berth.streams.SchedulerSettings;
+import dev.berth.streams.http.HttpSettings;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A scheduler without a token, as a browser meets it. */
+@ExtendWith(KafkaExtension.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class HttpPagesTest {
+    private Connection connection;
+    private Path folder;
+    private SchedulerService scheduler;
+    private Api api;
+    private @Nullable Chromium chromium;
+
+    @BeforeAll
+    void start(TestKafka kafka, @TempDir Path temporary) throws Exception {
+        folder = temporary;
+        if (Chromium.onPath().isPresent()) {
+            chromium = new Chromium(Chromium.onPath().orElseThrow(), folder.resolve("profile"));
+        }
+        connection = new Connection(
+                kafka.bootstrapServers(),
+                kafka.registryUrl(),
+                new Topics(kafka.topicPrefix()),
+                Map.of("berth.partitions", "1"));
+        scheduler = SchedulerService.start(new SchedulerSettings(connection, folder.resolve("state"), 0));
+        assertThat(scheduler.awaitReady()).isTrue();
+        api = new Api(scheduler.httpPort(), null);
+        if (chromium != null) {
+            chromium.connect(folder.resolve("profile"));
+        }
+    }
+
+    @AfterAll
+    void stop() {
+        if (chromium != null) {
+            chromium.close();
+        }
+        scheduler.close();
+    }
+
+    @Test
+    @Order(1)
+    void thePageFollowsAPoolFromItsFirstStep() throws Exception {
+        page().open(api.url("/"));
+        awaitText("body", "There is no pool yet");
+
+        api.submit("a/b", """
+                nodes: [{name: alder, capacity: {cpu: 4, memory: 16Gi}}]
+                workloads: [{name: db, demand: {cpu: 3, memory: 4Gi}}, {name: '<img src=x>', demand: {cpu: 2}}]
+                """);
+        awaitText("#waiting", "<img src=x> 1 no node has room");
+        assertThat(page().text("#nodes")).contains("alder 1 instance cpu 3 / 4 memory 4 / 16Gi");
+        assertThat(page().text("#figures")).contains("Waiting 1 1 no-room", "cpu 75%");
+
+        api.submit("a/b", "nodes: [{name: birch, capacity: {cpu: 8, memory: 16Gi}}, {name: alder, mode: drain}]");
+        awaitText("#decisions", "start db/0 on birch drained, from alder");
+        awaitText("#waiting", "Nothing waits");
+        awaitText("#nodes", "alder drain");
+        assertThat(page().events("Network.requestWillBeSent"))
+                .allMatch(it -> it.at("/request/method").asText().equals("GET"));
+        assertNothingWentWrong();
+    }
+
+    @Test
+    void aLongListIsPagedAndSearched() throws Exception {
+        api.submit(
+                "long",
+                IntStream.range(10, 70)
+                        .mapToObj(n -> "{name: n" + n + "}")
+                        .collect(Collectors.joining(", ", "nodes: [", "]")));
+        page().open(api.url("/?pool=long"));
+        awaitText("#nodes", "n57");
+        assertThat(page().text("#nodes")).doesNotContain("n58");
+
+        page().click("#nodes nav button:last-child");
+        awaitText("#nodes", "Next n58");
+        page().click("#search");
+        page().type("n33");
+        awaitText("#nodes", "Nodes n33");
+        assertThat(page().text("#nodes")).doesNotContain("n34");
+        assertNothingWentWrong();
+    }
+
+    @Test
+    void theApiPageSubmitsItsOwnExample() throws Exception {
+        page().open(api.url("/docs"));
+        awaitText("body", "/v1/pools/{pool}/nodes");
+        page().evaluate("document.querySelector('.opblock-post button').click()");
+        awaitText("body", "Try it out");
+        page().evaluate("document.querySelector('.try-out__btn').click()");
+        awaitText("body", "Execute");
+        page().evaluate("document.querySelector('.execute').click()");
+
+        awaitText("body", "Server response");
+        assertThat(api.read(Api.pool("default")).get("placed").asInt()).isEqualTo(2);
+        assertNothingWentWrong();
+    }
+
+    @Test
+    void aPageOnAnotherOriginCannotSubmit() throws Exception {
+        Chromium page = page();
+        HttpServer other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        other.createContext("/", call -> {
+            call.getResponseHeaders().add("Content-Type", "text/html");
+            call.sendResponseHeaders(200, 0);
+            call.close();
+        });
+        other.start();
+        try {
+            page.open("http://127.0.0.1:" + other.getAddress().getPort() + "/");
+            String post = "fetch('" + api.url("/v1/steps?pool=foreign") + "', {method: 'POST', body: 'note: a',"
+                    + " headers: {'Content-Type': 'application/yaml'}, mode: 'MODE'}).then(it => it.type, () => 'blocked')";
+
+            assertThat(page.evaluate(post.replace("MODE", "cors")).asText()).isEqualTo("blocked");
+            assertThat(page.evaluate(post.replace("MODE", "no-cors")).asText()).isEqualTo("opaque");
+        } finally {
+            other.stop(0);
+        }
+        assertThat(api.get(Api.pool("foreign")).status()).isEqualTo(404);
+    }
+
+    @Test
+    void anotherOriginOrANameThatWasPointedHereIsRefused() throws Exception {
+        for (String origin : new String[] {"null", "http://127.0.0.1:1", "https://other.example"}) {
+            assertThat(Api.send(api.step("foreign", "note: a").header("Origin", origin))
+                            .error(403))
+                    .contains("another origin");
+        }
+        for (String request : new String[] {"POST /v1/steps HTTP/1.1", "GET /v1/pools HTTP/1.1"}) {
+            String host = "127.0.0.1.other.example:" + api.port();
+            assertThat(api.raw(request, "Host: " + host, "Origin: http://" + host))
+                    .contains("403", "only to localhost");
+        }
+        assertThat(api.raw("GET /v1/pools HTTP/1.1", "Host: localhost:1")).startsWith("HTTP/1.1 200");
+        assertThat(api.raw("GET /v1/pools HTTP/1.1", "Host: [::1]")).startsWith("HTTP/1.1 200");
+    }
+
+    @Test
+    void anAddressThatOthersCanReachNeedsAToken() throws Exception {
+        String weak = Files.writeString(folder.resolve("weak"), "hunter2\n").toString();
+
+        assertThat(Client.plain("", "scheduler", "--http-host=0.0.0.0").failure(2))
+                .contains("--http-token-file");
+        assertThat(Client.plain("", "scheduler", "--http-token-file=" + weak).failure(2))
+                .contains("16 to")
+                .doesNotContain("hunter2");
+        assertThat(Client.plain("", "scheduler", "--http-token-file=" + weak + "x")
+                        .failure(2))
+                .contains("cannot read");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void thePageOutlastsItsSchedulerAndAsksForAToken() throws Exception {
+        api.submit("kept", "nodes: [{name: alder}]");
+        page().open(api.url("/?pool=kept"));
+        awaitText("#nodes", "alder");
+        scheduler.close();
+        awaitText("body", "not live");
+
+        String token = "a-token-for-tests-only";
+        scheduler = SchedulerService.start(new SchedulerSettings(
+                connection, folder.resolve("state"), new HttpSettings(HttpSettings.LOOPBACK, api.port(), token)));
+        awaitText("body", "needs its token");
+        assertThat(page().text("body")).doesNotContain("alder");
+        page().click("#token");
+        page().type(token);
+        page().click("#sign-in button");
+        awaitText("body", "alder");
+    }
+
+    private Chromium page() {
+        assumeTrue(chromium != null, "there is no chromium on PATH, so the scheduler's pages are not tested");
+        return requireNonNull(chromium);
+    }
+
+    private void awaitText(String selector, String text) {
+        await().atMost(Duration.ofSeconds(60))
+                .pollInSameThread()
+                .untilAsserted(() -> assertThat(page().text(selector)).contains(text));
+    }
+
+    private void assertNothingWentWrong() {
+        assertThat(page().events("Network.requestWillBeSent"))
+                .map(request -> request.at("/request/url").asText())
+                .allMatch(url -> url.startsWith(api.url("/")) || url.startsWith("data:"));
+        assertThat(page().events("Runtime.exceptionThrown")).isEmpty();
+        assertThat(page().events("Log.entryAdded")).isEmpty();
+    }
+}

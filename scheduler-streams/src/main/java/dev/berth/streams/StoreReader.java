@@ -1,0 +1,182 @@
+package dev.berth.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Streams;
+import com.google.common.net.HostAndPort;
+import dev.berth.client.topics.Partitions;
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.EntityWire;
+import dev.berth.client.wire.NodeWire;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.report.NodeUse;
+import dev.berth.streams.http.Stores;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsMetadata;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+
+/** Reads the stores through Kafka Streams' interactive queries. */
+final class StoreReader implements Stores {
+    private static final String AFTER_ANY_NAME =
+            Character.toString(Character.MAX_CODE_POINT).repeat(2);
+
+    private final KafkaStreams streams;
+    private final Topics topics;
+    private final int partitions;
+    private final Codecs codecs;
+    private final String ownAddress;
+
+    StoreReader(KafkaStreams streams, Topics topics, int partitions, Codecs codecs, String ownAddress) {
+        this.streams = streams;
+        this.topics = topics;
+        this.partitions = partitions;
+        this.codecs = codecs;
+        this.ownAddress = ownAddress;
+    }
+
+    @Override
+    public List<Entity> standing(String pool) {
+        return Stream.of("head", "policy", "hold", "brake")
+                .flatMap(name -> entity(Store.POOLS, pool, name).stream())
+                .toList();
+    }
+
+    @Override
+    public long backlog(String pool) {
+        return Optional.ofNullable(store(Store.PROGRESS, pool).get(pool))
+                .map(codecs.progress::read)
+                .map(progress -> progress.getBacklogEnd() - progress.getBacklogStart())
+                .orElse(0L);
+    }
+
+    @Override
+    public Stream<NodeUse> nodes(String pool, Range names) {
+        return scan(Store.NODE_UTILIZATION, pool, names).map(value -> NodeWire.use(codecs.utilization.read(value)));
+    }
+
+    @Override
+    public Stream<WorkloadState> workloads(String pool, Range names) {
+        return scan(Store.WORKLOADS, pool, names)
+                .map(value -> decode(Store.WORKLOADS, value))
+                .filter(WorkloadState.class::isInstance)
+                .map(WorkloadState.class::cast);
+    }
+
+    @Override
+    public Optional<WorkloadState> workload(String pool, String name) {
+        return entity(Store.WORKLOADS, pool, name).map(WorkloadState.class::cast);
+    }
+
+    @Override
+    public Stream<InstanceState> instances(String pool, String workload) {
+        return scan(Store.INSTANCES, pool, StoreKeys.of(pool, workload) + '/', "")
+                .map(value -> (InstanceState) decode(Store.INSTANCES, value));
+    }
+
+    @Override
+    public boolean isHere(String pool) {
+        TopicPartition inputs = inputsOf(pool);
+        return streams.metadataForLocalThreads().stream()
+                .flatMap(thread -> thread.activeTasks().stream())
+                .anyMatch(task -> task.topicPartitions().contains(inputs));
+    }
+
+    @Override
+    public Optional<String> addressOf(String pool) {
+        TopicPartition inputs = inputsOf(pool);
+        return schedulers()
+                .filter(scheduler -> scheduler.topicPartitions().contains(inputs))
+                .map(StoreReader::address)
+                .findAny();
+    }
+
+    @Override
+    public Set<String> otherAddresses() {
+        return schedulers()
+                .filter(scheduler -> scheduler.stateStoreNames().contains(Store.POOLS.storeName()))
+                .map(StoreReader::address)
+                .filter(address -> !address.equals(ownAddress))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public String ownAddress() {
+        return ownAddress;
+    }
+
+    @Override
+    public Map<String, Double> lag() {
+        Map<String, Double> lag = new TreeMap<>();
+        Stream.of(topics.requests(), topics.capacity(), topics.acks(), SchedulerTopology.repartitionTopic(topics))
+                .forEach(topic -> lag.put(topic, 0.0));
+        streams.metrics().forEach((name, metric) -> {
+            if (name.name().equals("records-lag") && metric.metricValue() instanceof Double behind && behind > 0) {
+                lag.computeIfPresent(name.tags().getOrDefault("topic", ""), (topic, sum) -> sum + behind);
+            }
+        });
+        return lag;
+    }
+
+    private Stream<StreamsMetadata> schedulers() {
+        return streams.state().isRunningOrRebalancing()
+                ? streams.metadataForAllStreamsClients().stream()
+                : Stream.empty();
+    }
+
+    private static String address(StreamsMetadata scheduler) {
+        return HostAndPort.fromParts(scheduler.host(), scheduler.port()).toString();
+    }
+
+    private TopicPartition inputsOf(String pool) {
+        return new TopicPartition(SchedulerTopology.repartitionTopic(topics), Partitions.ofPool(pool, partitions));
+    }
+
+    private Optional<Entity> entity(Store store, String pool, String name) {
+        return Optional.ofNullable(store(store, pool).get(StoreKeys.of(pool, name)))
+                .map(value -> decode(store, value));
+    }
+
+    private Entity decode(Store store, byte[] value) {
+        return EntityWire.entity(codecs.entities(store).read(value));
+    }
+
+    private Stream<byte[]> scan(Store store, String pool, Range names) {
+        return scan(store, pool, StoreKeys.of(pool, names.prefix()), StoreKeys.of(pool, names.after()) + '\0');
+    }
+
+    private Stream<byte[]> scan(Store store, String pool, String prefix, String from) {
+        String first = Arrays.compareUnsigned(prefix.getBytes(UTF_8), from.getBytes(UTF_8)) > 0 ? prefix : from;
+        if (!first.startsWith(prefix)) {
+            return Stream.empty();
+        }
+        KeyValueIterator<String, byte[]> records = store(store, pool).range(first, prefix + AFTER_ANY_NAME);
+        // A record that is deleted during the scan may come without its value.
+        return Streams.stream(records)
+                .onClose(records::close)
+                .map(record -> record.value)
+                .filter(Objects::nonNull);
+    }
+
+    /** Stale stores are allowed only so that a rebalance does not hide the pools that stay. Callers check that it is here. */
+    private ReadOnlyKeyValueStore<String, byte[]> store(Store store, String pool) {
+        return streams.store(StoreQueryParameters.fromNameAndType(
+                        store.storeName(), QueryableStoreTypes.<String, byte[]>keyValueStore())
+                .withPartition(Partitions.ofPool(pool, partitions))
+                .enableStaleStores());
+    }
+}

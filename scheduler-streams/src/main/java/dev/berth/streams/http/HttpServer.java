@@ -1,0 +1,114 @@
+package dev.berth.streams.http;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.streams.monitor.Monitor;
+import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Handler;
+import io.javalin.http.Header;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.MethodNotAllowedResponse;
+import io.javalin.router.Endpoint;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.eclipse.jetty.http.UriCompliance;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A scheduler's HTTP port. */
+public final class HttpServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+    private static final String CONTENT_POLICY = "default-src 'self'; img-src 'self' data:;"
+            + " style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    private final HttpSettings settings;
+    private final Javalin server;
+
+    /** @throws io.javalin.util.JavalinException if it cannot listen */
+    public HttpServer(HttpSettings settings, Connection connection, Scheduler scheduler, Monitor monitor) {
+        this.settings = settings;
+        server = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.startup.startupWatcherEnabled = false;
+            config.http.prefer405over404 = true;
+            // A pool's name may have a slash or a percent sign. No path here leads to a file.
+            config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(
+                    UriCompliance.LEGACY.with("pools", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS)));
+            RoutesConfig routes = config.routes;
+            guard(routes, new Guard(settings));
+            probe(routes, "/health", "ok", scheduler::whyUnhealthy);
+            probe(routes, "/ready", "ready", scheduler::whyNotReady);
+            routes.get("/metrics", new MetricsRoute(scheduler, monitor));
+            routes.post("/v1/steps", new StepRoute(connection));
+            new PoolRoutes(scheduler, monitor, new Peers(settings.token())).addTo(routes);
+            Pages.addTo(routes);
+            explainFailures(routes);
+        });
+        server.start(settings.host(), settings.port());
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    /** Where others find it, as host:port. */
+    public String address() {
+        return settings.address(port());
+    }
+
+    @Override
+    public void close() {
+        server.stop();
+    }
+
+    /** It goes by the route that was matched, so that no other spelling of a path gets round it. */
+    private static void guard(RoutesConfig routes, Guard guard) {
+        routes.before(call -> {
+            call.header(Header.CONTENT_SECURITY_POLICY, CONTENT_POLICY)
+                    .header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff")
+                    .header(Header.CACHE_CONTROL, "no-store");
+            guard.checkOrigin(call);
+        });
+        routes.beforeMatched(call -> {
+            Endpoint route = call.endpoints().matchedHttpEndpoint();
+            if (route == null) {
+                // Javalin would answer such a HEAD with 200, whatever the GET says.
+                throw new MethodNotAllowedResponse();
+            }
+            if (!route.path.matches("/|/health|/ready|/docs|/openapi\\.json|/assets/.*")) {
+                guard.checkToken(call);
+            }
+        });
+    }
+
+    private static void probe(RoutesConfig routes, String path, String fine, Supplier<Optional<String>> check) {
+        Handler answer = call -> {
+            Optional<String> problem = check.get();
+            call.status(problem.isEmpty() ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+                    .contentType("text/plain; charset=utf-8")
+                    .result(problem.orElse(fine) + "\n");
+        };
+        routes.get(path, answer);
+        routes.head(path, answer);
+    }
+
+    private static void explainFailures(RoutesConfig routes) {
+        routes.exception(Problem.class, (e, call) -> Replies.error(call, e.status(), String.valueOf(e.getMessage())));
+        routes.exception(
+                InvalidStateStoreException.class,
+                (e, call) -> Replies.error(
+                        call, HttpStatus.SERVICE_UNAVAILABLE, "The pool is being handed over. Try again in a moment."));
+        routes.exception(HttpResponseException.class, (e, call) -> {
+            HttpStatus status = HttpStatus.forStatus(e.getStatus());
+            Replies.error(call, status, status.getMessage() + ". The page /docs lists the routes.");
+        });
+        routes.exception(Exception.class, (e, call) -> {
+            LOG.error("An HTTP call failed.", e);
+            Replies.error(
+                    call, HttpStatus.INTERNAL_SERVER_ERROR, "A fault in Berth itself. The scheduler's log has it.");
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.streams.http;
+
+import dev.berth.streams.monitor.Monitor;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Map;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Prometheus's text format. Gauges are read anew for each scrape, so a pool that has moved away leaves none behind. */
+final class MetricsRoute implements Handler {
+    private static final Logger LOG = LoggerFactory.getLogger(MetricsRoute.class);
+
+    private final Scheduler scheduler;
+    private final Monitor monitor;
+
+    MetricsRoute(Scheduler scheduler, Monitor monitor) {
+        this.scheduler = scheduler;
+        this.monitor = monitor;
+        new JvmMemoryMetrics().bindTo(monitor.registry());
+        new ProcessorMetrics().bindTo(monitor.registry());
+        new UptimeMetrics().bindTo(monitor.registry());
+    }
+
+    @Override
+    public void handle(Context call) {
+        PrometheusMeterRegistry now = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        Gauges process = new Gauges(now, Tags.empty());
+        process.flag(
+                "berth.ready", "Whether it is deciding", scheduler.whyNotReady().isEmpty());
+        scheduler.stores().ifPresent(stores -> {
+            process.each("berth.lag.records", "Records that are yet to be read", "topic", stores.lag());
+            monitor.pools().forEach((pool, watched) -> {
+                try {
+                    add(new Gauges(now, Tags.of("pool", pool)), new PoolView(pool, stores, watched).summary());
+                } catch (InvalidStateStoreException e) {
+                    LOG.debug("A pool is left out of the metrics while it is handed over.", e);
+                }
+            });
+        });
+        call.contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(now.scrape() + monitor.registry().scrape());
+    }
+
+    private static void add(Gauges gauges, PoolView.Summary pool) {
+        gauges.each("berth.waiting.instances", "Instances that wait", "reason", pool.waitingByReason());
+        gauges.one("berth.placed.instances", "Instances that have a node", pool.placed());
+        gauges.each("berth.capacity.used", "What instances demand, in whole units", "dimension", pool.used());
+        gauges.each("berth.capacity.limit", "What nodes may give, in whole units", "dimension", pool.limit());
+        gauges.each("berth.nodes", "Nodes", "liveness", pool.nodesByLiveness());
+        gauges.flag("berth.pool.paused", "Whether the pool is paused", pool.paused());
+        gauges.flag("berth.pool.braked", "Whether the brake on mass loss is on", pool.braked());
+        gauges.one("berth.backlog.inputs", "Inputs that are read and not done with", pool.backlog());
+    }
+
+    private record Gauges(MeterRegistry registry, Tags tags) {
+        void one(String name, String help, Number value) {
+            Gauge.builder(name, () -> value).description(help).tags(tags).register(registry);
+        }
+
+        void flag(String name, String help, boolean on) {
+            one(name, help, on ? 1 : 0);
+        }
+
+        void each(String name, String help, String label, Map<String, ? extends Number> values) {
+            values.forEach((key, value) -> new Gauges(registry, tags.and(label, key)).one(name, help, value));
+        }
+    }
+}

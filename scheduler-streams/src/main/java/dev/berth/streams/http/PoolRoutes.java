@@ -1,0 +1,124 @@
+package dev.berth.streams.http;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.client.wire.Names;
+import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.PoolMonitor;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about pools. Each is answered here, or by the scheduler that has the pool. */
+final class PoolRoutes {
+    private static final String MOVING = "Pools are being handed over between schedulers";
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Pools(List<Listed> pools, @Nullable String next) {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Listed(String pool, long seq, String scheduler) {}
+
+    private final Scheduler scheduler;
+    private final Monitor monitor;
+    private final Peers peers;
+    private final ObjectMapper json = new ObjectMapper();
+
+    PoolRoutes(Scheduler scheduler, Monitor monitor, Peers peers) {
+        this.scheduler = scheduler;
+        this.monitor = monitor;
+        this.peers = peers;
+    }
+
+    void addTo(RoutesConfig routes) {
+        routes.get("/v1/pools", this::list);
+        add(routes, "", (pool, call) -> pool.summary());
+        add(routes, "/nodes", (pool, call) -> pool.nodes(Paging.of(call)));
+        add(routes, "/workloads", (pool, call) -> pool.workloads(Paging.of(call), onlyWaiting(call)));
+        add(routes, "/groups", (pool, call) -> pool.groups(Paging.of(call)));
+        add(routes, "/decisions", (pool, call) -> pool.decisions());
+    }
+
+    private void add(RoutesConfig routes, String part, BiFunction<PoolView, Context, Object> question) {
+        routes.get("/v1/pools/{pool}" + part, call -> answer(call, question));
+    }
+
+    private void answer(Context call, BiFunction<PoolView, Context, Object> question) throws InterruptedException {
+        String pool = call.pathParam("pool");
+        Stores stores = stores();
+        PoolMonitor here = monitor.pools().get(pool);
+        if (here != null) {
+            PoolView view = new PoolView(pool, stores, here);
+            if (view.seq() == 0) {
+                throw noPool(pool);
+            }
+            Replies.json(call, HttpStatus.OK, question.apply(view, call));
+        } else if (stores.isHere(pool)) {
+            requireReady();
+            throw noPool(pool);
+        } else if (Peers.isForwarded(call)) {
+            throw Problem.passing(MOVING + ", or two have the same address, " + stores.ownAddress());
+        } else {
+            Replies.relay(call, peers.ask(stores.addressOf(pool).orElseThrow(() -> Problem.passing(MOVING)), call));
+        }
+    }
+
+    private void list(Context call) throws IOException, InterruptedException {
+        Paging paging = Paging.of(call);
+        Stores stores = stores();
+        requireReady();
+        NavigableMap<String, Listed> found = new TreeMap<>();
+        paging.among(monitor.pools())
+                .map(pool -> new PoolView(pool.getKey(), stores, pool.getValue()))
+                .filter(pool -> pool.seq() > 0)
+                .limit(paging.limit() + 1L)
+                .forEach(pool -> found.put(pool.name(), new Listed(pool.name(), pool.seq(), stores.ownAddress())));
+        boolean more = false;
+        for (String address : Peers.isForwarded(call) ? List.<String>of() : stores.otherAddresses()) {
+            HttpResponse<byte[]> answer = peers.ask(address, call);
+            if (answer.statusCode() != HttpStatus.OK.getCode()) {
+                Replies.relay(call, answer);
+                return;
+            }
+            Pools theirs = json.readValue(answer.body(), Pools.class);
+            theirs.pools().forEach(pool -> found.put(pool.pool(), pool));
+            more |= theirs.next() != null;
+        }
+        Paging.Page<Listed> page = paging.take(found.values().stream(), Listed::pool);
+        Replies.json(
+                call,
+                HttpStatus.OK,
+                new Pools(page.items(), page.next() == null && more ? found.lastKey() : page.next()));
+    }
+
+    private Stores stores() {
+        return scheduler.stores().orElseThrow(() -> Problem.passing("The scheduler is starting"));
+    }
+
+    /** Until then, a pool that it lacks may be one that it has yet to restore. */
+    private void requireReady() {
+        scheduler.whyNotReady().ifPresent(cause -> {
+            throw Problem.passing("The scheduler is not ready (" + cause + ")");
+        });
+    }
+
+    private static boolean onlyWaiting(Context call) {
+        return switch (Paging.parameter(call, "waiting", "false")) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new Problem(HttpStatus.BAD_REQUEST, "waiting must be true or false.");
+        };
+    }
+
+    private static Problem noPool(String pool) {
+        return new Problem(
+                HttpStatus.NOT_FOUND, "There is no pool " + Names.printable(pool) + ". GET /v1/pools lists them.");
+    }
+}
