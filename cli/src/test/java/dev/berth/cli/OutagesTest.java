@@ -1,5 +1,7 @@
 package dev.berth.cli;
 
+import java.util.Map;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.client.topics.Connection;
@@ -37,14 +39,17 @@ class OutagesTest {
         closed.close();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"status", "watch", "scheduler"})
-    void noBroker(String command, @TempDir Path directory) throws Exception {
-        try (BerthProcess berth =
-                new BerthProcess(directory, clientOf(nowhere()).variables(), command)) {
-            assertThat(berth.awaitExit()).isEqualTo(3);
-            assertThat(berth.err().lines()).singleElement().asString().contains(nowhere(), "nothing listens");
-            assertThat(berth.out()).isEmpty();
+    @Test
+    void noBroker(@TempDir Path directory) throws Exception {
+        Map<String, String> variables = clientOf(nowhere()).variables();
+        try (BerthProcess status = new BerthProcess(directory, variables, "status");
+                BerthProcess watch = new BerthProcess(directory, variables, "watch");
+                BerthProcess scheduler = new BerthProcess(directory, variables, "scheduler")) {
+            for (BerthProcess berth : List.of(status, watch, scheduler)) {
+                assertThat(berth.awaitExit()).isEqualTo(3);
+                assertThat(berth.err().lines()).singleElement().asString().contains(nowhere(), "nothing listens");
+                assertThat(berth.out()).isEmpty();
+            }
         }
     }
 

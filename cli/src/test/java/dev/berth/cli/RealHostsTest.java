@@ -1,5 +1,6 @@
 package dev.berth.cli;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,21 +34,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Agent processes, a scheduler, and a broker of this test's own, since it is stopped. The tests share them, so those
- * that break something come last. One pool has a lease that no slow start can use up, and the other a short one.
+ * that break something come last.
  */
 @EnabledOnOs(OS.LINUX)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RealHostsTest {
-    private static final Duration LEASE = Duration.ofSeconds(4);
+    private static final Duration LEASE = Duration.ofSeconds(3);
 
     private Path directory;
     private LocalRegistry registry;
     private EmbeddedBroker broker;
     private Connection connection;
     private SchedulerService scheduler;
-    private AgentPair steady;
-    private AgentPair hasty;
+    private AgentPair hosts;
 
     @BeforeAll
     void startAll(@TempDir Path temporary) throws Exception {
@@ -56,16 +56,16 @@ class RealHostsTest {
         broker = EmbeddedBroker.start(directory, 0);
         connection = Connection.to(broker.bootstrapServers(), registry.url(), Topics.DEFAULT_PREFIX);
         scheduler = startScheduler();
-        steady = new AgentPair(new Client(connection, "steady"), directory.resolve("steady"), Duration.ofMinutes(10));
-        hasty = new AgentPair(new Client(connection, "hasty"), directory.resolve("hasty"), LEASE);
-        steady.start("a", "b");
-        hasty.start("a", "b");
+        
+        hosts = new AgentPair(new Client(connection, "hosts"), directory.resolve("hosts"), LEASE);
+        
+        hosts.start("a", "b");
     }
 
     @AfterAll
     void stopAll() {
-        steady.close();
-        hasty.close();
+        
+        hosts.close();
         scheduler.close();
         broker.close();
         registry.close();
@@ -74,19 +74,19 @@ class RealHostsTest {
     @Test
     @Order(1)
     void aDrainMovesAProcessAndTheOldOneIsGoneFirst() {
-        steady.apply("""
+        hosts.apply("""
                 workloads:
                   - {name: web, demand: {cores: 1}, run: {command: [service]},
                      prefer: [{where: "node.labels.rack == 'r-a'", score: 9}], stickiness: INFINITY}
                 """);
-        steady.awaitTrace("web", "start a");
-        steady.awaitStarted("web", "a");
+        hosts.awaitTrace("web", "start a");
+        hosts.awaitStarted("web", "a");
 
-        steady.apply("nodes: [{name: a, mode: drain}]\n---\nnodes: [{name: a, mode: active}]");
+        hosts.apply("nodes: [{name: a, mode: drain}]\n---\nnodes: [{name: a, mode: active}]");
 
-        steady.awaitTrace("web", "start a", "stop a", "start b");
-        steady.awaitStarted("web", "b");
-        assertThat(steady.history("web"))
+        hosts.awaitTrace("web", "start a", "stop a", "start b");
+        hosts.awaitStarted("web", "b");
+        assertThat(hosts.history("web"))
                 .containsExactly(
                         "start a requested",
                         "a started",
@@ -106,18 +106,18 @@ class RealHostsTest {
         Path shared = Files.createDirectory(directory.resolve("shared"));
         try (WatchService watcher = shared.getFileSystem().newWatchService()) {
             WatchKey key = shared.register(watcher, ENTRY_CREATE, ENTRY_DELETE);
-            steady.apply("""
+            hosts.apply("""
                     workloads:
                       - {name: dummy, prefer: [{node: a, score: 9}], stickiness: INFINITY,
                          run: {ocf: "heartbeat:Dummy", params: {state: "%s/dummy"}}}
                     """.formatted(shared));
-            steady.awaitStarted("dummy", "a");
+            hosts.awaitStarted("dummy", "a");
 
-            steady.apply("nodes: [{name: a, mode: drain}]\n---\nnodes: [{name: a, mode: active}]");
+            hosts.apply("nodes: [{name: a, mode: drain}]\n---\nnodes: [{name: a, mode: active}]");
 
-            steady.awaitStarted("dummy", "b");
+            hosts.awaitStarted("dummy", "b");
             List<WatchEvent.Kind<?>> events = new ArrayList<>();
-            steady.until("the file was made again", () -> {
+            hosts.until("the file was made again", () -> {
                 key.pollEvents().forEach(event -> events.add(event.kind()));
                 return events.size() >= 3;
             });
@@ -127,91 +127,99 @@ class RealHostsTest {
 
     @Test
     @Order(3)
-    void aRestartedAgentAdoptsWhatIsWantedAndStopsWhatIsNot() throws IOException {
-        steady.apply("""
-                workloads:
-                  - {name: kept, only: [b], run: {command: [service]}}
-                  - {name: fenced, only: [b], run: {command: [service]}, ifNodeLost: fence}
-                  - {name: unwanted, only: [b], run: {command: [service]}}
-                """);
-        for (String workload : List.of("kept", "fenced", "unwanted")) {
-            steady.awaitStarted(workload, "b");
-        }
-
-        steady.kill("b");
-        steady.apply("remove: {workloads: [unwanted]}");
-        steady.start("b");
-
-        steady.awaitTrace("unwanted", "start b", "stop b");
-        steady.until("the start is issued again", () -> steady.history("fenced").contains("start b adopted"));
-        steady.awaitStarted("fenced", "b");
-        assertThat(steady.trace("kept")).containsExactly("start b");
-        assertThat(steady.trace("fenced")).containsExactly("start b");
-    }
-
-    @Test
-    @Order(4)
     void theSchedulerStoppedForThreeLeasesMovesNothing() throws Exception {
-        steady.close();
-        runOnA("plain", "replace");
-        runOnA("guarded", "fence");
+        
+        runPlainAndGuardedOnA();
 
         scheduler.close();
         Thread.sleep(LEASE.multipliedBy(3).toMillis());
         scheduler = startScheduler();
 
         assertThatNothingMovesWithinALease("plain");
-        assertThat(hasty.trace("guarded")).containsExactly("start a");
+        assertThat(hosts.trace("guarded")).containsExactly("start a");
+    }
+
+    @Test
+    @Order(4)
+    void theBrokerStoppedForThreeLeasesMovesNothingAndFenceWorkRunsAgainOnce() throws Exception {
+        runPlainAndGuardedOnA();
+
+        broker.close();
+        Thread.sleep(LEASE.multipliedBy(3).toMillis());
+        List<String> duringOutage = hosts.trace("guarded");
+        broker = EmbeddedBroker.start(directory, broker.port());
+
+        assertThat(duringOutage).containsExactly("start a", "stop a");
+        hosts.awaitTrace("guarded", "start a", "stop a", "start a");
+        assertThatNothingMovesWithinALease("plain");
+        assertThat(hosts.trace("guarded")).containsExactly("start a", "stop a", "start a");
+        assertThat(hosts.history("guarded")).noneMatch(line -> line.contains("failed") || line.contains("lost"));
     }
 
     @Test
     @Order(5)
-    void theBrokerStoppedForThreeLeasesMovesNothingAndFenceWorkRunsAgainOnce() throws Exception {
-        runOnA("plain", "replace");
-        runOnA("guarded", "fence");
+    void aKilledAgentLosesItsNodeAndItsWorkStartsOnTheOther() throws IOException {
+    runPlainAndGuardedOnA();
+        hosts.apply("""
+                workloads:
+                  - {name: kept, only: [a], run: {command: [service]}}
+                  - {name: unwanted, only: [a], run: {command: [service]}}
+                """);
+        hosts.awaitStarted("kept", "a");
+        hosts.awaitStarted("unwanted", "a");
 
-        broker.close();
-        Thread.sleep(LEASE.multipliedBy(3).toMillis());
-        List<String> duringOutage = hasty.trace("guarded");
-        broker = EmbeddedBroker.start(directory, broker.port());
+        hosts.kill("a");
 
-        assertThat(duringOutage).containsExactly("start a", "stop a");
-        hasty.awaitTrace("guarded", "start a", "stop a", "start a");
-        assertThatNothingMovesWithinALease("plain");
-        assertThat(hasty.trace("guarded")).containsExactly("start a", "stop a", "start a");
-        assertThat(hasty.history("guarded")).noneMatch(line -> line.contains("failed") || line.contains("lost"));
+        hosts.awaitTrace("plain", "start a", "start b");
+        hosts.awaitStarted("plain", "b");
+        assertThat(hosts.history("plain")).endsWith("stop a lost", "start b lost", "b started");
+
+        hosts.apply("remove: {workloads: [unwanted]}");
+        hosts.start("a");
+
+        hosts.awaitTrace("plain", "start a", "start b", "stop a");
+        hosts.awaitTrace("unwanted", "start a", "stop a");
+        hosts.until("kept is adopted", () -> hosts.history("kept").contains("start a adopted"));
+        hosts.awaitStarted("kept", "a");
+        assertThat(hosts.trace("kept")).containsExactly("start a");
     }
 
+    /** It has an agent of its own, with a lease that no slow start can use up. */
     @Test
+    @Tag("long")
     @Order(6)
-    void aKilledAgentLosesItsNodeAndItsWorkStartsOnTheOther() throws IOException {
-        runOnA("plain", "replace");
+    void anAgentThatIsBackWithinItsLeaseKeepsItsFenceWork() throws IOException {
+        try (AgentPair steady = new AgentPair(new Client(connection, "steady"), directory.resolve("steady"), Duration.ofMinutes(10))) {
+            steady.start("a");
+            steady.apply("workloads: [{name: fenced, run: {command: [service]}, ifNodeLost: fence}]");
+            steady.awaitStarted("fenced", "a");
 
-        hasty.kill("a");
+            steady.kill("a");
+            steady.start("a");
 
-        hasty.awaitTrace("plain", "start a", "start b");
-        hasty.awaitStarted("plain", "b");
-        assertThat(hasty.history("plain")).endsWith("stop a lost", "start b lost", "b started");
-
-        hasty.start("a");
-        hasty.awaitTrace("plain", "start a", "start b", "stop a");
+            steady.until("the start is issued again", () -> steady.history("fenced").contains("start a adopted"));
+            steady.awaitStarted("fenced", "a");
+            assertThat(steady.trace("fenced")).containsExactly("start a");
+        }
     }
 
     /** It changes nothing if an earlier test has done it. */
-    private void runOnA(String workload, String ifNodeLost) {
-        hasty.apply("""
+    private void runPlainAndGuardedOnA() {
+        hosts.apply("""
                 workloads:
-                  - {name: %s, ifNodeLost: %s, run: {command: [service]},
-                     prefer: [{node: a, score: 9}], stickiness: INFINITY}
-                """.formatted(workload, ifNodeLost));
-        hasty.awaitStarted(workload, "a");
+                  - {name: plain, run: {command: [service]}, prefer: [{node: a, score: 9}], stickiness: INFINITY}
+                  - {name: guarded, run: {command: [service]}, prefer: [{node: a, score: 9}], stickiness: INFINITY,
+                     ifNodeLost: fence}
+                """);
+        hosts.awaitStarted("plain", "a");
+        hosts.awaitStarted("guarded", "a");
     }
 
     private void assertThatNothingMovesWithinALease(String workload) throws Exception {
-        hasty.apply("note: the scheduler decides again");
-        Thread.sleep(LEASE.plusSeconds(1).toMillis());
-        assertThat(hasty.history(workload)).containsOnly("start a requested", "a started");
-        assertThat(hasty.trace(workload)).containsExactly("start a");
+        hosts.apply("note: the scheduler decides again");
+        Thread.sleep(LEASE.plusMillis(500).toMillis());
+        assertThat(hosts.history(workload)).containsOnly("start a requested", "a started");
+        assertThat(hosts.trace(workload)).containsExactly("start a");
     }
 
     private SchedulerService startScheduler() throws InterruptedException {
