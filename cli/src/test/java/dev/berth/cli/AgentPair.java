@@ -124,7 +124,8 @@ final class AgentPair implements AutoCloseable {
 
     void until(String what, Callable<Boolean> done) {
         try {
-            await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200))
+            await().pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(200))
                     .atMost(Duration.ofSeconds(90))
                     .until(done);
         } catch (ConditionTimeoutException e) {

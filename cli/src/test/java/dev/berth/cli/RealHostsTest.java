@@ -1,6 +1,5 @@
 package dev.berth.cli;
 
-import org.junit.jupiter.api.Tag;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,6 +24,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -56,15 +56,15 @@ class RealHostsTest {
         broker = EmbeddedBroker.start(directory, 0);
         connection = Connection.to(broker.bootstrapServers(), registry.url(), Topics.DEFAULT_PREFIX);
         scheduler = startScheduler();
-        
+
         hosts = new AgentPair(new Client(connection, "hosts"), directory.resolve("hosts"), LEASE);
-        
+
         hosts.start("a", "b");
     }
 
     @AfterAll
     void stopAll() {
-        
+
         hosts.close();
         scheduler.close();
         broker.close();
@@ -128,7 +128,7 @@ class RealHostsTest {
     @Test
     @Order(3)
     void theSchedulerStoppedForThreeLeasesMovesNothing() throws Exception {
-        
+
         runPlainAndGuardedOnA();
 
         scheduler.close();
@@ -159,7 +159,7 @@ class RealHostsTest {
     @Test
     @Order(5)
     void aKilledAgentLosesItsNodeAndItsWorkStartsOnTheOther() throws IOException {
-    runPlainAndGuardedOnA();
+        runPlainAndGuardedOnA();
         hosts.apply("""
                 workloads:
                   - {name: kept, only: [a], run: {command: [service]}}
@@ -189,7 +189,8 @@ class RealHostsTest {
     @Tag("long")
     @Order(6)
     void anAgentThatIsBackWithinItsLeaseKeepsItsFenceWork() throws IOException {
-        try (AgentPair steady = new AgentPair(new Client(connection, "steady"), directory.resolve("steady"), Duration.ofMinutes(10))) {
+        try (AgentPair steady =
+                new AgentPair(new Client(connection, "steady"), directory.resolve("steady"), Duration.ofMinutes(10))) {
             steady.start("a");
             steady.apply("workloads: [{name: fenced, run: {command: [service]}, ifNodeLost: fence}]");
             steady.awaitStarted("fenced", "a");
@@ -197,7 +198,8 @@ class RealHostsTest {
             steady.kill("a");
             steady.start("a");
 
-            steady.until("the start is issued again", () -> steady.history("fenced").contains("start a adopted"));
+            steady.until(
+                    "the start is issued again", () -> steady.history("fenced").contains("start a adopted"));
             steady.awaitStarted("fenced", "a");
             assertThat(steady.trace("fenced")).containsExactly("start a");
         }

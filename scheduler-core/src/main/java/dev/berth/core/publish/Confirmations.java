@@ -42,13 +42,13 @@ record Confirmations(Pool pool) {
     }
 
     private static boolean isSurelyAdopted(Instance instance) {
-        return instance.awaitsAnnouncement()
+        return Starts.awaitsAnnouncement(instance)
                 && requireNonNull(instance.copy()).condition() == InstanceState.Condition.ADOPTED
                 && !instance.state().past().unconfirmed();
     }
 
     private static boolean isInDoubt(Instance target) {
-        return target.awaitsAnnouncement()
+        return Starts.awaitsAnnouncement(target)
                 || (target.state().past().unconfirmed()
                         && target.keepsCopy()
                         && target.host().confirms()

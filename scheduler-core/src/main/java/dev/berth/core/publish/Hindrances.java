@@ -33,7 +33,7 @@ public final class Hindrances {
 
     /** For its next decision. Null if it has none, or nothing stands in its way. */
     public @Nullable Hindrance of(Instance instance) {
-        return instance.causeOfStop() != null ? toStop(instance) : instance.isStartDue() ? toStart(instance) : null;
+        return instance.causeOfStop() != null ? toStop(instance) : Starts.isDue(instance) ? toStart(instance) : null;
     }
 
     @Nullable

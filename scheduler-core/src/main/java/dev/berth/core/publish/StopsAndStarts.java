@@ -36,7 +36,7 @@ public final class StopsAndStarts implements Duty {
     }
 
     private static long startKey(Instance instance) {
-        return instance.isStartDue() ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
+        return Starts.isDue(instance) ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
     }
 
     @Override
@@ -112,6 +112,6 @@ public final class StopsAndStarts implements Duty {
                 instance.isMigrating(),
                 spec.demand(),
                 spec.run(),
-                instance.fenceEpochOn(node));
+                Starts.fenceEpoch(instance, node));
     }
 }

@@ -12,7 +12,6 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
-import dev.berth.core.model.Recovery;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -201,31 +200,9 @@ public final class Instance {
         return state.restart() != null && !state.restart().released();
     }
 
-    /** Whether a start of either kind is yet to be published. */
-    public boolean isStartDue() {
-        return state.copy() == null ? isPlaced() : awaitsAnnouncement();
-    }
-
     /** Placed for a start that follows no stop, and is not yet published. */
     public boolean isUnbegun() {
         return node != null && state.copy() == null && state.handover() == null;
-    }
-
-    /** Whether a start that keeps its copy is yet to be published. An agent begins {@code fence} work only from a start for its current epoch. */
-    public boolean awaitsAnnouncement() {
-        Copy copy = state.copy();
-        return copy != null
-                && (copy.condition() == Condition.ADOPTED
-                        || (host().epoch() != 0
-                                && !host().health().isLost()
-                                && copy.fenceEpoch() != fenceEpochOn(host())))
-                && (staysPut() || isPutOff())
-                && keepsCopy();
-    }
-
-    /** The agent's epoch for {@code fence} work, and else 0. */
-    public long fenceEpochOn(Node on) {
-        return workload.spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? on.epoch() : 0;
     }
 
     /** Whether it has a new place, but its move has not been allowed to begin. */

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
@@ -24,6 +25,7 @@ import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The fine points of moves and restarts. */
@@ -215,5 +217,18 @@ class MovingRulesTest {
         assertThat(pool.submit(service("db", 0).run(command("v2"))).decisions())
                 .contains("stop web/0 on a: dependency", "wait web: dependency");
         assertThat(pool.use("a").used().of("cpu")).isZero();
+    }
+
+    @Test
+    void aFollowerOfLabelsJoinsAGangThatComesAfterIt() {
+        Map<String, String> web = Map.of("tier", "web");
+        pool.adopt(service("proxy", 1).with(List.of(new Affinity(null, web, null, null))), "a");
+        pool.submit(service("web", 1)
+                .labels(web)
+                .only(List.of("b"))
+                .instances(times(2))
+                .gang(true));
+
+        assertThat(pool.running("proxy")).containsExactly("b");
     }
 }

@@ -1,0 +1,32 @@
+package dev.berth.core.publish;
+
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+
+/** Which instances have a start to publish: one that begins a copy, or an announcement, which keeps it. */
+final class Starts {
+    private Starts() {}
+
+    static boolean isDue(Instance instance) {
+        return instance.copy() == null ? instance.isPlaced() : awaitsAnnouncement(instance);
+    }
+
+    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. */
+    static boolean awaitsAnnouncement(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        if (copy == null) {
+            return false;
+        }
+        Node host = instance.host();
+        boolean stale = host.epoch() != 0 && !host.health().isLost() && copy.fenceEpoch() != fenceEpoch(instance, host);
+        return (stale || copy.condition() == InstanceState.Condition.ADOPTED)
+                && (instance.staysPut() || instance.isPutOff())
+                && instance.keepsCopy();
+    }
+
+    static long fenceEpoch(Instance instance, Node node) {
+        return instance.workload().spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? node.epoch() : 0;
+    }
+}
