@@ -1,14 +1,21 @@
 package dev.berth.benchmarks;
 
-/** The baseline: filters and scores three dimensions on every node as {@code spread} does, and nothing else. */
-final class BareLoop {
-    private final long[] cpu = new long[Fleet.NODES];
-    private final long[] disk = new long[Fleet.NODES];
-    private final long[] memory = new long[Fleet.NODES];
+import dev.berth.core.model.Strategy;
 
-    BareLoop() {
-        for (int node = 0; node < Fleet.NODES; node++) {
-            add(node, Fleet.capacity(node), 1);
+/** The baseline: filters and scores three dimensions on every node as {@code spread} or {@code pack} does, and nothing else. */
+final class BareLoop {
+    private final long[] cpu;
+    private final long[] disk;
+    private final long[] memory;
+    private final double multiplier;
+
+    BareLoop(int nodes, Variety variety, Strategy strategy) {
+        cpu = new long[nodes];
+        disk = new long[nodes];
+        memory = new long[nodes];
+        multiplier = strategy == Strategy.SPREAD ? 1 : -1;
+        for (int node = 0; node < nodes; node++) {
+            add(node, variety.capacity(node), 1);
         }
     }
 
@@ -25,12 +32,13 @@ final class BareLoop {
             }
         }
         int best = -1;
-        double highest = -1;
+        double highest = Double.NEGATIVE_INFINITY;
         for (int node = 0; node < cpu.length; node++) {
             if (fits(node, demand)) {
-                double score = (double) cpu[node] / mostCpu
-                        + (double) disk[node] / mostDisk
-                        + (double) memory[node] / mostMemory;
+                double score = multiplier
+                        * ((double) cpu[node] / mostCpu
+                                + (double) disk[node] / mostDisk
+                                + (double) memory[node] / mostMemory);
                 if (score > highest) {
                     highest = score;
                     best = node;

@@ -1,5 +1,10 @@
 package dev.berth.benchmarks;
 
+import dev.berth.core.model.Strategy;
+import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Policy;
+import java.util.Set;
+import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Patch;
@@ -13,10 +18,12 @@ import java.util.stream.IntStream;
 /** A made-up cluster and the work that it is asked for, the same for every benchmark. Amounts are thousandths. */
 final class Fleet {
     static final int NODES = 5_000;
-    static final List<String> DIMENSIONS = List.of("cpu", "disk", "memory");
+    
 
     /** So many average demands fill about 70% of the cores. */
-    static final int RUNNING = NODES * 9;
+    static final int RUNNING_A_NODE = 9;
+
+static final int RUNNING = NODES * RUNNING_A_NODE;
 
     private static final int RACK_SIZE = 25;
 
@@ -37,21 +44,30 @@ final class Fleet {
     }
 
     static Amounts amounts(long[] values) {
-        return new Amounts(
-                IntStream.range(0, values.length).boxed().collect(Collectors.toMap(DIMENSIONS::get, i -> values[i])));
+        return new Amounts(ImmutableSortedMap.of("cpu", values[0], "disk", values[1], "memory", values[2]));
     }
 
-    static Request nodes() {
-        return Request.withId("nodes")
-                .nodes(IntStream.range(0, NODES).mapToObj(Fleet::node).toList())
+    static Request strategy(Strategy strategy) {
+        return Request.withId("strategy")
+                .policy(new PolicyChange(Set.of(PolicyChange.Key.STRATEGY), Policy.builder().strategy(strategy).build()))
                 .build();
     }
 
-    private static NodeChange node(int number) {
+    static Request nodes() {
+        return nodes(NODES, Variety.FLAVORS);
+    }
+
+    static Request nodes(int count, Variety variety) {
+return Request.withId("nodes")
+.nodes(IntStream.range(0, count).mapToObj(number -> node(number, variety)).toList())
+                .build();
+    }
+
+    private static NodeChange node(int number, Variety variety) {
         Map<String, String> labels = Map.of("rack", "r" + number / RACK_SIZE, "disk", number % 4 == 0 ? "hdd" : "ssd");
         return new NodeChange(
                 "node-" + number,
-                Patch.setting(amounts(capacity(number)).thousandths()),
+                Patch.setting(amounts(variety.capacity(number)).thousandths()),
                 Patch.none(),
                 Patch.none(),
                 Patch.setting(labels),

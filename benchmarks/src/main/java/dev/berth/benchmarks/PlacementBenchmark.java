@@ -4,160 +4,115 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
-import dev.berth.core.model.Affinity;
-import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.LongStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Placements a second on 5,000 nodes that are 70% full. With each arrival the oldest workload leaves. */
+/** Placements a second in a pool that is 70% full. With each arrival the oldest workload leaves, and that is timed too. */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
-@Fork(value = 1, jvmArgsAppend = "-XX:+UseParallelGC")
-@Warmup(iterations = 5, time = 2)
-@Measurement(iterations = 5, time = 2)
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"-XX:+UseParallelGC", "-Xms3g"})
+@Warmup(iterations = 4, time = 2)
+@Measurement(iterations = 4, time = 1)
+@State(Scope.Thread)
 public class PlacementBenchmark {
+    @Param({"5000", "50000"})
+    public int nodes;
+
+    @Param({"SPREAD", "PACK"})
+    public Strategy strategy = Strategy.SPREAD;
+
+    @Param
+    public Variety variety = Variety.FLAVORS;
+
+    /** Both sides get the same demands in the same order. */
+    private final Random random = new Random(1);
 
     @State(Scope.Thread)
     public static class Bare {
+        private record Running(int node, long[] demand) {}
 
-        private final Random random = new Random(1);
-        private final BareLoop loop = new BareLoop();
-        private final Deque<Integer> running = new ArrayDeque<>();
-        private final Deque<long[]> demands = new ArrayDeque<>();
+        private final Deque<Running> running = new ArrayDeque<>();
+        private BareLoop loop = new BareLoop(0, Variety.FLAVORS, Strategy.SPREAD);
 
         @Setup
-        public void fill() {
-            while (running.size() < Fleet.RUNNING) {
-                next();
+        public void fill(PlacementBenchmark pool) {
+            loop = new BareLoop(pool.nodes, pool.variety, pool.strategy);
+            while (running.size() < pool.nodes * Fleet.RUNNING_A_NODE) {
+                arrive(pool);
             }
         }
 
         @CanIgnoreReturnValue
-        int next() {
-            if (running.size() == Fleet.RUNNING) {
-                loop.add(running.remove(), demands.remove(), 1);
-            }
-            long[] demand = Fleet.demand(random);
-            demands.add(demand);
-            running.add(loop.place(demand));
-            return running.getLast();
+        private int arrive(PlacementBenchmark pool) {
+            long[] demand = pool.variety.demand(pool.random);
+            running.add(new Running(loop.place(demand), demand));
+            return running.getLast().node;
         }
     }
 
-    public enum Mix {
-        PLAIN,
-        /** A third of the workloads have {@code require}, {@code spread} or {@code apart}, in equal parts. */
-        RULES
-    }
-
-    /** Both mixes ask for the same instances: one workload in nine has three, as a spread needs several. */
     @State(Scope.Thread)
     public static class Busy {
-        private static final int CYCLE = 9;
-        private static final int INSTANCES_A_CYCLE = 11;
-        private static final int REPLICAS_KEPT_APART = 10;
-
-        @Param
-        public Mix mix = Mix.PLAIN;
-
-        /** Whether a workload's removal is timed with the placement that takes its turn. */
-        @Param({"false", "true"})
-        public boolean timeRemovals;
-
-        private final Random random = new Random(1);
         private final Engine engine = Engine.empty();
+        private final Deque<String> running = new ArrayDeque<>();
         private long arrivals;
-        private long starts;
 
         @Setup
-        public void fill() {
-            engine.decide(Fleet.nodes(), 0);
-            while (arrivals < living()) {
-                cycle();
+        public void fill(PlacementBenchmark pool) {
+            engine.decide(Fleet.strategy(pool.strategy), 0);
+            engine.decide(Fleet.nodes(pool.nodes, pool.variety), 0);
+            while (running.size() < pool.nodes * Fleet.RUNNING_A_NODE) {
+                arrive(pool, List.of());
             }
-        }
-
-        @Setup(Level.Invocation)
-        public void removeUntimed() {
-            if (!timeRemovals) {
-                List<String> oldest = LongStream.range(0, CYCLE)
-                        .mapToObj(i -> "w" + (arrivals + i - living()))
-                        .toList();
-                engine.decide(Request.withId("r").removeWorkloads(oldest).build(), arrivals);
-            }
-        }
-
-        private static long living() {
-            return (long) Fleet.RUNNING / INSTANCES_A_CYCLE * CYCLE;
         }
 
         @CanIgnoreReturnValue
-        long cycle() {
-            for (int i = 0; i < CYCLE; i++, arrivals++) {
-                Request.Builder request = Request.withId("r").workloads(List.of(WorkloadChange.of(workload(i))));
-                if (timeRemovals && arrivals >= living()) {
-                    request.removeWorkloads(List.of("w" + (arrivals - living())));
+        private Decision.Start arrive(PlacementBenchmark pool, List<String> leaving) {
+            WorkloadSpec spec = WorkloadSpec.named("w" + arrivals)
+                    .demand(Fleet.amounts(pool.variety.demand(pool.random)))
+                    .build();
+            running.add(spec.name());
+            Request request = Request.withId("r")
+                    .workloads(List.of(WorkloadChange.of(spec)))
+                    .removeWorkloads(leaving)
+                    .build();
+            for (Entry entry : engine.decide(request, arrivals++)) {
+                if (entry.event() instanceof Decision.Start start) {
+                    return start;
                 }
-                for (Entry entry : engine.decide(request.build(), arrivals)) {
-                    starts += entry.event() instanceof Decision.Start ? 1 : 0;
-                }
             }
-            return starts;
-        }
-
-        private WorkloadSpec workload(int place) {
-            WorkloadSpec.Builder spec = WorkloadSpec.named("w" + arrivals)
-                    .demand(Fleet.amounts(Fleet.demand(random)))
-                    .instances(new InstanceCount.Fixed(place == 0 ? 3 : 1));
-            if (mix == Mix.RULES && place == 0) {
-                spec.spread("rack");
-            } else if (mix == Mix.RULES && place == 3) {
-                spec.require("node.labels.disk == 'ssd' && node.capacity.cpu > 32");
-            } else if (mix == Mix.RULES && place == 6) {
-                Map<String, String> labels = Map.of("app", "a" + arrivals / CYCLE / REPLICAS_KEPT_APART);
-                spec.labels(labels).apart(List.of(new Affinity(null, labels, "rack", null)));
-            }
-            return spec.build();
-        }
-
-        @TearDown
-        public void checkThatAllWerePlaced() {
-            if (starts != arrivals / CYCLE * INSTANCES_A_CYCLE) {
-                throw new IllegalStateException(starts + " starts for " + arrivals + " workloads");
-            }
+            throw new IllegalStateException(spec.name() + " was not placed");
         }
     }
 
     @Benchmark
     public int bareLoop(Bare bare) {
-        return bare.next();
+        Bare.Running oldest = bare.running.remove();
+        bare.loop.add(oldest.node, oldest.demand, 1);
+        return bare.arrive(this);
     }
 
     @Benchmark
-    @OperationsPerInvocation(Busy.INSTANCES_A_CYCLE)
-    public long engine(Busy busy) {
-        return busy.cycle();
+    public Decision.Start engine(Busy busy) {
+        return busy.arrive(this, List.of(busy.running.remove()));
     }
 }

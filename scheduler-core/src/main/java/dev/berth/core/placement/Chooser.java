@@ -1,5 +1,6 @@
 package dev.berth.core.placement;
 
+import java.util.function.Supplier;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.rule.FreeNowRule;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Chooser {
     private final Pool pool;
     private final NodeTable nodes;
-    private final Contenders contenders;
+    private final NodeIndexes indexes;
     private final NodeList candidates = new NodeList();
     private double[] raw = {};
     private double[] totals = {};
@@ -41,7 +42,7 @@ public final class Chooser {
     public Chooser(Pool pool) {
         this.pool = pool;
         this.nodes = pool.nodes();
-        this.contenders = new Contenders(nodes);
+        this.indexes = new NodeIndexes(nodes);
     }
 
     /** The placement on the best candidate, or back where the instance still runs if that is one. Null without any. */
@@ -52,10 +53,11 @@ public final class Chooser {
         if (own != null && obstacle(search, rules, own) == null) {
             return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
         }
-        if (!filterToContenders(search, rules)) {
+        List<Weigher> weighers = Weighers.of(pool, instance.workload());
+if (!filterToContenders(search, rules, weighers)) {
             filter(search, rules, null);
         }
-        return narrowAndScore(search, null)
+        return narrowAndScore(search, weighers, null)
                 .placeBest(
                         search.leaving() != null
                                 ? Choice.Basis.SCORE_ELSEWHERE
@@ -65,7 +67,7 @@ public final class Chooser {
     /** It holds until the next search, unless it is {@link Ranking#detached}. */
     public Ranking rank(Search search, @Nullable Recorder recorder) {
         filter(search, Rules.of(pool, search.instance()), recorder);
-        return narrowAndScore(search, recorder);
+        return narrowAndScore(search, Weighers.of(pool, search.instance().workload()), recorder);
     }
 
     /** What keeps the instance off the node, if anything. */
@@ -81,36 +83,33 @@ public final class Chooser {
     }
 
     /** False where every candidate must be scored to know which matter. */
-    private boolean filterToContenders(Search search, Rules rules) {
-        Workload workload = search.instance().workload();
+    private boolean filterToContenders(Search search, Rules rules, List<Weigher> weighers) {
+        Instance instance = search.instance();
+        Workload workload = instance.workload();
         if (search.among() != null
                 || rules.shortlist() != null
                 || Preferences.existFor(workload)
                 || Unit.of(workload) != null) {
             return false;
         }
-        List<Weigher> weighers = Weighers.of(pool, workload);
-        if (!Contenders.canTell(weighers)) {
-            return false;
-        }
         Demand demand = workload.demand();
         Rules all = rules.and(search.leaving() == null ? null : new LeavingRule(search.leaving()))
-                .and(HoldRule.prepare(pool, search.instance(), search.byChoice()));
+                .and(HoldRule.prepare(pool, instance, search.byChoice()));
         IntPredicate test = slot -> demand.hasRoomOn(slot) && nodes.isActive(slot) && all.allow(slot);
-        test = narrowed(
-                test,
-                SpreadRule.prepare(
-                        pool, workload, IntStream.range(0, nodes.slots()).filter(test)));
-        test = narrowed(
-                test,
-                search.byChoice()
-                        ? null
-                        : FreeNowRule.prepare(
-                                pool,
-                                search.instance(),
-                                IntStream.range(0, nodes.slots()).filter(test)));
-        contenders.collect(weighers, test, candidates);
+        test = narrowed(test, SpreadRule.prepare(pool, workload, passing(test)));
+        test = narrowed(test, search.byChoice() ? null : FreeNowRule.prepare(pool, instance, passing(test)));
+        if (!indexes.collect(weighers, demand, test, candidates)) {
+            return false;
+        }
+        int last = Ranking.lastSlot(nodes, instance);
+        if (last >= 0 && test.test(last)) {
+            candidates.addIfAbsent(last);
+        }
         return true;
+    }
+
+    private Supplier<IntStream> passing(IntPredicate test) {
+        return () -> nodes.slotsScattered().filter(test);
     }
 
     private static IntPredicate narrowed(IntPredicate test, @Nullable NodeRule rule) {
@@ -161,17 +160,17 @@ public final class Chooser {
         candidates.keep(rule);
     }
 
-    private Ranking narrowAndScore(Search search, @Nullable Recorder recorder) {
+    private Ranking narrowAndScore(Search search, List<Weigher> weighers, @Nullable Recorder recorder) {
         Instance instance = search.instance();
         Node own = search.measuredAgainst();
         boolean ownIsCandidate = own != null && !include(own);
-        keep(SpreadRule.prepare(pool, instance.workload(), candidates.stream()), recorder);
+        keep(SpreadRule.prepare(pool, instance.workload(), candidates::stream), recorder);
         Unit unit = Unit.of(instance.workload());
         if (unit != null && candidates.size() > 1) {
             keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
         }
         if (!search.byChoice()) {
-            keep(FreeNowRule.prepare(pool, instance, candidates.stream()), recorder);
+            keep(FreeNowRule.prepare(pool, instance, candidates::stream), recorder);
         }
         ownIsCandidate = own != null && !include(own) && ownIsCandidate;
         if (totals.length < candidates.size()) {
@@ -180,7 +179,7 @@ public final class Chooser {
             preferences = new double[raw.length];
         }
         Arrays.fill(totals, 0, candidates.size(), 0);
-        for (Weigher weigher : Weighers.of(pool, instance.workload())) {
+        for (Weigher weigher : weighers) {
             weigh(weigher, recorder);
         }
         List<Workload> placing = unit == null

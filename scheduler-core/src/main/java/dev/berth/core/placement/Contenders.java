@@ -1,98 +1,179 @@
 package dev.berth.core.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.rule.NodeList;
-import dev.berth.core.state.NodeTable;
-import java.util.Arrays;
+import dev.berth.core.state.Demand;
 import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
- * Finds the few candidates that can matter when only free amounts are weighed: for each weigher one with the largest raw
- * value, and those that could come first or second. Scoring just these gives exactly what scoring all would.
- *
- * <p>It sweeps the columns, which a processor does fast, and asks the rules only about a node whose numbers make it matter.
+ * One search of a {@link NodeIndex} for the few candidates that can matter: for each weigher one with the largest raw value,
+ * and those that could come first or second. Scoring just these gives exactly what scoring all would.
  */
 final class Contenders {
-    private final NodeTable nodes;
-    private double[] estimates = {};
+    private final int axes;
+    private final double[] least;
+    private final double[] factors;
+    private final IntPredicate isCandidate;
+    private final NodeList found;
+    private int questionsLeft;
+    private double largest;
+    private int largestAt;
+    private double margin = 4 * Ranking.TIE;
+    private double highest = Double.NEGATIVE_INFINITY;
+    private double second = Double.NEGATIVE_INFINITY;
 
-    Contenders(NodeTable nodes) {
-        this.nodes = nodes;
+    Contenders(List<Gauge> gauges, Demand demand, IntPredicate isCandidate, NodeList found) {
+        this.axes = gauges.size();
+        this.least = new double[axes];
+        this.factors = new double[axes];
+        this.isCandidate = isCandidate;
+        this.found = found;
+        for (int axis = 0; axis < axes; axis++) {
+            least[axis] = gauges.get(axis).leastFor(demand);
+        }
     }
 
-    static boolean canTell(List<Weigher> weighers) {
-        return !weighers.isEmpty() && weighers.stream().allMatch(weigher -> weigher.measure() instanceof Weighers.Free);
-    }
-
-    void collect(List<Weigher> weighers, IntPredicate isCandidate, NodeList into) {
-        int count = nodes.slots();
-        estimates = estimates.length < count ? new double[count * 2] : estimates;
-        Arrays.fill(estimates, 0, count, 0);
-        int[] largestAt = new int[weighers.size()];
-        double weight = 0;
-        into.clear();
-        for (int i = 0; i < largestAt.length; i++) {
-            double[] free = ((Weighers.Free) weighers.get(i).measure()).column().freeUnits();
-            largestAt[i] = largest(free, count, isCandidate, i == 0 ? -1 : largestAt[i - 1]);
-            if (largestAt[i] < 0) {
-                return;
+    /** False if it gave up, having asked of this many nodes whether they are candidates: then a plain sweep is quicker. */
+    boolean collect(Cell root, List<Weigher> weighers, int questions) {
+        questionsLeft = questions;
+        found.clear();
+        int[] largestOfAxis = new int[axes];
+        for (int axis = 0; axis < axes; axis++) {
+            largest = -1;
+            seekLargest(root, axis);
+            if (largest < 0) {
+                return questionsLeft > 0;
             }
-            double largest = free[largestAt[i]];
-            addTimes(free, largest > 0 ? weighers.get(i).multiplier() / largest : 0, count);
-            weight += Math.abs(weighers.get(i).multiplier());
-        }
-        // The estimates round differently than the scores do, so the margin is generous.
-        addLeaders(count, 4 * Ranking.TIE + weight * 1e-12, isCandidate, into);
-        for (int slot : largestAt) {
-            if (into.indexOf(slot) < 0) {
-                into.add(slot);
+            double multiplier = weighers.get(axis).multiplier();
+            factors[axis] = largest > 0 ? multiplier / largest : 0;
+            if (largest > 0 && Double.isInfinite(factors[axis] * root.bounds[axes + axis] * axes)) {
+                return false;
             }
+            largestOfAxis[axis] = largestAt;
+            // The estimates round differently than the scores do, so the margin is generous.
+            margin += Math.abs(multiplier) * 1e-12;
         }
+        seekLeaders(root);
+        for (int slot : largestOfAxis) {
+            found.addIfAbsent(slot);
+        }
+        return questionsLeft > 0;
     }
 
-    /** Starting from a known candidate spares most questions. */
-    private static int largest(double[] free, int count, IntPredicate isCandidate, int known) {
-        int best = known;
-        double largest = known < 0 ? -1 : free[known];
-        for (int slot = nextAbove(free, 0, count, largest);
-                slot < count;
-                slot = nextAbove(free, slot + 1, count, largest)) {
-            if (isCandidate.test(slot)) {
-                best = slot;
-                largest = free[slot];
-            }
+    private void seekLargest(Cell cell, int axis) {
+        if (cell.bounds[axes + axis] <= largest || !mayHaveRoom(cell.bounds, axes) || questionsLeft <= 0) {
+            return;
         }
-        return best;
-    }
-
-    private void addTimes(double[] free, double factor, int count) {
-        double[] sums = estimates;
-        for (int slot = 0; slot < count; slot++) {
-            sums[slot] += factor * free[slot];
+        Cell low = cell.low;
+        if (low != null) {
+            Cell high = requireNonNull(cell.high);
+            boolean highFirst = high.bounds[axes + axis] >= low.bounds[axes + axis];
+            seekLargest(highFirst ? high : low, axis);
+            seekLargest(highFirst ? low : high, axis);
+            return;
         }
-    }
-
-    private void addLeaders(int count, double margin, IntPredicate isCandidate, NodeList into) {
-        double highest = Double.NEGATIVE_INFINITY;
-        double second = Double.NEGATIVE_INFINITY;
-        for (int slot = nextAbove(estimates, 0, count, second);
-                slot < count;
-                slot = nextAbove(estimates, slot + 1, count, second - margin)) {
-            if (isCandidate.test(slot)) {
-                into.add(slot);
-                second = Math.max(second, Math.min(estimates[slot], highest));
-                highest = Math.max(estimates[slot], highest);
+        // The leaf's largest first, as it is nearly always a candidate, and then no other node is asked about.
+        double top = cell.bounds[axes + axis];
+        for (int i = 0; i < cell.size && largest < top; i++) {
+            if (cell.values[i * axes + axis] == top) {
+                tryAsLargest(cell, i, top);
             }
         }
-    }
-
-    /** A loop of its own, with no call in it, so that it is compiled tight. */
-    private static int nextAbove(double[] values, int from, int count, double bar) {
-        for (int slot = from; slot < count; slot++) {
-            if (values[slot] > bar) {
-                return slot;
+        for (int i = 0; i < cell.size && largest < top; i++) {
+            double value = cell.values[i * axes + axis];
+            if (value > largest && value < top) {
+                tryAsLargest(cell, i, value);
             }
         }
-        return count;
+    }
+
+    private void tryAsLargest(Cell leaf, int index, double value) {
+        int rank = mayHaveRoom(leaf.values, index * axes) ? nextCandidate(leaf.peers[index], 0) : -1;
+        if (rank >= 0) {
+            largest = value;
+            largestAt = leaf.peers[index].slot(rank);
+        }
+    }
+
+    private void seekLeaders(Cell cell) {
+        Cell low = cell.low;
+        if (low == null) {
+            takeLeaders(cell);
+            return;
+        }
+        Cell high = requireNonNull(cell.high);
+        double ofLow = bound(low);
+        double ofHigh = bound(high);
+        boolean highFirst = ofHigh > ofLow;
+        if (matters(highFirst ? ofHigh : ofLow)) {
+            seekLeaders(highFirst ? high : low);
+        }
+        if (matters(highFirst ? ofLow : ofHigh)) {
+            seekLeaders(highFirst ? low : high);
+        }
+    }
+
+    /** Of peers only the first two can win or come second, but for the node where the instance last ran. */
+    private void takeLeaders(Cell leaf) {
+        for (int i = 0; i < leaf.size; i++) {
+            double estimate = 0;
+            for (int axis = 0; axis < axes; axis++) {
+                estimate += factors[axis] * leaf.values[i * axes + axis];
+            }
+            if (matters(estimate) && mayHaveRoom(leaf.values, i * axes)) {
+                Peers peers = leaf.peers[i];
+                int first = nextCandidate(peers, 0);
+                if (first >= 0) {
+                    take(peers, first, estimate);
+                    take(peers, nextCandidate(peers, first + 1), estimate);
+                }
+            }
+        }
+    }
+
+    private void take(Peers peers, int rank, double estimate) {
+        if (rank >= 0) {
+            found.add(peers.slot(rank));
+            second = Math.max(second, Math.min(estimate, highest));
+            highest = Math.max(estimate, highest);
+        }
+    }
+
+    private boolean matters(double estimate) {
+        return estimate > second - margin && questionsLeft > 0;
+    }
+
+    /** No node in the cell that has room scores more. */
+    private double bound(Cell cell) {
+        double bound = 0;
+        for (int axis = 0; axis < axes; axis++) {
+            double most = cell.bounds[axes + axis];
+            if (most < least[axis]) {
+                return Double.NEGATIVE_INFINITY;
+            }
+            double lowest = cell.bounds[axis];
+            bound += factors[axis] * (factors[axis] >= 0 ? most : lowest > least[axis] ? lowest : least[axis]);
+        }
+        return bound;
+    }
+
+    private boolean mayHaveRoom(double[] values, int from) {
+        for (int axis = 0; axis < axes; axis++) {
+            if (values[from + axis] < least[axis]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int nextCandidate(Peers peers, int fromRank) {
+        for (int rank = fromRank; rank < peers.size() && questionsLeft-- > 0; rank++) {
+            if (isCandidate.test(peers.slot(rank))) {
+                return rank;
+            }
+        }
+        return -1;
     }
 }

@@ -42,8 +42,13 @@ public final class Ranking {
         this.totals = totals;
         this.preferences = preferences;
         this.ownIsCandidate = ownIsCandidate;
+        this.lastSlot = lastSlot(nodes, instance);
+}
+
+    /** Where the instance last ran, which wins any tie, or -1. */
+    static int lastSlot(NodeTable nodes, Instance instance) {
         Node last = instance.lastNode() == null ? null : nodes.named(requireNonNull(instance.lastNode()));
-        this.lastSlot = last == null ? -1 : last.slot();
+        return last == null ? -1 : last.slot();
     }
 
     /** A copy that outlasts other searches. */
@@ -127,8 +132,7 @@ public final class Ranking {
      * last ran, then the fewest instances, then the lowest name.
      */
     private Leaders leaders(double second, double highest) {
-        int[] instances = nodes.instances();
-        int[] nameRanks = nodes.nameRanks();
+        
         double lowestOfInterest = second - TIE;
         int winner = -1;
         int runnerUp = -1;
@@ -137,7 +141,7 @@ public final class Ranking {
         for (int i = 0; i < size; i++) {
             if (totals[i] >= lowestOfInterest) {
                 int slot = slots[i];
-                long key = slot == lastSlot ? -1 : (long) instances[slot] << Integer.SIZE | nameRanks[slot];
+                long key = slot == lastSlot ? -1 : nodes.tieKey(slot);
                 if (key < winnerKey && totals[i] >= highest - TIE) {
                     if (winnerKey < runnerUpKey) {
                         runnerUp = winner;

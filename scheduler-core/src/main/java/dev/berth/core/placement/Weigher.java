@@ -1,5 +1,6 @@
 package dev.berth.core.placement;
 
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One column of the score. */
@@ -10,6 +11,16 @@ public record Weigher(String name, double multiplier, Measure measure) {
     public interface Measure {
         /** Writes each candidate's raw value, never below 0, at its index, and gives the largest. */
         double measure(int[] slots, int count, double[] raw);
+
+        /** Measures one node at a time. */
+        static double each(IntToDoubleFunction value, int[] slots, int count, double[] raw) {
+            double largest = 0;
+            for (int i = 0; i < count; i++) {
+                raw[i] = Math.max(0, value.applyAsDouble(slots[i]));
+                largest = Math.max(largest, raw[i]);
+            }
+            return largest;
+        }
 
         /** Why an expression counted as 0 on the node. */
         default @Nullable String failure(int slot) {

@@ -40,7 +40,7 @@ public final class Weighers {
         double multiplier = pool.policy().strategy() == Strategy.SPREAD ? 1 : -1;
         for (int i = 0; i < workload.demand().size(); i++) {
             Column column = workload.demand().column(i);
-            weighers.add(new Weigher(FREE + column.dimension(), multiplier, new Free(column)));
+            weighers.add(new Weigher(FREE + column.dimension(), multiplier, new Gauge.Free(column)));
         }
         return weighers;
     }
@@ -51,52 +51,24 @@ public final class Weighers {
             return new ByExpression(pool.evaluations().of(spec.expr(), Usage.NUMBER, workload));
         }
         if (spec.name().equals(INSTANCES)) {
-            return each(slot -> nodes.instances()[slot]);
+            return new Gauge.Instances(nodes);
         }
         String subject = spec.name().substring(spec.name().indexOf('/') + 1);
         if (spec.name().startsWith(METRIC)) {
-            return each(nodes.metric(subject));
+            return new Gauge.Metric(nodes.metric(subject));
         }
         Column column = nodes.dimensions().named(subject);
         if (column == null) {
-            return each(slot -> 0);
+            return new Gauge.Zero();
         }
         return spec.name().startsWith(FREE)
-                ? new Free(column)
-                : each(slot -> column.limit(slot) == 0 ? 0 : (double) column.used(slot) / (double) column.limit(slot));
-    }
-
-    record Free(Column column) implements Weigher.Measure {
-        @Override
-        public double measure(int[] slots, int count, double[] raw) {
-            double[] free = column.freeUnits();
-            double largest = 0;
-            for (int i = 0; i < count; i++) {
-                double value = free[slots[i]];
-                raw[i] = value;
-                if (value > largest) {
-                    largest = value;
-                }
-            }
-            return largest;
-        }
-    }
-
-    private static Weigher.Measure each(IntToDoubleFunction value) {
-        return (slots, count, raw) -> {
-            double largest = 0;
-            for (int i = 0; i < count; i++) {
-                raw[i] = Math.max(0, value.applyAsDouble(slots[i]));
-                largest = Math.max(largest, raw[i]);
-            }
-            return largest;
-        };
+                ? new Gauge.Free(column) : new Gauge.Used(column);
     }
 
     private record ByExpression(Evaluations.OnNodes values) implements Weigher.Measure {
         @Override
         public double measure(int[] slots, int count, double[] raw) {
-            return each(slot -> values.at(slot).number()).measure(slots, count, raw);
+            return Weigher.Measure.each(slot -> values.at(slot).number(), slots, count, raw);
         }
 
         @Override

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Frontier {
     private static final int MAX_HINTS = 32;
 
+    /** Where many nodes pass, one of a few scattered ones does, however many fail at the front. */
+    private static final int PROBES = 64;
+
     private final NodeTable nodes;
     private final List<Node> hints = new ArrayList<>(0);
     /** Every slot below this has failed, but for the hints. */
@@ -52,6 +55,9 @@ public final class Frontier {
                 return true;
             }
             hints.remove(i);
+        }
+        if (isUntouched() && nodes.slots() > PROBES && nodes.slotsScattered().limit(PROBES).anyMatch(test)) {
+            return true;
         }
         while (unseenFrom < nodes.slots() && !test.test(unseenFrom)) {
             unseenFrom++;

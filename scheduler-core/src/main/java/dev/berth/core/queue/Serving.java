@@ -1,5 +1,6 @@
 package dev.berth.core.queue;
 
+import dev.berth.core.state.Instance;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Duty;
@@ -45,6 +46,15 @@ public final class Serving implements Duty {
 
     @Override
     public boolean step() {
+        Instance lone = queue.lone();
+        if (lone != null) {
+            InstanceFact.Placed placed = chooser.choose(Search.start(lone, null));
+            if (placed != null) {
+                pool.record(placed);
+                return true;
+            }
+            queue.fileLone();
+        }
         if (idleAtSeq == pool.seq() || queue.isEmpty()) {
             return false;
         }

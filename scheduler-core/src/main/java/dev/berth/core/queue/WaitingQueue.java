@@ -39,6 +39,9 @@ final class WaitingQueue {
     private @Nullable Instance holder;
     private int displacedLines;
 
+    /** The only one that waits, while it is not filed. Most start at once, and never need a line. */
+    private @Nullable Instance lone;
+
     WaitingQueue(Pool pool) {
         this.pool = pool;
     }
@@ -85,8 +88,35 @@ final class WaitingQueue {
                 .toList();
     }
 
+    /** The only one that waits, if nothing but a node can stand in its way. Until {@link #fileLone} the queue counts as empty. */
+    @Nullable
+    Instance lone() {
+        return lone;
+    }
+
+    void fileLone() {
+        if (lone != null && isQueued(lone)) {
+            file(lone);
+        }
+        lone = null;
+    }
+
     void notice(Changes changes) {
+        if (tickets.isEmpty() && !changes.hold() && changes.neighbours().isEmpty() && changes.instances().size() <= 1) {
+            Instance touched = changes.instances().isEmpty() ? null : changes.instances().get(0);
+            Instance queued = touched != null && isQueued(touched) ? touched : null;
+            boolean othersWait = lone != null && lone != touched;
+            if (queued == null || (!othersWait && needsOnlyNode(queued))) {
+                lone = othersWait ? lone : queued;
+                return;
+            }
+        }
         Set<Instance> refiled = changes.instances();
+        if (lone != null) {
+            refiled = new LinkedHashSet<>(refiled);
+            refiled.add(lone);
+            lone = null;
+        }
         if (changes.hold() || !changes.neighbours().isEmpty()) {
             refiled = new LinkedHashSet<>(refiled);
             noticeHold(changes, refiled);
@@ -95,13 +125,24 @@ final class WaitingQueue {
         // All out before any goes back in, so that a redefined workload's old shapes are gone by then.
         refiled.forEach(this::unfile);
         for (Instance instance : refiled) {
-            if (instance.isWaiting() && !instance.workload().spec().frozen()) {
+            if (isQueued(instance)) {
                 file(instance);
             }
         }
         if (!changes.freed().isEmpty()) {
             shapes.values().forEach(shape -> reconsider(shape, changes.freed()));
         }
+    }
+
+    private static boolean isQueued(Instance instance) {
+        return instance.isWaiting() && !instance.workload().spec().frozen();
+    }
+
+    private boolean needsOnlyNode(Instance instance) {
+        return pool.hold() == null
+                && pool.policy().groups().isEmpty()
+                && !Shape.standsAlone(instance.workload())
+                && instance.workload().spec().counters().thousandths().isEmpty();
     }
 
     private void noticeHold(Changes changes, Set<Instance> refiled) {

@@ -1,5 +1,6 @@
 package dev.berth.core.rule;
 
+import java.util.function.Supplier;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
@@ -25,7 +26,7 @@ public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implement
         }
     }
 
-    public static @Nullable NodeRule prepare(Pool pool, Instance instance, IntStream candidates) {
+    public static @Nullable NodeRule prepare(Pool pool, Instance instance, Supplier<IntStream> candidates) {
         if (!pool.census().anyNodeConfirms() || pool.nodes().withLingering().isEmpty()) {
             return null;
         }
@@ -33,7 +34,7 @@ public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implement
                 pool.nodes(),
                 instance.workload().demand(),
                 instance.occupiesHost() && !instance.isStuck() ? instance.host().slot() : -1);
-        return candidates.anyMatch(rule::allows) ? rule : null;
+        return candidates.get().anyMatch(rule::allows) ? rule : null;
     }
 
     @Override

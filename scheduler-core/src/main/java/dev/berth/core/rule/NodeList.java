@@ -38,6 +38,12 @@ public final class NodeList {
         slots[size++] = slot;
     }
 
+    public void addIfAbsent(int slot) {
+        if (indexOf(slot) < 0) {
+            add(slot);
+        }
+    }
+
     public int indexOf(int slot) {
         for (int i = 0; i < size; i++) {
             if (slots[i] == slot) {

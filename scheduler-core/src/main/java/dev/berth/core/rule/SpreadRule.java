@@ -1,5 +1,6 @@
 package dev.berth.core.rule;
 
+import java.util.function.Supplier;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Rejection;
@@ -46,13 +47,13 @@ public final class SpreadRule implements NodeRule {
     }
 
     /** The candidates are looked at only until one is found whose domain has none. */
-    public static @Nullable NodeRule prepare(Pool pool, Workload workload, IntStream candidates) {
+    public static @Nullable NodeRule prepare(Pool pool, Workload workload, Supplier<IntStream> candidates) {
         String by = workload.spec().spread();
         if (by == null || workload.placedCount() == 0) {
             return null;
         }
         SpreadRule rule = new SpreadRule(pool, workload, by);
-        for (PrimitiveIterator.OfInt next = candidates.iterator(); rule.fewest > 0 && next.hasNext(); ) {
+        for (PrimitiveIterator.OfInt next = candidates.get().iterator(); rule.fewest > 0 && next.hasNext(); ) {
             rule.fewest = Math.min(rule.fewest, rule.instancesBeside(next.nextInt()));
         }
         return rule;

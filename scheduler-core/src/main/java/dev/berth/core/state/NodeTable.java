@@ -1,5 +1,6 @@
 package dev.berth.core.state;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.NodeState;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes, with everything that choosing reads of them in arrays by slot. Callers only read the arrays. */
 public final class NodeTable {
+    /** A prime above the limit of nodes, so that it shares no factor with their number. */
+    private static final int STRIDE = 1_618_033;
+
     private final Dimensions dimensions = new Dimensions();
     private final Map<String, Node> byName = new HashMap<>();
     private final List<Node> inNameOrder = new ArrayList<>();
@@ -31,7 +35,8 @@ public final class NodeTable {
     private final Set<Node> withLingering = new LinkedHashSet<>();
     private final Recent<String, Domains> domains = new Recent<>();
     private final Recent<String, IntToDoubleFunction> metrics = new Recent<>();
-    private int[] active = {};
+    private final SlotLog changed = new SlotLog();
+private int[] active = {};
     private int[] instances = {};
     private int[] nameRanks = {};
     private long[] versions = {};
@@ -61,6 +66,12 @@ public final class NodeTable {
     /** One more than the highest slot. Some may be vacant. */
     public int slots() {
         return bySlot.size();
+    }
+
+    /** Every slot once, in strides, so that a search for any one with room does not first cross a packed stretch. */
+    public IntStream slotsScattered() {
+        int count = slots();
+        return IntStream.range(0, count).map(i -> (int) ((long) i * STRIDE % count));
     }
 
     /** 1 for a node that takes new instances, else 0. */
@@ -95,7 +106,17 @@ public final class NodeTable {
         return versions[slot];
     }
 
-    public int[] nameRanks() {
+    /** The slots whose amounts, instances or description changed. */
+    public SlotLog changed() {
+        return changed;
+    }
+
+    /** Of nodes whose scores tie, the lowest key wins: the fewest instances, then the lowest name. */
+    public long tieKey(int slot) {
+        return (long) instances[slot] << Integer.SIZE | nameRanks()[slot];
+    }
+
+    private int[] nameRanks() {
         if (ranksStale) {
             for (int rank = 0; rank < inNameOrder.size(); rank++) {
                 nameRanks[inNameOrder.get(rank).slot()] = rank;
@@ -136,6 +157,7 @@ public final class NodeTable {
     void remove(Node node) {
         dimensions.all().forEach(column -> column.describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT));
         active[node.slot()] = 0;
+changed.add(node.slot());
         taken.clear(node.slot());
         bySlot.set(node.slot(), null);
         byName.remove(node.name());
@@ -148,6 +170,7 @@ public final class NodeTable {
         dimensions.all().forEach(column -> column.describe(slot, node.spec(), policy));
         active[slot] = node.mode() == NodeMode.ACTIVE && node.health().isFine() ? 1 : 0;
         versions[slot] = ++version;
+changed.add(slot);
     }
 
     /** Counts the instance's demand on the node, or with a {@code sign} of -1 takes it off. */
@@ -157,6 +180,7 @@ public final class NodeTable {
             demand.column(i).use(node.slot(), demand.amount(i) * sign, workload.endsByItself());
         }
         instances[node.slot()] += sign;
+changed.add(node.slot());
     }
 
     /** Counts what a copy that is to leave takes on its host, or with a {@code sign} of -1 stops counting it. */
@@ -173,6 +197,7 @@ public final class NodeTable {
         for (int i = 0; i < demand.size() && instance.occupiesHost() && instance.node != host; i++) {
             if (instance.isStuck()) {
                 demand.column(i).use(host.slot(), demand.amount(i) * sign, false);
+changed.add(host.slot());
             } else {
                 demand.column(i).linger(host.slot(), demand.amount(i) * sign);
             }
@@ -181,6 +206,7 @@ public final class NodeTable {
 
     private void grow(int slots) {
         dimensions.grow(slots);
+changed.grow(slots);
         active = Arrays.copyOf(active, slots);
         instances = Arrays.copyOf(instances, slots);
         nameRanks = Arrays.copyOf(nameRanks, slots);

@@ -1,0 +1,78 @@
+package dev.berth.core.placement;
+
+import dev.berth.core.state.Column;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.NodeTable;
+import java.util.function.IntToDoubleFunction;
+
+/** A measure of the node alone, whatever is being placed, so that nodes can be indexed by it. Equal gauges measure the same. */
+sealed interface Gauge extends Weigher.Measure {
+    /** The raw value: finite, and never below 0. */
+    double at(int slot);
+
+    /** The least raw value of a node that has room for the demand. */
+    default double leastFor(Demand demand) {
+        return 0;
+    }
+
+    @Override
+    default double measure(int[] slots, int count, double[] raw) {
+        return Weigher.Measure.each(this::at, slots, count, raw);
+    }
+
+    record Free(Column column) implements Gauge {
+        @Override
+        public double at(int slot) {
+            return column.freeUnits()[slot];
+        }
+
+        @Override
+        public double leastFor(Demand demand) {
+            return demand.of(column) / 1000.0;
+        }
+
+        /** The usual weigher has a loop of its own, with no call in it. */
+        @Override
+        public double measure(int[] slots, int count, double[] raw) {
+            double[] free = column.freeUnits();
+            double largest = 0;
+            for (int i = 0; i < count; i++) {
+                double value = free[slots[i]];
+                raw[i] = value;
+                if (value > largest) {
+                    largest = value;
+                }
+            }
+            return largest;
+        }
+    }
+
+    record Used(Column column) implements Gauge {
+        @Override
+        public double at(int slot) {
+            return column.limit(slot) == 0 ? 0 : (double) column.used(slot) / (double) column.limit(slot);
+        }
+    }
+
+    record Instances(NodeTable nodes) implements Gauge {
+        @Override
+        public double at(int slot) {
+            return nodes.instances()[slot];
+        }
+    }
+
+    record Metric(IntToDoubleFunction values) implements Gauge {
+        @Override
+        public double at(int slot) {
+            return Math.max(0, values.applyAsDouble(slot));
+        }
+    }
+
+    /** Of a dimension that no node has. */
+    record Zero() implements Gauge {
+        @Override
+        public double at(int slot) {
+            return 0;
+        }
+    }
+}
