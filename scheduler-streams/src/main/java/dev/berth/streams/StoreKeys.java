@@ -1,5 +1,6 @@
 package dev.berth.streams;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.client.topics.Keys;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
@@ -46,7 +47,9 @@ final class StoreKeys {
             return of(pool, node.spec().name());
         } else if (entity instanceof Share share) {
             return of(pool, "share") + '/' + of(share.group(), share.user());
-        } else if (entity instanceof Head) {
+        } else if (entity instanceof CommonDemand common) {
+return of(pool, "demand") + '/' + common.place();
+} else if (entity instanceof Head) {
             return of(pool, "head");
         } else if (entity instanceof PolicyState) {
             return of(pool, "policy");

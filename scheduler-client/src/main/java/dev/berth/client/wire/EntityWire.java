@@ -1,5 +1,6 @@
 package dev.berth.client.wire;
 
+import dev.berth.core.entity.CommonDemand;
 import static dev.berth.client.wire.Fields.eachValue;
 import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.symbol;
@@ -59,8 +60,10 @@ public final class EntityWire {
         } else if (entity instanceof FinishedJob job) {
             avro.setFinishedJob(
                     new StoredJob(WorkloadWire.toAvro(job.spec()), job.instances(), job.rememberedUntilMs()));
-        } else {
-            Share share = (Share) entity;
+        } else if (entity instanceof CommonDemand common) {
+avro.setCommonDemand(PoolFactWire.toAvro(common));
+} else {
+Share share = (Share) entity;
             avro.setShare(new dev.berth.schemas.avro.Share(
                     share.group(),
                     share.user(),
@@ -103,7 +106,9 @@ public final class EntityWire {
         } else if (avro.getFinishedJob() != null) {
             StoredJob job = avro.getFinishedJob();
             return new FinishedJob(WorkloadWire.spec(job.getSpec()), job.getInstances(), job.getRememberedUntilMs());
-        } else if (avro.getShare() != null) {
+        } else if (avro.getCommonDemand() != null) {
+return PoolFactWire.commonDemand(avro.getCommonDemand());
+} else if (avro.getShare() != null) {
             var share = avro.getShare();
             return new Share(
                     share.getGroup(),

@@ -1,5 +1,6 @@
 package dev.berth.core.admission;
 
+import dev.berth.core.placement.Weighers;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
@@ -71,7 +72,10 @@ final class Edits {
         if (!policy.equals(before)) {
             pool.record(new PoolFact.PolicySet(policy));
         }
-        Doubts.of(pool, change, before).forEach(this::warn);
+        if (Weighers.needDemands(policy) && !Weighers.needDemands(before)) {
+new DemandCounts(pool).addPresent();
+}
+Doubts.of(pool, change, before).forEach(this::warn);
     }
 
     private void setNode(NodeChange change) {

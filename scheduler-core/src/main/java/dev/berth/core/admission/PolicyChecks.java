@@ -37,7 +37,7 @@ final class PolicyChecks {
             } else {
                 weigher.require(
                         spec.expr() != null,
-                        "it is not free/DIMENSION, usage/DIMENSION, metric/NAME or instances, so it needs an expr");
+                        "it is not free/DIMENSION, usage/DIMENSION, metric/NAME, instances, fit/loss or fit/order, so it needs an expr");
                 weigher.expression("expr", spec.expr(), Usage.NUMBER, expressions);
             }
         }

@@ -43,7 +43,9 @@ final class WorkloadEdits {
             if (old != null && !old.spec().demand().equals(spec.demand())) {
                 old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
             }
-            pool.record(new WorkloadFact.WorkloadSet(spec, status));
+            WorkloadSpec replaced = old == null ? null : old.spec();
+pool.record(new WorkloadFact.WorkloadSet(spec, status));
+new DemandCounts(pool).add(spec, replaced);
         } else if (status != old.state().status()) {
             pool.record(new WorkloadFact.StatusSet(spec.name(), status));
         }

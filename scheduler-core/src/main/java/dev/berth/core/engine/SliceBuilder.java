@@ -1,5 +1,6 @@
 package dev.berth.core.engine;
 
+import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.Entity;
@@ -67,7 +68,9 @@ final class SliceBuilder {
             return node.spec().name();
         } else if (entity instanceof FinishedJob job) {
             return job.spec().name();
-        } else if (entity instanceof Share share) {
+        } else if (entity instanceof CommonDemand common) {
+return common.place();
+} else if (entity instanceof Share share) {
             return new UserKey(share.group(), share.user());
         }
         return entity.getClass();

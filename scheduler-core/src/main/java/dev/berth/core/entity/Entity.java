@@ -11,4 +11,5 @@ public sealed interface Entity
                 WorkloadState,
                 InstanceState,
                 FinishedJob,
-                Share {}
+                Share,
+CommonDemand {}

@@ -49,7 +49,7 @@ public final class PlacementExplainer {
                         || (choice.basis() == Choice.Basis.RETURN
                                 && placed.node().equals(instance.lastNode()));
 
-        List<Finding> findings = new ArrayList<>();
+        List<Finding> findings = new ArrayList<>(sheet.bases());
         if (!isScored(choice)) {
             findings.add(new Findings.Settled(choice.basis(), placed.node()));
         } else if (isCandidate

@@ -1,5 +1,6 @@
 package dev.berth.core.explain;
 
+import dev.berth.core.report.Finding;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Recorder;
 import dev.berth.core.placement.Weigher;
@@ -27,7 +28,8 @@ final class Scoresheet implements Recorder {
     private final Pool pool;
     private final Map<Node, Rejection> rejections = new TreeMap<>(Node.BY_NAME);
     private final Map<Integer, List<Candidate.Weighing>> weighings = new HashMap<>();
-    private @Nullable Preferences preferences;
+    private final List<Finding> bases = new ArrayList<>();
+private @Nullable Preferences preferences;
 
     Scoresheet(Pool pool) {
         this.pool = pool;
@@ -40,6 +42,7 @@ final class Scoresheet implements Recorder {
 
     @Override
     public void weighed(Weigher weigher, NodeList candidates, double[] raw, double largest) {
+weigher.measure().basis().ifPresent(bases::add);
         for (int i = 0; i < candidates.size(); i++) {
             int slot = candidates.get(i);
             double normalized = largest > 0 ? raw[i] / largest : 0;
@@ -79,7 +82,11 @@ final class Scoresheet implements Recorder {
                 .toList();
     }
 
-    List<Rejected> rejected() {
+    List<Finding> bases() {
+return bases;
+}
+
+List<Rejected> rejected() {
         return rejections.entrySet().stream()
                 .map(entry -> new Rejected(entry.getKey().name(), entry.getValue()))
                 .toList();

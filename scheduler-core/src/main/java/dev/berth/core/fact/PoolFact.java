@@ -1,5 +1,6 @@
 package dev.berth.core.fact;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import java.time.Duration;
@@ -23,7 +24,10 @@ public sealed interface PoolFact extends Fact {
     /** A user's averaged use as of now, and the use that it tends to from here on, both in whole units. */
     record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
 
-    /** The brake on mass loss goes on or off. */
+    /** One place in the table that {@code fit} judges by, as it now is. */
+record DemandCounted(CommonDemand counted) implements PoolFact {}
+
+/** The brake on mass loss goes on or off. */
     record BrakeSet(boolean on) implements PoolFact {}
 
     record Warned(String text) implements PoolFact {}

@@ -2,5 +2,6 @@ package dev.berth.core.model;
 
 public enum Strategy {
     SPREAD,
-    PACK
+    PACK,
+FIT
 }

@@ -1,5 +1,7 @@
 package dev.berth.core.placement;
 
+import dev.berth.core.report.Finding;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,12 @@ public record Weigher(String name, double multiplier, Measure measure) {
             return largest;
         }
 
-        /** Why an expression counted as 0 on the node. */
+        /** What the raw values rest on, where their name does not say. */
+default Optional<Finding> basis() {
+return Optional.empty();
+}
+
+/** Why an expression counted as 0 on the node. */
         default @Nullable String failure(int slot) {
             return null;
         }

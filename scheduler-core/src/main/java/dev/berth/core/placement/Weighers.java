@@ -1,5 +1,6 @@
 package dev.berth.core.placement;
 
+import dev.berth.core.model.Policy;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
@@ -21,16 +22,34 @@ public final class Weighers {
     private static final String METRIC = "metric/";
     private static final String INSTANCES = "instances";
 
+    private static final String FIT_LOSS = "fit/loss";
+    private static final String FIT_ORDER = "fit/order";
+
+    /** The order is light enough to settle only equal losses, and heavy enough to tell any two nodes of a full pool apart. */
+    private static final List<WeigherSpec> FIT =
+            List.of(new WeigherSpec(FIT_LOSS, -1, null), new WeigherSpec(FIT_ORDER, -0.001, null));
+
     private Weighers() {}
 
+    /** Whether the pool must count what it is asked for. */
+    public static boolean needDemands(Policy policy) {
+        List<WeigherSpec> specs = specs(policy);
+        return specs != null && specs.stream().anyMatch(spec -> spec.name().equals(FIT_LOSS));
+    }
+
+    /** Null where they depend on what is demanded. */
+    private static @Nullable List<WeigherSpec> specs(Policy policy) {
+        return policy.weighers() == null && policy.strategy() == Strategy.FIT ? FIT : policy.weighers();
+    }
+
     public static boolean isBuiltIn(String name) {
-        return name.equals(INSTANCES)
+        return List.of(INSTANCES, FIT_LOSS, FIT_ORDER).contains(name)
                 || Stream.of(FREE, USAGE, METRIC)
                         .anyMatch(prefix -> name.startsWith(prefix) && name.length() > prefix.length());
     }
 
     static List<Weigher> of(Pool pool, Workload workload) {
-        List<WeigherSpec> specs = pool.policy().weighers();
+        List<WeigherSpec> specs = specs(pool.policy());
         List<Weigher> weighers = new ArrayList<>();
         if (specs != null) {
             specs.forEach(
@@ -53,7 +72,13 @@ public final class Weighers {
         if (spec.name().equals(INSTANCES)) {
             return new Gauge.Instances(nodes);
         }
-        String subject = spec.name().substring(spec.name().indexOf('/') + 1);
+        if (spec.name().equals(FIT_LOSS)) {
+return new FitLoss(pool, workload.demand());
+}
+if (spec.name().equals(FIT_ORDER)) {
+return (slots, count, raw) -> Weigher.Measure.each(nodes::nameRank, slots, count, raw);
+}
+String subject = spec.name().substring(spec.name().indexOf('/') + 1);
         if (spec.name().startsWith(METRIC)) {
             return new Gauge.Metric(nodes.metric(subject));
         }

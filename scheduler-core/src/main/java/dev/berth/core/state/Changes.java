@@ -1,5 +1,6 @@
 package dev.berth.core.state;
 
+import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -77,7 +78,7 @@ public final class Changes {
             if (edit.before() instanceof Hold ended) {
                 ended.nodes().forEach(name -> free(pool.nodes().named(name)));
             }
-        } else if (edit.after() != null && !(edit.after() instanceof Share)) {
+        } else if (edit.after() != null && !(edit.after() instanceof Share || edit.after() instanceof CommonDemand)) {
             policy |= edit.after() instanceof PolicyState;
             others.add(edit.after());
         }

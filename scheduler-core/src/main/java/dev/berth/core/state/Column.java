@@ -1,5 +1,6 @@
 package dev.berth.core.state;
 
+import org.jspecify.annotations.Nullable;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
@@ -19,7 +20,8 @@ public final class Column {
     private long[] lingering = {};
     private long[] room = {};
     private double[] freeUnits = {};
-    int users;
+    private @Nullable Extent extent;
+int users;
 
     Column(String dimension, int slots) {
         this.dimension = dimension;
@@ -75,6 +77,13 @@ public final class Column {
         return freeUnits;
     }
 
+    public Extent extent() {
+        if (extent == null) {
+            extent = Extent.of(limit);
+        }
+        return extent;
+    }
+
     static long limitOf(NodeSpec node, String dimension, Policy policy) {
         long base = Math.max(0, node.capacity().of(dimension) - node.reserved().of(dimension));
         long ratio = node.overcommit()
@@ -92,7 +101,9 @@ public final class Column {
 
     void describe(int slot, NodeSpec node, Policy policy) {
         capacity[slot] = node.capacity().of(dimension);
-        limit[slot] = limitOf(node, dimension, policy);
+        long next = limitOf(node, dimension, policy);
+extent = next == limit[slot] ? extent : null;
+limit[slot] = next;
         refresh(slot);
     }
 

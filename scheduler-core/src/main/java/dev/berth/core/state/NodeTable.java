@@ -113,8 +113,13 @@ private int[] active = {};
 
     /** Of nodes whose scores tie, the lowest key wins: the fewest instances, then the lowest name. */
     public long tieKey(int slot) {
-        return (long) instances[slot] << Integer.SIZE | nameRanks()[slot];
-    }
+        return (long) instances[slot] << Integer.SIZE | nameRank(slot);
+}
+
+/** From 0. */
+public int nameRank(int slot) {
+return nameRanks()[slot];
+}
 
     private int[] nameRanks() {
         if (ranksStale) {

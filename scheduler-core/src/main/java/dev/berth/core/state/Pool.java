@@ -1,5 +1,7 @@
 package dev.berth.core.state;
 
+import java.util.SortedMap;
+import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
@@ -41,7 +43,8 @@ public final class Pool {
     private final Evaluations evaluations = new Evaluations(roster.nodes, expressions, roster.census);
     private final Map<String, FinishedJob> finishedJobs = new HashMap<>();
     private final Map<UserKey, Share> shares = new HashMap<>();
-    private final FactApplier applier = new FactApplier(this);
+    private final SortedMap<Integer, CommonDemand> commonDemands = new TreeMap<>();
+private final FactApplier applier = new FactApplier(this);
     final List<Entry> entries = new ArrayList<>();
     final List<Edit> edits = new ArrayList<>();
     private @Nullable Hold hold;
@@ -149,6 +152,16 @@ public final class Pool {
         return shares.get(user);
     }
 
+    /** By place. */
+    public List<CommonDemand> commonDemands() {
+        return List.copyOf(commonDemands.values());
+    }
+
+    @Nullable
+    CommonDemand commonDemand(int place) {
+        return commonDemands.get(place);
+    }
+
     /** Every entity but the head, in an order that is the same in every engine. */
     public List<Entity> entities() {
         List<Entity> all = new ArrayList<>(List.of(new PolicyState(policy())));
@@ -160,6 +173,7 @@ public final class Pool {
         }
         all.addAll(finishedJobs());
         all.addAll(shares());
+all.addAll(commonDemands.values());
         Stream.<@Nullable Entity>of(hold, rebalance, brake)
                 .filter(Objects::nonNull)
                 .forEach(all::add);
@@ -231,7 +245,9 @@ public final class Pool {
             return roster.setNode(node.spec().name(), (NodeState) before, (NodeState) after);
         } else if (either instanceof Share share) {
             shares.compute(new UserKey(share.group(), share.user()), (key, old) -> (Share) after);
-        } else if (either instanceof FinishedJob job) {
+        } else if (either instanceof CommonDemand common) {
+commonDemands.compute(common.place(), (key, old) -> (CommonDemand) after);
+} else if (either instanceof FinishedJob job) {
             finishedJobs.compute(job.spec().name(), (key, old) -> (FinishedJob) after);
         } else if (either instanceof PolicyState policy) {
             roster.setPolicy(policy.policy());

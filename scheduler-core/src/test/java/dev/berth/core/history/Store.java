@@ -1,5 +1,6 @@
 package dev.berth.core.history;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
@@ -38,7 +39,9 @@ final class Store {
             return List.of("node", node.spec().name());
         } else if (entity instanceof FinishedJob job) {
             return List.of("job", job.spec().name());
-        } else if (entity instanceof Share share) {
+        } else if (entity instanceof CommonDemand common) {
+return List.of("demand", common.place());
+} else if (entity instanceof Share share) {
             return List.of("share", share.group(), share.user());
         }
         return List.of(entity.getClass());

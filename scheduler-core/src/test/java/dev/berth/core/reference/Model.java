@@ -1,5 +1,6 @@
 package dev.berth.core.reference;
 
+import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,6 +46,7 @@ final class Model {
 
     PoolFact.@Nullable HoldSet hold;
     final Health health = new Health();
+final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
 
     private final Map<String, NodeSpec> set = new HashMap<>();
     private final Map<String, CapacityReport> reports = new HashMap<>();
@@ -161,7 +163,9 @@ final class Model {
             policy = fact.policy();
         } else if (event instanceof PoolFact.HoldSet fact) {
             hold = fact;
-        } else if (event instanceof PoolFact.HoldEnded) {
+        } else if (event instanceof PoolFact.DemandCounted fact) {
+commonDemands.put(fact.counted().place(), fact.counted());
+} else if (event instanceof PoolFact.HoldEnded) {
             hold = null;
         } else if (event instanceof Event.Closed) {
             for (Seat seat : seats.values()) {
