@@ -69,14 +69,13 @@ final class InstanceWire {
                 new InstanceId(avro.getWorkload(), avro.getInstance()),
                 new InstanceState.Seat(
                         symbol(seat.getStage(), InstanceState.Stage.class),
-                        seat.getNode(),
+                        ifPresent(seat.getNode(), Shared::name),
                         seat.getArrivalSeq(),
                         seat.getSinceSeq(),
                         seat.getSinceMs()),
                 ifPresent(
                         avro.getCopy(),
-                        it -> new InstanceState.Copy(
-                                it.getNode(),
+                        it -> new InstanceState.Copy(Shared.name(it.getNode()),
                                 it.getGeneration(),
                                 it.getSinceMs(),
                                 it.getRunDigest(),
@@ -101,7 +100,7 @@ final class InstanceWire {
                 ifPresent(
                         avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
                 new InstanceState.Past(
-                        avro.getLastNode(),
+                        ifPresent(avro.getLastNode(), Shared::name),
                         avro.getCapsWaived(),
                         avro.getMayStillRun(),
                         avro.getUnconfirmed(),

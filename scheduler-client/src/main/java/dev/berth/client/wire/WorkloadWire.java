@@ -79,7 +79,7 @@ final class WorkloadWire {
         return new WorkloadSpec(
                 avro.getName(),
                 symbol(avro.getKind(), WorkloadKind.class),
-                new Amounts(avro.getDemand()),
+                Shared.amounts(avro.getDemand()),
                 avro.getLabels(),
                 ifPresent(avro.getDurationMs(), Duration::ofMillis),
                 instances(avro),
@@ -97,16 +97,16 @@ final class WorkloadWire {
                 avro.getPriority(),
                 avro.getStickiness(),
                 avro.getPreemptible(),
-                avro.getGroup(),
-                avro.getUser(),
-                new Amounts(avro.getCounters()),
+                ifPresent(avro.getGroup(), Shared::name),
+                ifPresent(avro.getUser(), Shared::name),
+                Shared.amounts(avro.getCounters()),
                 avro.getFrozen(),
-                new Recovery(
+                Shared.recovery(new Recovery(
                         avro.getMaxUnavailable(),
                         avro.getMaxFailures(),
                         Duration.ofMillis(avro.getFailureTimeoutMs()),
                         avro.getRetries(),
-                        symbol(avro.getIfNodeLost(), Recovery.IfNodeLost.class)),
+                        symbol(avro.getIfNodeLost(), Recovery.IfNodeLost.class))),
                 ifPresent(avro.getRun(), WorkloadWire::run));
     }
 

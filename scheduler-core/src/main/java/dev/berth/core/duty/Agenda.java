@@ -2,19 +2,29 @@ package dev.berth.core.duty;
 
 import dev.berth.core.state.Touched;
 import dev.berth.core.state.Workload;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Things to look at, in an order that does not change while they wait. */
+/**
+ * Things to look at, in an order that does not change while they wait. One that was added twice, or a gone one that sorts
+ * the same as a new one, may get a look of its own.
+ */
 public final class Agenda<T> {
-    /** A map, so that a new object takes the place of a gone one that sorts the same. */
-    private final NavigableMap<T, T> items;
+    private final Comparator<T> order;
+
+    /** Nearly all come in order, and need no sorting. */
+    private final Deque<T> inOrder = new ArrayDeque<>();
+
+    private final NavigableMap<T, T> others;
 
     public Agenda(Comparator<T> order) {
-        items = new TreeMap<>(order);
+        this.order = order;
+        this.others = new TreeMap<>(order);
     }
 
     public static Agenda<Workload> ofWorkloads() {
@@ -22,7 +32,16 @@ public final class Agenda<T> {
     }
 
     public void add(T item) {
-        items.put(item, item);
+        T last = inOrder.peekLast();
+        int lead = last == null ? 1 : last == item ? 0 : order.compare(item, last);
+        if (lead < 0) {
+            others.put(item, item);
+            return;
+        }
+        if (lead == 0) {
+            inOrder.removeLast();
+        }
+        inOrder.addLast(item);
     }
 
     public void addIf(Touched<T> candidates, Predicate<T> test) {
@@ -45,11 +64,17 @@ public final class Agenda<T> {
 
     /** Works on the first item, which stays on the agenda for as long as the work says that it did something. */
     public boolean step(Predicate<T> work) {
-        if (items.isEmpty()) {
+        T first = inOrder.peekFirst();
+        if (first == null) {
+            // Each of the others sorts before the last in order, so they are gone by now.
             return false;
         }
-        if (!work.test(items.firstEntry().getValue())) {
-            items.pollFirstEntry();
+        if (others.isEmpty() || order.compare(first, others.firstKey()) <= 0) {
+            if (!work.test(first)) {
+                inOrder.removeFirst();
+            }
+        } else if (!work.test(others.firstEntry().getValue())) {
+            others.pollFirstEntry();
         }
         return true;
     }

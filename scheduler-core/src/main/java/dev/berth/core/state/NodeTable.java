@@ -167,7 +167,8 @@ changed.add(node.slot());
         bySlot.set(node.slot(), null);
         byName.remove(node.name());
         inNameOrder.remove(Collections.binarySearch(inNameOrder, node, Node.BY_NAME));
-        node.leave();
+        ranksStale = true;
+node.leave();
     }
 
     void describe(Node node, Policy policy) {
