@@ -1,29 +1,26 @@
 package dev.berth.benchmarks;
 
-import dev.berth.core.model.Strategy;
-import dev.berth.core.model.PolicyChange;
-import dev.berth.core.model.Policy;
-import java.util.Set;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Patch;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
-import java.util.List;
+import dev.berth.core.model.Strategy;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A made-up cluster and the work that it is asked for, the same for every benchmark. Amounts are thousandths. */
 final class Fleet {
     static final int NODES = 5_000;
-    
 
     /** So many average demands fill about 70% of the cores. */
     static final int RUNNING_A_NODE = 9;
 
-static final int RUNNING = NODES * RUNNING_A_NODE;
+    static final int RUNNING = NODES * RUNNING_A_NODE;
 
     private static final int RACK_SIZE = 25;
 
@@ -49,7 +46,9 @@ static final int RUNNING = NODES * RUNNING_A_NODE;
 
     static Request strategy(Strategy strategy) {
         return Request.withId("strategy")
-                .policy(new PolicyChange(Set.of(PolicyChange.Key.STRATEGY), Policy.builder().strategy(strategy).build()))
+                .policy(new PolicyChange(
+                        Set.of(PolicyChange.Key.STRATEGY),
+                        Policy.builder().strategy(strategy).build()))
                 .build();
     }
 
@@ -58,8 +57,10 @@ static final int RUNNING = NODES * RUNNING_A_NODE;
     }
 
     static Request nodes(int count, Variety variety) {
-return Request.withId("nodes")
-.nodes(IntStream.range(0, count).mapToObj(number -> node(number, variety)).toList())
+        return Request.withId("nodes")
+                .nodes(IntStream.range(0, count)
+                        .mapToObj(number -> node(number, variety))
+                        .toList())
                 .build();
     }
 

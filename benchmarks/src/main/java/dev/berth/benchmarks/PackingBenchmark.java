@@ -48,7 +48,8 @@ public final class PackingBenchmark {
                 nanos += System.nanoTime() - start;
                 System.out.printf(Locale.ROOT, " %5.1f", percentAllocated(engine, args[1]));
             }
-            System.out.printf(Locale.ROOT, "  %,.0f requests a second%n", 1e9 * orders.size() * given.size() / (double) nanos);
+            System.out.printf(
+                    Locale.ROOT, "  %,.0f requests a second%n", 1e9 * orders.size() * given.size() / (double) nanos);
         }
     }
 
@@ -63,7 +64,11 @@ public final class PackingBenchmark {
     private static double percentAllocated(Engine engine, String dimension) {
         List<NodeUse> nodes = engine.status().nodes();
         return 100
-                * nodes.stream().mapToDouble(node -> (double) node.used().of(dimension)).sum()
-                / nodes.stream().mapToDouble(node -> (double) node.limit().of(dimension)).sum();
+                * nodes.stream()
+                        .mapToDouble(node -> (double) node.used().of(dimension))
+                        .sum()
+                / nodes.stream()
+                        .mapToDouble(node -> (double) node.limit().of(dimension))
+                        .sum();
     }
 }

@@ -49,9 +49,8 @@ public class PlacementBenchmark {
 
     @State(Scope.Thread)
     public static class Bare {
-        private record Running(int node, long[] demand) {}
-
-        private final Deque<Running> running = new ArrayDeque<>();
+        private final Deque<Integer> running = new ArrayDeque<>();
+private final Deque<long[]> demands = new ArrayDeque<>();
         private BareLoop loop = new BareLoop(0, Variety.FLAVORS, Strategy.SPREAD);
 
         @Setup
@@ -65,8 +64,9 @@ public class PlacementBenchmark {
         @CanIgnoreReturnValue
         private int arrive(PlacementBenchmark pool) {
             long[] demand = pool.variety.demand(pool.random);
-            running.add(new Running(loop.place(demand), demand));
-            return running.getLast().node;
+            demands.add(demand);
+running.add(loop.place(demand));
+return running.getLast();
         }
     }
 
@@ -106,8 +106,7 @@ public class PlacementBenchmark {
 
     @Benchmark
     public int bareLoop(Bare bare) {
-        Bare.Running oldest = bare.running.remove();
-        bare.loop.add(oldest.node, oldest.demand, 1);
+        bare.loop.add(bare.running.remove(), bare.demands.remove(), 1);
         return bare.arrive(this);
     }
 

@@ -35,7 +35,8 @@ public final class ScaleBenchmark {
     private ScaleBenchmark() {}
 
     public static void main(String[] args) throws IOException {
-        System.out.printf(Locale.ROOT, "A heap of %,d MiB%n", Runtime.getRuntime().maxMemory() >> 20);
+        System.out.printf(
+                Locale.ROOT, "A heap of %,d MiB%n", Runtime.getRuntime().maxMemory() >> 20);
         for (int nodes : List.of(Fleet.NODES, 10 * Fleet.NODES)) {
             Path stored = Files.createTempFile("berth-entities", ".avro");
             try {

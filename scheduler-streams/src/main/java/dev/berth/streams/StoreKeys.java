@@ -1,8 +1,8 @@
 package dev.berth.streams;
 
-import dev.berth.core.entity.CommonDemand;
 import dev.berth.client.topics.Keys;
 import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -48,8 +48,8 @@ final class StoreKeys {
         } else if (entity instanceof Share share) {
             return of(pool, "share") + '/' + of(share.group(), share.user());
         } else if (entity instanceof CommonDemand common) {
-return of(pool, "demand") + '/' + common.place();
-} else if (entity instanceof Head) {
+            return of(pool, "demand") + '/' + common.place();
+        } else if (entity instanceof Head) {
             return of(pool, "head");
         } else if (entity instanceof PolicyState) {
             return of(pool, "policy");

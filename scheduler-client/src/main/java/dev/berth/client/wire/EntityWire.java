@@ -1,11 +1,11 @@
 package dev.berth.client.wire;
 
-import dev.berth.core.entity.CommonDemand;
 import static dev.berth.client.wire.Fields.eachValue;
 import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.symbol;
 
 import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -61,9 +61,9 @@ public final class EntityWire {
             avro.setFinishedJob(
                     new StoredJob(WorkloadWire.toAvro(job.spec()), job.instances(), job.rememberedUntilMs()));
         } else if (entity instanceof CommonDemand common) {
-avro.setCommonDemand(PoolFactWire.toAvro(common));
-} else {
-Share share = (Share) entity;
+            avro.setCommonDemand(PoolFactWire.toAvro(common));
+        } else {
+            Share share = (Share) entity;
             avro.setShare(new dev.berth.schemas.avro.Share(
                     share.group(),
                     share.user(),
@@ -107,8 +107,8 @@ Share share = (Share) entity;
             StoredJob job = avro.getFinishedJob();
             return new FinishedJob(WorkloadWire.spec(job.getSpec()), job.getInstances(), job.getRememberedUntilMs());
         } else if (avro.getCommonDemand() != null) {
-return PoolFactWire.commonDemand(avro.getCommonDemand());
-} else if (avro.getShare() != null) {
+            return PoolFactWire.commonDemand(avro.getCommonDemand());
+        } else if (avro.getShare() != null) {
             var share = avro.getShare();
             return new Share(
                     share.getGroup(),

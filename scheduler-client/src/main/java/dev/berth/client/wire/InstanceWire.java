@@ -75,7 +75,8 @@ final class InstanceWire {
                         seat.getSinceMs()),
                 ifPresent(
                         avro.getCopy(),
-                        it -> new InstanceState.Copy(Shared.name(it.getNode()),
+                        it -> new InstanceState.Copy(
+                                Shared.name(it.getNode()),
                                 it.getGeneration(),
                                 it.getSinceMs(),
                                 it.getRunDigest(),

@@ -1,10 +1,10 @@
 package dev.berth.client.wire;
 
-import dev.berth.core.model.Amounts;
-import dev.berth.core.entity.CommonDemand;
 import static dev.berth.client.wire.Fields.required;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.PoolFactKind;
 import java.time.Duration;
@@ -37,9 +37,9 @@ final class PoolFactWire {
                     timeMs,
                     set.halfLife().toMillis()));
         } else if (fact instanceof PoolFact.DemandCounted set) {
-avro.setKind(PoolFactKind.DEMAND_COUNTED);
-avro.setCommonDemand(toAvro(set.counted()));
-} else if (fact instanceof PoolFact.BrakeSet set) {
+            avro.setKind(PoolFactKind.DEMAND_COUNTED);
+            avro.setCommonDemand(toAvro(set.counted()));
+        } else if (fact instanceof PoolFact.BrakeSet set) {
             avro.setKind(PoolFactKind.BRAKE_SET);
             avro.setBraking(set.on());
         } else {
@@ -67,18 +67,20 @@ avro.setCommonDemand(toAvro(set.counted()));
                         share.getUse(),
                         Duration.ofMillis(share.getHalfLifeMs()));
             }
-            case DEMAND_COUNTED -> new PoolFact.DemandCounted(commonDemand(required(avro.getCommonDemand(), "commonDemand")));
-case BRAKE_SET -> new PoolFact.BrakeSet(avro.getBraking());
+            case DEMAND_COUNTED ->
+                new PoolFact.DemandCounted(commonDemand(required(avro.getCommonDemand(), "commonDemand")));
+            case BRAKE_SET -> new PoolFact.BrakeSet(avro.getBraking());
             case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
             case UNKNOWN -> throw Fields.unknown(avro.getKind());
         };
     }
 
-static dev.berth.schemas.avro.CommonDemand toAvro(CommonDemand common) {
-return new dev.berth.schemas.avro.CommonDemand(common.place(), common.demand().thousandths(), common.instances());
-}
+    static dev.berth.schemas.avro.CommonDemand toAvro(CommonDemand common) {
+        return new dev.berth.schemas.avro.CommonDemand(
+                common.place(), common.demand().thousandths(), common.instances());
+    }
 
-static CommonDemand commonDemand(dev.berth.schemas.avro.CommonDemand avro) {
-return new CommonDemand(avro.getPlace(), new Amounts(avro.getDemand()), avro.getInstances());
-}
+    static CommonDemand commonDemand(dev.berth.schemas.avro.CommonDemand avro) {
+        return new CommonDemand(avro.getPlace(), new Amounts(avro.getDemand()), avro.getInstances());
+    }
 }

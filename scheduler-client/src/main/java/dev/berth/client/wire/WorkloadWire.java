@@ -5,7 +5,6 @@ import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.symbol;
 
 import dev.berth.core.model.Affinity;
-import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;

@@ -32,7 +32,8 @@ final class DemandCounts {
     /** A pool that turns to {@code fit} begins with the workloads that it has. */
     void addPresent() {
         Map<Amounts, Long> present = new LinkedHashMap<>();
-        pool.workloads().forEach(workload -> present.merge(workload.spec().demand(), asked(workload.spec()), Long::sum));
+        pool.workloads()
+                .forEach(workload -> present.merge(workload.spec().demand(), asked(workload.spec()), Long::sum));
         present.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(CommonDemand.PLACES)

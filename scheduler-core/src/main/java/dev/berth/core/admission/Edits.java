@@ -1,6 +1,5 @@
 package dev.berth.core.admission;
 
-import dev.berth.core.placement.Weighers;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
@@ -14,6 +13,7 @@ import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.placement.Weighers;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
@@ -73,9 +73,9 @@ final class Edits {
             pool.record(new PoolFact.PolicySet(policy));
         }
         if (Weighers.needDemands(policy) && !Weighers.needDemands(before)) {
-new DemandCounts(pool).addPresent();
-}
-Doubts.of(pool, change, before).forEach(this::warn);
+            new DemandCounts(pool).addPresent();
+        }
+        Doubts.of(pool, change, before).forEach(this::warn);
     }
 
     private void setNode(NodeChange change) {

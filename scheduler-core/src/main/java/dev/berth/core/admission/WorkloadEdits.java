@@ -44,8 +44,8 @@ final class WorkloadEdits {
                 old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
             }
             WorkloadSpec replaced = old == null ? null : old.spec();
-pool.record(new WorkloadFact.WorkloadSet(spec, status));
-new DemandCounts(pool).add(spec, replaced);
+            pool.record(new WorkloadFact.WorkloadSet(spec, status));
+            new DemandCounts(pool).add(spec, replaced);
         } else if (status != old.state().status()) {
             pool.record(new WorkloadFact.StatusSet(spec.name(), status));
         }

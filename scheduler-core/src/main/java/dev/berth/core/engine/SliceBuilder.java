@@ -1,8 +1,8 @@
 package dev.berth.core.engine;
 
-import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -69,8 +69,8 @@ final class SliceBuilder {
         } else if (entity instanceof FinishedJob job) {
             return job.spec().name();
         } else if (entity instanceof CommonDemand common) {
-return common.place();
-} else if (entity instanceof Share share) {
+            return common.place();
+        } else if (entity instanceof Share share) {
             return new UserKey(share.group(), share.user());
         }
         return entity.getClass();

@@ -12,4 +12,4 @@ public sealed interface Entity
                 InstanceState,
                 FinishedJob,
                 Share,
-CommonDemand {}
+                CommonDemand {}

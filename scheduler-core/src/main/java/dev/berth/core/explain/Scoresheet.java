@@ -1,10 +1,10 @@
 package dev.berth.core.explain;
 
-import dev.berth.core.report.Finding;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Recorder;
 import dev.berth.core.placement.Weigher;
 import dev.berth.core.report.Candidate;
+import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.FreeNowRule;
@@ -29,7 +29,7 @@ final class Scoresheet implements Recorder {
     private final Map<Node, Rejection> rejections = new TreeMap<>(Node.BY_NAME);
     private final Map<Integer, List<Candidate.Weighing>> weighings = new HashMap<>();
     private final List<Finding> bases = new ArrayList<>();
-private @Nullable Preferences preferences;
+    private @Nullable Preferences preferences;
 
     Scoresheet(Pool pool) {
         this.pool = pool;
@@ -42,7 +42,7 @@ private @Nullable Preferences preferences;
 
     @Override
     public void weighed(Weigher weigher, NodeList candidates, double[] raw, double largest) {
-weigher.measure().basis().ifPresent(bases::add);
+        weigher.measure().basis().ifPresent(bases::add);
         for (int i = 0; i < candidates.size(); i++) {
             int slot = candidates.get(i);
             double normalized = largest > 0 ? raw[i] / largest : 0;
@@ -83,10 +83,10 @@ weigher.measure().basis().ifPresent(bases::add);
     }
 
     List<Finding> bases() {
-return bases;
-}
+        return bases;
+    }
 
-List<Rejected> rejected() {
+    List<Rejected> rejected() {
         return rejections.entrySet().stream()
                 .map(entry -> new Rejected(entry.getKey().name(), entry.getValue()))
                 .toList();

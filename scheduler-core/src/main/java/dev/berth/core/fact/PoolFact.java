@@ -25,9 +25,9 @@ public sealed interface PoolFact extends Fact {
     record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
 
     /** One place in the table that {@code fit} judges by, as it now is. */
-record DemandCounted(CommonDemand counted) implements PoolFact {}
+    record DemandCounted(CommonDemand counted) implements PoolFact {}
 
-/** The brake on mass loss goes on or off. */
+    /** The brake on mass loss goes on or off. */
     record BrakeSet(boolean on) implements PoolFact {}
 
     record Warned(String text) implements PoolFact {}

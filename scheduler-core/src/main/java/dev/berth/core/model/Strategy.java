@@ -3,5 +3,5 @@ package dev.berth.core.model;
 public enum Strategy {
     SPREAD,
     PACK,
-FIT
+    FIT
 }

@@ -1,6 +1,5 @@
 package dev.berth.core.placement;
 
-import java.util.function.Supplier;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.rule.FreeNowRule;
@@ -26,6 +25,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,7 @@ public final class Chooser {
             return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
         }
         List<Weigher> weighers = Weighers.of(pool, instance.workload());
-if (!filterToContenders(search, rules, weighers)) {
+        if (!filterToContenders(search, rules, weighers)) {
             filter(search, rules, null);
         }
         return narrowAndScore(search, weighers, null)

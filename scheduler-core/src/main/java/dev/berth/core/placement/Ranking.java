@@ -43,7 +43,7 @@ public final class Ranking {
         this.preferences = preferences;
         this.ownIsCandidate = ownIsCandidate;
         this.lastSlot = lastSlot(nodes, instance);
-}
+    }
 
     /** Where the instance last ran, which wins any tie, or -1. */
     static int lastSlot(NodeTable nodes, Instance instance) {
@@ -132,7 +132,7 @@ public final class Ranking {
      * last ran, then the fewest instances, then the lowest name.
      */
     private Leaders leaders(double second, double highest) {
-        
+
         double lowestOfInterest = second - TIE;
         int winner = -1;
         int runnerUp = -1;

@@ -25,11 +25,11 @@ public record Weigher(String name, double multiplier, Measure measure) {
         }
 
         /** What the raw values rest on, where their name does not say. */
-default Optional<Finding> basis() {
-return Optional.empty();
-}
+        default Optional<Finding> basis() {
+            return Optional.empty();
+        }
 
-/** Why an expression counted as 0 on the node. */
+        /** Why an expression counted as 0 on the node. */
         default @Nullable String failure(int slot) {
             return null;
         }

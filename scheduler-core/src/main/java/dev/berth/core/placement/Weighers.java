@@ -1,7 +1,7 @@
 package dev.berth.core.placement;
 
-import dev.berth.core.model.Policy;
 import dev.berth.core.expression.Usage;
+import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.state.Column;
@@ -11,7 +11,6 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,12 +72,12 @@ public final class Weighers {
             return new Gauge.Instances(nodes);
         }
         if (spec.name().equals(FIT_LOSS)) {
-return new FitLoss(pool, workload.demand());
-}
-if (spec.name().equals(FIT_ORDER)) {
-return (slots, count, raw) -> Weigher.Measure.each(nodes::nameRank, slots, count, raw);
-}
-String subject = spec.name().substring(spec.name().indexOf('/') + 1);
+            return new FitLoss(pool, workload.demand());
+        }
+        if (spec.name().equals(FIT_ORDER)) {
+            return (slots, count, raw) -> Weigher.Measure.each(nodes::nameRank, slots, count, raw);
+        }
+        String subject = spec.name().substring(spec.name().indexOf('/') + 1);
         if (spec.name().startsWith(METRIC)) {
             return new Gauge.Metric(nodes.metric(subject));
         }
@@ -86,8 +85,7 @@ String subject = spec.name().substring(spec.name().indexOf('/') + 1);
         if (column == null) {
             return new Gauge.Zero();
         }
-        return spec.name().startsWith(FREE)
-                ? new Gauge.Free(column) : new Gauge.Used(column);
+        return spec.name().startsWith(FREE) ? new Gauge.Free(column) : new Gauge.Used(column);
     }
 
     private record ByExpression(Evaluations.OnNodes values) implements Weigher.Measure {

@@ -56,7 +56,9 @@ public final class Frontier {
             }
             hints.remove(i);
         }
-        if (isUntouched() && nodes.slots() > PROBES && nodes.slotsScattered().limit(PROBES).anyMatch(test)) {
+        if (isUntouched()
+                && nodes.slots() > PROBES
+                && nodes.slotsScattered().limit(PROBES).anyMatch(test)) {
             return true;
         }
         while (unseenFrom < nodes.slots() && !test.test(unseenFrom)) {

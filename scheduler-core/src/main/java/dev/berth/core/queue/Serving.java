@@ -1,6 +1,5 @@
 package dev.berth.core.queue;
 
-import dev.berth.core.state.Instance;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Duty;
@@ -8,6 +7,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 
 /** Serves the queue, one start at a time. */

@@ -102,8 +102,12 @@ final class WaitingQueue {
     }
 
     void notice(Changes changes) {
-        if (tickets.isEmpty() && !changes.hold() && changes.neighbours().isEmpty() && changes.instances().size() <= 1) {
-            Instance touched = changes.instances().isEmpty() ? null : changes.instances().get(0);
+        if (tickets.isEmpty()
+                && !changes.hold()
+                && changes.neighbours().isEmpty()
+                && changes.instances().size() <= 1) {
+            Instance touched =
+                    changes.instances().isEmpty() ? null : changes.instances().get(0);
             Instance queued = touched != null && isQueued(touched) ? touched : null;
             boolean othersWait = lone != null && lone != touched;
             if (queued == null || (!othersWait && needsOnlyNode(queued))) {

@@ -1,6 +1,5 @@
 package dev.berth.core.rule;
 
-import java.util.function.Supplier;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
@@ -8,6 +7,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.berth.core.rule;
 
-import java.util.function.Supplier;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Rejection;
@@ -11,6 +10,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.Arrays;
 import java.util.PrimitiveIterator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.berth.core.state;
 
-import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;

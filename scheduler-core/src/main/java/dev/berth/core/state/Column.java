@@ -1,11 +1,11 @@
 package dev.berth.core.state;
 
-import org.jspecify.annotations.Nullable;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
 import java.math.BigInteger;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One dimension's amounts on every node, by slot, in thousandths. Callers only read the arrays. */
 public final class Column {
@@ -21,7 +21,7 @@ public final class Column {
     private long[] room = {};
     private double[] freeUnits = {};
     private @Nullable Extent extent;
-int users;
+    int users;
 
     Column(String dimension, int slots) {
         this.dimension = dimension;
@@ -102,8 +102,8 @@ int users;
     void describe(int slot, NodeSpec node, Policy policy) {
         capacity[slot] = node.capacity().of(dimension);
         long next = limitOf(node, dimension, policy);
-extent = next == limit[slot] ? extent : null;
-limit[slot] = next;
+        extent = next == limit[slot] ? extent : null;
+        limit[slot] = next;
         refresh(slot);
     }
 

@@ -66,8 +66,8 @@ final class FactApplier {
                     pool.share(new UserKey(set.group(), set.user())),
                     new Share(set.group(), set.user(), set.average(), set.use(), pool.timeMs(), set.halfLife()));
         } else if (fact instanceof PoolFact.DemandCounted set) {
-pool.replace(pool.commonDemand(set.counted().place()), set.counted());
-} else if (fact instanceof PoolFact.PolicySet set) {
+            pool.replace(pool.commonDemand(set.counted().place()), set.counted());
+        } else if (fact instanceof PoolFact.PolicySet set) {
             pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
             pool.replace(pool.hold(), new Hold(set.holder(), set.nodes()));

@@ -1,6 +1,5 @@
 package dev.berth.core.state;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.NodeState;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public final class NodeTable {
     private final Recent<String, Domains> domains = new Recent<>();
     private final Recent<String, IntToDoubleFunction> metrics = new Recent<>();
     private final SlotLog changed = new SlotLog();
-private int[] active = {};
+    private int[] active = {};
     private int[] instances = {};
     private int[] nameRanks = {};
     private long[] versions = {};
@@ -114,12 +114,12 @@ private int[] active = {};
     /** Of nodes whose scores tie, the lowest key wins: the fewest instances, then the lowest name. */
     public long tieKey(int slot) {
         return (long) instances[slot] << Integer.SIZE | nameRank(slot);
-}
+    }
 
-/** From 0. */
-public int nameRank(int slot) {
-return nameRanks()[slot];
-}
+    /** From 0. */
+    public int nameRank(int slot) {
+        return nameRanks()[slot];
+    }
 
     private int[] nameRanks() {
         if (ranksStale) {
@@ -162,13 +162,13 @@ return nameRanks()[slot];
     void remove(Node node) {
         dimensions.all().forEach(column -> column.describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT));
         active[node.slot()] = 0;
-changed.add(node.slot());
+        changed.add(node.slot());
         taken.clear(node.slot());
         bySlot.set(node.slot(), null);
         byName.remove(node.name());
         inNameOrder.remove(Collections.binarySearch(inNameOrder, node, Node.BY_NAME));
         ranksStale = true;
-node.leave();
+        node.leave();
     }
 
     void describe(Node node, Policy policy) {
@@ -176,7 +176,7 @@ node.leave();
         dimensions.all().forEach(column -> column.describe(slot, node.spec(), policy));
         active[slot] = node.mode() == NodeMode.ACTIVE && node.health().isFine() ? 1 : 0;
         versions[slot] = ++version;
-changed.add(slot);
+        changed.add(slot);
     }
 
     /** Counts the instance's demand on the node, or with a {@code sign} of -1 takes it off. */
@@ -186,7 +186,7 @@ changed.add(slot);
             demand.column(i).use(node.slot(), demand.amount(i) * sign, workload.endsByItself());
         }
         instances[node.slot()] += sign;
-changed.add(node.slot());
+        changed.add(node.slot());
     }
 
     /** Counts what a copy that is to leave takes on its host, or with a {@code sign} of -1 stops counting it. */
@@ -203,7 +203,7 @@ changed.add(node.slot());
         for (int i = 0; i < demand.size() && instance.occupiesHost() && instance.node != host; i++) {
             if (instance.isStuck()) {
                 demand.column(i).use(host.slot(), demand.amount(i) * sign, false);
-changed.add(host.slot());
+                changed.add(host.slot());
             } else {
                 demand.column(i).linger(host.slot(), demand.amount(i) * sign);
             }
@@ -212,7 +212,7 @@ changed.add(host.slot());
 
     private void grow(int slots) {
         dimensions.grow(slots);
-changed.grow(slots);
+        changed.grow(slots);
         active = Arrays.copyOf(active, slots);
         instances = Arrays.copyOf(instances, slots);
         nameRanks = Arrays.copyOf(nameRanks, slots);

@@ -1,12 +1,11 @@
 package dev.berth.core.state;
 
-import java.util.SortedMap;
-import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
@@ -32,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ public final class Pool {
     private final Map<String, FinishedJob> finishedJobs = new HashMap<>();
     private final Map<UserKey, Share> shares = new HashMap<>();
     private final SortedMap<Integer, CommonDemand> commonDemands = new TreeMap<>();
-private final FactApplier applier = new FactApplier(this);
+    private final FactApplier applier = new FactApplier(this);
     final List<Entry> entries = new ArrayList<>();
     final List<Edit> edits = new ArrayList<>();
     private @Nullable Hold hold;
@@ -173,7 +173,7 @@ private final FactApplier applier = new FactApplier(this);
         }
         all.addAll(finishedJobs());
         all.addAll(shares());
-all.addAll(commonDemands.values());
+        all.addAll(commonDemands.values());
         Stream.<@Nullable Entity>of(hold, rebalance, brake)
                 .filter(Objects::nonNull)
                 .forEach(all::add);
@@ -246,8 +246,8 @@ all.addAll(commonDemands.values());
         } else if (either instanceof Share share) {
             shares.compute(new UserKey(share.group(), share.user()), (key, old) -> (Share) after);
         } else if (either instanceof CommonDemand common) {
-commonDemands.compute(common.place(), (key, old) -> (CommonDemand) after);
-} else if (either instanceof FinishedJob job) {
+            commonDemands.compute(common.place(), (key, old) -> (CommonDemand) after);
+        } else if (either instanceof FinishedJob job) {
             finishedJobs.compute(job.spec().name(), (key, old) -> (FinishedJob) after);
         } else if (either instanceof PolicyState policy) {
             roster.setPolicy(policy.policy());

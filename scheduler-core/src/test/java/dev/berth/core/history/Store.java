@@ -1,7 +1,7 @@
 package dev.berth.core.history;
 
-import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.engine.Slice;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.InstanceState;
@@ -40,8 +40,8 @@ final class Store {
         } else if (entity instanceof FinishedJob job) {
             return List.of("job", job.spec().name());
         } else if (entity instanceof CommonDemand common) {
-return List.of("demand", common.place());
-} else if (entity instanceof Share share) {
+            return List.of("demand", common.place());
+        } else if (entity instanceof Share share) {
             return List.of("share", share.group(), share.user());
         }
         return List.of(entity.getClass());

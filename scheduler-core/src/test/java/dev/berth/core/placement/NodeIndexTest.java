@@ -1,12 +1,12 @@
 package dev.berth.core.placement;
 
-import dev.berth.core.fact.Decision;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import static dev.berth.core.example.Specs.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.example.Specs;
 import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
@@ -125,14 +125,14 @@ class NodeIndexTest {
     }
 
     /** Its start and stop give it a node where it last ran. */
-@CanIgnoreReturnValue
+    @CanIgnoreReturnValue
     private Instance takeOff() {
         Instance instance = placed.remove(random.nextInt(placed.size()));
         String node = instance.node().name();
-pool.record(new Decision.Start(instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, null, 0));
-long generation = pool.seq();
-pool.record(instance.leave(Reason.PREEMPTED, null));
-pool.record(new Decision.Stop(instance.id(), node, Reason.PREEMPTED, null, false, generation, null, false));
+        pool.record(new Decision.Start(instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, null, 0));
+        long generation = pool.seq();
+        pool.record(instance.leave(Reason.PREEMPTED, null));
+        pool.record(new Decision.Stop(instance.id(), node, Reason.PREEMPTED, null, false, generation, null, false));
         return instance;
     }
 

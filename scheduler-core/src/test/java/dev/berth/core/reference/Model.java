@@ -1,9 +1,9 @@
 package dev.berth.core.reference;
 
-import dev.berth.core.entity.CommonDemand;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -46,7 +46,7 @@ final class Model {
 
     PoolFact.@Nullable HoldSet hold;
     final Health health = new Health();
-final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
+    final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
 
     private final Map<String, NodeSpec> set = new HashMap<>();
     private final Map<String, CapacityReport> reports = new HashMap<>();
@@ -164,8 +164,8 @@ final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
         } else if (event instanceof PoolFact.HoldSet fact) {
             hold = fact;
         } else if (event instanceof PoolFact.DemandCounted fact) {
-commonDemands.put(fact.counted().place(), fact.counted());
-} else if (event instanceof PoolFact.HoldEnded) {
+            commonDemands.put(fact.counted().place(), fact.counted());
+        } else if (event instanceof PoolFact.HoldEnded) {
             hold = null;
         } else if (event instanceof Event.Closed) {
             for (Seat seat : seats.values()) {

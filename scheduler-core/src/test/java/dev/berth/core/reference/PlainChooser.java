@@ -207,9 +207,9 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
 
     private List<WeigherSpec> weighers(Seat seat) {
         if (pool.policy.weighers() == null && pool.policy.strategy() == Strategy.FIT) {
-return List.of(new WeigherSpec("fit/loss", -1, null), new WeigherSpec("fit/order", -0.001, null));
-}
-double sign = pool.policy.strategy() == Strategy.SPREAD ? 1 : -1;
+            return List.of(new WeigherSpec("fit/loss", -1, null), new WeigherSpec("fit/order", -0.001, null));
+        }
+        double sign = pool.policy.strategy() == Strategy.SPREAD ? 1 : -1;
         return requireNonNullElse(
                 pool.policy.weighers(),
                 pool.demanded(seat).stream()
@@ -223,8 +223,13 @@ double sign = pool.policy.strategy() == Strategy.SPREAD ? 1 : -1;
             case "free" -> pool.limit(node, of) - pool.used(node, of);
             case "usage" -> pool.limit(node, of) == 0 ? 0 : (double) pool.used(node, of) / pool.limit(node, of);
             case "metric" -> pool.node(node).metrics().getOrDefault(of, 0.0);
-            case "fit" -> of.equals("loss") ? new PlainFit(pool).loss(pool.spec(seat).demand(), node) : pool.nodes.keySet().stream().filter(other -> other.compareTo(node) < 0).count();
-case "instances" -> pool.placedOn(node).size();
+            case "fit" ->
+                of.equals("loss")
+                        ? new PlainFit(pool).loss(pool.spec(seat).demand(), node)
+                        : pool.nodes.keySet().stream()
+                                .filter(other -> other.compareTo(node) < 0)
+                                .count();
+            case "instances" -> pool.placedOn(node).size();
             default -> Twins.value(requireNonNull(weigher.expr()), pool.node(node), pool.spec(seat));
         };
         return Math.max(0, raw);

@@ -17,7 +17,8 @@ record PlainFit(Model pool) {
                 .flatMap(common -> common.demand().dimensions().stream())
                 .filter(dimension -> asked(usual, dimension) > 0)
                 .sorted()
-                .max(Comparator.comparingDouble(dimension -> asked(usual, dimension) / (double) limits(dimension).sum()))
+                .max(Comparator.comparingDouble(dimension ->
+                        asked(usual, dimension) / (double) limits(dimension).sum()))
                 .orElse(null);
         if (scarce == null) {
             return 0;
