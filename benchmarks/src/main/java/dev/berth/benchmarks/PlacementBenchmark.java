@@ -50,7 +50,7 @@ public class PlacementBenchmark {
     @State(Scope.Thread)
     public static class Bare {
         private final Deque<Integer> running = new ArrayDeque<>();
-private final Deque<long[]> demands = new ArrayDeque<>();
+        private final Deque<long[]> demands = new ArrayDeque<>();
         private BareLoop loop = new BareLoop(0, Variety.FLAVORS, Strategy.SPREAD);
 
         @Setup
@@ -65,8 +65,8 @@ private final Deque<long[]> demands = new ArrayDeque<>();
         private int arrive(PlacementBenchmark pool) {
             long[] demand = pool.variety.demand(pool.random);
             demands.add(demand);
-running.add(loop.place(demand));
-return running.getLast();
+            running.add(loop.place(demand));
+            return running.getLast();
         }
     }
 

@@ -9,6 +9,7 @@ import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -35,6 +36,7 @@ public final class ScaleBenchmark {
     private ScaleBenchmark() {}
 
     public static void main(String[] args) throws IOException {
+        BerthSerdes.trustGeneratedClasses();
         System.out.printf(
                 Locale.ROOT, "A heap of %,d MiB%n", Runtime.getRuntime().maxMemory() >> 20);
         for (int nodes : List.of(Fleet.NODES, 10 * Fleet.NODES)) {

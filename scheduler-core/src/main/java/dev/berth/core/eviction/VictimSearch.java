@@ -9,9 +9,12 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Workload;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -78,12 +81,12 @@ final class VictimSearch {
     }
 
     private void takeUntilMet(Map<Claim.Lender, List<Instance>> possible) {
+        Map<Claim.Lender, Deque<Instance>> untried = new LinkedHashMap<>();
+        possible.forEach((lender, victims) -> untried.put(lender, new ArrayDeque<>(victims)));
         while (!shortage.isMet()) {
             Instance next = null;
-            for (Map.Entry<Claim.Lender, List<Instance>> lender : possible.entrySet()) {
-                Instance first = isOver(lender.getKey())
-                        ? Iterables.tryFind(lender.getValue(), this::helps).orNull()
-                        : null;
+            for (Map.Entry<Claim.Lender, Deque<Instance>> lender : untried.entrySet()) {
+                Instance first = isOver(lender.getKey()) ? firstThatHelps(lender.getValue()) : null;
                 if (first != null && (next == null || goesBefore(first, next))) {
                     next = first;
                 }
@@ -93,6 +96,14 @@ final class VictimSearch {
             }
             take(dependentsFirst(next, requireNonNull(possible.get(lenderOf(next)))));
         }
+    }
+
+    /** One that does not help now will not once more are taken, so it is dropped. */
+    private @Nullable Instance firstThatHelps(Deque<Instance> untried) {
+        while (!untried.isEmpty() && !helps(untried.getFirst())) {
+            untried.removeFirst();
+        }
+        return untried.peekFirst();
     }
 
     private boolean helps(Instance instance) {

@@ -19,25 +19,26 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes down every step of one search. */
 final class Scoresheet implements Recorder {
     private final Pool pool;
-    private final Map<Node, Rejection> rejections = new TreeMap<>(Node.BY_NAME);
+    private final @Nullable Rejection[] rejections;
     private final Map<Integer, List<Candidate.Weighing>> weighings = new HashMap<>();
     private final List<Finding> bases = new ArrayList<>();
     private @Nullable Preferences preferences;
 
     Scoresheet(Pool pool) {
         this.pool = pool;
+        this.rejections = new Rejection[pool.nodes().slots()];
     }
 
     @Override
     public void rejected(int slot, Rejection rejection) {
-        rejections.putIfAbsent(pool.nodes().at(slot), rejection);
+        rejections[slot] = Objects.requireNonNullElse(rejections[slot], rejection);
     }
 
     @Override
@@ -69,7 +70,8 @@ final class Scoresheet implements Recorder {
         return IntStream.range(0, ranking.size())
                 .boxed()
                 .sorted(Comparator.comparingDouble((Integer i) -> -ranking.total(i))
-                        .thenComparing(ranking::node, Node.BY_NAME))
+                        .thenComparingInt(
+                                i -> pool.nodes().nameRank(ranking.node(i).slot())))
                 .map(i -> {
                     int slot = ranking.node(i).slot();
                     return new Candidate(
@@ -87,14 +89,19 @@ final class Scoresheet implements Recorder {
     }
 
     List<Rejected> rejected() {
-        return rejections.entrySet().stream()
-                .map(entry -> new Rejected(entry.getKey().name(), entry.getValue()))
-                .toList();
+        List<Rejected> rejected = new ArrayList<>();
+        for (Node node : pool.nodes().inNameOrder()) {
+            Rejection rejection = rejections[node.slot()];
+            if (rejection != null) {
+                rejected.add(new Rejected(node.name(), rejection));
+            }
+        }
+        return rejected;
     }
 
     /** Whether a hard rule forbids the node. A spread or a unit only chooses among those that are allowed. */
     boolean rulesOut(String node) {
-        Rejection rejection = rejections.get(pool.nodes().get(node));
+        Rejection rejection = rejections[pool.nodes().get(node).slot()];
         return rejection != null
                 && !(rejection instanceof SpreadRule.Crowded
                         || rejection instanceof UnitRule.FewerFit

@@ -22,6 +22,7 @@ final class NodeIndexes {
 
     private final NodeTable nodes;
     private final List<NodeIndex> indexes = new ArrayList<>();
+    private boolean searched;
 
     NodeIndexes(NodeTable nodes) {
         this.nodes = nodes;
@@ -29,7 +30,9 @@ final class NodeIndexes {
 
     /** Fills the list with the {@link Contenders}. False where an index does not help, and the list is then spoilt. */
     boolean collect(List<Weigher> weighers, Demand demand, IntPredicate isCandidate, NodeList into) {
-        NodeIndex index = indexFor(weighers);
+        // A chooser that is made for one search is done before an index would be built.
+        NodeIndex index = searched ? indexFor(weighers) : null;
+        searched = true;
         return index != null
                 && new Contenders(index.gauges(), demand, isCandidate, into)
                         .collect(index.root(), weighers, FEWEST_QUESTIONS + nodes.slots() / SWEPT_A_QUESTION);

@@ -1,6 +1,7 @@
 package dev.berth.core.placement;
 
 import dev.berth.core.entity.CommonDemand;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Pool;
@@ -12,18 +13,22 @@ import org.jspecify.annotations.Nullable;
 /** A pool's common demands, laid out to tell quickly how much of them a node has room for. A set of them is a long's bits. */
 final class UsualDemands {
     /** The demands' amounts of one dimension in rising order, and which demands ask for no more than each. */
-    private record Ladder(Column column, long[] amounts, long[] upTo) {
-        static Ladder of(Column column, long[] asked) {
-            long[] amounts = asked.clone();
+    private static final class Ladder {
+        private final Column column;
+        private final long[] amounts;
+        private final long[] upTo;
+
+        Ladder(Column column, long[] asked) {
+            this.column = column;
+            amounts = asked.clone();
             Arrays.sort(amounts);
-            long[] upTo = new long[asked.length + 1];
+            upTo = new long[asked.length + 1];
             for (int i = 0; i < asked.length; i++) {
                 upTo[rungsUpTo(amounts, asked[i])] |= 1L << i;
             }
             for (int i = 1; i < upTo.length; i++) {
                 upTo[i] |= upTo[i - 1];
             }
-            return new Ladder(column, amounts, upTo);
         }
 
         long within(long free) {
@@ -52,7 +57,7 @@ final class UsualDemands {
         for (int i = 0; i < table.size(); i++) {
             // One that is past every node's limit is a slip, and must not make its dimension look scarce.
             int possible = 0;
-            var demand = table.get(i).demand();
+            Amounts demand = table.get(i).demand();
             for (int c = 0; c < columns.size(); c++) {
                 long amount = demand.of(columns.get(c).dimension());
                 asked[c][i] = amount;
@@ -73,7 +78,7 @@ final class UsualDemands {
             }
             if (total > 0) {
                 Column column = columns.get(c);
-                ladders.add(Ladder.of(column, asked[c]));
+                ladders.add(new Ladder(column, asked[c]));
                 if (total / column.extent().total() > scarcity) {
                     scarcity = total / column.extent().total();
                     scarce = column;
