@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class CommitPacer {
     static final long LONGEST_WAIT_MS = 500;
 
+    /** Less than the producer lingers: once sent, an open transaction's records hold up other schedulers' behind them. */
+    private static final long UNAWAITED_WAIT_MS = 400;
+
     private static final int GROWTH = 5;
     /** A thread's tasks share one transaction. */
     private static final ThreadLocal<Uncommitted> UNCOMMITTED = ThreadLocal.withInitial(Uncommitted::new);
@@ -22,6 +25,7 @@ final class CommitPacer {
         @Nullable
         CommitPacer owner;
 
+        boolean awaited;
         long sinceNanos;
         long busyNanos;
         long waitMs = 1;
@@ -32,14 +36,23 @@ final class CommitPacer {
         this.alarm = new Alarm(context, nowMs -> commit());
     }
 
-    /** Call it after each piece of work, with the {@link System#nanoTime} at which that began. */
-    void workedSince(long startNanos) {
+    /**
+     * Call it after each piece of work.
+     *
+     * @param startNanos the {@link System#nanoTime} at which it began
+     * @param awaited false for a heartbeat, which is not worth a commit of its own
+     */
+    void worked(long startNanos, boolean awaited) {
         Uncommitted work = UNCOMMITTED.get();
-        if (work.owner == null) {
+        if (work.owner == null || (awaited && !work.awaited)) {
+            if (work.owner != null) {
+                work.owner.alarm.cancel();
+            }
             work.owner = this;
+            work.awaited = awaited;
             work.sinceNanos = startNanos;
             work.busyNanos = 0;
-            alarm.ringBy(context.currentSystemTimeMs() + work.waitMs);
+            alarm.ringBy(context.currentSystemTimeMs() + (awaited ? work.waitMs : UNAWAITED_WAIT_MS));
         }
         work.busyNanos += System.nanoTime() - startNanos;
     }

@@ -3,6 +3,7 @@ package dev.berth.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.Names;
@@ -15,6 +16,8 @@ import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
 import dev.berth.schemas.serde.OversizedRecordException;
 import dev.berth.streams.monitor.Monitor;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -34,6 +37,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     private final Codecs codecs;
     private final Monitor monitor;
     private final UnaryOperator<String> topicIds;
+    private final Set<Integer> reportHashes = new HashSet<>();
     private @Nullable Sources sources;
     private @Nullable CommitPacer pacer;
 
@@ -54,8 +58,11 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     @Override
     public void process(Record<byte[], byte[]> record) {
         long startNanos = System.nanoTime();
-        route(record);
-        requireNonNull(pacer).workedSince(startNanos);
+        RecordMetadata place = context().recordMetadata().orElseThrow();
+        route(record, requireNonNull(sources).of(place.topic(), place.partition(), place.offset()));
+        boolean heartbeat =
+                place.topic().equals(topics.capacity()) && record.value() != null && seenBefore(record.value());
+        requireNonNull(pacer).worked(startNanos, !heartbeat);
     }
 
     @Override
@@ -65,9 +72,15 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         }
     }
 
-    private void route(Record<byte[], byte[]> record) {
-        RecordMetadata place = context().recordMetadata().orElseThrow();
-        Source source = requireNonNull(sources).of(place.topic(), place.partition(), place.offset());
+    /** A wrong answer only makes a commit come sooner or later. */
+    private boolean seenBefore(byte[] report) {
+        if (reportHashes.size() > Limits.NODES) {
+            reportHashes.clear();
+        }
+        return !reportHashes.add(Hashing.murmur3_32_fixed().hashBytes(report).asInt());
+    }
+
+    private void route(Record<byte[], byte[]> record, Source source) {
         RoutedInput input;
         try {
             input = decode(record, source);

@@ -36,7 +36,7 @@ final class Pool {
 
     private final String name;
     private final PoolStorage storage;
-    private final Slicer slicer;
+    private final Pace pace;
     private final Inbox inbox;
     private final LeaseKeeper leases;
     private final PoolMonitor monitor;
@@ -44,13 +44,14 @@ final class Pool {
     private final Backoff livenessChanges = new Backoff();
     private Engine engine;
     private @Nullable Pass open;
+    private long overrunNanos;
 
     private record Pass(Input input, @Nullable Source source) {}
 
-    Pool(String name, PoolStorage storage, Slicer slicer, Monitor process, long nowMs) {
+    Pool(String name, PoolStorage storage, Pace pace, Monitor process, long nowMs) {
         this.name = name;
         this.storage = storage;
-        this.slicer = slicer;
+        this.pace = pace;
         this.inbox = storage.inbox(name);
         this.engine = storage.restore(name);
         this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
@@ -70,20 +71,22 @@ final class Pool {
         monitor.close();
     }
 
-    void offer(RoutedInput input, long nowMs) {
+    /** Says whether anybody waits for what came of it. */
+    boolean offer(RoutedInput input, long nowMs) {
         if (input.getMarker() != null) {
             leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
-            return;
+            return false;
         }
         if (!inbox.advanceTo(input.getSource())) {
-            return;
+            return false;
         }
         var report = input.getInput().getReport();
         boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
-        if (!heartbeat && (!inbox.isEmpty() || !begin(input, nowMs))) {
+        if (!heartbeat && (!inbox.isEmpty() || overrunNanos > pace.round().toNanos() || !begin(input, nowMs))) {
             inbox.addLast(input);
         }
         inbox.save();
+        return !heartbeat;
     }
 
     /** Does one slice at most. */
@@ -105,6 +108,7 @@ final class Pool {
         } else if (begin(inbox.first(), nowMs)) {
             inbox.removeFirst();
         }
+        overrunNanos = inbox.isEmpty() ? 0 : overrunNanos;
         inbox.save();
         leases.judgeIfCaughtUp();
     }
@@ -194,7 +198,7 @@ final class Pool {
         Slice slice;
         Batch batch;
         try {
-            slice = slicer.next(engine, pass.input(), nowMs);
+            slice = pace.slicer().next(engine, pass.input(), nowMs);
             batch = encode(pass, firstSeq, slice, nowMs);
         } catch (SchedulerException | RegistryException notTheInputsFault) {
             throw notTheInputsFault;
@@ -217,11 +221,13 @@ final class Pool {
         }
         batch.write();
         leases.follow(slice, engine, nowMs);
-        monitor.follow(slice, System.nanoTime() - startNanos, engine, nowMs);
+        long tookNanos = System.nanoTime() - startNanos;
+        monitor.follow(slice, tookNanos, engine, nowMs);
+        overrunNanos = Math.max(0, overrunNanos + tookNanos - pace.lightSlice().toNanos());
         inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
         open = slice.done() ? null : pass;
         if (slice.done()) {
-            pace(pass.input(), nowMs);
+            backOff(pass.input(), nowMs);
         }
         return slice.done();
     }
@@ -245,7 +251,7 @@ final class Pool {
         return batch;
     }
 
-    private void pace(Input done, long nowMs) {
+    private void backOff(Input done, long nowMs) {
         if (done instanceof Tick) {
             ticks.tried(
                     engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs(), nowMs);

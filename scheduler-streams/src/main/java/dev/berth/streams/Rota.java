@@ -2,7 +2,6 @@ package dev.berth.streams;
 
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.streams.monitor.Monitor;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -14,20 +13,18 @@ final class Rota {
     private final ProcessingContext context;
     private final CommitPacer pacer;
     private final PoolStorage storage;
-    private final Slicer slicer;
+    private final Pace pace;
     private final Monitor monitor;
-    private final long roundNanos;
     private final Alarm alarm;
     private final Map<String, Pool> pools = new HashMap<>();
     private final Set<Pool> queue = new LinkedHashSet<>();
 
-    Rota(ProcessingContext context, PoolStorage storage, Slicer slicer, Duration round, Monitor monitor) {
+    Rota(ProcessingContext context, PoolStorage storage, Pace pace, Monitor monitor) {
         this.context = context;
         this.pacer = new CommitPacer(context);
         this.storage = storage;
-        this.slicer = slicer;
+        this.pace = pace;
         this.monitor = monitor;
-        this.roundNanos = round.toNanos();
         this.alarm = new Alarm(context, this::runRound);
         storage.poolNames().forEach(this::pool);
         setAlarm();
@@ -39,9 +36,9 @@ final class Rota {
             return;
         }
         Pool pool = pool(input.getPool());
-        pool.offer(input, context.currentSystemTimeMs());
+        boolean awaited = pool.offer(input, context.currentSystemTimeMs());
         alarm.ringBy(Math.min(pool.dueMs(), storage.tombstones().dueMs()));
-        pacer.workedSince(startNanos);
+        pacer.worked(startNanos, awaited);
     }
 
     void stop() {
@@ -52,7 +49,7 @@ final class Rota {
 
     private Pool pool(String name) {
         return pools.computeIfAbsent(
-                name, absent -> new Pool(name, storage, slicer, monitor, context.currentSystemTimeMs()));
+                name, absent -> new Pool(name, storage, pace, monitor, context.currentSystemTimeMs()));
     }
 
     private void runRound(long nowMs) {
@@ -66,11 +63,11 @@ final class Rota {
             if (pool.dueMs() <= nowMs) {
                 queue.add(pool);
             }
-            if (System.nanoTime() - startNanos >= roundNanos) {
+            if (System.nanoTime() - startNanos >= pace.round().toNanos()) {
                 break;
             }
         }
-        pacer.workedSince(startNanos);
+        pacer.worked(startNanos, true);
         setAlarm();
     }
 

@@ -49,9 +49,13 @@ final class Driver implements AutoCloseable {
     static final String TOPIC_ID = "id";
     static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
-    final Topics topics = new Topics("t.");
+    private static final String PREFIX = "t.";
+
+    final Topics topics = new Topics(PREFIX);
     final Codecs codecs;
     Slicer slicer = Slicer.ofWork(500);
+    /** Takes effect at a restart. */
+    Duration lightSlice = Duration.ofDays(1);
 
     private final TopologyTestDriver driver;
     private final List<JournalEntry> journal = new ArrayList<>();
@@ -62,8 +66,8 @@ final class Driver implements AutoCloseable {
     private boolean lagging;
     private boolean restartAsked;
 
-    Driver(LocalRegistry registry, Path stateDirectory) {
-        codecs = new Codecs(Connection.to("unused:1", registry.url(), topics.prefix()), new RegistryRetry());
+    Driver(Codecs codecs, Path stateDirectory) {
+        this.codecs = codecs;
         Properties config = new Properties();
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.applicationId());
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
@@ -71,6 +75,10 @@ final class Driver implements AutoCloseable {
                 SchedulerTopology.build(topics, 1, codecs, new Monitor(), topic -> TOPIC_ID, Restartable::new),
                 config,
                 START);
+    }
+
+    static Codecs codecs(LocalRegistry registry) {
+        return new Codecs(Connection.to("unused:1", registry.url(), PREFIX), new RegistryRetry());
     }
 
     void send(String id, String yaml) {
@@ -243,12 +251,9 @@ final class Driver implements AutoCloseable {
         }
 
         private PoolProcessor create() {
-            return new PoolProcessor(
-                    codecs,
-                    (engine, input, nowMs) -> slicer.next(engine, input, nowMs),
-                    Duration.ZERO,
-                    new Monitor(),
-                    () -> {});
+            Pace pace =
+                    new Pace((engine, input, nowMs) -> slicer.next(engine, input, nowMs), Duration.ZERO, lightSlice);
+            return new PoolProcessor(codecs, pace, new Monitor(), () -> {});
         }
     }
 }

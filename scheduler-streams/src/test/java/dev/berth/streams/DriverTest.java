@@ -11,12 +11,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test a driver of its own. */
 abstract class DriverTest {
     private static LocalRegistry registry;
+    private static Codecs codecs;
 
     Driver driver;
 
     @BeforeAll
     static void startRegistry(@TempDir Path directory) {
         registry = LocalRegistry.start(directory, 0);
+        codecs = Driver.codecs(registry);
     }
 
     @AfterAll
@@ -26,7 +28,7 @@ abstract class DriverTest {
 
     @BeforeEach
     void startDriver(@TempDir Path directory) {
-        driver = new Driver(registry, directory);
+        driver = new Driver(codecs, directory);
     }
 
     @AfterEach

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,20 @@ class SlicesTest extends DriverTest {
         driver.runRounds(100);
 
         assertThat(driver.outcomes()).extracting(Outcome::pool).containsExactly("light", "heavy");
+    }
+
+    @Test
+    void manySlowPassesDoNotHoldUpAnotherPool() {
+        driver.lightSlice = Duration.ZERO;
+        driver.restart();
+        for (int i = 0; i < 4; i++) {
+            driver.send("slow", Histories.request("r" + i, "note: one slice"));
+        }
+        driver.send("other", Histories.request("o", "note: one slice"));
+        driver.runRounds(20);
+        driver.send("slow", Histories.request("caught-up", "note: one slice"));
+
+        assertThat(driver.outcomes()).extracting(Outcome::id).containsExactly("r0", "o", "r1", "r2", "r3", "caught-up");
     }
 
     @Test
