@@ -33,6 +33,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -58,8 +59,11 @@ final class Cluster implements AutoCloseable {
 
     Cluster(TestKafka kafka, String registryUrl, Path stateDirectory) {
         this.topics = new Topics(kafka.topicPrefix());
-        this.connection =
-                new Connection(kafka.bootstrapServers(), registryUrl, topics, Map.of(TopicSetup.PARTITIONS, "2"));
+        this.connection = new Connection(
+                kafka.bootstrapServers(),
+                registryUrl,
+                topics,
+                Map.of(TopicSetup.PARTITIONS, "2", ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "50"));
         this.codecs = new Codecs(connection, new RegistryRetry());
         this.stateDirectory = stateDirectory;
         this.producer =
@@ -102,6 +106,18 @@ final class Cluster implements AutoCloseable {
 
     void sendRaw(byte[] value) {
         Futures.getUnchecked(producer.send(new ProducerRecord<>(topics.requests(), POOL, value)));
+    }
+
+    /** Kafka leaves it open for longer than any test lasts. */
+    KafkaProducer<String, String> openTransaction(String transactionalId, String topic) {
+        Map<String, Object> config = connection.producerConfig();
+        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
+        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 900_000);
+        var opened = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+        opened.initTransactions();
+        opened.beginTransaction();
+        Futures.getUnchecked(opened.send(new ProducerRecord<>(topic, POOL, "never committed")));
+        return opened;
     }
 
     /** All that has been committed to the topic and has arrived so far. */
@@ -158,9 +174,8 @@ final class Cluster implements AutoCloseable {
     }
 
     private Reader reader(String topic) {
-        Map<String, Object> config = connection.consumerConfig();
-        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
-        var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+        var consumer =
+                new KafkaConsumer<>(connection.consumerConfig(), new StringDeserializer(), new ByteArrayDeserializer());
         consumer.assign(consumer.partitionsFor(topic).stream()
                 .map(it -> new TopicPartition(topic, it.partition()))
                 .toList());

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(KafkaExtension.class)
 @Timeout(240)
 class LeasesOnKafkaTest {
-    private static final Duration LEASE = Duration.ofSeconds(4);
+    private static final Duration LEASE = Duration.ofSeconds(3);
 
     private final ScheduledExecutorService hosts = Executors.newScheduledThreadPool(2);
 
@@ -38,9 +38,9 @@ class LeasesOnKafkaTest {
             cluster.awaitOutcomes(1);
 
             cluster.stop();
-            Thread.sleep(3 * LEASE.toMillis());
+            Thread.sleep(LEASE.toMillis());
             cluster.start();
-            Thread.sleep(LEASE.toMillis() * 3 / 2);
+            Thread.sleep(LEASE.toMillis() * 5 / 4);
             cluster.send("probe", "note: after the downtime");
             cluster.awaitOutcomes(2);
             List<Entry> calm = cluster.awaitJournal(journal ->

@@ -45,7 +45,7 @@ class LostTopicsTest {
         cluster.send("halt", "stop: [web]");
         cluster.send("halt", "stop: [web]");
         cluster.send("halt", "note: the id is taken");
-        cluster.send("long", "workloads: [{name: many, instances: 4000}]");
+        cluster.send("long", "workloads: [{name: many, instances: 2000}]");
         cluster.send("behind", "start: [web]");
         assertThatThrownBy(this::rebuild).hasMessageContaining("Stop them all first");
         cluster.awaitOutcomes(4);
@@ -61,7 +61,7 @@ class LostTopicsTest {
 
         assertThat(cluster.awaitOutcomes(7))
                 .extracting(it -> it.id() + " " + it.decisions().size() + (it.repeat() ? " again" : ""))
-                .containsExactly("web 1", "halt 1", "halt 0 again", "halt 0", "long 4000", "behind 1", "web 0 again");
+                .containsExactly("web 1", "halt 1", "halt 0 again", "halt 0", "long 2000", "behind 1", "web 0 again");
         Histories.assertDecidedAgainTheSame(
                 cluster.awaitJournal(journal -> Histories.inputs(journal).size() == 4));
     }

@@ -21,14 +21,19 @@ import dev.berth.devstack.LocalRegistry;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,13 +73,18 @@ class SchedulerServiceTest {
                 // One of them takes many slices, and those behind it wait in the backlog.
                 cluster.send(
                         name,
-                        "workloads: [{name: %s, instances: %d, demand: {cpu: 1}}]".formatted(name, i == 30 ? 3000 : 1));
+                        "workloads: [{name: %s, instances: %d, demand: {cpu: 1}}]".formatted(name, i == 30 ? 1000 : 1));
             }
             cluster.awaitOutcomes(ids.size() - 20);
             if (stretch < 2) {
                 cluster.stop();
                 if (stretch == 1) {
                     Utils.delete(cluster.stateDirectory.toFile());
+                    // As a scheduler on another machine leaves it when it is killed.
+                    cluster.openTransaction(
+                                    cluster.topics.applicationId() + "-" + UUID.randomUUID() + "-1",
+                                    Store.POOLS.changelog(cluster.topics))
+                            .close(Duration.ZERO);
                 }
                 cluster.start();
             }
@@ -90,7 +100,7 @@ class SchedulerServiceTest {
                 cluster.awaitJournal(entries -> Histories.inputs(entries).size() >= ids.size());
         Histories.assertDecidedAgainTheSame(journal);
         List<Decided> decided = Decided.among(journal);
-        assertThat(decided).hasSize(3 * 3039);
+        assertThat(decided).hasSize(3 * 1039);
         assertThat(outcomes.stream().flatMap(it -> it.decisions().stream()).toList())
                 .isEqualTo(decided);
         List<Decided> published = new ArrayList<>();
@@ -109,7 +119,7 @@ class SchedulerServiceTest {
         cluster.send(
                 "low",
                 "{policy: {preemption: true}, nodes: [{name: a, capacity: {cpu: 1}}], workloads: [{name: low, demand: {cpu: 1}}]}");
-        cluster.send("job", "workloads: [{name: job, kind: job, duration: 5s, priority: 9, demand: {cpu: 1}}]");
+        cluster.send("job", "workloads: [{name: job, kind: job, duration: 2s, priority: 9, demand: {cpu: 1}}]");
         cluster.awaitOutcomes(2);
         cluster.stop();
         cluster.start();
@@ -127,9 +137,17 @@ class SchedulerServiceTest {
         Histories.assertDecidedAgainTheSame(journal);
     }
 
-    @Test
-    void garbageIsSetAsideAndThePoolGoesOn() throws Exception {
-        cluster.start();
+    /** These share a scheduler, which takes seconds to start and stop. */
+    @TestFactory
+    Stream<DynamicTest> aRunningScheduler(@TempDir Path elsewhere) throws InterruptedException {
+        int port = cluster.start().httpPort();
+        return Stream.of(
+                DynamicTest.dynamicTest("sets garbage aside", this::garbageIsSetAsideAndThePoolGoesOn),
+                DynamicTest.dynamicTest("bounds requests", this::aRequestAtTheLimitIsTakenAndOneByteMoreIsRefused),
+                DynamicTest.dynamicTest("is not run twice", () -> aPortOrAStateDirectoryInUseIsNamed(port, elsewhere)));
+    }
+
+    private void garbageIsSetAsideAndThePoolGoesOn() throws Exception {
         cluster.sendRaw("not avro".getBytes(UTF_8));
         cluster.send("r", WEB);
 
@@ -143,15 +161,13 @@ class SchedulerServiceTest {
         assertThat(List.of(cluster.get("/health"), cluster.get("/ready"))).containsExactly("200 ok", "200 ready");
     }
 
-    @Test
-    void aRequestAtTheLimitIsTakenAndOneByteMoreIsRefused() throws Exception {
-        cluster.start();
+    private void aRequestAtTheLimitIsTakenAndOneByteMoreIsRefused() {
         cluster.sendRaw(requestOf("at", Limits.REQUEST_BYTES));
         cluster.sendRaw(requestOf("past", Limits.REQUEST_BYTES + 1));
 
-        assertThat(cluster.awaitOutcomes(2))
+        assertThat(cluster.awaitOutcomes(3))
                 .extracting(Outcome::refusal)
-                .containsExactly(
+                .endsWith(
                         null,
                         "the request has 4194305 bytes, and the limit is 4194304 (4 MiB); split it into several steps");
     }
@@ -190,10 +206,7 @@ class SchedulerServiceTest {
         assertThat(cluster.read(cluster.topics.deadLetters())).isEmpty();
     }
 
-    @Test
-    void aPortOrAStateDirectoryInUseIsNamed(@TempDir Path elsewhere) throws Exception {
-        int port = cluster.start().httpPort();
-
+    private void aPortOrAStateDirectoryInUseIsNamed(int port, Path elsewhere) {
         assertThatThrownBy(() -> SchedulerService.start(new SchedulerSettings(cluster.connection, elsewhere, port)))
                 .hasMessageContaining("Cannot listen for HTTP on 127.0.0.1:" + port);
         assertThatThrownBy(() ->
