@@ -142,6 +142,10 @@ public record InstanceState(
             return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, runDigest);
         }
 
+        public Past withCapsWaived() {
+            return new Past(lastNode, true, mayStillRun, unconfirmed, failures, runDigest);
+        }
+
         public Past withUnconfirmed(boolean next) {
             return new Past(lastNode, capsWaived, mayStillRun, next, failures, runDigest);
         }

@@ -12,6 +12,8 @@ import dev.berth.core.entity.InstanceState.Past;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.NodeMode;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about an instance's seat. */
@@ -89,10 +91,13 @@ final class InstanceApplier {
             boolean isTheCause = runsOn(old, unplaced.node()) || (old.copy() != null && stage != Stage.WAITING);
             Cause cause =
                     isTheCause ? new Cause(unplaced.reason(), unplaced.cause(), pool.seq(), false) : old.departure();
-            return old.withSeat(
+            InstanceState off = old.withSeat(
                     seat(stage, unplaced.node(), arrival),
                     cause,
                     stage == Stage.WAITING ? ordinary(old.handover()) : null);
+            return isServiceDrainedMidRestart(old, unplaced)
+                    ? off.withPast(old.past().withCapsWaived())
+                    : off;
         }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);
@@ -115,6 +120,14 @@ final class InstanceApplier {
                         ? new Order(
                                 old.seat().node(), requireNonNull(old.order()).askedSeq(), pool.seq())
                         : null);
+    }
+
+    /** Otherwise its stop waives its caps, but this one's is published already. */
+    private boolean isServiceDrainedMidRestart(InstanceState old, InstanceFact.Unplaced unplaced) {
+        return old.copy() == null
+                && unplaced.reason() == Reason.DRAINED
+                && pool.nodes().get(unplaced.node()).mode() == NodeMode.DRAIN
+                && !requireNonNull(pool.workload(old.id().workload())).isJob();
     }
 
     /** A migration that did not go as planned ends in an ordinary start. */

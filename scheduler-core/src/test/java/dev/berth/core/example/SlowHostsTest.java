@@ -1,6 +1,7 @@
 package dev.berth.core.example;
 
 import static dev.berth.core.example.Specs.command;
+import static dev.berth.core.example.Specs.group;
 import static dev.berth.core.example.Specs.hard;
 import static dev.berth.core.example.Specs.job;
 import static dev.berth.core.example.Specs.needs;
@@ -15,8 +16,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Policy;
 import dev.berth.core.model.Recovery;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +98,16 @@ class SlowHostsTest {
         pool.stop("db");
 
         assertThat(pool.ack("vm", 0, STOPPED).decisions()).contains("stop vm/0 on b: dependency");
+    }
+
+    @Test
+    void aServiceThatIsDrainedInTheMiddleOfARestartIsNotHeldToItsCap() {
+        pool.policy(Policy.builder().groups(List.of(group("lab", 1, false))));
+        pool.adopt(service("web", 2).group("lab").run(command("v1")), "a");
+        pool.submit(service("web", 2).group("lab").run(command("v2")));
+
+        pool.nodes(node("a", 4).mode(NodeMode.DRAIN), node("b", 4)).expect();
+        pool.ack("web", 0, STOPPED).expect("start web/0 on b: requested");
     }
 
     @Test

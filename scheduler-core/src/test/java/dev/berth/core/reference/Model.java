@@ -243,7 +243,8 @@ final class Model {
             seat.leftNode = unplaced.node();
             seat.capsWaived |= unplaced.reason() == Reason.LOST
                     || (unplaced.reason() == Reason.DRAINED
-                            && node(unplaced.node()).mode() == NodeMode.DRAIN);
+                            && node(unplaced.node()).mode() == NodeMode.DRAIN
+                            && (seat.runsOn != null || spec(seat).kind() == WorkloadKind.SERVICE));
         } else if (fact instanceof InstanceFact.Withdrawn) {
             seat.waiting = false;
         } else if (fact instanceof InstanceFact.Forgotten) {
