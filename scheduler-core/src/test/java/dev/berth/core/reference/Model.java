@@ -171,7 +171,7 @@ final class Model {
             for (Seat seat : seats.values()) {
                 seat.left = null;
                 seat.stop = seat.node == null ? null : seat.stop;
-                seat.capsWaived &= seat.waiting && spec(seat).kind() == WorkloadKind.SERVICE;
+                seat.capsWaived &= spec(seat).kind() == WorkloadKind.SERVICE;
             }
         }
     }
@@ -179,6 +179,7 @@ final class Model {
     private void foldStart(Decision.Start start, Seat seat) {
         boolean issuedAgain = seat.announced && start.fenceEpoch() != 0;
         seat.confirmed = seat.runsOn != null ? seat.confirmed && !issuedAgain : !confirms(start.node());
+        seat.capsWaived &= seat.runsOn != null;
         seat.announced = true;
         seat.arriving = start.live() || (seat.arriving && seat.runsOn != null);
         seat.runsOn = start.node();
@@ -190,7 +191,7 @@ final class Model {
         seat.stop = seat.node == null ? null : stop;
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
         seat.waiting &= !seat.finished;
-        seat.capsWaived &= spec(seat).kind() == WorkloadKind.SERVICE;
+        seat.capsWaived &= seat.waiting && spec(seat).kind() == WorkloadKind.SERVICE;
         seat.runsOn = null;
         seat.ended = false;
         seat.finished = false;
@@ -229,11 +230,13 @@ final class Model {
             seat.waiting = false;
             seat.confirmed = seat.lastNode == null || !confirms(adopted.node());
             seat.announced = false;
+            seat.capsWaived = false;
             seat.runsOn = adopted.node();
             seat.lastNode = adopted.node();
             seat.home = adopted.node();
         } else if (fact instanceof InstanceFact.Placed placed) {
             seat.waiting = false;
+            seat.capsWaived &= !placed.node().equals(seat.runsOn);
             seat.node = placed.node();
             seat.home = placed.node();
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
