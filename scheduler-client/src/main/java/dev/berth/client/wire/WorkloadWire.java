@@ -143,7 +143,7 @@ final class WorkloadWire {
             throw new RefusedException("give instances or perNode, not both");
         }
         if (instances instanceof Integer count) {
-            return new InstanceCount.Fixed(count);
+            return count == 1 ? InstanceCount.ONE : new InstanceCount.Fixed(count);
         }
         if (instances instanceof InstancesRule rule && rule == InstancesRule.ALL) {
             return new InstanceCount.All();

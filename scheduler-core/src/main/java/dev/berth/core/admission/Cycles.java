@@ -22,6 +22,9 @@ final class Cycles {
 
     /** Finds the strongly connected parts of what the changed workloads need. A selector is a vertex too, so many with one label cost no square. */
     static void check(Pool pool, Request request) {
+        if (!pool.hasLinks()) {
+            return;
+        }
         List<Object> changed = request.workloads().stream()
                 .map(change -> pool.workload(change.spec().name()))
                 .filter(workload -> workload != null && !workload.selectedBy().isEmpty() && Links.hasNeeds(workload))

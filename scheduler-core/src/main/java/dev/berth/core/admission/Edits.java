@@ -18,7 +18,6 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** A request as a list of small edits, in the order in which its keys take effect. Each depends only on the pool as it then is. */
 final class Edits {
@@ -45,8 +44,10 @@ final class Edits {
                 }));
         for (WorkloadChange change : request.workloads()) {
             edits.add(() -> workloads.set(change));
-            IntStream.range(0, change.runningOn().size())
-                    .forEach(number -> edits.add(() -> workloads.adopt(change, number)));
+            for (int i = 0; i < change.runningOn().size(); i++) {
+                int number = i;
+                edits.add(() -> workloads.adopt(change, number));
+            }
         }
         request.removeWorkloads().forEach(name -> edits.add(() -> workloads.remove(name)));
         request.removeNodes().forEach(name -> edits.add(() -> removeNode(name)));

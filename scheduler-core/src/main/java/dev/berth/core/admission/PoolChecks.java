@@ -5,10 +5,9 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** What must hold of the pool once a request has taken effect. */
 final class PoolChecks {
@@ -29,21 +28,24 @@ final class PoolChecks {
 
     static void checkCounters(Pool pool, Request request) {
         boolean redeclared = request.policy() != null && request.policy().keys().contains(PolicyChange.Key.COUNTERS);
-        Stream<Workload> concerned = redeclared
-                ? pool.workloads().stream()
-                : request.workloads().stream()
-                        .filter(change -> !change.spec().counters().dimensions().isEmpty())
-                        .map(change -> pool.workload(change.spec().name()))
-                        .filter(Objects::nonNull);
-        concerned
-                .filter(workload -> workload.state().status() != WorkloadStatus.LEAVING)
-                .forEach(workload -> {
-                    for (String counter : workload.spec().counters().dimensions()) {
-                        if (!pool.policy().counters().dimensions().contains(counter)) {
-                            throw new RefusedException("workload " + workload.name() + " names the counter " + counter
-                                    + ", which the policy does not declare");
-                        }
-                    }
-                });
+        if (redeclared) {
+            pool.workloads().forEach(workload -> checkCounters(pool, workload));
+        }
+        for (WorkloadChange change : request.workloads()) {
+            Workload workload = pool.workload(change.spec().name());
+            if (workload != null) {
+                checkCounters(pool, workload);
+            }
+        }
+    }
+
+    private static void checkCounters(Pool pool, Workload workload) {
+        for (String counter : workload.spec().counters().dimensions()) {
+            if (workload.state().status() != WorkloadStatus.LEAVING
+                    && !pool.policy().counters().dimensions().contains(counter)) {
+                throw new RefusedException("workload " + workload.name() + " names the counter " + counter
+                        + ", which the policy does not declare");
+            }
+        }
     }
 }

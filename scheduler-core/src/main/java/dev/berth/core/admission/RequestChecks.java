@@ -6,6 +6,7 @@ import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -45,14 +46,12 @@ final class RequestChecks {
         request.nodes()
                 .forEach(node -> Stream.of(node.capacity(), node.reserved(), node.overcommit())
                         .forEach(patch -> dimensions.addAll(patch.set().keySet())));
-        request.workloads()
-                .forEach(change -> dimensions.addAll(change.spec().demand().dimensions()));
+        long adopted = 0;
+        for (WorkloadChange change : request.workloads()) {
+            dimensions.addAll(change.spec().demand().dimensions());
+            adopted += change.runningOn().size();
+        }
         step.atMost("dimensions", dimensions.size(), Limits.DIMENSIONS);
-        step.atMost(
-                "adopted instances",
-                request.workloads().stream()
-                        .mapToLong(change -> change.runningOn().size())
-                        .sum(),
-                Limits.INSTANCES);
+        step.atMost("adopted instances", adopted, Limits.INSTANCES);
     }
 }

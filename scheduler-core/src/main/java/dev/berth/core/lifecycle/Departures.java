@@ -56,8 +56,17 @@ public final class Departures implements Duty {
 
     @Override
     public void notice(Changes changes) {
-        changes.nodes().forEach(node -> node.residents().forEach(suspects::add));
-        changes.redefined().forEach(workload -> workload.placed().forEach(suspects::add));
+        // By workload first, which is the agenda's order.
+        changes.redefined().forEach(workload -> workload.placed().forEach(this::suspect));
+        changes.nodes().forEach(node -> node.residents().forEach(this::suspect));
+    }
+
+    private void suspect(Instance instance) {
+        if (instance.node().mode() == NodeMode.DRAIN
+                || instance.workload().spec().maxPerNode() != null
+                || Rules.anyStandingBinds(pool, instance.workload())) {
+            suspects.add(instance);
+        }
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the number of a workload's instances to what it asks for. Each call does one batch, and says whether it did anything. */
@@ -80,6 +79,9 @@ public final class Sizing {
 
     private boolean shrink(Workload workload) {
         int excess = workload.wanted() - wanted(workload);
+        if (excess <= 0) {
+            return false;
+        }
         List<Instance> leaving = new ArrayList<>();
         for (Stage stage : List.of(Stage.WAITING, Stage.PLACED)) {
             Instance next = excess > 0 ? workload.highestBelow(stage, Integer.MAX_VALUE) : null;
@@ -131,8 +133,10 @@ public final class Sizing {
     /** One that is still stopping on the node is asked for again, so that the node never runs both. */
     private int numberFor(Workload workload, @Nullable String home) {
         Node node = home == null ? null : pool.nodes().named(home);
-        Stream<Instance> lingering = node == null ? Stream.of() : node.lingering().stream();
-        return lingering
+        if (node == null) {
+            return workload.lowestFreeNumber();
+        }
+        return node.lingering().stream()
                 .filter(other ->
                         other.workload() == workload && other.state().seat().stage() == Stage.IDLE)
                 .mapToInt(Instance::number)

@@ -16,6 +16,7 @@ import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,11 +50,13 @@ public final class SecondThoughts implements Duty {
                 agenda.add(instance.node());
             }
         }
-        changes.redefined().forEach(workload -> {
-            if (workload.wantsInstances()) {
-                workload.placed().forEach(instance -> agenda.add(instance.node()));
+        for (Workload workload : changes.redefined()) {
+            for (Instance instance : workload.placed()) {
+                if (workload.wantsInstances() && !changes.nodes().contains(instance.node())) {
+                    agenda.add(instance.node());
+                }
             }
-        });
+        }
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -34,7 +35,13 @@ public final class NodeUpkeep implements Duty {
             }
         }
         agenda.addIf(changes.hosts(), node -> node.state().presence() == NodeState.Presence.LEAVING);
-        changes.redefined().forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
+        for (Workload workload : changes.redefined()) {
+            for (Instance instance : workload.placed()) {
+                if (!changes.freed().contains(instance.node()) && isDue(instance.node())) {
+                    agenda.add(instance.node());
+                }
+            }
+        }
     }
 
     private boolean isDue(Node node) {

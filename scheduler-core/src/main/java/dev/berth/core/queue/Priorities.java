@@ -22,7 +22,8 @@ public final class Priorities {
 
     /** Works out again those that the changes may have touched, and adds the ones that differ to the changes. */
     public static void update(Changes changes) {
-        if (changes.redefined().isEmpty()) {
+        if (changes.redefined().isEmpty()
+                || (changes.neighbours().isEmpty() && !Iterables.any(changes.redefined(), Workload::hasLentPriority))) {
             return;
         }
         Map<Workload, Integer> before = new LinkedHashMap<>();

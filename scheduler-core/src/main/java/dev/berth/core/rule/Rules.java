@@ -41,6 +41,16 @@ public final class Rules {
         return standing;
     }
 
+    /** Whether {@link #standing} has any, told without preparing them. */
+    public static boolean anyStandingBinds(Pool pool, Workload workload) {
+        WorkloadSpec spec = workload.spec();
+        return spec.only() != null
+                || !spec.never().isEmpty()
+                || spec.require() != null
+                || pool.census().anyNodeIsChoosy()
+                || !workload.state().failures().isEmpty();
+    }
+
     /** All that a node must pass to take the instance, but for its mode, its room and a hold. */
     public static Rules of(Pool pool, Instance instance) {
         Rules all = standing(pool, instance.workload());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.model.Amounts;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** The dimensions in which an instance demands more than 0, in name order, resolved to their columns. */
 public final class Demand {
@@ -12,12 +13,17 @@ public final class Demand {
     private final long[] amounts;
 
     Demand(Amounts demand, Dimensions dimensions) {
-        columns = demand.dimensions().stream()
-                .filter(name -> demand.of(name) > 0)
-                .map(name -> requireNonNull(dimensions.named(name)))
-                .toArray(Column[]::new);
-        amounts = new long[columns.length];
-        Arrays.setAll(amounts, i -> demand.of(columns[i].dimension()));
+        Column[] named = new Column[demand.thousandths().size()];
+        long[] asked = new long[named.length];
+        int size = 0;
+        for (Map.Entry<String, Long> amount : demand.thousandths().entrySet()) {
+            if (amount.getValue() > 0) {
+                named[size] = requireNonNull(dimensions.named(amount.getKey()));
+                asked[size++] = amount.getValue();
+            }
+        }
+        columns = Arrays.copyOf(named, size);
+        amounts = Arrays.copyOf(asked, size);
     }
 
     public int size() {

@@ -2,13 +2,18 @@ package dev.berth.core.state;
 
 import dev.berth.core.model.Amounts;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of the dimensions that some node or workload names. */
 public final class Dimensions {
+    private static final int DEMANDS_SHARED = 1_024;
+
     private final SortedMap<String, Column> columns = new TreeMap<>();
+    private final Map<Amounts, Demand> demands = new HashMap<>();
     private int slots;
     private boolean anyUnused;
 
@@ -22,7 +27,17 @@ public final class Dimensions {
     }
 
     public long inUse() {
-        return columns.values().stream().filter(column -> column.users > 0).count();
+        return anyUnused
+                ? columns.values().stream().filter(column -> column.users > 0).count()
+                : columns.size();
+    }
+
+    /** Workloads that ask for the same mostly get one object, which spares memory. */
+    Demand demand(Amounts amounts) {
+        if (demands.size() == DEMANDS_SHARED) {
+            demands.clear();
+        }
+        return demands.computeIfAbsent(amounts, key -> new Demand(key, this));
     }
 
     void retain(Amounts amounts, int sign) {
@@ -37,6 +52,7 @@ public final class Dimensions {
     void dropUnused() {
         if (anyUnused) {
             columns.values().removeIf(column -> column.users == 0);
+            demands.clear();
             anyUnused = false;
         }
     }

@@ -14,9 +14,12 @@ import java.util.stream.Stream;
 /** A node as the engine works with it. Its slot indexes the columns, and differs between engines: it orders nothing. */
 public final class Node {
     /** By code point, which is not the order of UTF-16 strings. */
-    public static final Comparator<Node> BY_NAME = (a, b) -> compareCodePoints(a.name(), b.name());
+    public static final Comparator<Node> BY_NAME =
+            (a, b) -> a.hasSurrogates || b.hasSurrogates ? compareCodePoints(a.name, b.name) : a.name.compareTo(b.name);
 
     private final int slot;
+    private final String name;
+    private final boolean hasSurrogates;
     private final List<Instance> residents = new ArrayList<>();
     private final Set<Instance> lingering = new LinkedHashSet<>();
     private NodeState state;
@@ -27,6 +30,8 @@ public final class Node {
         this.slot = slot;
         this.state = state;
         this.spec = state.effective();
+        this.name = spec.name();
+        this.hasSurrogates = name.codePointCount(0, name.length()) != name.length();
     }
 
     public int slot() {
@@ -34,7 +39,7 @@ public final class Node {
     }
 
     public String name() {
-        return spec.name();
+        return name;
     }
 
     public NodeState state() {

@@ -45,8 +45,8 @@ public final class Pool {
     private final Map<UserKey, Share> shares = new HashMap<>();
     private final SortedMap<Integer, CommonDemand> commonDemands = new TreeMap<>();
     private final FactApplier applier = new FactApplier(this);
-    final List<Entry> entries = new ArrayList<>();
-    final List<Edit> edits = new ArrayList<>();
+    List<Entry> entries = new ArrayList<>();
+    List<Edit> edits = new ArrayList<>();
     private @Nullable Hold hold;
     private @Nullable Rebalance rebalance;
     private @Nullable Brake brake;
@@ -192,6 +192,11 @@ public final class Pool {
         return finishedJobs.get(name);
     }
 
+    /** Whether any workload has a rule about another. */
+    public boolean hasLinks() {
+        return roster.relations.hasLinks();
+    }
+
     Collection<Link> linksToName(String workload) {
         return roster.relations.linksToName(workload);
     }
@@ -223,9 +228,9 @@ public final class Pool {
     /** Makes final what has been recorded. No trial may be open. */
     @CanIgnoreReturnValue
     public Commit commit() {
-        Commit commit = new Commit(List.copyOf(entries), List.copyOf(edits));
-        entries.clear();
-        edits.clear();
+        Commit commit = new Commit(entries, edits);
+        entries = new ArrayList<>(2);
+        edits = new ArrayList<>(2);
         nodes().dimensions().dropUnused();
         return commit;
     }

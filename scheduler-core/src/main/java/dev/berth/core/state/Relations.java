@@ -39,6 +39,10 @@ final class Relations {
         }
     }
 
+    boolean hasLinks() {
+        return !selectors.isEmpty();
+    }
+
     Collection<Link> linksToName(String workload) {
         Selector selector = selectors.get(new Selector.Key(workload, Map.of()));
         return selector == null ? List.of() : selector.links();
@@ -67,7 +71,9 @@ final class Relations {
     void remove(Workload workload) {
         workload.selectedBy.forEach(selector -> selector.members().remove(workload));
         workload.selectedBy = List.of();
-        workload.spec().labels().entrySet().forEach(label -> byLabel.remove(label, workload));
+        for (Map.Entry<String, String> label : workload.spec().labels().entrySet()) {
+            byLabel.remove(label, workload);
+        }
         for (Link link : workload.links) {
             Selector selector = link.selector();
             selector.remove(link);

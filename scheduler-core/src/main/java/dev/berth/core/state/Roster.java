@@ -94,8 +94,10 @@ final class Roster {
             return new Edit(before, after, null, workload, null, formerNeighbours);
         }
         if (workload != null) {
-            formerNeighbours = new ArrayList<>();
-            Relations.neighbours(workload, new HashSet<>(), new HashSet<>(), formerNeighbours);
+            if (workload.isEntangled()) {
+                formerNeighbours = new ArrayList<>();
+                Relations.neighbours(workload, new HashSet<>(), new HashSet<>(), formerNeighbours);
+            }
             relations.remove(workload);
             count(workload, -1);
             nodes.dimensions().retain(workload.spec().demand(), -1);
@@ -112,7 +114,7 @@ final class Roster {
 
     private Workload define(@Nullable Workload old, WorkloadState state) {
         nodes.dimensions().retain(state.spec().demand(), 1);
-        Demand demand = new Demand(state.spec().demand(), nodes.dimensions());
+        Demand demand = nodes.dimensions().demand(state.spec().demand());
         Charge charge = ledger.chargeFor(state.spec());
         Workload workload = old != null ? old : new Workload(state, demand, charge);
         if (old != null) {

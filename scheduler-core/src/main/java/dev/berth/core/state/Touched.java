@@ -1,8 +1,9 @@
 package dev.berth.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.AbstractSet;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
@@ -13,49 +14,58 @@ import org.jspecify.annotations.Nullable;
 public final class Touched<T> extends AbstractSet<T> {
     private static final int SEARCHED = 8;
 
-    private final ArrayList<T> items = new ArrayList<>(0);
+    private @Nullable T first;
+    private @Nullable ArrayList<T> rest;
     private @Nullable Set<T> index;
+    private int size;
 
     @Override
     public boolean add(T item) {
-        if (index != null ? !index.add(item) : items.contains(item)) {
+        if (index != null ? !index.add(item) : contains(item)) {
             return false;
         }
-        items.add(item);
-        if (index == null && items.size() > SEARCHED) {
-            index = new HashSet<>(items);
+        if (size++ == 0) {
+            first = item;
+            return true;
+        }
+        rest = rest != null ? rest : new ArrayList<>(2);
+        rest.add(item);
+        if (index == null && size > SEARCHED) {
+            index = new HashSet<>(this);
         }
         return true;
     }
 
     @Override
     public boolean contains(@Nullable Object item) {
-        return index != null ? index.contains(item) : items.contains(item);
+        return index != null
+                ? index.contains(item)
+                : first != null && (first.equals(item) || (rest != null && rest.contains(item)));
     }
 
     public T get(int position) {
-        return items.get(position);
+        return position == 0 ? requireNonNull(first) : requireNonNull(rest).get(position - 1);
     }
 
     @Override
     public int size() {
-        return items.size();
+        return size;
     }
 
     @Override
     public boolean isEmpty() {
-        return items.isEmpty();
+        return size == 0;
     }
 
     @Override
     public Iterator<T> iterator() {
-        return items.isEmpty() ? Collections.emptyIterator() : new Cursor();
+        return new Cursor();
     }
 
     @Override
     public void forEach(Consumer<? super T> action) {
-        for (int i = 0; i < items.size(); i++) {
-            action.accept(items.get(i));
+        for (int i = 0; i < size; i++) {
+            action.accept(get(i));
         }
     }
 
@@ -64,12 +74,12 @@ public final class Touched<T> extends AbstractSet<T> {
 
         @Override
         public boolean hasNext() {
-            return next < items.size();
+            return next < size;
         }
 
         @Override
         public T next() {
-            return items.get(next++);
+            return get(next++);
         }
     }
 }

@@ -15,7 +15,6 @@ import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.Charge;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -30,17 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A workload as the engine works with it. */
 public final class Workload {
-    public static final Comparator<Workload> STABLE_ORDER =
-            (a, b) -> Long.compare(a.state.createdSeq(), b.state.createdSeq());
+    public static final Comparator<Workload> STABLE_ORDER = (a, b) -> Long.compare(a.createdSeq, b.createdSeq);
 
     private final List<@Nullable Instance> instances = new ArrayList<>(1);
-    private final BitSet placed = new BitSet(1);
-    private final BitSet waiting = new BitSet(1);
+    private final Numbers placed = new Numbers();
+    private final Numbers waiting = new Numbers();
     /** The numbers that a new instance may not take. */
-    private final BitSet taken = new BitSet(1);
+    private final Numbers taken = new Numbers();
 
-    private final BitSet lingering = new BitSet(0);
-    private final BitSet stopping = new BitSet(0);
+    private final Numbers lingering = new Numbers();
+    private final Numbers stopping = new Numbers();
+    private final long createdSeq;
     private WorkloadState state;
     private Demand demand;
     private Charge charge;
@@ -62,6 +61,7 @@ public final class Workload {
     boolean gone;
 
     Workload(WorkloadState state, Demand demand, Charge charge) {
+        this.createdSeq = state.createdSeq();
         this.state = state;
         this.demand = demand;
         this.charge = charge;
@@ -175,7 +175,7 @@ public final class Workload {
 
     /** The highest-numbered instance of a stage below a number. */
     public @Nullable Instance highestBelow(Stage stage, int number) {
-        return instance((stage == Stage.PLACED ? placed : waiting).previousSetBit(number - 1));
+        return instance((stage == Stage.PLACED ? placed : waiting).highestBelow(number));
     }
 
     public int placedCount() {
@@ -220,7 +220,7 @@ public final class Workload {
     }
 
     public @Nullable Instance lastStopping() {
-        return instance(stopping.length() - 1);
+        return instance(stopping.highestBelow(Integer.MAX_VALUE));
     }
 
     public int wanted() {
@@ -228,7 +228,7 @@ public final class Workload {
     }
 
     public int lowestFreeNumber() {
-        return taken.nextClearBit(0);
+        return taken.lowestAbsent();
     }
 
     /** How many instances each node has, in no order that may be relied on. Kept up only once asked for. */
@@ -339,23 +339,23 @@ public final class Workload {
     }
 
     private final class Numbered implements Iterator<Instance> {
-        private final BitSet numbers;
+        private final Numbers numbers;
         private int from;
 
-        Numbered(BitSet numbers) {
+        Numbered(Numbers numbers) {
             this.numbers = numbers;
         }
 
         @Override
         public boolean hasNext() {
-            int next = numbers.nextSetBit(from);
+            int next = numbers.lowestFrom(from);
             from = Math.max(from, next);
             return next >= 0;
         }
 
         @Override
         public Instance next() {
-            int number = numbers.nextSetBit(from);
+            int number = numbers.lowestFrom(from);
             from = number + 1;
             return requireNonNull(instances.get(number));
         }
