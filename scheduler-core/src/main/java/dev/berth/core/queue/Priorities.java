@@ -23,7 +23,10 @@ public final class Priorities {
     /** Works out again those that the changes may have touched, and adds the ones that differ to the changes. */
     public static void update(Changes changes) {
         if (changes.redefined().isEmpty()
-                || (changes.neighbours().isEmpty() && !Iterables.any(changes.redefined(), Workload::hasLentPriority))) {
+                || (changes.neighbours().isEmpty()
+                        && !Iterables.any(
+                                changes.redefined(),
+                                workload -> workload.isEntangled() || workload.hasLentPriority()))) {
             return;
         }
         Map<Workload, Integer> before = new LinkedHashMap<>();

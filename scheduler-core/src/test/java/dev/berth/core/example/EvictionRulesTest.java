@@ -4,6 +4,7 @@ import static dev.berth.core.example.Specs.amounts;
 import static dev.berth.core.example.Specs.command;
 import static dev.berth.core.example.Specs.group;
 import static dev.berth.core.example.Specs.hard;
+import static dev.berth.core.example.Specs.needs;
 import static dev.berth.core.example.Specs.node;
 import static dev.berth.core.example.Specs.service;
 import static dev.berth.core.example.Specs.times;
@@ -37,6 +38,13 @@ class EvictionRulesTest {
 
         pool.submit(service("urgent", 3).priority(2))
                 .expect("stop big/0 on a: preempted for urgent", "start urgent/0 on a: requested", "wait big: no-room");
+    }
+
+    @Test
+    void aLentPriorityStillProtectsInALaterStep() {
+        pool.submit(service("db", 4), service("web", 0).after(needs("db")).priority(9));
+
+        pool.submit(service("batch", 4).priority(5)).expect("wait batch: no-room");
     }
 
     @Test
