@@ -2,34 +2,65 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code berth dev} and {@code berth demo}, as real processes. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LocalStackTest {
+    private static Path home = Path.of("");
+    private static @Nullable BerthProcess shared;
+
+    @BeforeAll
+    static void makeHome(@TempDir Path directory) {
+        home = directory;
+    }
+
+    @AfterAll
+    static void stopSharedDev() {
+        if (shared != null) {
+            shared.close();
+        }
+    }
+
+    /** It comes first, and its last start is the one that other tests share. */
     @Test
-    void devKeepsItsDataThroughAStopAndAKill(@TempDir Path directory) throws Exception {
-        try (BerthProcess starting = dev(directory)) {
-            await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(directory.resolve(".berth/dev")));
+    @Order(1)
+    void devKeepsItsDataThroughAStopAndAKill() throws Exception {
+        try (BerthProcess starting = dev(home)) {
+            await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(home.resolve(".berth/dev")));
             starting.terminate();
             assertThat(starting.awaitExit()).isEqualTo(143);
             assertThat(starting.err()).doesNotContain("cannot");
         }
-        try (BerthProcess dev = dev(directory, "--no-scheduler")) {
+        try (BerthProcess dev = dev(home, "--no-scheduler")) {
             assertThat(clientOf(dev)
                             .apply("{nodes: [{name: a}], workloads: [{name: queued}]}", "--timeout=100ms")
                             .failure(3))
@@ -38,23 +69,58 @@ class LocalStackTest {
             assertThat(dev.awaitExit()).isEqualTo(143);
             assertThat(dev.err().lines()).containsExactly("berth: starting Kafka in .berth/dev", "berth: stopping");
         }
-        try (BerthProcess killed = dev(directory)) {
+        try (BerthProcess killed = dev(home)) {
             assertThat(clientOf(killed)
                             .apply("workloads: [{name: later}]")
                             .done()
                             .out())
                     .contains("later/0 on a");
         }
-        try (BerthProcess dev = dev(directory)) {
-            Client client = clientOf(dev);
-            assertThat(client.apply("stop: [queued, later]").done().out()).contains("queued/0 on a", "later/0 on a");
-            client.run("verify").done();
+        Client client = clientOf(sharedDev());
+        assertThat(client.apply("stop: [queued, later]").done().out()).contains("queued/0 on a", "later/0 on a");
+        client.run("verify").done();
 
-            try (BerthProcess second = dev(directory)) {
-                assertThat(second.awaitExit()).isEqualTo(3);
-                assertThat(second.err()).contains(".berth/dev is in use");
-            }
+        try (BerthProcess second = dev(home)) {
+            assertThat(second.awaitExit()).isEqualTo(3);
+            assertThat(second.err()).contains(".berth/dev is in use");
         }
+    }
+
+    @Test
+    void thePythonExamplesAskForAWorkloadAndReadItsResult() throws Exception {
+        String python = System.getProperty("berth.python", "");
+        if (python.isEmpty()) {
+            String why = "examples/python is not run, as -Dberth.python names no Python. See its README.";
+            // Maven counts a skipped test, and does not say why.
+            System.err.println(why);
+            abort(why);
+        }
+        Client client = new Client(clientOf(sharedDev()).connection(), "python");
+        client.apply("nodes: [{name: big, capacity: {cpu: 300}}]").done();
+
+        String id = run(client, python, "produce.py", "web", "--instances=601", "--cpu=0.5")
+                .strip();
+        JsonNode result = Client.parse(run(client, python, "consume.py", id)).get(0);
+
+        assertThat(result.get("part").asInt()).as("it came in several parts").isPositive();
+        assertThat(result.get("decisions").findValuesAsText("reason"))
+                .hasSize(601)
+                .containsOnly("REQUESTED", "NO_ROOM");
+        String http = Client.parse(sharedDev().out()).get(0).get("http").asText();
+        assertThat(new Api(URI.create(http).getPort(), null)
+                        .read(Api.pool("python"))
+                        .at("/used/cpu")
+                        .asDouble())
+                .isEqualTo(300);
+    }
+
+    @Test
+    void theCommandsThatTheLauncherLearnsFromAllSucceed(@TempDir Path scratch) {
+        StringWriter output = new StringWriter();
+
+        assertThat(WarmUp.run(new Terminal(InputStream.nullInputStream(), output, output, false, false), scratch))
+                .as("%s", output)
+                .isZero();
     }
 
     @ParameterizedTest
@@ -99,6 +165,31 @@ class LocalStackTest {
             assertThat(demo.out().lines()).allMatch(line -> line.length() <= 80);
             assertThat(directory.resolve("tmp")).isEmptyDirectory();
         }
+    }
+
+    private static String run(Client client, String python, String... arguments) throws Exception {
+        Path output = home.resolve("python.txt");
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(python, "-B"), Stream.of(arguments))
+                        .toList())
+                .directory(new File("../examples/python"))
+                .redirectOutput(output.toFile())
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().putAll(client.variables());
+        Process process = builder.start();
+        try {
+            assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(process.exitValue()).isZero();
+            return Files.readString(output);
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private static BerthProcess sharedDev() throws IOException {
+        if (shared == null) {
+            shared = dev(home);
+        }
+        return shared;
     }
 
     private static BerthProcess dev(Path directory, String... options) throws IOException {
