@@ -15,7 +15,9 @@ import dev.berth.replay.journal.JournalException;
 import dev.berth.streams.SchedulerException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import picocli.CommandLine;
@@ -57,7 +59,8 @@ public final class Berth {
             VerifyCommand.class,
             ExportCommand.class,
             DeadLettersCommand.class,
-            RebuildCommand.class);
+            RebuildCommand.class,
+            CompletionCommand.class);
 
     private final Terminal terminal;
 
@@ -67,11 +70,20 @@ public final class Berth {
             description = "Show this help.")
     boolean help;
 
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
     private Berth(Terminal terminal) {
         this.terminal = terminal;
     }
 
     public static void main(String[] args) {
+        // Picocli would open every jar in search of Groovy, and load JDBC for converters that no option uses.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.exit(run(Terminal.system(), args));
     }
 
@@ -79,12 +91,12 @@ public final class Berth {
     static int run(Terminal terminal, String... args) {
         PrintWriter usage = terminal.usageWriter();
         String[] words = withHelpAsOption(args);
-        CommandLine line = commandLine(terminal, List.of(words))
+        CommandLine line = commandLine(terminal, List.of(words)::contains)
                 .setOut(usage)
                 .setErr(usage)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((e, given) -> fail(terminal, ExitCode.USAGE, misuse(e)))
-                .setExecutionExceptionHandler((e, command, parsed) -> fail(terminal, e));
+                .setParameterExceptionHandler(new Complaints(terminal))
+                .setExecutionExceptionHandler(new Complaints(terminal));
         int code;
         try {
             code = line.execute(words);
@@ -103,11 +115,15 @@ public final class Berth {
     }
 
     /** Reflecting on a command is much of the start-up time, so all but the chosen one get only a name and a header. */
-    private static CommandLine commandLine(Terminal terminal, List<String> words) {
+    static CommandLine commandLine(Terminal terminal, Predicate<String> chosen) {
         CommandLine line = new CommandLine(new Berth(terminal));
+        line.getCommandSpec()
+                .version("berth "
+                        + Objects.requireNonNullElse(
+                                Berth.class.getPackage().getImplementationVersion(), "(not packaged)"));
         for (Class<? extends Subcommand> type : COMMANDS) {
             Command command = requireNonNull(type.getAnnotation(Command.class));
-            if (words.contains(command.name())) {
+            if (chosen.test(command.name())) {
                 line.addSubcommand(type);
             } else {
                 CommandLine.Model.CommandSpec listed = CommandLine.Model.CommandSpec.create();
@@ -123,6 +139,20 @@ public final class Berth {
         return args.length == 0 || args[0].equals("help")
                 ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
                 : args;
+    }
+
+    /** Lambdas would keep picocli's interfaces out of the class data, and Java would open every jar to find them. */
+    private record Complaints(Terminal terminal)
+            implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
+        @Override
+        public int handleParseException(ParameterException e, String[] args) {
+            return fail(terminal, ExitCode.USAGE, misuse(e));
+        }
+
+        @Override
+        public int handleExecutionException(Exception e, CommandLine command, CommandLine.ParseResult parsed) {
+            return fail(terminal, e);
+        }
     }
 
     private static String misuse(ParameterException e) {

@@ -56,9 +56,8 @@ final class SchedulerCommand extends Subcommand {
             description = "Holds the token that callers must present. Or put the token in " + TOKEN_VARIABLE + ".")
     private @Nullable Path tokenFile;
 
-    // Taken so that one set of connection flags suits every command.
-    @Option(names = "--pool", hidden = true)
-    private @Nullable String pool;
+    @Mixin
+    private IgnoredPoolOption pool = new IgnoredPoolOption();
 
     @Mixin
     private ConnectionOptions options = new ConnectionOptions();
@@ -71,9 +70,7 @@ final class SchedulerCommand extends Subcommand {
         log.turnOn();
         HttpSettings listening = new HttpSettings(httpHost, httpPort, token());
         Connection connection = options.connection();
-        if (pool != null) {
-            terminal.note("berth: --pool has no effect here, since a scheduler serves every pool.");
-        }
+        pool.noteIfGiven(terminal, "a scheduler serves every pool");
         Brokers.check(connection);
         terminal.note("berth: starting the scheduler on Kafka at " + connection.bootstrapServers());
         Lifetime.of(lifetime -> {

@@ -73,7 +73,11 @@ final class StepRoute implements Handler {
                     .orElseGet(() -> submit(pool, ((Step.Valid) step.body()).request()));
             Replies.json(
                     call,
-                    outcome.refusal() == null ? HttpStatus.OK : HttpStatus.UNPROCESSABLE_CONTENT,
+                    switch (outcome.verdict()) {
+                        case ACCEPTED -> HttpStatus.OK;
+                        case REFUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
+                        case FAILED -> HttpStatus.INTERNAL_SERVER_ERROR;
+                    },
                     StepReport.applied(step, outcome));
         } finally {
             turns.release();

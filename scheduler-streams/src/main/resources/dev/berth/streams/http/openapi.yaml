@@ -35,8 +35,13 @@ paths:
           description: Accepted, and committed to the journal.
           content: {application/json: {schema: {$ref: '#/components/schemas/StepResult'}}}
         '422':
-          description: Not accepted. The cause is in refused, or in fault.
+          description: Refused, so nothing changed. The cause is in refused.
           content: {application/json: {schema: {$ref: '#/components/schemas/StepResult'}}}
+        '500':
+          description: A fault in Berth. If the step reached its pool, fault says how much of it stands.
+          content:
+            application/json:
+              schema: {oneOf: [{$ref: '#/components/schemas/StepResult'}, {$ref: '#/components/schemas/Error'}]}
         default: {$ref: '#/components/responses/Error'}
   /v1/pools:
     get:
