@@ -42,7 +42,8 @@ class ConnectedCommandsTest {
 
     @BeforeAll
     void startScheduler(TestKafka kafka, @TempDir Path state) throws InterruptedException {
-        connection = Connection.to(kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix());
+        connection = Connection.of(
+                kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix(), Map.of("berth.partitions", "2"));
         scheduler = SchedulerService.start(new SchedulerSettings(connection, state, 0));
         assertThat(scheduler.awaitReady()).isTrue();
     }

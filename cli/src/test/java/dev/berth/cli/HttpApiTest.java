@@ -137,9 +137,7 @@ class HttpApiTest {
     @Test
     void eitherSchedulerSaysOfEitherPoolWhatTheCommandsDo() throws Exception {
         for (String pool : BUSY_POOLS) {
-            for (Api api : List.of(one, two)) {
-                agreesWithTheJournal(api, pool);
-            }
+            agreesWithTheJournal(pool, List.of(one, two));
         }
     }
 
@@ -248,11 +246,11 @@ class HttpApiTest {
 
         for (String pool : BUSY_POOLS) {
             soon(() -> two.read(Api.pool(pool)));
-            agreesWithTheJournal(two, pool);
+            agreesWithTheJournal(pool, List.of(two));
         }
     }
 
-    private void agreesWithTheJournal(Api api, String pool) throws Exception {
+    private void agreesWithTheJournal(String pool, List<Api> apis) throws Exception {
         Client client = new Client(connection, pool);
         JsonNode status = client.run("status", "--json").done().json().get(0);
         JsonNode groups = client.run("groups", "--json").done().json().get(0);
@@ -262,18 +260,23 @@ class HttpApiTest {
                 .toList();
         String path = Api.pool(pool);
 
-        soon(() -> {
-            JsonNode summary = api.read(path);
-            Stream.of("pool", "seq", "time", "paused", "limit", "used", "hold")
-                    .forEach(field -> assertThat(summary.get(field)).as(field).isEqualTo(status.get(field)));
-            assertThat(api.read(path + "/nodes").get("nodes")).isEqualTo(status.get("nodes"));
-            assertThat(api.read(path + "/workloads").get("workloads")).containsExactlyInAnyOrderElementsOf(workloads);
-            assertThat(api.read(path + "/groups").get("groups"))
-                    .containsExactlyElementsOf(groups.get("groups")
-                            .valueStream()
-                            .sorted(Comparator.comparing(it -> it.get("name").asText()))
-                            .toList());
-        });
+        for (Api api : apis) {
+            soon(() -> {
+                JsonNode summary = api.read(path);
+                Stream.of("pool", "seq", "time", "paused", "limit", "used", "hold")
+                        .forEach(field ->
+                                assertThat(summary.get(field)).as(field).isEqualTo(status.get(field)));
+                assertThat(api.read(path + "/nodes").get("nodes")).isEqualTo(status.get("nodes"));
+                assertThat(api.read(path + "/workloads").get("workloads"))
+                        .containsExactlyInAnyOrderElementsOf(workloads);
+                assertThat(api.read(path + "/groups").get("groups"))
+                        .containsExactlyElementsOf(groups.get("groups")
+                                .valueStream()
+                                .sorted(Comparator.comparing(
+                                        it -> it.get("name").asText()))
+                                .toList());
+            });
+        }
     }
 
     private Api start(Path state) {

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,36 +54,63 @@ class LocalStackTest {
     /** It comes first, and its last start is the one that other tests share. */
     @Test
     @Order(1)
-    void devKeepsItsDataThroughAStopAndAKill() throws Exception {
+    void devDecidesWhatWasQueuedBeforeItWasKilled() throws Exception {
         try (BerthProcess starting = dev(home)) {
             await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(home.resolve(".berth/dev")));
             starting.terminate();
             assertThat(starting.awaitExit()).isEqualTo(143);
             assertThat(starting.err()).doesNotContain("cannot");
         }
-        try (BerthProcess dev = dev(home, "--no-scheduler")) {
-            assertThat(clientOf(dev)
+        try (BerthProcess killed = dev(home, "--no-scheduler")) {
+            assertThat(clientOf(killed)
                             .apply("{nodes: [{name: a}], workloads: [{name: queued}]}", "--timeout=100ms")
                             .failure(3))
                     .contains("stays queued");
-            dev.terminate();
-            assertThat(dev.awaitExit()).isEqualTo(143);
-            assertThat(dev.err().lines()).containsExactly("berth: starting Kafka in .berth/dev", "berth: stopping");
         }
-        try (BerthProcess killed = dev(home)) {
+        Client client = clientOf(sharedDev());
+
+        try (BerthProcess second = dev(home)) {
+            assertThat(client.apply("stop: [queued]").done().out()).contains("queued/0 on a");
+            client.run("verify").done();
+            assertThat(second.awaitExit()).isEqualTo(3);
+            assertThat(second.err()).contains(".berth/dev is in use");
+        }
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void devStopsQuietlyAtSigterm() throws Exception {
+        BerthProcess dev = sharedDev();
+        dev.awaitOut("ready");
+
+        dev.terminate();
+
+        assertThat(dev.awaitExit()).isEqualTo(143);
+        assertThat(dev.err().lines().filter(line -> !line.contains(" INFO ")))
+                .containsExactly("berth: starting Kafka in .berth/dev", "berth: stopping");
+    }
+
+    @Test
+    @Tag("long")
+    void devKeepsItsPoolsThroughAStopAndAKill(@TempDir Path directory) throws Exception {
+        try (BerthProcess stopped = dev(directory)) {
+            clientOf(stopped)
+                    .apply("{nodes: [{name: a}], workloads: [{name: first}]}")
+                    .done();
+            stopped.terminate();
+            assertThat(stopped.awaitExit()).isEqualTo(143);
+        }
+        try (BerthProcess killed = dev(directory)) {
             assertThat(clientOf(killed)
                             .apply("workloads: [{name: later}]")
                             .done()
                             .out())
                     .contains("later/0 on a");
         }
-        Client client = clientOf(sharedDev());
-        assertThat(client.apply("stop: [queued, later]").done().out()).contains("queued/0 on a", "later/0 on a");
-        client.run("verify").done();
-
-        try (BerthProcess second = dev(home)) {
-            assertThat(second.awaitExit()).isEqualTo(3);
-            assertThat(second.err()).contains(".berth/dev is in use");
+        try (BerthProcess dev = dev(directory)) {
+            Client client = clientOf(dev);
+            assertThat(client.apply("stop: [first, later]").done().out()).contains("first/0 on a", "later/0 on a");
+            client.run("verify").done();
         }
     }
 
