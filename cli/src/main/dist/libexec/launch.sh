@@ -32,6 +32,7 @@ name_class_data() {
 # Saves the classes that a short command needs in a form that Java maps instead of loading. $1 has the jars.
 # The claim stays behind after a failure, so that it is not tried at every command.
 make_class_data() (
+    exec </dev/null >/dev/null 2>&1
     umask 077
     claim=$class_data.making
     mkdir -p "${claim%/*}" || exit 0
@@ -46,12 +47,12 @@ make_class_data() (
     # Half a file would crash Java, so it gets its name only when it is whole.
     sync "$claim/data" || :
     mv "$claim/data" "$class_data" && rm -rf "$claim"
-) </dev/null >/dev/null 2>&1
+)
 
 # Whether the command reads only small files, and so ends before the optimizing compiler would pay off.
 # Kafka and standard input may have any amount.
 has_little_to_read() {
-    case " $* " in *" - "*) return 1 ;; " simulate "* | *" --journal"[\ =]*) ;; *) return 1 ;; esac
+    case " $* " in *" - "*) return 1 ;; " simulate "* | " import "* | *" --journal"[\ =]*) ;; *) return 1 ;; esac
     bytes=0
     for word in "$@"; do
         word=${word#--*=}
@@ -76,9 +77,10 @@ launch() {
         scheduler) collector='' tuning='' lasting=yes ;;
         # These wait more than they compute. In dev, optimizing the broker costs as much as a large import does.
         dev | demo | agent | ingest | watch) tuning=$brief lasting=yes ;;
-        simulate | verify | why | history | status | groups | diff | what-if | report | export)
+        simulate | import | verify | why | history | status | groups | diff | what-if | report | export)
             if has_little_to_read "$@"; then tuning=$brief; fi ;;
         minimize | rebuild) ;;
+        apply) case " $* " in *" --dry-run"*) ;; *) tuning=$brief ;; esac ;;
         *) tuning=$brief ;;
     esac
     # The JVM refuses to start with two collectors.
@@ -92,11 +94,12 @@ launch() {
     shared=
     if [ -n "$cache" ]; then
         name_class_data "$jars" "$cache"
-        # It is code, so another user's is not run, as after sudo -E.
+        # It is code, so another user's is not run.
         if [ -O "$class_data" ]; then
             shared=-XX:SharedArchiveFile=$class_data
         elif [ -z "$lasting" ]; then
-            make_class_data "$jars" </dev/null >/dev/null 2>&1 &
+            # The caller may be waiting for the end of the output, so no shell that stays behind may hold it.
+            (exec >/dev/null 2>&1 && make_class_data "$jars") &
         fi
     fi
 

@@ -26,7 +26,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -103,6 +108,23 @@ class HttpApiTest {
             assertThat(answer.deepCopy().remove(place)).isEqualTo(((ObjectNode) simulated.get(i)).remove(place));
         }
         assertThat(one.submit("same", steps.get(1)).at("/warnings/0").asText()).contains("already applied");
+    }
+
+    @Test
+    void stepsThatComeAtOnceEachGetTheirOwnResult() throws Exception {
+        one.submit("crowd", "nodes: [{name: a}]");
+        List<Callable<JsonNode>> calls = IntStream.range(0, 40)
+                .<Callable<JsonNode>>mapToObj(n -> () -> one.submit("crowd", "workloads: [{name: w" + n + "}]"))
+                .toList();
+        ExecutorService callers = Executors.newFixedThreadPool(12);
+        try {
+            List<Future<JsonNode>> results = callers.invokeAll(calls);
+            for (int n = 0; n < calls.size(); n++) {
+                assertThat(results.get(n).get().findValuesAsText("workload")).containsExactly("w" + n);
+            }
+        } finally {
+            callers.shutdown();
+        }
     }
 
     @Test

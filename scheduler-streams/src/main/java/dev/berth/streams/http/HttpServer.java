@@ -24,11 +24,13 @@ public final class HttpServer implements AutoCloseable {
             + " style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     private final HttpSettings settings;
+    private final Submitters submitters;
     private final Javalin server;
 
     /** @throws io.javalin.util.JavalinException if it cannot listen */
     public HttpServer(HttpSettings settings, Connection connection, Scheduler scheduler, Monitor monitor) {
         this.settings = settings;
+        submitters = new Submitters(connection);
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -42,7 +44,7 @@ public final class HttpServer implements AutoCloseable {
             probe(routes, "/health", "ok", scheduler::whyUnhealthy);
             probe(routes, "/ready", "ready", scheduler::whyNotReady);
             routes.get("/metrics", new MetricsRoute(scheduler, monitor));
-            routes.post("/v1/steps", new StepRoute(connection));
+            routes.post("/v1/steps", new StepRoute(submitters));
             new PoolRoutes(scheduler, monitor, new Peers(settings.token())).addTo(routes);
             Pages.addTo(routes);
             explainFailures(routes);
@@ -61,7 +63,9 @@ public final class HttpServer implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop();
+        try (submitters) {
+            server.stop();
+        }
     }
 
     /** It goes by the route that was matched, so that no other spelling of a path gets round it. */

@@ -1,12 +1,10 @@
 package dev.berth.streams.http;
 
-import dev.berth.client.live.Submitter;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.LiveSteps;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.steps.StepFiles;
-import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.Names;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Limits;
@@ -18,10 +16,8 @@ import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -34,16 +30,15 @@ final class StepRoute implements Handler {
             Pattern.compile("(?i)(application/(json|yaml|x-yaml)|text/yaml)\\s*(;.*)?");
 
     private static final Pattern QUERY = Pattern.compile("(pool=(?:[^&%]|%\\p{XDigit}{2})*+)?");
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int AT_ONCE = 8;
     private static final int MOST_QUEUED = 64;
 
-    private final Connection connection;
+    private final Submitters submitters;
     /** Bounds the heap that bodies take. */
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    StepRoute(Connection connection) {
-        this.connection = connection;
+    StepRoute(Submitters submitters) {
+        this.submitters = submitters;
     }
 
     @Override
@@ -62,7 +57,8 @@ final class StepRoute implements Handler {
         if (call.req().getContentLengthLong() > Limits.REQUEST_BYTES) {
             throw tooLarge();
         }
-        if (turns.getQueueLength() >= MOST_QUEUED || !turns.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+        if (turns.getQueueLength() >= MOST_QUEUED
+                || !turns.tryAcquire(Submitters.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             throw Problem.passing("Too many steps are under way, so this one was not sent");
         }
         try {
@@ -133,13 +129,12 @@ final class StepRoute implements Handler {
 
     private Outcome submit(String pool, Request request) {
         String retry = " It is safe to send it again with the id " + request.id() + ".";
-        try (Submitter submitter = new Submitter(connection, Set.of(pool), PATIENCE)) {
-            submitter.send(pool, request);
-            return submitter
-                    .next(() -> {})
+        try {
+            return submitters
+                    .submit(pool, request)
                     .orElseThrow(() -> new Problem(
                             HttpStatus.GATEWAY_TIMEOUT,
-                            "No scheduler answered for " + PATIENCE.toSeconds()
+                            "No scheduler answered for " + Submitters.PATIENCE.toSeconds()
                                     + "s. The step stays queued, and will still be decided." + retry));
         } catch (UnavailableException e) {
             throw new Problem(HttpStatus.BAD_GATEWAY, e.getMessage() + " The step may still be decided." + retry);
