@@ -23,6 +23,7 @@ final class Fleet {
     static final int RUNNING = NODES * RUNNING_A_NODE;
 
     private static final int RACK_SIZE = 25;
+private static final String NODE = "node-";
 
     private Fleet() {}
 
@@ -44,7 +45,15 @@ final class Fleet {
         return new Amounts(ImmutableSortedMap.of("cpu", values[0], "disk", values[1], "memory", values[2]));
     }
 
-    static Request strategy(Strategy strategy) {
+    static String nameOf(int node) {
+return NODE + node;
+}
+
+static int numberOf(String node) {
+return Integer.parseInt(node.substring(NODE.length()));
+}
+
+static Request strategy(Strategy strategy) {
         return Request.withId("strategy")
                 .policy(new PolicyChange(
                         Set.of(PolicyChange.Key.STRATEGY),
@@ -67,7 +76,7 @@ final class Fleet {
     private static NodeChange node(int number, Variety variety) {
         Map<String, String> labels = Map.of("rack", "r" + number / RACK_SIZE, "disk", number % 4 == 0 ? "hdd" : "ssd");
         return new NodeChange(
-                "node-" + number,
+                nameOf(number),
                 Patch.setting(amounts(variety.capacity(number)).thousandths()),
                 Patch.none(),
                 Patch.none(),

@@ -1,5 +1,7 @@
 package dev.berth.benchmarks;
 
+import java.util.function.Consumer;
+import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
@@ -53,15 +55,17 @@ public class PlacementBenchmark {
         private final Deque<long[]> demands = new ArrayDeque<>();
         private BareLoop loop = new BareLoop(0, Variety.FLAVORS, Strategy.SPREAD);
 
+        /** It begins with the engine's placements, as filling a large pool by itself would take minutes. */
         @Setup
         public void fill(PlacementBenchmark pool) {
             loop = new BareLoop(pool.nodes, pool.variety, pool.strategy);
-            while (running.size() < pool.nodes * Fleet.RUNNING_A_NODE) {
-                arrive(pool);
-            }
+            new Busy().fill(pool, start -> {
+                running.add(Fleet.numberOf(start.node()));
+                demands.add(Longs.toArray(start.demand().thousandths().values()));
+                loop.add(running.getLast(), demands.getLast(), -1);
+            });
         }
 
-        @CanIgnoreReturnValue
         private int arrive(PlacementBenchmark pool) {
             long[] demand = pool.variety.demand(pool.random);
             demands.add(demand);
@@ -78,14 +82,17 @@ public class PlacementBenchmark {
 
         @Setup
         public void fill(PlacementBenchmark pool) {
-            engine.decide(Fleet.strategy(pool.strategy), 0);
+fill(pool, start -> {});
+}
+
+private void fill(PlacementBenchmark pool, Consumer<Decision.Start> placed) {
+engine.decide(Fleet.strategy(pool.strategy), 0);
             engine.decide(Fleet.nodes(pool.nodes, pool.variety), 0);
             while (running.size() < pool.nodes * Fleet.RUNNING_A_NODE) {
-                arrive(pool, List.of());
+                placed.accept(arrive(pool, List.of()));
             }
         }
 
-        @CanIgnoreReturnValue
         private Decision.Start arrive(PlacementBenchmark pool, List<String> leaving) {
             WorkloadSpec spec = WorkloadSpec.named("w" + arrivals)
                     .demand(Fleet.amounts(pool.variety.demand(pool.random)))
@@ -105,7 +112,8 @@ public class PlacementBenchmark {
     }
 
     @Benchmark
-    public int bareLoop(Bare bare) {
+@Warmup(iterations = 2, time = 1)
+public int bareLoop(Bare bare) {
         bare.loop.add(bare.running.remove(), bare.demands.remove(), 1);
         return bare.arrive(this);
     }

@@ -105,7 +105,7 @@ public final class ScaleBenchmark {
     }
 
     private static Request fence(int node) {
-        return Request.withId("fence").fenced(List.of("node-" + node)).build();
+        return Request.withId("fence").fenced(List.of(Fleet.nameOf(node))).build();
     }
 
     private static double medianMillis(Engine engine, IntFunction<Request> request) {
