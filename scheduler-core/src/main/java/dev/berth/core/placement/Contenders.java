@@ -12,7 +12,8 @@ import java.util.function.IntPredicate;
  * and those that could come first or second. Scoring just these gives exactly what scoring all would.
  */
 final class Contenders {
-    private final int axes;
+    private final NodeIndex index;
+private final int axes;
     private final double[] least;
     private final double[] factors;
     private final IntPredicate isCandidate;
@@ -24,23 +25,26 @@ final class Contenders {
     private double highest = Double.NEGATIVE_INFINITY;
     private double second = Double.NEGATIVE_INFINITY;
 
-    Contenders(List<Gauge> gauges, Demand demand, IntPredicate isCandidate, NodeList found) {
-        this.axes = gauges.size();
+    Contenders(NodeIndex index, Demand demand, IntPredicate isCandidate, NodeList found) {
+List<Gauge> gauges = index.gauges();
+this.index = index;
+this.axes = gauges.size() + 1;
         this.least = new double[axes];
         this.factors = new double[axes];
         this.isCandidate = isCandidate;
         this.found = found;
-        for (int axis = 0; axis < axes; axis++) {
-            least[axis] = gauges.get(axis).leastFor(demand);
+        for (int axis = 0; axis < gauges.size(); axis++) {
+least[axis] = gauges.get(axis).leastFor(demand);
         }
     }
 
     /** False if it gave up, having asked of this many nodes whether they are candidates: then a plain sweep is quicker. */
-    boolean collect(Cell root, List<Weigher> weighers, int questions) {
+    boolean collect(List<Weigher> weighers, int questions) {
+Cell root = index.root();
         questionsLeft = questions;
         found.clear();
-        int[] largestOfAxis = new int[axes];
-        for (int axis = 0; axis < axes; axis++) {
+        int[] largestOfAxis = new int[weighers.size()];
+for (int axis = 0; axis < weighers.size(); axis++) {
             largest = -1;
             seekLargest(root, axis);
             if (largest < 0) {
@@ -55,14 +59,26 @@ final class Contenders {
             // The estimates round differently than the scores do, so the margin is generous.
             margin += Math.abs(multiplier) * 1e-12;
         }
-        seekLeaders(root);
+        double[] whole = factors.clone();
+shiftToAim();
+seekLeaders(root);
+index.aimAt(whole);
         for (int slot : largestOfAxis) {
             found.addIfAbsent(slot);
         }
         return questionsLeft > 0;
     }
 
-    private void seekLargest(Cell cell, int axis) {
+    /** Leaves each estimate as it is, with as much of it as possible on the last axis. */
+private void shiftToAim() {
+double times = index.timesAimIn(factors);
+for (int axis = 0; axis < axes - 1; axis++) {
+factors[axis] -= times * index.aim(axis);
+}
+factors[axes - 1] = times;
+}
+
+private void seekLargest(Cell cell, int axis) {
         if (cell.bounds[axes + axis] <= largest || !mayHaveRoom(cell.bounds, axes) || questionsLeft <= 0) {
             return;
         }
@@ -89,11 +105,11 @@ final class Contenders {
         }
     }
 
-    private void tryAsLargest(Cell leaf, int index, double value) {
-        int rank = mayHaveRoom(leaf.values, index * axes) ? nextCandidate(leaf.peers[index], 0) : -1;
+    private void tryAsLargest(Cell leaf, int at, double value) {
+        int rank = mayHaveRoom(leaf.values, at * axes) ? nextCandidate(leaf.peers[at], 0) : -1;
         if (rank >= 0) {
             largest = value;
-            largestAt = leaf.peers[index].slot(rank);
+            largestAt = leaf.peers[at].slot(rank);
         }
     }
 

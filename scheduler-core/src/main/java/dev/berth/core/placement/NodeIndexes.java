@@ -34,8 +34,8 @@ final class NodeIndexes {
         NodeIndex index = searched ? indexFor(weighers) : null;
         searched = true;
         return index != null
-                && new Contenders(index.gauges(), demand, isCandidate, into)
-                        .collect(index.root(), weighers, FEWEST_QUESTIONS + nodes.slots() / SWEPT_A_QUESTION);
+                && new Contenders(index, demand, isCandidate, into)
+                        .collect(weighers, FEWEST_QUESTIONS + nodes.slots() / SWEPT_A_QUESTION);
     }
 
     private @Nullable NodeIndex indexFor(List<Weigher> weighers) {
