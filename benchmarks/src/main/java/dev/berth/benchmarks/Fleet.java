@@ -23,7 +23,7 @@ final class Fleet {
     static final int RUNNING = NODES * RUNNING_A_NODE;
 
     private static final int RACK_SIZE = 25;
-private static final String NODE = "node-";
+    private static final String NODE = "node-";
 
     private Fleet() {}
 
@@ -46,14 +46,14 @@ private static final String NODE = "node-";
     }
 
     static String nameOf(int node) {
-return NODE + node;
-}
+        return NODE + node;
+    }
 
-static int numberOf(String node) {
-return Integer.parseInt(node.substring(NODE.length()));
-}
+    static int numberOf(String node) {
+        return Integer.parseInt(node.substring(NODE.length()));
+    }
 
-static Request strategy(Strategy strategy) {
+    static Request strategy(Strategy strategy) {
         return Request.withId("strategy")
                 .policy(new PolicyChange(
                         Set.of(PolicyChange.Key.STRATEGY),

@@ -1,8 +1,6 @@
 package dev.berth.benchmarks;
 
-import java.util.function.Consumer;
 import com.google.common.primitives.Longs;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -15,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -82,11 +81,11 @@ public class PlacementBenchmark {
 
         @Setup
         public void fill(PlacementBenchmark pool) {
-fill(pool, start -> {});
-}
+            fill(pool, start -> {});
+        }
 
-private void fill(PlacementBenchmark pool, Consumer<Decision.Start> placed) {
-engine.decide(Fleet.strategy(pool.strategy), 0);
+        private void fill(PlacementBenchmark pool, Consumer<Decision.Start> placed) {
+            engine.decide(Fleet.strategy(pool.strategy), 0);
             engine.decide(Fleet.nodes(pool.nodes, pool.variety), 0);
             while (running.size() < pool.nodes * Fleet.RUNNING_A_NODE) {
                 placed.accept(arrive(pool, List.of()));
@@ -112,8 +111,8 @@ engine.decide(Fleet.strategy(pool.strategy), 0);
     }
 
     @Benchmark
-@Warmup(iterations = 2, time = 1)
-public int bareLoop(Bare bare) {
+    @Warmup(iterations = 2, time = 1)
+    public int bareLoop(Bare bare) {
         bare.loop.add(bare.running.remove(), bare.demands.remove(), 1);
         return bare.arrive(this);
     }

@@ -13,7 +13,7 @@ import java.util.function.IntPredicate;
  */
 final class Contenders {
     private final NodeIndex index;
-private final int axes;
+    private final int axes;
     private final double[] least;
     private final double[] factors;
     private final IntPredicate isCandidate;
@@ -26,25 +26,25 @@ private final int axes;
     private double second = Double.NEGATIVE_INFINITY;
 
     Contenders(NodeIndex index, Demand demand, IntPredicate isCandidate, NodeList found) {
-List<Gauge> gauges = index.gauges();
-this.index = index;
-this.axes = gauges.size() + 1;
+        List<Gauge> gauges = index.gauges();
+        this.index = index;
+        this.axes = gauges.size() + 1;
         this.least = new double[axes];
         this.factors = new double[axes];
         this.isCandidate = isCandidate;
         this.found = found;
         for (int axis = 0; axis < gauges.size(); axis++) {
-least[axis] = gauges.get(axis).leastFor(demand);
+            least[axis] = gauges.get(axis).leastFor(demand);
         }
     }
 
     /** False if it gave up, having asked of this many nodes whether they are candidates: then a plain sweep is quicker. */
     boolean collect(List<Weigher> weighers, int questions) {
-Cell root = index.root();
+        Cell root = index.root();
         questionsLeft = questions;
         found.clear();
         int[] largestOfAxis = new int[weighers.size()];
-for (int axis = 0; axis < weighers.size(); axis++) {
+        for (int axis = 0; axis < weighers.size(); axis++) {
             largest = -1;
             seekLargest(root, axis);
             if (largest < 0) {
@@ -60,9 +60,9 @@ for (int axis = 0; axis < weighers.size(); axis++) {
             margin += Math.abs(multiplier) * 1e-12;
         }
         double[] whole = factors.clone();
-shiftToAim();
-seekLeaders(root);
-index.aimAt(whole);
+        shiftToAim();
+        seekLeaders(root);
+        index.aimAt(whole);
         for (int slot : largestOfAxis) {
             found.addIfAbsent(slot);
         }
@@ -70,15 +70,15 @@ index.aimAt(whole);
     }
 
     /** Leaves each estimate as it is, with as much of it as possible on the last axis. */
-private void shiftToAim() {
-double times = index.timesAimIn(factors);
-for (int axis = 0; axis < axes - 1; axis++) {
-factors[axis] -= times * index.aim(axis);
-}
-factors[axes - 1] = times;
-}
+    private void shiftToAim() {
+        double times = index.timesAimIn(factors);
+        for (int axis = 0; axis < axes - 1; axis++) {
+            factors[axis] -= times * index.aim(axis);
+        }
+        factors[axes - 1] = times;
+    }
 
-private void seekLargest(Cell cell, int axis) {
+    private void seekLargest(Cell cell, int axis) {
         if (cell.bounds[axes + axis] <= largest || !mayHaveRoom(cell.bounds, axes) || questionsLeft <= 0) {
             return;
         }

@@ -16,30 +16,30 @@ import org.jspecify.annotations.Nullable;
  * score under a recent search's factors, its <i>aim</i>, which bounds the score under similar factors tightly.
  */
 final class NodeIndex {
-private static final double AIM_TOLERANCE = 1.3;
+    private static final double AIM_TOLERANCE = 1.3;
 
-/** A new aim means filing every node again, so it waits for this many changes a node. */
-private static final int CHANGES_AN_AIM = 16;
+    /** A new aim means filing every node again, so it waits for this many changes a node. */
+    private static final int CHANGES_AN_AIM = 16;
 
     private final NodeTable nodes;
     private final List<Gauge> gauges;
-    
+
     private final double[] point;
     private final NodeList taken = new NodeList();
     private final IntConsumer takeOut = this::takeOut;
     private @Nullable Peers[] peersOf = {};
     private Cell root;
-private double[] aim;
-private long mayAimAt;
-private long position = -1;
-private long usedAt;
+    private double[] aim;
+    private long mayAimAt;
+    private long position = -1;
+    private long usedAt;
 
     NodeIndex(NodeTable nodes, List<Gauge> gauges) {
         this.nodes = nodes;
         this.gauges = gauges;
         this.point = new double[gauges.size() + 1];
-this.root = new Cell(point.length);
-this.aim = new double[gauges.size()];
+        this.root = new Cell(point.length);
+        this.aim = new double[gauges.size()];
     }
 
     List<Gauge> gauges() {
@@ -47,41 +47,46 @@ this.aim = new double[gauges.size()];
     }
 
     /** The most times that the aim fits into the factors. 0 unless all are positive. */
-double timesAimIn(double[] factors) {
-double times = Double.POSITIVE_INFINITY;
-for (int axis = 0; axis < aim.length; axis++) {
-times = Math.min(times, aim[axis] > 0 && factors[axis] > 0 ? factors[axis] / aim[axis] : 0);
-}
-return Double.isFinite(times) ? times : 0;
-}
+    double timesAimIn(double[] factors) {
+        double times = Double.POSITIVE_INFINITY;
+        for (int axis = 0; axis < aim.length; axis++) {
+            times = Math.min(times, aim[axis] > 0 && factors[axis] > 0 ? factors[axis] / aim[axis] : 0);
+        }
+        return isModest(times) ? times : 0;
+    }
 
-double aim(int axis) {
-return aim[axis];
-}
+    /** Positive, and far from where a product would overflow or lose its digits. */
+    private static boolean isModest(double factor) {
+        return factor > 1e-50 && factor < 1e50;
+    }
 
-/** Takes the factors as its aim, if they are far from it and that is worth the cost. */
-void aimAt(double[] factors) {
-if (position < mayAimAt) {
-return;
-}
-double times = timesAimIn(factors);
-boolean far = false;
-for (int axis = 0; axis < aim.length; axis++) {
-if (factors[axis] <= 0) {
-return;
-}
-far |= factors[axis] > AIM_TOLERANCE * times * aim[axis];
-}
-if (far) {
-aim = Arrays.copyOf(factors, aim.length);
-mayAimAt = position + (long) CHANGES_AN_AIM * nodes.slots();
-root = new Cell(point.length);
-Arrays.fill(peersOf, null);
-position = -1;
-}
-}
+    double aim(int axis) {
+        return aim[axis];
+    }
 
-/** How many changes of nodes there have been since it was last used. */
+    /** Takes the factors as its aim, if they are far from it and that is worth the cost. */
+    void aimAt(double[] factors) {
+        if (position < mayAimAt) {
+            return;
+        }
+        double times = timesAimIn(factors);
+        boolean far = false;
+        for (int axis = 0; axis < aim.length; axis++) {
+            if (!isModest(factors[axis])) {
+                return;
+            }
+            far |= factors[axis] > AIM_TOLERANCE * times * aim[axis];
+        }
+        if (far) {
+            aim = Arrays.copyOf(factors, aim.length);
+            mayAimAt = position + (long) CHANGES_AN_AIM * nodes.slots();
+            root = new Cell(point.length);
+            Arrays.fill(peersOf, null);
+            position = -1;
+        }
+    }
+
+    /** How many changes of nodes there have been since it was last used. */
     long idleFor() {
         return nodes.changed().position() - usedAt;
     }
@@ -95,7 +100,7 @@ position = -1;
         taken.clear();
         nodes.changed().since(position, nodes.slots(), takeOut);
         position = nodes.changed().position();
-usedAt = position;
+        usedAt = position;
         for (int i = 0; i < taken.size(); i++) {
             putIn(taken.get(i));
         }
@@ -117,11 +122,11 @@ usedAt = position;
     private void putIn(int slot) {
         if (peersOf[slot] == null && nodes.isActive(slot)) {
             point[aim.length] = 0;
-for (int axis = 0; axis < aim.length; axis++) {
-point[axis] = gauges.get(axis).at(slot);
-point[aim.length] += aim[axis] * point[axis];
-}
-point[aim.length] = Math.min(point[aim.length], Double.MAX_VALUE);
+            for (int axis = 0; axis < aim.length; axis++) {
+                point[axis] = gauges.get(axis).at(slot);
+                point[aim.length] += aim[axis] * point[axis];
+            }
+
             Peers peers = root.peersAt(point);
             peers.add(slot, nodes);
             peersOf[slot] = peers;
