@@ -1,5 +1,17 @@
 package dev.berth.cli;
 
+import dev.berth.core.engine.Engine;
+import dev.berth.replay.journal.JournalFileWriter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.LongFunction;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -58,7 +70,27 @@ class WhyCommandTest {
         JsonNode why = pool.json("why", "app");
         assertThat(why.at("/decision/action").asText()).isEqualTo("stop");
         assertThat(why.path("pending").findValuesAsText("topic")).containsExactly("Withheld", "Stopping");
-        assertThat(pool.ask("why", "app").words()).contains("Now waiting for hosts");
+        assertThat(pool.ask("why", "app").words()).contains("Now 1 instance waiting for hosts");
+        assertThat(pool.ask("status").words()).contains("1 waiting for hosts", "or stuck: app 1 instance waiting for hosts");
+    }
+
+    @Test
+    void aStartThatIsIssuedAgainIsNotCalledAnAdoption() {
+        Engine engine = Engine.empty();
+        Recovery fenced = new Recovery(1, 3, Duration.ofMinutes(10), 10, Recovery.IfNodeLost.FENCE);
+        LongFunction<Input> report =
+                epoch -> new CapacityReport("a", Amounts.NONE, Map.of(), Map.of(), true, Duration.ofMinutes(1), epoch);
+        Input submit = Request.withId("db")
+                .workloads(List.of(WorkloadChange.of(WorkloadSpec.named("db").recovery(fenced).build())))
+                .build();
+        Postmortem pool = new Postmortem(folder.resolve("epochs.avro"));
+        try (JournalFileWriter journal = JournalFileWriter.create(pool.journal())) {
+            List.of(report.apply(1), submit, report.apply(2))
+                    .forEach(input -> journal.append("default", engine.decide(input, 0)));
+            journal.commit();
+        }
+
+        assertThat(pool.ask("why", "db").words()).startsWith("db's start on a was issued again");
     }
 
     @Test

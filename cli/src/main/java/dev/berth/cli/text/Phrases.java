@@ -99,6 +99,12 @@ final class Phrases {
         if (use.waiting() > 0) {
             parts.add(waiting(use));
         }
+        if (use.withheld() > 0) {
+            parts.add(Figures.count(use.withheld(), "instance") + " waiting for hosts");
+        }
+        if (use.stuck() > 0) {
+            parts.add(use.stuck() + " stuck");
+        }
         return parts.isEmpty() ? "no instances" : String.join("; ", parts);
     }
 

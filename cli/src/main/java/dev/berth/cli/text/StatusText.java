@@ -1,5 +1,7 @@
 package dev.berth.cli.text;
 
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Table;
@@ -45,6 +47,7 @@ public final class StatusText {
         text.printSummary();
         text.printNodes();
         text.printWaiting();
+        text.printHeldUp();
         text.printOthers();
         Phrases.notes(terminal, status.notes());
     }
@@ -65,7 +68,8 @@ public final class StatusText {
                 Style.PLAIN,
                 Figures.count(status.nodes().size(), "node") + ", "
                         + Figures.count(status.workloads().size(), "workload") + ": "
-                        + Figures.count(running, "instance") + " running, " + waiting + " waiting");
+                        + Figures.count(running, "instance") + " running, " + waiting + " waiting"
+                        + total(WorkloadUse::withheld, " waiting for hosts") + total(WorkloadUse::stuck, " stuck"));
         if (status.paused()) {
             terminal.paragraph(Style.WARNING, "Paused: nothing is decided until the policy says paused: false.");
         }
@@ -77,6 +81,11 @@ public final class StatusText {
                     Style.WARNING,
                     "Held for " + hold.workload() + "/" + hold.instance() + ": " + Figures.some(hold.nodes()));
         }
+    }
+
+    private String total(ToLongFunction<WorkloadUse> count, String words) {
+        long total = status.workloads().stream().mapToLong(count).sum();
+        return total == 0 ? "" : ", " + total + words;
     }
 
     private void printNodesThatAre(Liveness liveness, Style style, String heading) {
@@ -165,14 +174,26 @@ public final class StatusText {
         printWorkloads(waiting, Phrases::waiting);
     }
 
+    private void printHeldUp() {
+        printSection("Waiting for hosts, or stuck:", StatusText::isHeldUp);
+    }
+
     private void printOthers() {
-        List<WorkloadUse> others = status.workloads().stream()
-                .filter(use -> use.waiting() == 0 && (use.running().isEmpty() || use.frozen()))
-                .toList();
-        if (!others.isEmpty()) {
+        printSection(
+                status.paused() ? "Stopped, frozen or not yet decided:" : "Stopped, frozen or without instances:",
+                use -> use.waiting() == 0 && !isHeldUp(use) && (use.running().isEmpty() || use.frozen()));
+    }
+
+    private static boolean isHeldUp(WorkloadUse use) {
+        return use.withheld() > 0 || use.stuck() > 0;
+    }
+
+    private void printSection(String heading, Predicate<WorkloadUse> belongs) {
+        List<WorkloadUse> listed = status.workloads().stream().filter(belongs).toList();
+        if (!listed.isEmpty()) {
             terminal.blankLine();
-            terminal.print(Line.of(Style.STRONG, "Stopped, frozen or without instances:"));
-            printWorkloads(others, Phrases::standing);
+            terminal.print(Line.of(Style.STRONG, heading));
+            printWorkloads(listed, Phrases::standing);
         }
     }
 

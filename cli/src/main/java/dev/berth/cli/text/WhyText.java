@@ -78,13 +78,7 @@ public final class WhyText {
 
     private String standing() {
         WorkloadUse now = why.now();
-        if (now == null) {
-            return "no longer in the pool";
-        }
-        boolean between = now.status() == WorkloadStatus.ACTIVE && now.running().isEmpty() && now.waiting() == 0;
-        return between && why.pending().stream().anyMatch(it -> it.topic().equals("Withheld"))
-                ? "waiting for hosts"
-                : Phrases.standing(now);
+        return now == null ? "no longer in the pool" : Phrases.standing(now);
     }
 
     /** In the order of time: any earlier request that the decision served, its root, and what that led to. */

@@ -1,5 +1,6 @@
 package dev.berth.replay.why;
 
+import dev.berth.replay.journal.Cause;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Decision;
@@ -47,6 +48,10 @@ public final class Verdicts {
                     + (stop.to() == null ? "" : ", to move to " + stop.to());
         }
         Decision.Start start = (Decision.Start) requireNonNull(published.decision());
+        if (start.reason() == Reason.ADOPTED && start.fenceEpoch() != 0 && published.link().root().kind() == Cause.Kind.REPORT) {
+            return subject + "'s start on " + start.node() + " was issued again, as the agent there had restarted or its"
+                    + " lease had run out. The agent keeps a copy that still runs, and else starts one";
+        }
         if (start.reason() == Reason.ADOPTED) {
             return subject + " was adopted on " + start.node() + ", where it already ran";
         }
