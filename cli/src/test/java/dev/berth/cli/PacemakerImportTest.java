@@ -195,6 +195,76 @@ class PacemakerImportTest {
         assertThat(imported().nodesOf("r")).containsExactly("a", "c");
     }
 
+    @ParameterizedTest
+    @CsvSource({"INFINITY, c", "20, c", "-INFINITY, a"})
+    void aPrimaryWeighsTheLocationsOfADependentClone(String score, String node) {
+        cib.resources.append(primitive("base", "") + "<clone id='c'>" + primitive("r", "") + "</clone>");
+        cib.constraints.append("<rsc_colocation id='with' rsc='c' with-rsc='base' score='" + score + "'/>"
+                + "<rsc_location id='west' rsc='c' node='c' score='100'/>");
+        cib.runs("base", node.equals("c") ? "a" : "c", START);
+
+        assertThat(imported().nodesOf("base")).containsExactly(node);
+    }
+
+    @Test
+    void aDependentThatCannotRunDragsEvenAStickyPrimary() {
+        cib.resources.append(primitive("base", "resource-stickiness=INFINITY") + primitive("r", ""));
+        cib.constraints.append("<rsc_colocation id='with' rsc='r' with-rsc='base' score='INFINITY'/>"
+                + "<rsc_location id='off-a' rsc='r' node='a' score='-INFINITY'/>"
+                + "<rsc_location id='off-b' rsc='r' node='b' score='-INFINITY'/>");
+        cib.runs("base", "a", START);
+
+        assertThat(imported().nodesOf("r")).containsExactly("c");
+    }
+
+    @Test
+    void anUnmanagedMemberKeepsThoseBeforeItFromStopping() {
+        cib.resources.append("<group id='g'>" + primitive("first", "target-role=Stopped")
+                + primitive("second", "is-managed=false") + "</group>");
+        List.of("first", "second").forEach(id -> cib.runs(id, "b", START));
+
+        assertThat(imported().nodesOf("first")).containsExactly("b");
+    }
+
+    @Test
+    void aColocationThatIsTurnedRoundStillNeedsItsPrimary() {
+        cib.resources.append(primitive("base", "target-role=Stopped") + primitive("r", ""));
+        cib.constraints.append("<rsc_colocation id='with' rsc='r' with-rsc='base' score='INFINITY'/>"
+                + "<rsc_order id='o' first='r' then='base'/>");
+
+        assertThat(imported().nodesOf("r")).isEmpty();
+    }
+
+    @Test
+    void aCloneIsNotConfinedToTheNodeOfItsDependent() {
+        cib.resources.append(primitive("early", "") + "<clone id='c'>" + primitive("r", "") + "</clone>");
+        cib.constraints.append("<rsc_colocation id='with' rsc='early' with-rsc='c' score='INFINITY'/>"
+                + "<rsc_order id='o' first='early' then='c'/>");
+
+        assertThat(imported().nodesOf("r")).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aUniqueCloneFillsItsBestNodeFirst() {
+        cib.resources.append("<clone id='c'>" + set("meta_attributes", "globally-unique=true clone-max=2 clone-node-max=2")
+                + primitive("r", "") + "</clone>");
+        cib.constraints.append("<rsc_location id='l' rsc='c' node='b' score='50'/>");
+
+        assertThat(imported().nodesOf("r")).containsExactly("b", "b");
+    }
+
+    @Test
+    void scarceRoomGoesToTheResourceThatScoresHigherThere() {
+        cib.options += " placement-strategy=utilization";
+        List.of("b", "c").forEach(node -> cib.transients.put(node, "standby=on"));
+        for (String id : List.of("first", "keen")) {
+            cib.resources.append("<primitive id='" + id + "' class='lsb' type='x'>" + set("utilization", "cpu=2") + "</primitive>");
+        }
+        cib.constraints.append("<rsc_location id='l' rsc='keen' node='a' score='50'/>");
+
+        assertThat(imported().nodesOf("keen")).containsExactly("a");
+    }
+
     @Test
     void aSecretIsNamedButNotShownInTheWarning() {
         cib.resources.append("<primitive id='db' class='ocf' provider='heartbeat' type='mysql'>"

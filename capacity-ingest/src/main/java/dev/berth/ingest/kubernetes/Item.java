@@ -1,7 +1,7 @@
 package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Doubles;
 import dev.berth.client.steps.Quantities;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
@@ -20,12 +20,11 @@ record Item(Source source, JsonNode json) {
     }
 
     int priority() {
-        Integer priority =
-                Ints.tryParse(json.at("/spec/priority").asText("0").strip().replaceFirst("\\.0*$", ""));
-        if (priority == null) {
+        Double priority = Doubles.tryParse(json.at("/spec/priority").asText("0").strip());
+        if (priority == null || priority != priority.intValue()) {
             throw error("its priority is " + json.at("/spec/priority") + ", which is not a whole number.");
         }
-        return priority;
+        return priority.intValue();
     }
 
     String name() {

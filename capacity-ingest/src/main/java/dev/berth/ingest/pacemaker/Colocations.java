@@ -1,5 +1,7 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.core.model.NodeMode;
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Lists;
 import java.util.List;
 
@@ -85,9 +87,42 @@ record Colocations(Cluster cluster, List<Member> members, Resources resources, L
         }
         dependents.forEach(dependent -> primaries.forEach(primary -> {
             links.colocate(constraint.id(), dependent, primary, score, by);
-            if (by != null && score == Values.INFINITY && constraint.flag("influence", true)) {
-                locations.lend(dependent, primary, by);
+            if (constraint.flag("influence", dependent.meta().flag("critical", true))) {
+                influence(dependent, primary, score, by);
             }
         }));
+    }
+
+    /**
+     * Pacemaker has the primary weigh its dependent's locations, in proportion to the score. Berth does so by itself
+     * only for single instances that must share the very node.
+     */
+    private void influence(Resource dependent, Resource primary, int score, @Nullable String by) {
+        boolean unit = score == Values.INFINITY && !dependent.isClone() && !primary.isClone();
+        boolean everywhere = primary.isClone() && !primary.meta().has("clone-max");
+        if (by == null && (unit || everywhere)) {
+            return;
+        }
+        for (Member member : members) {
+            int best = members.stream()
+                    .filter(other -> by == null ? other.name().equals(member.name()) : shareALabel(member, other, by))
+                    .mapToInt(other -> dependent.placers().stream()
+                            .map(each -> locations.total(each, other))
+                            .reduce(0, Values::add))
+                    .max()
+                    .orElse(-Values.INFINITY);
+            if (best > 0 || (best < 0 && score > 0)) {
+                long share = Math.round((double) score / Values.INFINITY * best);
+                long least = (long) Integer.signum(score) * Integer.signum(best);
+                primary.placers().forEach(each -> locations.lend(each, member, share == 0 ? least : share));
+            }
+        }
+    }
+
+    private static boolean shareALabel(Member member, Member other, String label) {
+        String value = member.node().labels().get(label);
+        return other.node().mode() == NodeMode.ACTIVE
+                && value != null
+                && value.equals(other.node().labels().get(label));
     }
 }

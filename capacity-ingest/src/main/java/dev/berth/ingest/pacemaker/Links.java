@@ -1,5 +1,8 @@
 package dev.berth.ingest.pacemaker;
 
+import com.google.common.collect.Multimap;
+import com.google.common.collect.ArrayListMultimap;
+import java.util.Collection;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
@@ -24,6 +27,11 @@ final class Links {
     private final Cluster cluster;
     private final Resources resources;
     private final MutableGraph<String> needs = GraphBuilder.directed().build();
+    /** From each primitive to those that cannot stop before it has. */
+    private final MutableGraph<String> stopsBefore = GraphBuilder.directed().build();
+    /** By dependent, the primaries of colocations that were turned round. */
+    private final Multimap<String, Resource> turned = ArrayListMultimap.create();
+
     private final List<Rank> ranks = new ArrayList<>();
     private final Map<String, Set<Dependency>> after = new HashMap<>();
     private final Map<String, Set<Affinity>> with = new HashMap<>();
@@ -47,6 +55,9 @@ final class Links {
             cluster.warn(constraint, "it closes a cycle of orders, and is cut there");
         } else if (!firsts.isEmpty()) {
             firsts.forEach(first -> needs.putEdge(then.id(), first.id()));
+            if (!startOnly) {
+                firsts.forEach(first -> stopsBefore.putEdge(then.id(), first.id()));
+            }
             after.computeIfAbsent(then.id(), id -> new LinkedHashSet<>())
                     .add(new Dependency(
                             firsts.stream().map(Resource::id).distinct().toList(), count, startOnly));
@@ -59,9 +70,16 @@ final class Links {
                 if (follower.id().equals(target.id())) {
                     cluster.warn(constraint, "it ties a resource to itself, and that part is left out");
                 } else if (score == Values.INFINITY) {
-                    if (!tie(follower, target, by)) {
+                    if (tie(follower, target, by)) {
+                        continue;
+                    }
+                    if (primary.isClone() && !dependent.isClone()) {
+                        // Turned round, it would confine the clone to one node.
+                        cluster.warn(constraint, "it ties a resource to a clone that waits for it, and is left out");
+                    } else {
                         cluster.warn(
                                 constraint, "it runs against an order or another colocation, so it is turned round");
+                        turned.put(follower.id(), target);
                         var unused = tie(
                                         primary.placers().get(0),
                                         dependent.anchors().get(0),
@@ -83,6 +101,17 @@ final class Links {
                 }
             }
         }
+    }
+
+    /** The primitive's id, and those of all that must stop before it can. */
+    Set<String> stopFirst(Resource primitive) {
+        stopsBefore.addNode(primitive.id());
+        return Graphs.reachableNodes(Graphs.transpose(stopsBefore), primitive.id());
+    }
+
+    /** Those that it must be with in Pacemaker, and that follow it in Berth. */
+    Collection<Resource> formerPrimaries(Resource primitive) {
+        return turned.get(primitive.id());
     }
 
     boolean hasSoftWith(Resource primitive) {

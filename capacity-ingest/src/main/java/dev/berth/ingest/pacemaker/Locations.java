@@ -57,26 +57,9 @@ final class Locations {
                 : -Values.INFINITY;
     }
 
-    /**
-     * Gives each of the primary's nodes the dependent's best score among the nodes with the same label. Berth adds up
-     * preferences by itself only for workloads that share the very node.
-     */
-    void lend(Resource dependent, Resource primary, String label) {
-        for (Member member : members) {
-            String value = member.node().labels().get(label);
-            int best = members.stream()
-                    .filter(other -> other.node().mode() == NodeMode.ACTIVE
-                            && value != null
-                            && value.equals(other.node().labels().get(label)))
-                    .mapToInt(other -> dependent.placers().stream()
-                            .map(each -> total(each, other))
-                            .reduce(0, Values::add))
-                    .max()
-                    .orElse(-Values.INFINITY);
-            primary.placers()
-                    .forEach(each -> lent.computeIfAbsent(each.id(), id -> new HashMap<>())
-                            .merge(member.name(), (long) best, Long::sum));
-        }
+    /** Adds to the primitive's preference for the node, and never bans it. */
+    void lend(Resource primitive, Member member, long score) {
+        lent.computeIfAbsent(primitive.id(), id -> new HashMap<>()).merge(member.name(), score, Long::sum);
     }
 
     /** Sets {@code only}, {@code never}, {@code require} and {@code prefer}, so that they give each node its sum. */

@@ -1,5 +1,6 @@
 package dev.berth.ingest.pacemaker;
 
+import java.util.Arrays;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
@@ -25,13 +26,13 @@ record Workloads(
 
     List<WorkloadChange> all() {
         Map<String, Integer> priorities = links.priorities();
-        boolean unmanaged = isUnmanaged();
+        Standing standing = new Standing(cluster, resources, history, locations, links);
         return Stream.concat(
                         resources.tops().stream()
-                                .sorted(Comparator.comparing(top -> !movesFirst(top)))
+                                .sorted(Comparator.comparing((Resource top) -> !movesFirst(top)).thenComparing(this::claim, (one, other) -> Arrays.compare(other, one)))
                                 .flatMap(top -> top.primitives().stream())
-                                .map(each -> of(each, priorities.getOrDefault(each.id(), 0), unmanaged)),
-                        history.orphans().stream().map(id -> orphan(id, unmanaged)))
+                                .map(each -> of(each, priorities.getOrDefault(each.id(), 0), standing)),
+                        history.orphans().stream().map(id -> orphan(id, standing.nothingManaged())))
                 .toList();
     }
 
@@ -42,20 +43,22 @@ record Workloads(
                         links.hasSoftWith(each) && !history.copies(each.id()).isEmpty());
     }
 
-    private boolean isUnmanaged() {
-        boolean device = cluster.options().flag("have-watchdog", false)
-                || resources.primitives().stream()
-                        .anyMatch(each -> each.agent().get("class", "").equals("stonith"));
-        if (cluster.fencing() && !device) {
-            cluster.warn(
-                    "stonith-enabled",
-                    "there is no fence device, so Pacemaker manages nothing, and every workload is frozen");
-            return true;
-        }
-        return cluster.options().flag("maintenance-mode", false);
+    /** Where capacity counts, Pacemaker serves what runs first, and then the higher score on each node in turn. */
+    private int[] claim(Resource top) {
+        boolean runs = top.primitives().stream().anyMatch(each -> !history.copies(each.id()).isEmpty());
+        return runs || cluster.strategy().equals("default") ? new int[] {Integer.MAX_VALUE} : scores(top);
     }
 
-    private WorkloadChange of(Resource primitive, int priority, boolean unmanaged) {
+    /** On the nodes that can take anything, in name order. */
+    private int[] scores(Resource top) {
+        return members.stream()
+                .filter(member -> member.node().mode() == NodeMode.ACTIVE)
+                .sorted(Comparator.comparing(Member::name))
+                .mapToInt(member -> top.placers().stream().map(each -> locations.total(each, member)).reduce(0, Values::add))
+                .toArray();
+    }
+
+    private WorkloadChange of(Resource primitive, int priority, Standing standing) {
         Resource top = resources.top(primitive);
         Settings meta = primitive.meta();
         Settings options = cluster.options();
@@ -63,43 +66,26 @@ record Workloads(
         int instances = top.isClone() ? Math.max(0, top.meta().score("clone-max", members.size())) : 1;
         int perNode = perNode(top);
         if (top.isClone()) {
+            // Pacemaker fills the best node first.
+            boolean even = Arrays.stream(scores(top)).filter(score -> score >= 0).distinct().count() <= 1;
             workload.instances(new InstanceCount.Fixed(instances))
                     .maxPerNode(perNode)
-                    .spread(perNode > 1 ? WorkloadSpec.SPREAD_OVER_NODES : null);
+                    .spread(perNode > 1 && even ? WorkloadSpec.SPREAD_OVER_NODES : null);
         }
-        String multiple = !top.isClone() && history.copies(primitive.id()).size() > 1
-                ? meta.get("multiple-active", "stop_start")
-                : "";
-        if (!multiple.isEmpty()) {
-            cluster.warn(
-                    primitive.id(),
-                    "it is active on several nodes; multiple-active is applied once, and nothing is restarted");
-        }
-        boolean left = unmanaged
-                || !meta.flag("is-managed", options.flag("is-managed-default", true))
-                || meta.flag("maintenance", false);
-        boolean frozen = left || history.isBlocked(primitive) || multiple.equals("block");
-        boolean stopped = meta.get("target-role", "").equalsIgnoreCase("stopped")
-                || options.flag("stop-all-resources", false)
-                || (history.isHalted(primitive) && !top.isClone())
-                || multiple.equals("stop_only");
         int stickiness = Math.max(
                 0,
                 meta.score("resource-stickiness", options.score("default-resource-stickiness", top.isClone() ? 1 : 0)));
-        List<String> runningOn = runningOn(primitive, instances, perNode, left);
+        List<String> runningOn = runningOn(primitive, instances, perNode, standing.isUnmanaged(primitive));
         locations.apply(primitive, stickiness, runningOn, workload);
         links.apply(primitive, workload);
         workload.demand(cluster.utilization(primitive.id(), primitive.utilization()))
                 .priority(priority)
-                .stickiness(
-                        stickiness == 0
-                                ? null
-                                : Double.valueOf(stickiness == Values.INFINITY ? Double.POSITIVE_INFINITY : stickiness))
+                .stickiness(stickiness == 0 ? null : Double.valueOf(stickiness))
                 .migrate(meta.flag("allow-migrate", false))
-                .frozen(frozen)
+                .frozen(standing.isFrozen(primitive))
                 .recovery(recovery(meta))
                 .run(run(primitive));
-        return new WorkloadChange(workload.build(), stopped, runningOn);
+        return new WorkloadChange(workload.build(), standing.isStopped(primitive), runningOn);
     }
 
     private int perNode(Resource top) {

@@ -1,0 +1,101 @@
+package dev.berth.ingest.pacemaker;
+
+import dev.berth.core.model.NodeMode;
+
+/** Whether Pacemaker would stop a primitive, or leave it alone. */
+final class Standing {
+    private final Cluster cluster;
+    private final Resources resources;
+    private final History history;
+    private final Locations locations;
+    private final Links links;
+    private final boolean nothingManaged;
+
+    Standing(Cluster cluster, Resources resources, History history, Locations locations, Links links) {
+        this.cluster = cluster;
+        this.resources = resources;
+        this.history = history;
+        this.locations = locations;
+        this.links = links;
+        boolean device = cluster.options().flag("have-watchdog", false)
+                || resources.primitives().stream()
+                        .anyMatch(each -> each.agent().get("class", "").equals("stonith"));
+        boolean unfenced = cluster.fencing() && !device;
+        if (unfenced) {
+            cluster.warn(
+                    "stonith-enabled",
+                    "there is no fence device, so Pacemaker manages nothing, and every workload is frozen");
+        }
+        nothingManaged = unfenced || cluster.options().flag("maintenance-mode", false);
+    }
+
+    boolean nothingManaged() {
+        return nothingManaged;
+    }
+
+    boolean isUnmanaged(Resource primitive) {
+        return nothingManaged
+                || !primitive.meta().flag("is-managed", cluster.options().flag("is-managed-default", true))
+                || primitive.meta().flag("maintenance", false);
+    }
+
+    boolean isFrozen(Resource primitive) {
+        if (isLeftAlone(primitive)) {
+            return true;
+        }
+        boolean held = mustLeave(primitive)
+                && links.stopFirst(primitive).stream()
+                        .flatMap(id -> resources.primitive(id).stream())
+                        .anyMatch(other -> isLeftAlone(other) && runs(other));
+        if (held) {
+            cluster.warn(primitive.id(), "what must stop before it is unmanaged or blocked, so it is frozen");
+        }
+        return held;
+    }
+
+    boolean isStopped(Resource primitive) {
+        if (isTurnedOff(primitive)) {
+            return true;
+        }
+        boolean alone = links.formerPrimaries(primitive).stream().anyMatch(each -> isTurnedOff(each) && !isLeftAlone(each));
+        if (alone) {
+            cluster.warn(primitive.id(), "what it is colocated with is stopped, so it is stopped too; start them together");
+        }
+        return alone;
+    }
+
+    private boolean isLeftAlone(Resource primitive) {
+        return isUnmanaged(primitive) || history.isBlocked(primitive) || ifActiveTwice(primitive).equals("block");
+    }
+
+    private boolean isTurnedOff(Resource primitive) {
+        return primitive.meta().get("target-role", "").equalsIgnoreCase("stopped")
+                || cluster.options().flag("stop-all-resources", false)
+                || (history.isHalted(primitive) && !resources.top(primitive).isClone())
+                || ifActiveTwice(primitive).equals("stop_only");
+    }
+
+    private boolean runs(Resource primitive) {
+        return history.copies(primitive.id()).stream().anyMatch(copy -> !copy.foundDown());
+    }
+
+    /** Whether all its copies are on their way out. */
+    private boolean mustLeave(Resource primitive) {
+        return runs(primitive)
+                && (isTurnedOff(primitive)
+                        || history.copies(primitive.id()).stream()
+                                .map(History.Copy::member)
+                                .allMatch(member -> member.node().mode() == NodeMode.DRAIN
+                                        || locations.total(primitive, member) == -Values.INFINITY));
+    }
+
+    /** Its {@code multiple-active}, or empty unless that applies now. */
+    private String ifActiveTwice(Resource primitive) {
+        if (resources.top(primitive).isClone() || history.copies(primitive.id()).size() < 2) {
+            return "";
+        }
+        cluster.warn(
+                primitive.id(), "it is active on several nodes; multiple-active is applied once, and nothing is restarted");
+        return primitive.meta().get("multiple-active", "stop_start");
+    }
+}
