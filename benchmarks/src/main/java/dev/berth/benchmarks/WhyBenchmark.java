@@ -23,6 +23,7 @@ import java.util.Random;
  */
 public final class WhyBenchmark {
     private static final String SUBJECT = "subject";
+    private static final String ELDER = "elder";
     private static final long START_MS = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
 
     private final Engine engine = Engine.empty();
@@ -48,22 +49,29 @@ public final class WhyBenchmark {
         }
         // The launcher builds first if it must, which is not to be timed.
         run("1g", launcher, "--help");
-        // The small heap holds the pool, and could not hold its history.
-        for (String heap : List.of("1g", "256m")) {
-            long start = System.nanoTime();
-            String answer = run(heap, launcher, "why", SUBJECT, "--journal", file.toString());
-            double seconds = (double) (System.nanoTime() - start) / 1e9;
-            if (!answer.startsWith(SUBJECT + " moved from")) {
-                throw new IllegalStateException("a wrong answer: " + answer);
-            }
-            System.out.printf(
-                    Locale.ROOT,
-                    "why, %,d records, %,d nodes, heap of %s: %.1f s%n",
-                    records,
-                    Fleet.NODES,
-                    heap,
-                    seconds);
+        time(launcher, file, "1g", SUBJECT, " moved from");
+        // Its answer needs the pool as it was half way, and as it is now.
+        time(launcher, file, "1g", ELDER, " went to");
+        // This holds the pool, and could not hold its history.
+        time(launcher, file, "384m", SUBJECT, " moved from");
+    }
+
+    private static void time(String launcher, Path file, String heap, String workload, String verdict)
+            throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        String answer = run(heap, launcher, "why", workload, "--journal", file.toString());
+        double seconds = (double) (System.nanoTime() - start) / 1e9;
+        if (!answer.startsWith(workload + verdict)) {
+            throw new IllegalStateException("a wrong answer: " + answer);
         }
+        System.out.printf(
+                Locale.ROOT,
+                "why %s, %s, %,d nodes, heap of %s: %.1f s%n",
+                workload,
+                file.getFileName(),
+                Fleet.NODES,
+                heap,
+                seconds);
     }
 
     private static String run(String heap, String... command) throws IOException, InterruptedException {
@@ -81,7 +89,19 @@ public final class WhyBenchmark {
         decide(Fleet.nodes());
         decide(request().workloads(List.of(workload(SUBJECT))).build());
         List<String> running = new ArrayList<>();
-        while (journal.records() < records) {
+        churn(running, records / 2);
+        String node = engine.workload(SUBJECT).orElseThrow().running().get(0);
+        WorkloadSpec elder = WorkloadSpec.named(ELDER)
+                .demand(Fleet.amounts(Fleet.demand(random)))
+                .never(List.of(node))
+                .build();
+        decide(request().workloads(List.of(WorkloadChange.of(elder))).build());
+        churn(running, records);
+        decide(request().removeNodes(List.of(node)).build());
+    }
+
+    private void churn(List<String> running, long untilRecords) {
+        while (journal.records() < untilRecords) {
             String name = "w" + submitted++;
             Request.Builder request = request().workloads(List.of(workload(name)));
             if (running.size() < Fleet.RUNNING) {
@@ -91,8 +111,6 @@ public final class WhyBenchmark {
             }
             decide(request.build());
         }
-        String node = engine.workload(SUBJECT).orElseThrow().running().get(0);
-        decide(request().removeNodes(List.of(node)).build());
     }
 
     private Request.Builder request() {

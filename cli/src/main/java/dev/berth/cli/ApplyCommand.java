@@ -3,6 +3,7 @@ package dev.berth.cli;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.Submitter;
 import dev.berth.client.live.UnavailableException;
+import dev.berth.client.steps.LiveSteps;
 import dev.berth.client.steps.Quantities;
 import dev.berth.client.steps.Step;
 import dev.berth.client.topics.Connection;
@@ -141,29 +142,15 @@ final class ApplyCommand extends Subcommand {
 
     /** Empty for a step that is refused without being sent. */
     private static Optional<Request> request(Step step) {
-        return step.body() instanceof Step.Valid valid && simulationOnly(step).isEmpty()
+        return step.body() instanceof Step.Valid valid
+                        && LiveSteps.refusal(step).isEmpty()
                 ? Optional.of(valid.request())
                 : Optional.empty();
     }
 
-    private static Optional<String> simulationOnly(Step step) {
-        if (step.advance() != null) {
-            return Optional.of("advance: only berth simulate can make time pass");
-        }
-        if (!step.silence().isEmpty()) {
-            return Optional.of("silence: only berth simulate can stop a node's reports");
-        }
-        return step.resume().isEmpty()
-                ? Optional.empty()
-                : Optional.of("resume: only berth simulate can make a node report");
-    }
-
     private Outcome refusal(Step step, List<GroupUse> groups) {
-        if (step.body() instanceof Step.Valid valid) {
-            String cause = simulationOnly(step).orElseThrow() + ". Take the key out to apply this step";
-            return Outcome.refused(poolOf(step), valid.request().id(), cause, groups);
-        }
-        return Outcome.refused(poolOf(step), "", ((Step.Malformed) step.body()).refusal(), groups);
+        String id = step.body() instanceof Step.Valid valid ? valid.request().id() : "";
+        return Outcome.refused(poolOf(step), id, LiveSteps.refusal(step).orElseThrow(), groups);
     }
 
     private String poolOf(Step step) {

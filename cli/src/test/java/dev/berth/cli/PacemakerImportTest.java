@@ -196,12 +196,11 @@ class PacemakerImportTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"INFINITY, c", "20, c", "-INFINITY, a"})
-    void aPrimaryWeighsTheLocationsOfADependentClone(String score, String node) {
+    @CsvSource({"INFINITY, c, c", "20, c, c", "-INFINITY, a, b"})
+    void aPrimaryWeighsTheLocationsOfADependentClone(String score, String liked, String node) {
         cib.resources.append(primitive("base", "") + "<clone id='c'>" + primitive("r", "") + "</clone>");
         cib.constraints.append("<rsc_colocation id='with' rsc='c' with-rsc='base' score='" + score + "'/>"
-                + "<rsc_location id='west' rsc='c' node='c' score='100'/>");
-        cib.runs("base", node.equals("c") ? "a" : "c", START);
+                + "<rsc_location id='l' rsc='c' node='" + liked + "' score='100'/>");
 
         assertThat(imported().nodesOf("base")).containsExactly(node);
     }
@@ -246,8 +245,9 @@ class PacemakerImportTest {
 
     @Test
     void aUniqueCloneFillsItsBestNodeFirst() {
-        cib.resources.append("<clone id='c'>" + set("meta_attributes", "globally-unique=true clone-max=2 clone-node-max=2")
-                + primitive("r", "") + "</clone>");
+        cib.resources.append(
+                "<clone id='c'>" + set("meta_attributes", "globally-unique=true clone-max=2 clone-node-max=2")
+                        + primitive("r", "") + "</clone>");
         cib.constraints.append("<rsc_location id='l' rsc='c' node='b' score='50'/>");
 
         assertThat(imported().nodesOf("r")).containsExactly("b", "b");
@@ -258,7 +258,8 @@ class PacemakerImportTest {
         cib.options += " placement-strategy=utilization";
         List.of("b", "c").forEach(node -> cib.transients.put(node, "standby=on"));
         for (String id : List.of("first", "keen")) {
-            cib.resources.append("<primitive id='" + id + "' class='lsb' type='x'>" + set("utilization", "cpu=2") + "</primitive>");
+            cib.resources.append(
+                    "<primitive id='" + id + "' class='lsb' type='x'>" + set("utilization", "cpu=2") + "</primitive>");
         }
         cib.constraints.append("<rsc_location id='l' rsc='keen' node='a' score='50'/>");
 

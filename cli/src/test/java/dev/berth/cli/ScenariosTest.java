@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.cli.text.GroupsText;
+import dev.berth.cli.text.StatusText;
 import dev.berth.cli.text.WhyText;
+import dev.berth.replay.journal.FoldedPool;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
+import dev.berth.replay.status.GroupsReport;
+import dev.berth.replay.status.StatusReport;
 import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Why;
 import dev.berth.schemas.avro.JournalEntry;
@@ -21,6 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -28,6 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ScenariosTest {
     static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
 
+    /** Most scenarios have fewer workloads. The rest have dozens that differ only in their numbers. */
+    private static final int EXPLAINED_OF_EACH = 8;
+
+    /** Each command would parse its options and the file's schema again, which takes longer than its answer. */
     private record Loaded(String name, List<JournalEntry> records) implements Journal {
         static Journal of(Path file) {
             List<JournalEntry> records = new ArrayList<>();
@@ -52,6 +62,17 @@ class ScenariosTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("scenarios")
     void holdsAndCanBeExplained(Path scenario, @TempDir Path folder) {
+        check(scenario, folder, EXPLAINED_OF_EACH);
+    }
+
+    @Tag("long")
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("scenarios")
+    void everyWorkloadCanBeExplained(Path scenario, @TempDir Path folder) {
+        check(scenario, folder, Integer.MAX_VALUE);
+    }
+
+    private static void check(Path scenario, Path folder, int explained) {
         String journal = folder.resolve("journal.avro").toString();
         List<JsonNode> steps = berth("simulate", scenario.toString(), "--journal", journal, "--json")
                 .exits(0)
@@ -70,18 +91,23 @@ class ScenariosTest {
         }
         Journal loaded = Loaded.of(Path.of(journal));
         decisions.forEach((pool, byWorkload) -> {
-            berth("status", "--journal", journal, "--pool", pool).exits(0).fitsATerminal();
-            berth("groups", "--journal", journal, "--pool", pool).exits(0).fitsATerminal();
-            for (JsonNode use : berth("status", "--journal", journal, "--pool", pool, "--json")
+            FoldedPool folded = FoldedPool.of(loaded, pool);
+            StatusReport status = StatusReport.of(folded);
+            Invocation.printing(terminal -> StatusText.print(terminal, status, false))
+                    .fitsATerminal();
+            Invocation.printing(terminal -> GroupsText.print(terminal, GroupsReport.of(folded)))
+                    .fitsATerminal();
+            for (JsonNode use : Invocation.printing(terminal -> terminal.json(status))
                     .json()
                     .path("workloads")) {
                 byWorkload.putIfAbsent(use.path("workload").asText(), List.of());
             }
-            byWorkload.forEach((workload, published) -> checkExplains(why(loaded, pool, workload), published));
+            byWorkload.entrySet().stream()
+                    .limit(explained)
+                    .forEach(it -> checkExplains(why(loaded, pool, it.getKey()), it.getValue()));
         });
     }
 
-    /** The command would parse its options and the file's schema, and find the answer, once for each form of it. */
     private static JsonNode why(Journal journal, String pool, String workload) {
         Explanation why = Why.explain(journal, pool, workload, null);
         Invocation.printing(terminal -> WhyText.print(terminal, why)).fitsATerminal();

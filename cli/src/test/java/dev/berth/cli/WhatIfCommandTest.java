@@ -24,6 +24,18 @@ class WhatIfCommandTest {
     }
 
     @Test
+    void aStrategyThatWeighersHideIsSaidToBeHidden() throws IOException {
+        Postmortem pool = Postmortem.of(folder, Postmortem.incident("asked-to-stack-got-spread"));
+
+        assertThat(pool.ask("what-if", "--set", "strategy=pack").words()).contains("Add --set weighers=null");
+        assertThat(pool.ask("what-if", "--set", "strategy=pack", "--set", "weighers=null")
+                        .exits(0)
+                        .words())
+                .contains("The first difference")
+                .doesNotContain("Note:");
+    }
+
+    @Test
     void aSettingOverridesTheStepsThatGiveIt() throws IOException {
         Postmortem pool = eviction();
 

@@ -1,24 +1,24 @@
 package dev.berth.cli;
 
-import dev.berth.core.engine.Engine;
-import dev.berth.replay.journal.JournalFileWriter;
-import java.time.Duration;
-import java.util.Map;
-import java.util.function.LongFunction;
-import dev.berth.core.model.Recovery;
-import dev.berth.core.model.Input;
-import dev.berth.core.model.CapacityReport;
-import dev.berth.core.model.Amounts;
-import dev.berth.core.model.Request;
-import dev.berth.core.model.WorkloadChange;
-import dev.berth.core.model.WorkloadSpec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.replay.journal.JournalFileWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,7 +71,8 @@ class WhyCommandTest {
         assertThat(why.at("/decision/action").asText()).isEqualTo("stop");
         assertThat(why.path("pending").findValuesAsText("topic")).containsExactly("Withheld", "Stopping");
         assertThat(pool.ask("why", "app").words()).contains("Now 1 instance waiting for hosts");
-        assertThat(pool.ask("status").words()).contains("1 waiting for hosts", "or stuck: app 1 instance waiting for hosts");
+        assertThat(pool.ask("status").words())
+                .contains("1 waiting for hosts", "or stuck: app 1 instance waiting for hosts");
     }
 
     @Test
@@ -81,7 +82,8 @@ class WhyCommandTest {
         LongFunction<Input> report =
                 epoch -> new CapacityReport("a", Amounts.NONE, Map.of(), Map.of(), true, Duration.ofMinutes(1), epoch);
         Input submit = Request.withId("db")
-                .workloads(List.of(WorkloadChange.of(WorkloadSpec.named("db").recovery(fenced).build())))
+                .workloads(List.of(WorkloadChange.of(
+                        WorkloadSpec.named("db").recovery(fenced).build())))
                 .build();
         Postmortem pool = new Postmortem(folder.resolve("epochs.avro"));
         try (JournalFileWriter journal = JournalFileWriter.create(pool.journal())) {

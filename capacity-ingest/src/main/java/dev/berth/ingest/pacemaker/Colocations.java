@@ -1,9 +1,9 @@
 package dev.berth.ingest.pacemaker;
 
-import dev.berth.core.model.NodeMode;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Lists;
+import dev.berth.core.model.NodeMode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns colocation constraints into {@code with} and {@code apart}. */
 record Colocations(Cluster cluster, List<Member> members, Resources resources, Locations locations, Links links) {

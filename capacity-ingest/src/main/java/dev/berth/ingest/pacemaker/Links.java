@@ -1,8 +1,7 @@
 package dev.berth.ingest.pacemaker;
 
-import com.google.common.collect.Multimap;
 import com.google.common.collect.ArrayListMultimap;
-import java.util.Collection;
+import com.google.common.collect.Multimap;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
@@ -10,6 +9,7 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.berth.ingest.pacemaker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.NodeCondition;

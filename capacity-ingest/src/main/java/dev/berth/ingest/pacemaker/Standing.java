@@ -57,15 +57,19 @@ final class Standing {
         if (isTurnedOff(primitive)) {
             return true;
         }
-        boolean alone = links.formerPrimaries(primitive).stream().anyMatch(each -> isTurnedOff(each) && !isLeftAlone(each));
+        boolean alone =
+                links.formerPrimaries(primitive).stream().anyMatch(each -> isTurnedOff(each) && !isLeftAlone(each));
         if (alone) {
-            cluster.warn(primitive.id(), "what it is colocated with is stopped, so it is stopped too; start them together");
+            cluster.warn(
+                    primitive.id(), "what it is colocated with is stopped, so it is stopped too; start them together");
         }
         return alone;
     }
 
     private boolean isLeftAlone(Resource primitive) {
-        return isUnmanaged(primitive) || history.isBlocked(primitive) || ifActiveTwice(primitive).equals("block");
+        return isUnmanaged(primitive)
+                || history.isBlocked(primitive)
+                || ifActiveTwice(primitive).equals("block");
     }
 
     private boolean isTurnedOff(Resource primitive) {
@@ -95,7 +99,8 @@ final class Standing {
             return "";
         }
         cluster.warn(
-                primitive.id(), "it is active on several nodes; multiple-active is applied once, and nothing is restarted");
+                primitive.id(),
+                "it is active on several nodes; multiple-active is applied once, and nothing is restarted");
         return primitive.meta().get("multiple-active", "stop_start");
     }
 }

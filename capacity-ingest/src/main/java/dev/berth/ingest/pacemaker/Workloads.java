@@ -1,6 +1,5 @@
 package dev.berth.ingest.pacemaker;
 
-import java.util.Arrays;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
@@ -10,6 +9,7 @@ import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +29,8 @@ record Workloads(
         Standing standing = new Standing(cluster, resources, history, locations, links);
         return Stream.concat(
                         resources.tops().stream()
-                                .sorted(Comparator.comparing((Resource top) -> !movesFirst(top)).thenComparing(this::claim, (one, other) -> Arrays.compare(other, one)))
+                                .sorted(Comparator.comparing((Resource top) -> !movesFirst(top))
+                                        .thenComparing(this::claim, (one, other) -> Arrays.compare(other, one)))
                                 .flatMap(top -> top.primitives().stream())
                                 .map(each -> of(each, priorities.getOrDefault(each.id(), 0), standing)),
                         history.orphans().stream().map(id -> orphan(id, standing.nothingManaged())))
@@ -45,7 +46,8 @@ record Workloads(
 
     /** Where capacity counts, Pacemaker serves what runs first, and then the higher score on each node in turn. */
     private int[] claim(Resource top) {
-        boolean runs = top.primitives().stream().anyMatch(each -> !history.copies(each.id()).isEmpty());
+        boolean runs = top.primitives().stream()
+                .anyMatch(each -> !history.copies(each.id()).isEmpty());
         return runs || cluster.strategy().equals("default") ? new int[] {Integer.MAX_VALUE} : scores(top);
     }
 
@@ -54,7 +56,9 @@ record Workloads(
         return members.stream()
                 .filter(member -> member.node().mode() == NodeMode.ACTIVE)
                 .sorted(Comparator.comparing(Member::name))
-                .mapToInt(member -> top.placers().stream().map(each -> locations.total(each, member)).reduce(0, Values::add))
+                .mapToInt(member -> top.placers().stream()
+                        .map(each -> locations.total(each, member))
+                        .reduce(0, Values::add))
                 .toArray();
     }
 
@@ -67,7 +71,11 @@ record Workloads(
         int perNode = perNode(top);
         if (top.isClone()) {
             // Pacemaker fills the best node first.
-            boolean even = Arrays.stream(scores(top)).filter(score -> score >= 0).distinct().count() <= 1;
+            boolean even = Arrays.stream(scores(top))
+                            .filter(score -> score >= 0)
+                            .distinct()
+                            .count()
+                    <= 1;
             workload.instances(new InstanceCount.Fixed(instances))
                     .maxPerNode(perNode)
                     .spread(perNode > 1 && even ? WorkloadSpec.SPREAD_OVER_NODES : null);

@@ -1,5 +1,6 @@
 package dev.berth.cli.terminal;
 
+import dev.berth.client.json.Json;
 import java.io.BufferedWriter;
 import java.io.Console;
 import java.io.FileDescriptor;

@@ -1,7 +1,5 @@
 package dev.berth.cli.text;
 
-import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Table;
@@ -24,6 +22,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Renders a pool's status. However large the pool, it stays within a few screens unless asked for all. */

@@ -3,7 +3,6 @@ package dev.berth.cli.text;
 import com.google.common.collect.Lists;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.WorkloadUse;

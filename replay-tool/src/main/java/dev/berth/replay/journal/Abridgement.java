@@ -3,6 +3,7 @@ package dev.berth.replay.journal;
 import dev.berth.replay.journal.Headline.Kind;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * except that a job's finishing is remembered by those that run {@code after} it.
  */
 public final class Abridgement {
-    private static final Set<Kind> TURNING_POINTS = Set.of(Kind.PLACES, Kind.DISTURBS, Kind.DECIDES);
+    private static final Set<Kind> TURNING_POINTS = EnumSet.of(Kind.PLACES, Kind.DISTURBS, Kind.DECIDES);
     private static final int LEAST_BETWEEN_SWEEPS = 1_000;
 
     /** The time for which a pool has a workload, or remembers it as a finished job. Its ends are passes. */

@@ -43,7 +43,8 @@ public record Headline(
         /** It takes an instance off its node, or makes it restart. */
         DISTURBS,
         DECIDES,
-        SETS_SHARE,
+        /** It keeps count of use or of demand, which no chain of causes passes through. */
+        TALLIES,
         /** A kind from a later release, which may be about anything. */
         UNKNOWN,
         OTHER;
@@ -60,7 +61,7 @@ public record Headline(
                 case "WorkloadFact.JOB_FORGOTTEN" -> FORGETS_JOB;
                 case "InstanceFact.PLACED" -> PLACES;
                 case "InstanceFact.UNPLACED", "InstanceFact.RESTART_DUE" -> DISTURBS;
-                case "PoolFact.SHARE_SET" -> SETS_SHARE;
+                case "PoolFact.SHARE_SET", "PoolFact.DEMAND_COUNTED" -> TALLIES;
                 default -> symbol.equals("UNKNOWN") ? UNKNOWN : OTHER;
             };
         }

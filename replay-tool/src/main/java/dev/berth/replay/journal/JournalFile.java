@@ -1,12 +1,12 @@
 package dev.berth.replay.journal;
 
+import com.google.common.base.Preconditions;
 import com.google.common.primitives.Longs;
 import dev.berth.core.model.Figures;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
@@ -80,51 +82,50 @@ public final class JournalFile implements Journal {
         DatumReader<JournalEntry> decoder = BerthSerdes.containerReader(JournalEntry.class);
         decoder.setSchema(written);
         long count = 0;
-        for (List<Headline> block = nextBlock(records, skimmer, decoder, count);
-                block != null;
-                block = nextBlock(records, skimmer, decoder, count)) {
-            for (Headline headline : block) {
-                if (!reader.test(headline)) {
-                    return OptionalLong.empty();
+        try (Blocks blocks = new Blocks(records)) {
+            while (true) {
+                long before = count;
+                Function<Exception, JournalException> damage = cause -> undecodable(written, before, cause);
+                Optional<List<Headline>> headlines;
+                try {
+                    headlines = blocks.next().map(block -> headlines(block, skimmer, decoder, damage));
+                } catch (RuntimeException e) {
+                    throw damage.apply(e);
                 }
+                if (headlines.isEmpty()) {
+                    return OptionalLong.of(count);
+                }
+                for (Headline headline : headlines.get()) {
+                    if (!reader.test(headline)) {
+                        return OptionalLong.empty();
+                    }
+                }
+                count += headlines.get().size();
             }
-            count += block.size();
         }
-        return OptionalLong.of(count);
     }
 
-    private @Nullable List<Headline> nextBlock(
-            DataFileReader<JournalEntry> records, Skimmer skimmer, DatumReader<JournalEntry> decoder, long before) {
-        Schema written = records.getSchema();
-        try {
-            if (!records.hasNext()) {
-                return null;
-            }
-            long count = records.getBlockCount();
-            ByteBuffer buffer = records.nextBlock();
-            // A copy, as a pass may go on in the next block, which takes over the buffer.
-            byte[] bytes = new byte[buffer.remaining()];
-            buffer.get(bytes);
-            skimmer.begin(bytes);
-            List<Headline> headlines = new ArrayList<>();
-            while (headlines.size() < count) {
-                int length = skimmer.bytesLeft();
-                headlines.add(skimmer.next(() -> {
-                    try {
-                        return decoder.read(
-                                null, DecoderFactory.get().binaryDecoder(bytes, bytes.length - length, length, null));
-                    } catch (IOException | RuntimeException e) {
-                        throw undecodable(written, before, e);
-                    }
-                }));
-            }
-            if (skimmer.bytesLeft() > 0) {
-                throw new IOException("a block is longer than its records");
-            }
-            return headlines;
-        } catch (IOException | RuntimeException e) {
-            throw undecodable(written, before, e);
+    private static List<Headline> headlines(
+            Blocks.Block block,
+            Skimmer skimmer,
+            DatumReader<JournalEntry> decoder,
+            Function<Exception, JournalException> damage) {
+        byte[] bytes = block.bytes;
+        Cursor in = new Cursor(bytes);
+        List<Headline> headlines = new ArrayList<>();
+        while (headlines.size() < block.records) {
+            int from = in.position();
+            headlines.add(skimmer.next(in, () -> {
+                try {
+                    return decoder.read(
+                            null, DecoderFactory.get().binaryDecoder(bytes, from, bytes.length - from, null));
+                } catch (IOException | RuntimeException e) {
+                    throw damage.apply(e);
+                }
+            }));
         }
+        Preconditions.checkState(in.position() == bytes.length, "a block is longer than its records");
+        return headlines;
     }
 
     private void checkIsContainer() throws IOException {

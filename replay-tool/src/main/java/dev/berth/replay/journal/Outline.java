@@ -49,7 +49,7 @@ public record Outline(String pool, List<Headline> headlines) implements Span {
                     fact.workload() == null || fact.kind() == Headline.Kind.UNKNOWN || kept.test(fact.workload());
             entries.add(wanted ? decode(fact) : standIn(fact, NO_FACT));
             abridged |= !wanted;
-            eventful |= wanted && fact.kind() != Headline.Kind.SETS_SHARE;
+            eventful |= wanted && fact.kind() != Headline.Kind.TALLIES;
         }
         Headline close = headlines.get(headlines.size() - 1);
         if (abridged && !eventful) {

@@ -19,7 +19,7 @@ public record Reading(String pool, List<String> notes, long lastSeq, long lastMs
     }
 
     /**
-     * Gives the reader each pass up to the moment, and reads no further.
+     * Gives the reader each pass up to the moment, and reads no further. The reader may be called on another thread.
      *
      * @param pool null for the default pool or, if the journal has just one, that one
      */

@@ -65,6 +65,10 @@ final class Rerun {
         return variant.unused();
     }
 
+    boolean ignoresStrategy() {
+        return variant.ignoresStrategy();
+    }
+
     long nowMs() {
         return nowMs;
     }

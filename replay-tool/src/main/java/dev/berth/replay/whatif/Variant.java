@@ -96,6 +96,12 @@ public final class Variant {
         return assignments.stream().filter(it -> !used.contains(it)).toList();
     }
 
+    /** Whether a strategy is assigned that the pool's weighers leave without effect. */
+    boolean ignoresStrategy() {
+        return policy.weighers() != null
+                && assignments.stream().anyMatch(it -> it.keys().contains(PolicyChange.Key.STRATEGY));
+    }
+
     private Request overridden(Request request) {
         PolicyChange change = request.policy();
         return new Request(

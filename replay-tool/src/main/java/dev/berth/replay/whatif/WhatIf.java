@@ -194,14 +194,18 @@ public final class WhatIf {
                 running,
                 rerun.hosts().dropped(),
                 rerun.hosts().simulated(),
-                notes(reading, rerun.hosts()));
+                notes(reading, rerun));
     }
 
-    private List<String> notes(Reading reading, StandIns hosts) {
+    private List<String> notes(Reading reading, Rerun rerun) {
+        StandIns hosts = rerun.hosts();
         List<String> notes = new ArrayList<>(reading.notes());
         if (hosts.dropped() > 0 || hosts.simulated() > 0) {
             notes.add(Figures.count(hosts.dropped(), "recorded ack") + " no longer fitted, and simulated hosts sent "
                     + hosts.simulated() + ". They confirm at once, and end a job after as long as it really ran");
+        }
+        if (rerun.ignoresStrategy()) {
+            notes.add("the pool has weighers, which replace any strategy. Add --set weighers=null to try the strategy");
         }
         if (failedPasses > 0) {
             notes.add("the engine failed on " + Figures.count(failedPasses, "recorded input") + ", left out here");

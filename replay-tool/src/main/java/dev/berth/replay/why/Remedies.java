@@ -3,6 +3,7 @@ package dev.berth.replay.why;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
@@ -87,7 +88,11 @@ final class Remedies {
             return null;
         }
         Retrial retrial = new Retrial(scene.before(), scene.pass());
-        if (repeated.add(scene.pass().seq())) {
+        // The same rules decide the same. In a large pool, that is left for verify to check.
+        boolean trusted = scene.before().size() > LARGE_POOL
+                && scene.pass().opened().rulesRevision() == Engine.RULES_REVISION
+                && scene.pass().closed().verdict() != Event.Verdict.FAILED;
+        if (!trusted && repeated.add(scene.pass().seq())) {
             differs |= !retrial.repeatsTheRecord();
         }
         return differs ? null : retrial;

@@ -1,6 +1,5 @@
 package dev.berth.replay.why;
 
-import dev.berth.replay.journal.Cause;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Decision;
@@ -10,6 +9,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.replay.cause.Published;
+import dev.berth.replay.journal.Cause;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +48,11 @@ public final class Verdicts {
                     + (stop.to() == null ? "" : ", to move to " + stop.to());
         }
         Decision.Start start = (Decision.Start) requireNonNull(published.decision());
-        if (start.reason() == Reason.ADOPTED && start.fenceEpoch() != 0 && published.link().root().kind() == Cause.Kind.REPORT) {
-            return subject + "'s start on " + start.node() + " was issued again, as the agent there had restarted or its"
+        if (start.reason() == Reason.ADOPTED
+                && start.fenceEpoch() != 0
+                && published.link().root().kind() == Cause.Kind.REPORT) {
+            return subject + "'s start on " + start.node()
+                    + " was issued again, as the agent there had restarted or its"
                     + " lease had run out. The agent keeps a copy that still runs, and else starts one";
         }
         if (start.reason() == Reason.ADOPTED) {

@@ -43,7 +43,9 @@ function search() {
   view.searching = words.length > 0;
   for (const stay of data.stays) stay.found = matches(stay.words);
   for (const decision of found) for (const it of [decision, decision.stop, decision.start]) if (it?.stay) it.stay.found = true;
-  layOut([waitingLane, ...data.lanes].filter(lane =>
+  // Nodes that ran nothing go last, or they may be all that a large pool shows at first.
+  const usedFirst = [...data.lanes].sort((a, b) => !a.stays.length - !b.stays.length);
+  layOut([waitingLane, ...usedFirst].filter(lane =>
     lane.stays.some(stay => stay.found) || (lane.node !== undefined && matches(lane.node.toLowerCase()))));
   byId('found').textContent = (view.searching ? `${found.length.toLocaleString('en')} of ` : '')
     + `${counted(data.decisions.length, 'decision')}, latest first`;
