@@ -25,7 +25,8 @@ find_java() {
 # Sets class_data to a file in the folder $2 that suits only this Java and these very jars in $1.
 name_class_data() {
     jars_place=$(printf '%s' "$1" | cksum)
-    jars_state=$({ echo "$java $java_version" && LC_ALL=C TZ=UTC ls -lni "$1"; } | cksum)
+    # Not the folder's listing, whose total of blocks changes as the disk settles.
+    jars_state=$({ echo "$java $java_version" && LC_ALL=C TZ=UTC ls -lni "$1"/*; } | cksum)
     class_data=$2/${jars_place%% *}-${jars_state%% *}.jsa
 }
 
