@@ -8,12 +8,9 @@ import org.jspecify.annotations.Nullable;
  * does both: a long one delays every answer, and with a short one a busy thread spends most of its time committing.
  */
 final class CommitPacer {
-    static final long LONGEST_WAIT_MS = 500;
-
     /** Less than the producer lingers: once sent, an open transaction's records hold up other schedulers' behind them. */
     private static final long UNAWAITED_WAIT_MS = 400;
 
-    private static final int GROWTH = 5;
     /** A thread's tasks share one transaction. */
     private static final ThreadLocal<Uncommitted> UNCOMMITTED = ThreadLocal.withInitial(Uncommitted::new);
 
@@ -26,9 +23,7 @@ final class CommitPacer {
         CommitPacer owner;
 
         boolean awaited;
-        long sinceNanos;
-        long busyNanos;
-        long waitMs = 1;
+        final Tempo tempo = new Tempo();
     }
 
     CommitPacer(ProcessingContext context) {
@@ -50,11 +45,9 @@ final class CommitPacer {
             }
             work.owner = this;
             work.awaited = awaited;
-            work.sinceNanos = startNanos;
-            work.busyNanos = 0;
-            alarm.ringBy(context.currentSystemTimeMs() + (awaited ? work.waitMs : UNAWAITED_WAIT_MS));
+            alarm.ringBy(context.currentSystemTimeMs() + (awaited ? work.tempo.waitMs() : UNAWAITED_WAIT_MS));
         }
-        work.busyNanos += System.nanoTime() - startNanos;
+        work.tempo.worked(startNanos, System.nanoTime());
     }
 
     void stop() {
@@ -67,8 +60,7 @@ final class CommitPacer {
 
     private void commit() {
         Uncommitted work = UNCOMMITTED.get();
-        boolean busy = 3 * work.busyNanos > System.nanoTime() - work.sinceNanos;
-        work.waitMs = busy ? Math.min(GROWTH * work.waitMs, LONGEST_WAIT_MS) : 1;
+        work.tempo.commitAsked(System.nanoTime());
         work.owner = null;
         context.commit();
     }

@@ -20,7 +20,7 @@ final class StreamsSettings {
     static Properties of(SchedulerSettings settings, String httpAddress) {
         Connection connection = settings.connection();
         Properties config = new Properties();
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * CommitPacer.LONGEST_WAIT_MS);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * Tempo.LONGEST_WAIT_MS);
         // An input is answered after two commits, and a commit is made only between polls.
         config.put(StreamsConfig.POLL_MS_CONFIG, 25);
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
