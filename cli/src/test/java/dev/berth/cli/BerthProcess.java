@@ -76,6 +76,18 @@ final class BerthProcess implements AutoCloseable {
         process.destroy();
     }
 
+    /** Such as STOP or CONT. */
+    void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** As kill -9 does. */
     @Override
     public void close() {

@@ -1,0 +1,160 @@
+package dev.berth.devstack.junit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.devstack.Loopback;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kafka in a JVM of its own, so that it can be killed. It has Kafka's default settings, but for what one node needs.
+ * Its clients must use SCRAM over TLS.
+ */
+public final class BrokerProcess implements AutoCloseable {
+    public static final String PASSWORD = "scram-s3cret";
+    public static final String STORE_PASSWORD = "store-s3cret";
+
+    private static final String SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule required";
+    private static final int START_TIMEOUT_MS = 180_000;
+
+    private final Path directory;
+    private final Path keyStore;
+    private final String secure = freeAddress();
+    private final String internal = freeAddress();
+    private @Nullable Process process;
+
+    /** It is not started yet. */
+    public BrokerProcess(Path directory, Map<String, String> overrides) throws Exception {
+        this.directory = Files.createDirectories(directory);
+        keyStore = directory.resolve("broker.p12");
+        makeCertificate();
+        Properties settings = settings();
+        settings.putAll(overrides);
+        try (Writer file = Files.newBufferedWriter(directory.resolve("server.properties"))) {
+            settings.store(file, null);
+        }
+        String logs = settings.getProperty("log.dirs");
+        new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                .setNodeId(1)
+                .setClusterId(Uuid.randomUuid().toString())
+                .addDirectory(logs)
+                .setMetadataLogDirectory(logs)
+                .setControllerListenerName("CONTROLLER")
+                .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                .setScramArguments(List.of("SCRAM-SHA-512=[name=berth,password=" + PASSWORD + "]"))
+                .run();
+    }
+
+    public String bootstrapServers() {
+        return secure;
+    }
+
+    /** What a client needs besides the address. */
+    public Map<String, String> clientSettings(String password) {
+        return Map.of(
+                "security.protocol",
+                "SASL_SSL",
+                "sasl.mechanism",
+                "SCRAM-SHA-512",
+                "sasl.jaas.config",
+                SCRAM + " username=\"berth\" password=\"" + password + "\";",
+                "ssl.truststore.location",
+                keyStore.toString(),
+                "ssl.truststore.password",
+                STORE_PASSWORD);
+    }
+
+    /** Returns once it serves clients. */
+    public void start() throws IOException, InterruptedException, ExecutionException {
+        Path log = directory.resolve("log.txt");
+        Process started = new ProcessBuilder(
+                        tool("java"),
+                        "-Xmx512m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "kafka.Kafka",
+                        directory.resolve("server.properties").toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                .start();
+        process = started;
+        try (Admin admin = Admin.create(Map.of(
+                AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG,
+                internal,
+                AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG,
+                200))) {
+            var answered = admin.listTopics(new ListTopicsOptions().timeoutMs(START_TIMEOUT_MS))
+                    .names();
+            CompletableFuture.anyOf(answered.toCompletionStage().toCompletableFuture(), started.onExit())
+                    .get();
+            assertThat(started.isAlive())
+                    .as("it runs, having said: %s", Files.readString(log))
+                    .isTrue();
+        }
+    }
+
+    /** As kill -9 does. It can be started again. */
+    @Override
+    public void close() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    private Properties settings() {
+        String controller = freeAddress();
+        Properties settings = new Properties();
+        settings.put("process.roles", "broker,controller");
+        settings.put("node.id", "1");
+        settings.put("log.dirs", directory.resolve("logs").toString());
+        settings.put("listeners", "SASL_SSL://" + secure + ",PLAINTEXT://" + internal + ",CONTROLLER://" + controller);
+        settings.put("listener.security.protocol.map", "SASL_SSL:SASL_SSL,PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        settings.put("controller.listener.names", "CONTROLLER");
+        settings.put("controller.quorum.voters", "1@" + controller);
+        settings.put("offsets.topic.replication.factor", "1");
+        settings.put("transaction.state.log.replication.factor", "1");
+        settings.put("transaction.state.log.min.isr", "1");
+        settings.put("sasl.enabled.mechanisms", "SCRAM-SHA-512");
+        settings.put("listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config", SCRAM + ";");
+        settings.put("ssl.keystore.location", keyStore.toString());
+        settings.put("ssl.keystore.password", STORE_PASSWORD);
+        return settings;
+    }
+
+    private void makeCertificate() throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(tool("keytool"), "-genkeypair", "-keyalg", "EC"));
+        command.addAll(List.of("-dname", "CN=broker", "-ext", "san=ip:" + Loopback.HOST));
+        command.addAll(List.of("-keystore", keyStore.toString(), "-storepass", STORE_PASSWORD));
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    }
+
+    private static String tool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
+    private static String freeAddress() {
+        return Loopback.HOST + ":" + Loopback.probe("Kafka broker", 0);
+    }
+}
