@@ -15,6 +15,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.header.Header;
@@ -24,17 +25,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads either framing, and resolves the writer's version of the schema to the generated class. */
 final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T> {
-    private final FieldBudget model;
+    /** More than any one element of a list has. A value has no more elements than bytes. */
+    private static final int MOST_FIELDS_A_BYTE = 128;
+
+    private final SpecificData model;
+    private final FieldBudget budget;
     private final int maxBytes;
     private final Schema schema;
     private final Readers<Integer> readersById;
     private final Readers<UUID> readersByGuid;
 
-    private record Reader<T>(Schema writer, DatumReader<T> whole) {}
+    private record Reader<T>(Schema writer, DatumReader<T> fast, DatumReader<T> budgeted) {}
 
     AvroDeserializer(Class<T> type, RegistryClient registry, int maxBytes) {
         this.maxBytes = maxBytes;
-        model = new FieldBudget(type, maxBytes);
+        model = SpecificData.getForClass(type);
+        budget = new FieldBudget(type, maxBytes);
         schema = model.getSchema(type);
         readersById = new Readers<>(registry::schema);
         readersByGuid = new Readers<>(registry::schema);
@@ -73,10 +79,14 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
     }
 
     private T decode(Reader<T> reader, byte[] value, int offset) {
+        // Avro's fast reader works with no model but its own.
+        if (value.length <= maxBytes / MOST_FIELDS_A_BYTE) {
+            return read(reader.fast(), value, offset);
+        }
         if (value.length <= maxBytes) {
             try {
-                model.renew();
-                return read(reader.whole(), value, offset);
+                budget.renew();
+                return read(reader.budgeted(), value, offset);
             } catch (FieldBudget.SpentException e) {
                 throw oversized("With its defaults filled in, the value is past the limit of ", reader, value, offset);
             }
@@ -130,7 +140,7 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
             Reader<T> reader = known.get(key);
             if (reader == null) {
                 Schema writer = writerSchema(key);
-                reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model));
+                reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model), new SpecificDatumReader<>(writer, schema, budget));
                 known.put(key, reader);
             }
             return reader;

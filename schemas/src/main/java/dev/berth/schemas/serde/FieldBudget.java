@@ -25,24 +25,11 @@ final class FieldBudget extends SpecificData {
 
     @Override
     public Object newRecord(Object old, Schema schema) {
-        spend(schema);
-        return super.newRecord(old, schema);
-    }
-
-    @Override
-    public InstanceSupplier getNewRecordSupplier(Schema schema) {
-        InstanceSupplier supplier = super.getNewRecordSupplier(schema);
-        return (old, wanted) -> {
-            spend(wanted);
-            return supplier.newInstance(old, wanted);
-        };
-    }
-
-    private void spend(Schema record) {
         int[] budget = left.get();
-        budget[0] -= record.getFields().size();
+        budget[0] -= schema.getFields().size();
         if (budget[0] < 0) {
             throw new SpentException();
         }
+        return super.newRecord(old, schema);
     }
 }
