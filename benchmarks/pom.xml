@@ -30,6 +30,10 @@
       <groupId>dev.berth</groupId>
       <artifactId>berth-replay-tool</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-cli</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -140,7 +140,10 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
             Reader<T> reader = known.get(key);
             if (reader == null) {
                 Schema writer = writerSchema(key);
-                reader = new Reader<>(writer, new SpecificDatumReader<>(writer, schema, model), new SpecificDatumReader<>(writer, schema, budget));
+                reader = new Reader<>(
+                        writer,
+                        new SpecificDatumReader<>(writer, schema, model),
+                        new SpecificDatumReader<>(writer, schema, budget));
                 known.put(key, reader);
             }
             return reader;

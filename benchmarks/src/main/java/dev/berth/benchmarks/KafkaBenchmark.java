@@ -1,0 +1,271 @@
+package dev.berth.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.Quantiles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.berth.client.live.Submitter;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Keys;
+import dev.berth.client.topics.Topics;
+import dev.berth.client.wire.NodeWire;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.schemas.avro.Decision;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * Measures through Kafka, with the broker and a scheduler of default settings in processes of their own. The arguments
+ * choose among {@code throughput}, {@code latency} and {@code hosts}, and the default is all. Each part prints its rounds,
+ * of which the first warm the JVMs.
+ */
+public final class KafkaBenchmark {
+    private static final String POOL = "bench";
+    private static final int ROUNDS = Integer.getInteger("rounds", 6);
+    private static final int ROUND_SECONDS = 10;
+    private static final int REQUESTS_A_SECOND = 200;
+    private static final Duration REPORT_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Connection connection;
+    private final LocalService broker;
+    private final LocalService scheduler;
+    private final Submitter submitter;
+    private final Random random = new Random(1);
+    private final List<String> running = new ArrayList<>();
+    private int ids;
+
+    private KafkaBenchmark(Connection connection, LocalService broker, LocalService scheduler, Submitter submitter) {
+        this.connection = connection;
+        this.broker = broker;
+        this.scheduler = scheduler;
+        this.submitter = submitter;
+    }
+
+    public static void main(String[] args) throws IOException {
+        List<String> parts = args.length == 0 ? List.of("throughput", "latency", "hosts") : List.of(args);
+        Path directory = Files.createTempDirectory("berth-benchmark");
+        try (LocalService broker = new LocalService(
+                "dev", "--no-scheduler", "--port=0", "--registry-port=0", "--data-dir=" + directory.resolve("kafka"))) {
+            Connection connection =
+                    Connection.to(broker.said("bootstrapServer"), broker.said("schemaRegistry"), Topics.DEFAULT_PREFIX);
+            try (LocalService scheduler = new LocalService(
+                            "scheduler",
+                            "--bootstrap-server=" + connection.bootstrapServers(),
+                            "--schema-registry=" + connection.registryUrl(),
+                            "--http-port=0",
+                            "--state-dir=" + directory.resolve("scheduler"));
+                    Submitter submitter = new Submitter(connection, Set.of(POOL), PATIENCE)) {
+                new KafkaBenchmark(connection, broker, scheduler, submitter).run(parts);
+            }
+        } finally {
+            Utils.delete(directory.toFile());
+        }
+    }
+
+    private void run(List<String> parts) {
+        decide(List.of(Fleet.nodes()));
+        for (String part : parts) {
+            switch (part) {
+                case "throughput" -> throughput();
+                case "latency" -> latency();
+                case "hosts" -> hosts();
+                default -> throw new IllegalArgumentException(part + " is not throughput, latency or hosts");
+            }
+        }
+    }
+
+    /** Fills the empty pool to 70% with one request for each workload, and stops the clock at the last result. */
+    private void throughput() {
+        for (int round = 1; round <= ROUNDS; round++) {
+            decide(Lists.partition(running, 5_000).stream()
+                    .map(names ->
+                            Request.withId("r" + ids++).removeWorkloads(names).build())
+                    .toList());
+            running.clear();
+            List<Request> requests =
+                    Stream.generate(this::arrival).limit(Fleet.RUNNING).toList();
+            measure("throughput", round, () -> {
+                long startNanos = System.nanoTime();
+                long placed = decide(requests);
+                return format("%,.0f placements/s", placed * 1e9 / (System.nanoTime() - startNanos));
+            });
+        }
+    }
+
+    /** From when each request was due to be sent until a read_committed consumer has its start. */
+    private void latency() {
+        Map<String, Object> config = connection.consumerConfig();
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "latest");
+        try (var decisions = new KafkaConsumer<>(
+                config,
+                new StringDeserializer(),
+                connection.serde(Decision.class).deserializer())) {
+            decisions.assign(decisions.partitionsFor(connection.topics().decisions()).stream()
+                    .map(it -> new TopicPartition(it.topic(), it.partition()))
+                    .toList());
+            for (int round = 1; round <= ROUNDS; round++) {
+                decisions.seekToEnd(List.of());
+                decisions.assignment().forEach(decisions::position);
+                measure("latency", round, () -> latencyRound(decisions));
+            }
+        }
+    }
+
+    private String latencyRound(KafkaConsumer<String, Decision> decisions) {
+        List<Request> requests = Stream.generate(this::arrival)
+                .limit(ROUND_SECONDS * (long) REQUESTS_A_SECOND)
+                .toList();
+        Map<String, Long> dueNanos = new ConcurrentHashMap<>();
+        CompletableFuture<Void> sending =
+                CompletableFuture.runAsync(() -> paced(requests.size(), REQUESTS_A_SECOND, (i, due) -> {
+                    dueNanos.put(requests.get(i).workloads().get(0).spec().name(), due);
+                    submitter.send(POOL, requests.get(i));
+                }));
+        long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+        List<Double> millis = new ArrayList<>();
+        while (millis.size() < requests.size()) {
+            var starts = decisions.poll(Duration.ofSeconds(1));
+            if (sending.isCompletedExceptionally() || System.nanoTime() > deadlineNanos) {
+                sending.join();
+                throw new IllegalStateException("only " + millis.size() + " workloads were started");
+            }
+            long nowNanos = System.nanoTime();
+            starts.forEach(start -> millis.add(
+                    (nowNanos - requireNonNull(dueNanos.get(start.value().getWorkload()))) / 1e6));
+        }
+        sending.join();
+        requests.forEach(request -> outcome());
+        List<String> added = running.subList(running.size() - requests.size(), running.size());
+        decide(List.of(
+                Request.withId("r" + ids++).removeWorkloads(List.copyOf(added)).build()));
+        added.clear();
+        return format(
+                "p50 %.0f ms, p99 %.0f ms, most %.0f ms",
+                percentile(50, millis), percentile(99, millis), percentile(100, millis));
+    }
+
+    /** A round is one report from each host, evenly spread. Only the first round's are news. */
+    private void hosts() {
+        Map<String, Object> config = connection.producerConfig();
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        try (var producer = new KafkaProducer<>(
+                config,
+                new StringSerializer(),
+                connection.serde(dev.berth.schemas.avro.CapacityReport.class).serializer())) {
+            for (int round = 1; round <= ROUNDS; round++) {
+                measure("hosts", round, () -> {
+                    paced(Fleet.NODES, (int) (Fleet.NODES / REPORT_INTERVAL.toSeconds()), (i, due) -> {
+                        CapacityReport report = new CapacityReport(
+                                "host-" + i,
+                                Fleet.amounts(Fleet.capacity(i)),
+                                Map.of("os", "linux", "arch", "amd64"),
+                                Map.of("load", 0.5, "memoryUse", 0.5),
+                                true,
+                                REPORT_INTERVAL.multipliedBy(3),
+                                1);
+                        var unused = producer.send(new ProducerRecord<>(
+                                connection.topics().capacity(),
+                                Keys.node("hosts", report.node()),
+                                NodeWire.toAvro("hosts", report)));
+                    });
+                    return format("%,d reports", Fleet.NODES);
+                });
+            }
+        }
+    }
+
+    private Request arrival() {
+        String name = "w" + ids++;
+        running.add(name);
+        WorkloadSpec spec = WorkloadSpec.named(name)
+                .demand(Fleet.amounts(Fleet.demand(random)))
+                .build();
+        return Request.withId(name).workloads(List.of(WorkloadChange.of(spec))).build();
+    }
+
+    /** Returns the number of starts. */
+    @CanIgnoreReturnValue
+    private long decide(List<Request> requests) {
+        requests.forEach(request -> submitter.send(POOL, request));
+        return requests.stream()
+                .flatMap(request -> outcome().decisions().stream())
+                .filter(decided -> decided.decision() instanceof dev.berth.core.fact.Decision.Start)
+                .count();
+    }
+
+    @CanIgnoreReturnValue
+    private Outcome outcome() {
+        Outcome outcome = submitter.next(() -> {}).orElseThrow();
+        if (outcome.refusal() != null) {
+            throw new IllegalStateException(outcome.refusal());
+        }
+        return outcome;
+    }
+
+    private void measure(String part, int round, Supplier<String> work) {
+        Duration schedulerBefore = scheduler.cpu();
+        Duration brokerBefore = broker.cpu();
+        long startNanos = System.nanoTime();
+        String figures = work.get();
+        double nanos = (double) (System.nanoTime() - startNanos);
+        System.out.println(format(
+                "%-10s %d  %-42s in %4.1f s; cores: scheduler %.2f, broker %.2f",
+                part,
+                round,
+                figures,
+                nanos / 1e9,
+                scheduler.cpu().minus(schedulerBefore).toNanos() / nanos,
+                broker.cpu().minus(brokerBefore).toNanos() / nanos));
+    }
+
+    /** Gives the action each number, with the {@link System#nanoTime} at which it was due. */
+    private static void paced(int count, int perSecond, BiConsumer<Integer, Long> action) {
+        long startNanos = System.nanoTime();
+        for (int i = 0; i < count; i++) {
+            long dueNanos = startNanos + i * 1_000_000_000L / perSecond;
+            while (System.nanoTime() < dueNanos) {
+                LockSupport.parkNanos(dueNanos - System.nanoTime());
+            }
+            action.accept(i, dueNanos);
+        }
+    }
+
+    private static double percentile(int index, List<Double> values) {
+        return Quantiles.percentiles().index(index).compute(values);
+    }
+
+    @FormatMethod
+    private static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
+    }
+}
