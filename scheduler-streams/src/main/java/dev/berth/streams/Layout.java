@@ -43,8 +43,8 @@ final class Layout {
         if (topics.isEmpty()) {
             return;
         }
-        try (var producer =
-                new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new StringSerializer())) {
+        try (var producer = new KafkaProducer<>(
+                connection.newTopicProducerConfig(), new StringSerializer(), new StringSerializer())) {
             List<Future<RecordMetadata>> sent = new ArrayList<>();
             topics.forEach((name, topic) -> sent.add(
                     producer.send(new ProducerRecord<>(topic(), 0, name, topic.partitions() + " " + topic.id()))));

@@ -105,7 +105,7 @@ public final class Rebuild {
     private void writeChangelogs(Codecs codecs, int partitions) {
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
         try (var producer = new KafkaProducer<>(
-                connection.producerConfig(), new ByteArraySerializer(), new ByteArraySerializer())) {
+                connection.newTopicProducerConfig(), new ByteArraySerializer(), new ByteArraySerializer())) {
             pools.forEach((name, pool) -> pool.writeTo(
                     (store, key, value, timeMs) -> {
                         var unused = producer.send(

@@ -92,6 +92,16 @@ public record Connection(String bootstrapServers, String registryUrl, Topics top
         return config;
     }
 
+    /**
+     * For a topic that was just made. Its leader may refuse a first batch and take the second, and would then never take
+     * the first.
+     */
+    public Map<String, Object> newTopicProducerConfig() {
+        Map<String, Object> config = producerConfig();
+        config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+        return config;
+    }
+
     /** Without deserializers, for a reader that assigns itself partitions. It never sees an aborted transaction. */
     public Map<String, Object> consumerConfig() {
         Map<String, Object> config = adminConfig();
