@@ -17,10 +17,6 @@
       <artifactId>berth-scheduler-client</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.berth</groupId>
-      <artifactId>berth-replay-tool</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
     </dependency>

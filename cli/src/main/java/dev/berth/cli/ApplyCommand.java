@@ -13,7 +13,7 @@ import dev.berth.core.model.Request;
 import dev.berth.core.report.GroupUse;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
-import dev.berth.replay.simulation.StepReport;
+import dev.berth.client.json.StepReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

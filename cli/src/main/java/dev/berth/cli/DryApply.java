@@ -7,7 +7,7 @@ import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Request;
 import dev.berth.replay.journal.Journal;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.DryRun;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -8,7 +8,7 @@ import dev.berth.replay.journal.Journal;
 import dev.berth.replay.minimize.Minimizer;
 import dev.berth.replay.minimize.NotReproducedException;
 import dev.berth.replay.minimize.Reproduction;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Question;
 import dev.berth.replay.why.Why;

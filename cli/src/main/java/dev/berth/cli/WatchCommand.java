@@ -6,7 +6,7 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.DecisionFeed;
 import dev.berth.client.wire.Decided;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

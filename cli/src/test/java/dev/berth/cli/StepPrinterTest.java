@@ -8,7 +8,7 @@ import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.fact.Event;
-import dev.berth.replay.simulation.StepReport;
+import dev.berth.client.json.StepReport;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.StringWriter;

@@ -29,7 +29,7 @@ import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Reading;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Comparison;
 import dev.berth.replay.whatif.Supposition;

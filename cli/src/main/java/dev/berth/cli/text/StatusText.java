@@ -1,5 +1,6 @@
 package dev.berth.cli.text;
 
+import dev.berth.client.json.HeldNodes;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Table;
@@ -75,7 +76,7 @@ public final class StatusText {
         }
         printNodesThatAre(Liveness.LOST, Style.BAD, "Lost or fenced: ");
         printNodesThatAre(Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");
-        StatusReport.HeldNodes hold = status.hold();
+        HeldNodes hold = status.hold();
         if (hold != null) {
             terminal.paragraph(
                     Style.WARNING,

@@ -7,7 +7,7 @@ import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.Comparison;
 import dev.berth.replay.whatif.Comparison.Totals;
 import java.util.List;

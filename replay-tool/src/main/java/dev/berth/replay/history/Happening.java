@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.berth.core.fact.Entry;
 import dev.berth.replay.cause.Published;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.berth.client.steps.Mapping;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.replay.minimize.Pseudonyms.Role;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.berth.replay.minimize;
 import dev.berth.client.steps.Mapping;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.model.Words;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.report.PlacementEvidence;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.simulation.Simulator;
 import java.util.ArrayList;
 import java.util.List;

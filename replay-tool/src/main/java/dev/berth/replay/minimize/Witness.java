@@ -16,7 +16,7 @@ import dev.berth.core.report.Candidate;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.inventory.Inventory;
 import dev.berth.replay.minimize.Goal.Circumstance;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Lead;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -22,7 +22,7 @@ import dev.berth.replay.report.Timeline.Part;
 import dev.berth.replay.report.Timeline.Refusal;
 import dev.berth.replay.report.Timeline.Remark;
 import dev.berth.replay.report.Timeline.Score;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.berth.replay.report;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

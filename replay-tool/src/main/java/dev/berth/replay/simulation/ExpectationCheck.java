@@ -1,5 +1,7 @@
 package dev.berth.replay.simulation;
 
+import dev.berth.client.json.DecisionView;
+import dev.berth.client.json.StepReport;
 import dev.berth.client.steps.Expectation;
 import dev.berth.client.steps.Expectation.DecisionField;
 import dev.berth.client.steps.Expectation.DecisionPattern;

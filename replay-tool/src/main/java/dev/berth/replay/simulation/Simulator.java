@@ -1,5 +1,6 @@
 package dev.berth.replay.simulation;
 
+import dev.berth.client.json.StepReport;
 import dev.berth.client.steps.Expectation;
 import dev.berth.client.steps.Step;
 import dev.berth.core.fact.Entry;

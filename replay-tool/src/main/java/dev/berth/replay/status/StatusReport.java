@@ -1,5 +1,6 @@
 package dev.berth.replay.status;
 
+import dev.berth.client.json.HeldNodes;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.report.NodeUse;
@@ -31,7 +32,7 @@ public record StatusReport(
         @Nullable HeldNodes hold,
         List<String> notes) {
 
-    public record HeldNodes(String workload, int instance, List<String> nodes) {}
+    
 
     public static StatusReport of(FoldedPool pool) {
         PoolStatus status = pool.engine().status();

@@ -13,7 +13,7 @@ import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.journal.Passes;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.journal.Reading;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.berth.replay.why;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

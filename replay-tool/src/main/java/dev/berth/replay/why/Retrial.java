@@ -14,7 +14,7 @@ import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Variant;
 import dev.berth.replay.why.Proposals.Proposal;

@@ -16,7 +16,7 @@ import dev.berth.replay.cause.Published;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Moment;
-import dev.berth.replay.simulation.DecisionView;
+import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Explanation.Evidence;
 import dev.berth.replay.why.Explanation.RejectedNode;
 import dev.berth.replay.why.Explanation.RuleCount;

@@ -10,7 +10,7 @@ import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
-import dev.berth.replay.simulation.StepReport;
+import dev.berth.client.json.StepReport;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;

@@ -1,4 +1,4 @@
-package dev.berth.replay.simulation;
+package dev.berth.client.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;

@@ -1,4 +1,4 @@
-package dev.berth.replay.simulation;
+package dev.berth.client.json;
 
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Outcome;
@@ -64,7 +64,7 @@ public record StepReport(
         return (int) decisions.stream().filter(it -> it.action() == action).count();
     }
 
-    StepReport judged(List<String> found, boolean refusalExpected) {
+    public StepReport judged(List<String> found, boolean refusalExpected) {
         return new StepReport(
                 file,
                 step,
