@@ -244,6 +244,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
       </plugins>

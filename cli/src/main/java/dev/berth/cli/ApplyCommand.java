@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.StepReport;
 import dev.berth.client.live.Submitter;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.LiveSteps;
@@ -13,7 +14,6 @@ import dev.berth.core.model.Request;
 import dev.berth.core.report.GroupUse;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
-import dev.berth.client.json.StepReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

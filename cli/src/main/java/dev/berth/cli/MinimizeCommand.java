@@ -2,13 +2,13 @@ package dev.berth.cli;
 
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Quantities;
 import dev.berth.core.model.Figures;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.minimize.Minimizer;
 import dev.berth.replay.minimize.NotReproducedException;
 import dev.berth.replay.minimize.Reproduction;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Question;
 import dev.berth.replay.why.Why;

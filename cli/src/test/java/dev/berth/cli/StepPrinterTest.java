@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.StepReport;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.fact.Event;
-import dev.berth.client.json.StepReport;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.StringWriter;

@@ -3,6 +3,7 @@ package dev.berth.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.JournalWire;
 import dev.berth.core.engine.Engine;
@@ -29,7 +30,6 @@ import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Reading;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Comparison;
 import dev.berth.replay.whatif.Supposition;

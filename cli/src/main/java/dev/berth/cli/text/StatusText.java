@@ -1,11 +1,11 @@
 package dev.berth.cli.text;
 
-import dev.berth.client.json.HeldNodes;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.HeldNodes;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;

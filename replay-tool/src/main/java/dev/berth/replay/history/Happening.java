@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
 import dev.berth.replay.cause.Published;
 import dev.berth.replay.journal.Cause;
-import dev.berth.client.json.DecisionView;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

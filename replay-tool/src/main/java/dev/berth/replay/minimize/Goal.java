@@ -1,9 +1,9 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.model.Words;
-import dev.berth.client.json.DecisionView;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
 import dev.berth.client.steps.StepText;
 import dev.berth.core.engine.Engine;
@@ -18,7 +19,6 @@ import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.journal.Passes;
-import dev.berth.client.json.DecisionView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

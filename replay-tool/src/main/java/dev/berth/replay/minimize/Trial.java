@@ -1,5 +1,6 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
 import dev.berth.client.wire.Names;
 import dev.berth.core.engine.Engine;
@@ -7,7 +8,6 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.report.PlacementEvidence;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.simulation.Simulator;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -16,7 +17,6 @@ import dev.berth.core.report.Candidate;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.inventory.Inventory;
 import dev.berth.replay.minimize.Goal.Circumstance;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Lead;
 import java.util.EnumSet;
 import java.util.HashMap;

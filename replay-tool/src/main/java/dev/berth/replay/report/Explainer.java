@@ -1,5 +1,6 @@
 package dev.berth.replay.report;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
@@ -22,7 +23,6 @@ import dev.berth.replay.report.Timeline.Part;
 import dev.berth.replay.report.Timeline.Refusal;
 import dev.berth.replay.report.Timeline.Remark;
 import dev.berth.replay.report.Timeline.Score;
-import dev.berth.client.json.DecisionView;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.berth.replay.report;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.berth.replay.journal.Cause;
 import dev.berth.client.json.DecisionView;
+import dev.berth.replay.journal.Cause;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -32,8 +32,6 @@ public record StatusReport(
         @Nullable HeldNodes hold,
         List<String> notes) {
 
-    
-
     public static StatusReport of(FoldedPool pool) {
         PoolStatus status = pool.engine().status();
         Hold hold = status.hold();

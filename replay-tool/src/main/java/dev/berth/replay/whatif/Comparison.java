@@ -1,7 +1,7 @@
 package dev.berth.replay.whatif;
 
-import dev.berth.replay.journal.Cause;
 import dev.berth.client.json.DecisionView;
+import dev.berth.replay.journal.Cause;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.berth.replay.whatif;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
@@ -13,7 +14,6 @@ import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.journal.Passes;
-import dev.berth.client.json.DecisionView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.berth.replay.why;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Finding;
@@ -8,7 +9,6 @@ import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
-import dev.berth.client.json.DecisionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

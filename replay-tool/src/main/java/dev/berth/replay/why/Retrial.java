@@ -1,6 +1,7 @@
 package dev.berth.replay.why;
 
 import com.google.common.collect.Iterables;
+import dev.berth.client.json.DecisionView;
 import dev.berth.client.wire.Decided;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
@@ -14,7 +15,6 @@ import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Pass;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Variant;
 import dev.berth.replay.why.Proposals.Proposal;

@@ -2,6 +2,7 @@ package dev.berth.replay.why;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
@@ -16,7 +17,6 @@ import dev.berth.replay.cause.Published;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Moment;
-import dev.berth.client.json.DecisionView;
 import dev.berth.replay.why.Explanation.Evidence;
 import dev.berth.replay.why.Explanation.RejectedNode;
 import dev.berth.replay.why.Explanation.RuleCount;

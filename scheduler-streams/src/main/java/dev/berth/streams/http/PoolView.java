@@ -2,6 +2,8 @@ package dev.berth.streams.http;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
+import dev.berth.client.json.DecisionView;
+import dev.berth.client.json.HeldNodes;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
@@ -19,8 +21,6 @@ import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.NodeUse;
-import dev.berth.client.json.DecisionView;
-import dev.berth.client.json.HeldNodes;
 import dev.berth.streams.monitor.PoolMonitor;
 import dev.berth.streams.monitor.Waiter;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.berth.streams.http;
 
+import dev.berth.client.json.StepReport;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.LiveSteps;
 import dev.berth.client.steps.Step;
@@ -10,7 +11,6 @@ import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
-import dev.berth.client.json.StepReport;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
