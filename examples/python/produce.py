@@ -34,8 +34,10 @@ def main() -> None:
     topic = PREFIX + "requests"
     value = AvroSerializer(REGISTRY, schema("Request"))(request, SerializationContext(topic, MessageField.VALUE))
 
-    # Idempotence, and the pool as the key, keep a pool's requests in order.
-    producer = Producer({**KAFKA, "enable.idempotence": True, "message.timeout.ms": 30_000})
+    # Idempotence, and the pool as the key, keep a pool's requests in order. The partitioner is Java's.
+    producer = Producer(
+        {**KAFKA, "enable.idempotence": True, "partitioner": "murmur2_random", "message.timeout.ms": 30_000}
+    )
     producer.produce(topic, key=POOL, value=value, on_delivery=check_delivery)
     producer.flush()
     print(request["id"])

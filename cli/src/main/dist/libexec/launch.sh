@@ -75,7 +75,7 @@ launch() {
     tuning="-XX:NewRatio=1 -XX:InitialRAMPercentage=5"
     lasting=
     case ${1-} in
-        scheduler) collector='' tuning='' lasting=yes ;;
+        scheduler) collector='' tuning=-XX:+ExitOnOutOfMemoryError lasting=yes ;;
         # These wait more than they compute. In dev, optimizing the broker costs as much as a large import does.
         dev | demo | agent | ingest | watch) tuning=$brief lasting=yes ;;
         simulate | import | verify | why | history | status | groups | diff | what-if | report | export)
@@ -105,6 +105,7 @@ launch() {
     fi
 
     # With no locale, as under cron, Java 17 garbles arguments and file names that are not ASCII.
+    case ${LC_ALL-} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
     case ${LC_CTYPE:-${LANG:-C}} in C | POSIX) export LC_CTYPE=C.UTF-8 ;; esac
 
     set -f

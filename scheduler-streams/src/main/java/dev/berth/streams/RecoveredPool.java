@@ -87,6 +87,17 @@ final class RecoveredPool {
 
     /** After the journal. Repeats and early refusals are in the results alone. */
     void add(Result part) {
+        long last = engine.head().seq() + open.size();
+        if (part.getJournal() != null && part.getJournal().getLastSeq() > last) {
+            throw new SchedulerException(
+                    "The journal of pool %s ends at entry %d, but request %s was answered with entry %d, so no pool was rebuilt."
+                                    .formatted(
+                                            name,
+                                            last,
+                                            part.getId(),
+                                            part.getJournal().getLastSeq())
+                            + " Restore the journal's end, or begin anew under another topic prefix.");
+        }
         positions.advanceTo(part.getSource());
         if (!open.isEmpty() && part.getSource().equals(source)) {
             partsSent = part.getPart() + 1;

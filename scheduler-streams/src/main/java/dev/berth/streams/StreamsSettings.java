@@ -42,6 +42,8 @@ final class StreamsSettings {
         // The default names the process, which is how the Fencer knows whose transactions to leave alone.
         config.remove(StreamsConfig.CLIENT_ID_CONFIG);
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, connection.topics().applicationId());
+        // Under the other protocol, the Fencer and a rebuild would see no members.
+        config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         config.put(StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, LogAndFailProcessingExceptionHandler.class);

@@ -46,6 +46,17 @@ class RecoveredPoolTest extends DriverTest {
     }
 
     @Test
+    void aJournalThatEndsBeforeAnAnsweredRequestIsRefused() {
+        driver.send("kept", "nodes: [{name: a}]");
+        RecoveredPool pool = new RecoveredPool(Driver.POOL, 0);
+        driver.journalRecords().forEach(pool::add);
+        driver.send("lost", "nodes: [{name: b}]");
+
+        assertThatThrownBy(() -> driver.resultParts().forEach(pool::add))
+                .hasMessageContaining("ends at entry 3, but request lost was answered with entry 6");
+    }
+
+    @Test
     void anOpenPassThatIsNowDecidedOtherwiseIsRefused() {
         Story.openLongPass(driver);
         driver.runRounds(1);
