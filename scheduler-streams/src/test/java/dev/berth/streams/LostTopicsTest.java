@@ -87,6 +87,8 @@ class LostTopicsTest {
         assertThatThrownBy(cluster::start).hasMessageContainingAll(instances, "berth rebuild");
 
         makeAgain(cluster.topics.journal());
+        assertThatThrownBy(this::rebuild).hasMessageContaining("ends at entry 0, but request web was answered");
+        makeAgain(cluster.topics.results());
         assertThatThrownBy(this::rebuild)
                 .hasMessageContaining(cluster.topics.journal() + " was deleted and made again");
         assertThat(admin.isEmpty(
