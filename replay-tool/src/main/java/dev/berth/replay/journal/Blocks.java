@@ -2,53 +2,103 @@ package dev.berth.replay.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Preconditions;
+import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
 
-/** A container file's blocks. Inflating takes as long as skimming, so another thread keeps a few blocks ahead. */
+/** A container file's blocks. Another thread inflates and skims them, and keeps a few ahead of their reader. */
 final class Blocks implements AutoCloseable {
     private static final int AHEAD = 16;
 
-    static final class Block {
-        final long records;
-        final byte[] bytes;
-
-        /** Copies, as the file's reader may use the buffer again. */
-        private Block(long records, ByteBuffer buffer) {
-            this.records = records;
-            bytes = new byte[buffer.remaining()];
-            buffer.get(bytes);
-        }
-    }
-
     private final DataFileStream<?> file;
+    private final Skimmer skimmer;
+    private final DatumReader<JournalEntry> decoder;
+    private final Damage damage;
     private final ExecutorService thread = Executors.newSingleThreadExecutor();
-    private final Deque<Future<Optional<Block>>> coming = new ArrayDeque<>();
+    private final Deque<Future<Optional<List<Headline>>>> coming = new ArrayDeque<>();
+    private long given;
+    private long skimmed;
 
-    Blocks(DataFileStream<?> file) {
-        this.file = file;
+    interface Damage {
+        JournalException after(long records, Exception cause);
     }
 
-    /** Empty at the end. It throws an unchecked exception for a block that cannot be read. */
-    Optional<Block> next() {
+    Blocks(DataFileStream<?> file, Schema written, Damage damage) {
+        this.file = file;
+        this.damage = damage;
+        skimmer = new Skimmer(written);
+        decoder = BerthSerdes.containerReader(JournalEntry.class);
+        decoder.setSchema(written);
+    }
+
+    /** How many records the blocks so far had. */
+    long given() {
+        return given;
+    }
+
+    /** Empty at the end. */
+    Optional<List<Headline>> next() {
         while (coming.size() < AHEAD) {
             coming.add(thread.submit(this::read));
         }
-        return requireNonNull(Futures.getUnchecked(coming.remove()));
+        try {
+            Optional<List<Headline>> block = requireNonNull(Futures.getUnchecked(coming.remove()));
+            given += block.map(List::size).orElse(0);
+            return block;
+        } catch (UncheckedExecutionException e) {
+            throw damage.after(given, e);
+        } catch (ExecutionError e) {
+            // Running out of memory is not damage, and has a message of its own.
+            throw (Error) requireNonNull(e.getCause());
+        }
     }
 
-    private Optional<Block> read() throws IOException {
-        return file.hasNext() ? Optional.of(new Block(file.getBlockCount(), file.nextBlock())) : Optional.empty();
+    private Optional<List<Headline>> read() throws IOException {
+        if (!file.hasNext()) {
+            return Optional.empty();
+        }
+        long records = file.getBlockCount();
+        ByteBuffer reused = file.nextBlock();
+        byte[] bytes = new byte[reused.remaining()];
+        reused.get(bytes);
+
+        long before = skimmed;
+        skimmed += records;
+        Cursor in = new Cursor(bytes);
+        List<Headline> headlines = new ArrayList<>();
+        while (headlines.size() < records) {
+            int from = in.position();
+            headlines.add(skimmer.next(in, () -> decode(bytes, from, before)));
+        }
+        Preconditions.checkState(in.position() == bytes.length, "a block is longer than its records");
+        return Optional.of(headlines);
+    }
+
+    private JournalEntry decode(byte[] block, int from, long recordsBefore) {
+        try {
+            return decoder.read(null, DecoderFactory.get().binaryDecoder(block, from, block.length - from, null));
+        } catch (IOException | RuntimeException e) {
+            throw damage.after(recordsBefore, e);
+        }
     }
 
     /** The file must outlive the reading that is under way. */

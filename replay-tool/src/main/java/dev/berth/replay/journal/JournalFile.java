@@ -1,6 +1,5 @@
 package dev.berth.replay.journal;
 
-import com.google.common.base.Preconditions;
 import com.google.common.primitives.Longs;
 import dev.berth.core.model.Figures;
 import dev.berth.schemas.avro.JournalEntry;
@@ -11,19 +10,15 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableFileInput;
-import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A journal in an Avro container file. */
@@ -78,54 +73,16 @@ public final class JournalFile implements Journal {
         // Avro keeps its readers by the identity of their schemas.
         Schema ours = JournalEntry.getClassSchema();
         Schema written = records.getSchema().equals(ours) ? ours : records.getSchema();
-        Skimmer skimmer = new Skimmer(written);
-        DatumReader<JournalEntry> decoder = BerthSerdes.containerReader(JournalEntry.class);
-        decoder.setSchema(written);
-        long count = 0;
-        try (Blocks blocks = new Blocks(records)) {
-            while (true) {
-                long before = count;
-                Function<Exception, JournalException> damage = cause -> undecodable(written, before, cause);
-                Optional<List<Headline>> headlines;
-                try {
-                    headlines = blocks.next().map(block -> headlines(block, skimmer, decoder, damage));
-                } catch (RuntimeException e) {
-                    throw damage.apply(e);
-                }
-                if (headlines.isEmpty()) {
-                    return OptionalLong.of(count);
-                }
-                for (Headline headline : headlines.get()) {
+        try (Blocks blocks = new Blocks(records, written, (count, cause) -> undecodable(written, count, cause))) {
+            for (Optional<List<Headline>> block = blocks.next(); block.isPresent(); block = blocks.next()) {
+                for (Headline headline : block.get()) {
                     if (!reader.test(headline)) {
                         return OptionalLong.empty();
                     }
                 }
-                count += headlines.get().size();
             }
+            return OptionalLong.of(blocks.given());
         }
-    }
-
-    private static List<Headline> headlines(
-            Blocks.Block block,
-            Skimmer skimmer,
-            DatumReader<JournalEntry> decoder,
-            Function<Exception, JournalException> damage) {
-        byte[] bytes = block.bytes;
-        Cursor in = new Cursor(bytes);
-        List<Headline> headlines = new ArrayList<>();
-        while (headlines.size() < block.records) {
-            int from = in.position();
-            headlines.add(skimmer.next(in, () -> {
-                try {
-                    return decoder.read(
-                            null, DecoderFactory.get().binaryDecoder(bytes, from, bytes.length - from, null));
-                } catch (IOException | RuntimeException e) {
-                    throw damage.apply(e);
-                }
-            }));
-        }
-        Preconditions.checkState(in.position() == bytes.length, "a block is longer than its records");
-        return headlines;
     }
 
     private void checkIsContainer() throws IOException {

@@ -92,7 +92,9 @@ final class Explainer {
             long askedSeq = askedSeq(placed.instance().workload());
             placements.put(
                     placed.instance(),
-                    then != null ? placement(seq, askedSeq, then.explain(placed)) : summary(seq, askedSeq, placed));
+                    then != null
+                            ? placement(seq, askedSeq, then.explain(placed, CANDIDATES_SHOWN))
+                            : summary(seq, askedSeq, placed));
         } else if (event instanceof InstanceFact.Unplaced left) {
             List<Finding> findings = then != null ? then.explain(left, destinations.get(left.instance())) : List.of();
             departed(seq, left, left.reason().makesWay() ? askedSeq(left.cause()) : 0, remarks(findings), then == null);
@@ -152,12 +154,9 @@ final class Explainer {
                     "this release's rules would choose another node. The decision is as recorded, and the scores are"
                             + " today's"));
         }
-        List<Score> best = evidence.candidates().stream()
-                .limit(CANDIDATES_SHOWN)
-                .map(Explainer::score)
-                .toList();
-        return new Grounds(
-                seq, askedSeq, remarks, best, evidence.candidates().size(), byRule(evidence.rejected()), false);
+        List<Score> best = evidence.candidates().stream().map(Explainer::score).toList();
+
+        return new Grounds(seq, askedSeq, remarks, best, evidence.candidateCount(), byRule(evidence.rejected()), false);
     }
 
     private static Grounds summary(long seq, long askedSeq, InstanceFact.Placed placed) {

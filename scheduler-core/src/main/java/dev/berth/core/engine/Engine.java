@@ -140,7 +140,12 @@ public final class Engine {
 
     /** For an engine that is folded up to just before this fact. */
     public PlacementEvidence explain(InstanceFact.Placed placed) {
-        return new PlacementExplainer(settled()).explain(placed);
+        return explain(placed, Integer.MAX_VALUE);
+    }
+
+    /** Lists only the first candidates, which is much quicker in a large pool. */
+    public PlacementEvidence explain(InstanceFact.Placed placed, int mostCandidates) {
+        return new PlacementExplainer(settled()).explain(placed, mostCandidates);
     }
 
     /** For an engine that is folded up to just before this fact. {@code to} is where the instance went. */

@@ -16,7 +16,6 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Runs a placement's search again, on the state that it was made in, with a recorder attached. */
@@ -27,21 +26,22 @@ public final class PlacementExplainer {
         this.pool = pool;
     }
 
-    public PlacementEvidence explain(InstanceFact.Placed placed) {
+    public PlacementEvidence explain(InstanceFact.Placed placed, int mostCandidates) {
         Instance instance = requireNonNull(pool.instance(placed.instance()));
         Choice choice = placed.choice();
         Scoresheet sheet = new Scoresheet(pool);
         Ranking ranking = new Chooser(pool).rank(searchFor(instance, placed), sheet);
-        List<Candidate> candidates = new ArrayList<>(sheet.candidates(ranking));
-        InstanceFact.Placed best = ranking.placeBest(choice.basis());
+        InstanceFact.Placed best = ranking.detached().placeBest(choice.basis());
         String second = choice.runnerUp() != null
                 ? choice.runnerUp()
                 : best == null ? null : best.choice().runnerUp();
-        candidates.sort(
-                Comparator.comparing((Candidate candidate) -> !candidate.node().equals(placed.node()))
-                        .thenComparing(candidate ->
-                                isScored(choice) && !candidate.node().equals(second)));
-        boolean isCandidate = !candidates.isEmpty() && candidates.get(0).node().equals(placed.node());
+        List<Integer> order = new ArrayList<>(sheet.inOrder(ranking));
+        if (isScored(choice) && second != null) {
+            putFirst(second, order, ranking);
+        }
+        putFirst(placed.node(), order, ranking);
+        boolean isCandidate =
+                !order.isEmpty() && ranking.node(order.get(0)).name().equals(placed.node());
         boolean agrees = isScored(choice)
                 ? best != null && best.node().equals(placed.node())
                 : isCandidate
@@ -53,15 +53,27 @@ public final class PlacementExplainer {
         if (!isScored(choice)) {
             findings.add(new Findings.Settled(choice.basis(), placed.node()));
         } else if (isCandidate
-                && candidates.size() > 1
-                && candidates.get(1).total() >= candidates.get(0).total() - Ranking.TIE) {
-            findings.add(tie(instance, candidates));
+                && order.size() > 1
+                && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {
+            findings.add(tie(instance, order, ranking));
         }
         if (instance.workload().inheritsPriority()) {
             findings.add(Findings.inherited(instance.workload()));
         }
         findings.addAll(new ShareExplainer(pool).turnOf(instance, choice.round()));
-        return new PlacementEvidence(candidates, sheet.rejected(), findings, agrees);
+        List<Candidate> candidates = order.stream()
+                .limit(mostCandidates)
+                .map(index -> sheet.candidate(ranking, index))
+                .toList();
+        return new PlacementEvidence(candidates, order.size(), sheet.rejected(), findings, agrees);
+    }
+
+    private void putFirst(String name, List<Integer> order, Ranking ranking) {
+        Node node = pool.nodes().named(name);
+        Integer index = node == null ? -1 : ranking.indexOf(node);
+        if (order.remove(index)) {
+            order.add(0, index);
+        }
     }
 
     private static boolean isScored(Choice choice) {
@@ -87,11 +99,11 @@ public final class PlacementExplainer {
         };
     }
 
-    private Finding tie(Instance instance, List<Candidate> candidates) {
-        Node winner = pool.nodes().get(candidates.get(0).node());
-        Node other = pool.nodes().get(candidates.get(1).node());
-        int tied = (int) candidates.stream()
-                .filter(candidate -> candidate.total() >= candidates.get(0).total() - Ranking.TIE)
+    private static Finding tie(Instance instance, List<Integer> order, Ranking ranking) {
+        Node winner = ranking.node(order.get(0));
+        Node other = ranking.node(order.get(1));
+        int tied = (int) order.stream()
+                .filter(index -> ranking.total(index) >= ranking.total(order.get(0)) - Ranking.TIE)
                 .count();
         Findings.TieBreak by = winner.name().equals(instance.lastNode())
                 ? Findings.TieBreak.LAST_NODE

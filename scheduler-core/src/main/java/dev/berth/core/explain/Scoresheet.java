@@ -15,10 +15,8 @@ import dev.berth.core.rule.UnitRule;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +25,33 @@ import org.jspecify.annotations.Nullable;
 final class Scoresheet implements Recorder {
     private final Pool pool;
     private final @Nullable Rejection[] rejections;
-    private final Map<Integer, List<Candidate.Weighing>> weighings = new HashMap<>();
+    private final List<Weighed> weighed = new ArrayList<>();
     private final List<Finding> bases = new ArrayList<>();
     private @Nullable Preferences preferences;
+
+    private static final class Weighed {
+        private final Weigher weigher;
+        private final double[] raw;
+        private final double largest;
+
+        Weighed(Weigher weigher, double[] raw, double largest) {
+            this.weigher = weigher;
+            this.raw = raw;
+            this.largest = largest;
+        }
+
+        Candidate.Weighing of(int index, int slot) {
+            double normalized = largest > 0 ? raw[index] / largest : 0;
+            // Adding 0 turns -0 into 0.
+            return new Candidate.Weighing(
+                    weigher.name(),
+                    raw[index],
+                    normalized,
+                    weigher.multiplier(),
+                    weigher.multiplier() * normalized + 0.0,
+                    weigher.measure().failure(slot));
+        }
+    }
 
     Scoresheet(Pool pool) {
         this.pool = pool;
@@ -44,20 +66,7 @@ final class Scoresheet implements Recorder {
     @Override
     public void weighed(Weigher weigher, NodeList candidates, double[] raw, double largest) {
         weigher.measure().basis().ifPresent(bases::add);
-        for (int i = 0; i < candidates.size(); i++) {
-            int slot = candidates.get(i);
-            double normalized = largest > 0 ? raw[i] / largest : 0;
-            // Adding 0 turns -0 into 0.
-            weighings
-                    .computeIfAbsent(slot, key -> new ArrayList<>())
-                    .add(new Candidate.Weighing(
-                            weigher.name(),
-                            raw[i],
-                            normalized,
-                            weigher.multiplier(),
-                            weigher.multiplier() * normalized + 0.0,
-                            weigher.measure().failure(slot)));
-        }
+        weighed.add(new Weighed(weigher, Arrays.copyOf(raw, candidates.size()), largest));
     }
 
     @Override
@@ -65,23 +74,24 @@ final class Scoresheet implements Recorder {
         preferences = liked;
     }
 
-    /** By score, then name. */
-    List<Candidate> candidates(Ranking ranking) {
+    /** The indexes of the ranking, by score and then name. */
+    List<Integer> inOrder(Ranking ranking) {
         return IntStream.range(0, ranking.size())
                 .boxed()
-                .sorted(Comparator.comparingDouble((Integer i) -> -ranking.total(i))
-                        .thenComparingInt(
-                                i -> pool.nodes().nameRank(ranking.node(i).slot())))
-                .map(i -> {
-                    int slot = ranking.node(i).slot();
-                    return new Candidate(
-                            ranking.node(i).name(),
-                            ranking.total(i),
-                            ranking.preference(i),
-                            preferences == null ? List.of() : preferences.explain(slot),
-                            weighings.getOrDefault(slot, List.of()));
-                })
+                .sorted((a, b) -> ranking.total(a) != ranking.total(b)
+                        ? Double.compare(ranking.total(b), ranking.total(a))
+                        : Node.BY_NAME.compare(ranking.node(a), ranking.node(b)))
                 .toList();
+    }
+
+    Candidate candidate(Ranking ranking, int index) {
+        int slot = ranking.node(index).slot();
+        return new Candidate(
+                ranking.node(index).name(),
+                ranking.total(index),
+                ranking.preference(index),
+                preferences == null ? List.of() : preferences.explain(slot),
+                weighed.stream().map(it -> it.of(index, slot)).toList());
     }
 
     List<Finding> bases() {
