@@ -50,9 +50,10 @@ final class Duties {
     private final Duty brake;
     private final Duty stopsAndStarts;
     private final Duty deadlocks;
-    private final List<Duty> deciding;
-    private final List<Duty> closing;
+    private final Duty[] deciding;
+    private final Duty[] closing;
     private final Duty shares;
+    private final Changes changes;
 
     Duties(Pool pool, Chooser chooser) {
         this.pool = pool;
@@ -61,60 +62,64 @@ final class Duties {
         stopsAndStarts = new StopsAndStarts(pool);
         deadlocks = new Deadlocks(pool);
         shares = new ShareUpkeep(pool);
-        deciding = List.of(
-                // What is wanted, and what has become of what ran.
-                new Scaling(pool),
-                new Losses(pool),
-                new Returns(pool),
-                new Outcomes(pool),
-                new JobEndings(pool),
-                new Lapses(pool),
-                new AckTimeouts(pool),
-                // What may not stay.
-                new SecondThoughts(pool),
-                new HoldRelease(pool),
-                new ManualMoves(pool, chooser),
-                new Departures(pool),
-                new Partings(pool),
-                Needs.beforeServing(pool),
-                new Retractions(pool),
-                // The queue.
-                new Serving(pool, chooser),
-                Needs.afterServing(pool),
-                // The moves that are worth making.
-                new Evacuation(pool, chooser),
-                new Overload(pool, chooser),
-                new Regathering(pool, chooser),
-                new Preferring(pool, chooser),
-                new Rebalancing(pool, chooser),
-                new Rerouting(pool, chooser),
-                // What may begin now, and what that interrupts.
-                new Pacing(pool),
-                new Restarts(pool));
-        closing = List.of(new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool));
-        tell(Changes.everything(pool));
+        deciding = new Duty[] {
+            // What is wanted, and what has become of what ran.
+            new Scaling(pool),
+            new Losses(pool),
+            new Returns(pool),
+            new Outcomes(pool),
+            new JobEndings(pool),
+            new Lapses(pool),
+            new AckTimeouts(pool),
+            // What may not stay.
+            new SecondThoughts(pool),
+            new HoldRelease(pool),
+            new ManualMoves(pool, chooser),
+            new Departures(pool),
+            new Partings(pool),
+            Needs.beforeServing(pool),
+            new Retractions(pool),
+            // The queue.
+            new Serving(pool, chooser),
+            Needs.afterServing(pool),
+            // The moves that are worth making.
+            new Evacuation(pool, chooser),
+            new Overload(pool, chooser),
+            new Regathering(pool, chooser),
+            new Preferring(pool, chooser),
+            new Rebalancing(pool, chooser),
+            new Rerouting(pool, chooser),
+            // What may begin now, and what that interrupts.
+            new Pacing(pool),
+            new Restarts(pool)
+        };
+        closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool)};
+        changes = Changes.everything(pool);
+        tell();
     }
 
     /** False if the change is too deep to follow, and new duties must be made. */
     boolean follow(Commit commit) {
-        Changes changes = Changes.of(commit, pool);
+        changes.become(commit, pool);
         if (changes.policy() || !acceptsReads.equals(pool.census().acceptsReads())) {
             return false;
         }
         if (changes.concernsAnyDuty()) {
-            tell(changes);
+            tell();
         }
         return true;
     }
 
-    private void tell(Changes changes) {
+    private void tell() {
         Priorities.update(changes);
-        for (int i = 0; i < deciding.size(); i++) {
-            deciding.get(i).notice(changes);
+        for (Duty duty : deciding) {
+            duty.notice(changes);
         }
         stopsAndStarts.notice(changes);
         deadlocks.notice(changes);
-        closing.forEach(duty -> duty.notice(changes));
+        for (Duty duty : closing) {
+            duty.notice(changes);
+        }
     }
 
     boolean decide() {
@@ -135,11 +140,11 @@ final class Duties {
         return pool.policy().paused() ? shares.step() : stepFirst(closing);
     }
 
-    private boolean stepFirst(List<Duty> duties) {
+    private boolean stepFirst(Duty[] duties) {
         int looks = 0;
-        for (int i = 0; i < duties.size(); i++) {
+        for (Duty duty : duties) {
             // A step that recorded nothing gave no earlier duty any work, so there is no need to go back.
-            while (duties.get(i).step()) {
+            while (duty.step()) {
                 if (pool.hasUncommitted() || ++looks == LOOKS_A_STEP) {
                     return true;
                 }
@@ -149,11 +154,10 @@ final class Duties {
     }
 
     OptionalLong nextTimerMs() {
-        return pool.policy().paused()
-                ? OptionalLong.empty()
-                : deciding.stream()
-                        .mapToLong(Duty::nextTimerMs)
-                        .filter(dueMs -> dueMs != Timers.NEVER)
-                        .min();
+        long dueMs = Timers.NEVER;
+        for (Duty duty : deciding) {
+            dueMs = Math.min(dueMs, duty.nextTimerMs());
+        }
+        return pool.policy().paused() || dueMs == Timers.NEVER ? OptionalLong.empty() : OptionalLong.of(dueMs);
     }
 }

@@ -32,6 +32,8 @@ public final class Engine {
     /** Rises whenever the same input could be decided differently than before. */
     public static final int RULES_REVISION = 1;
 
+    private static final int USUAL_ENTRIES = 16;
+
     private final Pool pool;
     private final Passes passes;
 
@@ -60,8 +62,8 @@ public final class Engine {
 
     /** Decides a whole pass. A time before the pool's own counts as the pool's. */
     public List<Entry> decide(Input input, long timeMs) {
-        List<Entry> entries = new ArrayList<>();
-        passes.begin(input, timeMs, Long.MAX_VALUE, commit -> entries.addAll(commit.entries()));
+        List<Entry> entries = new ArrayList<>(USUAL_ENTRIES);
+        passes.begin(input, timeMs, Long.MAX_VALUE, commit -> commit.entries().forEach(entries::add));
         return entries;
     }
 

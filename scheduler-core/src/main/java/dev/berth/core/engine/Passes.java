@@ -8,7 +8,6 @@ import dev.berth.core.entity.Head.OpenPass;
 import dev.berth.core.entity.Head.Phase;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
-import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.Limits;
@@ -147,12 +146,15 @@ final class Passes {
         duties = null;
         pool.advanceTo(entry.timeMs());
         pool.record(entry.event());
-        Commit commit = pool.commit();
         if (foldsPriorities) {
-            Priorities.update(Changes.of(commit, pool));
+            Priorities.update(Changes.of(pool.commit(), pool));
+        } else {
+            pool.commitUnseen();
         }
-        if (!(entry.event() instanceof Fact)) {
-            open = entry.event() instanceof Event.Opened ? new OpenPass(entry.seq(), Phase.DECIDING, 0) : null;
+        if (entry.event() instanceof Event.Opened) {
+            open = new OpenPass(entry.seq(), Phase.DECIDING, 0);
+        } else if (entry.event() instanceof Event.Closed) {
+            open = null;
         }
     }
 

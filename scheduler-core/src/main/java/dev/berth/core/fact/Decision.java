@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The facts that hosts and producers see. */
 public sealed interface Decision extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     String workload();
 
     /**

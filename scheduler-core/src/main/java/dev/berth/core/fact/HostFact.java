@@ -4,6 +4,11 @@ import dev.berth.core.model.InstanceId;
 
 /** What has become of an instance's copies on hosts. */
 public sealed interface HostFact extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     InstanceId instance();
 
     record StartConfirmed(InstanceId instance, String node) implements HostFact {}

@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps inside a pass. Hosts see only their net result, as decisions. */
 public sealed interface InstanceFact extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     InstanceId instance();
 
     /** Joins the queue. An instance of an {@code all} or {@code perNode} workload is asked for on one {@code node}. */

@@ -5,6 +5,11 @@ import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
 
 public sealed interface NodeFact extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     String node();
 
     /** Also takes back a removal. */

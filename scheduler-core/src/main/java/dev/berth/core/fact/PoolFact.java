@@ -7,6 +7,11 @@ import java.time.Duration;
 import java.util.List;
 
 public sealed interface PoolFact extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     record PolicySet(Policy policy) implements PoolFact {}
 
     /** Nodes are kept for a waiting instance: one, or one for each waiting instance of a gang. */

@@ -4,6 +4,11 @@ import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 public sealed interface WorkloadFact extends Fact {
+    @Override
+    default void passTo(Receiver receiver) {
+        receiver.on(this);
+    }
+
     String workload();
 
     record WorkloadSet(WorkloadSpec spec, WorkloadStatus status) implements WorkloadFact {

@@ -46,6 +46,9 @@ public final class Needs implements Duty {
 
     @Override
     public void notice(Changes changes) {
+        if (!pool.hasLinks()) {
+            return;
+        }
         Predicate<Workload> concerned = workload -> workload.placedCount() > 0
                 && (isEarly()
                         ? Links.hasNeeds(workload)

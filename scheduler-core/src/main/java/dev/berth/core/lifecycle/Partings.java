@@ -29,7 +29,7 @@ public final class Partings implements Duty {
     /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
     @Override
     public void notice(Changes changes) {
-        if (Iterables.any(changes.redefined(), Partings::mayClash)) {
+        if (pool.hasLinks() && Iterables.any(changes.redefined(), Partings::mayClash)) {
             suspects.addIf(changes.redefined(), Partings::mayClash);
             suspects.addIf(changes.neighbours(), Partings::mayClash);
         }

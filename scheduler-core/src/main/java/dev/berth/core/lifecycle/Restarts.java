@@ -25,6 +25,9 @@ public final class Restarts implements Duty {
 
     @Override
     public void notice(Changes changes) {
+        if (!pool.hasLinks()) {
+            return;
+        }
         Predicate<Workload> depends = workload -> !workload.spec().after().isEmpty();
         suspects.addIf(changes.redefined(), depends);
         suspects.addIf(changes.neighbours(), depends);

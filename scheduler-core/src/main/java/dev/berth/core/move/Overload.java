@@ -14,7 +14,6 @@ import dev.berth.core.state.Touched;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Moves instances off a node that is past its limit, lowest priority and then youngest first, until the rest fit. */
 public final class Overload implements Duty {
@@ -81,8 +80,12 @@ public final class Overload implements Duty {
     static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
-        return IntStream.range(0, demand.size())
-                .anyMatch(i -> demand.column(i).free(slot) < 0
-                        || demand.amount(i) > demand.column(i).capacity(slot));
+        for (int i = 0; i < demand.size(); i++) {
+            if (demand.column(i).free(slot) < 0
+                    || demand.amount(i) > demand.column(i).capacity(slot)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

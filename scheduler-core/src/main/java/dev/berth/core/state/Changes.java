@@ -54,10 +54,29 @@ public final class Changes {
 
     public static Changes of(Commit commit, Pool pool) {
         Changes changes = new Changes();
-        commit.edits.forEach(edit -> changes.note(edit, pool));
-        changes.findNeighbours(changes.redefined);
-        changes.findNeighbours(changes.shifted);
+        changes.become(commit, pool);
         return changes;
+    }
+
+    /** Forgets what it held. A pass has many commits, and new sets for each would be a fifth of its garbage. */
+    public void become(Commit commit, Pool pool) {
+        instances.clear();
+        workloads.clear();
+        redefined.clear();
+        shifted.clear();
+        neighbours.clear();
+        nodes.clear();
+        freed.clear();
+        hosts.clear();
+        others.clear();
+        formerAccounts.clear();
+        policy = false;
+        hold = false;
+        for (Edit edit : commit.edits) {
+            note(edit, pool);
+        }
+        findNeighbours(redefined);
+        findNeighbours(shifted);
     }
 
     private void note(Edit edit, Pool pool) {

@@ -12,7 +12,7 @@ import dev.berth.core.entity.Rebalance;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
-import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Turns a fact into the entities that replace the old ones. It reads no policy. */
-final class FactApplier {
+final class FactApplier implements Event.Receiver {
     private final Pool pool;
     private final InstanceApplier instances;
     private final CopyApplier copies;
@@ -39,28 +39,38 @@ final class FactApplier {
         this.copies = new CopyApplier(pool);
     }
 
-    void apply(Fact fact) {
-        if (fact instanceof InstanceFact change) {
-            instances.apply(change);
-        } else if (fact instanceof Decision.Start start) {
+    @Override
+    public void on(Event.Opened opened) {
+        pool.beginPass();
+    }
+
+    @Override
+    public void on(Event.Closed closed) {}
+
+    @Override
+    public void on(InstanceFact fact) {
+        instances.apply(fact);
+    }
+
+    @Override
+    public void on(HostFact fact) {
+        copies.apply(fact);
+    }
+
+    @Override
+    public void on(Decision decision) {
+        if (decision instanceof Decision.Start start) {
             copies.apply(start);
-        } else if (fact instanceof Decision.Stop stop) {
+        } else if (decision instanceof Decision.Stop stop) {
             copies.apply(stop);
-        } else if (fact instanceof HostFact change) {
-            copies.apply(change);
-        } else if (fact instanceof Decision.Wait wait) {
-            WorkloadState before = workload(wait.workload());
-            pool.replace(before, before.withWaitPublished(true));
-        } else if (fact instanceof WorkloadFact change) {
-            applyToWorkload(change);
-        } else if (fact instanceof NodeFact change) {
-            applyToNode(change);
         } else {
-            applyToPool((PoolFact) fact);
+            WorkloadState before = workload(decision.workload());
+            pool.replace(before, before.withWaitPublished(true));
         }
     }
 
-    private void applyToPool(PoolFact fact) {
+    @Override
+    public void on(PoolFact fact) {
         if (fact instanceof PoolFact.ShareSet set) {
             pool.replace(
                     pool.share(new UserKey(set.group(), set.user())),
@@ -87,7 +97,8 @@ final class FactApplier {
         }
     }
 
-    private void applyToNode(NodeFact fact) {
+    @Override
+    public void on(NodeFact fact) {
         NodeState before = pool.nodeState(fact.node());
         boolean isNew = before == null || before.presence() == Presence.REMOVED;
         NodeState old = before == null || isNew
@@ -154,7 +165,8 @@ final class FactApplier {
         }
     }
 
-    private void applyToWorkload(WorkloadFact fact) {
+    @Override
+    public void on(WorkloadFact fact) {
         if (fact instanceof WorkloadFact.WorkloadSet set) {
             define(set.spec(), set.status());
         } else if (fact instanceof WorkloadFact.StatusSet set) {

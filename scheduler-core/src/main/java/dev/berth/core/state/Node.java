@@ -24,6 +24,7 @@ public final class Node {
     private final Set<Instance> lingering = new LinkedHashSet<>();
     private NodeState state;
     private NodeSpec spec;
+    private boolean confirms;
     private boolean gone;
 
     Node(int slot, NodeState state) {
@@ -79,7 +80,7 @@ public final class Node {
     }
 
     public boolean confirms() {
-        return Objects.equals(spec.confirms(), true);
+        return confirms;
     }
 
     /** Whether a stop here is done only once something says so. No decision reaches a lost node at once. */
@@ -95,6 +96,7 @@ public final class Node {
     void set(NodeState next) {
         state = next;
         spec = next.effective();
+        confirms = Objects.equals(spec.confirms(), true);
     }
 
     void leave() {

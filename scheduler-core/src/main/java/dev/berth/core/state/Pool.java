@@ -19,7 +19,6 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
-import dev.berth.core.fact.Fact;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.quota.Account;
@@ -209,11 +208,11 @@ public final class Pool {
     public void record(Event event) {
         seq++;
         entries.add(new Entry(seq, timeMs, event));
-        if (event instanceof Fact fact) {
-            applier.apply(fact);
-        } else if (event instanceof Event.Opened) {
-            inputSeq = seq;
-        }
+        event.passTo(applier);
+    }
+
+    void beginPass() {
+        inputSeq = seq;
     }
 
     /** What is recorded from here on is taken back on closing, unless it is kept. */
@@ -233,6 +232,13 @@ public final class Pool {
         edits = new ArrayList<>(2);
         nodes().dimensions().dropUnused();
         return commit;
+    }
+
+    /** Like {@link #commit}, for when nobody asks what changed. */
+    public void commitUnseen() {
+        entries.clear();
+        edits.clear();
+        nodes().dimensions().dropUnused();
     }
 
     void replace(@Nullable Entity before, @Nullable Entity after) {

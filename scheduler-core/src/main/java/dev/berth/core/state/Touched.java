@@ -43,6 +43,16 @@ public final class Touched<T> extends AbstractSet<T> {
                 : first != null && (first.equals(item) || (rest != null && rest.contains(item)));
     }
 
+    @Override
+    public void clear() {
+        if (size > 0) {
+            first = null;
+            rest = null;
+            index = null;
+            size = 0;
+        }
+    }
+
     public T get(int position) {
         return position == 0 ? requireNonNull(first) : requireNonNull(rest).get(position - 1);
     }
