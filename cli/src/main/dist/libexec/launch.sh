@@ -70,9 +70,11 @@ launch() {
     shift 2
     case $jars in *:*) fail "Java cannot load jars from $jars, as the path has a colon. Move them." ;; esac
 
-    collector=-XX:+UseSerialGC
     brief=-XX:TieredStopAtLevel=1
-    tuning="-XX:NewRatio=1 -XX:InitialRAMPercentage=5"
+    # With less inlining, the optimizing compiler takes a third of the time. It would else outlast the command.
+    tuning="-XX:NewRatio=1 -XX:InitialRAMPercentage=5 -XX:MaxRecursiveInlineLevel=0 -XX:MaxInlineLevel=4"
+    tuning="$tuning -XX:FreqInlineSize=60 -XX:InlineSmallCode=700"
+    collector=-XX:+UseParallelGC
     lasting=
     case ${1-} in
         scheduler) collector='' tuning=-XX:+ExitOnOutOfMemoryError lasting=yes ;;
@@ -84,6 +86,11 @@ launch() {
         apply) case " $* " in *" --dry-run"*) ;; *) tuning=$brief ;; esac ;;
         *) tuning=$brief ;;
     esac
+    if [ "$tuning" = "$brief" ]; then
+        collector=-XX:+UseSerialGC
+    elif [ -d /sys/kernel/mm/transparent_hugepage ]; then
+        tuning="$tuning -XX:+UseTransparentHugePages"
+    fi
     # The JVM refuses to start with two collectors.
     case "${BERTH_JAVA_OPTS-} ${JDK_JAVA_OPTIONS-} ${JAVA_TOOL_OPTIONS-}" in *-XX:+Use*GC*) collector='' ;; esac
 
