@@ -39,7 +39,10 @@ final class AvroSerializer<T extends SpecificRecord> implements Serializer<T> {
         this.registry = registry;
         this.autoRegister = autoRegister;
         this.schema = model.getSchema(type);
-        this.writer = new SpecificDatumWriter<>(schema, model);
+        // The generated encoders are several times quicker. On the class's own model, they would change reading too.
+        SpecificData writing = new SpecificData(type.getClassLoader());
+        writing.setCustomCoders(true);
+        this.writer = new SpecificDatumWriter<>(schema, writing);
     }
 
     @Override
