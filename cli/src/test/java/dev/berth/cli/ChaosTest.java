@@ -23,6 +23,7 @@ class ChaosTest {
     private static final int KILLS = Integer.getInteger("berth.chaos.kills", 20);
     private static final Set<Integer> BROKER_KILLS_AFTER = Set.of(2, 10, 16);
     private static final int PAUSE_AFTER = 3;
+    private static final int HAND_OVERS = 5;
     private static final int REQUESTS_A_SECOND = 50;
 
     @Test
@@ -36,15 +37,19 @@ class ChaosTest {
             installation.awaitReady(3);
             try (Traffic traffic = new Traffic(installation)) {
                 List<Duration> takeovers;
+                List<Duration> handOvers;
                 Load load = new Load(traffic, REQUESTS_A_SECOND);
                 try (load) {
                     traffic.probe(Load.POOLS);
-                    takeovers = strike(installation, new Faults(installation, traffic));
+                    Faults faults = new Faults(installation, traffic);
+                    takeovers = strike(installation, faults);
+                    handOvers = handOver(installation, faults);
                 }
                 System.out.println(Audit.of(installation, traffic));
                 print("shortest takeover", Collections.min(takeovers));
                 print("longest takeover", Collections.max(takeovers));
                 assertThat(Collections.max(takeovers)).isLessThan(Duration.ofSeconds(20));
+                assertThat(Collections.max(handOvers)).isLessThan(Duration.ofSeconds(20));
             }
         }
     }
@@ -65,9 +70,19 @@ class ChaosTest {
                 print("a scheduler paused past its session", faults.pauseScheduler());
             }
         }
-        installation.awaitReady(3);
-        print("SIGTERM", faults.terminateScheduler());
         return takeovers;
+    }
+
+    /** As in a rolling upgrade, each follows the joining of a scheduler without state. */
+    private static List<Duration> handOver(Installation installation, Faults faults) throws Exception {
+        List<Duration> handOvers = new ArrayList<>();
+        while (handOvers.size() < HAND_OVERS) {
+            installation.awaitReady(3);
+            handOvers.add(faults.terminateScheduler());
+            print("SIGTERM", handOvers.get(handOvers.size() - 1));
+            installation.addScheduler();
+        }
+        return handOvers;
     }
 
     private static void print(String what, Duration took) {

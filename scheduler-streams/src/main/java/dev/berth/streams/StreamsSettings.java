@@ -25,11 +25,14 @@ final class StreamsSettings {
         config.put(StreamsConfig.POLL_MS_CONFIG, 25);
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        config.put(StreamsConfig.TASK_ASSIGNOR_CLASS_CONFIG, SteadyAssignor.class.getName());
+        config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         config.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
         // Every commit flushes, so lingering delays nothing, and saves the broker many small appends.
         config.put(ProducerConfig.LINGER_MS_CONFIG, 500);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
-        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        // The least that a stock broker allows.
+        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000);
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
         // Restoring one pool holds up its thread's transaction. A takeover does not wait for this: see Fencer.
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 120_000);
