@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether two requests ask for the same, whatever their ids and however their senders wrote them. */
@@ -21,11 +21,19 @@ public final class RequestHash {
         body.setId(null);
         StringBuilder text = new StringBuilder(512);
         append(text, body);
-        return Hashing.sha256().hashString(text, UTF_8).toString();
+        return Hashing.sha256().hashBytes(text.toString().getBytes(UTF_8)).toString();
     }
 
     private static void append(StringBuilder text, @Nullable Object value) {
-        if (value instanceof IndexedRecord record) {
+        // Classes first, as testing for an interface is slow where it fails.
+        if (value instanceof String string) {
+            text.append(string.length()).append('"').append(string);
+        } else if (value instanceof Double number) {
+            // Java's releases differ in how they print a double.
+            text.append(Double.doubleToLongBits(number)).append(';');
+        } else if (value == null || value instanceof Number || value instanceof Boolean || value instanceof Enum<?>) {
+            text.append(value).append(';');
+        } else if (value instanceof SpecificRecordBase record) {
             text.append('(');
             for (Schema.Field field : record.getSchema().getFields()) {
                 Object member = record.get(field.pos());
@@ -41,27 +49,21 @@ public final class RequestHash {
                 append(text, member);
             });
             text.append('}');
-        } else if (value instanceof List<?> list) {
-            text.append('[');
-            list.forEach(member -> append(text, member));
-            text.append(']');
-        } else if (value instanceof String string) {
-            text.append(string.length()).append('"').append(string);
-        } else if (value instanceof Double number) {
-            // Java's releases differ in how they print a double.
-            text.append(Double.doubleToLongBits(number)).append(';');
         } else {
-            text.append(value).append(';');
+            text.append('[');
+            ((List<?>) value).forEach(member -> append(text, member));
+            text.append(']');
         }
     }
 
     /** Unused fields are left out, so that a release that adds one still knows the requests from before it. */
     private static boolean isAbsent(Schema.Field field, @Nullable Object value) {
-        if (field.schema().isUnion()) {
-            return value == null;
-        }
-        return (value instanceof List<?> list && list.isEmpty())
-                || (value instanceof Map<?, ?> map && map.isEmpty())
-                || (value instanceof Boolean flag && !flag);
+        return value == null
+                || switch (field.schema().getType()) {
+                    case ARRAY -> ((List<?>) value).isEmpty();
+                    case MAP -> ((Map<?, ?>) value).isEmpty();
+                    case BOOLEAN -> !(Boolean) value;
+                    default -> false;
+                };
     }
 }

@@ -4,6 +4,7 @@ import static dev.berth.client.wire.Fields.each;
 import static dev.berth.client.wire.Fields.ifPresent;
 import static dev.berth.client.wire.Fields.symbol;
 
+import com.google.common.primitives.Booleans;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
@@ -15,11 +16,9 @@ import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.IfNodeLost;
-import dev.berth.schemas.avro.InstancesRule;
 import dev.berth.schemas.avro.Workload;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Workloads' definitions. */
 final class WorkloadWire {
@@ -38,7 +37,8 @@ final class WorkloadWire {
                 spec.demand().thousandths(),
                 spec.labels(),
                 ifPresent(spec.duration(), Duration::toMillis),
-                instancesToAvro(spec.instances()),
+                spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : null,
+                spec.instances() instanceof InstanceCount.All,
                 spec.instances() instanceof InstanceCount.PerNode perNode ? perNode.counts() : null,
                 spec.maxPerNode(),
                 spec.spread(),
@@ -127,28 +127,18 @@ final class WorkloadWire {
         throw new RefusedException("run takes either ocf, with its params, or command");
     }
 
-    private static @Nullable Object instancesToAvro(InstanceCount instances) {
-        if (instances instanceof InstanceCount.Fixed fixed) {
-            return fixed.count();
-        }
-        return instances instanceof InstanceCount.All ? InstancesRule.ALL : null;
-    }
-
     private static InstanceCount instances(Workload avro) {
-        Object instances = avro.getInstances();
-        if (instances == null) {
-            return avro.getPerNode() == null ? InstanceCount.ONE : new InstanceCount.PerNode(avro.getPerNode());
+        Integer count = avro.getInstances();
+        if (Booleans.countTrue(count != null, avro.getAllNodes(), avro.getPerNode() != null) > 1) {
+            throw new RefusedException("give only one of instances, allNodes and perNode");
         }
         if (avro.getPerNode() != null) {
-            throw new RefusedException("give instances or perNode, not both");
+            return new InstanceCount.PerNode(avro.getPerNode());
         }
-        if (instances instanceof Integer count) {
-            return count == 1 ? InstanceCount.ONE : new InstanceCount.Fixed(count);
-        }
-        if (instances instanceof InstancesRule rule && rule == InstancesRule.ALL) {
+        if (avro.getAllNodes()) {
             return new InstanceCount.All();
         }
-        throw Fields.unknown(InstancesRule.UNKNOWN);
+        return count == null || count == 1 ? InstanceCount.ONE : new InstanceCount.Fixed(count);
     }
 
     private static dev.berth.schemas.avro.Affinity affinityToAvro(Affinity rule) {

@@ -42,7 +42,7 @@ class OtherWritersTest {
         assertThatThrownBy(() -> requestWithWorkload(
                         ",{'name':'instances','type':'int'},{'name':'perNode','type':{'type':'map','values':'int'}}",
                         ",'instances':2,'perNode':{'a':1}"))
-                .hasMessage("workload web: give instances or perNode, not both");
+                .hasMessage("workload web: give only one of instances, allNodes and perNode");
         assertThatThrownBy(() ->
                         WorkloadWire.run(new dev.berth.schemas.avro.Run("heartbeat:Dummy", Map.of(), List.of("true"))))
                 .hasMessageContaining("either ocf");

@@ -3,6 +3,7 @@ package dev.berth.schemas.serde;
 import dev.berth.schemas.registry.RegistryClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,11 +71,22 @@ final class AvroSerializer<T extends SpecificRecord> implements Serializer<T> {
             reusable = scratch.bytes.size() <= LARGEST_KEPT_BUFFER_BYTES;
             return scratch.bytes.toByteArray();
         } catch (IOException | RuntimeException e) {
-            throw new SerializationException("Cannot write this " + schema.getName() + ": " + e.getMessage(), e);
+            throw new SerializationException("Cannot write this " + schema.getName() + ": " + cause(value, e), e);
         } finally {
             if (!reusable) {
                 SCRATCH.remove();
             }
+        }
+    }
+
+    /** A generated encoder does not say which field is wrong, and the plain writer does. */
+    private @Nullable String cause(T value, Exception failure) {
+        try {
+            new SpecificDatumWriter<T>(schema, SpecificData.getForSchema(schema))
+                    .write(value, EncoderFactory.get().directBinaryEncoder(OutputStream.nullOutputStream(), null));
+            return failure.getMessage();
+        } catch (IOException | RuntimeException named) {
+            return named.getMessage();
         }
     }
 
