@@ -1,11 +1,14 @@
 package dev.berth.streams;
 
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -22,6 +25,8 @@ final class Tombstones {
     /** The store's content, soonest first, without the stops that await confirmation. */
     private final Map<String, Long> dueByKey = new LinkedHashMap<>();
 
+    private final Set<String> awaited = new HashSet<>();
+
     Tombstones(ProcessorContext<String, byte[]> context) {
         this.context = context;
         this.store = Store.STOPS.in(context);
@@ -29,33 +34,27 @@ final class Tombstones {
         try (KeyValueIterator<String, byte[]> all = store.all()) {
             all.forEachRemaining(record -> saved.add(Map.entry(record.key, Longs.fromByteArray(record.value))));
         }
-        saved.removeIf(stop -> stop.getValue() == Alarm.NEVER);
         saved.sort(Map.Entry.comparingByValue());
-        saved.forEach(stop -> dueByKey.put(stop.getKey(), stop.getValue()));
+        saved.forEach(stop -> note(stop.getKey(), stop.getValue()));
     }
 
     void schedule(String key, long stoppedMs) {
-        long dueMs = stoppedMs + DELAY.toMillis();
-        dueByKey.remove(key);
-        dueByKey.put(key, dueMs);
-        store.put(key, Longs.toByteArray(dueMs));
+        keep(key, stoppedMs + DELAY.toMillis());
     }
 
     void await(String key) {
-        dueByKey.remove(key);
-        store.put(key, Longs.toByteArray(Alarm.NEVER));
+        keep(key, Alarm.NEVER);
     }
 
     /** Does nothing if the key has been started again since its stop. */
     void confirm(String key, long nowMs) {
-        if (store.get(key) != null) {
+        if (awaited.contains(key) || dueByKey.containsKey(key)) {
             send(key, nowMs);
         }
     }
 
     void cancel(String key) {
-        dueByKey.remove(key);
-        if (store.get(key) != null) {
+        if (forget(key)) {
             store.delete(key);
         }
     }
@@ -73,5 +72,24 @@ final class Tombstones {
     private void send(String key, long nowMs) {
         context.forward(new Record<String, byte[]>(key, null, nowMs), SchedulerTopology.DECISIONS);
         cancel(key);
+    }
+
+    private void keep(String key, long dueMs) {
+        forget(key);
+        note(key, dueMs);
+        store.put(key, Longs.toByteArray(dueMs));
+    }
+
+    private void note(String key, long dueMs) {
+        if (dueMs == Alarm.NEVER) {
+            awaited.add(key);
+        } else {
+            dueByKey.put(key, dueMs);
+        }
+    }
+
+    @CanIgnoreReturnValue
+    private boolean forget(String key) {
+        return dueByKey.remove(key) != null || awaited.remove(key);
     }
 }

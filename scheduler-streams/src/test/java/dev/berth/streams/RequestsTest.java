@@ -17,6 +17,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestsTest extends DriverTest {
     private static final String WEB =
@@ -65,6 +67,23 @@ class RequestsTest extends DriverTest {
         driver.send("halt", "stop: [web]");
         assertThat(Histories.described(driver.lastOutcome().decisions()))
                 .containsExactly("stop web/0 on a (requested)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5, 11, 12, 17, 23, 24})
+    void anIdLivesForADayWhateverTheHour(int hours) {
+        driver.advance(Duration.ofHours(hours));
+        driver.send("r", WEB);
+        for (int day = 0; day < 3; day++) {
+            driver.advance(Outcome.ID_LIFETIME.minusMillis(1));
+            driver.send("other-" + day, "note: moves the store's time on");
+            driver.send("r", "note: day " + day);
+            assertThat(driver.lastOutcome()).isEqualTo(Outcome.idTaken(Driver.POOL, "r", List.of()));
+
+            driver.advance(Duration.ofMillis(1));
+            driver.send("r", "note: day " + day);
+            assertThat(driver.lastOutcome().journal()).isNotNull();
+        }
     }
 
     @Test
