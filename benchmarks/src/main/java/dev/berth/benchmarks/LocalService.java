@@ -21,6 +21,8 @@ final class LocalService implements AutoCloseable {
     LocalService(String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // As the launcher does for a scheduler.
+        command.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
         command.addAll(
                 Splitter.on(' ').omitEmptyStrings().splitToList(System.getenv().getOrDefault("BERTH_JAVA_OPTS", "")));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Berth.class.getName()));

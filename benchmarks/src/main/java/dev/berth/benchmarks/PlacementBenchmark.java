@@ -31,8 +31,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.SECONDS)
 @Fork(
         value = 1,
-        jvmArgsAppend = {"-XX:+UseParallelGC", "-Xms3g"})
-@Warmup(iterations = 4, time = 2)
+        jvmArgsAppend = {
+            "-XX:+UseParallelGC",
+            "-Xms2g",
+            "-XX:+AlwaysPreTouch",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseTransparentHugePages"
+        })
+@Warmup(iterations = 6, time = 2)
 @Measurement(iterations = 4, time = 1)
 @State(Scope.Thread)
 public class PlacementBenchmark {

@@ -50,6 +50,11 @@ final class CommitPacer {
         work.tempo.worked(startNanos, System.nanoTime());
     }
 
+    /** See {@link Tempo}. */
+    long waitMs() {
+        return UNCOMMITTED.get().tempo.waitMs();
+    }
+
     void stop() {
         alarm.cancel();
         Uncommitted work = UNCOMMITTED.get();

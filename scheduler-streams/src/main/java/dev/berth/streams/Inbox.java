@@ -3,16 +3,28 @@ package dev.berth.streams;
 import dev.berth.schemas.avro.PoolProgress;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import org.apache.kafka.streams.state.KeyValueStore;
 
 /** How far a pool has read its sources, and its backlog: the inputs that it has taken and is not done with. */
 final class Inbox {
+    /** The most inputs that {@link #leading} gives. */
+    static final int MOST_LEADING = 100;
+
+    /** A larger input is not kept decoded until it is first. */
+    private static final int SMALL_BYTES = 4096;
+
     private final String pool;
     private final Codecs codecs;
     private final KeyValueStore<String, byte[]> progressStore;
     private final KeyValueStore<String, byte[]> backlog;
     private final PoolProgress progress;
+    private final Deque<RoutedInput> leading = new ArrayDeque<>();
+    /** A place in the backlog, less its number in the store. */
+    private long placeOffset;
 
     Inbox(
             String pool,
@@ -33,40 +45,65 @@ final class Inbox {
     }
 
     boolean isEmpty() {
-        return progress.getBacklogStart() == progress.getBacklogEnd();
+        return size() == 0;
+    }
+
+    long size() {
+        return progress.getBacklogEnd() - progress.getBacklogStart();
     }
 
     /** The place in the backlog that the next input gets. */
     long end() {
-        return progress.getBacklogEnd();
+        return placeOffset + progress.getBacklogEnd();
     }
 
     boolean isDoneUpTo(long place) {
-        return progress.getBacklogStart() >= place;
+        return placeOffset + progress.getBacklogStart() >= place;
     }
 
-    RoutedInput first() {
-        byte[] saved = backlog.get(key(progress.getBacklogStart()));
-        if (saved == null) {
-            throw new SchedulerException(
-                    "The stores of pool " + pool + " disagree: an input is missing from its backlog.");
+    /** The first input in the backlog, and some of those behind it. */
+    Iterable<RoutedInput> leading() {
+        while (leading.size() < Math.min(size(), MOST_LEADING)) {
+            byte[] saved = backlog.get(key(progress.getBacklogStart() + leading.size()));
+            if (saved == null) {
+                throw new SchedulerException(
+                        "The stores of pool " + pool + " disagree: an input is missing from its backlog.");
+            }
+            if (saved.length > SMALL_BYTES && !leading.isEmpty()) {
+                break;
+            }
+            leading.addLast(codecs.backlog.read(saved));
         }
-        return codecs.backlog.read(saved);
+        return Collections.unmodifiableCollection(leading);
     }
 
     void addFirst(RoutedInput input) {
         progress.setBacklogStart(progress.getBacklogStart() - 1);
         backlog.put(key(progress.getBacklogStart()), codecs.backlog.write(input));
+        leading.addFirst(input);
     }
 
     void addLast(RoutedInput input) {
-        backlog.put(key(progress.getBacklogEnd()), codecs.backlog.write(input));
+        byte[] value = codecs.backlog.write(input);
+        if (leading.size() == size() && size() < MOST_LEADING && value.length <= SMALL_BYTES) {
+            leading.addLast(input);
+        }
+        backlog.put(key(progress.getBacklogEnd()), value);
         progress.setBacklogEnd(progress.getBacklogEnd() + 1);
     }
 
-    void removeFirst() {
-        backlog.put(key(progress.getBacklogStart()), null);
-        progress.setBacklogStart(progress.getBacklogStart() + 1);
+    void removeFirst(int count) {
+        for (int i = 0; i < count; i++) {
+            leading.pollFirst();
+            backlog.put(key(progress.getBacklogStart()), null);
+            progress.setBacklogStart(progress.getBacklogStart() + 1);
+        }
+        // With its numbers used again, the store's cache keeps a short stay in the backlog out of the changelog.
+        if (isEmpty()) {
+            placeOffset = end();
+            progress.setBacklogStart(0);
+            progress.setBacklogEnd(0);
+        }
     }
 
     /** How many parts of the open pass's result have been sent. */

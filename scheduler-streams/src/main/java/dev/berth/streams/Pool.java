@@ -1,63 +1,54 @@
 package dev.berth.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.primitives.Longs;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
-import dev.berth.client.wire.RequestHash;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.core.engine.Engine;
-import dev.berth.core.engine.Slice;
-import dev.berth.core.entity.Head;
-import dev.berth.core.fact.Event;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
-import dev.berth.core.model.RefusedException;
-import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
-import dev.berth.schemas.avro.AcceptedRequest;
-import dev.berth.schemas.avro.JournalRange;
 import dev.berth.schemas.avro.RoutedInput;
-import dev.berth.schemas.avro.Source;
-import dev.berth.schemas.registry.RegistryException;
+import dev.berth.streams.Arrival.Pass;
 import dev.berth.streams.monitor.Monitor;
 import dev.berth.streams.monitor.PoolMonitor;
-import java.util.Optional;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One pool: its engine, its leases, and the inputs that wait for it. While a pass is open, its input is first in the backlog. */
 final class Pool {
-    private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
-
     private final String name;
     private final PoolStorage storage;
     private final Pace pace;
     private final Inbox inbox;
+    private final Reception reception;
+    private final Decider decider;
     private final LeaseKeeper leases;
     private final PoolMonitor monitor;
     private final Backoff ticks = new Backoff();
     private final Backoff livenessChanges = new Backoff();
-    private Engine engine;
+    /** The start of the backlog, without the open pass's input. */
+    private final Deque<Arrival> received = new ArrayDeque<>();
+
     private @Nullable Pass open;
     private long overrunNanos;
-
-    private record Pass(Input input, @Nullable Source source) {}
 
     Pool(String name, PoolStorage storage, Pace pace, Monitor process, long nowMs) {
         this.name = name;
         this.storage = storage;
         this.pace = pace;
         this.inbox = storage.inbox(name);
-        this.engine = storage.restore(name);
-        this.leases = new LeaseKeeper(name, inbox, engine, nowMs);
-        this.monitor = process.watch(name, engine, nowMs);
-        if (engine.head().open() != null) {
-            RoutedInput first = inbox.first();
+        this.reception = new Reception(name, storage.requestIds());
+        this.decider = new Decider(name, storage, pace, inbox);
+        this.leases = new LeaseKeeper(name, inbox, engine(), nowMs);
+        this.monitor = process.watch(name, engine(), nowMs);
+        if (engine().head().open() != null) {
+            RoutedInput first = inbox.leading().iterator().next();
             open = new Pass(InputWire.input(first.getInput()), first.getSource());
         }
     }
@@ -71,8 +62,12 @@ final class Pool {
         monitor.close();
     }
 
-    /** Says whether anybody waits for what came of it. */
-    boolean offer(RoutedInput input, long nowMs) {
+    /**
+     * Says whether anybody waits for what came of it.
+     *
+     * @param gather whether more inputs are likely to follow at once, with which it is cheaper to decide
+     */
+    boolean offer(RoutedInput input, boolean gather, long nowMs) {
         if (input.getMarker() != null) {
             leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
             return false;
@@ -82,39 +77,52 @@ final class Pool {
         }
         var report = input.getInput().getReport();
         boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
-        if (!heartbeat && (!inbox.isEmpty() || overrunNanos > pace.round().toNanos() || !begin(input, nowMs))) {
-            inbox.addLast(input);
+        if (!heartbeat) {
+            take(input, gather, nowMs);
         }
         inbox.save();
         return !heartbeat;
     }
 
-    /** Does one slice at most. */
+    /** Does one slice's work at most. */
     void takeTurn(long nowMs) {
-        monitor.refreshIfDue(engine, nowMs);
+        monitor.refreshIfDue(engine(), nowMs);
         if (leases.markerDueMs() <= nowMs) {
             storage.sendMarker(leases.nextMarker(nowMs));
         }
         if (open != null) {
-            if (slice(open, nowMs)) {
-                inbox.removeFirst();
-            }
+            inbox.removeFirst(decide(List.of(open), nowMs));
         } else if (livenessMs() <= nowMs) {
             beginOwn(leases.takeChange(), nowMs);
         } else if (timerMs() <= nowMs) {
             beginOwn(new Tick(), nowMs);
         } else if (inbox.isEmpty()) {
             return;
-        } else if (begin(inbox.first(), nowMs)) {
-            inbox.removeFirst();
+        } else {
+            beginBacklog(nowMs);
         }
         overrunNanos = inbox.isEmpty() ? 0 : overrunNanos;
         inbox.save();
         leases.judgeIfCaughtUp();
     }
 
+    private Engine engine() {
+        return decider.engine();
+    }
+
+    private void take(RoutedInput input, boolean gather, long nowMs) {
+        boolean light = overrunNanos <= pace.round().toNanos();
+        if (light && !gather && inbox.isEmpty() && begin(reception.receive(List.of(input), nowMs), nowMs) == 1) {
+            return;
+        }
+        inbox.addLast(input);
+        if (light && open == null && inbox.size() == Inbox.MOST_LEADING) {
+            beginBacklog(nowMs);
+        }
+    }
+
     private long timerMs() {
-        return Math.max(engine.nextTimerMs().orElse(Alarm.NEVER), ticks.notBeforeMs());
+        return Math.max(engine().nextTimerMs().orElse(Alarm.NEVER), ticks.notBeforeMs());
     }
 
     private long livenessMs() {
@@ -122,7 +130,7 @@ final class Pool {
     }
 
     private void beginOwn(Input input, long nowMs) {
-        if (!slice(new Pass(input, null), nowMs)) {
+        if (decide(List.of(new Pass(input, null)), nowMs) == 0) {
             inbox.addFirst(RoutedInput.newBuilder()
                     .setPool(name)
                     .setInput(InputWire.inputToAvro(name, input))
@@ -130,135 +138,85 @@ final class Pool {
         }
     }
 
-    /** Says whether the input is done with. */
-    private boolean begin(RoutedInput routed, long nowMs) {
-        Input input;
-        try {
-            if (routed.getRefusal() != null) {
-                throw new RefusedException(routed.getRefusal());
-            }
-            input = InputWire.input(routed.getInput());
-        } catch (RefusedException e) {
-            var request = routed.getInput().getRequest();
-            if (request == null) {
-                throw new SchedulerException(
-                        "Pool " + name + " has an input that a later release of Berth routed. Use that release.", e);
-            }
-            answer(
-                    Outcome.refused(name, request.getId(), String.valueOf(e.getMessage()), engine.groups()),
-                    routed.getSource(),
-                    nowMs);
-            return true;
+    private void beginBacklog(long nowMs) {
+        if (received.isEmpty()) {
+            received.addAll(reception.receive(inbox.leading(), nowMs));
         }
-        if (input instanceof CapacityReport report && !(leases.admits(report, routed) && isNews(report))) {
-            return true;
+        int done = begin(received, nowMs);
+        inbox.removeFirst(done);
+        for (int begun = open == null ? done : done + 1; begun > 0; begun--) {
+            received.removeFirst();
         }
-        if (input instanceof Request request) {
-            Optional<AcceptedRequest> earlier = storage.requestIds().find(name, request.id(), nowMs);
-            if (earlier.isPresent()) {
-                answer(secondOutcome(request, earlier.get()), routed.getSource(), nowMs);
-                return true;
-            }
+    }
+
+    /** Begins one or more, and says how many of them are done with. */
+    private int begin(Collection<Arrival> arrivals, long nowMs) {
+        Arrival first = arrivals.iterator().next();
+        if (first instanceof Arrival.Answer answer) {
+            send(answer, nowMs);
+            return 1;
         }
-        return slice(new Pass(input, routed.getSource()), nowMs);
+        if (first instanceof Arrival.Report it) {
+            return leases.admits(it.report(), it.routed()) && isNews(it.report())
+                    ? decide(List.of(new Pass(it.report(), it.routed().getSource())), nowMs)
+                    : 1;
+        }
+        return decide(
+                arrivals.stream()
+                        .takeWhile(Pass.class::isInstance)
+                        .map(Pass.class::cast)
+                        .toList(),
+                nowMs);
     }
 
     private boolean isNews(CapacityReport report) {
         try {
-            return engine.isNews(report);
+            return engine().isNews(report);
         } catch (RuntimeException e) {
             // Its pass then refuses it or fails, and either is journaled.
             return true;
         }
     }
 
-    private Outcome secondOutcome(Request request, AcceptedRequest earlier) {
-        if (!earlier.getHash().equals(RequestHash.of(request))) {
-            return Outcome.idTaken(name, request.id(), engine.groups());
-        }
-        JournalRange range = earlier.getJournal();
-        return Outcome.repeated(
-                name, request.id(), new Outcome.Range(range.getFirstSeq(), range.getLastSeq()), engine.groups());
-    }
-
-    private void answer(Outcome outcome, Source source, long nowMs) {
+    private void send(Arrival.Answer answer, long nowMs) {
+        Outcome outcome = answer.outcome().apply(engine().groups());
         Batch batch = storage.batch(name, nowMs);
-        batch.addResults(ResultWire.parts(outcome, source, 0));
+        batch.addResults(ResultWire.parts(outcome, answer.source(), 0));
         batch.write();
         if (outcome.refusal() != null) {
             monitor.countRefusal();
         }
     }
 
-    /** Says whether the pass is closed. */
-    private boolean slice(Pass pass, long nowMs) {
+    /** Says how many of the passes are closed. */
+    private int decide(List<Pass> passes, long nowMs) {
         long startNanos = System.nanoTime();
-        Head head = engine.head();
-        long firstSeq = head.open() == null ? head.seq() + 1 : head.open().inputSeq();
-        Slice slice;
-        Batch batch;
-        try {
-            slice = pace.slicer().next(engine, pass.input(), nowMs);
-            batch = encode(pass, firstSeq, slice, nowMs);
-        } catch (SchedulerException | RegistryException notTheInputsFault) {
-            throw notTheInputsFault;
-        } catch (RuntimeException | StackOverflowError e) {
-            // Trying again would fail again, and hold up every pool on this thread for ever.
-            LOG.error(
-                    "Pool {} failed on the input at entry {} of its journal, and goes on without it.",
-                    name,
-                    firstSeq,
-                    e);
-            engine = storage.restore(name);
-            String cause = (head.open() == null
-                            ? "nothing was changed"
-                            : "it took effect in part, up to entry " + head.seq() + " of the journal")
-                    + (e instanceof Batch.TooLargeException
-                            ? ", since " + e.getMessage()
-                            : ", since the scheduler failed on it: " + e);
-            slice = engine.fail(pass.input(), nowMs, SchedulerException.oneLine(cause));
-            batch = encode(pass, firstSeq, slice, nowMs);
-        }
-        batch.write();
-        leases.follow(slice, engine, nowMs);
+        List<Decider.Step> steps = decider.decide(passes, nowMs);
         long tookNanos = System.nanoTime() - startNanos;
-        monitor.follow(slice, tookNanos, engine, nowMs);
-        overrunNanos = Math.max(0, overrunNanos + tookNanos - pace.lightSlice().toNanos());
-        inbox.setPartsSent(slice.done() ? 0 : inbox.partsSent() + batch.resultParts());
-        open = slice.done() ? null : pass;
-        if (slice.done()) {
-            backOff(pass.input(), nowMs);
-        }
-        return slice.done();
-    }
-
-    private Batch encode(Pass pass, long firstSeq, Slice slice, long nowMs) {
-        Batch batch = storage.batch(name, nowMs);
-        batch.addSlice(slice, pass.source());
-        if (pass.input() instanceof Request request) {
-            Source source = requireNonNull(pass.source());
-            if (slice.done()) {
-                Outcome outcome = Outcome.of(name, request.id(), firstSeq, slice.entries(), engine.groups());
-                batch.addResults(ResultWire.parts(outcome, source, inbox.partsSent()));
-                if (outcome.verdict() == Event.Verdict.ACCEPTED) {
-                    batch.addAccepted(
-                            request, new JournalRange(firstSeq, engine.head().seq()));
-                }
-            } else {
-                batch.addResults(ResultWire.earlyParts(name, request.id(), slice.entries(), source, inbox.partsSent()));
+        overrunNanos = Math.max(
+                0, overrunNanos + tookNanos - steps.size() * pace.lightSlice().toNanos());
+        for (Decider.Step step : steps) {
+            leases.follow(step.slice(), engine(), nowMs);
+            monitor.follow(step.slice(), tookNanos / steps.size());
+            open = step.slice().done() ? null : step.pass();
+            if (open == null) {
+                backOff(step.pass().input(), nowMs);
             }
         }
-        return batch;
+        monitor.changed(engine(), nowMs);
+        return open == null ? steps.size() : steps.size() - 1;
     }
 
     private void backOff(Input done, long nowMs) {
         if (done instanceof Tick) {
             ticks.tried(
-                    engine.nextTimerMs().orElse(Alarm.NEVER) <= engine.head().timeMs(), nowMs);
+                    engine().nextTimerMs().orElse(Alarm.NEVER)
+                            <= engine().head().timeMs(),
+                    nowMs);
         } else if (done instanceof LivenessChange change) {
             livenessChanges.tried(
                     change.nodes().entrySet().stream()
-                            .anyMatch(it -> engine.lease(it.getKey())
+                            .anyMatch(it -> engine().lease(it.getKey())
                                     .filter(lease -> lease.liveness() != it.getValue())
                                     .isPresent()),
                     nowMs);

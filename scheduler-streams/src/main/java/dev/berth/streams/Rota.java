@@ -36,7 +36,7 @@ final class Rota {
             return;
         }
         Pool pool = pool(input.getPool());
-        boolean awaited = pool.offer(input, context.currentSystemTimeMs());
+        boolean awaited = pool.offer(input, pacer.waitMs() >= pace.gatherFromMs(), context.currentSystemTimeMs());
         alarm.ringBy(Math.min(pool.dueMs(), storage.tombstones().dueMs()));
         pacer.worked(startNanos, awaited);
     }

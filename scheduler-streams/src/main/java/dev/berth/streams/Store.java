@@ -60,7 +60,8 @@ enum Store {
             case NODE_UTILIZATION, POOLS, PROGRESS -> inMemory().withCachingEnabled();
             case BACKLOG ->
                 Stores.keyValueStoreBuilder(
-                        Stores.persistentKeyValueStore(storeName()), Serdes.String(), Serdes.ByteArray());
+                                Stores.persistentKeyValueStore(storeName()), Serdes.String(), Serdes.ByteArray())
+                        .withCachingEnabled();
             case REQUEST_IDS ->
                 Stores.windowStoreBuilder(
                         Stores.persistentWindowStore(storeName(), Outcome.ID_LIFETIME, Outcome.ID_LIFETIME, false),

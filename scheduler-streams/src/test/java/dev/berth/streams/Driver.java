@@ -56,6 +56,8 @@ final class Driver implements AutoCloseable {
     Slicer slicer = Slicer.ofWork(500);
     /** Takes effect at a restart. */
     Duration lightSlice = Duration.ofDays(1);
+    /** Takes effect at a restart. */
+    boolean gather;
 
     private final TopologyTestDriver driver;
     private final List<JournalEntry> journal = new ArrayList<>();
@@ -251,8 +253,11 @@ final class Driver implements AutoCloseable {
         }
 
         private PoolProcessor create() {
-            Pace pace =
-                    new Pace((engine, input, nowMs) -> slicer.next(engine, input, nowMs), Duration.ZERO, lightSlice);
+            Pace pace = new Pace(
+                    (engine, input, nowMs) -> slicer.next(engine, input, nowMs),
+                    Duration.ZERO,
+                    lightSlice,
+                    gather ? 0 : Long.MAX_VALUE);
             return new PoolProcessor(codecs, pace, new Monitor(), () -> {});
         }
     }

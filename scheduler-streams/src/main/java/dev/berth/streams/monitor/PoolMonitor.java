@@ -64,7 +64,7 @@ public final class PoolMonitor {
     }
 
     /** Keeps up with a slice that has been written, and that took {@code nanos}. */
-    public void follow(Slice slice, long nanos, Engine engine, long nowMs) {
+    public void follow(Slice slice, long nanos) {
         markWaiting(slice.written());
         for (Entity entity : slice.deleted()) {
             if (entity instanceof InstanceState instance) {
@@ -83,7 +83,6 @@ public final class PoolMonitor {
             meters.timePass(passNanos);
             passNanos = 0;
         }
-        changed(engine, nowMs);
     }
 
     /** For a request that was refused before it reached the engine. */
@@ -126,7 +125,8 @@ public final class PoolMonitor {
         changed(engine, nowMs);
     }
 
-    private void changed(Engine engine, long nowMs) {
+    /** Call it once the slices that brought the engine here have been followed. */
+    public void changed(Engine engine, long nowMs) {
         stale = true;
         waiters.doubtAll();
         refreshIfDue(engine, nowMs);
