@@ -59,7 +59,9 @@ record Field(String part, String name) {
     }
 
     void names(String key, Collection<String> values) {
-        values.forEach(value -> name(key, value));
+        if (!values.isEmpty()) {
+            values.forEach(value -> name(key, value));
+        }
     }
 
     void text(String key, String value, int limit) {

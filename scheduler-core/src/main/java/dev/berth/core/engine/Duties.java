@@ -54,6 +54,8 @@ final class Duties {
     private final Duty[] closing;
     private final Duty shares;
     private final Changes changes;
+    /** Where there was last nothing to decide. */
+    private long decidedAtSeq = -1;
 
     Duties(Pool pool, Chooser chooser) {
         this.pool = pool;
@@ -123,7 +125,12 @@ final class Duties {
     }
 
     boolean decide() {
-        return brake.step() || (!pool.policy().paused() && stepFirst(deciding));
+        if (decidedAtSeq == pool.seq()) {
+            return false;
+        }
+        boolean worked = brake.step() || (!pool.policy().paused() && stepFirst(deciding));
+        decidedAtSeq = worked ? decidedAtSeq : pool.seq();
+        return worked;
     }
 
     boolean publish() {

@@ -12,7 +12,7 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
 /** Warns once of a start or a stop that its host has not acknowledged in time. Nothing is assumed on the host's behalf. */
-public final class AckTimeouts implements Duty {
+public final class AckTimeouts extends Duty {
     private final Pool pool;
     private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
 

@@ -12,7 +12,7 @@ import java.util.Comparator;
 import java.util.Map;
 
 /** Forgets a workload's failures on a node, and so any ban, once {@code failureTimeout} has passed since the last. */
-public final class Lapses implements Duty {
+public final class Lapses extends Duty {
     private final Pool pool;
     private final Timers<Workload> timers = new Timers<>(Workload.STABLE_ORDER);
 

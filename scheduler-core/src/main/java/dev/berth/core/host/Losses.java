@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** Gives up the copies on a lost node, each when its {@code ifNodeLost} and the brake allow. */
-public final class Losses implements Duty {
+public final class Losses extends Duty {
     private static final long NOW = 0;
 
     private final Pool pool;

@@ -6,7 +6,7 @@ import dev.berth.core.fact.PoolFact;
 import dev.berth.core.state.Pool;
 
 /** Brakes when so many nodes are out of touch at once that the network is the likelier cause. */
-public final class MassLoss implements Duty {
+public final class MassLoss extends Duty {
     private static final int FEWEST_NODES = 3;
 
     private final Pool pool;

@@ -18,7 +18,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 
 /** Acts on the copies that have ended by themselves: a job's is done, and any other restarts, moves or is given up. */
-public final class Outcomes implements Duty {
+public final class Outcomes extends Duty {
     private final Pool pool;
     private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);
 

@@ -25,7 +25,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** Lets moves, and restarts for a changed {@code run}, begin as far as {@code maxUnavailable} allows. */
-public final class Pacing implements Duty {
+public final class Pacing extends Duty {
     private final Pool pool;
     private final Map<Workload, NavigableSet<Instance>> pending = new HashMap<>();
     private final Agenda<Workload> agenda = Agenda.ofWorkloads();

@@ -14,7 +14,7 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
 /** When a lost node returns, adopts what was given up there and still waits, and lets the restarts that it missed begin. */
-public final class Returns implements Duty {
+public final class Returns extends Duty {
     private final Pool pool;
     private final SetMultimap<String, Instance> byNode = LinkedHashMultimap.create();
     private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);

@@ -17,7 +17,7 @@ import dev.berth.core.state.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** Takes instances off nodes that are draining, or that their own rules no longer allow. */
-public final class Departures implements Duty {
+public final class Departures extends Duty {
     private final Pool pool;
     private final Agenda<Instance> suspects = new Agenda<>(Instance.STABLE_ORDER);
 

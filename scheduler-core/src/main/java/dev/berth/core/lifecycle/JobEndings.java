@@ -15,7 +15,7 @@ import dev.berth.core.state.Workload;
 import java.time.Duration;
 
 /** Ends jobs' instances when their {@code duration} is up, and jobs when their last instance has ended. */
-public final class JobEndings implements Duty {
+public final class JobEndings extends Duty {
     private static final Duration REMEMBERED = Duration.ofHours(24);
 
     private final Pool pool;

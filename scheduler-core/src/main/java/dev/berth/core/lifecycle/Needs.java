@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Takes off the instances whose hard {@code with} or {@code after} no longer holds. It runs twice in a pass: before the queue
  * is served it gives a displaced target the benefit of the doubt, so that a dependent keeps its room while that only moves.
  */
-public final class Needs implements Duty {
+public final class Needs extends Duty {
     private final Pool pool;
     private final Tally.Counting counting;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();

@@ -1,6 +1,5 @@
 package dev.berth.core.lifecycle;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
@@ -18,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Of two instances that have come to break a hard {@code apart}, takes off the lower priority, then the younger. */
-public final class Partings implements Duty {
+public final class Partings extends Duty {
     private final Pool pool;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
 
@@ -29,7 +28,7 @@ public final class Partings implements Duty {
     /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
     @Override
     public void notice(Changes changes) {
-        if (pool.hasLinks() && Iterables.any(changes.redefined(), Partings::mayClash)) {
+        if (pool.hasLinks() && changes.redefined().any(Partings::mayClash)) {
             suspects.addIf(changes.redefined(), Partings::mayClash);
             suspects.addIf(changes.neighbours(), Partings::mayClash);
         }

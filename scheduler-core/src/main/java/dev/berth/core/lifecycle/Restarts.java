@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Marks the instances that must restart because what they run after has a break. One on a lost node does so if that returns. */
-public final class Restarts implements Duty {
+public final class Restarts extends Duty {
     private final Pool pool;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
 

@@ -12,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Adds and takes away instances as workloads, and for {@code instances: all} the nodes, change. */
-public final class Scaling implements Duty {
+public final class Scaling extends Duty {
     /** A tied workload is sized node by node. */
     private record Portion(Workload workload, String home) {}
 

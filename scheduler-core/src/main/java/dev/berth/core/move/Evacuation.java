@@ -12,7 +12,7 @@ import dev.berth.core.state.Unit;
 import java.util.List;
 
 /** Moves off an evacuating node what has somewhere to go, a unit whole or not at all. */
-public final class Evacuation implements Duty {
+public final class Evacuation extends Duty {
     private final Relocation relocation;
     private final Watchlist watchlist;
 

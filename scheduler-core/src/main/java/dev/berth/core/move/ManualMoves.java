@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the moves that operators ask for, in the order asked. */
-public final class ManualMoves implements Duty {
+public final class ManualMoves extends Duty {
     private record Asked(long seq, Instance instance) {}
 
     private final Pool pool;

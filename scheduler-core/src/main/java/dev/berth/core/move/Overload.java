@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Moves instances off a node that is past its limit, lowest priority and then youngest first, until the rest fit. */
-public final class Overload implements Duty {
+public final class Overload extends Duty {
     private final Pool pool;
     private final Relocation relocation;
     private final Watchlist watchlist;

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Moves an instance, or a unit, to a candidate whose preference beats its own node's by more than its stickiness. */
-public final class Preferring implements Duty {
+public final class Preferring extends Duty {
     private final Pool pool;
     private final Relocation relocation;
     private final Watchlist watchlist;

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the moves that a {@code rebalance} asks for, the largest gain first. Each is found by trying every instance. */
-public final class Rebalancing implements Duty {
+public final class Rebalancing extends Duty {
     /** Keeps an instance from moving for a gain that the next start would undo. */
     public static final double MARGIN = 0.05;
 

@@ -18,7 +18,7 @@ import dev.berth.core.state.Workload;
 import java.util.List;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
-public final class Regathering implements Duty {
+public final class Regathering extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final Watchlist watchlist;

@@ -17,7 +17,7 @@ import dev.berth.core.state.Workload;
 import java.util.stream.IntStream;
 
 /** Sends a start that waits for another's stop to a node that can take it now, when one comes up. */
-public final class Rerouting implements Duty {
+public final class Rerouting extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final Watchlist watchlist;

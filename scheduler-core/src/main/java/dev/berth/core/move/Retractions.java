@@ -1,6 +1,5 @@
 package dev.berth.core.move;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
@@ -14,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts a start that is not yet published back in the queue when its counter is gone, or the rest of its gang waits. */
-public final class Retractions implements Duty {
+public final class Retractions extends Duty {
     private final Pool pool;
     private final Agenda<Workload> gangs = Agenda.ofWorkloads();
     private boolean overdrawn;
@@ -27,7 +26,7 @@ public final class Retractions implements Duty {
     @Override
     public void notice(Changes changes) {
         gangs.addIf(changes.workloads(), Retractions::isSplitGang);
-        overdrawn |= !changes.redefined().isEmpty() && Iterables.any(changes.redefined(), this::isOverdrawn);
+        overdrawn |= changes.redefined().any(this::isOverdrawn);
     }
 
     private static boolean isSplitGang(Workload workload) {

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides anew for an instance whose start is not yet published, when its node no longer takes it. */
-public final class SecondThoughts implements Duty {
+public final class SecondThoughts extends Duty {
     private final Pool pool;
     private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
 

@@ -77,7 +77,7 @@ final class Cell {
         boolean widened = true;
         for (Cell cell = this; cell != null; cell = cell.parent) {
             cell.size++;
-            widened = widened && cell.include(added.values, 0, 0);
+            widened = widened && cell.include(added.values);
             outgrown = cell.isOutgrown() ? cell : outgrown;
         }
         if (outgrown != null) {
@@ -103,10 +103,7 @@ final class Cell {
         boolean narrowed = true;
         for (Cell cell = this; cell != null; cell = cell.parent) {
             cell.size--;
-            narrowed = narrowed && cell.isOnEdge(removed.values);
-            if (narrowed) {
-                cell.refit();
-            }
+            narrowed = narrowed && cell.exclude(removed.values);
             dwindled = cell.low != null && cell.size <= Math.max(LEAF / 2, cell.builtSize / 4) ? cell : dwindled;
         }
         if (dwindled != null) {
@@ -114,12 +111,42 @@ final class Cell {
         }
     }
 
-    private boolean isOnEdge(double[] point) {
-        boolean onEdge = false;
+    /** Finds anew the bounds that the point lay on, and says whether any moved. */
+    private boolean exclude(double[] point) {
+        boolean narrowed = false;
         for (int axis = 0; axis < axes; axis++) {
-            onEdge |= point[axis] == bounds[axis] || point[axis] == bounds[axes + axis];
+            if (point[axis] == bounds[axis]) {
+                bounds[axis] = least(axis);
+                narrowed |= point[axis] != bounds[axis];
+            }
+            if (point[axis] == bounds[axes + axis]) {
+                bounds[axes + axis] = most(axis);
+                narrowed |= point[axis] != bounds[axes + axis];
+            }
         }
-        return onEdge;
+        return narrowed;
+    }
+
+    private double least(int axis) {
+        if (low != null) {
+            return Math.min(low.bounds[axis], requireNonNull(high).bounds[axis]);
+        }
+        double least = Double.MAX_VALUE;
+        for (int i = 0; i < size; i++) {
+            least = Math.min(least, values[i * axes + axis]);
+        }
+        return least;
+    }
+
+    private double most(int axis) {
+        if (low != null) {
+            return Math.max(low.bounds[axes + axis], requireNonNull(high).bounds[axes + axis]);
+        }
+        double most = -1;
+        for (int i = 0; i < size; i++) {
+            most = Math.max(most, values[i * axes + axis]);
+        }
+        return most;
     }
 
     private void put(int index, Peers put) {
@@ -128,34 +155,22 @@ final class Cell {
         System.arraycopy(put.values, 0, values, index * axes, axes);
     }
 
-    private void refit() {
-        clearBounds();
-        if (low != null) {
-            include(low.bounds, 0, axes);
-            include(requireNonNull(high).bounds, 0, axes);
-        } else {
-            for (int i = 0; i < size; i++) {
-                include(values, i * axes, i * axes);
-            }
-        }
-    }
-
     private void clearBounds() {
         Arrays.fill(bounds, 0, axes, Double.MAX_VALUE);
         Arrays.fill(bounds, axes, 2 * axes, -1);
     }
 
-    /** Takes in the box whose corners begin at these two offsets, and says whether that widened the bounds. */
+    /** Says whether that widened the bounds. */
     @CanIgnoreReturnValue
-    private boolean include(double[] corners, int least, int most) {
+    private boolean include(double[] point) {
         boolean widened = false;
         for (int axis = 0; axis < axes; axis++) {
-            if (corners[least + axis] < bounds[axis]) {
-                bounds[axis] = corners[least + axis];
+            if (point[axis] < bounds[axis]) {
+                bounds[axis] = point[axis];
                 widened = true;
             }
-            if (corners[most + axis] > bounds[axes + axis]) {
-                bounds[axes + axis] = corners[most + axis];
+            if (point[axis] > bounds[axes + axis]) {
+                bounds[axes + axis] = point[axis];
                 widened = true;
             }
         }
@@ -181,7 +196,7 @@ final class Cell {
         size = content.size();
         builtSize = size;
         clearBounds();
-        content.forEach(each -> include(each.values, 0, 0));
+        content.forEach(each -> include(each.values));
         boolean isLeaf = size <= LEAF * 3 / 4;
         peers = isLeaf ? new Peers[LEAF + 1] : NO_PEERS;
         values = isLeaf ? new double[(LEAF + 1) * axes] : NO_VALUES;

@@ -25,7 +25,7 @@ import java.util.TreeSet;
  * When moves wait only for each other, makes a live one ordinary or, failing that, lets one begin past
  * {@code maxUnavailable}. So does a move that waits only for stuck copies, if it would be preempted were it to stay.
  */
-public final class Deadlocks implements Duty {
+public final class Deadlocks extends Duty {
     private final Pool pool;
     private final Hindrances hindrances;
     private final Set<Workload> moving = new TreeSet<>(Workload.STABLE_ORDER);

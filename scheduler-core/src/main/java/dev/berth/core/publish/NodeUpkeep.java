@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Removes the nodes that have drained for it, and warns once of each that stays past its limit. */
-public final class NodeUpkeep implements Duty {
+public final class NodeUpkeep extends Duty {
     private final Pool pool;
     private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
 

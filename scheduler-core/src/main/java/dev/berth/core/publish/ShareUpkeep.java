@@ -10,7 +10,7 @@ import dev.berth.core.state.Pool;
 import java.time.Duration;
 
 /** Brings a user's average up to date whenever its use has changed, which is all that the average needs. */
-public final class ShareUpkeep implements Duty {
+public final class ShareUpkeep extends Duty {
     private final Pool pool;
     private final Agenda<UserKey> agenda = new Agenda<>(UserKey.ORDER);
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Tells hosts the net result of a pass, as far as they are ready for it: first the stops, then the starts. */
-public final class StopsAndStarts implements Duty {
+public final class StopsAndStarts extends Duty {
     private final Pool pool;
     private final Outbox stops;
     private final Outbox starts;

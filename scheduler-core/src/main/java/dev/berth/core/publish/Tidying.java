@@ -21,7 +21,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** Drops the records of workloads that have left, and of instances and finished jobs that there is nothing to remember of. */
-public final class Tidying implements Duty {
+public final class Tidying extends Duty {
     private final Pool pool;
     private final Agenda<Instance> instances = new Agenda<>(Instance.STABLE_ORDER);
     private final Agenda<Workload> workloads = Agenda.ofWorkloads();

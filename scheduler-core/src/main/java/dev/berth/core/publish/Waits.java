@@ -15,7 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Publishes a wait once, when a workload begins to have instances waiting. */
-public final class Waits implements Duty {
+public final class Waits extends Duty {
     private final Pool pool;
     private final Diagnosis diagnosis;
     private final Agenda<Workload> agenda = Agenda.ofWorkloads();

@@ -9,7 +9,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 
 /** Ends the hold when its holder no longer waits, or could no longer start there. */
-public final class HoldRelease implements Duty {
+public final class HoldRelease extends Duty {
     private final Pool pool;
     private boolean doubtful;
 

@@ -24,9 +24,8 @@ public final class Priorities {
     public static void update(Changes changes) {
         if (changes.redefined().isEmpty()
                 || (changes.neighbours().isEmpty()
-                        && !Iterables.any(
-                                changes.redefined(),
-                                workload -> workload.isEntangled() || workload.hasLentPriority()))) {
+                        && !changes.redefined()
+                                .any(workload -> workload.isEntangled() || workload.hasLentPriority()))) {
             return;
         }
         Map<Workload, Integer> before = new LinkedHashMap<>();

@@ -11,7 +11,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 
 /** Serves the queue, one start at a time. */
-public final class Serving implements Duty {
+public final class Serving extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final WaitingQueue queue;

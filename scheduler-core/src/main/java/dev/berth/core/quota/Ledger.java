@@ -63,18 +63,20 @@ public final class Ledger {
             at.subtreeUse.add(charge.amount(), placed);
             at.waitingInSubtree += waiting;
         }
-        charge.counters()
-                .thousandths()
-                .forEach((name, amount) ->
-                        counted.computeIfAbsent(name, key -> new Total()).add(amount, placed));
+        count(counted, charge, placed);
     }
 
     /** Adds copies that may be running on hosts, or takes them away. They hold their counters until they are confirmed stopped. */
     public void host(Charge charge, int copies) {
-        charge.counters()
-                .thousandths()
-                .forEach((name, amount) ->
-                        hosted.computeIfAbsent(name, key -> new Total()).add(amount, copies));
+        count(hosted, charge, copies);
+    }
+
+    private static void count(Map<String, Total> totals, Charge charge, int times) {
+        Map<String, Long> amounts = charge.counters().thousandths();
+        if (!amounts.isEmpty()) {
+            amounts.forEach((name, amount) ->
+                    totals.computeIfAbsent(name, key -> new Total()).add(amount, times));
+        }
     }
 
     /** The first counter that one more copy would take past its maximum, going by what may be running. */

@@ -2,7 +2,6 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Hold;
@@ -226,7 +225,7 @@ public final class Changes {
     }
 
     private void findNeighbours(Touched<Workload> around) {
-        if (around.isEmpty() || !Iterables.any(around, Workload::isEntangled)) {
+        if (!around.any(Workload::isEntangled)) {
             return;
         }
         Set<Selector> seenMembers = new HashSet<>();
@@ -238,9 +237,7 @@ public final class Changes {
     public void redefine(Workload workload) {
         if (redefined.add(workload)) {
             workloads.add(workload);
-            if (workload.hasInstances()) {
-                workload.instances().forEach(instances::add);
-            }
+            workload.forEachInstance(instances::add);
         }
     }
 
@@ -308,7 +305,7 @@ public final class Changes {
 
     /** Whether a workload that has instances is to be judged afresh, where a mere arrival concerns nobody yet. */
     public boolean redefinesInstances() {
-        return !redefined.isEmpty() && Iterables.any(redefined, Workload::hasInstances);
+        return redefined.any(Workload::hasInstances);
     }
 
     /** Whether something that was impossible may have become possible. Placing unrelated work only ever takes room away. */

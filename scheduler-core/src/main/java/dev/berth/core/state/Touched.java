@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A set in the order of adding that costs next to nothing while it is empty or small, as those of most commits are. */
@@ -65,6 +66,15 @@ public final class Touched<T> extends AbstractSet<T> {
     @Override
     public boolean isEmpty() {
         return size == 0;
+    }
+
+    public boolean any(Predicate<T> test) {
+        for (int i = 0; i < size; i++) {
+            if (test.test(get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +159,16 @@ public final class Workload {
 
     public Stream<Instance> instances() {
         return instances.stream().filter(Objects::nonNull);
+    }
+
+    /** As {@link #instances}, without the cost of a stream. */
+    void forEachInstance(Consumer<Instance> action) {
+        for (int number = 0; number < instances.size(); number++) {
+            Instance instance = instances.get(number);
+            if (instance != null) {
+                action.accept(instance);
+            }
+        }
     }
 
     public boolean hasInstances() {
