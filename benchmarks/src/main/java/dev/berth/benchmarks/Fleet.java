@@ -1,6 +1,7 @@
 package dev.berth.benchmarks;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Patch;
@@ -8,10 +9,15 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Strategy;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A made-up cluster and the work that it is asked for, the same for every benchmark. Amounts are thousandths. */
 final class Fleet {
@@ -22,6 +28,9 @@ final class Fleet {
 
     static final int RUNNING = NODES * RUNNING_A_NODE;
 
+    static final int SMALL_A_NODE = 20;
+
+    private static final int A_STEP = 1_000;
     private static final int RACK_SIZE = 25;
     private static final String NODE = "node-";
 
@@ -71,6 +80,35 @@ final class Fleet {
                         .mapToObj(number -> node(number, variety))
                         .toList())
                 .build();
+    }
+
+    /** In requests that Kafka takes. */
+    static Stream<Request> nodesInSteps(int count) {
+        return Lists.partition(nodes(count, Variety.FLAVORS).nodes(), A_STEP).stream()
+                .map(some -> Request.withId(some.get(0).name()).nodes(some).build());
+    }
+
+    /** Small workloads of one instance each, which take the most memory, until the nodes are 70% full. */
+    static Stream<Request> filling(int nodes) {
+        Random random = new Random(1);
+        return IntStream.range(0, nodes * SMALL_A_NODE / A_STEP)
+                .mapToObj(step -> Request.withId("fill-" + step)
+                        .workloads(IntStream.range(step * A_STEP, (step + 1) * A_STEP)
+                                .mapToObj(number -> small(number, random))
+                                .toList())
+                        .build());
+    }
+
+    static Request fence(int node) {
+        return Request.withId("fence").fenced(List.of(nameOf(node))).build();
+    }
+
+    private static WorkloadChange small(int number, Random random) {
+        long[] demand = Arrays.stream(demand(random))
+                .map(amount -> amount * RUNNING_A_NODE / SMALL_A_NODE)
+                .toArray();
+        return WorkloadChange.of(
+                WorkloadSpec.named("workload-" + number).demand(amounts(demand)).build());
     }
 
     private static NodeChange node(int number, Variety variety) {

@@ -9,7 +9,6 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.berth.client.live.Submitter;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Keys;
-import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.CapacityReport;
@@ -18,8 +17,6 @@ import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.Decision;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +38,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Measures through Kafka, with the broker and a scheduler of default settings in processes of their own. The arguments
@@ -73,22 +69,10 @@ public final class KafkaBenchmark {
 
     public static void main(String[] args) throws IOException {
         List<String> parts = args.length == 0 ? List.of("throughput", "latency", "hosts") : List.of(args);
-        Path directory = Files.createTempDirectory("berth-benchmark");
-        try (LocalService broker = new LocalService(
-                "dev", "--no-scheduler", "--port=0", "--registry-port=0", "--data-dir=" + directory.resolve("kafka"))) {
-            Connection connection =
-                    Connection.to(broker.said("bootstrapServer"), broker.said("schemaRegistry"), Topics.DEFAULT_PREFIX);
-            try (LocalService scheduler = new LocalService(
-                            "scheduler",
-                            "--bootstrap-server=" + connection.bootstrapServers(),
-                            "--schema-registry=" + connection.registryUrl(),
-                            "--http-port=0",
-                            "--state-dir=" + directory.resolve("scheduler"));
-                    Submitter submitter = new Submitter(connection, Set.of(POOL), PATIENCE)) {
-                new KafkaBenchmark(connection, broker, scheduler, submitter).run(parts);
-            }
-        } finally {
-            Utils.delete(directory.toFile());
+        try (LocalKafka kafka = new LocalKafka();
+                LocalService scheduler = kafka.startScheduler();
+                Submitter submitter = new Submitter(kafka.connection(), Set.of(POOL), PATIENCE)) {
+            new KafkaBenchmark(kafka.connection(), kafka.broker(), scheduler, submitter).run(parts);
         }
     }
 

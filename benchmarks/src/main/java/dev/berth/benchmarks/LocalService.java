@@ -18,11 +18,13 @@ final class LocalService implements AutoCloseable {
     private final JsonNode ready;
 
     /** Returns once it is ready. */
-    LocalService(String... arguments) throws IOException {
+    LocalService(List<String> jvmOptions, String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // As the launcher does for a scheduler.
-        command.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
+        command.addAll(List.of(
+                "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages", "-XX:+ExitOnOutOfMemoryError"));
+        command.addAll(jvmOptions);
         command.addAll(
                 Splitter.on(' ').omitEmptyStrings().splitToList(System.getenv().getOrDefault("BERTH_JAVA_OPTS", "")));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Berth.class.getName()));
@@ -47,8 +49,12 @@ final class LocalService implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        kill();
     }
 }

@@ -4,10 +4,7 @@ import dev.berth.client.wire.EntityWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Decision;
-import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Request;
-import dev.berth.core.model.WorkloadChange;
-import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.StoredEntity;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
@@ -16,11 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Random;
 import java.util.function.IntFunction;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
@@ -29,8 +23,7 @@ import org.apache.avro.specific.SpecificDatumWriter;
 
 /** What a usual pool costs, and one ten times its size. Each instance is a workload of its own, which takes the most memory. */
 public final class ScaleBenchmark {
-    private static final int INSTANCES_A_NODE = 20;
-    private static final int WORKLOADS_A_STEP = 1_000;
+
     private static final int TRIES = 201;
 
     private ScaleBenchmark() {}
@@ -52,21 +45,10 @@ public final class ScaleBenchmark {
 
     private static Engine filled(int nodes) {
         Engine engine = Engine.empty();
-        engine.decide(Fleet.nodes(nodes, Variety.FLAVORS), 0);
-        Random random = new Random(1);
-        Map<Amounts, Amounts> flavors = new HashMap<>();
-        for (int first = 0; first < nodes * INSTANCES_A_NODE; first += WORKLOADS_A_STEP) {
-            List<WorkloadChange> workloads = new ArrayList<>();
-            for (int number = first; number < first + WORKLOADS_A_STEP; number++) {
-                Amounts demand = Fleet.amounts(Arrays.stream(Fleet.demand(random))
-                        .map(amount -> amount * Fleet.RUNNING_A_NODE / INSTANCES_A_NODE)
-                        .toArray());
-                workloads.add(WorkloadChange.of(WorkloadSpec.named("workload-" + number)
-                        .demand(flavors.computeIfAbsent(demand, same -> same))
-                        .build()));
-            }
-            expectStarts(engine, Request.withId("fill").workloads(workloads).build(), WORKLOADS_A_STEP);
-        }
+        Fleet.nodesInSteps(nodes).forEach(request -> engine.decide(request, 0));
+        Fleet.filling(nodes)
+                .forEach(request ->
+                        expectStarts(engine, request, request.workloads().size()));
         return engine;
     }
 
@@ -90,7 +72,7 @@ public final class ScaleBenchmark {
     private static void measure(int nodes, Path stored) throws IOException {
         long start = System.nanoTime();
         Engine engine = restored(stored);
-        expectStarts(engine, fence(0), 1);
+        expectStarts(engine, Fleet.fence(0), 1);
         double seconds = (double) (System.nanoTime() - start) / 1e9;
         System.gc();
         long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
@@ -98,14 +80,10 @@ public final class ScaleBenchmark {
                 Locale.ROOT,
                 "%,d nodes, %,d instances: %,d MiB, restored and deciding in %.1f s, a node lost in %.2f ms (median)%n",
                 nodes,
-                nodes * INSTANCES_A_NODE,
+                nodes * Fleet.SMALL_A_NODE,
                 heap >> 20,
                 seconds,
-                medianMillis(engine, number -> fence(1 + number)));
-    }
-
-    private static Request fence(int node) {
-        return Request.withId("fence").fenced(List.of(Fleet.nameOf(node))).build();
+                medianMillis(engine, number -> Fleet.fence(1 + number)));
     }
 
     private static double medianMillis(Engine engine, IntFunction<Request> request) {

@@ -1,0 +1,73 @@
+package dev.berth.benchmarks;
+
+import dev.berth.client.live.Submitter;
+import dev.berth.client.wire.Outcome;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.model.Request;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * Fills a real scheduler with the pools of {@link ScaleBenchmark}, kills it, and times its next start up to the first
+ * decision. The scheduler gets the heap that this JVM has.
+ */
+public final class RestoreBenchmark {
+    private static final String POOL = "bench";
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private RestoreBenchmark() {}
+
+    public static void main(String[] args) throws IOException {
+        for (int nodes : List.of(Fleet.NODES, 10 * Fleet.NODES)) {
+            try (LocalKafka kafka = new LocalKafka()) {
+                measure(kafka, nodes);
+            }
+        }
+    }
+
+    private static void measure(LocalKafka kafka, int nodes) throws IOException {
+        long heapMib = Runtime.getRuntime().maxMemory() >> 20;
+        String heap = "-Xmx" + heapMib + "m";
+        long startNanos = System.nanoTime();
+        try (LocalService first = kafka.startScheduler(heap);
+                Submitter submitter = new Submitter(kafka.connection(), Set.of(POOL), PATIENCE)) {
+            Fleet.nodesInSteps(nodes).forEach(request -> starts(submitter, request));
+            long placed = Fleet.filling(nodes)
+                    .mapToLong(request -> starts(submitter, request))
+                    .sum();
+            double filled = secondsSince(startNanos);
+            first.kill();
+            startNanos = System.nanoTime();
+            try (LocalService unused = kafka.startScheduler(heap)) {
+                long replaced = starts(submitter, Fleet.fence(0));
+                System.out.printf(
+                        Locale.ROOT,
+                        "%,d nodes, heap of %,d MiB: %,d instances placed in %.0f s; after kill -9, %d replaced in %.1f s%n",
+                        nodes,
+                        heapMib,
+                        placed,
+                        filled,
+                        replaced,
+                        secondsSince(startNanos));
+            }
+        }
+    }
+
+    private static long starts(Submitter submitter, Request request) {
+        submitter.send(POOL, request);
+        Outcome outcome = submitter.next(() -> {}).orElseThrow();
+        if (outcome.refusal() != null) {
+            throw new IllegalStateException(outcome.refusal());
+        }
+        return outcome.decisions().stream()
+                .filter(decided -> decided.decision() instanceof Decision.Start)
+                .count();
+    }
+
+    private static double secondsSince(long startNanos) {
+        return (double) (System.nanoTime() - startNanos) / 1e9;
+    }
+}
