@@ -26,7 +26,7 @@ enum Store {
     POOLS,
     /** Each pool's source offsets, and the bounds of its backlog. */
     PROGRESS,
-    /** The input of a pass that is between slices, and those that wait behind it. */
+    /** The input of a pass that is between slices, and those that wait: behind it, or to be decided together. */
     BACKLOG,
     REQUEST_IDS,
     /** When each stop in the decisions topic is due its tombstone: never, while it awaits confirmation. */
