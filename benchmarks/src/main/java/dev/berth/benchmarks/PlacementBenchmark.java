@@ -16,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -29,19 +28,10 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Placements a second in a pool that is 70% full. With each arrival the oldest workload leaves, and that is timed too. */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
-@Fork(
-        value = 1,
-        jvmArgsAppend = {
-            "-XX:+UseParallelGC",
-            "-Xms2g",
-            "-XX:+AlwaysPreTouch",
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UseTransparentHugePages"
-        })
 @Warmup(iterations = 6, time = 2)
 @Measurement(iterations = 4, time = 1)
 @State(Scope.Thread)
-public class PlacementBenchmark {
+public class PlacementBenchmark extends EngineBenchmark {
     @Param({"5000", "50000"})
     public int nodes;
 
