@@ -98,7 +98,7 @@ final class Inbox {
             backlog.put(key(progress.getBacklogStart()), null);
             progress.setBacklogStart(progress.getBacklogStart() + 1);
         }
-        // With its numbers used again, the store's cache keeps a short stay in the backlog out of the changelog.
+        // With its numbers used again, all short stays in the backlog cost a commit only a few tombstones.
         if (isEmpty()) {
             placeOffset = end();
             progress.setBacklogStart(0);

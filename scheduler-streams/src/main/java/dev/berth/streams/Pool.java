@@ -118,6 +118,7 @@ final class Pool {
         inbox.addLast(input);
         if (light && open == null && inbox.size() == Inbox.MOST_LEADING) {
             beginBacklog(nowMs);
+            leases.judgeIfCaughtUp();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Request;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -74,6 +75,28 @@ class GatheringTest extends DriverTest {
         assertThat(answers("gathered")).hasSameSizeAs(requests).isEqualTo(answers("single"));
         assertThat(events("gathered")).isEqualTo(events("single"));
         Histories.assertDecidedAgainTheSame(driver.journal("gathered"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Inbox.MOST_LEADING - 1, Inbox.MOST_LEADING})
+    void aMarkerThatWaitsForGatheredInputsJudgesAsSoonAsTheyAreDecided(int gathered) {
+        driver.send(Histories.report("a", Duration.ofSeconds(30), 1));
+        driver.runRounds(3);
+        // A marker is sent every 3 s.
+        for (int lap = 0; lap < 10; lap++) {
+            assertThat(Histories.livenessChanges(driver.journal(Driver.POOL))).doesNotContain("a lost");
+            driver.lag();
+            driver.advance(Duration.ofSeconds(3));
+            driver.runRounds(3);
+            driver.send("first-" + lap, "note: light");
+            driver.catchUp();
+            for (int i = 1; i < gathered; i++) {
+                driver.send(lap + "-" + i, "note: light");
+            }
+            driver.runRounds(10);
+        }
+
+        assertThat(Histories.livenessChanges(driver.journal(Driver.POOL))).contains("a lost");
     }
 
     @Test
