@@ -9,6 +9,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.Request;
+import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.Passes;
@@ -114,14 +115,47 @@ class DamagedJournalTest {
     @Test
     void aFileCutAnywhereGivesNoAnswer() throws IOException {
         byte[] whole = Files.readAllBytes(file);
-        // The header ends with the same 16 bytes as every block.
-        String text = new String(whole, StandardCharsets.ISO_8859_1);
-        int header = text.indexOf(text.substring(whole.length - 16)) + 16;
+        int header = headerLength(whole);
         for (int length :
                 List.of(100, header - 1, header, header + 1, header + 30, whole.length - 16, whole.length - 1)) {
             Files.write(file, Arrays.copyOf(whole, length));
             assertRefusedWith("cut short");
         }
+    }
+
+    @Test
+    void aChangedBitInTheRecordsNeverChangesThem() throws IOException {
+        byte[] whole = Files.readAllBytes(file);
+        int refused = 0;
+        for (int at = headerLength(whole); at < whole.length; at++) {
+            byte[] changed = whole.clone();
+            changed[at] ^= (byte) (1 << (at % Byte.SIZE));
+            Files.write(file, changed);
+            List<Entry> read = new ArrayList<>();
+            try {
+                Passes.read(new JournalFile(file), null, pass -> read.addAll(pass.entries()));
+                // Deflate leaves some bits unused.
+                assertThat(read).as("byte %d", at).isEqualTo(entries);
+            } catch (JournalException e) {
+                assertThat(e).hasMessageContaining("damaged");
+                refused++;
+            }
+        }
+        assertThat(refused).isGreaterThan(100);
+    }
+
+    @Test
+    void aChangedSchemaGivesNoAnswer() throws IOException {
+        String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+        Files.writeString(file, text.replace("{\"name\":\"by\"", "{\"name\":\"bx\""), StandardCharsets.ISO_8859_1);
+
+        assertRefusedWith("damaged");
+    }
+
+    /** The header ends with the same 16 bytes as every block. */
+    private static int headerLength(byte[] journal) {
+        String text = new String(journal, StandardCharsets.ISO_8859_1);
+        return text.indexOf(text.substring(journal.length - 16)) + 16;
     }
 
     @Test

@@ -33,6 +33,7 @@ final class Blocks implements AutoCloseable {
     private final Skimmer skimmer;
     private final DatumReader<JournalEntry> decoder;
     private final Damage damage;
+    private final Checksums checksums;
     private final ExecutorService thread = Executors.newSingleThreadExecutor();
     private final Deque<Future<Optional<List<Headline>>>> coming = new ArrayDeque<>();
     private long given;
@@ -45,6 +46,7 @@ final class Blocks implements AutoCloseable {
     Blocks(DataFileStream<?> file, Schema written, Damage damage) {
         this.file = file;
         this.damage = damage;
+        checksums = new Checksums(file);
         skimmer = new Skimmer(written);
         decoder = BerthSerdes.containerReader(JournalEntry.class);
         decoder.setSchema(written);
@@ -80,6 +82,7 @@ final class Blocks implements AutoCloseable {
         ByteBuffer reused = file.nextBlock();
         byte[] bytes = new byte[reused.remaining()];
         reused.get(bytes);
+        checksums.checkNext(bytes);
 
         long before = skimmed;
         skimmed += records;

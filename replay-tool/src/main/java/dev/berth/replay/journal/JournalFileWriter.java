@@ -67,14 +67,15 @@ public final class JournalFileWriter implements AutoCloseable {
         return records;
     }
 
-    /** Puts the file in place. Its blocks are copied behind a header that can now say how many records follow. */
+    /** Puts the file in place. Its blocks are copied behind a header that can now count and sum them. */
     public void commit() {
         try {
             writer.close();
-            try (DataFileReader<JournalEntry> blocks =
-                            new DataFileReader<>(uncounted.toFile(), new SpecificDatumReader<>(JournalEntry.class));
+            try (DataFileReader<JournalEntry> summed = readUncounted();
+                    DataFileReader<JournalEntry> blocks = readUncounted();
                     DataFileWriter<JournalEntry> whole = container()) {
                 whole.setMeta(JournalFile.RECORD_COUNT, records)
+                        .setMeta(Checksums.KEY, Checksums.of(summed))
                         .create(JournalEntry.getClassSchema(), counted.toFile());
                 whole.appendAllFrom(blocks, false);
                 whole.fSync();
@@ -97,6 +98,10 @@ public final class JournalFileWriter implements AutoCloseable {
         } catch (IOException e) {
             throw failure(name, e);
         }
+    }
+
+    private DataFileReader<JournalEntry> readUncounted() throws IOException {
+        return new DataFileReader<>(uncounted.toFile(), new SpecificDatumReader<>(JournalEntry.class));
     }
 
     private static DataFileWriter<JournalEntry> container() {
