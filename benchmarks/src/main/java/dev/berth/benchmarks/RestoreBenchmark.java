@@ -41,7 +41,8 @@ public final class RestoreBenchmark {
             double filled = secondsSince(startNanos);
             first.kill();
             startNanos = System.nanoTime();
-            try (LocalService unused = kafka.startScheduler(heap)) {
+            LocalService second = kafka.startScheduler(heap);
+            try {
                 long replaced = starts(submitter, Fleet.fence(0));
                 System.out.printf(
                         Locale.ROOT,
@@ -52,6 +53,8 @@ public final class RestoreBenchmark {
                         filled,
                         replaced,
                         secondsSince(startNanos));
+            } finally {
+                second.kill();
             }
         }
     }

@@ -35,7 +35,7 @@ import picocli.CommandLine.ParameterException;
             "0:Done.",
             "1:A finding: a failed expectation, a refused step or a replay that differs.",
             "2:Bad usage or an unreadable file.",
-            "3:Kafka or the schema registry failed."
+            "3:Kafka, the schema registry or the scheduler failed."
         })
 public final class Berth {
     private static final List<Class<? extends Subcommand>> COMMANDS = List.of(

@@ -6,7 +6,7 @@ enum ExitCode {
     FINDING(1),
     /** Bad usage or an unreadable file. */
     USAGE(2),
-    /** Kafka or the registry failed. */
+    /** Kafka, the registry or the scheduler failed. */
     UNAVAILABLE(3);
 
     private final int code;

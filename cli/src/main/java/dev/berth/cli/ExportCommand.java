@@ -18,8 +18,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "export",
         header = "Save the journal as an Avro container file.",
-        description = "The file is written whole or not at all. Read it with the --journal option of status, groups,"
-                + " why and verify.")
+        description = "The file is written whole or not at all. Read it with the --journal option of why"
+                + " and the other questions about history.")
 final class ExportCommand extends Subcommand {
     record Exported(String file, long records, List<String> pools) {}
 

@@ -14,7 +14,7 @@ final class PoolOption {
             names = "--pool",
             paramLabel = "NAME",
             defaultValue = "${env:BERTH_POOL}",
-            description = "The pool, if not the default one. Or set BERTH_POOL.")
+            description = "The pool. Or set BERTH_POOL.")
     private @Nullable String pool;
 
     /** Null unless the user named one. */

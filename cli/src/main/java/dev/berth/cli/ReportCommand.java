@@ -53,7 +53,7 @@ final class ReportCommand extends Subcommand {
                         source.pool(),
                         source.moment(journal, "--since", since),
                         source.moment(journal, "--until", until),
-                        percent -> progress.show(() -> "explained " + percent / 10 * 10 + "% of the decisions")));
+                        percent -> progress.show(() -> "explaining the decisions: " + percent / 10 * 10 + "%")));
         write(Page.of(timeline));
         Written written = new Written(
                 file.toString(),

@@ -29,7 +29,8 @@ final class SimulateCommand extends Subcommand {
     @Option(
             names = "--journal",
             paramLabel = "OUT",
-            description = "Write the history to this file, for why, status, groups and verify. Takes one step file.")
+            description =
+                    "Write the history to this file, for why and the other questions about history. Takes one step file.")
     private @Nullable Path journal;
 
     @Option(

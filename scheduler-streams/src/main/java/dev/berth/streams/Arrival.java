@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an input needs of its pool. */
 sealed interface Arrival {
-    /** @param source null for the pool's own inputs */
+    /** For the engine. The pool's own inputs have no source. */
     record Pass(Input input, @Nullable Source source) implements Arrival {}
 
     /** It needs a pass only if it is still news in its turn. */

@@ -35,7 +35,7 @@ final class Decider {
     private final Inbox inbox;
     private Engine engine;
 
-    /** @param groups as they stood after it, if it closes a request's pass */
+    /** One slice, with the groups as they stood after it if it closes a request's pass. */
     record Step(Pass pass, Head before, Slice slice, long lastSeq, List<GroupUse> groups) {}
 
     private record Failure(Pass pass, Head before, Throwable cause) {}

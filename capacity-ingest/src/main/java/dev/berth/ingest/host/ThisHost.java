@@ -12,11 +12,13 @@ import oshi.software.os.OperatingSystem;
 /**
  * Measures the machine that it runs on. It is for one thread.
  *
- * <p>Capacity: {@code cpu} (logical processors) and {@code memory} (bytes). Labels: {@code os} and {@code arch}.
+ * <p>Capacity: {@code cpu} (logical processors) and {@code memory} (bytes, in whole MiB so that it prints well). Labels: {@code os} and {@code arch}.
  * Metrics: {@code load} (the one-minute load average for each processor, where the system has one) and
  * {@code memoryUse} (from 0 to 1).
  */
 public final class ThisHost {
+    private static final long MEBIBYTE = 1 << 20;
+
     public static final double DEFAULT_METRIC_STEP = 0.1;
 
     private final SystemInfo system = new SystemInfo();
@@ -49,7 +51,7 @@ public final class ThisHost {
         }
         measured.put("memoryUse", hundredths(1 - (double) memory.getAvailable() / bytes));
         return new HostReading(
-                new Amounts(Map.of("cpu", processors * 1000L, "memory", bytes * 1000)),
+                new Amounts(Map.of("cpu", processors * 1000L, "memory", (bytes - bytes % MEBIBYTE) * 1000)),
                 Map.of("os", property("os.name"), "arch", property("os.arch")),
                 metrics.steady(measured));
     }

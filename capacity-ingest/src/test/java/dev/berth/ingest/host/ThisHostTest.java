@@ -2,6 +2,7 @@ package dev.berth.ingest.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.model.Figures;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +18,7 @@ class ThisHostTest {
         assertThat(reading.capacity().of("memory"))
                 .isGreaterThan(Runtime.getRuntime().totalMemory() * 1000);
         assertThat(reading.labels()).containsOnlyKeys("os", "arch");
+        assertThat(Figures.amount(reading.capacity().of("memory"))).matches("\\d+[MGT]i");
         assertThat(reading.metrics().get("memoryUse")).isBetween(0.0, 1.0);
     }
 

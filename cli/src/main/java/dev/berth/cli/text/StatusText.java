@@ -55,7 +55,7 @@ public final class StatusText {
 
     private void printSummary() {
         if (status.time() == null) {
-            terminal.paragraph(Style.STRONG, "Pool " + status.pool() + " has no history yet.");
+            terminal.paragraph(Style.STRONG, "Pool " + status.pool() + " has no history up to that moment.");
             return;
         }
         long running = status.workloads().stream()
