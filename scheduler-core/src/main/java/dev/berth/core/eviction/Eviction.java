@@ -13,6 +13,7 @@ import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,7 +48,7 @@ public final class Eviction {
 
     /** Looks only {@code among} some nodes, if those are given. */
     public boolean start(@Nullable Collection<Node> among, @Nullable Round round) {
-        Victims best = options(among).min(Victims.BEST_FIRST).orElse(null);
+        Victims best = best(among);
         if (best == null) {
             return false;
         }
@@ -71,10 +72,33 @@ public final class Eviction {
 
     /** For each node where an eviction would do, its victims. */
     public Stream<Victims> options(@Nullable Collection<Node> among) {
-        Collection<Node> nodes = among != null
+        return nodesToTry(among).stream().map(this::victimsOn).filter(Objects::nonNull);
+    }
+
+    /** The first of the {@link #options} in {@link Victims#BEST_FIRST}. */
+    @Nullable
+    Victims best(@Nullable Collection<Node> among) {
+        List<Node> nodes = List.copyOf(nodesToTry(among));
+        Victims best = null;
+        Yardstick yardstick = null;
+        // In name order each node's instances are often younger than the last's, and none could be ruled out.
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(NodeTable.scattered(i, nodes.size()));
+            Victims victims = yardstick == null || yardstick.mayBeBeatenOn(node) ? victimsOn(node) : null;
+            if (victims != null && (best == null || Victims.BEST_FIRST.compare(victims, best) < 0)) {
+                best = victims;
+                yardstick = capped || apart != null
+                        ? null
+                        : new Yardstick(claim, newcomer.workload().demand(), best);
+            }
+        }
+        return best;
+    }
+
+    private Collection<Node> nodesToTry(@Nullable Collection<Node> among) {
+        return among != null
                 ? among
                 : Objects.requireNonNullElse(rules.shortlist(), pool.nodes().inNameOrder());
-        return nodes.stream().map(this::victimsOn).filter(Objects::nonNull);
     }
 
     public boolean mayTake(Instance instance) {

@@ -27,7 +27,7 @@ public record Victims(Node node, List<Instance> instances, double over) {
         return instances.stream().mapToInt(Instance::priority).max().orElseThrow();
     }
 
-    private long[] oldestFirst() {
+    long[] oldestFirst() {
         return instances.stream().mapToLong(Instance::startedSeq).sorted().toArray();
     }
 }

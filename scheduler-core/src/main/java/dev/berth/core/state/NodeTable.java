@@ -71,7 +71,12 @@ public final class NodeTable {
     /** Every slot once, in strides, so that a search for any one with room does not first cross a packed stretch. */
     public IntStream slotsScattered() {
         int count = slots();
-        return IntStream.range(0, count).map(i -> (int) ((long) i * STRIDE % count));
+        return IntStream.range(0, count).map(i -> scattered(i, count));
+    }
+
+    /** Gives each index below the count once, with neighbours far apart. */
+    public static int scattered(int index, int count) {
+        return (int) ((long) index * STRIDE % count);
     }
 
     /** 1 for a node that takes new instances, else 0. */

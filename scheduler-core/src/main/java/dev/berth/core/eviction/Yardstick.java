@@ -1,0 +1,63 @@
+package dev.berth.core.eviction;
+
+import com.google.common.math.LongMath;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+
+/**
+ * Rules out, without a search, most nodes whose victims could not come before the best so far in {@link
+ * Victims#BEST_FIRST}. It holds where victims are taken for room alone, and so from the node itself.
+ */
+final class Yardstick {
+    private final Claim claim;
+    private final Demand demand;
+    private final Victims best;
+    private final int priority;
+    private final long oldestSeq;
+
+    Yardstick(Claim claim, Demand demand, Victims best) {
+        this.claim = claim;
+        this.demand = demand;
+        this.best = best;
+        this.priority = best.highestPriority();
+        this.oldestSeq = best.oldestFirst()[0];
+    }
+
+    boolean mayBeBeatenOn(Node node) {
+        boolean asFarOver = false;
+        for (Instance resident : node.residents()) {
+            Claim.Lender lender = claim.lenderOf(resident.workload());
+            if (lender != null
+                    && (lender.over() > best.over()
+                            || resident.workload().spec().gang())) {
+                return true;
+            }
+            asFarOver |= lender != null && lender.over() == best.over();
+        }
+        if (!asFarOver) {
+            return false;
+        }
+        boolean byLower = true;
+        boolean byFewer = true;
+        boolean byYounger = true;
+        for (int i = 0; i < demand.size() && (byLower || byFewer || byYounger); i++) {
+            long ofLower = 0;
+            long ofYounger = 0;
+            long largest = 0;
+            for (Instance resident : node.residents()) {
+                if (resident.priority() <= priority && claim.lenderOf(resident.workload()) != null) {
+                    long amount = resident.workload().demand().of(demand.column(i));
+                    ofLower = LongMath.saturatedAdd(ofLower, resident.priority() < priority ? amount : 0);
+                    ofYounger = LongMath.saturatedAdd(ofYounger, resident.startedSeq() >= oldestSeq ? amount : 0);
+                    largest = Math.max(largest, amount);
+                }
+            }
+            long lacking = demand.amount(i) - demand.column(i).free(node.slot());
+            byLower &= ofLower >= lacking;
+            byFewer &= LongMath.saturatedMultiply(largest, best.instances().size() - 1L) >= lacking;
+            byYounger &= ofYounger >= lacking;
+        }
+        return byLower || byFewer || byYounger;
+    }
+}
