@@ -7,7 +7,8 @@ import dev.berth.core.state.Node;
 
 /**
  * Rules out, without a search, most nodes whose victims could not come before the best so far in {@link
- * Victims#BEST_FIRST}. It holds where victims are taken for room alone, and so from the node itself.
+ * Victims#BEST_FIRST}. It holds where victims are taken for room alone, and so from the node itself. The rest of a
+ * gang only makes them more, and older.
  */
 final class Yardstick {
     private final Claim claim;
@@ -28,9 +29,7 @@ final class Yardstick {
         boolean asFarOver = false;
         for (Instance resident : node.residents()) {
             Claim.Lender lender = claim.lenderOf(resident.workload());
-            if (lender != null
-                    && (lender.over() > best.over()
-                            || resident.workload().spec().gang())) {
+            if (lender != null && lender.over() > best.over()) {
                 return true;
             }
             asFarOver |= lender != null && lender.over() == best.over();

@@ -13,6 +13,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The random histories' pools have too few nodes for many to be ruled out. */
 class YardstickTest {
     private static final int NODES = 60;
-    private static final List<String> GROUPS = List.of("a", "b", "c");
+    private static final List<String> BORROWERS = List.of("a", "b");
 
     private final Pool pool = new Pool();
     private final Chooser chooser = new Chooser(pool);
@@ -44,6 +45,7 @@ class YardstickTest {
         SplittableRandom random = new SplittableRandom(seed);
         boolean reclaims = seed % 2 == 0;
         pool.record(new PoolFact.PolicySet(Policy.builder()
+                .strategy(Strategy.PACK)
                 .groups(List.of(Specs.group("a", 20, true), Specs.group("b", 30, true), Specs.group("c", 600, true)))
                 .build()));
         for (int i = 0; i < NODES; i++) {
@@ -52,8 +54,9 @@ class YardstickTest {
         }
         int evictions = 0;
         for (int i = 0; i < 700; i++) {
-            for (Instance instance :
-                    arrive("w" + i, GROUPS.get(reclaims ? random.nextInt(i < 400 ? 2 : 3) : 2), random)) {
+            // The borrowers come in runs, so that most nodes have only one of them.
+            String group = !reclaims || i >= 400 ? "c" : BORROWERS.get(i / 20 % 2);
+            for (Instance instance : arrive("w" + i, group, random)) {
                 InstanceFact.Placed placed = chooser.choose(Search.start(instance, null));
                 Claim claim = reclaims ? Reclaim.of(pool, instance) : new Preemption(pool, instance);
                 if (placed != null) {
