@@ -59,8 +59,8 @@ public final class Preferring extends Duty {
 
     private static boolean mayCare(Workload workload) {
         return Preferences.existFor(workload)
-                || workload.links().stream().anyMatch(Unit::ties)
-                || workload.selectedBy().stream().anyMatch(Selector::isByName);
+                || Iterables.any(workload.links(), Unit::ties)
+                || Iterables.any(workload.selectedBy(), Selector::isByName);
     }
 
     /** A unit is watched through the members that have preferences, as any of them tries for all. */

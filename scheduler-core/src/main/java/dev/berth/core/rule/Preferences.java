@@ -84,9 +84,8 @@ public final class Preferences {
     public static boolean existFor(Workload workload) {
         return !workload.spec().prefer().isEmpty()
                 || (workload.isEntangled()
-                        && (workload.links().stream()
-                                        .anyMatch(link -> !link.rule().isHard())
-                                || workload.selectedBy().stream().anyMatch(Selector::hasSoftLinks)));
+                        && (Iterables.any(workload.links(), link -> !link.rule().isHard())
+                                || Iterables.any(workload.selectedBy(), Selector::hasSoftLinks)));
     }
 
     private void addOwn(Workload workload, String whose) {
