@@ -142,8 +142,8 @@ public record InstanceState(
             return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, runDigest);
         }
 
-        public Past withCapsWaived() {
-            return new Past(lastNode, true, mayStillRun, unconfirmed, failures, runDigest);
+        public Past withCapsWaived(boolean waived) {
+            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, runDigest);
         }
 
         public Past withUnconfirmed(boolean next) {

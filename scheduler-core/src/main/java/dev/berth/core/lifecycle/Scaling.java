@@ -48,7 +48,7 @@ public final class Scaling extends Duty {
         }
         for (Instance instance : changes.instances()) {
             // One that left its node may not be wanted any more, or may have been all that a frozen excess waited for.
-            if (!instance.isPlaced() && (instance.copy() != null || !instance.isWaiting())) {
+            if (!instance.isPlaced()) {
                 agenda.add(new Portion(instance.workload(), instance.workload().isTied() ? instance.home() : ""));
             }
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Presence;
 import dev.berth.core.entity.PolicyState;
@@ -22,6 +23,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.UserKey;
 import java.util.Map;
@@ -231,6 +233,19 @@ final class FactApplier implements Event.Receiver {
                             before.waitPublished(),
                             sawFinish,
                             before.failures()));
+            if (spec.kind() == WorkloadKind.JOB && before.spec().kind() != WorkloadKind.JOB) {
+                endWaivers(requireNonNull(old));
+            }
+        }
+    }
+
+    /** Only a service's instances stay free of caps after the pass that displaced them. */
+    private void endWaivers(Workload workload) {
+        for (Instance instance : workload.instances().toList()) {
+            InstanceState state = instance.state();
+            if (state.past().capsWaived()) {
+                pool.replace(state, state.withPast(state.past().withCapsWaived(false)));
+            }
         }
     }
 

@@ -96,7 +96,7 @@ final class InstanceApplier {
                     cause,
                     stage == Stage.WAITING ? ordinary(old.handover()) : null);
             return isServiceDrainedMidRestart(old, unplaced)
-                    ? off.withPast(old.past().withCapsWaived())
+                    ? off.withPast(old.past().withCapsWaived(true))
                     : off;
         }
         if (fact instanceof InstanceFact.Withdrawn) {

@@ -1,6 +1,9 @@
 package dev.berth.core.example;
 
+import static dev.berth.core.example.Specs.changes;
 import static dev.berth.core.example.Specs.command;
+import static dev.berth.core.example.Specs.group;
+import static dev.berth.core.example.Specs.job;
 import static dev.berth.core.example.Specs.needs;
 import static dev.berth.core.example.Specs.node;
 import static dev.berth.core.example.Specs.service;
@@ -13,9 +16,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Policy;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Recovery.IfNodeLost;
 import java.time.Duration;
@@ -89,6 +94,29 @@ class LostNodesTest {
         pool.ack("app", 0, STOPPED).expect("stop db/0 on a: requested");
 
         assertThat(pool.use("a").instances()).isZero();
+    }
+
+    @Test
+    void aDisplacedServiceThatBecomesAJobIsHeldToItsCap() {
+        pool.policy(Policy.builder().groups(List.of(group("lab", 1, false))));
+        pool.adopt(service("web", 2).group("lab"), "a");
+        pool.send(step().fenced(List.of("a")));
+        pool.submit(job("web", 2, 10).group("lab"));
+
+        pool.nodes(node("b", 4)).expect();
+    }
+
+    @Test
+    void anInstanceForEachNodeIsNotWantedOnALostOneWhereItWaitedToRestart() {
+        pool.submit(service("logs", 1).instances(new InstanceCount.All()), service("old", 3));
+        pool.ack("logs", 0, STARTED);
+        pool.ack("old", 0, STARTED);
+        pool.send(
+                step().stop(List.of("old")).workloads(changes(service("logs", 2).instances(new InstanceCount.All()))));
+        pool.ack("logs", 0, FAILED).expect("stop logs/0 on a: failed");
+
+        becomes(Liveness.LOST).expect();
+        assertThat(pool.engine().workload("logs").orElseThrow().waiting()).isZero();
     }
 
     @Test
