@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.berth.core.entity.InstanceState;
@@ -113,7 +114,9 @@ public final class Workload {
     public boolean wantsInstances() {
         return !gone
                 && state.status() == WorkloadStatus.ACTIVE
-                && !(spec().instances() instanceof InstanceCount.Fixed fixed && fixed.count() == 0);
+                && !(spec().instances() instanceof InstanceCount.Fixed fixed && fixed.count() == 0)
+                && !(spec().instances() instanceof InstanceCount.PerNode perNode
+                        && Iterables.all(perNode.counts().values(), count -> count == 0));
     }
 
     /** Its own, or the highest that a workload which needs it has lent. */

@@ -10,8 +10,10 @@ import static dev.berth.core.example.Specs.service;
 import static dev.berth.core.example.Specs.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Policy;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The fine points of making room. */
@@ -45,6 +47,19 @@ class EvictionRulesTest {
         pool.submit(service("db", 4), service("web", 0).after(needs("db")).priority(9));
 
         pool.submit(service("batch", 4).priority(5)).expect("wait batch: no-room");
+    }
+
+    @Test
+    void aWorkloadThatAsksForNoInstanceOnAnyNodeLendsNoPriority() {
+        pool.submit(service("old", 4));
+
+        pool.submit(
+                        service("db", 4),
+                        service("web", 0)
+                                .instances(new InstanceCount.PerNode(Map.of("a", 0)))
+                                .after(needs("db"))
+                                .priority(9))
+                .expect("wait db: no-room");
     }
 
     @Test

@@ -73,7 +73,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     Map<String, Double> totals(Seat seat, List<String> candidates, boolean byChoice) {
         List<Seat> mates = mates(seat);
         List<String> even = lowest(candidates, node -> spreadCount(seat, node));
-        List<String> roomy = lowest(even, node -> -seat.supposing(node, () -> fitting(mates, node)));
+        List<String> roomy = lowest(even, node -> -seat.supposing(node, () -> fitting(mates, node, byChoice)));
         List<String> kept = lowest(roomy, node -> byChoice || isFreeNow(seat, node) ? 0 : 1);
 
         Map<String, Double> totals = new TreeMap<>();
@@ -164,18 +164,22 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                                 && pool.spec(seat).instances().equals(InstanceCount.ONE));
     }
 
-    private int fitting(List<Seat> mates, String node) {
+    private int fitting(List<Seat> mates, String node, boolean byChoice) {
         if (mates.isEmpty()) {
             return 0;
         }
         Seat mate = mates.get(0);
         List<Seat> rest = mates.subList(1, mates.size());
         if (mate.node != null) {
-            return (mate.node.equals(node) ? 1 : 0) + fitting(rest, node);
+            return (mate.node.equals(node) ? 1 : 0) + fitting(rest, node, byChoice);
         }
-        return !pool.spec(mate).frozen() && rules.couldEverStart(mate) && rules.allow(mate, node) && hasRoom(mate, node)
-                ? 1 + mate.supposing(node, () -> fitting(rest, node))
-                : fitting(rest, node);
+        return !pool.spec(mate).frozen()
+                        && rules.couldEverStart(mate)
+                        && rules.allow(mate, node)
+                        && hasRoom(mate, node)
+                        && !isHeldAgainst(mate, node, byChoice)
+                ? 1 + mate.supposing(node, () -> fitting(rest, node, byChoice))
+                : fitting(rest, node, byChoice);
     }
 
     double preference(Seat seat, String node) {
