@@ -1,5 +1,6 @@
 package dev.berth.core.move;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.InstanceFact;
@@ -34,6 +35,15 @@ public final class Rerouting extends Duty {
         if (pool.census().anyNodeConfirms()) {
             changes.hosts().forEach(this::watch);
             changes.nodes().forEach(this::watch);
+            // A change of rules may leave one with no reason to wait.
+            changes.redefined().forEach(this::watch);
+            changes.neighbours().forEach(this::watch);
+        }
+    }
+
+    private void watch(Workload workload) {
+        if (!workload.isEntangled() && !pool.nodes().withLingering().isEmpty()) {
+            Iterables.filter(workload.placed(), this::isHeldUp).forEach(watchlist::watch);
         }
     }
 

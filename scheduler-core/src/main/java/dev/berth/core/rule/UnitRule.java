@@ -34,7 +34,11 @@ public final class UnitRule implements NodeRule {
             @Nullable Rules rules,
             @Nullable ApartRule apart,
             List<Workload> targets,
-            List<Domains> shared) {}
+            List<Domains> shared,
+            List<Bond> bonds) {}
+
+    /** A hard {@code with} that does not tie the unit. A member that it targets meets it too. */
+    private record Bond(Link link, Domains domains, WithRule asPlaced) {}
 
     private final List<Member> members = new ArrayList<>();
     private final Instance seeker;
@@ -57,11 +61,15 @@ public final class UnitRule implements NodeRule {
                     .map(link -> pool.nodes().domains(link.rule().by()))
                     .toList();
             // Its ties to other members are judged by counting, as those are not placed yet.
-            Rules rules = Rules.standing(pool, workload)
-                    .and(WithRule.over(pool, workload, tied.negate()))
-                    .and(HoldRule.prepare(pool, instance, byChoice));
-            members.add(
-                    new Member(instance, mayStart ? rules : null, ApartRule.prepare(pool, workload), targets, shared));
+            Rules rules = Rules.standing(pool, workload).and(HoldRule.prepare(pool, instance, byChoice));
+
+            members.add(new Member(
+                    instance,
+                    mayStart ? rules : null,
+                    ApartRule.prepare(pool, workload),
+                    targets,
+                    shared,
+                    bonds(pool, workload, tied.negate())));
         }
         fitting = new int[pool.nodes().slots()];
         for (int i = 0; i < candidates.size(); i++) {
@@ -69,6 +77,22 @@ public final class UnitRule implements NodeRule {
             fitting[slot] = count(slot);
             most = Math.max(most, fitting[slot]);
         }
+    }
+
+    private static List<Bond> bonds(Pool pool, Workload workload, Predicate<Link> test) {
+        List<Bond> bonds = new ArrayList<>();
+        for (Link link : workload.links()) {
+            WithRule rule = test.test(link) ? WithRule.over(pool, workload, link::equals) : null;
+            if (rule != null) {
+                bonds.add(new Bond(link, pool.nodes().domains(link.rule().by()), rule));
+            }
+        }
+        return bonds;
+    }
+
+    private boolean holds(Bond bond, int slot) {
+        return bond.asPlaced.allows(slot)
+                || (bond.domains.of(slot) != Domains.NONE && counted.stream().anyMatch(bond.link::targets));
     }
 
     /** Greedily, targets first. */
@@ -95,6 +119,7 @@ public final class UnitRule implements NodeRule {
                 && counted.containsAll(member.targets)
                 && member.shared.stream().allMatch(domains -> domains.of(slot) != Domains.NONE)
                 && member.rules.allow(slot)
+                && member.bonds.stream().allMatch(bond -> holds(bond, slot))
                 && (apart == null
                         || (apart.allows(slot) && counted.stream().noneMatch(other -> apart.bars(other, slot))))
                 && member.instance.workload().demand().hasRoomBeside(added, slot);

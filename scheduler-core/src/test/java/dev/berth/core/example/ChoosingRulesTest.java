@@ -1,6 +1,7 @@
 package dev.berth.core.example;
 
 import static dev.berth.core.example.Specs.group;
+import static dev.berth.core.example.Specs.hard;
 import static dev.berth.core.example.Specs.job;
 import static dev.berth.core.example.Specs.likes;
 import static dev.berth.core.example.Specs.needs;
@@ -94,6 +95,18 @@ class ChoosingRulesTest {
                         .with(List.of(new Affinity("db", Map.of(), null, 2.0)))
                         .prefer(likes("b", 3)))
                 .expect("start web/0 on b: requested");
+    }
+
+    @Test
+    void aMembersLabelRuleIsMetByAnotherMemberOfItsUnit() {
+        Map<String, String> tier = Map.of("tier", "db");
+        pool.nodes(node("a", 8), node("b", 4));
+        pool.adopt(service("other", 0).labels(tier), "b");
+
+        pool.submit(
+                        service("db", 1).labels(tier),
+                        service("app", 1).with(List.of(hard("db").get(0), new Affinity(null, tier, null, null))))
+                .expect("start db/0 on a: requested", "start app/0 on a: requested");
     }
 
     @Test

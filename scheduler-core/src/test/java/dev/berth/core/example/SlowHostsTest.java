@@ -36,6 +36,16 @@ class SlowHostsTest {
     }
 
     @Test
+    void aStartThatWaitsForRoomGoesToAFreeNodeOnceItsRulesAllowThat() {
+        pool.nodes(node("b", 4));
+        pool.adopt(service("old", 4), "a");
+        pool.stop("old");
+        pool.submit(service("new", 4).never(List.of("b"))).expect();
+
+        pool.submit(service("new", 4)).expect("start new/0 on b: requested");
+    }
+
+    @Test
     void aStartThatWaitsForRoomGoesToANodeThatComesUp() {
         pool.adopt(service("old", 4), "a");
         pool.stop("old");
