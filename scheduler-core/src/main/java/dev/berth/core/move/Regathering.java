@@ -1,6 +1,10 @@
 package dev.berth.core.move;
 
 import dev.berth.core.duty.Duty;
+import dev.berth.core.eviction.Claim;
+import dev.berth.core.eviction.Eviction;
+import dev.berth.core.eviction.Preemption;
+import dev.berth.core.eviction.Reclaim;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
@@ -16,6 +20,9 @@ import dev.berth.core.state.Trial;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
 public final class Regathering extends Duty {
@@ -84,10 +91,27 @@ public final class Regathering extends Duty {
                     chooser, follower -> Gate.countersAllow(pool, follower) && Gate.cappedBy(pool, follower) == null);
             List<Instance> together =
                     unit.members().stream().filter(Instance::isPlaced).toList();
+            List<Instance> joined =
+                    together.stream().filter(member -> !placed.contains(member)).toList();
             return trial.keepIf(together.size() > placed.size()
+                    && lift.all().stream().noneMatch(follower -> wouldTakeItsRoomBack(follower, joined))
                     && together.stream()
                             .allMatch(member -> member.staysPut() || Tally.mayStart(pool, member.workload())));
         }
+    }
+
+    /** The unit would then be gathered again, and so on for ever. */
+    private boolean wouldTakeItsRoomBack(Instance follower, List<Instance> joined) {
+        if (!follower.isWaiting()) {
+            return false;
+        }
+        Claim preemption = pool.policy().preemption() ? new Preemption(pool, follower) : null;
+        Claim reclaim = pool.policy().reclaim() ? Reclaim.of(pool, follower) : null;
+        return Stream.<@Nullable Claim>of(preemption, reclaim)
+                .filter(Objects::nonNull)
+                .map(claim -> new Eviction(pool, follower, claim, false))
+                .anyMatch(eviction -> joined.stream()
+                        .anyMatch(member -> eviction.mayTake(member) && eviction.isWorthTrying(member.node())));
     }
 
     private void join(Instance member, Node node) {

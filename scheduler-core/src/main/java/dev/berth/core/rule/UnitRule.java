@@ -38,7 +38,8 @@ public final class UnitRule implements NodeRule {
             List<Bond> bonds) {}
 
     /** A hard {@code with} that does not tie the unit. A member that it targets meets it too. */
-    private record Bond(Link link, Domains domains, WithRule asPlaced) {}
+    private record Bond(
+            Link link, Domains domains, @Nullable WithRule asPlaced) {}
 
     private final List<Member> members = new ArrayList<>();
     private final Instance seeker;
@@ -82,17 +83,18 @@ public final class UnitRule implements NodeRule {
     private static List<Bond> bonds(Pool pool, Workload workload, Predicate<Link> test) {
         List<Bond> bonds = new ArrayList<>();
         for (Link link : workload.links()) {
-            WithRule rule = test.test(link) ? WithRule.over(pool, workload, link::equals) : null;
-            if (rule != null) {
-                bonds.add(new Bond(link, pool.nodes().domains(link.rule().by()), rule));
+            if (link.isHard(Link.Kind.WITH) && test.test(link)) {
+                bonds.add(new Bond(
+                        link, pool.nodes().domains(link.rule().by()), WithRule.over(pool, workload, link::equals)));
             }
         }
         return bonds;
     }
 
     private boolean holds(Bond bond, int slot) {
-        return bond.asPlaced.allows(slot)
-                || (bond.domains.of(slot) != Domains.NONE && counted.stream().anyMatch(bond.link::targets));
+        return counted.stream().anyMatch(bond.link::targets)
+                ? bond.domains.of(slot) != Domains.NONE
+                : bond.asPlaced == null || bond.asPlaced.allows(slot);
     }
 
     /** Greedily, targets first. */

@@ -110,6 +110,17 @@ class ChoosingRulesTest {
     }
 
     @Test
+    void aUnitGoesWhereItsMembersCanShareALabelsDomain() {
+        Map<String, String> tier = Map.of("tier", "db");
+        pool.nodes(node("a", 8), node("b", 4).label("rack", "r1"));
+
+        pool.submit(
+                        service("db", 1).labels(tier),
+                        service("app", 1).with(List.of(hard("db").get(0), new Affinity(null, tier, "rack", null))))
+                .expect("start db/0 on b: requested", "start app/0 on b: requested");
+    }
+
+    @Test
     void aChangedPerNodeStopsAndStartsWithTheLowestFreeNumber() {
         pool.nodes(node("a", 8), node("b", 8), node("c", 8));
         pool.submit(service("web", 1).instances(new InstanceCount.PerNode(Map.of("a", 1, "b", 1))));

@@ -108,6 +108,21 @@ class MovingRulesTest {
     }
 
     @Test
+    void aUnitIsNotGatheredAtTheCostOfAFollowerThatWouldEvictTheNewMember() {
+        Scenario full = new Scenario();
+        full.policy(Policy.builder().preemption(true));
+        full.nodes(node("a", 4), node("b", 4));
+        full.submit(
+                service("db", 0),
+                service("web", 1).instances(times(3)).with(hard("db")).priority(3));
+
+        assertThat(full.submit(service("cache", 2).with(hard("db")))
+                        .expect("wait cache: no-room")
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
     void anEvacuationMovesAUnitWholeOrNotAtAll() {
         pool.nodes(node("b", 2));
         pool.submit(service("db", 2), service("web", 1).with(hard("db")));
