@@ -51,7 +51,8 @@ public final class Overload extends Duty {
         Set<Node> doubtful = new Touched<>();
         changes.nodes().forEach(doubtful::add);
         for (Instance instance : changes.instances()) {
-            if (instance.isPlaced() && (instance.copy() != null || instance.isRestartingInPlace())) {
+            if (instance.isPlaced()
+                    && (instance.copy() != null || instance.isRestartingInPlace() || instance.isMigrating())) {
                 doubtful.add(instance.node());
             }
             if (instance.isStuck()) {

@@ -46,6 +46,17 @@ class SlowHostsTest {
     }
 
     @Test
+    void aWorkloadThatGrowsWhileItMigratesOverloadsItsTargetAtOnce() {
+        pool.nodes(node("b", 4));
+        pool.adopt(service("vm", 1).migrate(true), "a");
+        pool.adopt(service("other", 2), "b");
+        pool.move("vm", "b").expect("stop vm/0 on a: manual live to b");
+
+        assertThat(pool.submit(service("vm", 3).migrate(true)).decisions())
+                .contains("stop other/0 on b: overloaded to a");
+    }
+
+    @Test
     void aStartThatWaitsForRoomGoesToANodeThatComesUp() {
         pool.adopt(service("old", 4), "a");
         pool.stop("old");
