@@ -52,8 +52,10 @@ class SlowHostsTest {
         pool.adopt(service("other", 2), "b");
         pool.move("vm", "b").expect("stop vm/0 on a: manual live to b");
 
-        assertThat(pool.submit(service("vm", 3).migrate(true)).decisions())
-                .contains("stop other/0 on b: overloaded to a");
+        Scenario.Outcome grown = pool.submit(service("vm", 3).migrate(true));
+
+        assertThat(grown.decisions()).contains("stop other/0 on b: overloaded to a");
+        assertThat(grown.warnings()).isEmpty();
     }
 
     @Test
