@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.berth.client.live.Submitter;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
@@ -45,7 +43,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
  * of which the first warm the JVMs.
  */
 public final class KafkaBenchmark {
-    private static final String POOL = "bench";
     private static final int ROUNDS = Integer.getInteger("rounds", 6);
     private static final int ROUND_SECONDS = 10;
     private static final int REQUESTS_A_SECOND = 200;
@@ -55,29 +52,29 @@ public final class KafkaBenchmark {
     private final Connection connection;
     private final LocalService broker;
     private final LocalService scheduler;
-    private final Submitter submitter;
+    private final Sender sender;
     private final Random random = new Random(1);
     private final List<String> running = new ArrayList<>();
     private int ids;
 
-    private KafkaBenchmark(Connection connection, LocalService broker, LocalService scheduler, Submitter submitter) {
+    private KafkaBenchmark(Connection connection, LocalService broker, LocalService scheduler, Sender sender) {
         this.connection = connection;
         this.broker = broker;
         this.scheduler = scheduler;
-        this.submitter = submitter;
+        this.sender = sender;
     }
 
     public static void main(String[] args) throws IOException {
         List<String> parts = args.length == 0 ? List.of("throughput", "latency", "hosts") : List.of(args);
         try (LocalKafka kafka = new LocalKafka();
                 LocalService scheduler = kafka.startScheduler();
-                Submitter submitter = new Submitter(kafka.connection(), Set.of(POOL), PATIENCE)) {
-            new KafkaBenchmark(kafka.connection(), kafka.broker(), scheduler, submitter).run(parts);
+                Submitter submitter = new Submitter(kafka.connection(), Set.of(Sender.POOL), PATIENCE)) {
+            new KafkaBenchmark(kafka.connection(), kafka.broker(), scheduler, new Sender(submitter)).run(parts);
         }
     }
 
     private void run(List<String> parts) {
-        decide(List.of(Fleet.nodes()));
+        sender.decide(List.of(Fleet.nodes()));
         for (String part : parts) {
             switch (part) {
                 case "throughput" -> throughput();
@@ -91,7 +88,7 @@ public final class KafkaBenchmark {
     /** Fills the empty pool to 70% with one request for each workload, and stops the clock at the last result. */
     private void throughput() {
         for (int round = 1; round <= ROUNDS; round++) {
-            decide(Lists.partition(running, 5_000).stream()
+            sender.decide(Lists.partition(running, 5_000).stream()
                     .map(names ->
                             Request.withId("r" + ids++).removeWorkloads(names).build())
                     .toList());
@@ -100,7 +97,7 @@ public final class KafkaBenchmark {
                     Stream.generate(this::arrival).limit(Fleet.RUNNING).toList();
             measure("throughput", round, () -> {
                 long startNanos = System.nanoTime();
-                long placed = decide(requests);
+                long placed = sender.decide(requests);
                 return format("%,.0f placements/s", placed * 1e9 / (System.nanoTime() - startNanos));
             });
         }
@@ -133,7 +130,7 @@ public final class KafkaBenchmark {
         CompletableFuture<Void> sending =
                 CompletableFuture.runAsync(() -> paced(requests.size(), REQUESTS_A_SECOND, (i, due) -> {
                     dueNanos.put(requests.get(i).workloads().get(0).spec().name(), due);
-                    submitter.send(POOL, requests.get(i));
+                    sender.send(requests.get(i));
                 }));
         long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
         List<Double> millis = new ArrayList<>();
@@ -148,9 +145,9 @@ public final class KafkaBenchmark {
                     (nowNanos - requireNonNull(dueNanos.get(start.value().getWorkload()))) / 1e6));
         }
         sending.join();
-        requests.forEach(request -> outcome());
+        requests.forEach(request -> sender.outcome());
         List<String> added = running.subList(running.size() - requests.size(), running.size());
-        decide(List.of(
+        sender.decide(List.of(
                 Request.withId("r" + ids++).removeWorkloads(List.copyOf(added)).build()));
         added.clear();
         return format(
@@ -195,25 +192,6 @@ public final class KafkaBenchmark {
                 .demand(Fleet.amounts(Fleet.demand(random)))
                 .build();
         return Request.withId(name).workloads(List.of(WorkloadChange.of(spec))).build();
-    }
-
-    /** Returns the number of starts. */
-    @CanIgnoreReturnValue
-    private long decide(List<Request> requests) {
-        requests.forEach(request -> submitter.send(POOL, request));
-        return requests.stream()
-                .flatMap(request -> outcome().decisions().stream())
-                .filter(decided -> decided.decision() instanceof dev.berth.core.fact.Decision.Start)
-                .count();
-    }
-
-    @CanIgnoreReturnValue
-    private Outcome outcome() {
-        Outcome outcome = submitter.next(() -> {}).orElseThrow();
-        if (outcome.refusal() != null) {
-            throw new IllegalStateException(outcome.refusal());
-        }
-        return outcome;
     }
 
     private void measure(String part, int round, Supplier<String> work) {

@@ -1,9 +1,6 @@
 package dev.berth.benchmarks;
 
 import dev.berth.client.live.Submitter;
-import dev.berth.client.wire.Outcome;
-import dev.berth.core.fact.Decision;
-import dev.berth.core.model.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +12,6 @@ import java.util.Set;
  * decision. The scheduler gets the heap that this JVM has.
  */
 public final class RestoreBenchmark {
-    private static final String POOL = "bench";
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private RestoreBenchmark() {}
@@ -33,17 +29,18 @@ public final class RestoreBenchmark {
         String heap = "-Xmx" + heapMib + "m";
         long startNanos = System.nanoTime();
         try (LocalService first = kafka.startScheduler(heap);
-                Submitter submitter = new Submitter(kafka.connection(), Set.of(POOL), PATIENCE)) {
-            Fleet.nodesInSteps(nodes).forEach(request -> starts(submitter, request));
+                Submitter submitter = new Submitter(kafka.connection(), Set.of(Sender.POOL), PATIENCE)) {
+            Sender sender = new Sender(submitter);
+            Fleet.nodesInSteps(nodes).forEach(request -> sender.decide(List.of(request)));
             long placed = Fleet.filling(nodes)
-                    .mapToLong(request -> starts(submitter, request))
+                    .mapToLong(request -> sender.decide(List.of(request)))
                     .sum();
             double filled = secondsSince(startNanos);
             first.kill();
             startNanos = System.nanoTime();
             LocalService second = kafka.startScheduler(heap);
             try {
-                long replaced = starts(submitter, Fleet.fence(0));
+                long replaced = sender.decide(List.of(Fleet.fence(0)));
                 System.out.printf(
                         Locale.ROOT,
                         "%,d nodes, heap of %,d MiB: %,d instances placed in %.0f s; after kill -9, %d replaced in %.1f s%n",
@@ -57,17 +54,6 @@ public final class RestoreBenchmark {
                 second.kill();
             }
         }
-    }
-
-    private static long starts(Submitter submitter, Request request) {
-        submitter.send(POOL, request);
-        Outcome outcome = submitter.next(() -> {}).orElseThrow();
-        if (outcome.refusal() != null) {
-            throw new IllegalStateException(outcome.refusal());
-        }
-        return outcome.decisions().stream()
-                .filter(decided -> decided.decision() instanceof Decision.Start)
-                .count();
     }
 
     private static double secondsSince(long startNanos) {

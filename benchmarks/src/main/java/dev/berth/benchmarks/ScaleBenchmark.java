@@ -23,7 +23,6 @@ import org.apache.avro.specific.SpecificDatumWriter;
 
 /** What a usual pool costs, and one ten times its size. Each instance is a workload of its own, which takes the most memory. */
 public final class ScaleBenchmark {
-
     private static final int TRIES = 201;
 
     private ScaleBenchmark() {}
