@@ -10,7 +10,6 @@ import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Of the candidates for one member of a unit, only those on which the most members could run. */
@@ -34,10 +33,9 @@ public final class UnitRule implements NodeRule {
             @Nullable Rules rules,
             @Nullable ApartRule apart,
             List<Workload> targets,
-            List<Domains> shared,
             List<Bond> bonds) {}
 
-    /** A hard {@code with} that does not tie the unit. A member that it targets meets it too. */
+    /** A hard {@code with}. It is met by a member that it targets, or else by what is placed. */
     private record Bond(
             Link link, Domains domains, @Nullable WithRule asPlaced) {}
 
@@ -54,13 +52,6 @@ public final class UnitRule implements NodeRule {
             Workload workload = instance.workload();
             List<Workload> targets = Unit.targets(workload);
             boolean mayStart = !instance.isFrozen() && Tally.firstUnmet(pool, workload, Tally.Counting.WANTED) == null;
-            Predicate<Link> tied = link -> link.isHard(Link.Kind.WITH)
-                    && link.isByName()
-                    && targets.stream().anyMatch(link::targets);
-            List<Domains> shared = workload.links().stream()
-                    .filter(tied)
-                    .map(link -> pool.nodes().domains(link.rule().by()))
-                    .toList();
             // Its ties to other members are judged by counting, as those are not placed yet.
             Rules rules = Rules.standing(pool, workload).and(HoldRule.prepare(pool, instance, byChoice));
 
@@ -69,8 +60,7 @@ public final class UnitRule implements NodeRule {
                     mayStart ? rules : null,
                     ApartRule.prepare(pool, workload),
                     targets,
-                    shared,
-                    bonds(pool, workload, tied.negate())));
+                    bonds(pool, workload)));
         }
         fitting = new int[pool.nodes().slots()];
         for (int i = 0; i < candidates.size(); i++) {
@@ -80,10 +70,10 @@ public final class UnitRule implements NodeRule {
         }
     }
 
-    private static List<Bond> bonds(Pool pool, Workload workload, Predicate<Link> test) {
+    private static List<Bond> bonds(Pool pool, Workload workload) {
         List<Bond> bonds = new ArrayList<>();
         for (Link link : workload.links()) {
-            if (link.isHard(Link.Kind.WITH) && test.test(link)) {
+            if (link.isHard(Link.Kind.WITH)) {
                 bonds.add(new Bond(
                         link, pool.nodes().domains(link.rule().by()), WithRule.over(pool, workload, link::equals)));
             }
@@ -119,7 +109,6 @@ public final class UnitRule implements NodeRule {
         ApartRule apart = member.apart;
         return member.rules != null
                 && counted.containsAll(member.targets)
-                && member.shared.stream().allMatch(domains -> domains.of(slot) != Domains.NONE)
                 && member.rules.allow(slot)
                 && member.bonds.stream().allMatch(bond -> holds(bond, slot))
                 && (apart == null
