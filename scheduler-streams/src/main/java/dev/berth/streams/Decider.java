@@ -153,7 +153,7 @@ final class Decider {
         batch.addSlice(slice, step.pass().source());
         if (step.pass().input() instanceof Request request) {
             Source source = requireNonNull(step.pass().source());
-            int partsSent = step.before().open() == null ? 0 : inbox.partsSent();
+            int partsSent = inbox.partsSent();
             if (slice.done()) {
                 long firstSeq = firstSeq(step.before());
                 Outcome outcome = Outcome.of(pool, request.id(), firstSeq, slice.entries(), step.groups());

@@ -12,7 +12,8 @@ import oshi.software.os.OperatingSystem;
 /**
  * Measures the machine that it runs on. It is for one thread.
  *
- * <p>Capacity: {@code cpu} (logical processors) and {@code memory} (bytes, in whole MiB so that it prints well). Labels: {@code os} and {@code arch}.
+ * <p>Capacity: {@code cpu} (logical processors) and {@code memory} (bytes, in whole MiB so that it prints well).
+ * Labels: {@code os} and {@code arch}.
  * Metrics: {@code load} (the one-minute load average for each processor, where the system has one) and
  * {@code memoryUse} (from 0 to 1).
  */

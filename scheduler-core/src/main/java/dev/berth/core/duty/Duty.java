@@ -5,6 +5,8 @@ import dev.berth.core.state.Changes;
 /**
  * One part of a pass. What it does next follows from the pool's state alone: what it remembers from {@link #notice} only
  * spares it the search. So a pass can be cut between any two steps, and go on in a restored engine.
+ *
+ * <p>It is a class, as a pass makes hundreds of calls to duties, and those through an interface cost more.
  */
 public abstract class Duty {
     /** How many facts a step may gather when it finds many of one kind. It is fixed, so slicing cannot change it. */
