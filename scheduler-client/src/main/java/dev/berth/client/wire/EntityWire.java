@@ -128,13 +128,15 @@ public final class EntityWire {
                 ifPresent(
                         head.open(),
                         open -> new OpenPass(
-                                open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())));
+                                open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())),
+                head.rulesRevision());
     }
 
     private static Head head(StoredHead avro) {
         return new Head(
                 avro.getSeq(),
                 avro.getTimeMs(),
+                avro.getRulesRevision(),
                 ifPresent(
                         avro.getOpen(),
                         open -> new Head.OpenPass(

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One pool's scheduler: inputs go in, journal entries come out. It is deterministic, and is for one thread. */
 public final class Engine {
-    /** Rises whenever the same input could be decided differently than before. */
+    /**
+     * The version of the rules and formats. It rises whenever the same input could be decided differently than in the
+     * last release, or a stored record gains something that the last release would drop.
+     */
     public static final int RULES_REVISION = 1;
 
     private static final int USUAL_ENTRIES = 16;
@@ -39,7 +42,7 @@ public final class Engine {
 
     private Engine(Head head, List<Entity> entities) {
         pool = Pool.restore(head, entities);
-        passes = new Passes(pool, head.open());
+        passes = new Passes(pool, head);
     }
 
     public static Engine empty() {

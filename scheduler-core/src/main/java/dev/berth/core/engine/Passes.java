@@ -40,19 +40,21 @@ final class Passes {
     private final Admission admission;
     private @Nullable Duties duties;
     private @Nullable OpenPass open;
+    private int rulesRevision;
 
     /** Whether folding keeps inherited priorities up to date. It does once somebody has needed them. */
     private boolean foldsPriorities;
 
-    Passes(Pool pool, @Nullable OpenPass open) {
+    Passes(Pool pool, Head head) {
         this.pool = pool;
-        this.open = open;
+        this.open = head.open();
+        this.rulesRevision = head.rulesRevision();
         this.chooser = new Chooser(pool);
         this.admission = new Admission(pool, chooser);
     }
 
     Head head() {
-        return new Head(pool.seq(), pool.timeMs(), open);
+        return new Head(pool.seq(), pool.timeMs(), rulesRevision, open);
     }
 
     /** Made when first needed, which also brings inherited priorities up to date. */
@@ -151,7 +153,8 @@ final class Passes {
         } else {
             pool.commitUnseen();
         }
-        if (entry.event() instanceof Event.Opened) {
+        if (entry.event() instanceof Event.Opened opened) {
+            rulesRevision = opened.rulesRevision();
             open = new OpenPass(entry.seq(), Phase.DECIDING, 0);
         } else if (entry.event() instanceof Event.Closed) {
             open = null;
@@ -161,7 +164,8 @@ final class Passes {
     @CanIgnoreReturnValue
     private long openFor(Input input, long timeMs) {
         pool.advanceTo(timeMs);
-        pool.record(new Event.Opened(input, Engine.RULES_REVISION));
+        rulesRevision = Engine.RULES_REVISION;
+        pool.record(new Event.Opened(input, rulesRevision));
         return pool.seq();
     }
 

@@ -2,9 +2,13 @@ package dev.berth.core.entity;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where a pool's history stands: its latest entry and, between two slices, how far the open pass has come. */
-public record Head(long seq, long timeMs, @Nullable OpenPass open) implements Entity {
-    public static final Head START = new Head(0, 0, null);
+/**
+ * Where a pool's history stands: its latest entry and, between two slices, how far the open pass has come.
+ *
+ * @param rulesRevision the version of the pool's rules and formats: that of its latest pass, or 0 before the first
+ */
+public record Head(long seq, long timeMs, int rulesRevision, @Nullable OpenPass open) implements Entity {
+    public static final Head START = new Head(0, 0, 0, null);
 
     /** Of the request's entries, {@code editsDone} have taken effect. */
     public record OpenPass(long inputSeq, Phase phase, int editsDone) {}
