@@ -5,7 +5,7 @@
 
   <groupId>dev.berth</groupId>
   <artifactId>berth-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Berth</name>
   <description>An event-sourced placement scheduler that explains every decision.</description>

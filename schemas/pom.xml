@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.berth</groupId>
     <artifactId>berth-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>berth-schemas</artifactId>
   <description>The wire contract: Avro schemas, serdes and the registry client.</description>
