@@ -12,9 +12,11 @@
 
   <modules>
     <module>schemas</module>
+    <module>scheduler-model</module>
+    <module>scheduler-client</module>
+    <module>simulator</module>
     <module>scheduler-core</module>
     <module>dev-stack</module>
-    <module>scheduler-client</module>
     <module>scheduler-streams</module>
     <module>capacity-ingest</module>
     <module>host-agent</module>
@@ -69,6 +71,16 @@
       <dependency>
         <groupId>dev.berth</groupId>
         <artifactId>berth-schemas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
+        <artifactId>berth-scheduler-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
+        <artifactId>berth-simulator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

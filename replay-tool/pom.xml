@@ -19,6 +19,14 @@
     <dependency>
       <groupId>dev.berth</groupId>
       <artifactId>berth-scheduler-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-simulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-scheduler-core</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
-      <artifactId>berth-scheduler-core</artifactId>
+      <artifactId>berth-scheduler-model</artifactId>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

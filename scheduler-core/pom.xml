@@ -13,9 +13,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.7.2-jre</version>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-scheduler-model</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.cel</groupId>
@@ -24,6 +23,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-simulator</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

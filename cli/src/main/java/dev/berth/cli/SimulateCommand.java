@@ -2,9 +2,10 @@ package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.Step;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Entry;
 import dev.berth.replay.journal.JournalFileWriter;
-import dev.berth.replay.simulation.Simulator;
+import dev.berth.simulator.Simulator;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -60,7 +61,7 @@ final class SimulateCommand extends Subcommand {
     }
 
     private void simulate(List<Step> steps, StepPrinter printer, BiConsumer<String, List<Entry>> passes) {
-        Simulator simulator = new Simulator(pool.orDefault(), passes);
+        Simulator simulator = new Simulator(Engine::empty, pool.orDefault(), passes);
         for (Step step : steps) {
             printer.print(step, simulator.run(step), step.expect() != null);
         }

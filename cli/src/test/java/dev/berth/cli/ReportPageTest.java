@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The page of {@code berth report}, in a real browser. */
 class ReportPageTest {
-    private static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
+    private static final Path SCENARIOS = Path.of("../scheduler-core/src/test/resources/scenarios");
     private static final Path BUSY_DAY = Path.of("src/test/resources/report/a-busy-day.yaml");
 
     private static Path folder = Path.of("");

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ScenariosTest {
-    static final Path SCENARIOS = Path.of("src/test/resources/scenarios");
+    static final Path SCENARIOS = Path.of("../scheduler-core/src/test/resources/scenarios");
 
     /** Most scenarios have fewer workloads. The rest have dozens that differ only in their numbers. */
     private static final int EXPLAINED_OF_EACH = 8;

@@ -1,11 +1,9 @@
 package dev.berth.agent;
 
 import dev.berth.client.api.Inventory;
-import dev.berth.core.engine.Engine;
-import dev.berth.core.fact.Entry;
-import dev.berth.core.fact.Event;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.RefusedException;
 import dev.berth.ingest.host.HostReading;
 import dev.berth.ingest.host.ThisHost;
 import java.util.HashMap;
@@ -32,12 +30,11 @@ public final class HostInventory implements Supplier<Inventory> {
         } catch (IllegalStateException e) {
             throw AgentException.ofSettings("cannot measure this host. " + e.getMessage());
         }
-        CapacityReport trial = new CapacityReport(node, new Amounts(last.capacity()), last.labels(), Map.of());
-        for (Entry entry : Engine.empty().decide(trial, 0)) {
-            if (entry.event() instanceof Event.Closed end && end.verdict() != Event.Verdict.ACCEPTED) {
-                throw AgentException.ofSettings(
-                        "cannot report this host: " + end.cause() + ". Check --node, --capacity and --label.");
-            }
+        try {
+            new CapacityReport(node, new Amounts(last.capacity()), last.labels(), Map.of()).check();
+        } catch (RefusedException e) {
+            throw AgentException.ofSettings(
+                    "cannot report this host: " + e.getMessage() + ". Check --node, --capacity and --label.");
         }
     }
 

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.model.Input;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Date;
@@ -16,12 +17,15 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.Timer;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The engine's decisions follow from its inputs alone, so it has no way to ask the world anything. */
 class PurityTest {
     private static final JavaClasses ENGINE = new ClassFileImporter()
-            .importUrl(Engine.class.getProtectionDomain().getCodeSource().getLocation());
+            .importUrls(Stream.of(Engine.class, Input.class)
+                    .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+                    .toList());
 
     @Test
     void itKnowsNothingOfKafkaOrAvro() {

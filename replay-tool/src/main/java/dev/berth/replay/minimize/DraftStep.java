@@ -8,7 +8,7 @@ import dev.berth.client.steps.Mapping;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.client.steps.StepText;
-import dev.berth.replay.simulation.Simulator;
+import dev.berth.simulator.Simulator;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.function.Supplier;

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.berth.client.steps.StepFiles;
+import dev.berth.core.engine.Engine;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.report.Timeline.Stay;
-import dev.berth.replay.simulation.Simulator;
+import dev.berth.simulator.Simulator;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,7 @@ class ChronicleTest {
 
     private static Timeline timeline(Chronicle.Limits limits) {
         Chronicle chronicle = new Chronicle(limits);
-        Simulator simulator = new Simulator("pool", (pool, entries) -> chronicle.add(new Pass(pool, entries)));
+        Simulator simulator = new Simulator(Engine::empty, "pool", (pool, entries) -> chronicle.add(new Pass(pool, entries)));
         StepFiles.read("steps", new ByteArrayInputStream(STEPS.getBytes(UTF_8)), Simulator::madeUpId)
                 .forEach(step -> assertThat(simulator.run(step).ok()).isTrue());
         return chronicle.finish("pool", List.of(), percent -> {});

@@ -9,6 +9,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.Words;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;

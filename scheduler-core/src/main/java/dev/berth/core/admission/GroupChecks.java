@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Policy;
@@ -26,7 +27,7 @@ public final class GroupChecks {
 
     static void check(Policy policy, Expressions expressions) {
         POLICY.name("quotaDimension", policy.quotaDimension());
-        POLICY.expression("quotaNodes", policy.quotaNodes(), Usage.NODE_CONDITION, expressions);
+        ExpressionChecks.check(POLICY, "quotaNodes", policy.quotaNodes(), Usage.NODE_CONDITION, expressions);
         POLICY.text("groupOrder", Objects.requireNonNullElse(policy.groupOrder(), ""), Limits.EXPRESSION_LENGTH);
         POLICY.duration("halfLife", policy.halfLife(), 1);
         POLICY.atMost("counters", policy.counters().dimensions().size(), Limits.POLICY_ENTRIES);

@@ -2,6 +2,7 @@ package dev.berth.core.admission;
 
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.WeigherSpec;
@@ -38,7 +39,7 @@ final class PolicyChecks {
                 weigher.require(
                         spec.expr() != null,
                         "it is not free/DIMENSION, usage/DIMENSION, metric/NAME, instances, fit/loss or fit/order, so it needs an expr");
-                weigher.expression("expr", spec.expr(), Usage.NUMBER, expressions);
+                ExpressionChecks.check(weigher, "expr", spec.expr(), Usage.NUMBER, expressions);
             }
         }
         POLICY.unique("weigher", weighers.stream().map(WeigherSpec::name));

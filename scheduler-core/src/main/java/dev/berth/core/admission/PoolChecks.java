@@ -1,6 +1,7 @@
 package dev.berth.core.admission;
 
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.RefusedException;

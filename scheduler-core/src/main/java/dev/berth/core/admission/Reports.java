@@ -26,7 +26,7 @@ public final class Reports {
         if (!isNews(pool, report)) {
             return;
         }
-        NodeChecks.check(report);
+        report.check();
         Node known = pool.nodes().named(report.node());
         // A node that was fenced while it still reported is back only once its agent has started afresh.
         boolean back = known != null

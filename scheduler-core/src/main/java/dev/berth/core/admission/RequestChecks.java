@@ -1,6 +1,7 @@
 package dev.berth.core.admission;
 
 import dev.berth.core.expression.Expressions;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;

@@ -4,6 +4,7 @@ import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Preference;
@@ -75,12 +76,12 @@ final class WorkloadChecks {
     private static void checkWhere(Field workload, WorkloadSpec spec, Expressions expressions) {
         workload.names("only", Objects.requireNonNullElse(spec.only(), List.of()));
         workload.names("never", spec.never());
-        workload.expression("require", spec.require(), Usage.CONDITION, expressions);
+        ExpressionChecks.check(workload, "require", spec.require(), Usage.CONDITION, expressions);
         for (Preference entry : spec.prefer()) {
             workload.require(
                     (entry.node() == null) != (entry.where() == null), "an entry of prefer needs either node or where");
             workload.name("prefer", entry.node());
-            workload.expression("prefer's where", entry.where(), Usage.CONDITION, expressions);
+            ExpressionChecks.check(workload, "prefer's where", entry.where(), Usage.CONDITION, expressions);
             workload.number("prefer's score", entry.score());
         }
     }

@@ -1,6 +1,7 @@
 package dev.berth.core.engine;
 
 import dev.berth.core.admission.Reports;
+import dev.berth.core.contract.PoolEngine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.explain.DepartureExplainer;
@@ -28,7 +29,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pool's scheduler: inputs go in, journal entries come out. It is deterministic, and is for one thread. */
-public final class Engine {
+public final class Engine implements PoolEngine {
     /**
      * The version of the rules and formats. It rises whenever the same input could be decided differently than in the
      * last release, or a stored record gains something that the last release would drop.
@@ -64,6 +65,7 @@ public final class Engine {
     }
 
     /** Decides a whole pass. A time before the pool's own counts as the pool's. */
+    @Override
     public List<Entry> decide(Input input, long timeMs) {
         List<Entry> entries = new ArrayList<>(USUAL_ENTRIES);
         passes.begin(input, timeMs, Long.MAX_VALUE, commit -> commit.entries().forEach(entries::add));
@@ -110,6 +112,7 @@ public final class Engine {
     }
 
     /** When a {@link Tick} next has something to do. */
+    @Override
     public OptionalLong nextTimerMs() {
         return passes.duties().nextTimerMs();
     }
@@ -126,10 +129,12 @@ public final class Engine {
                 .toList();
     }
 
+    @Override
     public Optional<Lease> lease(String node) {
         return Optional.ofNullable(pool.nodes().named(node)).flatMap(Status::leaseOf);
     }
 
+    @Override
     public PoolStatus status() {
         return new Status(settled()).pool();
     }
@@ -139,6 +144,7 @@ public final class Engine {
     }
 
     /** In serving order, lowest key first. Empty in a pool without groups. */
+    @Override
     public List<GroupUse> groups() {
         return Status.groups(pool);
     }

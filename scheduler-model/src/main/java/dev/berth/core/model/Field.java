@@ -1,10 +1,5 @@
-package dev.berth.core.admission;
+package dev.berth.core.model;
 
-import dev.berth.core.expression.Expressions;
-import dev.berth.core.expression.Usage;
-import dev.berth.core.model.Figures;
-import dev.berth.core.model.Limits;
-import dev.berth.core.model.RefusedException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -14,42 +9,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the values of one part of a request. A refusal names the part, the key and the value. */
-record Field(String part, String name) {
-    static final Field STEP = new Field("step", "");
-    static final Field POLICY = new Field("policy", "");
-    static final Field POOL = new Field("the pool", "");
+public record Field(String part, String name) {
+    public static final Field STEP = new Field("step", "");
+    public static final Field POLICY = new Field("policy", "");
+    public static final Field POOL = new Field("the pool", "");
 
     private static final int QUOTED = 60;
 
     /** Checks the name before any message repeats it. */
-    static Field named(String part, String name) {
+    public static Field named(String part, String name) {
         new Field(part, "").name("name", name);
         return new Field(part, name);
     }
 
-    RefusedException refusal(String cause) {
+    public RefusedException refusal(String cause) {
         return new RefusedException(part + (name.isEmpty() ? "" : " " + name) + ": " + cause);
     }
 
-    void require(boolean holds, String cause) {
+    public void require(boolean holds, String cause) {
         if (!holds) {
             throw refusal(cause);
         }
     }
 
-    void atMost(String what, long count, long limit) {
+    public void atMost(String what, long count, long limit) {
         if (count > limit) {
             throw refusal(count + " " + what + " are past the limit of " + limit);
         }
     }
 
-    void atLeast(String key, @Nullable Integer value, int least) {
+    public void atLeast(String key, @Nullable Integer value, int least) {
         if (value != null && value < least) {
             throw refusal(key + " is " + value + ", and must be at least " + least);
         }
     }
 
-    void name(String key, @Nullable String value) {
+    public void name(String key, @Nullable String value) {
         if (value != null) {
             if (value.isEmpty()) {
                 throw refusal(key + " has an empty name");
@@ -58,13 +53,13 @@ record Field(String part, String name) {
         }
     }
 
-    void names(String key, Collection<String> values) {
+    public void names(String key, Collection<String> values) {
         if (!values.isEmpty()) {
             values.forEach(value -> name(key, value));
         }
     }
 
-    void text(String key, String value, int limit) {
+    public void text(String key, String value, int limit) {
         int length = value.length() <= limit ? 0 : value.codePointCount(0, value.length());
         if (length > limit) {
             throw refusal(key + " " + value.substring(0, value.offsetByCodePoints(0, QUOTED)) + "... has " + length
@@ -72,14 +67,14 @@ record Field(String part, String name) {
         }
     }
 
-    void unique(String what, Stream<String> names) {
+    public void unique(String what, Stream<String> names) {
         Set<String> seen = new HashSet<>();
         names.filter(value -> !seen.add(value)).findFirst().ifPresent(twice -> {
             throw refusal("duplicate " + what + " " + twice);
         });
     }
 
-    void amounts(String key, Map<String, Long> thousandths) {
+    public void amounts(String key, Map<String, Long> thousandths) {
         thousandths.forEach((dimension, amount) -> {
             name(key, dimension);
             if (amount < 0 || amount > Limits.AMOUNT_THOUSANDTHS) {
@@ -89,7 +84,7 @@ record Field(String part, String name) {
         });
     }
 
-    void labels(String key, Map<String, String> labels) {
+    public void labels(String key, Map<String, String> labels) {
         atMost(key, labels.size(), Limits.LABELS);
         labels.forEach((label, value) -> {
             name(key, label);
@@ -97,33 +92,31 @@ record Field(String part, String name) {
         });
     }
 
-    void number(String key, @Nullable Double value) {
+    public void number(String key, @Nullable Double value) {
         if (value != null && (value.isNaN() || Math.abs(value) > Limits.NUMBER)) {
             throw refusal(key + " is " + Figures.number(value) + ", and must be a number within "
                     + Figures.number(Limits.NUMBER) + " of 0");
         }
     }
 
-    void stickiness(@Nullable Double value) {
+    public void stickiness(@Nullable Double value) {
         if (value != null && (value.isNaN() || value < 0)) {
             throw refusal("stickiness is " + Figures.number(value) + ", and must be 0 or more, or INFINITY");
         }
     }
 
-    void duration(String key, @Nullable Duration value, long leastMs) {
+    public void duration(String key, @Nullable Duration value, long leastMs) {
         if (value != null
                 && (value.compareTo(Duration.ofMillis(leastMs)) < 0 || value.compareTo(Limits.DURATION) > 0)) {
             throw refusal(key + " must be between " + leastMs + "ms and " + Figures.duration(Limits.DURATION));
         }
     }
 
-    void expression(String key, @Nullable String source, Usage usage, Expressions expressions) {
-        if (source != null) {
-            text(key, source, Limits.EXPRESSION_LENGTH);
-            String error = expressions.compile(source, usage).compileError();
-            if (error != null) {
-                throw refusal(key + " (" + source + ") does not compile: " + error);
-            }
-        }
+    public void metrics(Map<String, Double> metrics) {
+        atMost("metrics", metrics.size(), Limits.LABELS);
+        metrics.forEach((metric, value) -> {
+            name("metrics", metric);
+            number("metric " + metric, value);
+        });
     }
 }

@@ -1,8 +1,8 @@
-package dev.berth.replay.simulation;
+package dev.berth.simulator;
 
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Names;
-import dev.berth.core.engine.Engine;
+import dev.berth.core.contract.PoolEngine;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.report.Lease;
@@ -15,10 +15,10 @@ import java.util.Optional;
 final class Silences {
     static final long NEVER = Long.MAX_VALUE;
 
-    private final Engine engine;
+    private final PoolEngine engine;
     private final Map<String, Long> lastReportMs = new HashMap<>();
 
-    Silences(Engine engine) {
+    Silences(PoolEngine engine) {
         this.engine = engine;
     }
 

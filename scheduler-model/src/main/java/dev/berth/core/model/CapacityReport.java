@@ -29,4 +29,14 @@ public record CapacityReport(
     public CapacityReport(String node, Amounts capacity, Map<String, String> labels, Map<String, Double> metrics) {
         this(node, capacity, labels, metrics, false, null, 0);
     }
+
+    /** Throws {@link RefusedException} for a value that no pool takes. A host can ask first, since it hears of no refusal. */
+    public void check() {
+        Field part = Field.named("node", node);
+        part.atMost("dimensions", capacity.dimensions().size(), Limits.DIMENSIONS);
+        part.amounts("capacity", capacity.thousandths());
+        part.labels("labels", labels);
+        part.metrics(metrics);
+        part.duration("lease", lease, 1);
+    }
 }

@@ -1,4 +1,4 @@
-package dev.berth.replay.simulation;
+package dev.berth.simulator;
 
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.json.StepReport;

@@ -1,11 +1,11 @@
-package dev.berth.replay.simulation;
+package dev.berth.simulator;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
-import dev.berth.core.engine.Engine;
+import dev.berth.core.contract.PoolEngine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -31,17 +31,19 @@ final class SimulatedPool {
 
     private final String name;
     private final Consumer<List<Entry>> journal;
-    private final Engine engine = Engine.empty();
-    private final Silences silences = new Silences(engine);
+    private final PoolEngine engine;
+    private final Silences silences;
     private final Map<String, Accepted> accepted = new HashMap<>();
     /** From the published decisions alone, so that an expectation checks what hosts were told. */
     private final Map<String, Map<Integer, String>> running = new HashMap<>();
 
     private long nowMs = START_MS;
 
-    SimulatedPool(String name, Consumer<List<Entry>> journal) {
+    SimulatedPool(String name, PoolEngine engine, Consumer<List<Entry>> journal) {
         this.name = name;
+        this.engine = engine;
         this.journal = journal;
+        silences = new Silences(engine);
     }
 
     /** The step's outcome, with what timers and leases decided around its request. */
