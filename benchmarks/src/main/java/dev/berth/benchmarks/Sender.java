@@ -2,7 +2,7 @@ package dev.berth.benchmarks;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.client.live.Submitter;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.model.Request;
 import java.util.List;
@@ -26,8 +26,8 @@ record Sender(Submitter submitter) {
     }
 
     @CanIgnoreReturnValue
-    Outcome outcome() {
-        Outcome outcome = submitter.next(() -> {}).orElseThrow();
+    RequestOutcome outcome() {
+        RequestOutcome outcome = submitter.next(() -> {}).orElseThrow();
         if (outcome.refusal() != null) {
             throw new IllegalStateException(outcome.refusal());
         }

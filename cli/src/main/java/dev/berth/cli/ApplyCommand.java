@@ -8,7 +8,7 @@ import dev.berth.client.steps.LiveSteps;
 import dev.berth.client.steps.Quantities;
 import dev.berth.client.steps.Step;
 import dev.berth.client.topics.Connection;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.GroupUse;
@@ -104,7 +104,7 @@ final class ApplyCommand extends Subcommand {
             };
             Map<String, List<GroupUse>> groups = new HashMap<>();
             for (Step step : steps) {
-                Outcome outcome;
+                RequestOutcome outcome;
                 if (request(step).isPresent()) {
                     outcome = submitter.next(whileWaiting).orElseThrow(() -> noScheduler(to, patience));
                     groups.put(outcome.pool(), outcome.groups());
@@ -129,7 +129,7 @@ final class ApplyCommand extends Subcommand {
                 new WatchedJournal(source, terminal), steps, journal == null ? System.currentTimeMillis() : 0);
         Map<String, List<GroupUse>> groups = new HashMap<>();
         for (Step step : steps) {
-            Outcome outcome = request(step)
+            RequestOutcome outcome = request(step)
                     .map(request -> dry.take(poolOf(step), request))
                     .orElseGet(() -> refusal(step, groups.getOrDefault(poolOf(step), List.of())));
             groups.put(outcome.pool(), outcome.groups());
@@ -148,9 +148,9 @@ final class ApplyCommand extends Subcommand {
                 : Optional.empty();
     }
 
-    private Outcome refusal(Step step, List<GroupUse> groups) {
+    private RequestOutcome refusal(Step step, List<GroupUse> groups) {
         String id = step.body() instanceof Step.Valid valid ? valid.request().id() : "";
-        return Outcome.refused(poolOf(step), id, LiveSteps.refusal(step).orElseThrow(), groups);
+        return RequestOutcome.refused(poolOf(step), id, LiveSteps.refusal(step).orElseThrow(), groups);
     }
 
     private String poolOf(Step step) {

@@ -5,7 +5,7 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Step;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Request;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.whatif.DryRun;
@@ -35,7 +35,7 @@ final class DryApply {
         }
     }
 
-    Outcome take(String pool, Request request) {
+    RequestOutcome take(String pool, Request request) {
         return pools.computeIfAbsent(pool, name -> new DryRun(journal, name, ids, nowMs))
                 .take(request);
     }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.StepText;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ final class ImportCommand extends Subcommand {
             throw new CommandFailure(ExitCode.USAGE, "- is given twice, and standard input can be read only once.");
         }
         Warnings warnings = new Warnings();
-        Inventory inventory = importer.read(
+        ImportedInventory inventory = importer.read(
                 files.stream()
                         .map(file -> file.equals("-")
                                 ? Source.of("standard input", terminal.in())

@@ -14,9 +14,9 @@ import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
+import dev.berth.ingest.report.CapacityReports;
 import dev.berth.ingest.report.CommandOutput;
 import dev.berth.ingest.report.ReportSender;
-import dev.berth.ingest.report.Reports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ final class IngestCommand extends Subcommand {
         }
         return warnings -> {
             try {
-                return List.of(Reports.of(name, host.read()));
+                return List.of(CapacityReports.of(name, host.read()));
             } catch (IllegalStateException e) {
                 throw new ImportException(String.valueOf(e.getMessage()));
             }
@@ -170,7 +170,7 @@ final class IngestCommand extends Subcommand {
             throw misuse("give either files that can be read again, or --exec with a command that prints the list.");
         }
         Duration patience = duration("--timeout", timeout);
-        Reports reports = new Reports();
+        CapacityReports reports = new CapacityReports();
         return warnings -> {
             List<Source> sources = command == null
                     ? files.stream().map(Source::of).toList()

@@ -6,7 +6,7 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.live.DecisionFeed;
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -53,7 +53,7 @@ final class WatchCommand extends Subcommand {
         }
     }
 
-    private void print(Terminal terminal, String name, Decided decided) {
+    private void print(Terminal terminal, String name, SequencedDecision decided) {
         Instant time = Instant.ofEpochMilli(decided.timeMs());
         DecisionView decision = DecisionView.of(decided.seq(), decided.decision());
         if (json) {

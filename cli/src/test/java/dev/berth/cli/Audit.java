@@ -7,7 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.client.live.JournalTopic;
 import dev.berth.client.live.TopicSnapshot;
 import dev.berth.client.topics.Connection;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.JournalEntry;
@@ -85,7 +85,7 @@ final class Audit {
         List<String> applied = answers.stream()
                 .map(Traffic.Answer::outcome)
                 .filter(outcome -> !outcome.repeat())
-                .map(Outcome::id)
+                .map(RequestOutcome::id)
                 .sorted()
                 .toList();
         assertThat(applied).as("results that are no repeats").isEqualTo(ids);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.berth.client.live.TopicSnapshot;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Event;
 import dev.berth.devstack.junit.BrokerProcess;
 import java.nio.charset.StandardCharsets;
@@ -99,12 +99,12 @@ class ProductionTest {
                 .values()
                 .forEach(value -> traffic.send(BadRequests.POOL, value).join());
         for (Map.Entry<String, byte[]> refusable : bad.refusable().entrySet()) {
-            Outcome outcome = traffic.outcome(traffic.send(BadRequests.POOL, refusable.getValue()));
+            RequestOutcome outcome = traffic.outcome(traffic.send(BadRequests.POOL, refusable.getValue()));
             assertThat(outcome.verdict()).as(refusable.getKey()).isEqualTo(Event.Verdict.REFUSED);
             assertThat(outcome.refusal()).contains(refusable.getKey());
         }
 
-        Outcome next = traffic.outcome(
+        RequestOutcome next = traffic.outcome(
                 traffic.send(traffic.request(BadRequests.POOL, "{nodes: [{name: a}], workloads: [{name: web}]}")));
         assertThat(next.decisions()).hasSize(1);
         assertThat(installation.run("dead-letters", "--json").done().json())

@@ -7,7 +7,7 @@ import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.StepReport;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Event;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -25,7 +25,7 @@ class StepPrinterTest {
                 .get(0);
         StepReport report = StepReport.applied(
                 step,
-                new Outcome(
+                new RequestOutcome(
                         "default",
                         "r",
                         Event.Verdict.FAILED,

@@ -12,7 +12,7 @@ import dev.berth.client.steps.StepFiles;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.schemas.avro.Request;
 import dev.berth.schemas.avro.Result;
@@ -47,14 +47,14 @@ final class Traffic implements AutoCloseable {
 
     record Place(int partition, long offset) {}
 
-    record Answer(Place place, Outcome outcome) {}
+    record Answer(Place place, RequestOutcome outcome) {}
 
     /** The id of the request at each place. */
     final Map<Place, String> acknowledged = new ConcurrentHashMap<>();
 
     final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
 
-    private final Map<Place, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Map<Place, RequestOutcome> outcomes = new ConcurrentHashMap<>();
     private final Installation installation;
     private final Topics topics;
     private final Serializer<Request> requests;
@@ -109,7 +109,7 @@ final class Traffic implements AutoCloseable {
     }
 
     @CanIgnoreReturnValue
-    Outcome outcome(CompletableFuture<Place> sent) {
+    RequestOutcome outcome(CompletableFuture<Place> sent) {
         Place place = sent.join();
         awaitUntil(() -> outcomes.containsKey(place));
         return requireNonNull(outcomes.get(place));
@@ -162,7 +162,7 @@ final class Traffic implements AutoCloseable {
                             part.getSource().getPartition(), part.getSource().getOffset());
                     open.computeIfAbsent(place, absent -> new ArrayList<>()).add(part);
                     if (ResultWire.isLast(part)) {
-                        Outcome outcome = ResultWire.outcome(requireNonNull(open.remove(place)));
+                        RequestOutcome outcome = ResultWire.outcome(requireNonNull(open.remove(place)));
                         answers.add(new Answer(place, outcome));
                         outcomes.put(place, outcome);
                     }

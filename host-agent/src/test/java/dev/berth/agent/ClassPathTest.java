@@ -9,7 +9,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClassPathTest {
     @ParameterizedTest
     @ValueSource(
-            strings = {"dev.berth.core.engine.Engine", "dev.cel.runtime.CelRuntime", "org.apache.kafka.streams.Topology"})
+            strings = {"dev.berth.core.engine.Engine", "dev.cel.runtime.CelRuntime", "org.apache.kafka.streams.Topology"
+            })
     void aHostNeedsNoPartOfTheScheduler(String name) {
         assertThatThrownBy(() -> Class.forName(name)).isInstanceOf(ClassNotFoundException.class);
     }

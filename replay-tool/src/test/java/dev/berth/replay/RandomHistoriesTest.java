@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.berth.client.json.DecisionView;
-import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.JournalWire;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.explain.Findings;
@@ -101,7 +101,7 @@ class RandomHistoriesTest {
         forEachSeed(
                 profile,
                 history -> publishedIn(history).forEach(published -> {
-                    Decided decided = Decided.among(List.of(
+                    SequencedDecision decided = SequencedDecision.among(List.of(
                                     history.entries().get((int) published.link().seq() - 1)))
                             .get(0);
                     Decision decision = decided.decision();
@@ -134,7 +134,7 @@ class RandomHistoriesTest {
         Causes causes = new Causes(null);
         List<Published> published = new ArrayList<>();
         Reading.of(history, null, Moment.END, pass -> causes.see(pass, published::add));
-        assertThat(published).hasSameSizeAs(Decided.among(history.entries()));
+        assertThat(published).hasSameSizeAs(SequencedDecision.among(history.entries()));
         return published;
     }
 
@@ -265,7 +265,8 @@ class RandomHistoriesTest {
             int listed = lines.stream()
                     .mapToInt(line -> line.stopped() != null ? 2 : line.workload() != null ? 1 : 0)
                     .sum();
-            assertThat(listed).isEqualTo(Decided.among(history.entries()).size());
+            assertThat(listed)
+                    .isEqualTo(SequencedDecision.among(history.entries()).size());
         });
     }
 }

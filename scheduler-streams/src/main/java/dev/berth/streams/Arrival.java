@@ -1,6 +1,6 @@
 package dev.berth.streams;
 
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.report.GroupUse;
@@ -19,5 +19,5 @@ sealed interface Arrival {
     record Report(CapacityReport report, RoutedInput routed) implements Arrival {}
 
     /** A refusal or a repeat, which does not reach the engine. Its outcome has the groups as they stand in its turn. */
-    record Answer(Function<List<GroupUse>, Outcome> outcome, Source source) implements Arrival {}
+    record Answer(Function<List<GroupUse>, RequestOutcome> outcome, Source source) implements Arrival {}
 }

@@ -2,7 +2,7 @@ package dev.berth.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.engine.Slice;
@@ -156,7 +156,8 @@ final class Decider {
             int partsSent = inbox.partsSent();
             if (slice.done()) {
                 long firstSeq = firstSeq(step.before());
-                Outcome outcome = Outcome.of(pool, request.id(), firstSeq, slice.entries(), step.groups());
+                RequestOutcome outcome =
+                        RequestOutcome.of(pool, request.id(), firstSeq, slice.entries(), step.groups());
                 batch.addResults(ResultWire.parts(outcome, source, partsSent));
                 if (outcome.verdict() == Event.Verdict.ACCEPTED) {
                     batch.addAccepted(request, new JournalRange(firstSeq, step.lastSeq()));

@@ -3,7 +3,7 @@ package dev.berth.streams;
 import com.google.common.primitives.Longs;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.model.CapacityReport;
@@ -180,7 +180,7 @@ final class Pool {
     }
 
     private void send(Arrival.Answer answer, long nowMs) {
-        Outcome outcome = answer.outcome().apply(engine().groups());
+        RequestOutcome outcome = answer.outcome().apply(engine().groups());
         Batch batch = storage.batch(name, nowMs);
         batch.addResults(ResultWire.parts(outcome, answer.source(), 0));
         batch.write();

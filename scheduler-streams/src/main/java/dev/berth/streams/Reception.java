@@ -3,8 +3,8 @@ package dev.berth.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.wire.InputWire;
-import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.RefusedException;
@@ -58,7 +58,7 @@ final class Reception {
                         "Pool " + pool + " has an input that a later release of Berth routed. Use that release.", e);
             }
             return new Arrival.Answer(
-                    groups -> Outcome.refused(pool, request.getId(), String.valueOf(e.getMessage()), groups),
+                    groups -> RequestOutcome.refused(pool, request.getId(), String.valueOf(e.getMessage()), groups),
                     routed.getSource());
         }
     }
@@ -75,10 +75,10 @@ final class Reception {
 
     private Arrival secondAnswer(Request request, AcceptedRequest earlier, Source source) {
         if (!earlier.getHash().equals(RequestHash.of(request))) {
-            return new Arrival.Answer(groups -> Outcome.idTaken(pool, request.id(), groups), source);
+            return new Arrival.Answer(groups -> RequestOutcome.idTaken(pool, request.id(), groups), source);
         }
-        Outcome.Range range = new Outcome.Range(
+        RequestOutcome.Range range = new RequestOutcome.Range(
                 earlier.getJournal().getFirstSeq(), earlier.getJournal().getLastSeq());
-        return new Arrival.Answer(groups -> Outcome.repeated(pool, request.id(), range, groups), source);
+        return new Arrival.Answer(groups -> RequestOutcome.repeated(pool, request.id(), range, groups), source);
     }
 }

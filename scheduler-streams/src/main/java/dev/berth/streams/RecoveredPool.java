@@ -6,8 +6,8 @@ import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.JournalWire;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Decision;
@@ -75,7 +75,7 @@ final class RecoveredPool {
         } else if (entry.event() instanceof Event.Closed closed) {
             if (closed.verdict() == Event.Verdict.ACCEPTED
                     && input() instanceof Request request
-                    && entry.timeMs() > nowMs - Outcome.ID_LIFETIME.toMillis()) {
+                    && entry.timeMs() > nowMs - RequestOutcome.ID_LIFETIME.toMillis()) {
                 JournalRange pass = new JournalRange(open.get(0).seq(), entry.seq());
                 accepted.put(
                         request.id(), new Accepted(new AcceptedRequest(RequestHash.of(request), pass), entry.timeMs()));

@@ -1,6 +1,6 @@
 package dev.berth.streams;
 
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.schemas.avro.AcceptedRequest;
 import java.util.Optional;
 import org.apache.kafka.streams.state.WindowStore;
@@ -17,7 +17,7 @@ final class RequestIds {
     }
 
     Optional<AcceptedRequest> find(String pool, String id, long nowMs) {
-        long lifetimeMs = Outcome.ID_LIFETIME.toMillis();
+        long lifetimeMs = RequestOutcome.ID_LIFETIME.toMillis();
         // The range reaches ahead, since the pool's last owner may have had a faster clock.
         try (WindowStoreIterator<byte[]> found =
                 store.fetch(StoreKeys.of(pool, id), Math.max(0, nowMs - lifetimeMs + 1), nowMs + lifetimeMs)) {

@@ -6,7 +6,7 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.berth.client.topics.Topics;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Words;
 import java.util.List;
 import org.apache.kafka.common.serialization.Serdes;
@@ -64,7 +64,8 @@ enum Store {
                         .withCachingEnabled();
             case REQUEST_IDS ->
                 Stores.windowStoreBuilder(
-                        Stores.persistentWindowStore(storeName(), Outcome.ID_LIFETIME, Outcome.ID_LIFETIME, false),
+                        Stores.persistentWindowStore(
+                                storeName(), RequestOutcome.ID_LIFETIME, RequestOutcome.ID_LIFETIME, false),
                         Serdes.String(),
                         Serdes.ByteArray());
         };

@@ -1,7 +1,7 @@
 package dev.berth.streams;
 
 import dev.berth.client.topics.Topics;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +64,7 @@ record TopicPlan(String name, Keeping keeping, boolean fixed) {
             configs.put(TopicConfig.RETENTION_MS_CONFIG, FOR_EVER);
             configs.put(TopicConfig.RETENTION_BYTES_CONFIG, FOR_EVER);
         } else if (keeping == Keeping.RECENT) {
-            configs.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(2 * Outcome.ID_LIFETIME.toMillis()));
+            configs.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(2 * RequestOutcome.ID_LIFETIME.toMillis()));
         }
         if (keeping == Keeping.LATEST || keeping == Keeping.UNTIL_READ) {
             // Only closed segments are compacted or deleted, and hosts and restarts read all that is left.

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.fact.Entry;
@@ -25,7 +25,7 @@ class BadInputTest extends DriverTest {
         driver.send(Driver.POOL, Request.withId("a\u001b[2J").build());
 
         assertThat(driver.outcomes())
-                .extracting(Outcome::refusal)
+                .extracting(RequestOutcome::refusal)
                 .containsExactly(
                         "the pool's name is empty",
                         "the pool's name has 100000 characters, and the limit for a name is 253",
@@ -80,7 +80,7 @@ class BadInputTest extends DriverTest {
             throw new IllegalStateException("broken invariant");
         };
         driver.send("r", "workloads: [{name: lost, demand: {cpu: 1}}]");
-        Outcome failed = driver.lastOutcome();
+        RequestOutcome failed = driver.lastOutcome();
         driver.slicer = sound;
         driver.send("r", "workloads: [{name: web, demand: {cpu: 1}}]");
 

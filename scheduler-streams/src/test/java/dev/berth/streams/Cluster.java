@@ -10,7 +10,7 @@ import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.CapacityReport;
@@ -131,7 +131,7 @@ final class Cluster implements AutoCloseable {
         return until(() -> read(topic), records -> records.size() >= count);
     }
 
-    List<Outcome> awaitOutcomes(int count) {
+    List<RequestOutcome> awaitOutcomes(int count) {
         return until(
                 () -> Histories.outcomes(read(topics.results()).stream()
                         .map(it -> codecs.results.read(it.value()))

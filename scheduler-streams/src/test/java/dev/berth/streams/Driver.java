@@ -6,7 +6,7 @@ import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
@@ -173,12 +173,12 @@ final class Driver implements AutoCloseable {
         return results;
     }
 
-    List<Outcome> outcomes() {
+    List<RequestOutcome> outcomes() {
         return Histories.outcomes(resultParts());
     }
 
-    Outcome lastOutcome() {
-        List<Outcome> outcomes = outcomes();
+    RequestOutcome lastOutcome() {
+        List<RequestOutcome> outcomes = outcomes();
         return outcomes.get(outcomes.size() - 1);
     }
 

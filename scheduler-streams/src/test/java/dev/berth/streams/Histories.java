@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
-import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.JournalWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.ResultWire;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -79,9 +79,9 @@ final class Histories {
     }
 
     /** Those results whose last part has come, in the order in which they ended. */
-    static List<Outcome> outcomes(List<Result> parts) {
+    static List<RequestOutcome> outcomes(List<Result> parts) {
         Map<Source, List<Result>> open = new HashMap<>();
-        List<Outcome> outcomes = new ArrayList<>();
+        List<RequestOutcome> outcomes = new ArrayList<>();
         for (Result part : parts) {
             open.computeIfAbsent(part.getSource(), source -> new ArrayList<>()).add(part);
             if (ResultWire.isLast(part)) {
@@ -92,9 +92,9 @@ final class Histories {
     }
 
     /** Such as {@code start web/0 on a (requested)}. */
-    static List<String> described(List<Decided> decisions) {
+    static List<String> described(List<SequencedDecision> decisions) {
         return decisions.stream()
-                .map(Decided::decision)
+                .map(SequencedDecision::decision)
                 .map(Histories::describe)
                 .toList();
     }

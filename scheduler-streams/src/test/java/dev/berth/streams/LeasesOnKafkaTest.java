@@ -2,7 +2,7 @@ package dev.berth.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.fact.Entry;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
@@ -46,14 +46,15 @@ class LeasesOnKafkaTest {
             List<Entry> calm = cluster.awaitJournal(journal ->
                     Histories.inputs(journal).contains(Histories.request("probe", "note: after the downtime")));
             assertThat(Histories.livenessChanges(calm)).noneMatch(change -> change.endsWith("lost"));
-            assertThat(Histories.described(Decided.among(calm))).containsExactly("start web/0 on a (requested)");
+            assertThat(Histories.described(SequencedDecision.among(calm)))
+                    .containsExactly("start web/0 on a (requested)");
 
             a.cancel(false);
-            List<Entry> journal =
-                    cluster.awaitJournal(entries -> Decided.among(entries).size() >= 3);
+            List<Entry> journal = cluster.awaitJournal(
+                    entries -> SequencedDecision.among(entries).size() >= 3);
             b.cancel(false);
 
-            assertThat(Histories.described(Decided.among(journal)))
+            assertThat(Histories.described(SequencedDecision.among(journal)))
                     .endsWith("stop web/0 on a (lost)", "start web/0 on b (lost)");
             Histories.assertDecidedAgainTheSame(journal);
             assertThat(cluster.awaitRecords(cluster.topics.capacity(), 100))

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.NodeWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.Ack;
@@ -30,7 +30,7 @@ class RequestsTest extends DriverTest {
 
         List<Entry> journal = driver.journal(Driver.POOL);
         Histories.assertDecidedAgainTheSame(journal);
-        assertThat(driver.outcomes()).containsExactly(Outcome.of(Driver.POOL, "r", journal, List.of()));
+        assertThat(driver.outcomes()).containsExactly(RequestOutcome.of(Driver.POOL, "r", journal, List.of()));
         assertThat(driver.published()).containsExactly("p/a/web/0 start");
     }
 
@@ -52,7 +52,7 @@ class RequestsTest extends DriverTest {
     void aRepeatIsAnsweredAndNotJournaledUntilItsIdExpires() {
         driver.send("r", WEB);
         driver.send("halt", "stop: [web]");
-        Outcome first = driver.lastOutcome();
+        RequestOutcome first = driver.lastOutcome();
         driver.send("again", "start: [web]");
         int entries = driver.journal(Driver.POOL).size();
 
@@ -60,7 +60,7 @@ class RequestsTest extends DriverTest {
         driver.restart();
         driver.send("halt", "stop: [web]");
         assertThat(driver.lastOutcome())
-                .isEqualTo(Outcome.repeated(Driver.POOL, "halt", requireNonNull(first.journal()), List.of()));
+                .isEqualTo(RequestOutcome.repeated(Driver.POOL, "halt", requireNonNull(first.journal()), List.of()));
         assertThat(driver.journal(Driver.POOL)).hasSize(entries);
 
         driver.advance(Duration.ofHours(1));
@@ -75,10 +75,10 @@ class RequestsTest extends DriverTest {
         driver.advance(Duration.ofHours(hours));
         driver.send("r", WEB);
         for (int day = 0; day < 3; day++) {
-            driver.advance(Outcome.ID_LIFETIME.minusMillis(1));
+            driver.advance(RequestOutcome.ID_LIFETIME.minusMillis(1));
             driver.send("other-" + day, "note: moves the store's time on");
             driver.send("r", "note: day " + day);
-            assertThat(driver.lastOutcome()).isEqualTo(Outcome.idTaken(Driver.POOL, "r", List.of()));
+            assertThat(driver.lastOutcome()).isEqualTo(RequestOutcome.idTaken(Driver.POOL, "r", List.of()));
 
             driver.advance(Duration.ofMillis(1));
             driver.send("r", "note: day " + day);
@@ -91,7 +91,7 @@ class RequestsTest extends DriverTest {
         driver.send("r", WEB);
         driver.send("r", "stop: [web]");
 
-        assertThat(driver.lastOutcome()).isEqualTo(Outcome.idTaken(Driver.POOL, "r", List.of()));
+        assertThat(driver.lastOutcome()).isEqualTo(RequestOutcome.idTaken(Driver.POOL, "r", List.of()));
         assertThat(driver.published()).containsExactly("p/a/web/0 start");
     }
 
@@ -101,7 +101,7 @@ class RequestsTest extends DriverTest {
         driver.send("r", WEB);
 
         assertThat(driver.outcomes())
-                .extracting(Outcome::verdict)
+                .extracting(RequestOutcome::verdict)
                 .containsExactly(Event.Verdict.REFUSED, Event.Verdict.ACCEPTED);
     }
 
@@ -126,7 +126,7 @@ class RequestsTest extends DriverTest {
         driver.sendFrom(0, "new", Histories.request("new-topic", "stop: [web]"));
         driver.sendFrom(1, "new", Histories.request("next", "start: [web]"));
 
-        assertThat(driver.outcomes()).extracting(Outcome::id).containsExactly("r", "new-topic", "next");
+        assertThat(driver.outcomes()).extracting(RequestOutcome::id).containsExactly("r", "new-topic", "next");
     }
 
     @Test

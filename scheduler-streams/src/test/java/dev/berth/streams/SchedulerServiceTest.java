@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.client.topics.Partitions;
-import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.DecisionWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Request;
@@ -91,25 +91,25 @@ class SchedulerServiceTest {
         }
         cluster.send("w0-0", "workloads: [{name: w0-0, instances: 1, demand: {cpu: 1}}]");
 
-        List<Outcome> outcomes = cluster.awaitOutcomes(ids.size() + 1);
+        List<RequestOutcome> outcomes = cluster.awaitOutcomes(ids.size() + 1);
         assertThat(outcomes)
                 .filteredOn(it -> !it.repeat())
-                .extracting(Outcome::id)
+                .extracting(RequestOutcome::id)
                 .isEqualTo(ids);
         List<Entry> journal =
                 cluster.awaitJournal(entries -> Histories.inputs(entries).size() >= ids.size());
         Histories.assertDecidedAgainTheSame(journal);
-        List<Decided> decided = Decided.among(journal);
+        List<SequencedDecision> decided = SequencedDecision.among(journal);
         assertThat(decided).hasSize(3 * 1039);
         assertThat(outcomes.stream().flatMap(it -> it.decisions().stream()).toList())
                 .isEqualTo(decided);
-        List<Decided> published = new ArrayList<>();
+        List<SequencedDecision> published = new ArrayList<>();
         for (var record : cluster.awaitRecords(cluster.topics.decisions(), decided.size())) {
             var decision = cluster.codecs.decisions.read(record.value());
             assertThat(record.partition()).isEqualTo(Partitions.ofNode(decision.getNode(), 2));
             published.add(DecisionWire.decided(decision));
         }
-        published.sort(Comparator.comparingLong(Decided::seq));
+        published.sort(Comparator.comparingLong(SequencedDecision::seq));
         assertThat(published).isEqualTo(decided);
     }
 
@@ -126,7 +126,7 @@ class SchedulerServiceTest {
 
         List<Entry> journal =
                 cluster.awaitJournal(entries -> Histories.inputs(entries).contains(new Tick()));
-        assertThat(Histories.described(Decided.among(journal)))
+        assertThat(Histories.described(SequencedDecision.among(journal)))
                 .containsExactly(
                         "start low/0 on a (requested)",
                         "stop low/0 on a (preempted)",
@@ -166,7 +166,7 @@ class SchedulerServiceTest {
         cluster.sendRaw(requestOf("past", Limits.REQUEST_BYTES + 1));
 
         assertThat(cluster.awaitOutcomes(3))
-                .extracting(Outcome::refusal)
+                .extracting(RequestOutcome::refusal)
                 .endsWith(
                         null,
                         "the request has 4194305 bytes, and the limit is 4194304 (4 MiB); split it into several steps");
@@ -202,7 +202,7 @@ class SchedulerServiceTest {
         cluster.sendRaw(request);
         awaitOutage();
         registry = LocalRegistry.start(directory, port);
-        assertThat(cluster.awaitOutcomes(2)).extracting(Outcome::repeat).containsExactly(false, true);
+        assertThat(cluster.awaitOutcomes(2)).extracting(RequestOutcome::repeat).containsExactly(false, true);
         assertThat(cluster.read(cluster.topics.deadLetters())).isEmpty();
     }
 

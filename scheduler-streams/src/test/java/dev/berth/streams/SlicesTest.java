@@ -3,7 +3,7 @@ package dev.berth.streams;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import java.time.Duration;
@@ -39,14 +39,14 @@ class SlicesTest extends DriverTest {
 
         List<Entry> journal = driver.journal(Driver.POOL);
         Histories.assertDecidedAgainTheSame(journal);
-        List<Outcome> outcomes = driver.outcomes();
+        List<RequestOutcome> outcomes = driver.outcomes();
         assertThat(outcomes)
                 .extracting(
                         it -> it.id() + " " + it.repeat() + " " + it.decisions().size())
                 .containsExactly("large false 20", "large true 0", "halt false 20");
         int firstPassEnd = (int) requireNonNull(outcomes.get(0).journal()).lastSeq();
         assertThat(outcomes.get(0))
-                .isEqualTo(Outcome.of(Driver.POOL, "large", journal.subList(0, firstPassEnd), List.of()));
+                .isEqualTo(RequestOutcome.of(Driver.POOL, "large", journal.subList(0, firstPassEnd), List.of()));
         assertThat(driver.resultParts()).hasSizeGreaterThan(outcomes.size());
         assertThat(driver.published()).hasSize(40).doesNotHaveDuplicates();
         assertThat(driver.store(Store.BACKLOG)).isEmpty();
@@ -58,7 +58,7 @@ class SlicesTest extends DriverTest {
         driver.send("light", Histories.request("r", "{nodes: [{name: a}], workloads: [{name: web, instances: 3}]}"));
         driver.runRounds(100);
 
-        assertThat(driver.outcomes()).extracting(Outcome::pool).containsExactly("light", "heavy");
+        assertThat(driver.outcomes()).extracting(RequestOutcome::pool).containsExactly("light", "heavy");
     }
 
     @Test
@@ -72,7 +72,9 @@ class SlicesTest extends DriverTest {
         driver.runRounds(20);
         driver.send("slow", Histories.request("caught-up", "note: one slice"));
 
-        assertThat(driver.outcomes()).extracting(Outcome::id).containsExactly("r0", "o", "r1", "r2", "r3", "caught-up");
+        assertThat(driver.outcomes())
+                .extracting(RequestOutcome::id)
+                .containsExactly("r0", "o", "r1", "r2", "r3", "caught-up");
     }
 
     @Test
@@ -92,9 +94,9 @@ class SlicesTest extends DriverTest {
         driver.runRounds(100);
 
         assertThat(driver.outcomes())
-                .extracting(Outcome::verdict)
+                .extracting(RequestOutcome::verdict)
                 .containsExactly(Event.Verdict.FAILED, Event.Verdict.ACCEPTED);
-        Outcome failed = driver.outcomes().get(0);
+        RequestOutcome failed = driver.outcomes().get(0);
         assertThat(failed.decisions()).hasSize(started);
         assertThat(failed.refusal())
                 .startsWith("it took effect in part, up to entry "

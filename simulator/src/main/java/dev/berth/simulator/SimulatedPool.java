@@ -3,8 +3,8 @@ package dev.berth.simulator;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.steps.Step;
-import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.contract.PoolEngine;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 final class SimulatedPool {
     private static final long START_MS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
 
-    private record Accepted(Request request, long atMs, Outcome.Range journal) {}
+    private record Accepted(Request request, long atMs, RequestOutcome.Range journal) {}
 
     private final String name;
     private final Consumer<List<Entry>> journal;
@@ -47,7 +47,7 @@ final class SimulatedPool {
     }
 
     /** The step's outcome, with what timers and leases decided around its request. */
-    Outcome take(Step step) {
+    RequestOutcome take(Step step) {
         List<Entry> before = new ArrayList<>();
         if (step.advance() != null) {
             before.addAll(advanceTo(nowMs + step.advance().toMillis()));
@@ -57,28 +57,28 @@ final class SimulatedPool {
             silences.silence(step.silence(), nowMs);
             before.addAll(announce(silences.resume(step.resume())));
         }
-        Outcome own;
+        RequestOutcome own;
         if (step.body() instanceof Step.Valid valid) {
             own = objection
-                    .map(cause -> Outcome.refused(name, valid.request().id(), cause, engine.groups()))
+                    .map(cause -> RequestOutcome.refused(name, valid.request().id(), cause, engine.groups()))
                     .orElseGet(() -> submit(valid));
         } else {
-            own = Outcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
+            own = RequestOutcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
         }
         // The request may have shortened a lease to less than its node has been silent.
         List<Entry> after = announce(silences.dueAt(nowMs));
         if (before.isEmpty() && after.isEmpty()) {
             return own;
         }
-        List<Outcome> parts = new ArrayList<>();
+        List<RequestOutcome> parts = new ArrayList<>();
         if (!before.isEmpty()) {
-            parts.add(Outcome.of(name, own.id(), before, List.of()));
+            parts.add(RequestOutcome.of(name, own.id(), before, List.of()));
         }
         parts.add(own);
         if (!after.isEmpty()) {
-            parts.add(Outcome.of(name, own.id(), after, List.of()));
+            parts.add(RequestOutcome.of(name, own.id(), after, List.of()));
         }
-        return new Outcome(
+        return new RequestOutcome(
                 name,
                 own.id(),
                 own.verdict(),
@@ -118,18 +118,18 @@ final class SimulatedPool {
         return change.nodes().isEmpty() ? List.of() : decide(change);
     }
 
-    private Outcome submit(Step.Valid step) {
+    private RequestOutcome submit(Step.Valid step) {
         Request request = step.request();
         Accepted before = step.idGiven() ? accepted.get(request.id()) : null;
-        if (before != null && nowMs - before.atMs() < Outcome.ID_LIFETIME.toMillis()) {
+        if (before != null && nowMs - before.atMs() < RequestOutcome.ID_LIFETIME.toMillis()) {
             // Equal requests have equal hashes, and comparing them spares loading Avro.
             return before.request().equals(request)
                             || RequestHash.of(before.request()).equals(RequestHash.of(request))
-                    ? Outcome.repeated(name, request.id(), before.journal(), engine.groups())
-                    : Outcome.idTaken(name, request.id(), engine.groups());
+                    ? RequestOutcome.repeated(name, request.id(), before.journal(), engine.groups())
+                    : RequestOutcome.idTaken(name, request.id(), engine.groups());
         }
         List<Entry> pass = decide(request);
-        Outcome outcome = Outcome.of(name, request.id(), pass, engine.groups());
+        RequestOutcome outcome = RequestOutcome.of(name, request.id(), pass, engine.groups());
         if (step.idGiven() && outcome.verdict() == Event.Verdict.ACCEPTED) {
             accepted.put(request.id(), new Accepted(request, nowMs, requireNonNull(outcome.journal())));
         }

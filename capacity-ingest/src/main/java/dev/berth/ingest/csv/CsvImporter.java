@@ -11,10 +11,10 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.table.Numbers;
@@ -54,7 +54,7 @@ public final class CsvImporter implements Importer {
     }
 
     @Override
-    public Inventory read(List<Source> sources, Warnings warnings) {
+    public ImportedInventory read(List<Source> sources, Warnings warnings) {
         List<ImportedNode> nodes = new ArrayList<>();
         List<WorkloadChange> workloads = new ArrayList<>();
         Map<String, Row> seen = new HashMap<>();
@@ -76,7 +76,7 @@ public final class CsvImporter implements Importer {
                 }
             }
         }
-        return new Inventory(ImportedPolicy.NONE, nodes, workloads);
+        return new ImportedInventory(ImportedPolicy.NONE, nodes, workloads);
     }
 
     private Table table(Source source, Warnings warnings) {

@@ -6,9 +6,9 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class HtCondorImporter implements Importer {
     private static final long DEFAULT_LIMIT = 2_308_032;
 
     @Override
-    public Inventory read(List<Source> sources, Warnings warnings) {
+    public ImportedInventory read(List<Source> sources, Warnings warnings) {
         List<ClassAd> slotAds = new ArrayList<>();
         List<ClassAd> jobAds = new ArrayList<>();
         for (Source source : sources) {
@@ -51,7 +51,7 @@ public final class HtCondorImporter implements Importer {
         }
         Slots slots = new Slots(slotAds, warnings);
         List<WorkloadChange> workloads = new Jobs(slots, warnings).of(jobAds);
-        return new Inventory(policy(workloads, warnings), slots.nodes(), workloads);
+        return new ImportedInventory(policy(workloads, warnings), slots.nodes(), workloads);
     }
 
     private static List<ClassAd> ads(Source source) {

@@ -27,7 +27,7 @@ public final class ImportedSteps {
     }
 
     /** One step if all fits. Otherwise the pool is paused until the last, so that the parts are decided together. */
-    public static List<ObjectNode> of(Inventory inventory, String note) {
+    public static List<ObjectNode> of(ImportedInventory inventory, String note) {
         ObjectNode first = JsonNodeFactory.instance.objectNode().put("note", note);
         ObjectNode policy = RequestTree.policy(inventory.policy().change()).build();
         first.set("policy", policy);

@@ -5,5 +5,5 @@ import java.util.List;
 /** Reads another system's output. */
 public interface Importer {
     /** Throws {@link ImportException} for input that cannot be read, and warns of all that is dropped or changed. */
-    Inventory read(List<Source> sources, Warnings warnings);
+    ImportedInventory read(List<Source> sources, Warnings warnings);
 }

@@ -6,10 +6,10 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Strategy;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public final class KubernetesImporter implements Importer {
             new ImportedPolicy(Strategy.SPREAD, Map.of(), true, true, Amounts.NONE, List.of(), Amounts.NONE);
 
     @Override
-    public Inventory read(List<Source> sources, Warnings warnings) {
+    public ImportedInventory read(List<Source> sources, Warnings warnings) {
         List<Item> items = new ArrayList<>();
         sources.forEach(source -> source.forEachJson(ADVICE, json -> collect(source, json, items)));
         List<ImportedNode> nodes = new ArrayList<>();
@@ -43,7 +43,7 @@ public final class KubernetesImporter implements Importer {
         List<Item> listed = items.stream().filter(item -> item.is("Pod")).toList();
         Pods pods = new Pods(
                 nodes, taints, listed.stream().mapToInt(Item::priority).min().orElse(0), warnings);
-        return new Inventory(
+        return new ImportedInventory(
                 POLICY,
                 nodes,
                 listed.stream().flatMap(pod -> pods.workload(pod).stream()).toList());

@@ -5,10 +5,10 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.table.Row;
@@ -31,7 +31,7 @@ public final class OpenStackImporter implements Importer {
     }
 
     @Override
-    public Inventory read(List<Source> sources, Warnings warnings) {
+    public ImportedInventory read(List<Source> sources, Warnings warnings) {
         Listings listings = Listings.of(sources, warnings);
         if (listings.hypervisors().isEmpty()) {
             throw new ImportException("no file lists a hypervisor. Add the output of: " + Listings.HYPERVISORS);
@@ -54,7 +54,7 @@ public final class OpenStackImporter implements Importer {
         warnings.add(
                 "disk, zones, aggregates, server groups, disabled hosts",
                 "the lists do not give them for each hypervisor, so they are left out");
-        return new Inventory(
+        return new ImportedInventory(
                 new ImportedPolicy(
                         Strategy.SPREAD,
                         Map.of(),

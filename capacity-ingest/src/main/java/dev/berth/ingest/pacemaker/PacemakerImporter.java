@@ -7,10 +7,10 @@ import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
-import dev.berth.ingest.inventory.Inventory;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.time.Clock;
@@ -31,7 +31,7 @@ public final class PacemakerImporter implements Importer {
     }
 
     @Override
-    public Inventory read(List<Source> sources, Warnings warnings) {
+    public ImportedInventory read(List<Source> sources, Warnings warnings) {
         if (sources.size() != 1) {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
@@ -47,7 +47,7 @@ public final class PacemakerImporter implements Importer {
         warnOfTheRest(cluster);
         List<ImportedNode> nodes =
                 members.stream().map(member -> node(member, history)).toList();
-        return new Inventory(
+        return new ImportedInventory(
                 policy(cluster),
                 nodes,
                 workloads,

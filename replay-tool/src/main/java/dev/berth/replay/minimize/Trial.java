@@ -28,7 +28,8 @@ final class Trial {
     /** The draft as far as the step that reaches the goal, with only the time left of each step that was refused. */
     static Optional<List<DraftStep>> run(List<DraftStep> draft, Goal goal) {
         Trial trial = new Trial(goal);
-        Simulator simulator = new Simulator(Engine::empty, Names.DEFAULT_POOL, (pool, pass) -> pass.forEach(trial::see));
+        Simulator simulator =
+                new Simulator(Engine::empty, Names.DEFAULT_POOL, (pool, pass) -> pass.forEach(trial::see));
         List<DraftStep> taken = new ArrayList<>();
         for (DraftStep step : draft) {
             if (simulator.run(step.step()).ok()) {

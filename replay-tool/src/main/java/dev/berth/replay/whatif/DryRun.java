@@ -1,9 +1,9 @@
 package dev.berth.replay.whatif;
 
 import dev.berth.client.json.DecisionView;
-import dev.berth.client.wire.Decided;
-import dev.berth.client.wire.Outcome;
 import dev.berth.client.wire.RequestHash;
+import dev.berth.client.wire.RequestOutcome;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -22,7 +22,7 @@ import java.util.Set;
 
 /** Decides requests on a copy of a pool, as its scheduler would. Nothing is sent or kept. */
 public final class DryRun {
-    private record Accepted(Request request, long atMs, Outcome.Range journal) {}
+    private record Accepted(Request request, long atMs, RequestOutcome.Range journal) {}
 
     private final String pool;
     private final Engine engine = Engine.empty();
@@ -62,23 +62,23 @@ public final class DryRun {
         return notes;
     }
 
-    public Outcome take(Request request) {
+    public RequestOutcome take(Request request) {
         Accepted before = accepted.get(request.id());
-        if (before != null && nowMs - before.atMs() < Outcome.ID_LIFETIME.toMillis()) {
+        if (before != null && nowMs - before.atMs() < RequestOutcome.ID_LIFETIME.toMillis()) {
             return RequestHash.of(before.request()).equals(RequestHash.of(request))
-                    ? Outcome.repeated(pool, request.id(), before.journal(), engine.groups())
-                    : Outcome.idTaken(pool, request.id(), engine.groups());
+                    ? RequestOutcome.repeated(pool, request.id(), before.journal(), engine.groups())
+                    : RequestOutcome.idTaken(pool, request.id(), engine.groups());
         }
         List<Entry> entries = decide(request);
         remember(request, new Pass(pool, entries));
-        return Outcome.of(pool, request.id(), entries, engine.groups());
+        return RequestOutcome.of(pool, request.id(), entries, engine.groups());
     }
 
     /** What would follow as hosts confirm the decisions made here. */
     public List<DecisionView> confirmAll() {
         List<DecisionView> later = new ArrayList<>();
         for (Ack ack = hosts.nextConfirmation(); ack != null; ack = hosts.nextConfirmation()) {
-            Decided.among(decide(ack)).forEach(it -> later.add(DecisionView.of(it.seq(), it.decision())));
+            SequencedDecision.among(decide(ack)).forEach(it -> later.add(DecisionView.of(it.seq(), it.decision())));
         }
         return later;
     }
@@ -92,7 +92,8 @@ public final class DryRun {
     private void remember(Request request, Pass pass) {
         if (pass.closed().verdict() == Event.Verdict.ACCEPTED) {
             accepted.put(
-                    request.id(), new Accepted(request, pass.timeMs(), new Outcome.Range(pass.seq(), pass.lastSeq())));
+                    request.id(),
+                    new Accepted(request, pass.timeMs(), new RequestOutcome.Range(pass.seq(), pass.lastSeq())));
         }
     }
 }

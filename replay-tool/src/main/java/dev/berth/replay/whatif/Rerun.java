@@ -1,7 +1,7 @@
 package dev.berth.replay.whatif;
 
 import dev.berth.client.steps.Step;
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -27,7 +27,7 @@ final class Rerun {
     private final StandIns hosts;
     private final Tally tally;
     private final Deque<Added> added = new ArrayDeque<>();
-    private final List<Decided> decided = new ArrayList<>();
+    private final List<SequencedDecision> decided = new ArrayList<>();
     private long nowMs;
     /**
      * A live timer fires a little late, or inside another input's pass. Until something may have moved the timers, the
@@ -88,7 +88,7 @@ final class Rerun {
     }
 
     /** Goes on to the pass's time and, if it is {@code taken}, decides its input. Gives what was published on the way. */
-    List<Decided> follow(Pass pass, boolean taken) {
+    List<SequencedDecision> follow(Pass pass, boolean taken) {
         ownTimers |= !taken;
         if (pass.opened().input() instanceof Tick tick) {
             advanceTo(pass.timeMs() - 1);
@@ -108,7 +108,7 @@ final class Rerun {
     }
 
     /** Takes the added steps that are left. */
-    List<Decided> finish() {
+    List<SequencedDecision> finish() {
         advanceTo(added.isEmpty() ? nowMs : added.getLast().atMs());
         return drain();
     }
@@ -186,11 +186,11 @@ final class Rerun {
     private void note(List<Entry> pass) {
         hosts.seeVariant(pass);
         tally.see(pass);
-        decided.addAll(Decided.among(pass));
+        decided.addAll(SequencedDecision.among(pass));
     }
 
-    private List<Decided> drain() {
-        List<Decided> all = List.copyOf(decided);
+    private List<SequencedDecision> drain() {
+        List<SequencedDecision> all = List.copyOf(decided);
         decided.clear();
         return all;
     }

@@ -7,7 +7,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Step;
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Event;
@@ -81,8 +81,8 @@ public final class WhatIf {
         failedPasses += failed ? 1 : 0;
         olderRules |= pass.opened().rulesRevision() != Engine.RULES_REVISION;
         sides.recorded().see(pass.entries());
-        List<Decided> again = sides.rerun().follow(pass, !leftOut && !failed);
-        compare(() -> Cause.of(pass), Decided.among(pass.entries()), again);
+        List<SequencedDecision> again = sides.rerun().follow(pass, !leftOut && !failed);
+        compare(() -> Cause.of(pass), SequencedDecision.among(pass.entries()), again);
     }
 
     private void checkPool(Step step, String pool) {
@@ -127,7 +127,7 @@ public final class WhatIf {
         return new Sides(shared.head().seq(), fromMs, new Tally(state, fromMs), rerun);
     }
 
-    private void compare(Supplier<Cause> input, List<Decided> recorded, List<Decided> again) {
+    private void compare(Supplier<Cause> input, List<SequencedDecision> recorded, List<SequencedDecision> again) {
         if (first == null && !(recorded.isEmpty() && again.isEmpty())) {
             List<DecisionView> lost = only(recorded, again);
             List<DecisionView> gained = only(again, recorded);
@@ -138,11 +138,11 @@ public final class WhatIf {
         }
     }
 
-    private static List<DecisionView> only(List<Decided> these, List<Decided> others) {
+    private static List<DecisionView> only(List<SequencedDecision> these, List<SequencedDecision> others) {
         Multiset<DecisionView> common = HashMultiset.create();
         others.forEach(it -> common.add(DecisionView.of(0, it.decision())));
         List<DecisionView> only = new ArrayList<>();
-        for (Decided it : these) {
+        for (SequencedDecision it : these) {
             if (!common.remove(DecisionView.of(0, it.decision()))) {
                 only.add(DecisionView.of(it.seq(), it.decision()));
             }

@@ -2,7 +2,7 @@ package dev.berth.replay.why;
 
 import com.google.common.collect.Iterables;
 import dev.berth.client.json.DecisionView;
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
@@ -176,13 +176,13 @@ final class Retrial {
             @Nullable Proposal way, List<Entry> entries, String node, String lead, Predicate<Decision> own) {
         Set<DecisionView> recorded = new HashSet<>();
         if (pass != null) {
-            Decided.among(pass.entries()).forEach(it -> recorded.add(DecisionView.of(0, it.decision())));
+            SequencedDecision.among(pass.entries()).forEach(it -> recorded.add(DecisionView.of(0, it.decision())));
         }
-        List<Decided> fresh = Decided.among(entries).stream()
+        List<SequencedDecision> fresh = SequencedDecision.among(entries).stream()
                 .filter(it -> !recorded.contains(DecisionView.of(0, it.decision())))
                 .toList();
         List<String> others = fresh.stream()
-                .map(Decided::decision)
+                .map(SequencedDecision::decision)
                 .filter(it -> !own.test(it) && !(it instanceof Decision.Start start && start.from() != null))
                 .map(Retrial::tell)
                 .distinct()

@@ -56,7 +56,8 @@ class ChronicleTest {
 
     private static Timeline timeline(Chronicle.Limits limits) {
         Chronicle chronicle = new Chronicle(limits);
-        Simulator simulator = new Simulator(Engine::empty, "pool", (pool, entries) -> chronicle.add(new Pass(pool, entries)));
+        Simulator simulator =
+                new Simulator(Engine::empty, "pool", (pool, entries) -> chronicle.add(new Pass(pool, entries)));
         StepFiles.read("steps", new ByteArrayInputStream(STEPS.getBytes(UTF_8)), Simulator::madeUpId)
                 .forEach(step -> assertThat(simulator.run(step).ok()).isTrue());
         return chronicle.finish("pool", List.of(), percent -> {});

@@ -1,7 +1,7 @@
 package dev.berth.client.json;
 
 import dev.berth.client.steps.Step;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.fact.Event;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public record StepReport(
     public record Group(String name, double key, double quota, double inUse, double waiting) {}
 
     /** Takes no notice of the step's {@code expect}. */
-    public static StepReport of(Step step, Outcome outcome) {
+    public static StepReport of(Step step, RequestOutcome outcome) {
         boolean failed = outcome.verdict() == Event.Verdict.FAILED;
         return new StepReport(
                 step.file(),
@@ -54,7 +54,7 @@ public record StepReport(
     }
 
     /** Of the step's {@code expect}, only a refusal counts: one that it foresees is no finding. */
-    public static StepReport applied(Step step, Outcome outcome) {
+    public static StepReport applied(Step step, RequestOutcome outcome) {
         String foreseen = step.expect() == null ? null : step.expect().refused();
         String refusal = outcome.refusal();
         return of(step, outcome).judged(List.of(), foreseen != null && refusal != null && refusal.contains(foreseen));

@@ -1,8 +1,8 @@
 package dev.berth.client.live;
 
 import dev.berth.client.topics.Connection;
-import dev.berth.client.wire.Decided;
 import dev.berth.client.wire.DecisionWire;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.JournalEntry;
 import java.time.Duration;
@@ -49,12 +49,12 @@ public final class DecisionFeed implements AutoCloseable {
     }
 
     /** The next decisions. It waits a short while for some, and may return none. */
-    public List<Decided> poll() {
+    public List<SequencedDecision> poll() {
         ConsumerRecords<String, byte[]> records = reader.poll(QUIET_TIME);
         if (records.isEmpty()) {
             reader.requireKafka();
         }
-        List<Decided> decisions = new ArrayList<>();
+        List<SequencedDecision> decisions = new ArrayList<>();
         for (ConsumerRecord<String, byte[]> record : records) {
             if (pool.equals(record.key()) && reader.decode(record, values).getEvent() instanceof Decision decision) {
                 decisions.add(DecisionWire.decided(decision));

@@ -3,7 +3,7 @@ package dev.berth.client.live;
 import com.google.common.base.Stopwatch;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.InputWire;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.ResultWire;
 import dev.berth.core.model.Request;
 import dev.berth.schemas.avro.Result;
@@ -119,7 +119,7 @@ public final class Submitter implements AutoCloseable {
      *
      * @param whileWaiting runs before each short wait
      */
-    public Optional<Outcome> next(Runnable whileWaiting) {
+    public Optional<RequestOutcome> next(Runnable whileWaiting) {
         Stopwatch sinceProgress = Stopwatch.createStarted();
         try {
             while (!isAnswered()) {

@@ -30,20 +30,20 @@ final class ExpectationReader {
 
     private ExpectationReader() {}
 
-    static Expectation read(Value value) {
-        Fields expect = value.fields(KEYS);
+    static Expectation read(YamlValue value) {
+        YamlFields expect = value.fields(KEYS);
         return new Expectation(
                 expect.or("running", ExpectationReader::running, Map.of()),
-                expect.optional("starts", Value::count),
-                expect.optional("stops", Value::count),
-                expect.optional("waits", Value::count),
+                expect.optional("starts", YamlValue::count),
+                expect.optional("stops", YamlValue::count),
+                expect.optional("waits", YamlValue::count),
                 expect.list("includes", ExpectationReader::decision),
                 expect.list("groups", ExpectationReader::group),
                 expect.texts("warnings"),
                 expect.text("refused"));
     }
 
-    private static Map<String, Expectation.Running> running(Value value) {
+    private static Map<String, Expectation.Running> running(YamlValue value) {
         Map<String, Expectation.Running> running = new LinkedHashMap<>();
         value.members().forEach((workload, where) -> {
             List<String> nodes = where.isList() ? where.texts() : null;
@@ -52,11 +52,11 @@ final class ExpectationReader {
         return running;
     }
 
-    private static Expectation.DecisionPattern decision(Value value) {
-        Fields decision = value.fields(DECISION_KEYS);
+    private static Expectation.DecisionPattern decision(YamlValue value) {
+        YamlFields decision = value.fields(DECISION_KEYS);
         Map<DecisionField, Optional<String>> fields = new EnumMap<>(DecisionField.class);
         for (DecisionField field : DecisionField.values()) {
-            Value wanted = decision.written(Words.key(field));
+            YamlValue wanted = decision.written(Words.key(field));
             if (wanted != null) {
                 fields.put(field, wanted.isNull() ? Optional.empty() : Optional.of(printed(field, wanted)));
             }
@@ -64,7 +64,7 @@ final class ExpectationReader {
         return new Expectation.DecisionPattern(fields);
     }
 
-    private static String printed(DecisionField field, Value value) {
+    private static String printed(DecisionField field, YamlValue value) {
         return switch (field) {
             case SEQ, INSTANCE -> Long.toString(value.sequenceNumber());
             case ACTION -> value.oneOf(List.of("start", "stop", "wait"));
@@ -74,8 +74,8 @@ final class ExpectationReader {
         };
     }
 
-    private static Expectation.GroupPattern group(Value value) {
-        Fields group = value.fields(GROUP_KEYS);
+    private static Expectation.GroupPattern group(YamlValue value) {
+        YamlFields group = value.fields(GROUP_KEYS);
         Map<GroupField, Double> figures = new EnumMap<>(GroupField.class);
         for (GroupField field : GroupField.values()) {
             if (group.has(Words.key(field))) {

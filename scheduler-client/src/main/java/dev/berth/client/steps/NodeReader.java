@@ -18,23 +18,23 @@ final class NodeReader {
 
     private NodeReader() {}
 
-    static NodeChange read(Value value) {
-        Fields node = value.fields(KEYS);
-        Value mode = node.written("mode");
+    static NodeChange read(YamlValue value) {
+        YamlFields node = value.fields(KEYS);
+        YamlValue mode = node.written("mode");
         return new NodeChange(
                 node.required("name").text(),
-                patch(node.written("capacity"), Value::thousandths),
-                patch(node.written("reserved"), Value::thousandths),
-                patch(node.written("overcommit"), Value::thousandths),
-                patch(node.written("labels"), Value::text),
-                patch(node.written("metrics"), Value::measurement),
-                setting(node.written("accepts"), Value::text),
+                patch(node.written("capacity"), YamlValue::thousandths),
+                patch(node.written("reserved"), YamlValue::thousandths),
+                patch(node.written("overcommit"), YamlValue::thousandths),
+                patch(node.written("labels"), YamlValue::text),
+                patch(node.written("metrics"), YamlValue::measurement),
+                setting(node.written("accepts"), YamlValue::text),
                 mode == null ? null : mode.isNull() ? NodeMode.ACTIVE : mode.word(NodeMode.class),
                 node.written("confirms") == null ? null : node.flag("confirms"),
-                setting(node.written("lease"), Value::duration));
+                setting(node.written("lease"), YamlValue::duration));
     }
 
-    private static <T> Patch<T> patch(@Nullable Value map, Function<Value, T> read) {
+    private static <T> Patch<T> patch(@Nullable YamlValue map, Function<YamlValue, T> read) {
         if (map == null) {
             return Patch.none();
         }
@@ -47,7 +47,7 @@ final class NodeReader {
         return new Patch<>(set, deleted);
     }
 
-    private static <T> @Nullable Setting<T> setting(@Nullable Value value, Function<Value, T> read) {
+    private static <T> @Nullable Setting<T> setting(@Nullable YamlValue value, Function<YamlValue, T> read) {
         return value == null ? null : new Setting<>(value.isNull() ? null : read.apply(value));
     }
 }

@@ -20,12 +20,12 @@ final class PolicyReader {
 
     private PolicyReader() {}
 
-    static PolicyChange read(Value value) {
-        Fields policy = value.fields(KEYS);
+    static PolicyChange read(YamlValue value) {
+        YamlFields policy = value.fields(KEYS);
         Set<PolicyChange.Key> given = EnumSet.noneOf(PolicyChange.Key.class);
         Policy.Builder values = Policy.builder();
         for (PolicyChange.Key key : PolicyChange.Key.values()) {
-            Value setting = policy.written(Words.key(key));
+            YamlValue setting = policy.written(Words.key(key));
             if (setting != null) {
                 given.add(key);
                 if (!setting.isNull()) {
@@ -36,7 +36,7 @@ final class PolicyReader {
         return new PolicyChange(given, values.build());
     }
 
-    private static Policy.Builder with(Policy.Builder policy, PolicyChange.Key key, Value value) {
+    private static Policy.Builder with(Policy.Builder policy, PolicyChange.Key key, YamlValue value) {
         return switch (key) {
             case STRATEGY -> policy.strategy(value.word(Strategy.class));
             case WEIGHERS -> policy.weighers(weighers(value));
@@ -55,31 +55,31 @@ final class PolicyReader {
             case GROUP_ORDER -> policy.groupOrder(value.text());
             case OVERSUBSCRIBE -> policy.oversubscribe(value.flag());
             case HALF_LIFE -> policy.halfLife(value.duration());
-            case USER_FACTORS -> policy.userFactors(value.map(Value::number));
+            case USER_FACTORS -> policy.userFactors(value.map(YamlValue::number));
             case COUNTERS -> policy.counters(value.amounts());
         };
     }
 
-    private static List<WeigherSpec> weighers(Value value) {
+    private static List<WeigherSpec> weighers(YamlValue value) {
         List<WeigherSpec> weighers = new ArrayList<>();
         value.map(Function.identity()).forEach((name, setting) -> weighers.add(weigher(name, setting)));
         return weighers;
     }
 
-    private static WeigherSpec weigher(String name, Value value) {
+    private static WeigherSpec weigher(String name, YamlValue value) {
         if (!value.isMap()) {
             return new WeigherSpec(name, value.number(), null);
         }
-        Fields weigher = value.fields(List.of("expr", "multiplier"));
-        return new WeigherSpec(name, weigher.or("multiplier", Value::number, 1.0), weigher.text("expr"));
+        YamlFields weigher = value.fields(List.of("expr", "multiplier"));
+        return new WeigherSpec(name, weigher.or("multiplier", YamlValue::number, 1.0), weigher.text("expr"));
     }
 
-    private static GroupSpec group(Value value) {
-        Fields group = value.fields(List.of("name", "quota", "share", "acceptSurplus", "autoregroup"));
+    private static GroupSpec group(YamlValue value) {
+        YamlFields group = value.fields(List.of("name", "quota", "share", "acceptSurplus", "autoregroup"));
         return new GroupSpec(
                 group.required("name").text(),
-                group.optional("quota", Value::thousandths),
-                group.optional("share", Value::number),
+                group.optional("quota", YamlValue::thousandths),
+                group.optional("share", YamlValue::number),
                 group.flag("acceptSurplus"),
                 group.flag("autoregroup"));
     }

@@ -51,18 +51,18 @@ final class StepReader {
             "expect");
 
     private final Tree document;
-    private final Value root;
+    private final YamlValue root;
     private @Nullable String refusal;
 
     StepReader(Tree document) {
         this.document = document;
-        this.root = Value.root(document);
+        this.root = YamlValue.root(document);
     }
 
     Step read(String file, int number, IntFunction<String> madeUpId) {
-        Fields unchecked = new Fields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
+        YamlFields unchecked = new YamlFields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
         String pool = apart(unchecked, "pool", value -> name(value, Names::checkPool));
-        Duration advance = apart(unchecked, "advance", Value::duration);
+        Duration advance = apart(unchecked, "advance", YamlValue::duration);
         List<String> silence = names(unchecked, "silence");
         List<String> resume = names(unchecked, "resume");
         Expectation expect = apart(unchecked, "expect", ExpectationReader::read);
@@ -76,7 +76,7 @@ final class StepReader {
     }
 
     /** Reads a key that counts however malformed the rest of the step is. */
-    private <T> @Nullable T apart(Fields step, String key, Function<Value, T> read) {
+    private <T> @Nullable T apart(YamlFields step, String key, Function<YamlValue, T> read) {
         try {
             return step.optional(key, value -> read.apply(value.withinWeight()));
         } catch (RefusedException e) {
@@ -85,14 +85,14 @@ final class StepReader {
         }
     }
 
-    private List<String> names(Fields step, String key) {
+    private List<String> names(YamlFields step, String key) {
         return requireNonNullElse(apart(step, key, value -> step.texts(key)), List.of());
     }
 
     private Step.Valid request(int number, IntFunction<String> madeUpId) {
-        Fields step = root.withinWeight().fields(KEYS);
+        YamlFields step = root.withinWeight().fields(KEYS);
         String id = step.optional("id", value -> name(value, Names::checkId));
-        Value rebalance = step.written("rebalance");
+        YamlValue rebalance = step.written("rebalance");
         Request.Builder request = Request.withId(id != null ? id : madeUpId.apply(number))
                 .by(step.text("by"))
                 .note(step.text("note"))
@@ -107,7 +107,7 @@ final class StepReader {
                 .acks(step.list("acks", StepReader::ack))
                 .rebalanceMaxMoves(rebalance == null ? null : maxMoves(rebalance));
         if (step.has("remove")) {
-            Fields remove = step.required("remove").fields(List.of("workloads", "nodes"));
+            YamlFields remove = step.required("remove").fields(List.of("workloads", "nodes"));
             request.removeWorkloads(remove.texts("workloads")).removeNodes(remove.texts("nodes"));
         }
         return new Step.Valid(request.build(), id != null);
@@ -121,7 +121,7 @@ final class StepReader {
         return step;
     }
 
-    private static String name(Value value, Consumer<String> check) {
+    private static String name(YamlValue value, Consumer<String> check) {
         String name = value.text();
         try {
             check.accept(name);
@@ -131,23 +131,24 @@ final class StepReader {
         return name;
     }
 
-    private static int maxMoves(Value rebalance) {
-        return rebalance.fields(List.of("maxMoves")).or("maxMoves", Value::integer, DEFAULT_REBALANCE_MOVES);
+    private static int maxMoves(YamlValue rebalance) {
+        return rebalance.fields(List.of("maxMoves")).or("maxMoves", YamlValue::integer, DEFAULT_REBALANCE_MOVES);
     }
 
-    private static Move move(Value value) {
-        Fields move = value.fields(List.of("workload", "instance", "to"));
-        return new Move(move.required("workload").text(), move.optional("instance", Value::integer), move.text("to"));
+    private static Move move(YamlValue value) {
+        YamlFields move = value.fields(List.of("workload", "instance", "to"));
+        return new Move(
+                move.required("workload").text(), move.optional("instance", YamlValue::integer), move.text("to"));
     }
 
-    private static Ack ack(Value value) {
-        Fields ack = value.fields(List.of("workload", "instance", "outcome", "generation", "node"));
+    private static Ack ack(YamlValue value) {
+        YamlFields ack = value.fields(List.of("workload", "instance", "outcome", "generation", "node"));
         return new Ack(
                 new InstanceId(
                         ack.required("workload").text(),
                         ack.required("instance").integer()),
                 ack.required("outcome").word(Ack.Outcome.class),
-                ack.optional("generation", Value::sequenceNumber),
+                ack.optional("generation", YamlValue::sequenceNumber),
                 ack.text("node"));
     }
 }

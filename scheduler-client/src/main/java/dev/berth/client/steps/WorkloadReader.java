@@ -52,18 +52,18 @@ final class WorkloadReader {
 
     private WorkloadReader() {}
 
-    static WorkloadChange read(Value value) {
-        Fields workload = value.fields(KEYS);
+    static WorkloadChange read(YamlValue value) {
+        YamlFields workload = value.fields(KEYS);
         WorkloadSpec spec = WorkloadSpec.named(workload.required("name").text())
                 .kind(workload.or("kind", kind -> kind.word(WorkloadKind.class), WorkloadKind.SERVICE))
-                .demand(workload.or("demand", Value::amounts, Amounts.NONE))
-                .labels(workload.or("labels", Value::labels, Map.of()))
-                .duration(workload.optional("duration", Value::duration))
+                .demand(workload.or("demand", YamlValue::amounts, Amounts.NONE))
+                .labels(workload.or("labels", YamlValue::labels, Map.of()))
+                .duration(workload.optional("duration", YamlValue::duration))
                 .instances(instances(workload))
-                .maxPerNode(workload.optional("maxPerNode", Value::integer))
+                .maxPerNode(workload.optional("maxPerNode", YamlValue::integer))
                 .spread(workload.text("spread"))
                 .gang(workload.flag("gang"))
-                .only(workload.optional("only", Value::texts))
+                .only(workload.optional("only", YamlValue::texts))
                 .never(workload.texts("never"))
                 .require(workload.text("require"))
                 .prefer(workload.list("prefer", WorkloadReader::preference))
@@ -71,79 +71,79 @@ final class WorkloadReader {
                 .apart(workload.list("apart", WorkloadReader::affinity))
                 .after(workload.or("after", WorkloadReader::dependencies, List.of()))
                 .migrate(workload.flag("migrate"))
-                .priority(workload.or("priority", Value::integer, 0))
-                .stickiness(workload.optional("stickiness", Value::number))
-                .preemptible(workload.or("preemptible", Value::flag, true))
+                .priority(workload.or("priority", YamlValue::integer, 0))
+                .stickiness(workload.optional("stickiness", YamlValue::number))
+                .preemptible(workload.or("preemptible", YamlValue::flag, true))
                 .group(workload.text("group"))
                 .user(workload.text("user"))
-                .counters(workload.or("counters", Value::amounts, Amounts.NONE))
+                .counters(workload.or("counters", YamlValue::amounts, Amounts.NONE))
                 .frozen(workload.flag("frozen"))
                 .recovery(recovery(workload))
                 .run(workload.optional("run", WorkloadReader::run))
                 .build();
-        return new WorkloadChange(spec, workload.optional("stopped", Value::flag), workload.texts("runningOn"));
+        return new WorkloadChange(spec, workload.optional("stopped", YamlValue::flag), workload.texts("runningOn"));
     }
 
-    private static InstanceCount instances(Fields workload) {
+    private static InstanceCount instances(YamlFields workload) {
         workload.forbidBoth("instances", "perNode");
         if (workload.has("perNode")) {
-            return new InstanceCount.PerNode(workload.required("perNode").map(Value::integer));
+            return new InstanceCount.PerNode(workload.required("perNode").map(YamlValue::integer));
         }
         if (!workload.has("instances")) {
             return InstanceCount.ONE;
         }
-        Value count = workload.required("instances");
+        YamlValue count = workload.required("instances");
         return count.text().equalsIgnoreCase("all")
                 ? new InstanceCount.All()
                 : new InstanceCount.Fixed(count.integer());
     }
 
-    private static Preference preference(Value value) {
-        Fields rule = value.fields(List.of("node", "where", "score"));
+    private static Preference preference(YamlValue value) {
+        YamlFields rule = value.fields(List.of("node", "where", "score"));
         rule.requireOneOf("node", "where");
         return new Preference(
                 rule.text("node"), rule.text("where"), rule.required("score").number());
     }
 
-    private static Affinity affinity(Value value) {
-        Fields rule = value.fields(List.of("workload", "labels", "by", "score"));
+    private static Affinity affinity(YamlValue value) {
+        YamlFields rule = value.fields(List.of("workload", "labels", "by", "score"));
         rule.requireOneOf("workload", "labels");
         return new Affinity(
                 rule.text("workload"),
-                rule.or("labels", Value::labels, Map.of()),
+                rule.or("labels", YamlValue::labels, Map.of()),
                 rule.text("by"),
-                rule.optional("score", Value::number));
+                rule.optional("score", YamlValue::number));
     }
 
-    private static List<Dependency> dependencies(Value value) {
+    private static List<Dependency> dependencies(YamlValue value) {
         return value.isMap() ? List.of(dependency(value)) : value.list(WorkloadReader::dependency);
     }
 
-    private static Dependency dependency(Value value) {
+    private static Dependency dependency(YamlValue value) {
         if (!value.isMap()) {
             return Dependency.on(value.text());
         }
-        Fields rule = value.fields(List.of("workloads", "count", "startOnly"));
+        YamlFields rule = value.fields(List.of("workloads", "count", "startOnly"));
         return new Dependency(
-                rule.required("workloads").texts(), rule.or("count", Value::integer, 1), rule.flag("startOnly"));
+                rule.required("workloads").texts(), rule.or("count", YamlValue::integer, 1), rule.flag("startOnly"));
     }
 
-    private static Recovery recovery(Fields workload) {
+    private static Recovery recovery(YamlFields workload) {
         Recovery usual = Recovery.DEFAULT;
         return new Recovery(
-                workload.or("maxUnavailable", Value::integer, usual.maxUnavailable()),
-                workload.or("maxFailures", Value::integer, usual.maxFailures()),
-                workload.or("failureTimeout", Value::duration, usual.failureTimeout()),
-                workload.or("retries", Value::integer, usual.retries()),
+                workload.or("maxUnavailable", YamlValue::integer, usual.maxUnavailable()),
+                workload.or("maxFailures", YamlValue::integer, usual.maxFailures()),
+                workload.or("failureTimeout", YamlValue::duration, usual.failureTimeout()),
+                workload.or("retries", YamlValue::integer, usual.retries()),
                 workload.or("ifNodeLost", word -> word.word(Recovery.IfNodeLost.class), usual.ifNodeLost()));
     }
 
-    private static Run run(Value value) {
-        Fields run = value.fields(List.of("ocf", "params", "command"));
+    private static Run run(YamlValue value) {
+        YamlFields run = value.fields(List.of("ocf", "params", "command"));
         run.requireOneOf("ocf", "command");
         run.forbidBoth("command", "params");
         return run.has("ocf")
-                ? new Run.Ocf(run.required("ocf").text(), run.or("params", Value::labels, Map.of()))
+                ? new Run.Ocf(run.required("ocf").text(), run.or("params", YamlValue::labels, Map.of()))
                 : new Run.Command(run.texts("command"));
     }
 }

@@ -172,12 +172,13 @@ final class YamlDocuments {
             Tree.Member first = members.putIfAbsent(name.text(), new Tree.Member(key.line(), value));
             if (first != null) {
                 flaws.add(new Tree.Flaw(
-                        key.line(), "duplicate key " + Value.quote(name.text()) + ", first on line " + first.line()));
+                        key.line(),
+                        "duplicate key " + YamlValue.quote(name.text()) + ", first on line " + first.line()));
             } else if (inBraces && value instanceof Tree.Null nothing && !nothing.written()) {
                 // Else {cpu:4} and {cpu: 1,5} would pass, as deleting the keys "cpu:4" and "5".
                 flaws.add(new Tree.Flaw(
                         key.line(),
-                        Value.quote(name.text()) + " has no value. Inside {...} a colon needs a space after it,"
+                        YamlValue.quote(name.text()) + " has no value. Inside {...} a colon needs a space after it,"
                                 + " and a comma ends a value"));
             }
         }

@@ -1,8 +1,8 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
@@ -17,7 +17,7 @@ import java.util.Map;
 public final class DecisionWire {
     private DecisionWire() {}
 
-    public static dev.berth.schemas.avro.Decision toAvro(String pool, Decided decided) {
+    public static dev.berth.schemas.avro.Decision toAvro(String pool, SequencedDecision decided) {
         dev.berth.schemas.avro.Decision avro = new dev.berth.schemas.avro.Decision();
         avro.setPool(pool);
         avro.setSeq(decided.seq());
@@ -53,9 +53,9 @@ public final class DecisionWire {
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
-    public static Decided decided(dev.berth.schemas.avro.Decision avro) {
+    public static SequencedDecision decided(dev.berth.schemas.avro.Decision avro) {
         try {
-            return new Decided(avro.getSeq(), avro.getTimeMs(), decision(avro));
+            return new SequencedDecision(avro.getSeq(), avro.getTimeMs(), decision(avro));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("decision " + avro.getSeq() + " of pool " + avro.getPool(), e);
         }
@@ -84,7 +84,7 @@ public final class DecisionWire {
                         avro.getFor$(),
                         avro.getAwaited());
             case WAIT -> new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class));
-            case UNKNOWN -> throw Fields.unknown(avro.getAction());
+            case UNKNOWN -> throw WireFields.unknown(avro.getAction());
         };
     }
 

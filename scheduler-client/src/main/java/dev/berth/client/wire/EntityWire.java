@@ -1,8 +1,8 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.eachValue;
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.eachValue;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.CommonDemand;

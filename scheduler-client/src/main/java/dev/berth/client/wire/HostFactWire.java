@@ -1,7 +1,7 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Reason;
@@ -54,7 +54,7 @@ final class HostFactWire {
             case OVERDUE -> new HostFact.Overdue(id, node(avro));
             case GIVEN_UP -> new HostFact.GivenUp(id);
             case RELEASED -> new HostFact.Released(id);
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 

@@ -1,10 +1,10 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.each;
-import static dev.berth.client.wire.Fields.eachValue;
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.each;
+import static dev.berth.client.wire.WireFields.eachValue;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
@@ -125,7 +125,7 @@ public final class InputWire {
             case LIVENESS ->
                 new LivenessChange(
                         eachValue(required(avro.getLiveness(), "liveness"), it -> symbol(it, Liveness.class)));
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 

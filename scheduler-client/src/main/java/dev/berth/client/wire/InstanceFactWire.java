@@ -1,8 +1,8 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
@@ -68,7 +68,7 @@ final class InstanceFactWire {
             case RESTART_DUE -> new InstanceFact.RestartDue(id, reason(avro), avro.getCause());
             case MOVE_ASKED -> new InstanceFact.MoveAsked(id, avro.getNode());
             case MOVE_ENDED -> new InstanceFact.MoveEnded(id, avro.getMade());
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 

@@ -1,7 +1,7 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Reason;
@@ -69,14 +69,14 @@ final class InstanceWire {
                 new InstanceId(avro.getWorkload(), avro.getInstance()),
                 new InstanceState.Seat(
                         symbol(seat.getStage(), InstanceState.Stage.class),
-                        ifPresent(seat.getNode(), Shared::name),
+                        ifPresent(seat.getNode(), Interned::name),
                         seat.getArrivalSeq(),
                         seat.getSinceSeq(),
                         seat.getSinceMs()),
                 ifPresent(
                         avro.getCopy(),
                         it -> new InstanceState.Copy(
-                                Shared.name(it.getNode()),
+                                Interned.name(it.getNode()),
                                 it.getGeneration(),
                                 it.getSinceMs(),
                                 it.getRunDigest(),
@@ -101,7 +101,7 @@ final class InstanceWire {
                 ifPresent(
                         avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
                 new InstanceState.Past(
-                        ifPresent(avro.getLastNode(), Shared::name),
+                        ifPresent(avro.getLastNode(), Interned::name),
                         avro.getCapsWaived(),
                         avro.getMayStillRun(),
                         avro.getUnconfirmed(),

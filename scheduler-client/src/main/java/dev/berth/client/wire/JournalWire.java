@@ -1,6 +1,6 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -49,7 +49,7 @@ public final class JournalWire {
         } else if (event instanceof Event.Closed closed) {
             return new PassClosed(symbol(closed.verdict(), Verdict.class), closed.cause());
         } else if (event instanceof Decision decision) {
-            return DecisionWire.toAvro(pool, new Decided(entry.seq(), entry.timeMs(), decision));
+            return DecisionWire.toAvro(pool, new SequencedDecision(entry.seq(), entry.timeMs(), decision));
         } else if (event instanceof InstanceFact fact) {
             return InstanceFactWire.toAvro(fact);
         } else if (event instanceof HostFact fact) {

@@ -1,7 +1,7 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.model.Liveness;
@@ -47,7 +47,7 @@ final class NodeFactWire {
                 new NodeFact.LivenessSet(
                         avro.getNode(), symbol(required(avro.getLiveness(), "liveness"), Liveness.class));
             case FENCED -> new NodeFact.NodeFenced(avro.getNode());
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
@@ -118,7 +118,7 @@ public final class NodeWire {
 
     static NodeChange change(Node avro) {
         if (avro.getUnset().contains(NodeKey.UNKNOWN)) {
-            throw Fields.unknown(NodeKey.UNKNOWN);
+            throw WireFields.unknown(NodeKey.UNKNOWN);
         }
         return new NodeChange(
                 avro.getName(),

@@ -1,8 +1,8 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.each;
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.each;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.GroupSpec;

@@ -1,6 +1,6 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.required;
+import static dev.berth.client.wire.WireFields.required;
 
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.fact.PoolFact;
@@ -71,7 +71,7 @@ final class PoolFactWire {
                 new PoolFact.DemandCounted(commonDemand(required(avro.getCommonDemand(), "commonDemand")));
             case BRAKE_SET -> new PoolFact.BrakeSet(avro.getBraking());
             case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 

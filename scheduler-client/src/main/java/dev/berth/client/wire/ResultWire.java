@@ -1,9 +1,9 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.each;
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.each;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -43,12 +43,12 @@ public final class ResultWire {
     /** The parts for a slice that leaves its pass open. There are none if it has nothing to tell. */
     public static List<Result> earlyParts(String pool, String id, List<Entry> slice, Source source, int firstPart) {
         ResultWire result = new ResultWire(pool, id, source, firstPart);
-        result.add(Outcome.warningsAmong(slice), Decided.among(slice));
+        result.add(RequestOutcome.warningsAmong(slice), SequencedDecision.among(slice));
         return result.parts;
     }
 
     /** The parts that end a result. {@code firstPart} is 0 unless early parts were sent. */
-    public static List<Result> parts(Outcome outcome, Source source, int firstPart) {
+    public static List<Result> parts(RequestOutcome outcome, Source source, int firstPart) {
         ResultWire result = new ResultWire(outcome.pool(), outcome.id(), source, firstPart);
         result.add(outcome.warnings(), outcome.decisions());
         for (GroupUse group : outcome.groups()) {
@@ -71,10 +71,10 @@ public final class ResultWire {
      *
      * @throws UnreadableRecordException if a part is missing, or a later release wrote what this one cannot read
      */
-    public static Outcome outcome(List<Result> parts) {
+    public static RequestOutcome outcome(List<Result> parts) {
         Result last = parts.get(parts.size() - 1);
         List<String> warnings = new ArrayList<>();
-        List<Decided> decisions = new ArrayList<>();
+        List<SequencedDecision> decisions = new ArrayList<>();
         List<GroupUse> groups = new ArrayList<>();
         try {
             for (int number = 0; number < parts.size(); number++) {
@@ -86,7 +86,7 @@ public final class ResultWire {
                 decisions.addAll(each(part.getDecisions(), DecisionWire::decided));
                 groups.addAll(each(part.getGroups(), ResultWire::group));
             }
-            return new Outcome(
+            return new RequestOutcome(
                     last.getPool(),
                     last.getId(),
                     symbol(required(last.getVerdict(), "the last part"), Event.Verdict.class),
@@ -95,17 +95,19 @@ public final class ResultWire {
                     warnings,
                     decisions,
                     groups,
-                    ifPresent(last.getJournal(), range -> new Outcome.Range(range.getFirstSeq(), range.getLastSeq())));
+                    ifPresent(
+                            last.getJournal(),
+                            range -> new RequestOutcome.Range(range.getFirstSeq(), range.getLastSeq())));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the result of request " + last.getId(), e);
         }
     }
 
-    private void add(List<String> warnings, List<Decided> decisions) {
+    private void add(List<String> warnings, List<SequencedDecision> decisions) {
         for (String warning : warnings) {
             partFor(warning.length()).getWarnings().add(warning);
         }
-        for (Decided decided : decisions) {
+        for (SequencedDecision decided : decisions) {
             partFor(weightOf(decided.decision())).getDecisions().add(DecisionWire.toAvro(pool, decided));
         }
     }

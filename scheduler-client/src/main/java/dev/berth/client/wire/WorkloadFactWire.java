@@ -1,7 +1,7 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.required;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.required;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
@@ -54,7 +54,7 @@ final class WorkloadFactWire {
             case JOB_FORGOTTEN -> new WorkloadFact.JobForgotten(name);
             case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
             case FAILURES_CLEARED -> new WorkloadFact.FailuresCleared(name, avro.getNode());
-            case UNKNOWN -> throw Fields.unknown(avro.getKind());
+            case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }
 

@@ -1,8 +1,8 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.each;
-import static dev.berth.client.wire.Fields.ifPresent;
-import static dev.berth.client.wire.Fields.symbol;
+import static dev.berth.client.wire.WireFields.each;
+import static dev.berth.client.wire.WireFields.ifPresent;
+import static dev.berth.client.wire.WireFields.symbol;
 
 import com.google.common.primitives.Booleans;
 import dev.berth.core.model.Affinity;
@@ -78,7 +78,7 @@ final class WorkloadWire {
         return new WorkloadSpec(
                 avro.getName(),
                 symbol(avro.getKind(), WorkloadKind.class),
-                Shared.amounts(avro.getDemand()),
+                Interned.amounts(avro.getDemand()),
                 avro.getLabels(),
                 ifPresent(avro.getDurationMs(), Duration::ofMillis),
                 instances(avro),
@@ -96,11 +96,11 @@ final class WorkloadWire {
                 avro.getPriority(),
                 avro.getStickiness(),
                 avro.getPreemptible(),
-                ifPresent(avro.getGroup(), Shared::name),
-                ifPresent(avro.getUser(), Shared::name),
-                Shared.amounts(avro.getCounters()),
+                ifPresent(avro.getGroup(), Interned::name),
+                ifPresent(avro.getUser(), Interned::name),
+                Interned.amounts(avro.getCounters()),
                 avro.getFrozen(),
-                Shared.recovery(new Recovery(
+                Interned.recovery(new Recovery(
                         avro.getMaxUnavailable(),
                         avro.getMaxFailures(),
                         Duration.ofMillis(avro.getFailureTimeoutMs()),

@@ -38,11 +38,12 @@ class ResultWireTest {
         pass.add(new Entry(43, 0, new Event.Closed(Event.Verdict.ACCEPTED, null)));
 
         List<Result> parts = new ArrayList<>(ResultWire.earlyParts("p", "r", pass.subList(0, 20), SOURCE, 0));
-        parts.addAll(ResultWire.parts(Outcome.of("p", "r", 1, pass.subList(20, 43), List.of()), SOURCE, parts.size()));
+        parts.addAll(ResultWire.parts(
+                RequestOutcome.of("p", "r", 1, pass.subList(20, 43), List.of()), SOURCE, parts.size()));
 
         assertThat(parts).allSatisfy(part -> assertThat(Binary.write(part)).hasSizeLessThan(300_000));
         assertThat(parts).filteredOn(ResultWire::isLast).containsExactly(parts.get(parts.size() - 1));
-        assertThat(ResultWire.outcome(parts)).isEqualTo(Outcome.of("p", "r", pass, List.of()));
+        assertThat(ResultWire.outcome(parts)).isEqualTo(RequestOutcome.of("p", "r", pass, List.of()));
         assertThatThrownBy(() -> ResultWire.outcome(parts.subList(1, parts.size())))
                 .hasMessageContaining("part 0 is missing");
     }

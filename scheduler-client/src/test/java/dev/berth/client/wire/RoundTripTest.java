@@ -65,7 +65,7 @@ class RoundTripTest {
     @Test
     void aDecisionComesBackTheSame() {
         check(
-                Decided.class,
+                SequencedDecision.class,
                 it -> DecisionWire.decided(
                         Binary.copy(DecisionWire.toAvro("p", it), dev.berth.schemas.avro.Decision.class)));
     }
@@ -78,7 +78,7 @@ class RoundTripTest {
     @Test
     void anOutcomeComesBackTheSame() {
         check(
-                Outcome.class,
+                RequestOutcome.class,
                 outcome -> ResultWire.outcome(ResultWire.parts(outcome, new Source("t", 1, 2L, "id"), 0).stream()
                         .map(part -> Binary.copy(part, Result.class))
                         .toList()));

@@ -20,7 +20,11 @@ final class NodeChecks {
         node.metrics(change.metrics().set());
         node.duration("lease", change.lease() == null ? null : change.lease().value(), 1);
         ExpressionChecks.check(
-                node, "accepts", change.accepts() == null ? null : change.accepts().value(), Usage.CONDITION, expressions);
+                node,
+                "accepts",
+                change.accepts() == null ? null : change.accepts().value(),
+                Usage.CONDITION,
+                expressions);
     }
 
     static void checkMerged(NodeSpec spec) {

@@ -7,7 +7,7 @@ import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.client.wire.Names;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
@@ -64,8 +64,8 @@ final class StepRoute implements Handler {
         try {
             Step step = read(body(call));
             String pool = poolOf(step, call);
-            Outcome outcome = LiveSteps.refusal(step)
-                    .map(cause -> Outcome.refused(pool, idOf(step), cause, List.of()))
+            RequestOutcome outcome = LiveSteps.refusal(step)
+                    .map(cause -> RequestOutcome.refused(pool, idOf(step), cause, List.of()))
                     .orElseGet(() -> submit(pool, ((Step.Valid) step.body()).request()));
             Replies.json(
                     call,
@@ -127,7 +127,7 @@ final class StepRoute implements Handler {
         return step.body() instanceof Step.Valid valid ? valid.request().id() : "";
     }
 
-    private Outcome submit(String pool, Request request) {
+    private RequestOutcome submit(String pool, Request request) {
         String retry = " It is safe to send it again with the id " + request.id() + ".";
         try {
             return submitters

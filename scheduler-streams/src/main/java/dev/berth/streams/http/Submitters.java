@@ -2,7 +2,7 @@ package dev.berth.streams.http;
 
 import dev.berth.client.live.Submitter;
 import dev.berth.client.topics.Connection;
-import dev.berth.client.wire.Outcome;
+import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Request;
 import java.time.Duration;
 import java.util.Deque;
@@ -33,9 +33,9 @@ final class Submitters implements AutoCloseable {
     }
 
     /** Empty if the request is in Kafka, and no scheduler has answered. */
-    Optional<Outcome> submit(String pool, Request request) {
+    Optional<RequestOutcome> submit(String pool, Request request) {
         Kept lent = borrow(pool);
-        Optional<Outcome> outcome = Optional.empty();
+        Optional<RequestOutcome> outcome = Optional.empty();
         try {
             lent.submitter().send(pool, request);
             outcome = lent.submitter().next(() -> {});

@@ -1,7 +1,7 @@
 package dev.berth.streams.monitor;
 
 import com.google.common.collect.EvictingQueue;
-import dev.berth.client.wire.Decided;
+import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
@@ -34,7 +34,7 @@ public final class PoolMonitor {
     private final PoolMeters meters;
     private final Consumer<PoolMonitor> onClose;
     private final Waiters waiters = new Waiters();
-    private final Queue<Decided> latest = EvictingQueue.create(DECISIONS_KEPT);
+    private final Queue<SequencedDecision> latest = EvictingQueue.create(DECISIONS_KEPT);
     private volatile Groups groups = new Groups(0, List.of());
     private boolean stale;
     private long notBeforeMs;
@@ -57,7 +57,7 @@ public final class PoolMonitor {
     }
 
     /** Oldest first. */
-    public List<Decided> latest() {
+    public List<SequencedDecision> latest() {
         synchronized (latest) {
             return List.copyOf(latest);
         }
@@ -73,7 +73,7 @@ public final class PoolMonitor {
         }
         for (Entry entry : slice.entries()) {
             if (entry.event() instanceof Decision decision) {
-                note(new Decided(entry.seq(), entry.timeMs(), decision));
+                note(new SequencedDecision(entry.seq(), entry.timeMs(), decision));
             } else if (entry.event() instanceof Event.Closed closed) {
                 meters.count(closed.verdict());
             }
@@ -140,7 +140,7 @@ public final class PoolMonitor {
         }
     }
 
-    private void note(Decided decided) {
+    private void note(SequencedDecision decided) {
         meters.count(decided.decision());
         if (decided.decision() instanceof Decision.Wait wait) {
             waiters.hear(wait);

@@ -9,8 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What all the mappers do with single fields. A value that makes no sense is a {@link RefusedException}. */
-final class Fields {
-    private Fields() {}
+final class WireFields {
+    private WireFields() {}
 
     static <T> T required(@Nullable T value, String field) {
         if (value == null) {

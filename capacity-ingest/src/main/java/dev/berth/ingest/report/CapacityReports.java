@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Makes capacity reports of each new reading, and never takes what a reading lacks for zero. */
-public final class Reports {
+public final class CapacityReports {
     private final Map<String, Amounts> lastCapacity = new HashMap<>();
 
     public static CapacityReport of(String node, HostReading reading) {

@@ -6,18 +6,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a map with known keys. Unless a method says otherwise, a key that is null counts as left out. */
-final class Fields {
-    private final Value owner;
+final class YamlFields {
+    private final YamlValue owner;
     private final Map<String, Tree.Member> members;
 
-    Fields(Value owner, Map<String, Tree.Member> members) {
+    YamlFields(YamlValue owner, Map<String, Tree.Member> members) {
         this.owner = owner;
         this.members = members;
     }
 
     /** The value even if it is null, for the keys that null resets. */
     @Nullable
-    Value written(String key) {
+    YamlValue written(String key) {
         Tree.Member member = members.get(key);
         return member == null ? null : owner.member(key, member.value());
     }
@@ -27,37 +27,37 @@ final class Fields {
         return member != null && !(member.value() instanceof Tree.Null);
     }
 
-    Value required(String key) {
-        Value value = written(key);
+    YamlValue required(String key) {
+        YamlValue value = written(key);
         if (value == null) {
             throw owner.refusal("\"" + key + "\" is missing");
         }
         return value;
     }
 
-    <T> @Nullable T optional(String key, Function<Value, T> read) {
+    <T> @Nullable T optional(String key, Function<YamlValue, T> read) {
         return has(key) ? read.apply(required(key)) : null;
     }
 
-    <T> T or(String key, Function<Value, T> read, T otherwise) {
+    <T> T or(String key, Function<YamlValue, T> read, T otherwise) {
         return has(key) ? read.apply(required(key)) : otherwise;
     }
 
     @Nullable
     String text(String key) {
-        return optional(key, Value::text);
+        return optional(key, YamlValue::text);
     }
 
     boolean flag(String key) {
-        return or(key, Value::flag, false);
+        return or(key, YamlValue::flag, false);
     }
 
-    <T> List<T> list(String key, Function<Value, T> read) {
+    <T> List<T> list(String key, Function<YamlValue, T> read) {
         return has(key) ? required(key).list(read) : List.of();
     }
 
     List<String> texts(String key) {
-        return list(key, Value::text);
+        return list(key, YamlValue::text);
     }
 
     void requireOneOf(String one, String other) {

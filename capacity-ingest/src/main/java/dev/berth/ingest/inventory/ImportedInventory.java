@@ -12,13 +12,13 @@ import java.util.Set;
  *
  * @param rebalanceMoves how many moves the source would make at once to even out instances
  */
-public record Inventory(
+public record ImportedInventory(
         ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads, int rebalanceMoves) {
-    public Inventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
+    public ImportedInventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
         this(policy, nodes, workloads, 0);
     }
 
-    public Inventory {
+    public ImportedInventory {
         nodes = List.copyOf(nodes);
         workloads = List.copyOf(workloads);
         check("node", nodes.stream().map(ImportedNode::name).toList(), Limits.NODES);
@@ -26,12 +26,12 @@ public record Inventory(
     }
 
     /** For nodes whose capacity will come from reports, which an amount that a step sets would hide. */
-    public Inventory withoutCapacity() {
+    public ImportedInventory withoutCapacity() {
         List<ImportedNode> bare = nodes.stream()
                 .map(node -> new ImportedNode(
                         node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
                 .toList();
-        return new Inventory(policy, bare, workloads, rebalanceMoves);
+        return new ImportedInventory(policy, bare, workloads, rebalanceMoves);
     }
 
     private static void check(String noun, List<String> names, int limit) {

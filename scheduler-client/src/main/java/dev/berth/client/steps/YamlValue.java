@@ -13,31 +13,31 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A value at a place in a step. Reading it as the wrong type refuses the step, with that place. */
-final class Value {
+final class YamlValue {
     private static final int QUOTED_LENGTH = 60;
 
     private final Tree tree;
-    private final @Nullable Value parent;
+    private final @Nullable YamlValue parent;
     private final String key;
     private final int index;
 
-    private Value(Tree tree, @Nullable Value parent, String key, int index) {
+    private YamlValue(Tree tree, @Nullable YamlValue parent, String key, int index) {
         this.tree = tree;
         this.parent = parent;
         this.key = key;
         this.index = index;
     }
 
-    static Value root(Tree tree) {
-        return new Value(tree, null, "", -1);
+    static YamlValue root(Tree tree) {
+        return new YamlValue(tree, null, "", -1);
     }
 
-    Value member(String name, Tree value) {
-        return new Value(value, this, name, -1);
+    YamlValue member(String name, Tree value) {
+        return new YamlValue(value, this, name, -1);
     }
 
     /** Itself, unless its aliases make it too large to walk. */
-    Value withinWeight() {
+    YamlValue withinWeight() {
         if (tree.weight() > YamlDocuments.MAX_WEIGHT) {
             throw refusal("with its aliases written out, " + StepReader.TOO_LARGE);
         }
@@ -114,23 +114,23 @@ final class Value {
         return word;
     }
 
-    <T> List<T> list(Function<Value, T> read) {
+    <T> List<T> list(Function<YamlValue, T> read) {
         if (!(tree instanceof Tree.Sequence sequence)) {
             throw wrongType("a list, [...]");
         }
         List<T> values = new ArrayList<>(sequence.items().size());
         for (Tree item : sequence.items()) {
-            values.add(read.apply(new Value(item, this, "", values.size())));
+            values.add(read.apply(new YamlValue(item, this, "", values.size())));
         }
         return values;
     }
 
     List<String> texts() {
-        return list(Value::text);
+        return list(YamlValue::text);
     }
 
     /** A map whose keys the user chooses, in the order written, without the keys that are null. */
-    <T> Map<String, T> map(Function<Value, T> read) {
+    <T> Map<String, T> map(Function<YamlValue, T> read) {
         Map<String, T> values = new LinkedHashMap<>();
         members().forEach((name, value) -> {
             if (!value.isNull()) {
@@ -140,22 +140,22 @@ final class Value {
         return values;
     }
 
-    Map<String, Value> members() {
-        Map<String, Value> values = new LinkedHashMap<>();
+    Map<String, YamlValue> members() {
+        Map<String, YamlValue> values = new LinkedHashMap<>();
         mapping().members().forEach((name, member) -> values.put(name, member(name, member.value())));
         return values;
     }
 
     Amounts amounts() {
-        return new Amounts(map(Value::thousandths));
+        return new Amounts(map(YamlValue::thousandths));
     }
 
     Map<String, String> labels() {
-        return map(Value::text);
+        return map(YamlValue::text);
     }
 
     /** A map that may have only these keys. */
-    Fields fields(List<String> keys) {
+    YamlFields fields(List<String> keys) {
         Tree.Mapping mapping = mapping();
         mapping.members().forEach((name, member) -> {
             if (!keys.contains(name)) {
@@ -163,7 +163,7 @@ final class Value {
                 throw refusal(member.line(), "unknown key " + quote(name) + ". " + hint);
             }
         });
-        return new Fields(this, mapping.members());
+        return new YamlFields(this, mapping.members());
     }
 
     RefusedException refusal(String problem) {

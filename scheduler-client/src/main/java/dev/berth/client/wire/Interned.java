@@ -8,12 +8,12 @@ import dev.berth.core.model.Recovery;
 import java.util.Map;
 
 /** One copy of the values that a large pool's records repeat, which would otherwise be half of its memory. */
-final class Shared {
+final class Interned {
     private static final Interner<String> NAMES = Interners.newWeakInterner();
     private static final Interner<Amounts> AMOUNTS = Interners.newWeakInterner();
     private static final Interner<Recovery> RECOVERIES = Interners.newWeakInterner();
 
-    private Shared() {}
+    private Interned() {}
 
     static String name(String name) {
         return NAMES.intern(name);

@@ -1,6 +1,6 @@
 package dev.berth.client.wire;
 
-import static dev.berth.client.wire.Fields.each;
+import static dev.berth.client.wire.WireFields.each;
 
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param groups as they are after the step, without their users, who may be very many
  * @param journal the step's pass, or the first one's for a repeat; null if the step was not journaled
  */
-public record Outcome(
+public record RequestOutcome(
         String pool,
         String id,
         Verdict verdict,
         @Nullable String refusal,
         boolean repeat,
         List<String> warnings,
-        List<Decided> decisions,
+        List<SequencedDecision> decisions,
         List<GroupUse> groups,
         @Nullable Range journal) {
     /** How long an accepted request's id has no second effect. A refused request does not use up its id. */
@@ -35,48 +35,48 @@ public record Outcome(
 
     public record Range(long firstSeq, long lastSeq) {}
 
-    public Outcome {
+    public RequestOutcome {
         warnings = List.copyOf(warnings);
         decisions = List.copyOf(decisions);
-        groups = List.copyOf(each(groups, Outcome::withoutUsers));
+        groups = List.copyOf(each(groups, RequestOutcome::withoutUsers));
     }
 
     /** The entries end with the step's pass. In a simulation, the passes of timers may come before it. */
-    public static Outcome of(String pool, String id, List<Entry> entries, List<GroupUse> groups) {
+    public static RequestOutcome of(String pool, String id, List<Entry> entries, List<GroupUse> groups) {
         return of(pool, id, entries.get(0).seq(), entries, groups);
     }
 
     /** For the last slice of a pass that was opened at {@code firstSeq}. */
-    public static Outcome of(String pool, String id, long firstSeq, List<Entry> entries, List<GroupUse> groups) {
+    public static RequestOutcome of(String pool, String id, long firstSeq, List<Entry> entries, List<GroupUse> groups) {
         Entry last = entries.get(entries.size() - 1);
         if (!(last.event() instanceof Event.Closed closed)) {
             throw new IllegalArgumentException("The pass is still open at entry " + last.seq());
         }
-        return new Outcome(
+        return new RequestOutcome(
                 pool,
                 id,
                 closed.verdict(),
                 closed.cause(),
                 false,
                 warningsAmong(entries),
-                Decided.among(entries),
+                SequencedDecision.among(entries),
                 groups,
                 new Range(firstSeq, last.seq()));
     }
 
     /** For a step that never reached the engine. */
-    public static Outcome refused(String pool, String id, String cause, List<GroupUse> groups) {
-        return new Outcome(pool, id, Verdict.REFUSED, cause, false, List.of(), List.of(), groups, null);
+    public static RequestOutcome refused(String pool, String id, String cause, List<GroupUse> groups) {
+        return new RequestOutcome(pool, id, Verdict.REFUSED, cause, false, List.of(), List.of(), groups, null);
     }
 
     /** For a request whose id and body were accepted before. */
-    public static Outcome repeated(String pool, String id, Range first, List<GroupUse> groups) {
+    public static RequestOutcome repeated(String pool, String id, Range first, List<GroupUse> groups) {
         String warning = "request " + id + " was already applied, so this repeat changes nothing";
-        return new Outcome(pool, id, Verdict.ACCEPTED, null, true, List.of(warning), List.of(), groups, first);
+        return new RequestOutcome(pool, id, Verdict.ACCEPTED, null, true, List.of(warning), List.of(), groups, first);
     }
 
     /** For a request whose id was accepted before with another body. */
-    public static Outcome idTaken(String pool, String id, List<GroupUse> groups) {
+    public static RequestOutcome idTaken(String pool, String id, List<GroupUse> groups) {
         return refused(
                 pool, id, "the id " + id + " was already used for a different request; give this one a new id", groups);
     }
