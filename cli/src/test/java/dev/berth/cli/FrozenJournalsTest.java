@@ -23,6 +23,9 @@ class FrozenJournalsTest {
         String version = System.getProperty("berth.freeze");
         if (version != null) {
             Path file = Files.createDirectories(SAMPLES.resolve(version)).resolve(JOURNAL);
+            assertThat(file)
+                    .withFailMessage("Release %s has its journal, and it is never written again.", version)
+                    .doesNotExist();
             Invocation.berth("simulate", "src/test/resources/report/a-busy-day.yaml", "--journal", file.toString())
                     .exits(0);
         }

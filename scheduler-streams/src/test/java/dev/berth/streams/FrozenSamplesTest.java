@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -51,6 +50,9 @@ class FrozenSamplesTest {
         if (version == null) {
             return;
         }
+        assertThat(SAMPLES.resolve(version).resolve(RECORDS))
+                .withFailMessage("Release %s has its records, and they are never written again.", version)
+                .doesNotExist();
         List<String> lines = new ArrayList<>();
         try (LocalRegistry registry = LocalRegistry.start(directory, 0);
                 Driver driver = new Driver(Driver.codecs(registry), directory.resolve("state"))) {
@@ -72,7 +74,7 @@ class FrozenSamplesTest {
         }
         Path release = Files.createDirectories(SAMPLES.resolve(version));
         Files.write(release.resolve(RECORDS), lines);
-        Files.copy(directory.resolve(SCHEMAS), release.resolve(SCHEMAS), StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(directory.resolve(SCHEMAS), release.resolve(SCHEMAS));
     }
 
     static List<Path> releases() throws IOException {
