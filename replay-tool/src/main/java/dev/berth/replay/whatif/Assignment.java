@@ -144,20 +144,21 @@ public final class Assignment {
         Policy given = change.values();
         Policy.Builder merged = switch (head) {
             case "weighers" ->
-                Policy.builder()
+                policy.toBuilder()
                         .weighers(weighers(
                                 policy, requireNonNull(given.weighers()).get(0)));
-            case "counters" -> Policy.builder().counters(merge(policy.counters(), given.counters()));
-            case "overcommit" -> Policy.builder().overcommit(merge(policy.overcommit(), given.overcommit()));
+            case "counters" -> policy.toBuilder().counters(merge(policy.counters(), given.counters()));
+            case "overcommit" -> policy.toBuilder().overcommit(merge(policy.overcommit(), given.overcommit()));
             case "userFactors" ->
-                Policy.builder().userFactors(Patch.setting(given.userFactors()).applyTo(policy.userFactors()));
+                policy.toBuilder()
+                        .userFactors(Patch.setting(given.userFactors()).applyTo(policy.userFactors()));
             default ->
-                Policy.builder()
+                policy.toBuilder()
                         .groups(policy.groups().stream()
                                 .map(group -> group(group, given.groups().get(0)))
                                 .toList());
         };
-        return new PolicyChange(change.keys(), merged.build()).applyTo(policy);
+        return merged.build();
     }
 
     WorkloadSpec applyTo(WorkloadSpec old) {
@@ -165,33 +166,11 @@ public final class Assignment {
             return old;
         }
         WorkloadSpec given = values.workloads().get(0).spec();
-        return new WorkloadSpec(
-                old.name(),
-                old.kind(),
-                old.demand(),
-                old.labels(),
-                old.duration(),
-                old.instances(),
-                old.maxPerNode(),
-                old.spread(),
-                old.gang(),
-                old.only(),
-                old.never(),
-                old.require(),
-                old.prefer(),
-                old.with(),
-                old.apart(),
-                old.after(),
-                old.migrate(),
-                (field.equals("priority") ? given : old).priority(),
-                (field.equals("stickiness") ? given : old).stickiness(),
-                (field.equals("preemptible") ? given : old).preemptible(),
-                old.group(),
-                old.user(),
-                old.counters(),
-                old.frozen(),
-                old.recovery(),
-                old.run());
+        return old.toBuilder()
+                .priority((field.equals("priority") ? given : old).priority())
+                .stickiness((field.equals("stickiness") ? given : old).stickiness())
+                .preemptible((field.equals("preemptible") ? given : old).preemptible())
+                .build();
     }
 
     /** A bare multiplier keeps the weigher's expression. */

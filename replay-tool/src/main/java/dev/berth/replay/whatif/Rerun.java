@@ -119,22 +119,7 @@ final class Rerun {
             return hosts.fitting(List.of(ack), pass).stream().findFirst().orElse(null);
         }
         if (input instanceof Request it && !it.acks().isEmpty() && pass.closed().verdict() == Event.Verdict.ACCEPTED) {
-            return new Request(
-                    it.id(),
-                    it.by(),
-                    it.note(),
-                    it.policy(),
-                    it.nodes(),
-                    it.workloads(),
-                    it.removeWorkloads(),
-                    it.removeNodes(),
-                    it.stop(),
-                    it.start(),
-                    it.moves(),
-                    it.clear(),
-                    it.fenced(),
-                    hosts.fitting(it.acks(), pass),
-                    it.rebalanceMaxMoves());
+            return it.toBuilder().acks(hosts.fitting(it.acks(), pass)).build();
         }
         return input;
     }

@@ -104,22 +104,10 @@ public final class Variant {
 
     private Request overridden(Request request) {
         PolicyChange change = request.policy();
-        return new Request(
-                request.id(),
-                request.by(),
-                request.note(),
-                change == null ? null : overridden(change),
-                request.nodes(),
-                request.workloads().stream().map(this::overridden).toList(),
-                request.removeWorkloads(),
-                request.removeNodes(),
-                request.stop(),
-                request.start(),
-                request.moves(),
-                request.clear(),
-                request.fenced(),
-                request.acks(),
-                request.rebalanceMaxMoves());
+        return request.toBuilder()
+                .policy(change == null ? null : overridden(change))
+                .workloads(request.workloads().stream().map(this::overridden).toList())
+                .build();
     }
 
     private PolicyChange overridden(PolicyChange change) {

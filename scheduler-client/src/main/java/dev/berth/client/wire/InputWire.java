@@ -57,22 +57,23 @@ public final class InputWire {
                 throw new RefusedException("an ack names another pool than its request does");
             }
         }
-        return new Request(
-                required(avro.getId(), "id"),
-                avro.getBy(),
-                avro.getNote(),
-                ifPresent(avro.getPolicy(), PolicyWire::change),
-                each(avro.getNodes(), node -> naming("node", node.getName(), () -> NodeWire.change(node))),
-                each(avro.getWorkloads(), it -> naming("workload", it.getName(), () -> WorkloadWire.change(it))),
-                removal == null ? List.of() : removal.getWorkloads(),
-                removal == null ? List.of() : removal.getNodes(),
-                avro.getStop(),
-                avro.getStart(),
-                each(avro.getMove(), move -> new Move(move.getWorkload(), move.getInstance(), move.getTo())),
-                avro.getClear(),
-                avro.getFenced(),
-                each(avro.getAcks(), InputWire::ack),
-                ifPresent(avro.getRebalance(), dev.berth.schemas.avro.Rebalance::getMaxMoves));
+        return Request.withId(required(avro.getId(), "id"))
+                .by(avro.getBy())
+                .note(avro.getNote())
+                .policy(ifPresent(avro.getPolicy(), PolicyWire::change))
+                .nodes(each(avro.getNodes(), node -> naming("node", node.getName(), () -> NodeWire.change(node))))
+                .workloads(each(
+                        avro.getWorkloads(), it -> naming("workload", it.getName(), () -> WorkloadWire.change(it))))
+                .removeWorkloads(removal == null ? List.of() : removal.getWorkloads())
+                .removeNodes(removal == null ? List.of() : removal.getNodes())
+                .stop(avro.getStop())
+                .start(avro.getStart())
+                .moves(each(avro.getMove(), move -> new Move(move.getWorkload(), move.getInstance(), move.getTo())))
+                .clear(avro.getClear())
+                .fenced(avro.getFenced())
+                .acks(each(avro.getAcks(), InputWire::ack))
+                .rebalanceMaxMoves(ifPresent(avro.getRebalance(), dev.berth.schemas.avro.Rebalance::getMaxMoves))
+                .build();
     }
 
     /** The pool is null for an ack inside another record. */

@@ -31,43 +31,45 @@ final class WorkloadWire {
     static Workload toAvro(WorkloadChange change) {
         WorkloadSpec spec = change.spec();
         Recovery recovery = spec.recovery();
-        return new Workload(
-                spec.name(),
-                symbol(spec.kind(), dev.berth.schemas.avro.WorkloadKind.class),
-                spec.demand().thousandths(),
-                spec.labels(),
-                ifPresent(spec.duration(), Duration::toMillis),
-                spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : null,
-                spec.instances() instanceof InstanceCount.All,
-                spec.instances() instanceof InstanceCount.PerNode perNode ? perNode.counts() : null,
-                spec.maxPerNode(),
-                spec.spread(),
-                spec.gang(),
-                spec.only(),
-                spec.never(),
-                spec.require(),
-                each(spec.prefer(), it -> new dev.berth.schemas.avro.Preference(it.node(), it.where(), it.score())),
-                each(spec.with(), WorkloadWire::affinityToAvro),
-                each(spec.apart(), WorkloadWire::affinityToAvro),
-                each(
-                        spec.after(),
-                        it -> new dev.berth.schemas.avro.Dependency(it.workloads(), it.count(), it.startOnly())),
-                spec.migrate(),
-                spec.priority(),
-                spec.stickiness(),
-                spec.preemptible(),
-                spec.group(),
-                spec.user(),
-                spec.counters().thousandths(),
-                spec.frozen(),
-                recovery.maxUnavailable(),
-                recovery.maxFailures(),
-                recovery.failureTimeout().toMillis(),
-                recovery.retries(),
-                symbol(recovery.ifNodeLost(), IfNodeLost.class),
-                ifPresent(spec.run(), WorkloadWire::runToAvro),
-                change.stopped(),
-                change.runningOn());
+        // Avro's own builder copies each default, and every workload that is stored comes this way.
+        Workload avro = new Workload();
+        avro.setName(spec.name());
+        avro.setKind(symbol(spec.kind(), dev.berth.schemas.avro.WorkloadKind.class));
+        avro.setDemand(spec.demand().thousandths());
+        avro.setLabels(spec.labels());
+        avro.setDurationMs(ifPresent(spec.duration(), Duration::toMillis));
+        avro.setInstances(spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : null);
+        avro.setAllNodes(spec.instances() instanceof InstanceCount.All);
+        avro.setPerNode(spec.instances() instanceof InstanceCount.PerNode perNode ? perNode.counts() : null);
+        avro.setMaxPerNode(spec.maxPerNode());
+        avro.setSpread(spec.spread());
+        avro.setGang(spec.gang());
+        avro.setOnly(spec.only());
+        avro.setNever(spec.never());
+        avro.setRequire(spec.require());
+        avro.setPrefer(
+                each(spec.prefer(), it -> new dev.berth.schemas.avro.Preference(it.node(), it.where(), it.score())));
+        avro.setWith(each(spec.with(), WorkloadWire::affinityToAvro));
+        avro.setApart(each(spec.apart(), WorkloadWire::affinityToAvro));
+        avro.setAfter(each(
+                spec.after(), it -> new dev.berth.schemas.avro.Dependency(it.workloads(), it.count(), it.startOnly())));
+        avro.setMigrate(spec.migrate());
+        avro.setPriority(spec.priority());
+        avro.setStickiness(spec.stickiness());
+        avro.setPreemptible(spec.preemptible());
+        avro.setGroup(spec.group());
+        avro.setUser(spec.user());
+        avro.setCounters(spec.counters().thousandths());
+        avro.setFrozen(spec.frozen());
+        avro.setMaxUnavailable(recovery.maxUnavailable());
+        avro.setMaxFailures(recovery.maxFailures());
+        avro.setFailureTimeoutMs(recovery.failureTimeout().toMillis());
+        avro.setRetries(recovery.retries());
+        avro.setIfNodeLost(symbol(recovery.ifNodeLost(), IfNodeLost.class));
+        avro.setRun(ifPresent(spec.run(), WorkloadWire::runToAvro));
+        avro.setStopped(change.stopped());
+        avro.setRunningOn(change.runningOn());
+        return avro;
     }
 
     static WorkloadChange change(Workload avro) {
@@ -75,38 +77,38 @@ final class WorkloadWire {
     }
 
     static WorkloadSpec spec(Workload avro) {
-        return new WorkloadSpec(
-                avro.getName(),
-                symbol(avro.getKind(), WorkloadKind.class),
-                Interned.amounts(avro.getDemand()),
-                avro.getLabels(),
-                ifPresent(avro.getDurationMs(), Duration::ofMillis),
-                instances(avro),
-                avro.getMaxPerNode(),
-                avro.getSpread(),
-                avro.getGang(),
-                avro.getOnly(),
-                avro.getNever(),
-                avro.getRequire(),
-                each(avro.getPrefer(), it -> new Preference(it.getNode(), it.getWhere(), it.getScore())),
-                each(avro.getWith(), WorkloadWire::affinity),
-                each(avro.getApart(), WorkloadWire::affinity),
-                each(avro.getAfter(), it -> new Dependency(it.getWorkloads(), it.getCount(), it.getStartOnly())),
-                avro.getMigrate(),
-                avro.getPriority(),
-                avro.getStickiness(),
-                avro.getPreemptible(),
-                ifPresent(avro.getGroup(), Interned::name),
-                ifPresent(avro.getUser(), Interned::name),
-                Interned.amounts(avro.getCounters()),
-                avro.getFrozen(),
-                Interned.recovery(new Recovery(
+        return WorkloadSpec.named(avro.getName())
+                .kind(symbol(avro.getKind(), WorkloadKind.class))
+                .demand(Interned.amounts(avro.getDemand()))
+                .labels(avro.getLabels())
+                .duration(ifPresent(avro.getDurationMs(), Duration::ofMillis))
+                .instances(instances(avro))
+                .maxPerNode(avro.getMaxPerNode())
+                .spread(avro.getSpread())
+                .gang(avro.getGang())
+                .only(avro.getOnly())
+                .never(avro.getNever())
+                .require(avro.getRequire())
+                .prefer(each(avro.getPrefer(), it -> new Preference(it.getNode(), it.getWhere(), it.getScore())))
+                .with(each(avro.getWith(), WorkloadWire::affinity))
+                .apart(each(avro.getApart(), WorkloadWire::affinity))
+                .after(each(avro.getAfter(), it -> new Dependency(it.getWorkloads(), it.getCount(), it.getStartOnly())))
+                .migrate(avro.getMigrate())
+                .priority(avro.getPriority())
+                .stickiness(avro.getStickiness())
+                .preemptible(avro.getPreemptible())
+                .group(ifPresent(avro.getGroup(), Interned::name))
+                .user(ifPresent(avro.getUser(), Interned::name))
+                .counters(Interned.amounts(avro.getCounters()))
+                .frozen(avro.getFrozen())
+                .recovery(Interned.recovery(new Recovery(
                         avro.getMaxUnavailable(),
                         avro.getMaxFailures(),
                         Duration.ofMillis(avro.getFailureTimeoutMs()),
                         avro.getRetries(),
-                        symbol(avro.getIfNodeLost(), Recovery.IfNodeLost.class))),
-                ifPresent(avro.getRun(), WorkloadWire::run));
+                        symbol(avro.getIfNodeLost(), Recovery.IfNodeLost.class))))
+                .run(ifPresent(avro.getRun(), WorkloadWire::run))
+                .build();
     }
 
     static dev.berth.schemas.avro.Run runToAvro(Run run) {

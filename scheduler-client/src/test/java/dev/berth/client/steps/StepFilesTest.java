@@ -76,33 +76,33 @@ class StepFilesTest {
                      maxFailures: 5, failureTimeout: 90s, retries: 7, ifNodeLost: fence,
                      run: {ocf: "heartbeat:Dummy", params: {port: 080}}}
                 """);
-        WorkloadSpec spec = new WorkloadSpec(
-                "w",
-                WorkloadKind.JOB,
-                new Amounts(Map.of("cpu", 500L)),
-                Map.of("a", "b"),
-                Duration.ofMinutes(90),
-                new InstanceCount.PerNode(Map.of("n", 2)),
-                3,
-                "rack",
-                true,
-                List.of("n"),
-                List.of("m"),
-                "true",
-                List.of(new Preference("n", null, -5), new Preference(null, "true", 2)),
-                List.of(new Affinity("x", Map.of(), "rack", null)),
-                List.of(new Affinity(null, Map.of("a", "b"), null, 4.0)),
-                List.of(Dependency.on("x"), new Dependency(List.of("y", "z"), 2, true)),
-                true,
-                -1,
-                Double.POSITIVE_INFINITY,
-                false,
-                "g",
-                "u",
-                new Amounts(Map.of("licence", 1000L)),
-                true,
-                new Recovery(2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE),
-                new Run.Ocf("heartbeat:Dummy", Map.of("port", "080")));
+        WorkloadSpec spec = WorkloadSpec.named("w")
+                .kind(WorkloadKind.JOB)
+                .demand(new Amounts(Map.of("cpu", 500L)))
+                .labels(Map.of("a", "b"))
+                .duration(Duration.ofMinutes(90))
+                .instances(new InstanceCount.PerNode(Map.of("n", 2)))
+                .maxPerNode(3)
+                .spread("rack")
+                .gang(true)
+                .only(List.of("n"))
+                .never(List.of("m"))
+                .require("true")
+                .prefer(List.of(new Preference("n", null, -5), new Preference(null, "true", 2)))
+                .with(List.of(new Affinity("x", Map.of(), "rack", null)))
+                .apart(List.of(new Affinity(null, Map.of("a", "b"), null, 4.0)))
+                .after(List.of(Dependency.on("x"), new Dependency(List.of("y", "z"), 2, true)))
+                .migrate(true)
+                .priority(-1)
+                .stickiness(Double.POSITIVE_INFINITY)
+                .preemptible(false)
+                .group("g")
+                .user("u")
+                .counters(new Amounts(Map.of("licence", 1000L)))
+                .frozen(true)
+                .recovery(new Recovery(2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE))
+                .run(new Run.Ocf("heartbeat:Dummy", Map.of("port", "080")))
+                .build();
         assertThat(request.workloads()).containsExactly(new WorkloadChange(spec, true, List.of("n")));
         assertThat(request("workloads: [{name: w}]").workloads())
                 .containsExactly(WorkloadChange.of(WorkloadSpec.named("w").build()));

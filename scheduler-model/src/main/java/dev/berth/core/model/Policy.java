@@ -1,7 +1,7 @@
 package dev.berth.core.model;
 
+import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,167 +42,69 @@ public record Policy(
     }
 
     public static Builder builder() {
-        return new Builder();
+        return new AutoBuilder_Policy_Builder()
+                .strategy(Strategy.SPREAD)
+                .stickiness(0)
+                .preemption(false)
+                .repack(false)
+                .reclaim(false)
+                .paused(false)
+                .overcommit(Amounts.NONE)
+                .holdAfter(Duration.ofMinutes(15))
+                .ackTimeout(Duration.ofMinutes(10))
+                .maxLostShare(0.5)
+                .quotaDimension("cpu")
+                .groups(List.of())
+                .oversubscribe(false)
+                .halfLife(Duration.ofDays(1))
+                .userFactors(Map.of())
+                .counters(Amounts.NONE);
     }
 
-    public static final class Builder {
-        private Strategy strategy = Strategy.SPREAD;
-        private @Nullable List<WeigherSpec> weighers;
-        private double stickiness;
-        private boolean preemption;
-        private boolean repack;
-        private boolean reclaim;
-        private boolean paused;
-        private Amounts overcommit = Amounts.NONE;
-        private Duration holdAfter = Duration.ofMinutes(15);
-        private Duration ackTimeout = Duration.ofMinutes(10);
-        private double maxLostShare = 0.5;
-        private String quotaDimension = "cpu";
-        private @Nullable String quotaNodes;
-        private List<GroupSpec> groups = List.of();
-        private @Nullable String groupOrder;
-        private boolean oversubscribe;
-        private Duration halfLife = Duration.ofDays(1);
-        private Map<String, Double> userFactors = Map.of();
-        private Amounts counters = Amounts.NONE;
+    public Builder toBuilder() {
+        return new AutoBuilder_Policy_Builder(this);
+    }
 
-        private Builder() {}
+    @AutoBuilder
+    public interface Builder {
+        Builder strategy(Strategy value);
 
-        @CanIgnoreReturnValue
-        public Builder strategy(Strategy value) {
-            strategy = value;
-            return this;
-        }
+        Builder weighers(@Nullable List<WeigherSpec> value);
 
-        @CanIgnoreReturnValue
-        public Builder weighers(@Nullable List<WeigherSpec> value) {
-            weighers = value;
-            return this;
-        }
+        Builder stickiness(double value);
 
-        @CanIgnoreReturnValue
-        public Builder stickiness(double value) {
-            stickiness = value;
-            return this;
-        }
+        Builder preemption(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder preemption(boolean value) {
-            preemption = value;
-            return this;
-        }
+        Builder repack(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder repack(boolean value) {
-            repack = value;
-            return this;
-        }
+        Builder reclaim(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder reclaim(boolean value) {
-            reclaim = value;
-            return this;
-        }
+        Builder paused(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder paused(boolean value) {
-            paused = value;
-            return this;
-        }
+        Builder overcommit(Amounts value);
 
-        @CanIgnoreReturnValue
-        public Builder overcommit(Amounts value) {
-            overcommit = value;
-            return this;
-        }
+        Builder holdAfter(Duration value);
 
-        @CanIgnoreReturnValue
-        public Builder holdAfter(Duration value) {
-            holdAfter = value;
-            return this;
-        }
+        Builder ackTimeout(Duration value);
 
-        @CanIgnoreReturnValue
-        public Builder ackTimeout(Duration value) {
-            ackTimeout = value;
-            return this;
-        }
+        Builder maxLostShare(double value);
 
-        @CanIgnoreReturnValue
-        public Builder maxLostShare(double value) {
-            maxLostShare = value;
-            return this;
-        }
+        Builder quotaDimension(String value);
 
-        @CanIgnoreReturnValue
-        public Builder quotaDimension(String value) {
-            quotaDimension = value;
-            return this;
-        }
+        Builder quotaNodes(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder quotaNodes(@Nullable String value) {
-            quotaNodes = value;
-            return this;
-        }
+        Builder groups(List<GroupSpec> value);
 
-        @CanIgnoreReturnValue
-        public Builder groups(List<GroupSpec> value) {
-            groups = value;
-            return this;
-        }
+        Builder groupOrder(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder groupOrder(@Nullable String value) {
-            groupOrder = value;
-            return this;
-        }
+        Builder oversubscribe(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder oversubscribe(boolean value) {
-            oversubscribe = value;
-            return this;
-        }
+        Builder halfLife(Duration value);
 
-        @CanIgnoreReturnValue
-        public Builder halfLife(Duration value) {
-            halfLife = value;
-            return this;
-        }
+        Builder userFactors(Map<String, Double> value);
 
-        @CanIgnoreReturnValue
-        public Builder userFactors(Map<String, Double> value) {
-            userFactors = value;
-            return this;
-        }
+        Builder counters(Amounts value);
 
-        @CanIgnoreReturnValue
-        public Builder counters(Amounts value) {
-            counters = value;
-            return this;
-        }
-
-        public Policy build() {
-            return new Policy(
-                    strategy,
-                    weighers,
-                    stickiness,
-                    preemption,
-                    repack,
-                    reclaim,
-                    paused,
-                    overcommit,
-                    holdAfter,
-                    ackTimeout,
-                    maxLostShare,
-                    quotaDimension,
-                    quotaNodes,
-                    groups,
-                    groupOrder,
-                    oversubscribe,
-                    halfLife,
-                    userFactors,
-                    counters);
-        }
+        Policy build();
     }
 }

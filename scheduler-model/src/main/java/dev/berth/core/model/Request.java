@@ -1,6 +1,6 @@
 package dev.berth.core.model;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.auto.value.AutoBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,131 +37,56 @@ public record Request(
     }
 
     public static Builder withId(String id) {
-        return new Builder(id);
+        return new AutoBuilder_Request_Builder()
+                .id(id)
+                .nodes(List.of())
+                .workloads(List.of())
+                .removeWorkloads(List.of())
+                .removeNodes(List.of())
+                .stop(List.of())
+                .start(List.of())
+                .moves(List.of())
+                .clear(List.of())
+                .fenced(List.of())
+                .acks(List.of());
     }
 
-    public static final class Builder {
-        private final String id;
-        private @Nullable String by;
-        private @Nullable String note;
-        private @Nullable PolicyChange policy;
-        private List<NodeChange> nodes = List.of();
-        private List<WorkloadChange> workloads = List.of();
-        private List<String> removeWorkloads = List.of();
-        private List<String> removeNodes = List.of();
-        private List<String> stop = List.of();
-        private List<String> start = List.of();
-        private List<Move> moves = List.of();
-        private List<String> clear = List.of();
-        private List<String> fenced = List.of();
-        private List<Ack> acks = List.of();
-        private @Nullable Integer rebalanceMaxMoves;
+    public Builder toBuilder() {
+        return new AutoBuilder_Request_Builder(this);
+    }
 
-        private Builder(String id) {
-            this.id = id;
-        }
+    @AutoBuilder
+    public interface Builder {
+        Builder id(String value);
 
-        @CanIgnoreReturnValue
-        public Builder by(@Nullable String value) {
-            by = value;
-            return this;
-        }
+        Builder by(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder note(@Nullable String value) {
-            note = value;
-            return this;
-        }
+        Builder note(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder policy(@Nullable PolicyChange value) {
-            policy = value;
-            return this;
-        }
+        Builder policy(@Nullable PolicyChange value);
 
-        @CanIgnoreReturnValue
-        public Builder nodes(List<NodeChange> value) {
-            nodes = value;
-            return this;
-        }
+        Builder nodes(List<NodeChange> value);
 
-        @CanIgnoreReturnValue
-        public Builder workloads(List<WorkloadChange> value) {
-            workloads = value;
-            return this;
-        }
+        Builder workloads(List<WorkloadChange> value);
 
-        @CanIgnoreReturnValue
-        public Builder removeWorkloads(List<String> value) {
-            removeWorkloads = value;
-            return this;
-        }
+        Builder removeWorkloads(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder removeNodes(List<String> value) {
-            removeNodes = value;
-            return this;
-        }
+        Builder removeNodes(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder stop(List<String> value) {
-            stop = value;
-            return this;
-        }
+        Builder stop(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder start(List<String> value) {
-            start = value;
-            return this;
-        }
+        Builder start(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder moves(List<Move> value) {
-            moves = value;
-            return this;
-        }
+        Builder moves(List<Move> value);
 
-        @CanIgnoreReturnValue
-        public Builder clear(List<String> value) {
-            clear = value;
-            return this;
-        }
+        Builder clear(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder fenced(List<String> value) {
-            fenced = value;
-            return this;
-        }
+        Builder fenced(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder acks(List<Ack> value) {
-            acks = value;
-            return this;
-        }
+        Builder acks(List<Ack> value);
 
-        @CanIgnoreReturnValue
-        public Builder rebalanceMaxMoves(@Nullable Integer value) {
-            rebalanceMaxMoves = value;
-            return this;
-        }
+        Builder rebalanceMaxMoves(@Nullable Integer value);
 
-        public Request build() {
-            return new Request(
-                    id,
-                    by,
-                    note,
-                    policy,
-                    nodes,
-                    workloads,
-                    removeWorkloads,
-                    removeNodes,
-                    stop,
-                    start,
-                    moves,
-                    clear,
-                    fenced,
-                    acks,
-                    rebalanceMaxMoves);
-        }
+        Request build();
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.core.model;
 
+import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -54,219 +54,84 @@ public record WorkloadSpec(
     }
 
     public static Builder named(String name) {
-        return new Builder(name);
+        return new AutoBuilder_WorkloadSpec_Builder()
+                .name(name)
+                .kind(WorkloadKind.SERVICE)
+                .demand(Amounts.NONE)
+                .labels(Map.of())
+                .instances(InstanceCount.ONE)
+                .gang(false)
+                .never(List.of())
+                .prefer(List.of())
+                .with(List.of())
+                .apart(List.of())
+                .after(List.of())
+                .migrate(false)
+                .priority(0)
+                .preemptible(true)
+                .counters(Amounts.NONE)
+                .frozen(false)
+                .recovery(Recovery.DEFAULT);
     }
 
-    public static final class Builder {
-        private final String name;
-        private WorkloadKind kind = WorkloadKind.SERVICE;
-        private Amounts demand = Amounts.NONE;
-        private Map<String, String> labels = Map.of();
-        private @Nullable Duration duration;
-        private InstanceCount instances = InstanceCount.ONE;
-        private @Nullable Integer maxPerNode;
-        private @Nullable String spread;
-        private boolean gang;
-        private @Nullable List<String> only;
-        private List<String> never = List.of();
-        private @Nullable String require;
-        private List<Preference> prefer = List.of();
-        private List<Affinity> with = List.of();
-        private List<Affinity> apart = List.of();
-        private List<Dependency> after = List.of();
-        private boolean migrate;
-        private int priority;
-        private @Nullable Double stickiness;
-        private boolean preemptible = true;
-        private @Nullable String group;
-        private @Nullable String user;
-        private Amounts counters = Amounts.NONE;
-        private boolean frozen;
-        private Recovery recovery = Recovery.DEFAULT;
-        private @Nullable Run run;
+    public Builder toBuilder() {
+        return new AutoBuilder_WorkloadSpec_Builder(this);
+    }
 
-        private Builder(String name) {
-            this.name = name;
-        }
+    @AutoBuilder
+    public interface Builder {
+        Builder name(String value);
 
-        @CanIgnoreReturnValue
-        public Builder kind(WorkloadKind value) {
-            kind = value;
-            return this;
-        }
+        Builder kind(WorkloadKind value);
 
-        @CanIgnoreReturnValue
-        public Builder demand(Amounts value) {
-            demand = value;
-            return this;
-        }
+        Builder demand(Amounts value);
 
-        @CanIgnoreReturnValue
-        public Builder labels(Map<String, String> value) {
-            labels = value;
-            return this;
-        }
+        Builder labels(Map<String, String> value);
 
-        @CanIgnoreReturnValue
-        public Builder duration(@Nullable Duration value) {
-            duration = value;
-            return this;
-        }
+        Builder duration(@Nullable Duration value);
 
-        @CanIgnoreReturnValue
-        public Builder instances(InstanceCount value) {
-            instances = value;
-            return this;
-        }
+        Builder instances(InstanceCount value);
 
-        @CanIgnoreReturnValue
-        public Builder maxPerNode(@Nullable Integer value) {
-            maxPerNode = value;
-            return this;
-        }
+        Builder maxPerNode(@Nullable Integer value);
 
-        @CanIgnoreReturnValue
-        public Builder spread(@Nullable String value) {
-            spread = value;
-            return this;
-        }
+        Builder spread(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder gang(boolean value) {
-            gang = value;
-            return this;
-        }
+        Builder gang(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder only(@Nullable List<String> value) {
-            only = value;
-            return this;
-        }
+        Builder only(@Nullable List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder never(List<String> value) {
-            never = value;
-            return this;
-        }
+        Builder never(List<String> value);
 
-        @CanIgnoreReturnValue
-        public Builder require(@Nullable String value) {
-            require = value;
-            return this;
-        }
+        Builder require(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder prefer(List<Preference> value) {
-            prefer = value;
-            return this;
-        }
+        Builder prefer(List<Preference> value);
 
-        @CanIgnoreReturnValue
-        public Builder with(List<Affinity> value) {
-            with = value;
-            return this;
-        }
+        Builder with(List<Affinity> value);
 
-        @CanIgnoreReturnValue
-        public Builder apart(List<Affinity> value) {
-            apart = value;
-            return this;
-        }
+        Builder apart(List<Affinity> value);
 
-        @CanIgnoreReturnValue
-        public Builder after(List<Dependency> value) {
-            after = value;
-            return this;
-        }
+        Builder after(List<Dependency> value);
 
-        @CanIgnoreReturnValue
-        public Builder migrate(boolean value) {
-            migrate = value;
-            return this;
-        }
+        Builder migrate(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder priority(int value) {
-            priority = value;
-            return this;
-        }
+        Builder priority(int value);
 
-        @CanIgnoreReturnValue
-        public Builder stickiness(@Nullable Double value) {
-            stickiness = value;
-            return this;
-        }
+        Builder stickiness(@Nullable Double value);
 
-        @CanIgnoreReturnValue
-        public Builder preemptible(boolean value) {
-            preemptible = value;
-            return this;
-        }
+        Builder preemptible(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder group(@Nullable String value) {
-            group = value;
-            return this;
-        }
+        Builder group(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder user(@Nullable String value) {
-            user = value;
-            return this;
-        }
+        Builder user(@Nullable String value);
 
-        @CanIgnoreReturnValue
-        public Builder counters(Amounts value) {
-            counters = value;
-            return this;
-        }
+        Builder counters(Amounts value);
 
-        @CanIgnoreReturnValue
-        public Builder frozen(boolean value) {
-            frozen = value;
-            return this;
-        }
+        Builder frozen(boolean value);
 
-        @CanIgnoreReturnValue
-        public Builder recovery(Recovery value) {
-            recovery = value;
-            return this;
-        }
+        Builder recovery(Recovery value);
 
-        @CanIgnoreReturnValue
-        public Builder run(@Nullable Run value) {
-            run = value;
-            return this;
-        }
+        Builder run(@Nullable Run value);
 
-        public WorkloadSpec build() {
-            return new WorkloadSpec(
-                    name,
-                    kind,
-                    demand,
-                    labels,
-                    duration,
-                    instances,
-                    maxPerNode,
-                    spread,
-                    gang,
-                    only,
-                    never,
-                    require,
-                    prefer,
-                    with,
-                    apart,
-                    after,
-                    migrate,
-                    priority,
-                    stickiness,
-                    preemptible,
-                    group,
-                    user,
-                    counters,
-                    frozen,
-                    recovery,
-                    run);
-        }
+        WorkloadSpec build();
     }
 }
