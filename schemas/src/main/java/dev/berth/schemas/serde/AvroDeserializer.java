@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -14,6 +15,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
@@ -32,12 +34,16 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
     private final FieldBudget budget;
     private final int maxBytes;
     private final Schema schema;
+    private final @Nullable Schema strict;
     private final Readers<Integer> readersById;
     private final Readers<UUID> readersByGuid;
 
-    private record Reader<T>(Schema writer, DatumReader<T> fast, DatumReader<T> budgeted) {}
+    private record Reader<T>(
+            Schema writer, DatumReader<T> fast, DatumReader<T> budgeted, Optional<UnknownFields> unknown) {}
 
-    AvroDeserializer(Class<T> type, RegistryClient registry, int maxBytes) {
+    /** @param strict the records inside which nothing may be lost, or null */
+    AvroDeserializer(Class<T> type, RegistryClient registry, int maxBytes, @Nullable Schema strict) {
+        this.strict = strict;
         this.maxBytes = maxBytes;
         model = SpecificData.getForClass(type);
         budget = new FieldBudget(type, maxBytes);
@@ -79,6 +85,17 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
     }
 
     private T decode(Reader<T> reader, byte[] value, int offset) {
+        T record = resolve(reader, value, offset);
+        if (reader.unknown().isPresent()) {
+            Optional<String> lost = guarded(reader.unknown().get()::first, decoder(value, offset), value);
+            if (lost.isPresent()) {
+                throw new UnknownFieldException(lost.get(), record);
+            }
+        }
+        return record;
+    }
+
+    private T resolve(Reader<T> reader, byte[] value, int offset) {
         // Avro's fast reader works with no model but its own.
         if (value.length <= maxBytes / MOST_FIELDS_A_BYTE) {
             return read(reader.fast(), value, offset);
@@ -101,11 +118,24 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
     }
 
     private <R> R read(DatumReader<R> reader, byte[] value, int offset) {
-        // Over an array, unlike a stream, Avro checks each declared length against what is left before it allocates.
-        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
-        R record;
+        BinaryDecoder decoder = decoder(value, offset);
+        R record = guarded(in -> reader.read(null, in), decoder, value);
+        if (decoder.remainingBytes() > 0) {
+            throw new UndecodableRecordException(
+                    "The value has " + decoder.remainingBytes() + " trailing bytes after the " + schema.getName()
+                            + ". Check that it names the schema that wrote it.");
+        }
+        return record;
+    }
+
+    /** Over an array, unlike a stream, Avro checks each declared length against what is left before it allocates. */
+    private static BinaryDecoder decoder(byte[] value, int offset) {
+        return DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
+    }
+
+    private <R> R guarded(Reading<R> reading, BinaryDecoder decoder, byte[] value) {
         try {
-            record = reader.read(null, new CountCheckingDecoder(decoder));
+            return reading.from(new CountCheckingDecoder(decoder));
         } catch (FieldBudget.SpentException e) {
             throw e;
         } catch (EOFException | IndexOutOfBoundsException e) {
@@ -119,12 +149,10 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
         } catch (StackOverflowError e) {
             throw new UndecodableRecordException("The value is nested too deeply to be read.");
         }
-        if (decoder.remainingBytes() > 0) {
-            throw new UndecodableRecordException(
-                    "The value has " + decoder.remainingBytes() + " trailing bytes after the " + schema.getName()
-                            + ". Check that it names the schema that wrote it.");
-        }
-        return record;
+    }
+
+    private interface Reading<R> {
+        R from(Decoder in) throws IOException;
     }
 
     /** One reader for each writer's schema, shared by all threads. */
@@ -143,7 +171,8 @@ final class AvroDeserializer<T extends SpecificRecord> implements Deserializer<T
                 reader = new Reader<>(
                         writer,
                         new SpecificDatumReader<>(writer, schema, model),
-                        new SpecificDatumReader<>(writer, schema, budget));
+                        new SpecificDatumReader<>(writer, schema, budget),
+                        strict == null ? Optional.empty() : UnknownFields.between(writer, schema, strict));
                 known.put(key, reader);
             }
             return reader;

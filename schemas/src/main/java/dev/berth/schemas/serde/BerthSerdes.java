@@ -2,8 +2,10 @@ package dev.berth.schemas.serde;
 
 import dev.berth.schemas.registry.RegistryClient;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.io.DatumReader;
+import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -11,6 +13,7 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.jspecify.annotations.Nullable;
 
 /** Serdes for the values on Berth's topics: Avro in Confluent's framing. */
 public final class BerthSerdes {
@@ -25,6 +28,9 @@ public final class BerthSerdes {
      * it, reading ends early with an {@link OversizedRecordException}.
      */
     public static final String MAX_VALUE_BYTES = "berth.value.max.bytes";
+
+    /** The header that names the schema of a value that does not begin with its id. */
+    public static final String SCHEMA_HEADER = Framing.HEADER;
 
     private static final String AUTO_REGISTER = "auto.register.schemas";
     private static final ConfigDef DEFINITION = new ConfigDef()
@@ -54,6 +60,24 @@ public final class BerthSerdes {
      * @throws org.apache.kafka.common.config.ConfigException if a setting is missing or wrong
      */
     public static <T extends SpecificRecord> Serde<T> forValue(Class<T> type, Map<String, ?> settings) {
+        return create(type, settings, null);
+    }
+
+    /**
+     * Like {@link #forValue(Class, Map)}, but reading throws an {@link UnknownFieldException} where Avro would lose part
+     * of a {@code strict} record: a field that is not at its writer's default, or an enum symbol. That costs nothing
+     * for a writer that has no more than the reader. A {@link #VALUE_SERDE} hides the writer's schema, and is not checked.
+     *
+     * @param strict {@code type} itself, or a record inside it
+     */
+    public static <T extends SpecificRecord> Serde<T> forValue(
+            Class<T> type, Map<String, ?> settings, Class<? extends SpecificRecord> strict) {
+        trustGeneratedClasses();
+        return create(type, settings, SpecificData.getForClass(strict).getSchema(strict));
+    }
+
+    private static <T extends SpecificRecord> Serde<T> create(
+            Class<T> type, Map<String, ?> settings, @Nullable Schema strict) {
         trustGeneratedClasses();
         AbstractConfig config = new AbstractConfig(DEFINITION, settings, false);
         String plugged = config.getString(VALUE_SERDE);
@@ -63,7 +87,7 @@ public final class BerthSerdes {
         RegistryClient registry = new RegistryClient(settings);
         return Serdes.serdeFrom(
                 new AvroSerializer<>(type, registry, config.getBoolean(AUTO_REGISTER)),
-                new AvroDeserializer<>(type, registry, config.getInt(MAX_VALUE_BYTES)));
+                new AvroDeserializer<>(type, registry, config.getInt(MAX_VALUE_BYTES), strict));
     }
 
     /** A reader for an Avro container file. Unlike Avro's own, it reads the lists of a writer that knew fewer fields. */

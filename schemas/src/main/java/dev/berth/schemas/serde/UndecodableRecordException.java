@@ -4,7 +4,8 @@ import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 
 /** The record itself is at fault, so reading it again cannot help. The message is one printable line. */
-public sealed class UndecodableRecordException extends SerializationException permits OversizedRecordException {
+public sealed class UndecodableRecordException extends SerializationException
+        permits OversizedRecordException, UnknownFieldException {
     UndecodableRecordException(String message) {
         this(message, null);
     }
