@@ -47,7 +47,7 @@ final class ExportCommand extends Subcommand {
             Journal journal = LiveJournal.open(connection.connection());
             journal.read(pool, entry -> {
                 pools.add(entry.getPool());
-                writer.append(entry);
+                writer.copy(entry);
                 progress.show(() -> "read " + Figures.count(writer.records(), "record"));
                 return true;
             });

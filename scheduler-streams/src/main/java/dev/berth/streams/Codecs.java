@@ -36,10 +36,10 @@ final class Codecs {
     Codecs(Connection connection, RegistryRetry retry) {
         Topics topics = connection.topics();
         Connection bounded = connection.with(BerthSerdes.MAX_VALUE_BYTES, Integer.toString(Limits.REQUEST_BYTES));
-        requests = codec(bounded, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
+        requests = strictCodec(bounded, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
         reports = codec(bounded, retry, topics.capacity(), dev.berth.schemas.avro.CapacityReport.class);
         acks = codec(bounded, retry, topics.acks(), dev.berth.schemas.avro.Ack.class);
-        routed = codec(connection, retry, SchedulerTopology.repartitionTopic(topics), RoutedInput.class);
+        routed = strictCodec(connection, retry, SchedulerTopology.repartitionTopic(topics), RoutedInput.class);
         journal = codec(connection, retry, topics.journal(), JournalEntry.class);
         decisions = codec(connection, retry, topics.decisions(), dev.berth.schemas.avro.Decision.class);
         results = codec(connection, retry, topics.results(), Result.class);
@@ -60,6 +60,16 @@ final class Codecs {
         List.of(routed, journal, decisions, results, utilization, progress, backlog, requestIds)
                 .forEach(Codec::prepare);
         entities.values().forEach(Codec::prepare);
+    }
+
+    /** Loses nothing of a request. What hosts send is read as far as it is known, or newer ones would be lost. */
+    private static <T extends SpecificRecord> Codec<T> strictCodec(
+            Connection connection, RegistryRetry retry, String topic, Class<T> type) {
+        return new Codec<>(
+                topic,
+                type,
+                BerthSerdes.forValue(type, connection.clientSettings(), dev.berth.schemas.avro.Request.class),
+                retry);
     }
 
     private static <T extends SpecificRecord> Codec<T> codec(

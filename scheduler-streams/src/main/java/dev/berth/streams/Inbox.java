@@ -72,7 +72,7 @@ final class Inbox {
             if (saved.length > SMALL_BYTES && !leading.isEmpty()) {
                 break;
             }
-            leading.addLast(codecs.backlog.read(saved));
+            leading.addLast(RequestDecoder.readRouted(codecs.backlog, saved));
         }
         return Collections.unmodifiableCollection(leading);
     }

@@ -9,12 +9,10 @@ import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
-import dev.berth.core.model.Request;
 import dev.berth.schemas.avro.Input;
 import dev.berth.schemas.avro.InputKind;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
-import dev.berth.schemas.serde.OversizedRecordException;
 import dev.berth.streams.monitor.Monitor;
 import java.util.HashSet;
 import java.util.Set;
@@ -27,14 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends each input on to the pool that its value names. What has no pool or sender to answer is a dead letter. */
 final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
-    /** What routing may add to a request: names, a made-up id and numbers. */
-    private static final int ENVELOPE_BYTES = 4096;
-
-    private static final String LIMIT =
-            "the limit is " + Limits.REQUEST_BYTES + " (" + (Limits.REQUEST_BYTES >> 20) + " MiB)";
-
     private final Topics topics;
     private final Codecs codecs;
+    private final RequestDecoder requests;
     private final Monitor monitor;
     private final UnaryOperator<String> topicIds;
     private final Set<Integer> reportHashes = new HashSet<>();
@@ -44,6 +37,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     InputDecoder(Topics topics, Codecs codecs, Monitor monitor, UnaryOperator<String> topicIds) {
         this.topics = topics;
         this.codecs = codecs;
+        this.requests = new RequestDecoder(codecs);
         this.monitor = monitor;
         this.topicIds = topicIds;
     }
@@ -81,7 +75,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     }
 
     private void route(Record<byte[], byte[]> record, Source source) {
-        RoutedInput input;
+        EncodedInput input;
         try {
             input = decode(record, source);
         } catch (SchedulerException stopping) {
@@ -90,20 +84,15 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
             setAside(record, source, String.valueOf(e.getMessage()));
             return;
         }
-        byte[] value = codecs.routed.write(input);
-        // A sender's schema may leave fields out, so a request can grow many times over when it is written in full.
-        if (input.getInput().getKind() == InputKind.REQUEST && value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
-            refuse(input, tooLarge(record));
-            value = codecs.routed.write(input);
-        } else if (value.length > Limits.REQUEST_BYTES + ENVELOPE_BYTES) {
-            setAside(record, source, "The value has " + value.length + " bytes, and " + LIMIT + ".");
+        if (input.isTooLarge()) {
+            setAside(record, source, tooLarge(input.value()));
             return;
         }
         context()
                 .forward(
                         new Record<>(
-                                input.getPool().getBytes(UTF_8),
-                                value,
+                                input.pool().getBytes(UTF_8),
+                                input.value(),
                                 context().currentSystemTimeMs()),
                         SchedulerTopology.BY_POOL);
     }
@@ -116,20 +105,22 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
         monitor.deadLetters(source.getTopic()).increment();
     }
 
-    private RoutedInput decode(Record<byte[], byte[]> record, Source source) {
+    private EncodedInput decode(Record<byte[], byte[]> record, Source source) {
         byte[] value = record.value();
         if (value == null) {
             return MarkerRecords.read(record, source)
                     .filter(marker -> source.getTopic().equals(topics.capacity()))
+                    .map(marker -> EncodedInput.of(marker, codecs))
                     .orElseThrow(() ->
                             new RefusedException("The record has no value. A tombstone means nothing on this topic."));
         }
         // Compression lets a value past the topic's own limit.
         if (value.length > Topics.MAX_RECORD_BYTES) {
-            throw new RefusedException("The value has " + value.length + " bytes, and " + LIMIT + ".");
+            throw new RefusedException(tooLarge(value));
         }
         if (source.getTopic().equals(topics.requests())) {
-            return request(record, source);
+            String spareId = "at-" + source.getPartition() + "-" + source.getOffset() + "-" + record.timestamp();
+            return requests.decode(value, record.headers(), source, spareId);
         }
         if (source.getTopic().equals(topics.capacity())) {
             var report = codecs.reports.read(record.headers(), value);
@@ -142,56 +133,13 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
                 source);
     }
 
-    private static RoutedInput fromHost(@Nullable String named, Input input, Source source) {
+    private EncodedInput fromHost(@Nullable String named, Input input, Source source) {
         String pool = named == null ? Names.DEFAULT_POOL : named;
         Names.checkPool(pool);
-        return new RoutedInput(pool, source, input, null, null, 0L);
+        return EncodedInput.of(new RoutedInput(pool, source, input, null, null, 0L, null), codecs);
     }
 
-    private RoutedInput request(Record<byte[], byte[]> record, Source source) {
-        dev.berth.schemas.avro.Request request;
-        // Another serde than the built-in one reads a value of any size.
-        boolean oversized = record.value().length > Limits.REQUEST_BYTES;
-        try {
-            request = codecs.requests.read(record.headers(), record.value());
-        } catch (OversizedRecordException e) {
-            oversized = true;
-            request = dev.berth.schemas.avro.Request.newBuilder()
-                    .setPool(e.text("pool").orElseThrow())
-                    .setId(e.text("id").orElse(null))
-                    .build();
-        }
-        if (request.getId() == null) {
-            request.setId("at-" + source.getPartition() + "-" + source.getOffset() + "-" + record.timestamp());
-        }
-        RoutedInput input = new RoutedInput(
-                request.getPool(), source, new Input(InputKind.REQUEST, request, null, null, null), null, null, 0L);
-        try {
-            Names.checkPool(request.getPool());
-            Names.checkId(request.getId());
-            if (oversized) {
-                refuse(input, tooLarge(record));
-            }
-        } catch (RefusedException e) {
-            refuse(input, String.valueOf(e.getMessage()));
-        }
-        return input;
-    }
-
-    /** The pool sends the refusal, so that its results stay in the order of its requests. */
-    private static void refuse(RoutedInput input, String cause) {
-        String pool = Names.printable(input.getPool());
-        String id = Names.printable(input.getInput().getRequest().getId());
-        input.setPool(pool);
-        input.setInput(InputWire.inputToAvro(pool, Request.withId(id).build()));
-        input.setRefusal(cause);
-    }
-
-    private static String tooLarge(Record<byte[], byte[]> request) {
-        int bytes = request.value().length;
-        return (bytes > Limits.REQUEST_BYTES
-                        ? "the request has " + bytes + " bytes"
-                        : "with its defaults filled in, the request is too large")
-                + ", and " + LIMIT + "; split it into several steps";
+    private static String tooLarge(byte[] value) {
+        return "The value has " + value.length + " bytes, and " + EncodedInput.LIMIT + ".";
     }
 }

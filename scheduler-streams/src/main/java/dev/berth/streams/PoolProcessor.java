@@ -1,20 +1,26 @@
 package dev.berth.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.Suspension;
+import java.util.Optional;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the pools of one partition. What cannot be done at once is done in turns, with polls and commits between rounds. */
 final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
+    private static final Logger LOG = LoggerFactory.getLogger(PoolProcessor.class);
+
     private final Codecs codecs;
+    private final RequestDecoder requests;
     private final Pace pace;
     private final Monitor monitor;
     private final Runnable checkStores;
     private @Nullable Rota rota;
+    private Runnable onClose = () -> {};
 
     /** @param checkStores throws if the stores are not to be trusted */
     PoolProcessor(Codecs codecs, Monitor monitor, Runnable checkStores) {
@@ -23,6 +29,7 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
 
     PoolProcessor(Codecs codecs, Pace pace, Monitor monitor, Runnable checkStores) {
         this.codecs = codecs;
+        this.requests = new RequestDecoder(codecs);
         this.pace = pace;
         this.monitor = monitor;
         this.checkStores = checkStores;
@@ -31,18 +38,31 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
     @Override
     public void init(ProcessorContext<String, byte[]> context) {
         checkStores.run();
-        rota = new Rota(context, new PoolStorage(context, codecs), pace, monitor);
+        PoolStorage storage = new PoolStorage(context, codecs);
+        Optional<Suspension> suspension = storage.suspension();
+        if (suspension.isPresent()) {
+            LOG.error("{}", suspension.get().message());
+            onClose = monitor.suspend(suspension.get());
+        } else {
+            rota = new Rota(context, storage, pace, monitor);
+            onClose = rota::stop;
+        }
     }
 
     @Override
     public void process(Record<String, byte[]> record) {
-        requireNonNull(rota).offer(codecs.routed.read(record.value()));
+        if (rota == null) {
+            // To return would be to skip the input. SuspendingClients keeps it from coming here.
+            throw new SchedulerException(
+                    "An input was read for a partition with a pool of a later release. Use that release.");
+        }
+        rota.offer(requests.received(record.value()));
     }
 
     @Override
     public void close() {
-        if (rota != null) {
-            rota.stop();
-        }
+        onClose.run();
+        onClose = () -> {};
+        rota = null;
     }
 }

@@ -3,11 +3,17 @@ package dev.berth.streams;
 import dev.berth.client.wire.EntityWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.Head;
 import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.schemas.avro.StoredHead;
+import dev.berth.streams.monitor.Suspension;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -35,6 +41,23 @@ final class PoolStorage {
             all.forEachRemaining(record -> names.add(record.key));
         }
         return names;
+    }
+
+    /** Reads only each head's numbers, which every release stores alike. */
+    Optional<Suspension> suspension() {
+        NavigableMap<String, Suspension.Stored> pools = new TreeMap<>();
+        for (String pool : poolNames()) {
+            byte[] saved = store(Store.POOLS).get(StoreKeys.of(pool, Head.START));
+            StoredHead head = saved == null
+                    ? null
+                    : codecs.entities(Store.POOLS).read(saved).getHead();
+            pools.put(
+                    pool,
+                    head == null
+                            ? new Suspension.Stored(0, 0)
+                            : new Suspension.Stored(head.getSeq(), head.getRulesRevision()));
+        }
+        return Suspension.of(context.taskId().partition(), pools);
     }
 
     /** The pool's engine as of the last batch that was written. */

@@ -20,6 +20,7 @@ import dev.berth.core.report.NodeUse;
 import dev.berth.schemas.avro.AcceptedRequest;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.JournalRange;
+import dev.berth.schemas.avro.PassOpened;
 import dev.berth.schemas.avro.PoolProgress;
 import dev.berth.schemas.avro.Result;
 import dev.berth.schemas.avro.RoutedInput;
@@ -63,6 +64,12 @@ final class RecoveredPool {
                     "The journal of pool %s has entry %d where %d should be, so no pool was rebuilt."
                                     .formatted(name, record.getSeq(), wanted)
                             + " Restore the journal, or begin anew under another topic prefix.");
+        }
+        if (record.getEvent() instanceof PassOpened opened && opened.getRulesRevision() > Engine.RULES_REVISION) {
+            throw new SchedulerException(
+                    "Pool %s is at version %d from entry %d on, and this release of Berth knows only up to %d, so no pool was rebuilt."
+                                    .formatted(name, opened.getRulesRevision(), record.getSeq(), Engine.RULES_REVISION)
+                            + " Use the release that wrote the journal.");
         }
         Entry entry = JournalWire.entry(record);
         open.add(entry);

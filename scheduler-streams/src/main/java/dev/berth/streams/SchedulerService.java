@@ -6,8 +6,8 @@ import dev.berth.streams.http.HttpServer;
 import dev.berth.streams.http.Scheduler;
 import dev.berth.streams.http.Stores;
 import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.Suspension;
 import io.javalin.util.JavalinException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
@@ -133,8 +133,8 @@ public final class SchedulerService implements AutoCloseable {
                         monitor,
                         prepared::topicId,
                         () -> new PoolProcessor(codecs, monitor, prepared::checkChangelogs)),
-                config,
-                settings.stateDirectory());
+                new StreamsConfig(config),
+                settings);
         streams = created;
         prepared.discardStaleStores(created, settings.stateDirectory());
         created.setUncaughtExceptionHandler(cause -> {
@@ -158,14 +158,18 @@ public final class SchedulerService implements AutoCloseable {
                 config.getProperty(StreamsConfig.APPLICATION_SERVER_CONFIG));
     }
 
-    private static KafkaStreams create(Topology topology, Properties config, Path stateDirectory) {
+    private KafkaStreams create(Topology topology, StreamsConfig config, SchedulerSettings settings) {
+        String inputs = SchedulerTopology.repartitionTopic(settings.connection().topics());
         try {
-            return new KafkaStreams(topology, config);
+            return new KafkaStreams(
+                    topology, config, new SuspendingClients(config.getKafkaClientSupplier(), inputs, monitor));
         } catch (StreamsException e) {
             // Streams has no exception of its own for a directory that is locked.
             if (String.valueOf(e.getMessage()).contains("same state directory")) {
                 throw new SchedulerException(
-                        "Another scheduler is using the state directory " + stateDirectory + ". Give each its own.", e);
+                        "Another scheduler is using the state directory " + settings.stateDirectory()
+                                + ". Give each its own.",
+                        e);
             }
             throw e;
         }
@@ -199,6 +203,12 @@ public final class SchedulerService implements AutoCloseable {
 
         @Override
         public Optional<String> whyNotReady() {
+            return whyUnsettled()
+                    .or(() -> monitor.suspensions().stream().findFirst().map(Suspension::message));
+        }
+
+        @Override
+        public Optional<String> whyUnsettled() {
             KafkaStreams running = streams;
             KafkaStreams.State state = running == null ? KafkaStreams.State.CREATED : running.state();
             return whyUnhealthy().or(retry::outage).or(() -> switch (state) {

@@ -105,7 +105,11 @@ final class Cluster implements AutoCloseable {
     }
 
     void sendRaw(byte[] value) {
-        Futures.getUnchecked(producer.send(new ProducerRecord<>(topics.requests(), POOL, value)));
+        sendRaw(topics.requests(), null, POOL, value);
+    }
+
+    void sendRaw(String topic, @Nullable Integer partition, String key, byte[] value) {
+        Futures.getUnchecked(producer.send(new ProducerRecord<>(topic, partition, key, value)));
     }
 
     /** Kafka leaves it open for longer than any test lasts. */
@@ -153,9 +157,22 @@ final class Cluster implements AutoCloseable {
 
     /** The status and the body. */
     String get(String path) throws IOException, InterruptedException {
-        URI uri = URI.create("http://127.0.0.1:" + requireNonNull(scheduler).httpPort() + path);
-        HttpResponse<String> reply = HttpClient.newHttpClient()
-                .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+        return call(HttpRequest.newBuilder(uri(path)));
+    }
+
+    String post(String step) throws IOException, InterruptedException {
+        return call(HttpRequest.newBuilder(uri("/v1/steps?pool=" + POOL))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(step)));
+    }
+
+    private URI uri(String path) {
+        return URI.create("http://127.0.0.1:" + requireNonNull(scheduler).httpPort() + path);
+    }
+
+    private static String call(HttpRequest.Builder request) throws IOException, InterruptedException {
+        HttpResponse<String> reply =
+                HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
         return reply.statusCode() + " " + reply.body().strip();
     }
 

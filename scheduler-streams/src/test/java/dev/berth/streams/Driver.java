@@ -124,11 +124,13 @@ final class Driver implements AutoCloseable {
                 InputWire.inputToAvro(POOL, request),
                 null,
                 null,
-                0L);
+                0L,
+                null);
         route(codecs.routed.write(input));
     }
 
-    private void route(byte[] input) {
+    /** As if a decoder had written it. */
+    void route(byte[] input) {
         driver.createInputTopic(
                         SchedulerTopology.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
                 .pipeInput(POOL, input);

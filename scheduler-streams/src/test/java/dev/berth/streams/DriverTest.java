@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a driver of its own. */
 abstract class DriverTest {
-    private static LocalRegistry registry;
+    static LocalRegistry registry;
     private static Codecs codecs;
 
     Driver driver;

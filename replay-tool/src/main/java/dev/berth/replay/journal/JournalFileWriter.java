@@ -1,5 +1,7 @@
 package dev.berth.replay.journal;
 
+import dev.berth.core.engine.Engine;
+import dev.berth.schemas.avro.PassOpened;
 import dev.berth.client.wire.JournalWire;
 import dev.berth.core.fact.Entry;
 import dev.berth.schemas.avro.JournalEntry;
@@ -50,7 +52,17 @@ public final class JournalFileWriter implements AutoCloseable {
         }
     }
 
-    public void append(JournalEntry record) {
+    /** For a record that another release may have written. One with newer rules has lost what this release lacks. */
+    public void copy(JournalEntry record) {
+        if (record.getEvent() instanceof PassOpened opened && opened.getRulesRevision() > Engine.RULES_REVISION) {
+            throw new JournalException("pool " + record.getPool() + " was decided by newer rules from #"
+                    + record.getSeq() + " on, so a copy by this release would not be whole, and nothing was written."
+                    + " Use the release of Berth that wrote it.");
+        }
+        append(record);
+    }
+
+    private void append(JournalEntry record) {
         try {
             writer.append(record);
             records++;

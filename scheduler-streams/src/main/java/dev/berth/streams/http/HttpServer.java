@@ -44,7 +44,7 @@ public final class HttpServer implements AutoCloseable {
             probe(routes, "/health", "ok", scheduler::whyUnhealthy);
             probe(routes, "/ready", "ready", scheduler::whyNotReady);
             routes.get("/metrics", new MetricsRoute(scheduler, monitor));
-            routes.post("/v1/steps", new StepRoute(submitters));
+            routes.post("/v1/steps", new StepRoute(submitters, monitor));
             new PoolRoutes(scheduler, monitor, new Peers(settings.token())).addTo(routes);
             Pages.addTo(routes);
             explainFailures(routes);

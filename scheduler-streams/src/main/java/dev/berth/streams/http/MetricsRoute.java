@@ -1,6 +1,7 @@
 package dev.berth.streams.http;
 
 import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.Suspension;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.micrometer.core.instrument.Gauge;
@@ -37,11 +38,20 @@ final class MetricsRoute implements Handler {
         Gauges process = new Gauges(now, Tags.empty());
         process.flag(
                 "berth.ready", "Whether it is deciding", scheduler.whyNotReady().isEmpty());
+        for (Suspension suspension : monitor.suspensions()) {
+            suspension
+                    .pools()
+                    .forEach((pool, stored) ->
+                            addVersion(new Gauges(now, Tags.of("pool", pool)), stored.rulesRevision(), true));
+        }
         scheduler.stores().ifPresent(stores -> {
             process.each("berth.lag.records", "Records that are yet to be read", "topic", stores.lag());
             monitor.pools().forEach((pool, watched) -> {
                 try {
-                    add(new Gauges(now, Tags.of("pool", pool)), new PoolView(pool, stores, watched).summary());
+                    PoolView view = new PoolView(pool, stores, watched);
+                    Gauges gauges = new Gauges(now, Tags.of("pool", pool));
+                    add(gauges, view.summary());
+                    addVersion(gauges, view.version(), false);
                 } catch (InvalidStateStoreException e) {
                     LOG.debug("A pool is left out of the metrics while it is handed over.", e);
                 }
@@ -49,6 +59,11 @@ final class MetricsRoute implements Handler {
         });
         call.contentType("text/plain; version=0.0.4; charset=utf-8")
                 .result(now.scrape() + monitor.registry().scrape());
+    }
+
+    private static void addVersion(Gauges gauges, int version, boolean suspended) {
+        gauges.one("berth.pool.version", "The version of the pool's rules and formats", version);
+        gauges.flag("berth.pool.suspended", "Whether the pool waits for a later release", suspended);
     }
 
     private static void add(Gauges gauges, PoolView.Summary pool) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.client.wire.Names;
 import dev.berth.streams.monitor.Monitor;
 import dev.berth.streams.monitor.PoolMonitor;
+import dev.berth.streams.monitor.Suspension;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -24,7 +25,7 @@ final class PoolRoutes {
     record Pools(List<Listed> pools, @Nullable String next) {}
 
     @JsonIgnoreProperties(ignoreUnknown = true)
-    record Listed(String pool, long seq, String scheduler) {}
+    record Listed(String pool, long seq, String scheduler, boolean suspended) {}
 
     private final Scheduler scheduler;
     private final Monitor monitor;
@@ -53,6 +54,9 @@ final class PoolRoutes {
     private void answer(Context call, BiFunction<PoolView, Context, Object> question) throws InterruptedException {
         String pool = call.pathParam("pool");
         Stores stores = stores();
+        monitor.suspensionOf(pool).ifPresent(suspension -> {
+            throw Problem.suspended("The pool is suspended.", suspension);
+        });
         PoolMonitor here = monitor.pools().get(pool);
         if (here != null) {
             PoolView view = new PoolView(pool, stores, here);
@@ -61,7 +65,7 @@ final class PoolRoutes {
             }
             Replies.json(call, HttpStatus.OK, question.apply(view, call));
         } else if (stores.isHere(pool)) {
-            requireReady();
+            requireSettled();
             throw noPool(pool);
         } else if (Peers.isForwarded(call)) {
             throw Problem.passing(MOVING + ", or two have the same address, " + stores.ownAddress());
@@ -73,13 +77,21 @@ final class PoolRoutes {
     private void list(Context call) throws IOException, InterruptedException {
         Paging paging = Paging.of(call);
         Stores stores = stores();
-        requireReady();
+        requireSettled();
         NavigableMap<String, Listed> found = new TreeMap<>();
         paging.among(monitor.pools())
                 .map(pool -> new PoolView(pool.getKey(), stores, pool.getValue()))
                 .filter(pool -> pool.seq() > 0)
                 .limit(paging.limit() + 1L)
-                .forEach(pool -> found.put(pool.name(), new Listed(pool.name(), pool.seq(), stores.ownAddress())));
+                .forEach(pool ->
+                        found.put(pool.name(), new Listed(pool.name(), pool.seq(), stores.ownAddress(), false)));
+        for (Suspension suspension : monitor.suspensions()) {
+            paging.among(suspension.pools())
+                    .filter(pool -> pool.getValue().seq() > 0)
+                    .forEach(pool -> found.put(
+                            pool.getKey(),
+                            new Listed(pool.getKey(), pool.getValue().seq(), stores.ownAddress(), true)));
+        }
         boolean more = false;
         for (String address : Peers.isForwarded(call) ? List.<String>of() : stores.otherAddresses()) {
             HttpResponse<byte[]> answer = peers.ask(address, call);
@@ -103,8 +115,8 @@ final class PoolRoutes {
     }
 
     /** Until then, a pool that it lacks may be one that it has yet to restore. */
-    private void requireReady() {
-        scheduler.whyNotReady().ifPresent(cause -> {
+    private void requireSettled() {
+        scheduler.whyUnsettled().ifPresent(cause -> {
             throw Problem.passing("The scheduler is not ready (" + cause + ")");
         });
     }

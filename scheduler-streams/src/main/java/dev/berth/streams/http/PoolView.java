@@ -40,6 +40,7 @@ final class PoolView {
     record Summary(
             String pool,
             long seq,
+            int version,
             Instant time,
             boolean paused,
             boolean braked,
@@ -110,6 +111,10 @@ final class PoolView {
         return head().seq();
     }
 
+    int version() {
+        return head().rulesRevision();
+    }
+
     Summary summary() {
         Totals totals = new Totals();
         try (Stream<NodeUse> nodes = stores.nodes(pool, Stores.Range.ALL)) {
@@ -124,6 +129,7 @@ final class PoolView {
         return new Summary(
                 pool,
                 seq(),
+                version(),
                 Instant.ofEpochMilli(head().timeMs()),
                 policy().paused(),
                 find(Brake.class).map(Brake::on).orElse(false),

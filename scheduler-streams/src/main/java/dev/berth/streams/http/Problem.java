@@ -1,5 +1,6 @@
 package dev.berth.streams.http;
 
+import dev.berth.streams.monitor.Suspension;
 import io.javalin.http.HttpStatus;
 
 /** Ends a call with an error. The message has the cause and the next step. */
@@ -13,6 +14,10 @@ final class Problem extends RuntimeException {
 
     static Problem passing(String cause) {
         return new Problem(HttpStatus.SERVICE_UNAVAILABLE, cause + ". Try again in a moment.");
+    }
+
+    static Problem suspended(String lead, Suspension suspension) {
+        return new Problem(HttpStatus.SERVICE_UNAVAILABLE, lead + " " + suspension.message());
     }
 
     HttpStatus status() {

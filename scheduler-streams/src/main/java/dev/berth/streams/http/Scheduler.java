@@ -6,7 +6,11 @@ import java.util.Optional;
 public interface Scheduler {
     Optional<String> whyUnhealthy();
 
+    /** Empty while it decides every pool that it has been given. */
     Optional<String> whyNotReady();
+
+    /** Like {@link #whyNotReady}, but a partition that it has suspended does not count. */
+    Optional<String> whyUnsettled();
 
     /** Empty until it has started. */
     Optional<Stores> stores();

@@ -11,6 +11,7 @@ import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
+import dev.berth.streams.monitor.Monitor;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
@@ -34,10 +35,12 @@ final class StepRoute implements Handler {
     private static final int MOST_QUEUED = 64;
 
     private final Submitters submitters;
+    private final Monitor monitor;
     /** Bounds the heap that bodies take. */
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    StepRoute(Submitters submitters) {
+    StepRoute(Submitters submitters, Monitor monitor) {
+        this.monitor = monitor;
         this.submitters = submitters;
     }
 
@@ -128,6 +131,10 @@ final class StepRoute implements Handler {
     }
 
     private RequestOutcome submit(String pool, Request request) {
+        // It would only hold a turn that other pools' steps need.
+        monitor.suspensionOf(pool).ifPresent(suspension -> {
+            throw Problem.suspended("Nothing was sent, as the pool is suspended.", suspension);
+        });
         String retry = " It is safe to send it again with the id " + request.id() + ".";
         try {
             return submitters

@@ -165,7 +165,7 @@ components:
     Error:
       description: >-
         400 unreadable, 401 no token or a wrong one, 403 another origin or host name, 404 no such pool, 413 too large,
-        415 neither JSON nor YAML, 502 Kafka or another scheduler failed, 503 try again in a moment,
+        415 neither JSON nor YAML, 502 Kafka or another scheduler failed, 503 try again, or the pool is suspended,
         504 the step is queued and not yet decided.
       content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
   schemas:
@@ -225,18 +225,20 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     ListedPool:
       type: object
-      required: [pool, seq, scheduler]
+      required: [pool, seq, scheduler, suspended]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
         scheduler: {type: string, description: 'The host and port of the scheduler that decides it.'}
+        suspended: {type: boolean, description: 'Whether it waits for a later release than that scheduler''s.'}
     Pool:
       type: object
-      required: [pool, seq, time, paused, braked, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold]
+      required: [pool, seq, version, time, paused, braked, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
         time: {type: string, format: date-time, description: 'That entry''s.'}
+        version: {type: integer, description: 'Of its rules and formats. An earlier release leaves it alone.'}
         paused: {type: boolean}
         braked: {type: boolean, description: 'Whether the brake on mass loss is on.'}
         limit: {$ref: '#/components/schemas/Amounts', description: 'Summed over the nodes, as is used.'}
