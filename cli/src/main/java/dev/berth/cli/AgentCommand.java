@@ -5,8 +5,8 @@ import dev.berth.agent.AgentSettings;
 import dev.berth.agent.HostInventory;
 import dev.berth.agent.Watchdog;
 import dev.berth.agent.run.AllowList;
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Lease;
@@ -126,7 +126,7 @@ final class AgentCommand extends Subcommand {
                 terminal.json(new Ready(
                         "ready", pool.orDefault(), node, state.toAbsolutePath().toString()));
             } else {
-                terminal.print(Line.of(Style.GOOD, "The agent is ready.")
+                terminal.print(StyledLine.of(Style.GOOD, "The agent is ready.")
                         .add(" It is node " + node + " of pool " + pool.orDefault() + "."));
             }
             terminal.flush();

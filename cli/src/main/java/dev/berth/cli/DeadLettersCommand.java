@@ -3,8 +3,8 @@ package dev.berth.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.TopicSnapshot;
 import dev.berth.client.topics.Connection;
@@ -78,7 +78,7 @@ final class DeadLettersCommand extends Subcommand {
             terminal.note(
                     "berth: these are the latest " + letters.size() + " of " + total + ". Raise --last for more.");
         } else if (!json) {
-            terminal.print(Line.of(Style.STRONG, Figures.count(total, "dead letter") + "."));
+            terminal.print(StyledLine.of(Style.STRONG, Figures.count(total, "dead letter") + "."));
         }
         return ExitCode.DONE;
     }
@@ -111,15 +111,17 @@ final class DeadLettersCommand extends Subcommand {
 
     private static void print(Terminal terminal, Letter letter) {
         terminal.paragraph(
-                Line.of(Style.FAINT, letter.time().truncatedTo(ChronoUnit.SECONDS) + " "),
+                StyledLine.of(Style.FAINT, letter.time().truncatedTo(ChronoUnit.SECONDS) + " "),
                 Style.PLAIN,
                 (letter.topic() == null ? "" : letter.topic() + "-" + letter.partition() + "@" + letter.offset() + ", ")
                         + (letter.key() == null ? "no key" : "key \"" + letter.key() + "\"") + ", "
                         + (letter.bytes() == null ? "no value" : Figures.count(letter.bytes(), "byte")));
         terminal.paragraph(
-                Line.of("  "), Style.WARNING, Objects.requireNonNullElse(letter.cause(), "No scheduler wrote this."));
+                StyledLine.of("  "),
+                Style.WARNING,
+                Objects.requireNonNullElse(letter.cause(), "No scheduler wrote this."));
         if (letter.value() != null) {
-            terminal.print(Line.of("  " + letter.value()));
+            terminal.print(StyledLine.of("  " + letter.value()));
         }
     }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.topics.Connection;
 import dev.berth.streams.SchedulerSettings;
@@ -126,15 +126,16 @@ final class DemoCommand extends Subcommand {
         terminal.blankLine();
         narrate(terminal, scene.narration());
         boolean reads = !scene.step().isEmpty();
-        terminal.print(Line.of(Style.STRONG, "$ berth " + String.join(" ", scene.command()) + (reads ? " <<EOF" : "")));
+        terminal.print(
+                StyledLine.of(Style.STRONG, "$ berth " + String.join(" ", scene.command()) + (reads ? " <<EOF" : "")));
         if (reads) {
-            scene.step().lines().forEach(line -> terminal.print(Line.of(line)));
-            terminal.print(Line.of(Style.STRONG, "EOF"));
+            scene.step().lines().forEach(line -> terminal.print(StyledLine.of(line)));
+            terminal.print(StyledLine.of(Style.STRONG, "EOF"));
         }
     }
 
     private static void narrate(Terminal terminal, String text) {
-        terminal.print(Line.of(Style.WARNING, "# " + text));
+        terminal.print(StyledLine.of(Style.WARNING, "# " + text));
     }
 
     private static Path temporaryDirectory() {

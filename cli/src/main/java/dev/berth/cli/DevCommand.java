@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.topics.Connection;
 import dev.berth.devstack.DevStackException;
@@ -117,22 +117,23 @@ final class DevCommand extends Subcommand {
         if (json) {
             terminal.json(ready);
         } else {
-            terminal.print(Line.of(Style.GOOD, "Berth is ready.").add(" Ctrl-C stops it."));
+            terminal.print(StyledLine.of(Style.GOOD, "Berth is ready.").add(" Ctrl-C stops it."));
             row(terminal, "Kafka", ready.bootstrapServer());
             row(terminal, "Schema registry", ready.schemaRegistry());
             row(terminal, "Scheduler", ready.http() == null ? "none: start berth scheduler" : ready.http());
             row(terminal, "Data", ready.dataDir());
             if (!ready.bootstrapServer().equals(Connection.DEFAULT_BOOTSTRAP_SERVERS)
                     || !ready.schemaRegistry().equals(Connection.DEFAULT_REGISTRY_URL)) {
-                terminal.print(Line.of("Point the other commands at it with:"));
-                terminal.print(Line.of("  export BERTH_BOOTSTRAP_SERVER=" + ready.bootstrapServer()));
-                terminal.print(Line.of("  export BERTH_SCHEMA_REGISTRY=" + ready.schemaRegistry()));
+                terminal.print(StyledLine.of("Point the other commands at it with:"));
+                terminal.print(StyledLine.of("  export BERTH_BOOTSTRAP_SERVER=" + ready.bootstrapServer()));
+                terminal.print(StyledLine.of("  export BERTH_SCHEMA_REGISTRY=" + ready.schemaRegistry()));
             }
         }
         terminal.flush();
     }
 
     private static void row(Terminal terminal, String label, String value) {
-        terminal.print(Line.of(Style.FAINT, "  " + label).padTo(LABEL_WIDTH).add(value));
+        terminal.print(
+                StyledLine.of(Style.FAINT, "  " + label).padTo(LABEL_WIDTH).add(value));
     }
 }

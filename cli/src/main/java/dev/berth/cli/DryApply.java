@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Step;
@@ -50,7 +50,7 @@ final class DryApply {
                 terminal.blankLine();
                 terminal.paragraph(
                         Style.STRONG, "Then, as hosts confirm" + (pools.size() > 1 ? " in pool " + name : "") + ":");
-                later.forEach(decision -> StepPrinter.printDecision(terminal, Line.of("  "), decision));
+                later.forEach(decision -> StepPrinter.printDecision(terminal, StyledLine.of("  "), decision));
             }
             pool.notes().forEach(note -> terminal.note("berth: " + note + "."));
         });

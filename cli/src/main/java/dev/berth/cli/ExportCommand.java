@@ -1,6 +1,6 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
 import dev.berth.replay.journal.Journal;
@@ -69,7 +69,8 @@ final class ExportCommand extends Subcommand {
         } else {
             List<String> pools = exported.pools();
             String of = pools.isEmpty() ? "" : (pools.size() == 1 ? " of pool " : " of pools ") + Figures.some(pools);
-            terminal.print(Line.of("Wrote " + Figures.count(exported.records(), "record") + of + " to " + file + "."));
+            terminal.print(
+                    StyledLine.of("Wrote " + Figures.count(exported.records(), "record") + of + " to " + file + "."));
         }
     }
 }

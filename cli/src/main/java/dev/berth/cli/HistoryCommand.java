@@ -3,7 +3,7 @@ package dev.berth.cli;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.cli.text.HistoryText;
 import dev.berth.replay.history.History;
-import dev.berth.replay.journal.Reading;
+import dev.berth.replay.journal.JournalScan;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,15 +33,15 @@ final class HistoryCommand extends Subcommand {
     @Override
     ExitCode run(Terminal terminal) {
         HistoryText text = new HistoryText(terminal);
-        Reading reading = source.ask(terminal, journal -> {
+        JournalScan scan = source.ask(terminal, journal -> {
             History.Filter filter = new History.Filter(
                     workload, node, source.moment(journal, "--since", since), source.moment(journal, "--until", until));
             return History.list(journal, source.pool(), filter, json ? terminal::json : text::print);
         });
         if (json) {
-            reading.notes().forEach(note -> terminal.note("berth: " + note + "."));
+            scan.notes().forEach(note -> terminal.note("berth: " + note + "."));
         } else {
-            text.finish(reading.notes());
+            text.finish(scan.notes());
         }
         return ExitCode.DONE;
     }

@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.StepText;
 import dev.berth.ingest.inventory.ImportedInventory;
@@ -74,12 +74,12 @@ final class ImportCommand extends Subcommand {
         for (ObjectNode step : steps) {
             // In YAML even the first step begins so, to let the output of several imports be joined.
             if (!json || steps.size() > 1) {
-                terminal.print(Line.of("---"));
+                terminal.print(StyledLine.of("---"));
             }
             if (json) {
                 terminal.json(step);
             } else {
-                StepText.lines(step).forEach(line -> terminal.print(Line.of(line)));
+                StepText.lines(step).forEach(line -> terminal.print(StyledLine.of(line)));
             }
         }
         return ExitCode.DONE;

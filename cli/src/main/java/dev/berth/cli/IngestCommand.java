@@ -2,7 +2,7 @@ package dev.berth.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.Quantities;
@@ -134,7 +134,8 @@ final class IngestCommand extends Subcommand {
         if (json) {
             terminal.json(news);
         } else {
-            terminal.print(Line.of("reported " + Figures.count(news.nodes(), "node") + " to pool " + news.pool()));
+            terminal.print(
+                    StyledLine.of("reported " + Figures.count(news.nodes(), "node") + " to pool " + news.pool()));
         }
         terminal.flush();
     }

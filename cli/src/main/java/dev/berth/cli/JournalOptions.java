@@ -3,9 +3,9 @@ package dev.berth.cli;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
+import dev.berth.replay.journal.JournalScan;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Moments;
-import dev.berth.replay.journal.Reading;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.function.Function;
@@ -38,7 +38,8 @@ final class JournalOptions {
     Moment moment(Journal journal, String option, String text) {
         LongSupplier nowMs = file == null
                 ? System::currentTimeMillis
-                : () -> Reading.skim(journal, pool(), Moment.END, pass -> {}).lastMs();
+                : () -> JournalScan.skim(journal, pool(), Moment.END, pass -> {})
+                        .lastMs();
         try {
             return Moments.parse(text, nowMs, ZoneId.systemDefault());
         } catch (IllegalArgumentException e) {

@@ -1,6 +1,6 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Quantities;
@@ -63,7 +63,7 @@ final class MinimizeCommand extends Subcommand {
         if (json) {
             terminal.json(found);
         } else {
-            found.stepFile().lines().forEach(line -> terminal.print(Line.of(line)));
+            found.stepFile().lines().forEach(line -> terminal.print(StyledLine.of(line)));
         }
         if (!found.finished()) {
             terminal.note("berth: time ran out. The file holds, but a longer --timeout may find a smaller one.");

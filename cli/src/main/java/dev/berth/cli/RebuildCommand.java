@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.Brokers;
 import dev.berth.client.topics.Connection;
@@ -39,7 +39,7 @@ final class RebuildCommand extends Subcommand {
                     Style.PLAIN,
                     "Pool " + pool.pool() + " is at entry #" + pool.entries() + ", and remembers "
                             + Figures.count(pool.requestIds(), "request id") + "."));
-            terminal.print(Line.of(
+            terminal.print(StyledLine.of(
                     Style.STRONG, "Rebuilt " + Figures.count(pools.size(), "pool") + ". Start the schedulers."));
         }
         return ExitCode.DONE;

@@ -2,7 +2,7 @@ package dev.berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.cli.terminal.Line;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
 import dev.berth.replay.report.Page;
@@ -64,7 +64,7 @@ final class ReportCommand extends Subcommand {
         if (json) {
             terminal.json(written);
         } else {
-            terminal.print(Line.of("Wrote " + Figures.count(written.decisions(), "decision") + " on "
+            terminal.print(StyledLine.of("Wrote " + Figures.count(written.decisions(), "decision") + " on "
                     + Figures.count(written.nodes(), "node") + " of pool " + written.pool() + " to " + file + "."));
             written.notes().forEach(note -> terminal.note("berth: " + note + "."));
         }

@@ -3,8 +3,8 @@ package dev.berth.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.Brokers;
 import dev.berth.client.topics.Connection;
@@ -78,7 +78,8 @@ final class SchedulerCommand extends Subcommand {
             if (json) {
                 terminal.json(new Ready("ready", http, state.toAbsolutePath().toString()));
             } else {
-                terminal.print(Line.of(Style.GOOD, "The scheduler is ready.").add(" Its page: " + http));
+                terminal.print(
+                        StyledLine.of(Style.GOOD, "The scheduler is ready.").add(" Its page: " + http));
             }
             terminal.flush();
             lifetime.awaitEnd(() -> terminal.note("berth: stopping"));

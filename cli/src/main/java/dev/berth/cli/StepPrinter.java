@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.json.StepReport;
@@ -67,7 +67,7 @@ final class StepPrinter {
         return ok ? ExitCode.DONE : ExitCode.FINDING;
     }
 
-    static void printDecision(Terminal terminal, Line lead, DecisionView decision) {
+    static void printDecision(Terminal terminal, StyledLine lead, DecisionView decision) {
         Style style = switch (decision.action()) {
             case START -> Style.GOOD;
             case STOP -> Style.BAD;
@@ -80,7 +80,7 @@ final class StepPrinter {
 
     private void printText(Step step, StepReport report) {
         terminal.paragraph(Style.STRONG, heading(step, report));
-        report.decisions().forEach(decision -> printDecision(terminal, Line.of("  "), decision));
+        report.decisions().forEach(decision -> printDecision(terminal, StyledLine.of("  "), decision));
         report.warnings().forEach(warning -> labelled(Style.WARNING, "warning", warning));
         if (report.refused() != null) {
             labelled(
@@ -90,7 +90,7 @@ final class StepPrinter {
         } else if (report.fault() != null) {
             labelled(Style.BAD, "fault", report.fault());
         } else if (report.decisions().isEmpty()) {
-            terminal.print(Line.of(Style.FAINT, "  no decisions"));
+            terminal.print(StyledLine.of(Style.FAINT, "  no decisions"));
         }
         report.failures().forEach(failure -> labelled(Style.BAD, "FAILED", failure));
     }
@@ -128,7 +128,7 @@ final class StepPrinter {
     }
 
     private void labelled(Style style, String label, String text) {
-        terminal.paragraph(Line.of("  ").add(style, label).padTo(LABEL_WIDTH), Style.PLAIN, text);
+        terminal.paragraph(StyledLine.of("  ").add(style, label).padTo(LABEL_WIDTH), Style.PLAIN, text);
     }
 
     private String summary() {

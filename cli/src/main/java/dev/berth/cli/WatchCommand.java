@@ -1,8 +1,8 @@
 package dev.berth.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.live.DecisionFeed;
@@ -59,7 +59,7 @@ final class WatchCommand extends Subcommand {
         if (json) {
             terminal.json(new Seen(name, time, decision));
         } else {
-            Line lead = Line.of(Style.FAINT, TIME.format(time) + " #" + decided.seq() + " ");
+            StyledLine lead = StyledLine.of(Style.FAINT, TIME.format(time) + " #" + decided.seq() + " ");
             StepPrinter.printDecision(terminal, lead.padTo(LEAD_WIDTH), decision);
         }
     }

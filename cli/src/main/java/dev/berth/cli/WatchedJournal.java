@@ -1,7 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.replay.journal.Headline;
+import dev.berth.replay.journal.EntryHeader;
 import dev.berth.replay.journal.Journal;
 import dev.berth.schemas.avro.JournalEntry;
 import java.util.Locale;
@@ -40,7 +40,7 @@ final class WatchedJournal implements Journal {
     }
 
     @Override
-    public void skim(@Nullable String pool, Predicate<Headline> reader) {
+    public void skim(@Nullable String pool, Predicate<EntryHeader> reader) {
         journal.skim(pool, watched(pool, reader));
     }
 

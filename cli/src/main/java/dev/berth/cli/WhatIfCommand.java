@@ -6,8 +6,8 @@ import dev.berth.client.steps.Step;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Comparison;
-import dev.berth.replay.whatif.Supposition;
 import dev.berth.replay.whatif.WhatIf;
+import dev.berth.replay.whatif.WhatIfChanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -58,7 +58,7 @@ final class WhatIfCommand extends Subcommand {
                         .toList();
         Comparison comparison = source.ask(terminal, journal -> {
             Moment fork = from == null ? null : source.moment(journal, "--from", from);
-            return WhatIf.of(journal, source.pool(), new Supposition(fork, assignments, leftOut, steps));
+            return WhatIf.of(journal, source.pool(), new WhatIfChanges(fork, assignments, leftOut, steps));
         });
         if (json) {
             terminal.json(comparison);

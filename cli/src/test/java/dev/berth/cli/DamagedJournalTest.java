@@ -12,7 +12,7 @@ import dev.berth.core.model.Request;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
-import dev.berth.replay.journal.Passes;
+import dev.berth.replay.journal.PassReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ class DamagedJournalTest {
                         "--journal",
                         file.toString())
                 .exits(0);
-        Passes.read(new JournalFile(file), null, pass -> entries.addAll(pass.entries()));
+        PassReader.read(new JournalFile(file), null, pass -> entries.addAll(pass.entries()));
     }
 
     private Invocation ask(String command) {
@@ -133,7 +133,7 @@ class DamagedJournalTest {
             Files.write(file, changed);
             List<Entry> read = new ArrayList<>();
             try {
-                Passes.read(new JournalFile(file), null, pass -> read.addAll(pass.entries()));
+                PassReader.read(new JournalFile(file), null, pass -> read.addAll(pass.entries()));
                 // Deflate leaves some bits unused.
                 assertThat(read).as("byte %d", at).isEqualTo(entries);
             } catch (JournalException e) {

@@ -117,7 +117,7 @@ class WhatIfCommandTest {
     }
 
     @Test
-    void aSuppositionThatMakesNoSenseIsRefusedWithItsCause() throws IOException {
+    void aChangeThatMakesNoSenseIsRefusedWithItsCause() throws IOException {
         Postmortem pool = eviction();
 
         assertThat(pool.ask("what-if").exits(2).err()).contains("--set, --without or --with");

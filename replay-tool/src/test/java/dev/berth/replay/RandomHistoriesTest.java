@@ -18,25 +18,25 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.WorkloadUse;
-import dev.berth.replay.cause.Causes;
-import dev.berth.replay.cause.Published;
-import dev.berth.replay.history.Happening;
+import dev.berth.replay.cause.CauseTracker;
+import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.history.History;
+import dev.berth.replay.history.HistoryEvent;
 import dev.berth.replay.journal.Cause;
+import dev.berth.replay.journal.EntryHeader;
 import dev.berth.replay.journal.FoldedPool;
-import dev.berth.replay.journal.Headline;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
+import dev.berth.replay.journal.JournalScan;
 import dev.berth.replay.journal.Moment;
-import dev.berth.replay.journal.Reading;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.Comparison;
-import dev.berth.replay.whatif.Supposition;
 import dev.berth.replay.whatif.WhatIf;
+import dev.berth.replay.whatif.WhatIfChanges;
 import dev.berth.replay.why.Explanation;
-import dev.berth.replay.why.Lead;
 import dev.berth.replay.why.Question;
+import dev.berth.replay.why.ScoreLead;
 import dev.berth.replay.why.Why;
 import dev.berth.schemas.avro.JournalEntry;
 import java.nio.file.Path;
@@ -130,24 +130,24 @@ class RandomHistoriesTest {
     }
 
     /** Traced through the whole history, where {@code why} leaves out what it can. */
-    private static List<Published> publishedIn(Recorded history) {
-        Causes causes = new Causes(null);
-        List<Published> published = new ArrayList<>();
-        Reading.of(history, null, Moment.END, pass -> causes.see(pass, published::add));
+    private static List<TracedDecision> publishedIn(Recorded history) {
+        CauseTracker causes = new CauseTracker(null);
+        List<TracedDecision> published = new ArrayList<>();
+        JournalScan.of(history, null, Moment.END, pass -> causes.see(pass, published::add));
         assertThat(published).hasSameSizeAs(SequencedDecision.among(history.entries()));
         return published;
     }
 
     @ParameterizedTest
     @MethodSource("profiles")
-    void anAbridgedHistoryGivesTheSamePoolAfterEachPass(String profile) {
+    void aPrunedHistoryGivesTheSamePoolAfterEachPass(String profile) {
         forEachSeed(profile, history -> {
             Engine whole = Engine.empty();
-            Reading.of(history, null, Moment.END, pass -> {
+            JournalScan.of(history, null, Moment.END, pass -> {
                 pass.foldInto(whole);
-                Engine abridged =
+                Engine pruned =
                         FoldedPool.at(history, null, new Moment.Seq(pass.seq())).engine();
-                assertThat(abridged.entities()).isEqualTo(whole.entities());
+                assertThat(pruned.entities()).isEqualTo(whole.entities());
             });
         });
     }
@@ -161,17 +161,17 @@ class RandomHistoriesTest {
             history.records().forEach(writer::append);
             writer.commit();
         }
-        List<Headline> skimmed = new ArrayList<>();
+        List<EntryHeader> skimmed = new ArrayList<>();
         new JournalFile(file).skim(null, skimmed::add);
 
         assertThat(Lists.transform(skimmed, it -> JournalWire.entry(it.record().get())))
                 .isEqualTo(Lists.transform(history.records(), JournalWire::entry));
         assertThat(skimmed)
                 .map(RandomHistoriesTest::figures)
-                .isEqualTo(Lists.transform(history.records(), it -> figures(Headline.of(it))));
+                .isEqualTo(Lists.transform(history.records(), it -> figures(EntryHeader.of(it))));
     }
 
-    private static List<Object> figures(Headline it) {
+    private static List<Object> figures(EntryHeader it) {
         return List.of(
                 it.pool(),
                 it.seq(),
@@ -210,7 +210,7 @@ class RandomHistoriesTest {
         if (!why.candidates().isEmpty() && scored) {
             Explanation.Scored chosen = why.candidates().get(0);
             assertThat(chosen.node()).as(what).isEqualTo(start.node());
-            assertThat(why.candidates()).as(what).allMatch(it -> it.total() <= chosen.total() + Lead.TIE);
+            assertThat(why.candidates()).as(what).allMatch(it -> it.total() <= chosen.total() + ScoreLead.TIE);
         }
     }
 
@@ -219,8 +219,8 @@ class RandomHistoriesTest {
     void aHistoryDecidedAgainUnchangedIsTheSame(String profile) {
         forEachSeed(profile, history -> {
             for (long from : List.of(0, history.entries().size() / 2)) {
-                Comparison same =
-                        WhatIf.of(history, null, new Supposition(new Moment.Seq(from), List.of(), Set.of(), List.of()));
+                Comparison same = WhatIf.of(
+                        history, null, new WhatIfChanges(new Moment.Seq(from), List.of(), Set.of(), List.of()));
 
                 assertThat(same.firstDifference()).isNull();
                 assertThat(same.notes()).isEmpty();
@@ -249,7 +249,7 @@ class RandomHistoriesTest {
                 .toList();
         forEachSeed(
                 profile,
-                history -> assertThat(WhatIf.of(history, null, new Supposition(null, set, Set.of(), List.of()))
+                history -> assertThat(WhatIf.of(history, null, new WhatIfChanges(null, set, Set.of(), List.of()))
                                 .whatIf()
                                 .evictions())
                         .isZero());
@@ -259,7 +259,7 @@ class RandomHistoriesTest {
     @MethodSource("profiles")
     void aHistoryListsEachDecisionOnce(String profile) {
         forEachSeed(profile, history -> {
-            List<Happening> lines = new ArrayList<>();
+            List<HistoryEvent> lines = new ArrayList<>();
             History.list(history, null, new History.Filter(null, null, Moment.START, Moment.END), lines::add);
 
             int listed = lines.stream()

@@ -18,9 +18,9 @@ final class Codec<T extends SpecificRecord> {
     private final String topic;
     private final Class<T> type;
     private final Serde<T> serde;
-    private final RegistryRetry retry;
+    private final OutageRetry retry;
 
-    Codec(String topic, Class<T> type, Serde<T> serde, RegistryRetry retry) {
+    Codec(String topic, Class<T> type, Serde<T> serde, OutageRetry retry) {
         this.topic = topic;
         this.type = type;
         this.serde = serde;

@@ -33,7 +33,7 @@ final class Codecs {
     final Codec<AcceptedRequest> requestIds;
     private final Map<Store, Codec<StoredEntity>> entities = new EnumMap<>(Store.class);
 
-    Codecs(Connection connection, RegistryRetry retry) {
+    Codecs(Connection connection, OutageRetry retry) {
         Topics topics = connection.topics();
         Connection bounded = connection.with(BerthSerdes.MAX_VALUE_BYTES, Integer.toString(Limits.REQUEST_BYTES));
         requests = strictCodec(bounded, retry, topics.requests(), dev.berth.schemas.avro.Request.class);
@@ -64,7 +64,7 @@ final class Codecs {
 
     /** Loses nothing of a request. What hosts send is read as far as it is known, or newer ones would be lost. */
     private static <T extends SpecificRecord> Codec<T> strictCodec(
-            Connection connection, RegistryRetry retry, String topic, Class<T> type) {
+            Connection connection, OutageRetry retry, String topic, Class<T> type) {
         return new Codec<>(
                 topic,
                 type,
@@ -73,7 +73,7 @@ final class Codecs {
     }
 
     private static <T extends SpecificRecord> Codec<T> codec(
-            Connection connection, RegistryRetry retry, String topic, Class<T> type) {
+            Connection connection, OutageRetry retry, String topic, Class<T> type) {
         return new Codec<>(topic, type, connection.serde(type), retry);
     }
 }

@@ -15,7 +15,7 @@ final class CommitPacer {
     private static final ThreadLocal<Uncommitted> UNCOMMITTED = ThreadLocal.withInitial(Uncommitted::new);
 
     private final ProcessingContext context;
-    private final Alarm alarm;
+    private final OneShotTimer timer;
 
     private static final class Uncommitted {
         /** The pacer that will ask for the commit. */
@@ -23,12 +23,12 @@ final class CommitPacer {
         CommitPacer owner;
 
         boolean awaited;
-        final Tempo tempo = new Tempo();
+        final CommitDelay delay = new CommitDelay();
     }
 
     CommitPacer(ProcessingContext context) {
         this.context = context;
-        this.alarm = new Alarm(context, nowMs -> commit());
+        this.timer = new OneShotTimer(context, nowMs -> commit());
     }
 
     /**
@@ -41,22 +41,22 @@ final class CommitPacer {
         Uncommitted work = UNCOMMITTED.get();
         if (work.owner == null || (awaited && !work.awaited)) {
             if (work.owner != null) {
-                work.owner.alarm.cancel();
+                work.owner.timer.cancel();
             }
             work.owner = this;
             work.awaited = awaited;
-            alarm.ringBy(context.currentSystemTimeMs() + (awaited ? work.tempo.waitMs() : UNAWAITED_WAIT_MS));
+            timer.fireBy(context.currentSystemTimeMs() + (awaited ? work.delay.waitMs() : UNAWAITED_WAIT_MS));
         }
-        work.tempo.worked(startNanos, System.nanoTime());
+        work.delay.worked(startNanos, System.nanoTime());
     }
 
-    /** See {@link Tempo}. */
+    /** See {@link CommitDelay}. */
     long waitMs() {
-        return UNCOMMITTED.get().tempo.waitMs();
+        return UNCOMMITTED.get().delay.waitMs();
     }
 
     void stop() {
-        alarm.cancel();
+        timer.cancel();
         Uncommitted work = UNCOMMITTED.get();
         if (equals(work.owner)) {
             work.owner = null;
@@ -65,7 +65,7 @@ final class CommitPacer {
 
     private void commit() {
         Uncommitted work = UNCOMMITTED.get();
-        work.tempo.commitAsked(System.nanoTime());
+        work.delay.commitAsked(System.nanoTime());
         work.owner = null;
         context.commit();
     }

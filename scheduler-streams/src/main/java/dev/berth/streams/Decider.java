@@ -15,7 +15,7 @@ import dev.berth.core.report.GroupUse;
 import dev.berth.schemas.avro.JournalRange;
 import dev.berth.schemas.avro.Source;
 import dev.berth.schemas.registry.RegistryException;
-import dev.berth.streams.Arrival.Pass;
+import dev.berth.streams.CheckedInput.Pass;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class Decider {
 
     private final String pool;
     private final PoolStorage storage;
-    private final Pace pace;
+    private final TimeSharing sharing;
     private final Inbox inbox;
     private Engine engine;
 
@@ -40,10 +40,10 @@ final class Decider {
 
     private record Failure(Pass pass, Head before, Throwable cause) {}
 
-    Decider(String pool, PoolStorage storage, Pace pace, Inbox inbox) {
+    Decider(String pool, PoolStorage storage, TimeSharing sharing, Inbox inbox) {
         this.pool = pool;
         this.storage = storage;
-        this.pace = pace;
+        this.sharing = sharing;
         this.inbox = inbox;
         this.engine = storage.restore(pool);
     }
@@ -60,7 +60,7 @@ final class Decider {
     List<Step> decide(List<Pass> passes, long nowMs) {
         List<Step> steps = new ArrayList<>();
         Failure failure = runEngine(passes, steps, nowMs);
-        List<Batch> batches = new ArrayList<>();
+        List<WriteBatch> batches = new ArrayList<>();
         for (Step step : steps) {
             try {
                 batches.add(encode(step, nowMs));
@@ -88,16 +88,17 @@ final class Decider {
             Head before = engine.head();
             Slice slice;
             try {
-                slice = pace.slicer().next(engine, pass.input(), nowMs);
+                slice = sharing.slicer().next(engine, pass.input(), nowMs);
                 steps.add(step(pass, before, slice));
             } catch (RuntimeException | StackOverflowError e) {
                 return failure(pass, before, e);
             }
             entries += slice.entries().size();
-            boolean light = System.nanoTime() - startNanos < pace.lightSlice().toNanos();
+            boolean light =
+                    System.nanoTime() - startNanos < sharing.lightSlice().toNanos();
             if (!slice.done()
                     || !light
-                    || entries >= Pace.SLICE_WORK
+                    || entries >= TimeSharing.SLICE_WORK
                     || hasNode(slice.written())
                     || hasNode(slice.deleted())) {
                 break;
@@ -136,7 +137,7 @@ final class Decider {
         String cause = (before.open() == null
                         ? "nothing was changed"
                         : "it took effect in part, up to entry " + before.seq() + " of the journal")
-                + (e instanceof Batch.TooLargeException
+                + (e instanceof WriteBatch.TooLargeException
                         ? ", since " + e.getMessage()
                         : ", since the scheduler failed on it: " + e);
         return step(
@@ -147,9 +148,9 @@ final class Decider {
         return before.open() == null ? before.seq() + 1 : before.open().inputSeq();
     }
 
-    private Batch encode(Step step, long nowMs) {
+    private WriteBatch encode(Step step, long nowMs) {
         Slice slice = step.slice();
-        Batch batch = storage.batch(pool, nowMs);
+        WriteBatch batch = storage.batch(pool, nowMs);
         batch.addSlice(slice, step.pass().source());
         if (step.pass().input() instanceof Request request) {
             Source source = requireNonNull(step.pass().source());
@@ -169,7 +170,7 @@ final class Decider {
         return batch;
     }
 
-    private void write(Step step, Batch batch) {
+    private void write(Step step, WriteBatch batch) {
         batch.write();
         inbox.setPartsSent(step.slice().done() ? 0 : inbox.partsSent() + batch.resultParts());
     }

@@ -31,7 +31,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     private final Monitor monitor;
     private final UnaryOperator<String> topicIds;
     private final Set<Integer> reportHashes = new HashSet<>();
-    private @Nullable Sources sources;
+    private @Nullable SourceResolver sources;
     private @Nullable CommitPacer pacer;
 
     InputDecoder(Topics topics, Codecs codecs, Monitor monitor, UnaryOperator<String> topicIds) {
@@ -46,7 +46,7 @@ final class InputDecoder extends ContextualProcessor<byte[], byte[], byte[], byt
     public void init(ProcessorContext<byte[], byte[]> context) {
         super.init(context);
         pacer = new CommitPacer(context);
-        sources = new Sources(topicIds);
+        sources = new SourceResolver(topicIds);
     }
 
     @Override

@@ -16,21 +16,21 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
 
     private final Codecs codecs;
     private final RequestDecoder requests;
-    private final Pace pace;
+    private final TimeSharing sharing;
     private final Monitor monitor;
     private final Runnable checkStores;
-    private @Nullable Rota rota;
+    private @Nullable TaskPools pools;
     private Runnable onClose = () -> {};
 
     /** @param checkStores throws if the stores are not to be trusted */
     PoolProcessor(Codecs codecs, Monitor monitor, Runnable checkStores) {
-        this(codecs, Pace.USUAL, monitor, checkStores);
+        this(codecs, TimeSharing.USUAL, monitor, checkStores);
     }
 
-    PoolProcessor(Codecs codecs, Pace pace, Monitor monitor, Runnable checkStores) {
+    PoolProcessor(Codecs codecs, TimeSharing sharing, Monitor monitor, Runnable checkStores) {
         this.codecs = codecs;
         this.requests = new RequestDecoder(codecs);
-        this.pace = pace;
+        this.sharing = sharing;
         this.monitor = monitor;
         this.checkStores = checkStores;
     }
@@ -44,25 +44,25 @@ final class PoolProcessor implements Processor<String, byte[], String, byte[]> {
             LOG.error("{}", suspension.get().message());
             onClose = monitor.suspend(suspension.get());
         } else {
-            rota = new Rota(context, storage, pace, monitor);
-            onClose = rota::stop;
+            pools = new TaskPools(context, storage, sharing, monitor);
+            onClose = pools::stop;
         }
     }
 
     @Override
     public void process(Record<String, byte[]> record) {
-        if (rota == null) {
+        if (pools == null) {
             // To return would be to skip the input. SuspendingClients keeps it from coming here.
             throw new SchedulerException(
                     "An input was read for a partition with a pool of a later release. Use that release.");
         }
-        rota.offer(requests.received(record.value()));
+        pools.offer(requests.received(record.value()));
     }
 
     @Override
     public void close() {
         onClose.run();
         onClose = () -> {};
-        rota = null;
+        pools = null;
     }
 }

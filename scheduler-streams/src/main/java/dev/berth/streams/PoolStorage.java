@@ -77,8 +77,8 @@ final class PoolStorage {
         return new Inbox(pool, codecs, store(Store.PROGRESS), store(Store.BACKLOG));
     }
 
-    Batch batch(String pool, long nowMs) {
-        return new Batch(pool, nowMs, codecs, this);
+    WriteBatch batch(String pool, long nowMs) {
+        return new WriteBatch(pool, nowMs, codecs, this);
     }
 
     RequestIds requestIds() {

@@ -47,10 +47,10 @@ public final class Rebuild {
      */
     public static List<Rebuilt> run(Connection connection, Runnable onEntry) {
         try (KafkaAdmin admin = new KafkaAdmin(connection);
-                Fencer fencer = new Fencer(admin, connection.topics())) {
+                OrphanTransactionAborter aborter = new OrphanTransactionAborter(admin, connection.topics())) {
             Rebuild rebuild = new Rebuild(connection, admin);
             rebuild.requireStopped();
-            fencer.sweep();
+            aborter.sweep();
             rebuild.read(onEntry);
             return rebuild.write();
         } catch (RuntimeException e) {
@@ -92,7 +92,7 @@ public final class Rebuild {
                 rebuilt.add(new Rebuilt(name, pool.entries(), pool.requestIds()));
             }
         });
-        Codecs codecs = new Codecs(connection, new RegistryRetry());
+        Codecs codecs = new Codecs(connection, new OutageRetry());
         codecs.prepare();
         requireStopped();
         new TopicSetup(connection, admin).replaceOwnTopics(!rebuilt.isEmpty(), partitions -> {

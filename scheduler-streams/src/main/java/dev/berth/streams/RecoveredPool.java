@@ -183,7 +183,7 @@ final class RecoveredPool {
         } else if (entry.event() instanceof Decision.Stop stop) {
             tombstonesDue.put(
                     Keys.decision(name, stop.node(), stop.instance()),
-                    stop.awaited() ? Alarm.NEVER : entry.timeMs() + Tombstones.DELAY.toMillis());
+                    stop.awaited() ? OneShotTimer.NEVER : entry.timeMs() + Tombstones.DELAY.toMillis());
         } else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
             tombstonesDue.remove(Keys.decision(name, confirmed.node(), confirmed.instance()));
         }

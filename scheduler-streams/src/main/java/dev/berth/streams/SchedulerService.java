@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchedulerService implements AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
-    private final RegistryRetry retry = new RegistryRetry();
+    private final OutageRetry retry = new OutageRetry();
     private final CountDownLatch readyOrEnded = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicReference<@Nullable SchedulerException> failure = new AtomicReference<>();
@@ -34,7 +34,7 @@ public final class SchedulerService implements AutoCloseable {
     private final HttpServer http;
     private volatile @Nullable Stores stores;
     private volatile @Nullable KafkaStreams streams;
-    private volatile @Nullable Steward steward;
+    private volatile @Nullable TopicGuard topicGuard;
     private volatile boolean closing;
 
     private SchedulerService(SchedulerSettings settings) {
@@ -99,7 +99,7 @@ public final class SchedulerService implements AutoCloseable {
         }
         closing = true;
         retry.stop();
-        Steward finished = steward;
+        TopicGuard finished = topicGuard;
         try (http;
                 finished) {
             KafkaStreams running = streams;
@@ -116,8 +116,8 @@ public final class SchedulerService implements AutoCloseable {
         Connection connection = settings.connection();
         Properties config = StreamsSettings.of(settings, http.address());
         Codecs codecs = new Codecs(connection, retry);
-        Steward prepared = new Steward(connection, retry);
-        steward = prepared;
+        TopicGuard prepared = new TopicGuard(connection, retry);
+        topicGuard = prepared;
         int partitions = prepared.partitions();
         codecs.prepare();
         Stream.of(

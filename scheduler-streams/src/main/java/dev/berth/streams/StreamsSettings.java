@@ -20,7 +20,7 @@ final class StreamsSettings {
     static Properties of(SchedulerSettings settings, String httpAddress) {
         Connection connection = settings.connection();
         Properties config = new Properties();
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * Tempo.LONGEST_WAIT_MS);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2 * CommitDelay.LONGEST_WAIT_MS);
         // An input is answered after two commits, and a commit is made only between polls.
         config.put(StreamsConfig.POLL_MS_CONFIG, 25);
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1);
@@ -34,7 +34,8 @@ final class StreamsSettings {
         // The least that a stock broker allows.
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000);
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
-        // Restoring one pool holds up its thread's transaction. A takeover does not wait for this: see Fencer.
+        // Restoring one pool holds up its thread's transaction. A takeover does not wait for this: see
+        // OrphanTransactionAborter.
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 120_000);
         // With a lasting identity, a process that was killed takes its seat back without waiting out its session.
         config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, identity(settings.stateDirectory()));
@@ -42,10 +43,10 @@ final class StreamsSettings {
 
         config.putAll(connection.adminConfig());
 
-        // The default names the process, which is how the Fencer knows whose transactions to leave alone.
+        // The default names the process, which is how OrphanTransactionAborter knows whose transactions to leave alone.
         config.remove(StreamsConfig.CLIENT_ID_CONFIG);
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, connection.topics().applicationId());
-        // Under the other protocol, the Fencer and a rebuild would see no members.
+        // Under the other protocol, OrphanTransactionAborter and a rebuild would see no members.
         config.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDirectory().toString());
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);

@@ -43,7 +43,7 @@ final class Tombstones {
     }
 
     void await(String key) {
-        keep(key, Alarm.NEVER);
+        keep(key, OneShotTimer.NEVER);
     }
 
     /** Does nothing if the key has been started again since its stop. */
@@ -60,7 +60,9 @@ final class Tombstones {
     }
 
     long dueMs() {
-        return dueByKey.isEmpty() ? Alarm.NEVER : dueByKey.values().iterator().next();
+        return dueByKey.isEmpty()
+                ? OneShotTimer.NEVER
+                : dueByKey.values().iterator().next();
     }
 
     void sendDue(long nowMs) {
@@ -81,7 +83,7 @@ final class Tombstones {
     }
 
     private void note(String key, long dueMs) {
-        if (dueMs == Alarm.NEVER) {
+        if (dueMs == OneShotTimer.NEVER) {
             awaited.add(key);
         } else {
             dueByKey.put(key, dueMs);

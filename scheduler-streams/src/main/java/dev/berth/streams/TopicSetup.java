@@ -54,7 +54,7 @@ final class TopicSetup {
     private final Topics topics;
     private final AbstractConfig settings;
     private final KafkaAdmin admin;
-    private final Layout layout;
+    private final LayoutTopic layout;
     private final List<TopicPlan> plans;
     private final List<String> fixed;
     private final List<String> own;
@@ -64,7 +64,7 @@ final class TopicSetup {
         this.topics = connection.topics();
         this.settings = new AbstractConfig(SETTINGS, connection.properties(), false);
         this.admin = admin;
-        this.layout = new Layout(connection);
+        this.layout = new LayoutTopic(connection);
         this.plans = TopicPlan.all(topics);
         this.fixed =
                 plans.stream().filter(TopicPlan::fixed).map(TopicPlan::name).toList();
@@ -77,8 +77,8 @@ final class TopicSetup {
     /** Returns the number of partitions that the pools are spread over. */
     @CanIgnoreReturnValue
     static int run(Connection connection) {
-        try (Steward steward = new Steward(connection, new RegistryRetry())) {
-            return steward.partitions();
+        try (TopicGuard topicGuard = new TopicGuard(connection, new OutageRetry())) {
+            return topicGuard.partitions();
         }
     }
 

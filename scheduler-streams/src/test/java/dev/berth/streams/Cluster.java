@@ -64,7 +64,7 @@ final class Cluster implements AutoCloseable {
                 registryUrl,
                 topics,
                 Map.of(TopicSetup.PARTITIONS, "2", ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "50"));
-        this.codecs = new Codecs(connection, new RegistryRetry());
+        this.codecs = new Codecs(connection, new OutageRetry());
         this.stateDirectory = stateDirectory;
         this.producer =
                 new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new ByteArraySerializer());

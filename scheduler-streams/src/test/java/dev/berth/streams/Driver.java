@@ -80,7 +80,7 @@ final class Driver implements AutoCloseable {
     }
 
     static Codecs codecs(LocalRegistry registry) {
-        return new Codecs(Connection.to("unused:1", registry.url(), PREFIX), new RegistryRetry());
+        return new Codecs(Connection.to("unused:1", registry.url(), PREFIX), new OutageRetry());
     }
 
     void send(String id, String yaml) {
@@ -255,12 +255,12 @@ final class Driver implements AutoCloseable {
         }
 
         private PoolProcessor create() {
-            Pace pace = new Pace(
+            TimeSharing sharing = new TimeSharing(
                     (engine, input, nowMs) -> slicer.next(engine, input, nowMs),
                     Duration.ZERO,
                     lightSlice,
                     gather ? 0 : Long.MAX_VALUE);
-            return new PoolProcessor(codecs, pace, new Monitor(), () -> {});
+            return new PoolProcessor(codecs, sharing, new Monitor(), () -> {});
         }
     }
 }

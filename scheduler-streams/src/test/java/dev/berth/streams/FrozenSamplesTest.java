@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Each release leaves the records of {@link Story}, with its registry's file. Never change them: fix the code.
+ * Each release leaves the records of {@link SampleHistory}, with its registry's file. Never change them: fix the code.
  * {@code -Dberth.freeze=VERSION} writes this release's.
  */
 class FrozenSamplesTest {
@@ -56,8 +56,8 @@ class FrozenSamplesTest {
         List<String> lines = new ArrayList<>();
         try (LocalRegistry registry = LocalRegistry.start(directory, 0);
                 Driver driver = new Driver(Driver.codecs(registry), directory.resolve("state"))) {
-            Story.play(driver);
-            Story.openLongPass(driver);
+            SampleHistory.play(driver);
+            SampleHistory.openLongPass(driver);
             driver.runRounds(1);
             driver.send("behind", "start: [db]");
             for (var record : driver.read(driver.topics.journal())) {
@@ -131,13 +131,13 @@ class FrozenSamplesTest {
         driver.restart();
         driver.runRounds(10);
         driver.sendFrom(0, Driver.TOPIC_ID, Histories.request("read-again", "note: skipped"));
-        driver.sendFrom(1_000, Driver.TOPIC_ID, Histories.request(Story.FIRST_ID, Story.FIRST));
+        driver.sendFrom(1_000, Driver.TOPIC_ID, Histories.request(SampleHistory.FIRST_ID, SampleHistory.FIRST));
         driver.advance(Duration.ofHours(25));
 
         assertThat(driver.outcomes())
                 .allMatch(outcome -> outcome.refusal() == null)
                 .extracting(outcome -> outcome.id() + (outcome.repeat() ? " again" : ""))
-                .containsExactly("long", "behind", Story.FIRST_ID + " again");
+                .containsExactly("long", "behind", SampleHistory.FIRST_ID + " again");
         assertThat(driver.published()).contains("p/e/z/0 start", "p/a/job/0 tombstone");
         journal.addAll(driver.journal(Driver.POOL));
         Histories.assertGapless(journal);

@@ -83,15 +83,15 @@ class GatheringTest extends DriverTest {
         driver.send(Histories.report("a", Duration.ofSeconds(30), 1));
         driver.runRounds(3);
         // A marker is sent every 3 s.
-        for (int lap = 0; lap < 10; lap++) {
+        for (int wave = 0; wave < 10; wave++) {
             assertThat(Histories.livenessChanges(driver.journal(Driver.POOL))).doesNotContain("a lost");
             driver.lag();
             driver.advance(Duration.ofSeconds(3));
             driver.runRounds(3);
-            driver.send("first-" + lap, "note: light");
+            driver.send("first-" + wave, "note: light");
             driver.catchUp();
             for (int i = 1; i < gathered; i++) {
-                driver.send(lap + "-" + i, "note: light");
+                driver.send(wave + "-" + i, "note: light");
             }
             driver.runRounds(10);
         }

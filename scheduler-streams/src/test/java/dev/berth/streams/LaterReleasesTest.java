@@ -44,8 +44,8 @@ class LaterReleasesTest extends DriverTest {
 
     @Test
     void nothingIsWrittenForANewerPoolThoughItHasWorkAndTimers() {
-        Story.play(driver);
-        Story.openLongPass(driver);
+        SampleHistory.play(driver);
+        SampleHistory.openLongPass(driver);
         driver.runRounds(1);
         storeVersion(Engine.RULES_REVISION + 1);
         driver.load(

@@ -80,7 +80,7 @@ class LostTopicsTest {
         cluster.stop();
 
         String instances = Store.INSTANCES.changelog(cluster.topics);
-        try (Steward running = new Steward(cluster.connection, new RegistryRetry())) {
+        try (TopicGuard running = new TopicGuard(cluster.connection, new OutageRetry())) {
             makeAgain(instances);
             assertThatThrownBy(running::checkChangelogs).hasMessageContainingAll(instances, "berth rebuild");
         }

@@ -20,11 +20,11 @@ import org.junit.jupiter.api.Test;
 class RecoveredPoolTest extends DriverTest {
     @Test
     void itGivesTheRecordsThatTheChangelogsHaveAfterEverySlice() {
-        Story.play(driver);
+        SampleHistory.play(driver);
         assertRecoversTheChangelogs();
 
         int answered = driver.outcomes().size();
-        Story.openLongPass(driver);
+        SampleHistory.openLongPass(driver);
         int slices = 0;
         for (int entries = 0; driver.outcomes().size() == answered; driver.runRounds(1)) {
             if (driver.journalRecords().size() > entries) {
@@ -58,7 +58,7 @@ class RecoveredPoolTest extends DriverTest {
 
     @Test
     void anOpenPassThatIsNowDecidedOtherwiseIsRefused() {
-        Story.openLongPass(driver);
+        SampleHistory.openLongPass(driver);
         driver.runRounds(1);
         List<JournalEntry> journal = driver.journalRecords();
         ((dev.berth.schemas.avro.NodeFact) journal.get(1).getEvent()).getSpec().setName("other");

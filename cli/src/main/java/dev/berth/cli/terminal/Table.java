@@ -15,7 +15,7 @@ public final class Table {
         RIGHT
     }
 
-    private record Span(int first, int last, Line heading) {}
+    private record Span(int first, int last, StyledLine heading) {}
 
     private final List<Align> columns;
     private final int[] widths;
@@ -28,15 +28,15 @@ public final class Table {
     }
 
     /** Adds a heading above these columns, to the right of those before it. */
-    public void span(int first, int last, Line heading) {
+    public void span(int first, int last, StyledLine heading) {
         spans.add(new Span(first, last, heading));
     }
 
     public void row(Style style, List<String> cells) {
-        row(cells.stream().map(cell -> Line.of(style, cell)).toList());
+        row(cells.stream().map(cell -> StyledLine.of(style, cell)).toList());
     }
 
-    public void row(List<Line> cells) {
+    public void row(List<StyledLine> cells) {
         for (int i = 0; i < cells.size(); i++) {
             widths[i] = Math.max(widths[i], cells.get(i).width());
         }
@@ -44,7 +44,7 @@ public final class Table {
     }
 
     /** Adds text between the rows, which takes no notice of the columns. */
-    public void paragraph(Line lead, String text) {
+    public void paragraph(StyledLine lead, String text) {
         rows.add(terminal -> terminal.paragraph(lead, Style.PLAIN, text));
     }
 
@@ -62,12 +62,12 @@ public final class Table {
     }
 
     private void printSpans(Terminal terminal) {
-        Line line = new Line();
+        StyledLine line = new StyledLine();
         for (Span span : spans) {
             int start = end(span.last()) - span.heading().width();
             if (line.width() > 0 && start < line.width() + GAP) {
                 terminal.print(line);
-                line = new Line();
+                line = new StyledLine();
             }
             line.padTo(start).add(span.heading());
         }
@@ -76,10 +76,10 @@ public final class Table {
         }
     }
 
-    private void printRow(Terminal terminal, List<Line> cells) {
-        Line line = new Line();
+    private void printRow(Terminal terminal, List<StyledLine> cells) {
+        StyledLine line = new StyledLine();
         for (int i = 0; i < cells.size(); i++) {
-            Line cell = cells.get(i);
+            StyledLine cell = cells.get(i);
             if (cell.width() > widths[i]) {
                 terminal.print(cell);
             } else {

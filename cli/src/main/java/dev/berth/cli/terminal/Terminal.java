@@ -70,7 +70,7 @@ public final class Terminal {
         return interactive;
     }
 
-    public synchronized void print(Line line) {
+    public synchronized void print(StyledLine line) {
         clearProgress();
         try {
             out.write(line.render(colour));
@@ -84,23 +84,23 @@ public final class Terminal {
     }
 
     public void blankLine() {
-        print(new Line());
+        print(new StyledLine());
     }
 
     public void json(Object value) {
-        print(Line.of(Json.of(value)));
+        print(StyledLine.of(Json.of(value)));
     }
 
     /** Prints text, wrapped to the width. */
     public void paragraph(Style style, String text) {
-        paragraph(new Line(), style, text);
+        paragraph(new StyledLine(), style, text);
     }
 
     /** Prints text after a lead, wrapped to hang under its own first word. A word is never broken. */
-    public synchronized void paragraph(Line lead, Style style, String text) {
-        String rest = Line.harmless(text);
+    public synchronized void paragraph(StyledLine lead, Style style, String text) {
+        String rest = StyledLine.harmless(text);
         int room = Math.max(WIDTH / 4, WIDTH - lead.width());
-        Line line = new Line().add(lead);
+        StyledLine line = new StyledLine().add(lead);
         int start = 0;
         while (rest.length() - start > room) {
             int end = rest.lastIndexOf(' ', start + room);
@@ -109,7 +109,7 @@ public final class Terminal {
                 break;
             }
             print(line.add(style, rest.substring(start, end)));
-            line = new Line().padTo(lead.width());
+            line = new StyledLine().padTo(lead.width());
             start = end + 1;
         }
         print(line.add(style, rest.substring(start)));
@@ -123,14 +123,14 @@ public final class Terminal {
         } catch (IOException e) {
             // The note may be about just this failure, and the next print or flush reports it anyway.
         }
-        err.print(Line.harmless(text) + "\n");
+        err.print(StyledLine.harmless(text) + "\n");
         err.flush();
     }
 
     /** A line on standard error that the next output replaces. Only a terminal shows it. */
     public synchronized void progress(String text) {
         if (interactive) {
-            String safe = Line.harmless(text);
+            String safe = StyledLine.harmless(text);
             err.print("\r" + safe.substring(0, Math.min(safe.length(), WIDTH - 1)) + "\033[K");
             err.flush();
             showingProgress = true;

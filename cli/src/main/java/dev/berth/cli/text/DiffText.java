@@ -1,7 +1,7 @@
 package dev.berth.cli.text;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Words;
 import dev.berth.replay.diff.Diff;
@@ -23,13 +23,13 @@ public final class DiffText {
                     : Words.of(change.subject()) + " " + change.name();
             if (change.field() == null && change.before() == null) {
                 added++;
-                terminal.paragraph(Line.of(Style.GOOD, "+ "), Style.PLAIN, name + ": " + change.after());
+                terminal.paragraph(StyledLine.of(Style.GOOD, "+ "), Style.PLAIN, name + ": " + change.after());
             } else if (change.field() == null && change.after() == null) {
                 removed++;
-                terminal.paragraph(Line.of(Style.BAD, "- "), Style.PLAIN, name + ": " + change.before());
+                terminal.paragraph(StyledLine.of(Style.BAD, "- "), Style.PLAIN, name + ": " + change.before());
             } else {
                 terminal.paragraph(
-                        Line.of(Style.WARNING, "~ "),
+                        StyledLine.of(Style.WARNING, "~ "),
                         Style.PLAIN,
                         name + ": " + (change.field() == null ? "" : change.field() + " ")
                                 + Objects.requireNonNullElse(change.before(), "unset") + " -> "

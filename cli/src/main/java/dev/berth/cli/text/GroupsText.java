@@ -2,8 +2,8 @@ package dev.berth.cli.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
@@ -100,7 +100,7 @@ public final class GroupsText {
         users.row(Style.FAINT, List.of("user", "in use", "waiting", "average", "factor", "standing"));
         for (GroupUse group : groups) {
             if (!group.users().isEmpty()) {
-                users.paragraph(Line.of(Style.STRONG, group.name()), "");
+                users.paragraph(StyledLine.of(Style.STRONG, group.name()), "");
             }
             group.users().stream()
                     .sorted(Comparator.comparingDouble(GroupUse.UserUse::standing))

@@ -1,11 +1,11 @@
 package dev.berth.cli.text;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
-import dev.berth.replay.history.Happening;
+import dev.berth.replay.history.HistoryEvent;
 import dev.berth.replay.journal.Cause;
 import java.time.Duration;
 import java.util.List;
@@ -23,18 +23,18 @@ public final class HistoryText {
         this.terminal = terminal;
     }
 
-    public void print(Happening line) {
+    public void print(HistoryEvent line) {
         if (!line.cause().equals(heading)) {
             heading = line.cause();
             terminal.paragraph(Style.STRONG, Phrases.cause(heading));
         }
-        if (line.action() == Happening.Action.INPUT) {
+        if (line.action() == HistoryEvent.Action.INPUT) {
             return;
         }
         String time = Phrases.time(line.time());
         boolean sameDay = Phrases.time(line.cause().time()).regionMatches(0, time, 0, DATE_LENGTH);
-        Line lead =
-                Line.of(Style.FAINT, "  " + (sameDay ? time.substring(DATE_LENGTH) : time) + " #" + line.seq() + "  ");
+        StyledLine lead = StyledLine.of(
+                Style.FAINT, "  " + (sameDay ? time.substring(DATE_LENGTH) : time) + " #" + line.seq() + "  ");
         int column = lead.width() + ACTION_WIDTH;
         terminal.paragraph(
                 lead.add(style(line.action()), Words.of(line.action())).padTo(column), Style.PLAIN, describe(line));
@@ -47,7 +47,7 @@ public final class HistoryText {
         Phrases.notes(terminal, notes);
     }
 
-    private static Style style(Happening.Action action) {
+    private static Style style(HistoryEvent.Action action) {
         return switch (action) {
             case START, MOVE, RESTART -> Style.GOOD;
             case STOP, REFUSED, FAULT -> Style.BAD;
@@ -55,11 +55,11 @@ public final class HistoryText {
         };
     }
 
-    private static String describe(Happening line) {
+    private static String describe(HistoryEvent line) {
         if (line.text() != null) {
             return line.text();
         }
-        boolean moves = line.action() == Happening.Action.MOVE;
+        boolean moves = line.action() == HistoryEvent.Action.MOVE;
         Duration took = line.stopped() == null ? Duration.ZERO : Duration.between(line.stopped(), line.time());
         return line.workload()
                 + (line.instance() == null

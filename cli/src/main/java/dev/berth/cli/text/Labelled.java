@@ -1,7 +1,7 @@
 package dev.berth.cli.text;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +20,18 @@ final class Labelled {
 
     void print(Terminal terminal) {
         int width = rows.stream()
-                        .mapToInt(row -> Line.of(row.label()).width())
+                        .mapToInt(row -> StyledLine.of(row.label()).width())
                         .filter(it -> it <= MAX_LABEL_WIDTH)
                         .max()
                         .orElse(0)
                 + 2;
         String previous = null;
         for (Row row : rows) {
-            Line lead = row.label().equals(previous) ? new Line() : Line.of(Style.STRONG, row.label());
+            StyledLine lead =
+                    row.label().equals(previous) ? new StyledLine() : StyledLine.of(Style.STRONG, row.label());
             if (lead.width() > MAX_LABEL_WIDTH) {
                 terminal.print(lead);
-                lead = new Line();
+                lead = new StyledLine();
             }
             terminal.paragraph(lead.padTo(width), Style.PLAIN, row.text());
             previous = row.label();

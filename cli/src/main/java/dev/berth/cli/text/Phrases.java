@@ -1,14 +1,14 @@
 package dev.berth.cli.text;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.why.Verdicts;
+import dev.berth.replay.why.OpeningSentences;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -73,7 +73,7 @@ final class Phrases {
     }
 
     /** Each name once, as in {@code web x2}. */
-    static List<String> tally(List<String> names) {
+    static List<String> withCounts(List<String> names) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         names.forEach(name -> counts.merge(name, 1, Integer::sum));
         return counts.entrySet().stream()
@@ -91,7 +91,7 @@ final class Phrases {
             parts.add("frozen");
         }
         if (!use.running().isEmpty()) {
-            parts.add("running on " + Figures.some(tally(use.running())));
+            parts.add("running on " + Figures.some(withCounts(use.running())));
         }
         if (use.finished() > 0) {
             parts.add(use.finished() + " finished");
@@ -111,14 +111,14 @@ final class Phrases {
     static String waiting(WorkloadUse use) {
         String demand = amounts(use.demand());
         return Figures.count(use.waiting(), "instance") + " waiting "
-                + Verdicts.waitsFor(use.waitReason(), use.frozen())
+                + OpeningSentences.waitsFor(use.waitReason(), use.frozen())
                 + (demand.isEmpty() ? "" : " (" + demand + (use.waiting() == 1 ? ")" : " each)"));
     }
 
     static void notes(Terminal terminal, List<String> notes) {
         for (String note : notes) {
             terminal.blankLine();
-            terminal.paragraph(Line.of(Style.WARNING, "Note: "), Style.PLAIN, note + ".");
+            terminal.paragraph(StyledLine.of(Style.WARNING, "Note: "), Style.PLAIN, note + ".");
         }
     }
 }

@@ -2,8 +2,8 @@ package dev.berth.cli.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
@@ -11,8 +11,8 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.replay.why.Explanation.Score;
 import dev.berth.replay.why.Explanation.Scored;
-import dev.berth.replay.why.Lead;
-import dev.berth.replay.why.Verdicts;
+import dev.berth.replay.why.OpeningSentences;
+import dev.berth.replay.why.ScoreLead;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class ScoreText {
     private ScoreText() {}
 
-    static void print(Terminal terminal, List<Scored> candidates, @Nullable Lead lead) {
+    static void print(Terminal terminal, List<Scored> candidates, @Nullable ScoreLead lead) {
         List<Scored> shown = compared(candidates, lead);
-        List<Lead.Part> parts = lead != null ? lead.parts() : partsOf(shown.get(0));
+        List<ScoreLead.Part> parts = lead != null ? lead.parts() : partsOf(shown.get(0));
         if (parts.isEmpty()) {
             return;
         }
@@ -35,13 +35,13 @@ final class ScoreText {
         List<Align> columns = new ArrayList<>(List.of(Align.LEFT));
         columns.addAll(Collections.nCopies(heads.size() - (lead == null ? 1 : 0), Align.RIGHT));
         Table table = new Table(columns);
-        table.span(2, 3, Line.of(Style.STRONG, shown.get(0).node() + " (chosen)"));
+        table.span(2, 3, StyledLine.of(Style.STRONG, shown.get(0).node() + " (chosen)"));
         if (lead != null) {
-            table.span(4, 5, Line.of(Style.STRONG, lead.runnerUp()));
+            table.span(4, 5, StyledLine.of(Style.STRONG, lead.runnerUp()));
             heads.add("lead");
         }
         table.row(Style.FAINT, heads);
-        for (Lead.Part part : parts) {
+        for (ScoreLead.Part part : parts) {
             List<String> cells =
                     part.weigher() ? weigher(part.name(), shown) : sum(part.name(), shown, Scored::preference);
             if (lead != null) {
@@ -62,7 +62,7 @@ final class ScoreText {
     }
 
     /** The chosen node, and the one that the lead is over. */
-    static List<Scored> compared(List<Scored> candidates, @Nullable Lead lead) {
+    static List<Scored> compared(List<Scored> candidates, @Nullable ScoreLead lead) {
         return candidates.stream()
                 .filter(it -> lead == null
                         || it.node().equals(lead.winner())
@@ -70,7 +70,7 @@ final class ScoreText {
                 .toList();
     }
 
-    private static void printRemarks(Terminal terminal, Lead lead, int candidates) {
+    private static void printRemarks(Terminal terminal, ScoreLead lead, int candidates) {
         List<String> remarks = new ArrayList<>();
         String wins = breakEvens(lead, true);
         String passes = breakEvens(lead, false);
@@ -90,19 +90,19 @@ final class ScoreText {
         }
     }
 
-    private static String breakEvens(Lead lead, boolean wins) {
+    private static String breakEvens(ScoreLead lead, boolean wins) {
         return lead.breakEvens().stream()
                 .filter(it -> it.wins() == wins)
                 .map(it -> it.weigher() + " " + Words.of(it.side()) + " "
-                        + Phrases.digits(Math.abs(it.multiplier()) <= Lead.TIE ? 0 : it.multiplier(), 4))
+                        + Phrases.digits(Math.abs(it.multiplier()) <= ScoreLead.TIE ? 0 : it.multiplier(), 4))
                 .collect(Collectors.joining(", or "));
     }
 
-    private static List<Lead.Part> partsOf(Scored only) {
-        List<Lead.Part> parts = new ArrayList<>();
-        only.weighers().keySet().forEach(name -> parts.add(new Lead.Part(name, true, 0)));
+    private static List<ScoreLead.Part> partsOf(Scored only) {
+        List<ScoreLead.Part> parts = new ArrayList<>();
+        only.weighers().keySet().forEach(name -> parts.add(new ScoreLead.Part(name, true, 0)));
         if (only.preference() != 0) {
-            parts.add(new Lead.Part(Lead.PREFERENCE, false, 0));
+            parts.add(new ScoreLead.Part(ScoreLead.PREFERENCE, false, 0));
         }
         return parts;
     }
@@ -130,6 +130,6 @@ final class ScoreText {
     }
 
     private static String signed(double value) {
-        return (value > Lead.TIE ? "+" : "") + Verdicts.score(value);
+        return (value > ScoreLead.TIE ? "+" : "") + OpeningSentences.score(value);
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.cli.text;
 
-import dev.berth.cli.terminal.Line;
 import dev.berth.cli.terminal.Style;
+import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
@@ -13,7 +13,7 @@ import dev.berth.core.model.Words;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.status.StatusReport;
-import dev.berth.replay.why.Verdicts;
+import dev.berth.replay.why.OpeningSentences;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -121,7 +121,7 @@ public final class StatusText {
         }
         Table table = new Table(BAR_COLUMNS);
         if (status.nodes().size() > 1) {
-            table.paragraph(Line.of(Style.STRONG, "All nodes"), "");
+            table.paragraph(StyledLine.of(Style.STRONG, "All nodes"), "");
             for (String dimension : union(status.limit().keySet(), status.used().keySet())) {
                 bar(
                         table,
@@ -131,8 +131,8 @@ public final class StatusText {
             }
         }
         for (NodeUse node : shown) {
-            List<String> names = Phrases.tally(residents.getOrDefault(node.node(), List.of()));
-            Line heading = Line.of(Style.STRONG, node.node())
+            List<String> names = Phrases.withCounts(residents.getOrDefault(node.node(), List.of()));
+            StyledLine heading = StyledLine.of(Style.STRONG, node.node())
                     .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")")
                     .add(
                             node.liveness() == Liveness.LOST ? Style.BAD : Style.WARNING,
@@ -162,11 +162,11 @@ public final class StatusText {
             return;
         }
         Map<String, Long> reasons = new TreeMap<>();
-        waiting.forEach(use ->
-                reasons.merge(Verdicts.waitsFor(use.waitReason(), use.frozen()), (long) use.waiting(), Long::sum));
+        waiting.forEach(use -> reasons.merge(
+                OpeningSentences.waitsFor(use.waitReason(), use.frozen()), (long) use.waiting(), Long::sum));
         terminal.blankLine();
         terminal.paragraph(
-                Line.of(Style.WARNING, "Waiting: "),
+                StyledLine.of(Style.WARNING, "Waiting: "),
                 Style.PLAIN,
                 reasons.entrySet().stream()
                                 .map(it -> it.getValue() + " " + it.getKey())
@@ -193,7 +193,7 @@ public final class StatusText {
         List<WorkloadUse> listed = status.workloads().stream().filter(belongs).toList();
         if (!listed.isEmpty()) {
             terminal.blankLine();
-            terminal.print(Line.of(Style.STRONG, heading));
+            terminal.print(StyledLine.of(Style.STRONG, heading));
             printWorkloads(listed, Phrases::standing);
         }
     }
@@ -208,8 +208,8 @@ public final class StatusText {
 
     private void printRest(int count, String noun) {
         if (count > 0) {
-            terminal.print(
-                    Line.of(Style.FAINT, "... and " + Figures.count(count, "more " + noun) + ", which --all lists."));
+            terminal.print(StyledLine.of(
+                    Style.FAINT, "... and " + Figures.count(count, "more " + noun) + ", which --all lists."));
         }
     }
 
@@ -222,13 +222,13 @@ public final class StatusText {
         int filled = share >= 1 ? BAR_WIDTH : (int) Math.min(BAR_WIDTH - 1, Math.ceil(share * BAR_WIDTH));
         Style style = share > 1 ? Style.BAD : share >= 0.9 ? Style.WARNING : Style.GOOD;
         table.row(List.of(
-                Line.of("  " + dimension),
-                Line.of("[")
+                StyledLine.of("  " + dimension),
+                StyledLine.of("[")
                         .add(style, "#".repeat(filled))
                         .add(Style.FAINT, ".".repeat(BAR_WIDTH - filled))
                         .add("]"),
-                Line.of(limit > 0 ? (long) Math.floor(share * 100 + 1e-9) + "%" : ""),
-                Line.of(Phrases.amount(used) + " of " + Phrases.amount(limit))
+                StyledLine.of(limit > 0 ? (long) Math.floor(share * 100 + 1e-9) + "%" : ""),
+                StyledLine.of(Phrases.amount(used) + " of " + Phrases.amount(limit))
                         .add(Style.BAD, share > 1 ? " (over)" : "")));
     }
 

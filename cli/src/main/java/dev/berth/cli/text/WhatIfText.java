@@ -122,6 +122,6 @@ public final class WhatIfText {
     }
 
     private static String nodes(List<String> nodes) {
-        return Figures.some(Phrases.tally(nodes));
+        return Figures.some(Phrases.withCounts(nodes));
     }
 }

@@ -3,8 +3,8 @@ package dev.berth.replay.diff;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalScan;
 import dev.berth.replay.journal.Moment;
-import dev.berth.replay.journal.Reading;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,12 +38,12 @@ public record Diff(String pool, Point from, Point to, List<Change> changes, List
             @Nullable String before,
             @Nullable String after) {}
 
-    /** The {@code pool} is as for {@link Reading}. The moments may come in either order. */
+    /** The {@code pool} is as for {@link JournalScan}. The moments may come in either order. */
     public static Diff of(Journal journal, @Nullable String pool, Moment from, Moment to) {
         Engine engine = Engine.empty();
         Map<Moment, List<Entity>> states = new HashMap<>();
         Set<Moment> moments = new HashSet<>(List.of(from, to));
-        Reading reading = Reading.of(journal, pool, later(from, to), pass -> {
+        JournalScan scan = JournalScan.of(journal, pool, later(from, to), pass -> {
             for (Moment moment : moments) {
                 if (!moment.covers(pass)) {
                     states.computeIfAbsent(moment, key -> engine.entities());
@@ -53,10 +53,10 @@ public record Diff(String pool, Point from, Point to, List<Change> changes, List
                 pass.foldInto(engine);
             }
         });
-        moments.forEach(moment -> moment.checkWithin(reading.pool(), reading.lastSeq()));
-        Snapshot before = new Snapshot(states.computeIfAbsent(from, key -> engine.entities()));
-        Snapshot after = new Snapshot(states.computeIfAbsent(to, key -> engine.entities()));
-        return new Diff(reading.pool(), before.point(), after.point(), before.changesTo(after), reading.notes());
+        moments.forEach(moment -> moment.checkWithin(scan.pool(), scan.lastSeq()));
+        PoolContents before = new PoolContents(states.computeIfAbsent(from, key -> engine.entities()));
+        PoolContents after = new PoolContents(states.computeIfAbsent(to, key -> engine.entities()));
+        return new Diff(scan.pool(), before.point(), after.point(), before.changesTo(after), scan.notes());
     }
 
     /** Which of a number and a time comes later is known only from the journal. */

@@ -10,14 +10,14 @@ import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Request;
-import dev.berth.replay.cause.Causes;
-import dev.berth.replay.cause.Published;
+import dev.berth.replay.cause.CauseTracker;
+import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalException;
+import dev.berth.replay.journal.JournalScan;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.journal.Reading;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,16 +37,16 @@ public final class History {
             @Nullable String workload, @Nullable String node, Moment since, Moment until) {}
 
     private final Filter filter;
-    private final Consumer<Happening> out;
-    private final Causes causes = new Causes(null);
+    private final Consumer<HistoryEvent> out;
+    private final CauseTracker causes = new CauseTracker(null);
     /** Stops whose starts are to come. */
-    private final Map<InstanceId, Happening> underWay = new LinkedHashMap<>();
+    private final Map<InstanceId, HistoryEvent> underWay = new LinkedHashMap<>();
 
     private final Set<String> nodes = new HashSet<>();
     private boolean workloadSeen;
     private boolean nodeSeen;
 
-    private History(Filter filter, Consumer<Happening> out) {
+    private History(Filter filter, Consumer<HistoryEvent> out) {
         this.filter = filter;
         this.out = out;
     }
@@ -54,65 +54,67 @@ public final class History {
     /**
      * Gives {@code out} each line in order. A move comes where it ends or, if it has not ended, last and as a stop.
      *
-     * @param pool as for {@link Reading}
+     * @param pool as for {@link JournalScan}
      */
-    public static Reading list(Journal journal, @Nullable String pool, Filter filter, Consumer<Happening> out) {
+    public static JournalScan list(Journal journal, @Nullable String pool, Filter filter, Consumer<HistoryEvent> out) {
         History history = new History(filter, out);
-        Reading reading = Reading.of(journal, pool, filter.until(), history::see);
-        filter.since()
-                .checkWithin(reading.pool(), filter.until().equals(Moment.END) ? reading.lastSeq() : Long.MAX_VALUE);
-        history.checkNames(reading);
+        JournalScan scan = JournalScan.of(journal, pool, filter.until(), history::see);
+        filter.since().checkWithin(scan.pool(), filter.until().equals(Moment.END) ? scan.lastSeq() : Long.MAX_VALUE);
+        history.checkNames(scan);
         history.underWay.values().stream().filter(history::isWanted).forEach(out);
-        return reading;
+        return scan;
     }
 
     private void see(Pass pass) {
-        Map<Long, Published> decisions = new HashMap<>();
+        Map<Long, TracedDecision> decisions = new HashMap<>();
         causes.see(pass, published -> decisions.put(published.link().seq(), published));
         Set<InstanceId> completed = new HashSet<>();
-        for (Published published : decisions.values()) {
+        for (TracedDecision published : decisions.values()) {
             if (published.decision() instanceof Decision.Start start && published.left() != null) {
                 completed.add(start.instance());
             }
         }
-        List<Happening> lines = new ArrayList<>();
+        List<HistoryEvent> lines = new ArrayList<>();
         boolean concerns = filter.workload() == null
                 && filter.node() == null
                 && pass.opened().input() instanceof Request request
                 && request.acks().isEmpty();
         for (Entry entry : pass.entries()) {
             concerns |= notice(entry.event());
-            Published published = decisions.get(entry.seq());
+            TracedDecision published = decisions.get(entry.seq());
             if (published != null) {
-                decided(published, Happening.of(published, entry.timeMs()), completed, lines);
+                decided(published, HistoryEvent.of(published, entry.timeMs()), completed, lines);
             } else if (entry.event() instanceof InstanceFact.Unplaced left && underWay.containsKey(left.instance())) {
                 lines.add(underWay.remove(left.instance()));
             } else if (entry.event() instanceof InstanceFact.Forgotten gone && underWay.containsKey(gone.instance())) {
                 lines.add(underWay.remove(gone.instance()));
             } else if (entry.event() instanceof PoolFact.Warned warned) {
-                lines.add(Happening.of(Happening.Action.WARNING, entry, warned.text(), Cause.of(pass)));
+                lines.add(HistoryEvent.of(HistoryEvent.Action.WARNING, entry, warned.text(), Cause.of(pass)));
             } else if (entry.event() instanceof Event.Closed closed && closed.cause() != null) {
-                Happening.Action action =
-                        closed.verdict() == Event.Verdict.FAILED ? Happening.Action.FAULT : Happening.Action.REFUSED;
-                lines.add(Happening.of(action, entry, closed.cause(), Cause.of(pass)));
+                HistoryEvent.Action action = closed.verdict() == Event.Verdict.FAILED
+                        ? HistoryEvent.Action.FAULT
+                        : HistoryEvent.Action.REFUSED;
+                lines.add(HistoryEvent.of(action, entry, closed.cause(), Cause.of(pass)));
             }
         }
         if (filter.since().isReachedBy(pass)) {
             lines.removeIf(line -> !isWanted(line));
             if (concerns && lines.isEmpty()) {
-                out.accept(Happening.of(Happening.Action.INPUT, pass.entries().get(0), null, Cause.of(pass)));
+                out.accept(HistoryEvent.of(
+                        HistoryEvent.Action.INPUT, pass.entries().get(0), null, Cause.of(pass)));
             }
             lines.forEach(out);
         }
     }
 
-    private void decided(Published published, Happening line, Set<InstanceId> completed, List<Happening> lines) {
+    private void decided(
+            TracedDecision published, HistoryEvent line, Set<InstanceId> completed, List<HistoryEvent> lines) {
         if (published.decision() instanceof Decision.Stop stop
                 && (stop.to() != null || completed.contains(stop.instance()))) {
             underWay.put(stop.instance(), line);
             return;
         }
-        Happening stop =
+        HistoryEvent stop =
                 published.decision() instanceof Decision.Start start ? underWay.remove(start.instance()) : null;
         lines.add(stop == null ? line : line.completing(stop));
     }
@@ -138,7 +140,7 @@ public final class History {
         return false;
     }
 
-    private boolean isWanted(Happening line) {
+    private boolean isWanted(HistoryEvent line) {
         String workload = filter.workload();
         String node = filter.node();
         if (line.text() != null) {
@@ -155,18 +157,18 @@ public final class History {
                         .find();
     }
 
-    private void checkNames(Reading reading) {
+    private void checkNames(JournalScan scan) {
         if (filter.workload() != null && !workloadSeen) {
-            throw unknown(reading, "workload", filter.workload(), causes.workloadNames());
+            throw unknown(scan, "workload", filter.workload(), causes.workloadNames());
         }
         if (filter.node() != null && !nodeSeen) {
-            throw unknown(reading, "node", filter.node(), nodes);
+            throw unknown(scan, "node", filter.node(), nodes);
         }
     }
 
-    private static JournalException unknown(Reading reading, String kind, String name, Set<String> known) {
-        return new JournalException("pool " + reading.pool() + " had no " + kind + " \"" + name + "\" up to #"
-                + reading.lastSeq() + ". "
+    private static JournalException unknown(JournalScan scan, String kind, String name, Set<String> known) {
+        return new JournalException("pool " + scan.pool() + " had no " + kind + " \"" + name + "\" up to #"
+                + scan.lastSeq() + ". "
                 + Spelling.suggest(name, new TreeSet<>(known)).orElse("berth status --all lists those that it has."));
     }
 }

@@ -30,12 +30,12 @@ final class Blocks implements AutoCloseable {
     private static final int AHEAD = 16;
 
     private final DataFileStream<?> file;
-    private final Skimmer skimmer;
+    private final EntryHeaderDecoder headerDecoder;
     private final DatumReader<JournalEntry> decoder;
     private final Damage damage;
     private final Checksums checksums;
     private final ExecutorService thread = Executors.newSingleThreadExecutor();
-    private final Deque<Future<Optional<List<Headline>>>> coming = new ArrayDeque<>();
+    private final Deque<Future<Optional<List<EntryHeader>>>> coming = new ArrayDeque<>();
     private long given;
     private long skimmed;
 
@@ -47,7 +47,7 @@ final class Blocks implements AutoCloseable {
         this.file = file;
         this.damage = damage;
         checksums = new Checksums(file);
-        skimmer = new Skimmer(written);
+        headerDecoder = new EntryHeaderDecoder(written);
         decoder = BerthSerdes.containerReader(JournalEntry.class);
         decoder.setSchema(written);
     }
@@ -58,12 +58,12 @@ final class Blocks implements AutoCloseable {
     }
 
     /** Empty at the end. */
-    Optional<List<Headline>> next() {
+    Optional<List<EntryHeader>> next() {
         while (coming.size() < AHEAD) {
             coming.add(thread.submit(this::read));
         }
         try {
-            Optional<List<Headline>> block = requireNonNull(Futures.getUnchecked(coming.remove()));
+            Optional<List<EntryHeader>> block = requireNonNull(Futures.getUnchecked(coming.remove()));
             given += block.map(List::size).orElse(0);
             return block;
         } catch (UncheckedExecutionException e) {
@@ -74,7 +74,7 @@ final class Blocks implements AutoCloseable {
         }
     }
 
-    private Optional<List<Headline>> read() throws IOException {
+    private Optional<List<EntryHeader>> read() throws IOException {
         if (!file.hasNext()) {
             return Optional.empty();
         }
@@ -86,14 +86,14 @@ final class Blocks implements AutoCloseable {
 
         long before = skimmed;
         skimmed += records;
-        Cursor in = new Cursor(bytes);
-        List<Headline> headlines = new ArrayList<>();
-        while (headlines.size() < records) {
+        BlockCursor in = new BlockCursor(bytes);
+        List<EntryHeader> headers = new ArrayList<>();
+        while (headers.size() < records) {
             int from = in.position();
-            headlines.add(skimmer.next(in, () -> decode(bytes, from, before)));
+            headers.add(headerDecoder.next(in, () -> decode(bytes, from, before)));
         }
         Preconditions.checkState(in.position() == bytes.length, "a block is longer than its records");
-        return Optional.of(headlines);
+        return Optional.of(headers);
     }
 
     private JournalEntry decode(byte[] block, int from, long recordsBefore) {

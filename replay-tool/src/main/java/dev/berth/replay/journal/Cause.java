@@ -37,7 +37,7 @@ public record Cause(
     public static Cause of(Pass pass) {
         Input input = pass.opened().input();
         Instant time = Instant.ofEpochMilli(pass.timeMs());
-        String summary = Summaries.of(input);
+        String summary = InputSummaries.of(input);
         if (input instanceof Request request) {
             return new Cause(pass.seq(), time, Kind.REQUEST, request.id(), request.by(), request.note(), summary);
         }

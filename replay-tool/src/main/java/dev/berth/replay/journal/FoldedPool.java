@@ -11,11 +11,11 @@ public record FoldedPool(String name, Engine engine, List<String> notes) {
         return at(journal, pool, Moment.END);
     }
 
-    /** The pool is named as for {@link Reading}. */
+    /** The pool is named as for {@link JournalScan}. */
     public static FoldedPool at(Journal journal, @Nullable String pool, Moment moment) {
         Engine engine = Engine.empty();
-        Reading reading = new Abridgement(journal, pool, moment, fact -> false, Set.of())
+        JournalScan scan = new PrunedHistory(journal, pool, moment, fact -> false, Set.of())
                 .read(workload -> false, pass -> pass.foldInto(engine));
-        return new FoldedPool(reading.pool(), engine, reading.notes());
+        return new FoldedPool(scan.pool(), engine, scan.notes());
     }
 }

@@ -19,8 +19,8 @@ public interface Journal {
     void read(@Nullable String pool, Predicate<JournalEntry> reader);
 
     /** Like {@link #read}, but free to put off decoding a record until it is asked for. */
-    default void skim(@Nullable String pool, Predicate<Headline> reader) {
-        read(pool, record -> reader.test(Headline.of(record)));
+    default void skim(@Nullable String pool, Predicate<EntryHeader> reader) {
+        read(pool, record -> reader.test(EntryHeader.of(record)));
     }
 
     /** About how many records a whole reading of the pool gives, if that is known once a reading has begun. */

@@ -45,11 +45,11 @@ public final class JournalFile implements Journal {
 
     @Override
     public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
-        skim(pool, headline -> reader.test(headline.record().get()));
+        skim(pool, header -> reader.test(header.record().get()));
     }
 
     @Override
-    public void skim(@Nullable String pool, Predicate<Headline> reader) {
+    public void skim(@Nullable String pool, Predicate<EntryHeader> reader) {
         try {
             checkIsContainer();
             try (SeekableFileInput input = new SeekableFileInput(path.toFile());
@@ -69,14 +69,14 @@ public final class JournalFile implements Journal {
     }
 
     /** Returns how many records the file has, unless the reader stopped. */
-    private OptionalLong give(DataFileReader<JournalEntry> records, Predicate<Headline> reader) {
+    private OptionalLong give(DataFileReader<JournalEntry> records, Predicate<EntryHeader> reader) {
         // Avro keeps its readers by the identity of their schemas.
         Schema ours = JournalEntry.getClassSchema();
         Schema written = records.getSchema().equals(ours) ? ours : records.getSchema();
         try (Blocks blocks = new Blocks(records, written, (count, cause) -> undecodable(written, count, cause))) {
-            for (Optional<List<Headline>> block = blocks.next(); block.isPresent(); block = blocks.next()) {
-                for (Headline headline : block.get()) {
-                    if (!reader.test(headline)) {
+            for (Optional<List<EntryHeader>> block = blocks.next(); block.isPresent(); block = blocks.next()) {
+                for (EntryHeader header : block.get()) {
+                    if (!reader.test(header)) {
                         return OptionalLong.empty();
                     }
                 }

@@ -1,10 +1,10 @@
 package dev.berth.replay.journal;
 
-import dev.berth.core.engine.Engine;
-import dev.berth.schemas.avro.PassOpened;
 import dev.berth.client.wire.JournalWire;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Entry;
 import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.schemas.avro.PassOpened;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,9 +8,9 @@ import java.util.List;
 /**
  * One input and all that followed from it: the entries from its opening to its close.
  *
- * @param abridged whether an {@link Abridgement} has put entries that change nothing in the place of some
+ * @param pruned whether a {@link PrunedHistory} has put entries that change nothing in the place of some
  */
-public record Pass(String pool, List<Entry> entries, boolean abridged) implements Span {
+public record Pass(String pool, List<Entry> entries, boolean pruned) implements Span {
     public Pass(String pool, List<Entry> entries) {
         this(pool, entries, false);
     }

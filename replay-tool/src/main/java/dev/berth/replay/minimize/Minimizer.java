@@ -18,7 +18,7 @@ import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.journal.Passes;
+import dev.berth.replay.journal.PassReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,15 +37,15 @@ public final class Minimizer {
 
     private final DecisionView decision;
     private final Engine engine = Engine.empty();
-    private final Retelling retelling;
-    private final Witness witness;
+    private final InitialDrafts initialDrafts;
+    private final GoalTracker goals;
     private @Nullable PlacementEvidence placement;
     private @Nullable Goal found;
 
     private Minimizer(DecisionView decision) {
         this.decision = decision;
-        this.retelling = new Retelling(decision.seq());
-        this.witness = new Witness(decision.workload());
+        this.initialDrafts = new InitialDrafts(decision.seq());
+        this.goals = new GoalTracker(decision.workload());
     }
 
     /**
@@ -55,7 +55,7 @@ public final class Minimizer {
      */
     public static Reproduction minimize(Journal journal, String pool, DecisionView decision, Options options) {
         Minimizer minimizer = new Minimizer(decision);
-        Passes.read(journal, pool, minimizer::fold);
+        PassReader.read(journal, pool, minimizer::fold);
         if (minimizer.found == null) {
             throw new JournalException(journal.name() + " became shorter while it was being read. Try again.");
         }
@@ -63,10 +63,10 @@ public final class Minimizer {
     }
 
     private boolean fold(Pass pass) {
-        retelling.see(pass, engine);
+        initialDrafts.see(pass, engine);
         for (Entry entry : pass.entries()) {
             if (entry.seq() == decision.seq()) {
-                found = witness.describe((Decision) entry.event(), placed -> requireNonNull(placement));
+                found = goals.describe((Decision) entry.event(), placed -> requireNonNull(placement));
                 return false;
             }
             if (decision.action() == DecisionView.Action.START
@@ -75,7 +75,7 @@ public final class Minimizer {
                             .equals(new InstanceId(decision.workload(), requireNonNull(decision.instance())))) {
                 placement = engine.explain(placed);
             }
-            witness.see(entry);
+            goals.see(entry);
             pass.fold(entry, engine);
         }
         return true;
@@ -92,7 +92,7 @@ public final class Minimizer {
         }
         Anonymizer anonymizer = new Anonymizer(draft);
         Goal renamed = anonymizer.rename(goal);
-        List<DraftStep> anonymous = Trial.run(
+        List<DraftStep> anonymous = DraftSimulation.run(
                         draft.stream().map(anonymizer::rename).toList(), renamed)
                 .orElseThrow(() -> new NotReproducedException(
                         "the decision changes with the names, as when an expression takes a name's size or joins two."
@@ -101,8 +101,8 @@ public final class Minimizer {
     }
 
     private List<DraftStep> firstDraft(Goal goal) {
-        for (List<DraftStep> version : retelling.versions()) {
-            List<DraftStep> draft = Trial.run(version, goal).orElse(null);
+        for (List<DraftStep> version : initialDrafts.versions()) {
+            List<DraftStep> draft = DraftSimulation.run(version, goal).orElse(null);
             if (draft != null) {
                 return draft;
             }

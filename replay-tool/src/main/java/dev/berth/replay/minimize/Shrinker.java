@@ -56,7 +56,7 @@ final class Shrinker {
                     return;
                 }
                 Set<T> some = Set.copyOf(places.subList(from, Math.min(places.size(), from + size)));
-                Optional<List<DraftStep>> smaller = Trial.run(cut.apply(best, some), goal);
+                Optional<List<DraftStep>> smaller = DraftSimulation.run(cut.apply(best, some), goal);
                 if (smaller.isPresent()) {
                     best = smaller.get();
                     shrank = true;

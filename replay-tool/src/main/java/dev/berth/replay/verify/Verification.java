@@ -2,7 +2,7 @@ package dev.berth.replay.verify;
 
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
-import dev.berth.replay.journal.Passes;
+import dev.berth.replay.journal.PassReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public record Verification(boolean agrees, List<PoolResult> pools) {
     /** Checks one pool or, if that is null, every pool. */
     public static Verification of(Journal journal, @Nullable String pool) {
         Map<String, PoolVerifier> verifiers = new HashMap<>();
-        Passes passes = Passes.read(journal, pool, pass -> {
+        PassReader passes = PassReader.read(journal, pool, pass -> {
             verifiers.computeIfAbsent(pass.pool(), name -> new PoolVerifier()).check(pass);
             return true;
         });

@@ -13,7 +13,7 @@ import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.journal.Passes;
+import dev.berth.replay.journal.PassReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class DryRun {
     private final Map<String, Accepted> accepted = new HashMap<>();
     private final List<String> notes;
     private final long nowMs;
-    private final StandIns hosts;
+    private final SimulatedHosts hosts;
 
     /**
      * Folds the pool, and fires the timers that are due by {@code nowMs}.
@@ -39,7 +39,7 @@ public final class DryRun {
      */
     public DryRun(Journal journal, String pool, Set<String> ids, long nowMs) {
         this.pool = pool;
-        Passes passes = Passes.read(journal, pool, pass -> {
+        PassReader passes = PassReader.read(journal, pool, pass -> {
             pass.foldInto(engine);
             if (pass.opened().input() instanceof Request request && ids.contains(request.id())) {
                 remember(request, pass);
@@ -55,7 +55,7 @@ public final class DryRun {
         if (engine.nextTimerMs().orElse(Long.MAX_VALUE) <= this.nowMs) {
             engine.decide(new Tick(), this.nowMs);
         }
-        this.hosts = new StandIns(engine.entities());
+        this.hosts = new SimulatedHosts(engine.entities());
     }
 
     public List<String> notes() {

@@ -24,8 +24,8 @@ final class Rerun {
     private record Added(long atMs, Step step) {}
 
     private final Variant variant;
-    private final StandIns hosts;
-    private final Tally tally;
+    private final SimulatedHosts hosts;
+    private final HistoryTotals totals;
     private final Deque<Added> added = new ArrayDeque<>();
     private final List<SequencedDecision> decided = new ArrayList<>();
     private long nowMs;
@@ -37,8 +37,8 @@ final class Rerun {
 
     Rerun(List<Entity> state, List<Assignment> assignments, long fromMs) {
         variant = new Variant(state, assignments);
-        hosts = new StandIns(state);
-        tally = new Tally(state, fromMs);
+        hosts = new SimulatedHosts(state);
+        totals = new HistoryTotals(state, fromMs);
         nowMs = fromMs;
         ownTimers = assignments.stream()
                 .flatMap(it -> it.keys().stream())
@@ -53,12 +53,12 @@ final class Rerun {
         note(pass);
     }
 
-    StandIns hosts() {
+    SimulatedHosts hosts() {
         return hosts;
     }
 
-    Tally tally() {
-        return tally;
+    HistoryTotals totals() {
+        return totals;
     }
 
     List<Assignment> unused() {
@@ -170,7 +170,7 @@ final class Rerun {
 
     private void note(List<Entry> pass) {
         hosts.seeVariant(pass);
-        tally.see(pass);
+        totals.see(pass);
         decided.addAll(SequencedDecision.among(pass));
     }
 

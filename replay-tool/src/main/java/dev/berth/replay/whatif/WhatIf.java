@@ -16,9 +16,9 @@ import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalException;
+import dev.berth.replay.journal.JournalScan;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Pass;
-import dev.berth.replay.journal.Reading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides a history again with something changed, in one reading, and compares the two. */
 public final class WhatIf {
-    private final Supposition suppose;
+    private final WhatIfChanges suppose;
     private final Engine shared = Engine.empty();
     private final Set<Long> notLeftOut;
     private @Nullable Sides sides;
@@ -40,18 +40,18 @@ public final class WhatIf {
     private long failedPasses;
     private boolean olderRules;
 
-    private record Sides(long after, long fromMs, Tally recorded, Rerun rerun) {}
+    private record Sides(long after, long fromMs, HistoryTotals recorded, Rerun rerun) {}
 
-    private WhatIf(Supposition suppose) {
+    private WhatIf(WhatIfChanges suppose) {
         this.suppose = suppose;
         this.notLeftOut = new TreeSet<>(suppose.without());
     }
 
-    /** The {@code pool} is as for {@link Reading}. */
-    public static Comparison of(Journal journal, @Nullable String pool, Supposition suppose) {
+    /** The {@code pool} is as for {@link JournalScan}. */
+    public static Comparison of(Journal journal, @Nullable String pool, WhatIfChanges suppose) {
         suppose.with().forEach(WhatIf::check);
         WhatIf whatIf = new WhatIf(suppose);
-        return whatIf.finish(Reading.of(journal, pool, Moment.END, whatIf::see));
+        return whatIf.finish(JournalScan.of(journal, pool, Moment.END, whatIf::see));
     }
 
     private static void check(Step step) {
@@ -124,7 +124,7 @@ public final class WhatIf {
         if (suppose.from() != null) {
             rerun.add(suppose.with());
         }
-        return new Sides(shared.head().seq(), fromMs, new Tally(state, fromMs), rerun);
+        return new Sides(shared.head().seq(), fromMs, new HistoryTotals(state, fromMs), rerun);
     }
 
     private void compare(Supplier<Cause> input, List<SequencedDecision> recorded, List<SequencedDecision> again) {
@@ -150,10 +150,10 @@ public final class WhatIf {
         return only;
     }
 
-    private Comparison finish(Reading reading) {
-        notLeftOut.forEach(seq -> new Moment.Seq(seq).checkWithin(reading.pool(), reading.lastSeq()));
-        Objects.requireNonNullElse(suppose.from(), Moment.END).checkWithin(reading.pool(), reading.lastSeq());
-        Sides both = sides != null ? sides : part(reading.lastMs());
+    private Comparison finish(JournalScan scan) {
+        notLeftOut.forEach(seq -> new Moment.Seq(seq).checkWithin(scan.pool(), scan.lastSeq()));
+        Objects.requireNonNullElse(suppose.from(), Moment.END).checkWithin(scan.pool(), scan.lastSeq());
+        Sides both = sides != null ? sides : part(scan.lastMs());
         sides = both;
         Rerun rerun = both.rerun();
         if (suppose.from() == null) {
@@ -161,8 +161,8 @@ public final class WhatIf {
         }
         compare(
                 () -> new Cause(
-                        reading.lastSeq(),
-                        Instant.ofEpochMilli(reading.lastMs()),
+                        scan.lastSeq(),
+                        Instant.ofEpochMilli(scan.lastMs()),
                         Cause.Kind.REQUEST,
                         null,
                         null,
@@ -172,11 +172,11 @@ public final class WhatIf {
                 rerun.finish());
         if (!rerun.unused().isEmpty()) {
             throw new JournalException(
-                    "--set " + rerun.unused().get(0) + " names no group, workload or weigher that pool "
-                            + reading.pool() + " had in that time. Check its spelling.");
+                    "--set " + rerun.unused().get(0) + " names no group, workload or weigher that pool " + scan.pool()
+                            + " had in that time. Check its spelling.");
         }
         Map<String, List<String>> recorded = both.recorded().running();
-        Map<String, List<String>> running = rerun.tally().running();
+        Map<String, List<String>> running = rerun.totals().running();
         List<Comparison.Placement> differences = new TreeSet<>(Sets.union(recorded.keySet(), running.keySet()))
                 .stream()
                         .map(name -> new Comparison.Placement(
@@ -184,22 +184,22 @@ public final class WhatIf {
                         .filter(it -> !it.recorded().equals(it.whatIf()))
                         .toList();
         return new Comparison(
-                reading.pool(),
+                scan.pool(),
                 both.after(),
                 Duration.ofMillis(rerun.nowMs() - both.fromMs()),
                 first,
-                both.recorded().totals(rerun.nowMs()),
-                rerun.tally().totals(rerun.nowMs()),
+                both.recorded().until(rerun.nowMs()),
+                rerun.totals().until(rerun.nowMs()),
                 differences,
                 running,
                 rerun.hosts().dropped(),
                 rerun.hosts().simulated(),
-                notes(reading, rerun));
+                notes(scan, rerun));
     }
 
-    private List<String> notes(Reading reading, Rerun rerun) {
-        StandIns hosts = rerun.hosts();
-        List<String> notes = new ArrayList<>(reading.notes());
+    private List<String> notes(JournalScan scan, Rerun rerun) {
+        SimulatedHosts hosts = rerun.hosts();
+        List<String> notes = new ArrayList<>(scan.notes());
         if (hosts.dropped() > 0 || hosts.simulated() > 0) {
             notes.add(Figures.count(hosts.dropped(), "recorded ack") + " no longer fitted, and simulated hosts sent "
                     + hosts.simulated() + ". They confirm at once, and end a job after as long as it really ran");

@@ -53,9 +53,9 @@ final class Alternatives {
             return other.node() + " is the node that was chosen";
         }
         double lead = chosen.total() - other.total();
-        return Math.abs(lead) <= Lead.TIE
+        return Math.abs(lead) <= ScoreLead.TIE
                 ? other.node() + " tied with " + chosen.node()
-                : other.node() + " scored " + Verdicts.score(Math.abs(lead)) + (lead > 0 ? " less" : " more") + " than "
-                        + chosen.node();
+                : other.node() + " scored " + OpeningSentences.score(Math.abs(lead)) + (lead > 0 ? " less" : " more")
+                        + " than " + chosen.node();
     }
 }

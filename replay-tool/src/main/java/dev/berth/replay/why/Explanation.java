@@ -44,7 +44,7 @@ public record Explanation(
         @Nullable Newcomer madeWayFor,
         List<Evidence> findings,
         List<Scored> candidates,
-        @Nullable Lead lead,
+        @Nullable ScoreLead lead,
         @Nullable Alternative not,
         List<RejectedNode> rejected,
         List<RuleCount> rejectedByRule,

@@ -20,7 +20,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.WaitEvidence;
-import dev.berth.replay.cause.Link;
+import dev.berth.replay.cause.CauseLink;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -49,9 +49,9 @@ final class Proposals {
     }
 
     /** To keep an instance where it was. Every departure that led to its own in the same pass counts. */
-    static List<List<Proposal>> toStay(Link departure, List<Finding> findings) {
+    static List<List<Proposal>> toStay(CauseLink departure, List<Finding> findings) {
         Proposals ways = new Proposals(List.of());
-        for (Link link : departure.chain()) {
+        for (CauseLink link : departure.chain()) {
             if (link.passSeq() == departure.passSeq() && link.event() instanceof InstanceFact.Unplaced left) {
                 ways.against(left, link.seq() == departure.seq() ? findings : List.of());
             }
@@ -60,13 +60,14 @@ final class Proposals {
     }
 
     /** To have the runner-up win. With {@code smallestOnly}, the multipliers count as ways to one end. */
-    static List<List<Proposal>> toOvertake(Lead lead, Explanation.Scored winner, Policy policy, boolean smallestOnly) {
+    static List<List<Proposal>> toOvertake(
+            ScoreLead lead, Explanation.Scored winner, Policy policy, boolean smallestOnly) {
         Proposals ways = new Proposals(List.of());
         if (policy.weighers() == null) {
             ways.add("strategy=" + Words.of(policy.strategy() == Strategy.PACK ? Strategy.SPREAD : Strategy.PACK));
         }
         List<Proposal> multipliers = lead.breakEvens().stream()
-                .filter(Lead.BreakEven::wins)
+                .filter(ScoreLead.BreakEven::wins)
                 .sorted(Comparator.comparingDouble(it -> Math.abs(it.multiplier()
                         - requireNonNull(winner.weighers().get(it.weigher())).multiplier())))
                 .map(it -> new Proposal(weigh(it, winner, policy), it.multiplier()))
@@ -129,7 +130,7 @@ final class Proposals {
             for (Finding finding : findings) {
                 double gain = gain(finding);
                 if (gain > 0 && Double.isFinite(gain)) {
-                    String value = past(gain, Lead.Side.ABOVE, false);
+                    String value = past(gain, ScoreLead.Side.ABOVE, false);
                     sticky.add(new Proposal("stickiness=" + value, gain));
                     sticky.add(new Proposal(own + "stickiness=" + value, gain));
                 }
@@ -148,7 +149,7 @@ final class Proposals {
     }
 
     /** Weighers replace a strategy, so under one, all of its own must be given. */
-    private static String weigh(Lead.BreakEven turn, Explanation.Scored winner, Policy policy) {
+    private static String weigh(ScoreLead.BreakEven turn, Explanation.Scored winner, Policy policy) {
         String value = past(turn.multiplier(), turn.side(), true);
         if (policy.weighers() != null) {
             return "weighers." + turn.weigher() + "=" + value;
@@ -162,9 +163,9 @@ final class Proposals {
     }
 
     /** The nearest number of a few digits on that side of the value. */
-    private static String past(double value, Lead.Side side, boolean strictly) {
-        boolean up = side == Lead.Side.ABOVE;
-        BigDecimal exact = Math.abs(value) <= Lead.TIE
+    private static String past(double value, ScoreLead.Side side, boolean strictly) {
+        boolean up = side == ScoreLead.Side.ABOVE;
+        BigDecimal exact = Math.abs(value) <= ScoreLead.TIE
                 ? BigDecimal.ZERO
                 : BigDecimal.valueOf(value).round(new MathContext(12));
         BigDecimal near = exact.round(new MathContext(DIGITS, up ? RoundingMode.CEILING : RoundingMode.FLOOR));

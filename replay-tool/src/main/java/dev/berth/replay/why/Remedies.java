@@ -10,7 +10,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.WaitEvidence;
-import dev.berth.replay.cause.Published;
+import dev.berth.replay.cause.TracedDecision;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,33 +41,33 @@ final class Remedies {
         return differs;
     }
 
-    void toStay(Published.Departure left, Reenactment then) {
-        Retrial retrial = retrial(then.leaving());
-        if (retrial == null || left.reason() == Reason.FINISHED) {
+    void toStay(TracedDecision.Departure left, EvidenceReplay then) {
+        PassRerun rerun = rerun(then.leaving());
+        if (rerun == null || left.reason() == Reason.FINISHED) {
             return;
         }
-        Retrial.Goal goal = retrial.stays(left.instance(), left.node());
+        PassRerun.Goal goal = rerun.stays(left.instance(), left.node());
         Predicate<Decision> own = it -> isAbout(it, left.instance());
         List<Remedy> settings =
-                retrial.remedies(Proposals.toStay(left.link(), then.findings()), goal, "it stays on ", own);
-        found.addAll(settings.isEmpty() ? retrial.withoutTheInput(goal, "it stays on ", own) : settings);
+                rerun.remedies(Proposals.toStay(left.link(), then.findings()), goal, "it stays on ", own);
+        found.addAll(settings.isEmpty() ? rerun.withoutTheInput(goal, "it stays on ", own) : settings);
     }
 
     /** With {@code only}, no node but the lead's runner-up will do. */
     void toGoElsewhere(
-            InstanceFact.Placed placed, Reenactment then, Lead lead, Explanation.Scored winner, boolean only) {
-        Reenactment.Scene scene = then.placing();
-        Retrial retrial = retrial(scene);
-        if (scene == null || retrial == null) {
+            InstanceFact.Placed placed, EvidenceReplay then, ScoreLead lead, Explanation.Scored winner, boolean only) {
+        EvidenceReplay.Scene scene = then.placing();
+        PassRerun rerun = rerun(scene);
+        if (scene == null || rerun == null) {
             return;
         }
         Policy policy = Proposals.policyOf(scene.before());
         if (scene.pass().opened().input() instanceof Request request && request.policy() != null) {
             policy = request.policy().applyTo(policy);
         }
-        found.addAll(retrial.remedies(
+        found.addAll(rerun.remedies(
                 Proposals.toOvertake(lead, winner, policy, scene.before().size() > LARGE_POOL),
-                retrial.goesTo(
+                rerun.goesTo(
                         placed.instance(), node -> only ? node.equals(lead.runnerUp()) : !node.equals(placed.node())),
                 "it goes to ",
                 it -> isAbout(it, placed.instance())));
@@ -75,27 +75,27 @@ final class Remedies {
 
     void toStart(Engine engine, WaitEvidence wait, List<InstanceId> waiting) {
         List<Entity> state = engine.entities();
-        Retrial retrial = new Retrial(state, null);
-        found.addAll(retrial.remedies(
+        PassRerun rerun = new PassRerun(state, null);
+        found.addAll(rerun.remedies(
                 Proposals.toStart(workload, wait, state, engine.groups()),
-                retrial.starts(waiting),
+                rerun.starts(waiting),
                 "it starts on ",
                 it -> it.workload().equals(workload)));
     }
 
-    private @Nullable Retrial retrial(Reenactment.@Nullable Scene scene) {
+    private @Nullable PassRerun rerun(EvidenceReplay.@Nullable Scene scene) {
         if (scene == null) {
             return null;
         }
-        Retrial retrial = new Retrial(scene.before(), scene.pass());
+        PassRerun rerun = new PassRerun(scene.before(), scene.pass());
         // The same rules decide the same. In a large pool, that is left for verify to check.
         boolean trusted = scene.before().size() > LARGE_POOL
                 && scene.pass().opened().rulesRevision() == Engine.RULES_REVISION
                 && scene.pass().closed().verdict() != Event.Verdict.FAILED;
         if (!trusted && repeated.add(scene.pass().seq())) {
-            differs |= !retrial.repeatsTheRecord();
+            differs |= !rerun.repeatsTheRecord();
         }
-        return differs ? null : retrial;
+        return differs ? null : rerun;
     }
 
     private static boolean isAbout(Decision decision, InstanceId id) {

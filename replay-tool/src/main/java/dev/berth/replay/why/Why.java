@@ -13,7 +13,7 @@ import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
-import dev.berth.replay.cause.Published;
+import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Moment;
@@ -30,40 +30,40 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a workload from a journal: an inquiry finds the decision, and a reenactment stops just before it. */
+/** Explains a workload from a journal: it finds the decision, and replays its pass up to just before it. */
 public final class Why {
     private final Question question;
     private final String workload;
     private final @Nullable Integer instance;
-    private final Inquiry inquiry;
+    private final DecisionFinder finder;
     private final @Nullable WorkloadUse now;
     private final boolean paused;
     private final List<InstanceId> waiting;
     private final @Nullable WaitEvidence wait;
-    private final @Nullable Published published;
-    private final @Nullable Reenactment then;
+    private final @Nullable TracedDecision published;
+    private final @Nullable EvidenceReplay then;
     private final @Nullable PlacementEvidence placement;
     private final List<Scored> candidates;
-    private final @Nullable Lead lead;
+    private final @Nullable ScoreLead lead;
 
     private Why(Journal journal, @Nullable String pool, Question question) {
         this.question = question;
         workload = question.workload();
         instance = question.instance();
-        inquiry = Inquiry.of(journal, pool, question);
-        Engine engine = inquiry.engine();
+        finder = DecisionFinder.of(journal, pool, question);
+        Engine engine = finder.engine();
         now = engine.workload(workload).orElse(null);
         paused = Proposals.policyOf(engine.entities()).paused();
-        waiting = inquiry.waiting();
-        wait = inquiry.waitToExplain();
-        published = inquiry.subject();
-        then = published == null ? null : new Reenactment(published, inquiry::scene);
+        waiting = finder.waiting();
+        wait = finder.waitToExplain();
+        published = finder.subject();
+        then = published == null ? null : new EvidenceReplay(published, finder::scene);
         boolean stops = published != null && published.decision() instanceof Decision.Stop;
         placement = then == null || stops ? null : then.placement();
         candidates = placement == null
                 ? List.of()
                 : placement.candidates().stream().map(Scored::of).toList();
-        lead = Lead.of(candidates, question.not());
+        lead = ScoreLead.of(candidates, question.not());
     }
 
     /** Explains why the workload waits now, else its latest start or stop. */
@@ -84,23 +84,23 @@ public final class Why {
 
     private Explanation explain() {
         List<Rejected> rejected = wait != null ? wait.rejected() : placement != null ? placement.rejected() : List.of();
-        Published decided = inquiry.decided();
-        WaitEvidence standing = inquiry.standing();
+        TracedDecision decided = finder.decided();
+        WaitEvidence standing = finder.standing();
         Decision decision = decided == null ? null : decided.decision();
         Cause asked = asked();
         List<Cause> causes = decided != null
                 ? decided.causes()
-                : List.of(asked != null ? asked : inquiry.trail().changed());
+                : List.of(asked != null ? asked : finder.trace().changed());
         Cause root = causes.get(causes.size() - 1);
-        Published.Departure left = published == null ? null : published.left();
+        TracedDecision.Departure left = published == null ? null : published.left();
         Explanation.Alternative not = question.not() == null
                 ? null
-                : Alternatives.of(question.not(), candidates, rejected, wait, inquiry.engine());
+                : Alternatives.of(question.not(), candidates, rejected, wait, finder.engine());
         Remedies remedies = remedies(not);
         return new Explanation(
                 workload,
-                inquiry.reading().pool(),
-                question.at().equals(Moment.END) ? null : inquiry.reading().lastSeq(),
+                finder.scan().pool(),
+                question.at().equals(Moment.END) ? null : finder.scan().lastSeq(),
                 verdict(not),
                 decided == null || decision == null
                         ? null
@@ -130,7 +130,7 @@ public final class Why {
 
     private @Nullable Cause asked() {
         if (published == null) {
-            return wait == null ? null : inquiry.trailOf(waiting.get(0)).asked();
+            return wait == null ? null : finder.trailOf(waiting.get(0)).asked();
         }
         return published.left() == null && !(published.decision() instanceof Decision.Stop) ? published.asked() : null;
     }
@@ -138,7 +138,7 @@ public final class Why {
     private Remedies remedies(Explanation.@Nullable Alternative not) {
         Remedies remedies = new Remedies(workload);
         if (published != null && then != null) {
-            Published.Departure left = published.left();
+            TracedDecision.Departure left = published.left();
             if (left != null && (not == null || not.node().equals(left.node()))) {
                 remedies.toStay(left, then);
             }
@@ -149,13 +149,13 @@ public final class Why {
             }
         }
         if (wait != null) {
-            remedies.toStart(inquiry.engine(), wait, waiting);
+            remedies.toStart(finder.engine(), wait, waiting);
         }
         return remedies;
     }
 
     private List<String> notes(Remedies remedies) {
-        List<String> notes = new ArrayList<>(inquiry.reading().notes());
+        List<String> notes = new ArrayList<>(finder.scan().notes());
         if (paused && published != null) {
             notes.add("the pool is paused, so what was asked since has not been decided");
         }
@@ -173,16 +173,16 @@ public final class Why {
         boolean byScore = not == null || (lead != null && not.node().equals(lead.runnerUp()));
         String against = not == null || byScore ? "" : " " + not.detail() + ".";
         if (published != null) {
-            String what =
-                    Verdicts.decided(subject(Verdicts.instanceOf(published).number()), published);
+            String what = OpeningSentences.decided(
+                    subject(OpeningSentences.instanceOf(published).number()), published);
             if (published.left() == null && byScore) {
-                return what + Verdicts.margin(lead, candidates.size());
+                return what + OpeningSentences.margin(lead, candidates.size());
             }
             return what + "." + (not != null && byScore ? " " + not.detail() + "." : against);
         }
         if (wait != null && now != null) {
-            String waitsFor = Verdicts.waitsFor(wait.reason(), now.frozen()) + "." + against;
-            return instance != null || inquiry.trail().instances().size() == 1
+            String waitsFor = OpeningSentences.waitsFor(wait.reason(), now.frozen()) + "." + against;
+            return instance != null || finder.trace().instances().size() == 1
                     ? subject(instance) + " waits " + waitsFor
                     : workload + " has " + Figures.count(wait.waiting(), "instance") + " waiting " + waitsFor;
         }
@@ -206,7 +206,7 @@ public final class Why {
     }
 
     private String subject(@Nullable Integer number) {
-        return number == null || inquiry.trail().instances().size() <= 1 ? workload : workload + "/" + number;
+        return number == null || finder.trace().instances().size() <= 1 ? workload : workload + "/" + number;
     }
 
     private Explanation.Waiting waiting(WaitEvidence wait) {
@@ -214,7 +214,7 @@ public final class Why {
                 wait.reason(),
                 wait.waiting(),
                 Instant.ofEpochMilli(wait.sinceMs()),
-                Duration.ofMillis(inquiry.reading().lastMs() - wait.sinceMs()),
+                Duration.ofMillis(finder.scan().lastMs() - wait.sinceMs()),
                 wait.nodes(),
                 wait.nearestMisses().stream().map(RejectedNode::of).toList(),
                 wait.findings().stream().map(Evidence::of).toList());

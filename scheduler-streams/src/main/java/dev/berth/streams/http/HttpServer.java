@@ -40,12 +40,12 @@ public final class HttpServer implements AutoCloseable {
             config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(
                     UriCompliance.LEGACY.with("pools", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS)));
             RoutesConfig routes = config.routes;
-            guard(routes, new Guard(settings));
+            guard(routes, new AccessGuard(settings));
             probe(routes, "/health", "ok", scheduler::whyUnhealthy);
             probe(routes, "/ready", "ready", scheduler::whyNotReady);
             routes.get("/metrics", new MetricsRoute(scheduler, monitor));
             routes.post("/v1/steps", new StepRoute(submitters, monitor));
-            new PoolRoutes(scheduler, monitor, new Peers(settings.token())).addTo(routes);
+            new PoolRoutes(scheduler, monitor, new PeerClient(settings.token())).addTo(routes);
             Pages.addTo(routes);
             explainFailures(routes);
         });
@@ -69,7 +69,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     /** It goes by the route that was matched, so that no other spelling of a path gets round it. */
-    private static void guard(RoutesConfig routes, Guard guard) {
+    private static void guard(RoutesConfig routes, AccessGuard guard) {
         routes.before(call -> {
             call.header(Header.CONTENT_SECURITY_POLICY, CONTENT_POLICY)
                     .header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff")

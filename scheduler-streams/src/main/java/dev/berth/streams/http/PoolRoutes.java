@@ -29,10 +29,10 @@ final class PoolRoutes {
 
     private final Scheduler scheduler;
     private final Monitor monitor;
-    private final Peers peers;
+    private final PeerClient peers;
     private final ObjectMapper json = new ObjectMapper();
 
-    PoolRoutes(Scheduler scheduler, Monitor monitor, Peers peers) {
+    PoolRoutes(Scheduler scheduler, Monitor monitor, PeerClient peers) {
         this.scheduler = scheduler;
         this.monitor = monitor;
         this.peers = peers;
@@ -67,7 +67,7 @@ final class PoolRoutes {
         } else if (stores.isHere(pool)) {
             requireSettled();
             throw noPool(pool);
-        } else if (Peers.isForwarded(call)) {
+        } else if (PeerClient.isForwarded(call)) {
             throw Problem.passing(MOVING + ", or two have the same address, " + stores.ownAddress());
         } else {
             Replies.relay(call, peers.ask(stores.addressOf(pool).orElseThrow(() -> Problem.passing(MOVING)), call));
@@ -93,7 +93,7 @@ final class PoolRoutes {
                             new Listed(pool.getKey(), pool.getValue().seq(), stores.ownAddress(), true)));
         }
         boolean more = false;
-        for (String address : Peers.isForwarded(call) ? List.<String>of() : stores.otherAddresses()) {
+        for (String address : PeerClient.isForwarded(call) ? List.<String>of() : stores.otherAddresses()) {
             HttpResponse<byte[]> answer = peers.ask(address, call);
             if (answer.statusCode() != HttpStatus.OK.getCode()) {
                 Replies.relay(call, answer);

@@ -22,7 +22,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.NodeUse;
 import dev.berth.streams.monitor.PoolMonitor;
-import dev.berth.streams.monitor.Waiter;
+import dev.berth.streams.monitor.WaitingWorkload;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,7 +122,7 @@ final class PoolView {
         }
         Map<String, Integer> waiting = zeroFor(WaitReason.values());
         waiting.put(NO_REASON, 0);
-        for (Waiter waiter : monitor.waiters().values()) {
+        for (WaitingWorkload waiter : monitor.waiters().values()) {
             WaitReason reason = waiter.reason();
             waiting.merge(reason == null ? NO_REASON : Words.of(reason), waiter.instances(), Integer::sum);
         }
@@ -188,7 +188,7 @@ final class PoolView {
                 running.put(instance.id().number(), instance.copy().node());
             }
         }
-        Waiter waiter = monitor.waiters().get(spec.name());
+        WaitingWorkload waiter = monitor.waiters().get(spec.name());
         return new Workload(
                 spec.name(),
                 spec.kind(),

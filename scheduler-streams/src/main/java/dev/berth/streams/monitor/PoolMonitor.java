@@ -33,7 +33,7 @@ public final class PoolMonitor {
 
     private final PoolMeters meters;
     private final Consumer<PoolMonitor> onClose;
-    private final Waiters waiters = new Waiters();
+    private final WaitingWorkloads waiters = new WaitingWorkloads();
     private final Queue<SequencedDecision> latest = EvictingQueue.create(DECISIONS_KEPT);
     private volatile Groups groups = new Groups(0, List.of());
     private boolean stale;
@@ -52,7 +52,7 @@ public final class PoolMonitor {
         return groups;
     }
 
-    public NavigableMap<String, Waiter> waiters() {
+    public NavigableMap<String, WaitingWorkload> waiters() {
         return waiters.byName();
     }
 

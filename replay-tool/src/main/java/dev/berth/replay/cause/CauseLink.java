@@ -1,0 +1,125 @@
+package dev.berth.replay.cause;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Words;
+import dev.berth.replay.journal.Cause;
+import dev.berth.replay.journal.Pass;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One link in a chain of causes: an input, or a fact that followed from its parent. The root is always an input. */
+public final class CauseLink {
+    private final long passSeq;
+    private final boolean pruned;
+    private final @Nullable Cause input;
+    private final @Nullable Entry entry;
+    private final @Nullable CauseLink parent;
+
+    private CauseLink(
+            long passSeq, boolean pruned, @Nullable Cause input, @Nullable Entry entry, @Nullable CauseLink parent) {
+        this.passSeq = passSeq;
+        this.pruned = pruned;
+        this.input = input;
+        this.entry = entry;
+        this.parent = parent;
+    }
+
+    static CauseLink input(Cause input) {
+        return new CauseLink(input.seq(), false, input, null, null);
+    }
+
+    static CauseLink fact(Pass pass, Entry entry, CauseLink parent) {
+        return new CauseLink(pass.seq(), pass.pruned(), null, entry, parent);
+    }
+
+    /** The same link, leading somewhere else. */
+    CauseLink after(CauseLink earlier) {
+        return new CauseLink(passSeq, pruned, input, entry, earlier);
+    }
+
+    /** The sequence number of the input in whose pass it is. */
+    public long passSeq() {
+        return passSeq;
+    }
+
+    /** Whether facts were left out of its pass, any of which may be its true parent. */
+    public boolean isInDoubt() {
+        return pruned;
+    }
+
+    /** Null for an input. */
+    public @Nullable Event event() {
+        return entry == null ? null : entry.event();
+    }
+
+    public long seq() {
+        return entry == null ? passSeq : entry.seq();
+    }
+
+    /** This link and those behind it, the root last. */
+    public List<CauseLink> chain() {
+        List<CauseLink> chain = new ArrayList<>();
+        for (CauseLink link = this; link != null; link = link.parent) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    public Cause root() {
+        CauseLink link = this;
+        while (link.parent != null) {
+            link = link.parent;
+        }
+        return link.cause();
+    }
+
+    public Cause cause() {
+        if (entry == null) {
+            return requireNonNull(input);
+        }
+        Cause.Kind kind = entry.event() instanceof HostFact ? Cause.Kind.ACK : Cause.Kind.DECISION;
+        return new Cause(
+                entry.seq(), Instant.ofEpochMilli(entry.timeMs()), kind, null, null, null, describe(entry.event()));
+    }
+
+    private static String describe(Event event) {
+        if (event instanceof InstanceFact.Placed placed) {
+            return placed.instance() + " was given a place on " + placed.node();
+        }
+        if (event instanceof InstanceFact.Unplaced left) {
+            return left.reason() == Reason.FINISHED
+                    ? left.instance() + " finished on " + left.node()
+                    : left.instance() + " gave up its place on " + left.node() + why(left.reason(), left.cause());
+        }
+        if (event instanceof InstanceFact.RestartDue due) {
+            return due.instance() + " had to restart" + why(due.reason(), due.cause());
+        }
+        if (event instanceof HostFact.StartConfirmed confirmed) {
+            return confirmed.node() + " confirmed that " + confirmed.instance() + " had started";
+        }
+        if (event instanceof HostFact.StopConfirmed confirmed) {
+            return confirmed.node() + " confirmed that " + confirmed.instance() + " had stopped";
+        }
+        if (event instanceof Decision.Start start) {
+            return start.node() + " was told to start " + start.instance();
+        }
+        if (event instanceof Decision.Stop stop) {
+            return stop.node() + " was told to stop " + stop.instance();
+        }
+        return ((Decision.Wait) event).workload() + " began to wait";
+    }
+
+    private static String why(Reason reason, @Nullable String other) {
+        return " (" + Words.of(reason) + (other == null ? "" : (reason.makesWay() ? ", for " : ", because of ") + other)
+                + ")";
+    }
+}

@@ -1,0 +1,65 @@
+package dev.berth.replay.cause;
+
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceId;
+import dev.berth.replay.journal.Cause;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A decision with the facts behind it.
+ *
+ * @param link the decision's own or, for a start that hosts have yet to be told of, its placement's
+ * @param asked the input that had last asked for the instance
+ * @param placed the {@code Placed} that chose the node it goes to; null for an adoption or a restart in place
+ * @param left behind a stop, and behind the start that completes it
+ */
+public record TracedDecision(
+        CauseLink link,
+        @Nullable Cause asked,
+        @Nullable CauseLink placed,
+        @Nullable Departure left) {
+    /**
+     * An {@code Unplaced} or a {@code RestartDue}.
+     *
+     * @param node where the instance was
+     * @param other the workload that it makes way for, follows, needs or must be apart from
+     * @param otherAsked if it makes way, the input that last set that workload
+     */
+    public record Departure(
+            CauseLink link,
+            InstanceId instance,
+            String node,
+            Reason reason,
+            @Nullable String other,
+            @Nullable Cause otherAsked) {}
+
+    /** Null while it is withheld. */
+    public @Nullable Decision decision() {
+        return link.event() instanceof Decision decision ? decision : null;
+    }
+
+    /** Nearest first, without the instance's own steps in the same pass, of which the decision is the sum. */
+    public List<Cause> causes() {
+        return link.chain().stream()
+                .dropWhile(it -> it.passSeq() == link.passSeq() && isOwn(it.seq()) && it.event() != null)
+                .map(CauseLink::cause)
+                .toList();
+    }
+
+    /** Its departure and its placement, where it has them, in the order of the journal. */
+    public List<CauseLink> facts() {
+        return Stream.concat(Stream.ofNullable(left).map(Departure::link), Stream.ofNullable(placed))
+                .sorted(Comparator.comparingLong(CauseLink::seq))
+                .toList();
+    }
+
+    private boolean isOwn(long seq) {
+        return seq == link.seq()
+                || (placed != null && seq == placed.seq())
+                || (left != null && seq == left.link().seq());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.berth.replay.definitions;
+
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.NodeState.Health;
+import dev.berth.core.entity.NodeState.Presence;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.NodeSpec;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the nodes' definitions through a journal. An engine knows them too, but gives only all of them at once. */
+public final class NodeDefinitions {
+    private final Map<String, NodeState> nodes = new HashMap<>();
+
+    /** Null for a node that the pool has never had. Of its health, only liveness and {@code fenced} are followed. */
+    public @Nullable NodeState node(String name) {
+        return nodes.get(name);
+    }
+
+    /** In no order, and without those that were removed. */
+    public Stream<NodeSpec> present() {
+        return nodes.values().stream()
+                .filter(node -> node.presence() != Presence.REMOVED)
+                .map(NodeState::effective);
+    }
+
+    public void apply(NodeFact fact) {
+        NodeState old = nodes.computeIfAbsent(
+                fact.node(), name -> new NodeState(NodeSpec.blank(name), null, Presence.PRESENT, false, Health.FINE));
+        nodes.put(fact.node(), after(old, fact));
+    }
+
+    private static NodeState after(NodeState old, NodeFact fact) {
+        if (fact instanceof NodeFact.NodeSet set) {
+            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health());
+        }
+        if (fact instanceof NodeFact.NodeReported reported) {
+            return new NodeState(old.spec(), reported.report(), old.presence(), false, old.health());
+        }
+        if (fact instanceof NodeFact.NodeLeaving) {
+            return new NodeState(old.spec(), old.report(), Presence.LEAVING, false, old.health());
+        }
+        if (fact instanceof NodeFact.NodeRemoved) {
+            return new NodeState(NodeSpec.blank(fact.node()), old.report(), Presence.REMOVED, false, Health.FINE);
+        }
+        if (fact instanceof NodeFact.LivenessSet set) {
+            boolean fenced = old.health().fenced() && set.liveness() != Liveness.LIVE;
+            return old.withHealth(new Health(set.liveness(), 0, fenced, 0, 0));
+        }
+        return fact instanceof NodeFact.NodeFenced
+                ? old.withHealth(new Health(old.health().liveness(), 0, true, 0, 0))
+                : old;
+    }
+}

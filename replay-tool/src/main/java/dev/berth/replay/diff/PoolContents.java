@@ -1,0 +1,134 @@
+package dev.berth.replay.diff;
+
+import com.google.common.collect.Sets;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.Head;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Policy;
+import dev.berth.core.model.Words;
+import dev.berth.replay.diff.Diff.Change;
+import dev.berth.replay.diff.Diff.Subject;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's state, laid out for comparing. */
+final class PoolContents {
+    private final Map<String, NodeState> nodes = new TreeMap<>();
+    private final Map<String, WorkloadState> workloads = new TreeMap<>();
+    private final Map<InstanceId, String> places = new HashMap<>();
+    private Policy policy = Policy.DEFAULT;
+    private Head head = Head.START;
+
+    PoolContents(List<Entity> state) {
+        for (Entity entity : state) {
+            if (entity instanceof NodeState node && node.presence() != NodeState.Presence.REMOVED) {
+                nodes.put(node.spec().name(), node);
+            } else if (entity instanceof WorkloadState workload) {
+                workloads.put(workload.spec().name(), workload);
+            } else if (entity instanceof InstanceState instance) {
+                places.compute(instance.id(), (id, none) -> placeOf(instance));
+            } else if (entity instanceof PolicyState set) {
+                policy = set.policy();
+            } else if (entity instanceof Head found) {
+                head = found;
+            }
+        }
+    }
+
+    Diff.Point point() {
+        return new Diff.Point(head.seq(), head.seq() == 0 ? null : Instant.ofEpochMilli(head.timeMs()));
+    }
+
+    List<Change> changesTo(PoolContents later) {
+        List<Change> changes = new ArrayList<>();
+        fields(Subject.POLICY, "policy", Notation.fields(policy), Notation.fields(later.policy), changes);
+        named(Subject.NODE, nodes, later.nodes, PoolContents::fieldsOf, "capacity", changes);
+        named(Subject.WORKLOAD, workloads, later.workloads, PoolContents::fieldsOf, "demand", changes);
+        Sets.union(places.keySet(), later.places.keySet()).stream()
+                .filter(id -> !Objects.equals(places.get(id), later.places.get(id)))
+                .sorted(Comparator.comparing(InstanceId::workload).thenComparing(InstanceId::number))
+                .forEach(id -> changes.add(
+                        new Change(Subject.INSTANCE, id.toString(), null, places.get(id), later.places.get(id))));
+        return changes;
+    }
+
+    /** One that came or went is shown by its {@code main} field alone. */
+    private static <T> void named(
+            Subject subject,
+            Map<String, T> before,
+            Map<String, T> after,
+            Function<T, Map<String, String>> fields,
+            String main,
+            List<Change> changes) {
+        for (String name : new TreeSet<>(Sets.union(before.keySet(), after.keySet()))) {
+            T old = before.get(name);
+            T next = after.get(name);
+            if (old == null || next == null) {
+                changes.add(new Change(
+                        subject,
+                        name,
+                        null,
+                        old == null ? null : main + " " + fields.apply(old).getOrDefault(main, "{}"),
+                        next == null ? null : main + " " + fields.apply(next).getOrDefault(main, "{}")));
+            } else if (!old.equals(next)) {
+                fields(subject, name, fields.apply(old), fields.apply(next), changes);
+            }
+        }
+    }
+
+    private static void fields(
+            Subject subject, String name, Map<String, String> before, Map<String, String> after, List<Change> changes) {
+        for (String field : Sets.union(before.keySet(), after.keySet())) {
+            if (!Objects.equals(before.get(field), after.get(field))) {
+                changes.add(new Change(subject, name, field, before.get(field), after.get(field)));
+            }
+        }
+    }
+
+    private static Map<String, String> fieldsOf(NodeState node) {
+        Map<String, String> fields = Notation.fields(node.effective());
+        fields.put(
+                "liveness",
+                node.health().fenced() ? "fenced" : Words.of(node.health().liveness()));
+        return fields;
+    }
+
+    private static Map<String, String> fieldsOf(WorkloadState workload) {
+        Map<String, String> fields = Notation.fields(workload.spec());
+        fields.remove("recovery");
+        fields.putAll(Notation.fields(workload.spec().recovery()));
+        fields.put("status", Words.of(workload.status()));
+        fields.put("bannedFrom", workload.bans().toString());
+        return fields;
+    }
+
+    /** Null for an instance that is not wanted. */
+    private static @Nullable String placeOf(InstanceState instance) {
+        if (instance.copy() != null) {
+            return "on " + instance.copy().node();
+        }
+        if (instance.remnant() != null) {
+            return "stopping on " + instance.remnant().node();
+        }
+        return switch (instance.seat().stage()) {
+            case WAITING -> "waiting";
+            case PLACED -> "due on " + instance.seat().node();
+            case FINISHED -> "finished";
+            case GIVEN_UP -> "given up";
+            case IDLE -> null;
+        };
+    }
+}

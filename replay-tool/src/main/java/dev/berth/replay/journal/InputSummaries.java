@@ -1,0 +1,116 @@
+package dev.berth.replay.journal;
+
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** What an input asked or told, in a few words. */
+final class InputSummaries {
+    private static final int MOST_GROUPS = 4;
+
+    private final List<String> parts = new ArrayList<>();
+
+    private InputSummaries() {}
+
+    static String of(Input input) {
+        if (input instanceof CapacityReport report) {
+            return report.node() + " reported its capacity";
+        }
+        if (input instanceof Ack ack) {
+            return Objects.requireNonNullElse(ack.node(), "a host") + " reported " + ack.instance() + " as "
+                    + Words.of(ack.outcome());
+        }
+        if (input instanceof LivenessChange change) {
+            InputSummaries summary = new InputSummaries();
+            summary.grouped("", "", change.nodes().entrySet(), Map.Entry::getKey, node -> switch (node.getValue()) {
+                case LIVE -> " reported again";
+                case SILENT -> " sent no report for half a lease";
+                case LOST -> " sent no report for a whole lease";
+            });
+            return String.join("; ", summary.parts);
+        }
+        return input instanceof Request request ? new InputSummaries().request(request) : "a timer fired";
+    }
+
+    private String request(Request request) {
+        if (request.policy() != null) {
+            list("set policy ", request.policy().keys().stream().map(Words::key).toList());
+        }
+        grouped(
+                "set node ",
+                "set nodes ",
+                request.nodes(),
+                NodeChange::name,
+                node -> node.mode() == null ? "" : " to " + Words.of(node.mode()));
+        grouped(
+                "submit ",
+                "submit ",
+                request.workloads(),
+                change -> change.spec().name(),
+                change -> Boolean.TRUE.equals(change.stopped()) ? " as stopped" : "");
+        list("remove ", request.removeWorkloads());
+        list(request.removeNodes().size() == 1 ? "remove node " : "remove nodes ", request.removeNodes());
+        list("stop ", request.stop());
+        list("start ", request.start());
+        grouped(
+                "move ",
+                "move ",
+                request.moves(),
+                move -> move.workload() + (move.instance() == null ? "" : "/" + move.instance()),
+                move -> move.to() == null ? "" : " to " + move.to());
+        list("clear ", request.clear());
+        list("fenced ", request.fenced());
+        grouped(
+                "ack ",
+                "ack ",
+                request.acks(),
+                ack -> ack.instance().toString(),
+                ack -> " as " + Words.of(ack.outcome()));
+        if (request.rebalanceMaxMoves() != null) {
+            parts.add("rebalance");
+        }
+        return parts.isEmpty() ? "an empty step" : String.join("; ", parts);
+    }
+
+    private void list(String verb, List<String> names) {
+        if (!names.isEmpty()) {
+            parts.add(verb + Figures.some(names));
+        }
+    }
+
+    /** Words after a list are read as true of all of it, so only names with the same ending share a list. */
+    private <T> void grouped(
+            String one, String many, Collection<T> items, Function<T, String> name, Function<T, String> ending) {
+        if (items.isEmpty()) {
+            return;
+        }
+        Map<String, List<String>> groups = new LinkedHashMap<>();
+        items.forEach(item -> groups.computeIfAbsent(ending.apply(item), key -> new ArrayList<>())
+                .add(name.apply(item)));
+        int shown = 0;
+        int others = 0;
+        for (Map.Entry<String, List<String>> group : groups.entrySet()) {
+            List<String> names = group.getValue();
+            if (shown++ < MOST_GROUPS) {
+                parts.add((names.size() == 1 ? one : many) + Figures.some(names) + group.getKey());
+            } else {
+                others += names.size();
+            }
+        }
+        if (others > 0) {
+            parts.add(many + others + " more");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.berth.replay.whatif;
+
+import dev.berth.core.entity.Entity;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.InstanceId;
+import dev.berth.replay.journal.Pass;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers for the hosts of a history that never happened. A decision that the record has too waits for the recorded
+ * ack. Any other is confirmed at once, and a job ends after running as long as it did in the record.
+ */
+final class SimulatedHosts {
+    private record Ending(long dueMs, long order, InstanceId job, UnconfirmedDecisions.Copy copy) {}
+
+    private final UnconfirmedDecisions recorded;
+    private final UnconfirmedDecisions variant;
+    private final Set<InstanceId> changed = new LinkedHashSet<>();
+    private final Map<InstanceId, Long> runTimesMs = new HashMap<>();
+    private final PriorityQueue<Ending> endings =
+            new PriorityQueue<>(Comparator.comparingLong(Ending::dueMs).thenComparingLong(Ending::order));
+    private long scheduled;
+    private long dropped;
+    private long simulated;
+
+    SimulatedHosts(List<Entity> state) {
+        recorded = new UnconfirmedDecisions(state);
+        variant = new UnconfirmedDecisions(state);
+    }
+
+    /** Recorded acks that did not fit. */
+    long dropped() {
+        return dropped;
+    }
+
+    long simulated() {
+        return simulated;
+    }
+
+    void seeRecorded(Pass pass) {
+        recorded.see(pass.entries(), changed::add);
+    }
+
+    void seeVariant(List<Entry> entries) {
+        variant.see(entries, changed::add);
+        for (Entry entry : entries) {
+            if (entry.event() instanceof Decision.Start start) {
+                scheduleEnding(start.instance());
+            } else if (entry.event() instanceof InstanceFact.Forgotten forgotten) {
+                runTimesMs.remove(forgotten.instance());
+            }
+        }
+    }
+
+    /** The pass's acks that still fit, for before {@link #seeRecorded}. Generations differ, so they are left out. */
+    List<Ack> fitting(List<Ack> acks, Pass pass) {
+        if (acks.isEmpty()) {
+            return acks;
+        }
+        Set<InstanceId> heeded = new HashSet<>();
+        Set<InstanceId> finished = new HashSet<>();
+        for (Entry entry : pass.entries()) {
+            if (entry.event() instanceof HostFact fact
+                    && !(fact instanceof HostFact.Released || fact instanceof HostFact.Overdue)) {
+                heeded.add(fact.instance());
+                if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
+                    finished.add(fact.instance());
+                }
+            }
+        }
+        List<Ack> fitting = new ArrayList<>();
+        for (Ack ack : acks) {
+            UnconfirmedDecisions.Copy then = recorded.subjectOf(ack);
+            if (then == null || !heeded.contains(ack.instance())) {
+                continue;
+            }
+            if (fits(ack, then, finished.contains(ack.instance()))) {
+                fitting.add(new Ack(ack.instance(), ack.outcome(), null, then.node()));
+                continue;
+            }
+            dropped++;
+            if (ack.outcome() == Ack.Outcome.FINISHED && finished.contains(ack.instance())) {
+                runTimesMs.put(ack.instance(), pass.timeMs() - then.startedMs());
+                scheduleEnding(ack.instance());
+            }
+        }
+        return fitting;
+    }
+
+    /** A confirmation that no recorded ack will bring, or null. */
+    @Nullable
+    Ack nextConfirmation() {
+        while (!changed.isEmpty()) {
+            InstanceId id = changed.iterator().next();
+            changed.remove(id);
+            UnconfirmedDecisions.Copy copy = variant.copy(id);
+            if (copy != null
+                    && copy.state() != UnconfirmedDecisions.State.RUNNING
+                    && !copy.isLike(recorded.copy(id))
+                    && variant.canAnswer(copy.node())) {
+                simulated++;
+                return new Ack(
+                        id,
+                        copy.state() == UnconfirmedDecisions.State.STARTING ? Ack.Outcome.STARTED : Ack.Outcome.STOPPED,
+                        null,
+                        copy.node());
+            }
+        }
+        return null;
+    }
+
+    long nextEndingMs() {
+        return endings.isEmpty() ? Long.MAX_VALUE : endings.element().dueMs();
+    }
+
+    /** Takes the next ending. Null if that copy has been stopped since, or its host is out of touch. */
+    @Nullable
+    Ack takeEnding() {
+        Ending ending = endings.remove();
+        UnconfirmedDecisions.Copy copy = variant.copy(ending.job());
+        if (copy == null
+                || copy.state() == UnconfirmedDecisions.State.STOPPING
+                || !copy.in(ending.copy().state()).equals(ending.copy())
+                || !variant.canAnswer(copy.node())) {
+            return null;
+        }
+        simulated++;
+        runTimesMs.remove(ending.job());
+        return new Ack(ending.job(), Ack.Outcome.FINISHED, null, copy.node());
+    }
+
+    private boolean fits(Ack ack, UnconfirmedDecisions.Copy then, boolean endsAJob) {
+        UnconfirmedDecisions.Copy now = variant.copy(ack.instance());
+        return now != null && now.isLike(then) && (!endsAJob || now.startedMs() <= then.startedMs());
+    }
+
+    private void scheduleEnding(InstanceId job) {
+        Long runTimeMs = runTimesMs.get(job);
+        UnconfirmedDecisions.Copy copy = variant.copy(job);
+        if (runTimeMs != null && copy != null && copy.state() != UnconfirmedDecisions.State.STOPPING) {
+            endings.add(new Ending(copy.startedMs() + runTimeMs, scheduled++, job, copy));
+        }
+    }
+}

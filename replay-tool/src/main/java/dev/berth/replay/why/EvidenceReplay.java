@@ -1,0 +1,93 @@
+package dev.berth.replay.why;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.PlacementEvidence;
+import dev.berth.replay.cause.CauseLink;
+import dev.berth.replay.cause.TracedDecision;
+import dev.berth.replay.journal.Pass;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Folds a pass again up to the facts behind one decision, and asks the engine about each as things then stood. */
+final class EvidenceReplay {
+    /** A pass, with the state in which it was decided. */
+    record Scene(List<Entity> before, Pass pass) {}
+
+    private final TracedDecision published;
+    private final List<Finding> findings = new ArrayList<>();
+    private @Nullable PlacementEvidence placement;
+    private @Nullable Scene leaving;
+    private @Nullable Scene placing;
+
+    EvidenceReplay(TracedDecision published, Function<CauseLink, Scene> scenes) {
+        this.published = published;
+        TracedDecision.Departure left = published.left();
+        Engine engine = Engine.empty();
+        for (CauseLink fact : published.facts()) {
+            Scene scene = scenes.apply(fact);
+            Pass pass = scene.pass();
+            if (engine.head().seq() < pass.seq()) {
+                engine = Engine.restore(scene.before());
+            }
+            for (long seq = engine.head().seq() + 1; seq < fact.seq(); seq++) {
+                pass.fold(pass.entries().get((int) (seq - pass.seq())), engine);
+            }
+            if (fact.event() instanceof InstanceFact.Placed placed) {
+                placing = scene;
+                placement = engine.explain(placed);
+                findings.addAll(placement.findings());
+            } else {
+                leaving = scene;
+                explain(engine, requireNonNull(left));
+            }
+        }
+    }
+
+    List<Finding> findings() {
+        return findings;
+    }
+
+    @Nullable
+    PlacementEvidence placement() {
+        return placement;
+    }
+
+    /** The pass that took the instance off its node, or made it restart. */
+    @Nullable
+    Scene leaving() {
+        return leaving;
+    }
+
+    /** The pass that chose its node. */
+    @Nullable
+    Scene placing() {
+        return placing;
+    }
+
+    private void explain(Engine engine, TracedDecision.Departure left) {
+        if (left.link().event() instanceof InstanceFact.Unplaced unplaced) {
+            findings.addAll(engine.explain(unplaced, destination()));
+            return;
+        }
+        findings.add(new Restart(left.reason(), left.other()));
+        if (left.reason() == Reason.FAILED) {
+            // How near a ban it is does not depend on whether it leaves.
+            findings.addAll(
+                    engine.explain(new InstanceFact.Unplaced(left.instance(), left.node(), left.reason(), null), null));
+        }
+    }
+
+    private @Nullable String destination() {
+        return published.placed() != null && published.placed().event() instanceof InstanceFact.Placed placed
+                ? placed.node()
+                : null;
+    }
+}
