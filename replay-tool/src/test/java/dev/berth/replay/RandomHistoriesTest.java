@@ -158,7 +158,7 @@ class RandomHistoriesTest {
         Recorded history = Recorded.of(profile, 0);
         Path file = folder.resolve("journal.avro");
         try (JournalFileWriter writer = JournalFileWriter.create(file)) {
-            history.records().forEach(writer::append);
+            history.records().forEach(writer::copy);
             writer.commit();
         }
         List<EntryHeader> skimmed = new ArrayList<>();
