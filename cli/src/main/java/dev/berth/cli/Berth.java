@@ -12,7 +12,7 @@ import dev.berth.client.wire.UnreadableRecordException;
 import dev.berth.devstack.DevStackException;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.replay.journal.JournalException;
-import dev.berth.streams.SchedulerException;
+import dev.berth.streams.failure.SchedulerException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;

@@ -4,9 +4,9 @@ import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.devstack.EmbeddedBroker;
 import dev.berth.devstack.LocalRegistry;
-import dev.berth.streams.SchedulerException;
 import dev.berth.streams.SchedulerService;
 import dev.berth.streams.SchedulerSettings;
+import dev.berth.streams.failure.SchedulerException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 

@@ -6,7 +6,7 @@ import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.Brokers;
 import dev.berth.client.topics.Connection;
 import dev.berth.core.model.Figures;
-import dev.berth.streams.Rebuild;
+import dev.berth.streams.rebuild.Rebuild;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -2,11 +2,18 @@ package dev.berth.streams;
 
 import com.google.common.base.Throwables;
 import dev.berth.client.topics.Connection;
+import dev.berth.streams.admin.TopicGuard;
+import dev.berth.streams.admin.TopicSetup;
+import dev.berth.streams.failure.OutageRetry;
+import dev.berth.streams.failure.SchedulerException;
 import dev.berth.streams.http.HttpServer;
 import dev.berth.streams.http.Scheduler;
 import dev.berth.streams.http.Stores;
 import dev.berth.streams.monitor.Monitor;
 import dev.berth.streams.monitor.Suspension;
+import dev.berth.streams.pool.PoolProcessor;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
 import io.javalin.util.JavalinException;
 import java.time.Duration;
 import java.util.Optional;
@@ -159,7 +166,7 @@ public final class SchedulerService implements AutoCloseable {
     }
 
     private KafkaStreams create(Topology topology, StreamsConfig config, SchedulerSettings settings) {
-        String inputs = SchedulerTopology.repartitionTopic(settings.connection().topics());
+        String inputs = Destinations.repartitionTopic(settings.connection().topics());
         try {
             return new KafkaStreams(
                     topology, config, new SuspendingClients(config.getKafkaClientSupplier(), inputs, monitor));

@@ -5,7 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Partitions;
 import dev.berth.client.topics.Topics;
+import dev.berth.streams.input.InputDecoder;
 import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
+import dev.berth.streams.records.MarkerRecords;
+import dev.berth.streams.records.Store;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,25 +32,10 @@ import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 
 /** Decode, repartition by pool, decide. The pools' markers go round again, through the capacity topic. */
 final class SchedulerTopology {
-    static final String BY_POOL = "by-pool";
-    static final String DEAD_LETTERS = "dead-letters";
-    static final String JOURNAL = "journal";
-    static final String DECISIONS = "decisions";
-    static final String RESULTS = "results";
-    static final String MARKERS = "markers";
-
-    /** The largest value that is written. The rest of a record's limit is for its key and its batch. */
-    static final int MAX_VALUE_BYTES = Topics.MAX_RECORD_BYTES - 64 * 1024;
-
     private static final String DECODE = "decode";
     private static final String POOL = "pool";
-    private static final String REPARTITION = "inputs";
 
     private SchedulerTopology() {}
-
-    static String repartitionTopic(Topics topics) {
-        return topics.applicationId() + "-" + REPARTITION + "-repartition";
-    }
 
     static Topology build(
             Topics topics,
@@ -68,9 +58,9 @@ final class SchedulerTopology {
                                 .withTimestampExtractor((record, partitionTime) -> Math.max(0, record.timestamp()))
                                 .withName("sources"))
                 .process(() -> new InputDecoder(topics, codecs, monitor, topicIds), Named.as(DECODE))
-                .selectKey((pool, value) -> new String(pool, UTF_8), Named.as(BY_POOL))
+                .selectKey((pool, value) -> new String(pool, UTF_8), Named.as(Destinations.BY_POOL))
                 .repartition(Repartitioned.with(Serdes.String(), Serdes.ByteArray())
-                        .withName(REPARTITION)
+                        .withName(Destinations.REPARTITION)
                         .withNumberOfPartitions(partitions)
                         .withStreamPartitioner(byPool))
                 .process(
@@ -81,11 +71,11 @@ final class SchedulerTopology {
         Serializer<String> text = new StringSerializer();
         Serializer<byte[]> bytes = new ByteArraySerializer();
         return builder.build()
-                .addSink(DEAD_LETTERS, topics.deadLetters(), bytes, bytes, DECODE)
-                .addSink(JOURNAL, topics.journal(), text, bytes, byPool, POOL)
-                .addSink(DECISIONS, topics.decisions(), text, bytes, byNode, POOL)
-                .addSink(RESULTS, topics.results(), text, bytes, byPool, POOL)
-                .addSink(MARKERS, topics.capacity(), text, bytes, everyPartition, POOL);
+                .addSink(Destinations.DEAD_LETTERS, topics.deadLetters(), bytes, bytes, DECODE)
+                .addSink(Destinations.JOURNAL, topics.journal(), text, bytes, byPool, POOL)
+                .addSink(Destinations.DECISIONS, topics.decisions(), text, bytes, byNode, POOL)
+                .addSink(Destinations.RESULTS, topics.results(), text, bytes, byPool, POOL)
+                .addSink(Destinations.MARKERS, topics.capacity(), text, bytes, everyPartition, POOL);
     }
 
     private interface Partitioner extends StreamPartitioner<String, byte[]> {

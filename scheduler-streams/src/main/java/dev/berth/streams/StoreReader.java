@@ -13,6 +13,10 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.report.NodeUse;
 import dev.berth.streams.http.Stores;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
+import dev.berth.streams.records.Store;
+import dev.berth.streams.records.StoreKeys;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +126,7 @@ final class StoreReader implements Stores {
     @Override
     public Map<String, Double> lag() {
         Map<String, Double> lag = new TreeMap<>();
-        Stream.of(topics.requests(), topics.capacity(), topics.acks(), SchedulerTopology.repartitionTopic(topics))
+        Stream.of(topics.requests(), topics.capacity(), topics.acks(), Destinations.repartitionTopic(topics))
                 .forEach(topic -> lag.put(topic, 0.0));
         streams.metrics().forEach((name, metric) -> {
             if (name.name().equals("records-lag") && metric.metricValue() instanceof Double behind && behind > 0) {
@@ -143,7 +147,7 @@ final class StoreReader implements Stores {
     }
 
     private TopicPartition inputsOf(String pool) {
-        return new TopicPartition(SchedulerTopology.repartitionTopic(topics), Partitions.ofPool(pool, partitions));
+        return new TopicPartition(Destinations.repartitionTopic(topics), Partitions.ofPool(pool, partitions));
     }
 
     private Optional<Entity> entity(Store store, String pool, String name) {

@@ -2,6 +2,8 @@ package dev.berth.streams;
 
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
+import dev.berth.streams.failure.SchedulerException;
+import dev.berth.streams.timing.CommitDelay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,13 +67,7 @@ final class StreamsSettings {
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
-            throw unusable(stateDirectory, e);
+            throw SchedulerException.unusableStateDirectory(stateDirectory, e);
         }
-    }
-
-    static SchedulerException unusable(Path stateDirectory, IOException cause) {
-        return new SchedulerException(
-                "Cannot use the state directory " + stateDirectory + " (" + cause + "). Name one that can be written.",
-                cause);
     }
 }

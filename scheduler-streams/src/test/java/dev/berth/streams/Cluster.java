@@ -16,6 +16,9 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Request;
 import dev.berth.devstack.junit.TestKafka;
+import dev.berth.streams.admin.TopicSetup;
+import dev.berth.streams.failure.OutageRetry;
+import dev.berth.streams.records.Codecs;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -43,12 +46,12 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** One installation on the real broker, seen from outside: a producer, readers, and a scheduler to start and stop. */
-final class Cluster implements AutoCloseable {
-    static final String POOL = "p";
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+public final class Cluster implements AutoCloseable {
+    public static final String POOL = "p";
+    public static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    final Connection connection;
-    final Topics topics;
+    public final Connection connection;
+    public final Topics topics;
     final Codecs codecs;
     final Path stateDirectory;
     private final KafkaProducer<String, byte[]> producer;
@@ -57,7 +60,7 @@ final class Cluster implements AutoCloseable {
 
     private record Reader(KafkaConsumer<String, byte[]> consumer, List<ConsumerRecord<String, byte[]>> seen) {}
 
-    Cluster(TestKafka kafka, String registryUrl, Path stateDirectory) {
+    public Cluster(TestKafka kafka, String registryUrl, Path stateDirectory) {
         this.topics = new Topics(kafka.topicPrefix());
         this.connection = new Connection(
                 kafka.bootstrapServers(),
@@ -70,29 +73,29 @@ final class Cluster implements AutoCloseable {
                 new KafkaProducer<>(connection.producerConfig(), new StringSerializer(), new ByteArraySerializer());
     }
 
-    SchedulerService start() throws InterruptedException {
+    public SchedulerService start() throws InterruptedException {
         SchedulerService started = SchedulerService.start(new SchedulerSettings(connection, stateDirectory, 0));
         scheduler = started;
         assertThat(started.awaitReady()).isTrue();
         return started;
     }
 
-    void stop() {
+    public void stop() {
         if (scheduler != null) {
             scheduler.close();
         }
     }
 
-    void send(String id, String yaml) {
+    public void send(String id, String yaml) {
         sendRaw(encode(Histories.request(id, yaml)));
     }
 
-    void sendAt(long timestampMs, String id, String yaml) {
+    public void sendAt(long timestampMs, String id, String yaml) {
         Futures.getUnchecked(producer.send(
                 new ProducerRecord<>(topics.requests(), null, timestampMs, POOL, encode(Histories.request(id, yaml)))));
     }
 
-    void send(CapacityReport report, int partition) {
+    public void send(CapacityReport report, int partition) {
         Futures.getUnchecked(producer.send(new ProducerRecord<>(
                 topics.capacity(),
                 partition,
@@ -113,7 +116,7 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Kafka leaves it open for longer than any test lasts. */
-    KafkaProducer<String, String> openTransaction(String transactionalId, String topic) {
+    public KafkaProducer<String, String> openTransaction(String transactionalId, String topic) {
         Map<String, Object> config = connection.producerConfig();
         config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 900_000);
@@ -125,17 +128,17 @@ final class Cluster implements AutoCloseable {
     }
 
     /** All that has been committed to the topic and has arrived so far. */
-    List<ConsumerRecord<String, byte[]>> read(String topic) {
+    public List<ConsumerRecord<String, byte[]>> read(String topic) {
         Reader reader = readers.computeIfAbsent(topic, this::reader);
         reader.consumer().poll(Duration.ofMillis(20)).forEach(reader.seen()::add);
         return reader.seen();
     }
 
-    List<ConsumerRecord<String, byte[]>> awaitRecords(String topic, int count) {
+    public List<ConsumerRecord<String, byte[]>> awaitRecords(String topic, int count) {
         return until(() -> read(topic), records -> records.size() >= count);
     }
 
-    List<RequestOutcome> awaitOutcomes(int count) {
+    public List<RequestOutcome> awaitOutcomes(int count) {
         return until(
                 () -> Histories.outcomes(read(topics.results()).stream()
                         .map(it -> codecs.results.read(it.value()))
@@ -143,7 +146,7 @@ final class Cluster implements AutoCloseable {
                 outcomes -> outcomes.size() >= count);
     }
 
-    List<Entry> awaitJournal(Predicate<List<Entry>> complete) {
+    public List<Entry> awaitJournal(Predicate<List<Entry>> complete) {
         return until(
                 () -> Histories.entries(
                         read(topics.journal()).stream()

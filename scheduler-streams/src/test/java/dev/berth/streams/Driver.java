@@ -17,7 +17,14 @@ import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.Result;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.Source;
+import dev.berth.streams.failure.OutageRetry;
 import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.pool.PoolProcessor;
+import dev.berth.streams.pool.Slicer;
+import dev.berth.streams.pool.TimeSharing;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
+import dev.berth.streams.records.Store;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,20 +51,20 @@ import org.apache.kafka.streams.test.TestRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The topology in Kafka's test driver, with a real registry, a clock that stands still, and one turn in a round. */
-final class Driver implements AutoCloseable {
-    static final String POOL = "p";
+public final class Driver implements AutoCloseable {
+    public static final String POOL = "p";
     static final String TOPIC_ID = "id";
-    static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+    public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     private static final String PREFIX = "t.";
 
-    final Topics topics = new Topics(PREFIX);
-    final Codecs codecs;
-    Slicer slicer = Slicer.ofWork(500);
+    public final Topics topics = new Topics(PREFIX);
+    public final Codecs codecs;
+    public Slicer slicer = Slicer.ofWork(500);
     /** Takes effect at a restart. */
-    Duration lightSlice = Duration.ofDays(1);
+    public Duration lightSlice = Duration.ofDays(1);
     /** Takes effect at a restart. */
-    boolean gather;
+    public boolean gather;
 
     private final TopologyTestDriver driver;
     private final List<JournalEntry> journal = new ArrayList<>();
@@ -83,41 +90,41 @@ final class Driver implements AutoCloseable {
         return new Codecs(Connection.to("unused:1", registry.url(), PREFIX), new OutageRetry());
     }
 
-    void send(String id, String yaml) {
+    public void send(String id, String yaml) {
         send(POOL, Histories.request(id, yaml));
     }
 
-    void send(String pool, Request request) {
+    public void send(String pool, Request request) {
         sendRaw(topics.requests(), codecs.requests.write(InputWire.toAvro(pool, request)));
     }
 
-    void send(CapacityReport report) {
+    public void send(CapacityReport report) {
         sendRaw(topics.capacity(), codecs.reports.write(NodeWire.toAvro(POOL, report)));
     }
 
-    void send(Ack ack) {
+    public void send(Ack ack) {
         sendRaw(topics.acks(), codecs.acks.write(InputWire.toAvro(POOL, ack)));
     }
 
     /** From now on the capacity topic is not read. */
-    void lag() {
+    public void lag() {
         lagging = true;
     }
 
     /** Reads the records that have piled up, in their order. */
-    void catchUp() {
+    public void catchUp() {
         lagging = false;
         heldBack.forEach(this::route);
         heldBack.clear();
     }
 
-    void sendRaw(String topic, byte @Nullable [] value) {
+    public void sendRaw(String topic, byte @Nullable [] value) {
         driver.createInputTopic(topic, new StringSerializer(), new ByteArraySerializer())
                 .pipeInput("any key", value, 1_000);
     }
 
     /** As if the decoder had read the request at this offset. */
-    void sendFrom(long offset, String topicId, Request request) {
+    public void sendFrom(long offset, String topicId, Request request) {
         RoutedInput input = new RoutedInput(
                 POOL,
                 new Source(topics.requests(), 0, offset, topicId),
@@ -132,37 +139,37 @@ final class Driver implements AutoCloseable {
     /** As if a decoder had written it. */
     void route(byte[] input) {
         driver.createInputTopic(
-                        SchedulerTopology.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
+                        Destinations.repartitionTopic(topics), new StringSerializer(), new ByteArraySerializer())
                 .pipeInput(POOL, input);
     }
 
-    void advance(Duration time) {
+    public void advance(Duration time) {
         driver.advanceWallClockTime(time);
     }
 
-    void runRounds(int rounds) {
+    public void runRounds(int rounds) {
         for (int i = 0; i < rounds; i++) {
             advance(Duration.ofMillis(1));
         }
     }
 
     /** Replaces the processor with a new one, which has only the stores to go by. */
-    void restart() {
+    public void restart() {
         restartAsked = true;
         runRounds(1);
     }
 
-    List<Entry> journal(String pool) {
+    public List<Entry> journal(String pool) {
         return Histories.entries(journalRecords(), pool);
     }
 
-    List<JournalEntry> journalRecords() {
+    public List<JournalEntry> journalRecords() {
         read(topics.journal()).forEach(record -> journal.add(codecs.journal.read(record.value())));
         return journal;
     }
 
     /** What compaction would leave, by the keys in hexadecimal. */
-    Map<String, byte[]> changelog(Store store) {
+    public Map<String, byte[]> changelog(Store store) {
         Map<String, byte[]> latest = changelogs.computeIfAbsent(store, absent -> new TreeMap<>());
         driver.createOutputTopic(store.changelog(topics), new ByteArrayDeserializer(), new ByteArrayDeserializer())
                 .readKeyValuesToList()
@@ -170,22 +177,22 @@ final class Driver implements AutoCloseable {
         return latest;
     }
 
-    List<Result> resultParts() {
+    public List<Result> resultParts() {
         read(topics.results()).forEach(record -> results.add(codecs.results.read(record.value())));
         return results;
     }
 
-    List<RequestOutcome> outcomes() {
+    public List<RequestOutcome> outcomes() {
         return Histories.outcomes(resultParts());
     }
 
-    RequestOutcome lastOutcome() {
+    public RequestOutcome lastOutcome() {
         List<RequestOutcome> outcomes = outcomes();
         return outcomes.get(outcomes.size() - 1);
     }
 
     /** Each key of the decisions topic with its action, or {@code tombstone}. */
-    List<String> published() {
+    public List<String> published() {
         decisions.addAll(read(topics.decisions()));
         return decisions.stream()
                 .map(it -> it.key() + " "
@@ -195,7 +202,7 @@ final class Driver implements AutoCloseable {
                 .toList();
     }
 
-    List<TestRecord<String, byte[]>> read(String topic) {
+    public List<TestRecord<String, byte[]>> read(String topic) {
         return driver.createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
                 .readRecordsToList();
     }
@@ -214,7 +221,7 @@ final class Driver implements AutoCloseable {
         }
     }
 
-    Map<String, byte[]> store(Store store) {
+    public Map<String, byte[]> store(Store store) {
         Map<String, byte[]> content = new TreeMap<>();
         try (KeyValueIterator<String, byte[]> all =
                 driver.<String, byte[]>getKeyValueStore(store.storeName()).all()) {

@@ -1,6 +1,7 @@
 package dev.berth.streams;
 
 import dev.berth.devstack.LocalRegistry;
+import dev.berth.streams.records.Codecs;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -9,11 +10,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a driver of its own. */
-abstract class DriverTest {
+public abstract class DriverTest {
     static LocalRegistry registry;
     private static Codecs codecs;
 
-    Driver driver;
+    public Driver driver;
 
     @BeforeAll
     static void startRegistry(@TempDir Path directory) {

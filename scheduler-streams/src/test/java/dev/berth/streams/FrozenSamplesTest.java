@@ -15,6 +15,8 @@ import dev.berth.devstack.LocalRegistry;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.registry.RegistryClient;
 import dev.berth.schemas.serde.BerthSerdes;
+import dev.berth.streams.records.Store;
+import dev.berth.streams.records.StoreKeys;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -33,10 +33,10 @@ import java.util.stream.LongStream;
 import org.apache.kafka.common.header.Headers;
 
 /** Requests from YAML, and what must hold of any journal. */
-final class Histories {
+public final class Histories {
     private Histories() {}
 
-    static Request request(String id, String yaml) {
+    public static Request request(String id, String yaml) {
         Step step = StepFiles.read("test.yaml", new ByteArrayInputStream(yaml.getBytes(UTF_8)), number -> id)
                 .get(0);
         assertThat(step.body()).isInstanceOf(Step.Valid.class);
@@ -50,7 +50,7 @@ final class Histories {
                 .toList();
     }
 
-    static List<Input> inputs(List<Entry> journal) {
+    public static List<Input> inputs(List<Entry> journal) {
         return journal.stream()
                 .map(Entry::event)
                 .filter(Event.Opened.class::isInstance)
@@ -58,14 +58,14 @@ final class Histories {
                 .toList();
     }
 
-    static void assertGapless(List<Entry> journal) {
+    public static void assertGapless(List<Entry> journal) {
         assertThat(journal.stream().map(Entry::seq).toList())
                 .isEqualTo(LongStream.rangeClosed(1, journal.size()).boxed().toList());
         assertThat(journal.stream().map(Entry::timeMs)).isSorted();
     }
 
     /** Gives the journal's inputs to an engine that never stops, and whose passes are not sliced. */
-    static void assertDecidedAgainTheSame(List<Entry> journal) {
+    public static void assertDecidedAgainTheSame(List<Entry> journal) {
         assertThat(journal).isNotEmpty();
         assertGapless(journal);
         Engine engine = Engine.empty();
@@ -92,7 +92,7 @@ final class Histories {
     }
 
     /** Such as {@code start web/0 on a (requested)}. */
-    static List<String> described(List<SequencedDecision> decisions) {
+    public static List<String> described(List<SequencedDecision> decisions) {
         return decisions.stream()
                 .map(SequencedDecision::decision)
                 .map(Histories::describe)
@@ -100,7 +100,7 @@ final class Histories {
     }
 
     /** Such as {@code a lost}. */
-    static List<String> livenessChanges(List<Entry> journal) {
+    public static List<String> livenessChanges(List<Entry> journal) {
         return journal.stream()
                 .map(Entry::event)
                 .filter(NodeFact.LivenessSet.class::isInstance)
@@ -109,11 +109,11 @@ final class Histories {
                 .toList();
     }
 
-    static CapacityReport report(String node, Duration lease, long epoch) {
+    public static CapacityReport report(String node, Duration lease, long epoch) {
         return new CapacityReport(node, Amounts.NONE, Map.of(), Map.of(), false, lease, epoch);
     }
 
-    static String header(Headers headers, String name) {
+    public static String header(Headers headers, String name) {
         return new String(headers.lastHeader(name).value(), UTF_8);
     }
 

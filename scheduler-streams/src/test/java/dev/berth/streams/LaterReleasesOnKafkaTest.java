@@ -14,6 +14,8 @@ import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
 import dev.berth.schemas.avro.AckOutcome;
 import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.streams.records.Store;
+import dev.berth.streams.records.StoreKeys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

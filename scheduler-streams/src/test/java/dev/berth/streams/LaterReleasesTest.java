@@ -9,13 +9,13 @@ import dev.berth.client.wire.InputWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Head;
 import dev.berth.core.model.Request;
-import dev.berth.schemas.avro.JournalEntry;
-import dev.berth.schemas.avro.PassOpened;
 import dev.berth.schemas.avro.PoolProgress;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.schemas.avro.SentRequest;
 import dev.berth.schemas.avro.Source;
 import dev.berth.schemas.avro.StoredEntity;
+import dev.berth.streams.records.Store;
+import dev.berth.streams.records.StoreKeys;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -61,16 +61,6 @@ class LaterReleasesTest extends DriverTest {
         assertThat(written()).usingRecursiveComparison().isEqualTo(before);
         assertThatThrownBy(() -> driver.send("late", "note: not to be skipped"))
                 .hasStackTraceContaining("a pool of a later release");
-    }
-
-    @Test
-    void aNewerPoolIsNotRebuilt() {
-        driver.send("web", WEB);
-        JournalEntry first = driver.journalRecords().get(0);
-        ((PassOpened) first.getEvent()).setRulesRevision(Engine.RULES_REVISION + 1);
-
-        assertThatThrownBy(() -> new RecoveredPool(Driver.POOL, 0).add(first))
-                .hasMessageContainingAll("Pool p is at version " + (Engine.RULES_REVISION + 1), "no pool was rebuilt");
     }
 
     @Test

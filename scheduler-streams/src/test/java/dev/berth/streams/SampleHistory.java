@@ -4,11 +4,12 @@ import dev.berth.core.model.Ack;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceId;
+import dev.berth.streams.pool.Slicer;
 import java.time.Duration;
 import java.util.Map;
 
 /** A history that leaves something in every store. */
-final class SampleHistory {
+public final class SampleHistory {
     static final String FIRST_ID = "first";
     static final String FIRST = """
             by: operator
@@ -30,7 +31,7 @@ final class SampleHistory {
     private SampleHistory() {}
 
     /** It ends between two passes. */
-    static void play(Driver driver) {
+    public static void play(Driver driver) {
         driver.send(FIRST_ID, FIRST);
         driver.send(new Ack(new InstanceId("db", 0), Ack.Outcome.STARTED, null, "b"));
         driver.send(new CapacityReport(
@@ -54,7 +55,7 @@ final class SampleHistory {
     }
 
     /** Opens a pass that takes several slices, first to admit its request and then to publish its starts. */
-    static void openLongPass(Driver driver) {
+    public static void openLongPass(Driver driver) {
         driver.slicer = Slicer.ofWork(3);
         driver.send(
                 "long",

@@ -20,6 +20,8 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.devstack.LocalRegistry;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
+import dev.berth.streams.failure.SchedulerException;
+import dev.berth.streams.records.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

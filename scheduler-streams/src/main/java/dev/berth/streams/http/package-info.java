@@ -1,0 +1,2 @@
+/** The API, the live page and the metrics. */
+package dev.berth.streams.http;

@@ -1,0 +1,2 @@
+/** Turns heartbeats and markers into changes of nodes' liveness. */
+package dev.berth.streams.lease;

@@ -1,0 +1,2 @@
+/** What stream threads leave for the HTTP port and the metrics to read. */
+package dev.berth.streams.monitor;

@@ -1,0 +1,232 @@
+package dev.berth.streams.pool;
+
+import com.google.common.primitives.Longs;
+import dev.berth.client.wire.InputWire;
+import dev.berth.client.wire.NodeWire;
+import dev.berth.client.wire.RequestOutcome;
+import dev.berth.client.wire.ResultWire;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.LivenessChange;
+import dev.berth.core.model.Tick;
+import dev.berth.schemas.avro.RoutedInput;
+import dev.berth.streams.lease.LeaseTracker;
+import dev.berth.streams.monitor.Monitor;
+import dev.berth.streams.monitor.PoolMonitor;
+import dev.berth.streams.pool.CheckedInput.Pass;
+import dev.berth.streams.storage.Inbox;
+import dev.berth.streams.storage.PoolStorage;
+import dev.berth.streams.storage.WriteBatch;
+import dev.berth.streams.timing.OneShotTimer;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pool: its engine, its leases, and the inputs that wait for it. While a pass is open, its input is first in the backlog. */
+final class PoolRunner {
+    private final String name;
+    private final PoolStorage storage;
+    private final TimeSharing sharing;
+    private final Inbox inbox;
+    private final InputChecker checker;
+    private final Decider decider;
+    private final LeaseTracker leases;
+    private final PoolMonitor monitor;
+    private final Backoff ticks = new Backoff();
+    private final Backoff livenessChanges = new Backoff();
+    /** The start of the backlog, without the open pass's input. */
+    private final Deque<CheckedInput> received = new ArrayDeque<>();
+
+    private @Nullable Pass open;
+    private long overrunNanos;
+
+    PoolRunner(String name, PoolStorage storage, TimeSharing sharing, Monitor process, long nowMs) {
+        this.name = name;
+        this.storage = storage;
+        this.sharing = sharing;
+        this.inbox = storage.inbox(name);
+        this.checker = new InputChecker(name, storage.requestIds());
+        this.decider = new Decider(name, storage, sharing, inbox);
+        this.leases = new LeaseTracker(name, inbox, engine(), nowMs);
+        this.monitor = process.watch(name, engine(), nowMs);
+        if (engine().head().open() != null) {
+            RoutedInput first = inbox.leading().iterator().next();
+            open = new Pass(InputWire.input(first.getInput()), first.getSource());
+        }
+    }
+
+    /** When it next needs a turn. */
+    long dueMs() {
+        return inbox.isEmpty() ? Longs.min(leases.markerDueMs(), livenessMs(), timerMs(), monitor.dueMs()) : 0;
+    }
+
+    void stop() {
+        monitor.close();
+    }
+
+    /**
+     * Says whether anybody waits for what came of it.
+     *
+     * @param gather whether more inputs are likely to follow at once, with which it is cheaper to decide
+     */
+    boolean offer(RoutedInput input, boolean gather, long nowMs) {
+        if (input.getMarker() != null) {
+            leases.markerBack(input.getMarker(), input.getSource().getPartition(), nowMs);
+            return false;
+        }
+        if (!inbox.advanceTo(input.getSource())) {
+            return false;
+        }
+        var report = input.getInput().getReport();
+        boolean heartbeat = report != null && leases.absorbs(NodeWire.report(report), input, this::isNews, nowMs);
+        if (!heartbeat) {
+            take(input, gather, nowMs);
+        }
+        inbox.save();
+        return !heartbeat;
+    }
+
+    /** Does one slice's work at most. */
+    void takeTurn(long nowMs) {
+        monitor.refreshIfDue(engine(), nowMs);
+        if (leases.markerDueMs() <= nowMs) {
+            storage.sendMarker(leases.nextMarker(nowMs));
+        }
+        if (open != null) {
+            inbox.removeFirst(decide(List.of(open), nowMs));
+        } else if (livenessMs() <= nowMs) {
+            beginOwn(leases.takeChange(), nowMs);
+        } else if (timerMs() <= nowMs) {
+            beginOwn(new Tick(), nowMs);
+        } else if (inbox.isEmpty()) {
+            return;
+        } else {
+            beginBacklog(nowMs);
+        }
+        overrunNanos = inbox.isEmpty() ? 0 : overrunNanos;
+        inbox.save();
+        leases.judgeIfCaughtUp();
+    }
+
+    private Engine engine() {
+        return decider.engine();
+    }
+
+    private void take(RoutedInput input, boolean gather, long nowMs) {
+        boolean light = overrunNanos <= sharing.round().toNanos();
+        if (light && !gather && inbox.isEmpty() && begin(checker.check(List.of(input), nowMs), nowMs) == 1) {
+            return;
+        }
+        inbox.addLast(input);
+        if (light && open == null && inbox.size() == Inbox.MOST_LEADING) {
+            beginBacklog(nowMs);
+            leases.judgeIfCaughtUp();
+        }
+    }
+
+    private long timerMs() {
+        return Math.max(engine().nextTimerMs().orElse(OneShotTimer.NEVER), ticks.notBeforeMs());
+    }
+
+    private long livenessMs() {
+        return leases.hasChange() ? livenessChanges.notBeforeMs() : OneShotTimer.NEVER;
+    }
+
+    private void beginOwn(Input input, long nowMs) {
+        if (decide(List.of(new Pass(input, null)), nowMs) == 0) {
+            inbox.addFirst(RoutedInput.newBuilder()
+                    .setPool(name)
+                    .setInput(InputWire.inputToAvro(name, input))
+                    .build());
+        }
+    }
+
+    private void beginBacklog(long nowMs) {
+        if (received.isEmpty()) {
+            received.addAll(checker.check(inbox.leading(), nowMs));
+        }
+        int done = begin(received, nowMs);
+        inbox.removeFirst(done);
+        for (int begun = open == null ? done : done + 1; begun > 0; begun--) {
+            received.removeFirst();
+        }
+    }
+
+    /** Begins one or more, and says how many of them are done with. */
+    private int begin(Collection<CheckedInput> checked, long nowMs) {
+        CheckedInput first = checked.iterator().next();
+        if (first instanceof CheckedInput.Answer answer) {
+            send(answer, nowMs);
+            return 1;
+        }
+        if (first instanceof CheckedInput.Report it) {
+            return leases.admits(it.report(), it.routed()) && isNews(it.report())
+                    ? decide(List.of(new Pass(it.report(), it.routed().getSource())), nowMs)
+                    : 1;
+        }
+        return decide(
+                checked.stream()
+                        .takeWhile(Pass.class::isInstance)
+                        .map(Pass.class::cast)
+                        .toList(),
+                nowMs);
+    }
+
+    private boolean isNews(CapacityReport report) {
+        try {
+            return engine().isNews(report);
+        } catch (RuntimeException e) {
+            // Its pass then refuses it or fails, and either is journaled.
+            return true;
+        }
+    }
+
+    private void send(CheckedInput.Answer answer, long nowMs) {
+        RequestOutcome outcome = answer.outcome().apply(engine().groups());
+        WriteBatch batch = storage.batch(name, nowMs);
+        batch.addResults(ResultWire.parts(outcome, answer.source(), 0));
+        batch.write();
+        if (outcome.refusal() != null) {
+            monitor.countRefusal();
+        }
+    }
+
+    /** Says how many of the passes are closed. */
+    private int decide(List<Pass> passes, long nowMs) {
+        long startNanos = System.nanoTime();
+        List<Decider.Step> steps = decider.decide(passes, nowMs);
+        long tookNanos = System.nanoTime() - startNanos;
+        overrunNanos = Math.max(
+                0,
+                overrunNanos + tookNanos - steps.size() * sharing.lightSlice().toNanos());
+        for (Decider.Step step : steps) {
+            leases.follow(step.slice(), engine(), nowMs);
+            monitor.follow(step.slice(), tookNanos / steps.size());
+            open = step.slice().done() ? null : step.pass();
+            if (open == null) {
+                backOff(step.pass().input(), nowMs);
+            }
+        }
+        monitor.changed(engine(), nowMs);
+        return open == null ? steps.size() : steps.size() - 1;
+    }
+
+    private void backOff(Input done, long nowMs) {
+        if (done instanceof Tick) {
+            ticks.tried(
+                    engine().nextTimerMs().orElse(OneShotTimer.NEVER)
+                            <= engine().head().timeMs(),
+                    nowMs);
+        } else if (done instanceof LivenessChange change) {
+            livenessChanges.tried(
+                    change.nodes().entrySet().stream()
+                            .anyMatch(it -> engine().lease(it.getKey())
+                                    .filter(lease -> lease.liveness() != it.getValue())
+                                    .isPresent()),
+                    nowMs);
+        }
+    }
+}

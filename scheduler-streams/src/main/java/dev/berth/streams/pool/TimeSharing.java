@@ -1,0 +1,19 @@
+package dev.berth.streams.pool;
+
+import java.time.Duration;
+
+/**
+ * How pools share a thread. It changes when things are decided, and never what.
+ *
+ * @param round no slice begins once a round has lasted this long
+ * @param lightSlice a pool decides its inputs as they are read until its slices have overrun this by a round in all. The
+ *     rest then wait for its turns, or other pools and a rebalance would wait for all that one poll has brought.
+ * @param gatherFromMs inputs are gathered and decided together while the {@code CommitDelay} waits at least this long
+ */
+public record TimeSharing(Slicer slicer, Duration round, Duration lightSlice, long gatherFromMs) {
+    /** Facts in a slice. At the limit of 100,000 nodes, as many placements take about a second. */
+    static final int SLICE_WORK = 500;
+
+    static final TimeSharing USUAL =
+            new TimeSharing(Slicer.ofWork(SLICE_WORK), Duration.ofMillis(100), Duration.ofMillis(2), 25);
+}

@@ -1,0 +1,146 @@
+package dev.berth.streams.rebuild;
+
+import dev.berth.client.live.JournalTopic;
+import dev.berth.client.live.TopicSnapshot;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.topics.Partitions;
+import dev.berth.client.topics.Topics;
+import dev.berth.schemas.avro.Result;
+import dev.berth.streams.admin.KafkaAdmin;
+import dev.berth.streams.admin.OrphanTransactionAborter;
+import dev.berth.streams.admin.TopicSetup;
+import dev.berth.streams.failure.OutageRetry;
+import dev.berth.streams.failure.SchedulerException;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the schedulers' own topics with what the journal says that they held. It is safe to run again. */
+public final class Rebuild {
+    private final Connection connection;
+    private final Topics topics;
+    private final KafkaAdmin admin;
+    private final long nowMs = System.currentTimeMillis();
+    private final SortedMap<String, RecoveredPool> pools = new TreeMap<>();
+
+    /** A pool, the length of its journal, and how many ids of requests it still remembers. */
+    public record Rebuilt(String pool, long entries, int requestIds) {}
+
+    private Rebuild(Connection connection, KafkaAdmin admin) {
+        this.connection = connection;
+        this.topics = connection.topics();
+        this.admin = admin;
+    }
+
+    /**
+     * Changes nothing until the whole journal has been read.
+     *
+     * @param onEntry runs for each entry of the journal
+     * @throws SchedulerException if a scheduler runs, the journal is not whole, or Kafka or the registry fails
+     */
+    public static List<Rebuilt> run(Connection connection, Runnable onEntry) {
+        try (KafkaAdmin admin = new KafkaAdmin(connection);
+                OrphanTransactionAborter aborter = new OrphanTransactionAborter(admin, connection.topics())) {
+            Rebuild rebuild = new Rebuild(connection, admin);
+            rebuild.requireStopped();
+            aborter.sweep();
+            rebuild.read(onEntry);
+            return rebuild.write();
+        } catch (RuntimeException e) {
+            throw SchedulerException.of("The rebuild did not finish, and must be run again", e);
+        }
+    }
+
+    private void requireStopped() {
+        if (!admin.members(topics.applicationId()).isEmpty()) {
+            throw new SchedulerException("A scheduler is running in the group " + topics.applicationId()
+                    + ". Stop them all first. One that was killed leaves the group after session.timeout.ms.");
+        }
+    }
+
+    private void read(Runnable onEntry) {
+        new JournalTopic(connection).read(null, entry -> {
+            pool(entry.getPool()).add(entry);
+            onEntry.run();
+            return true;
+        });
+        if (admin.topicNames().contains(topics.results())) {
+            new TopicSnapshot(connection, topics.results())
+                    .read(null, connection.serde(Result.class).deserializer(), part -> {
+                        pool(part.getPool()).add(part);
+                        return true;
+                    });
+        }
+        pools.values().forEach(RecoveredPool::resumeOpenPass);
+    }
+
+    private RecoveredPool pool(String name) {
+        return pools.computeIfAbsent(name, absent -> new RecoveredPool(name, nowMs));
+    }
+
+    private List<Rebuilt> write() {
+        List<Rebuilt> rebuilt = new ArrayList<>();
+        pools.forEach((name, pool) -> {
+            if (pool.entries() > 0) {
+                rebuilt.add(new Rebuilt(name, pool.entries(), pool.requestIds()));
+            }
+        });
+        Codecs codecs = new Codecs(connection, new OutageRetry());
+        codecs.prepare();
+        requireStopped();
+        new TopicSetup(connection, admin).replaceOwnTopics(!rebuilt.isEmpty(), partitions -> {
+            writeChangelogs(codecs, partitions);
+            rewind();
+        });
+        return rebuilt;
+    }
+
+    private void writeChangelogs(Codecs codecs, int partitions) {
+        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+        try (var producer = new KafkaProducer<>(
+                connection.newTopicProducerConfig(), new ByteArraySerializer(), new ByteArraySerializer())) {
+            pools.forEach((name, pool) -> pool.writeTo(
+                    (store, key, value, timeMs) -> {
+                        var unused = producer.send(
+                                new ProducerRecord<>(
+                                        store.changelog(topics),
+                                        Partitions.ofPool(name, partitions),
+                                        store.changelogKey(key, timeMs),
+                                        value),
+                                (place, cause) -> failure.compareAndSet(null, cause));
+                    },
+                    codecs));
+        }
+        if (failure.get() != null) {
+            throw new KafkaException(failure.get());
+        }
+    }
+
+    /**
+     * Requests and acks that were read and not yet decided went with the old topics, so all are read again, and each pool
+     * skips those that it has taken. Reports are far more, and their senders repeat them anyway.
+     */
+    private void rewind() {
+        Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
+        admin.describe(List.of(topics.requests(), topics.acks(), Destinations.repartitionTopic(topics)))
+                .forEach((name, topic) -> IntStream.range(0, topic.partitions())
+                        .forEach(partition ->
+                                starts.put(new TopicPartition(name, partition), new OffsetAndMetadata(0))));
+        admin.call(it ->
+                it.alterConsumerGroupOffsets(topics.applicationId(), starts).all());
+    }
+}

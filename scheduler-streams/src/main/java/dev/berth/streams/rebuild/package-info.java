@@ -1,0 +1,2 @@
+/** Makes the stores again from the journal. */
+package dev.berth.streams.rebuild;

@@ -1,0 +1,134 @@
+package dev.berth.streams.storage;
+
+import dev.berth.client.topics.Keys;
+import dev.berth.client.wire.EntityWire;
+import dev.berth.client.wire.JournalWire;
+import dev.berth.client.wire.NodeWire;
+import dev.berth.client.wire.RequestHash;
+import dev.berth.core.engine.Slice;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Request;
+import dev.berth.core.report.NodeUse;
+import dev.berth.schemas.avro.AcceptedRequest;
+import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.schemas.avro.JournalRange;
+import dev.berth.schemas.avro.Result;
+import dev.berth.schemas.avro.Source;
+import dev.berth.streams.records.Codecs;
+import dev.berth.streams.records.Destinations;
+import dev.berth.streams.records.Store;
+import dev.berth.streams.records.StoreKeys;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that one slice writes. It is encoded in full first, so that a failure on the way leaves nothing behind. */
+public final class WriteBatch {
+    private final String pool;
+    private final long nowMs;
+    private final Codecs codecs;
+    private final PoolStorage storage;
+    private final List<Runnable> writes = new ArrayList<>();
+    private int resultParts;
+
+    /** Kafka would refuse the record, and Streams would then stop every pool. */
+    public static final class TooLargeException extends RuntimeException {
+        TooLargeException(String destination, int bytes) {
+            super("it needs a record of " + bytes + " bytes in " + destination + ", and the limit is "
+                    + Destinations.MAX_VALUE_BYTES);
+        }
+    }
+
+    WriteBatch(String pool, long nowMs, Codecs codecs, PoolStorage storage) {
+        this.pool = pool;
+        this.nowMs = nowMs;
+        this.codecs = codecs;
+        this.storage = storage;
+    }
+
+    public void addSlice(Slice slice, @Nullable Source source) {
+        for (Entry entry : slice.entries()) {
+            JournalEntry avro = JournalWire.toAvro(pool, entry, source);
+            send(Destinations.JOURNAL, pool, codecs.journal.write(avro));
+            if (entry.event() instanceof Decision.Start start) {
+                String key = publish(start.node(), start.instance(), avro);
+                writes.add(() -> storage.tombstones().cancel(key));
+            } else if (entry.event() instanceof Decision.Stop stop) {
+                String key = publish(stop.node(), stop.instance(), avro);
+                writes.add(
+                        stop.awaited()
+                                ? () -> storage.tombstones().await(key)
+                                : () -> storage.tombstones().schedule(key, nowMs));
+            } else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
+                String key = Keys.decision(pool, confirmed.node(), confirmed.instance());
+                writes.add(() -> storage.tombstones().confirm(key, nowMs));
+            }
+        }
+        for (Entity entity : slice.deleted()) {
+            delete(StoreKeys.storeOf(entity), StoreKeys.of(pool, entity));
+            if (entity instanceof NodeState) {
+                delete(Store.NODE_UTILIZATION, StoreKeys.of(pool, entity));
+            }
+        }
+        for (Entity entity : slice.written()) {
+            Store store = StoreKeys.storeOf(entity);
+            put(store, StoreKeys.of(pool, entity), codecs.entities(store).write(EntityWire.toAvro(entity)));
+            if (entity instanceof NodeState node && node.presence() == NodeState.Presence.REMOVED) {
+                delete(Store.NODE_UTILIZATION, StoreKeys.of(pool, entity));
+            }
+        }
+        for (NodeUse use : slice.nodeUse()) {
+            put(
+                    Store.NODE_UTILIZATION,
+                    StoreKeys.of(pool, use.node()),
+                    codecs.utilization.write(NodeWire.toAvro(pool, use)));
+        }
+    }
+
+    public void addResults(List<Result> parts) {
+        parts.forEach(part -> send(Destinations.RESULTS, pool, codecs.results.write(part)));
+        resultParts += parts.size();
+    }
+
+    public void addAccepted(Request request, JournalRange pass) {
+        AcceptedRequest accepted = new AcceptedRequest(RequestHash.of(request), pass);
+        writes.add(() -> storage.requestIds().remember(pool, request.id(), accepted, nowMs));
+    }
+
+    public int resultParts() {
+        return resultParts;
+    }
+
+    public void write() {
+        writes.forEach(Runnable::run);
+    }
+
+    private String publish(String node, InstanceId instance, JournalEntry entry) {
+        String key = Keys.decision(pool, node, instance);
+        send(Destinations.DECISIONS, key, codecs.decisions.write((dev.berth.schemas.avro.Decision) entry.getEvent()));
+        return key;
+    }
+
+    private void send(String sink, String key, byte[] value) {
+        if (value.length > Destinations.MAX_VALUE_BYTES) {
+            throw new TooLargeException("the " + sink, value.length);
+        }
+        writes.add(() -> storage.send(sink, key, value, nowMs));
+    }
+
+    private void put(Store store, String key, byte[] value) {
+        if (value.length > Destinations.MAX_VALUE_BYTES) {
+            throw new TooLargeException("the " + store.storeName() + " store", value.length);
+        }
+        writes.add(() -> storage.store(store).put(key, value));
+    }
+
+    private void delete(Store store, String key) {
+        writes.add(() -> storage.store(store).delete(key));
+    }
+}

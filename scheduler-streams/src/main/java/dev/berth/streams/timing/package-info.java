@@ -1,0 +1,2 @@
+/** When a stream thread wakes, and when it commits. */
+package dev.berth.streams.timing;
