@@ -3,7 +3,7 @@ package dev.berth.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.berth.agent.AgentException;
+import dev.berth.agent.error.AgentException;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.Spelling;

@@ -14,7 +14,7 @@ import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.kubernetes.KubernetesImporter;
 import dev.berth.ingest.openstack.OpenStackImporter;
 import dev.berth.ingest.pacemaker.PacemakerImporter;
-import dev.berth.ingest.table.Numbers;
+import dev.berth.ingest.table.DecimalMark;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,8 +122,8 @@ final class ImportOptions {
                 rows,
                 new Columns(requireNonNullElse(name, "name"), dimensions, pairs("--label", labels), fields),
                 decimal == null
-                        ? Numbers.UNKNOWN
-                        : choose("--decimal", decimal, List.of(Numbers.POINT, Numbers.COMMA)));
+                        ? DecimalMark.UNKNOWN
+                        : choose("--decimal", decimal, List.of(DecimalMark.POINT, DecimalMark.COMMA)));
     }
 
     private static Amounts amounts(String option, List<String> given) {

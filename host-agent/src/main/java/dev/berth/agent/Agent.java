@@ -1,6 +1,7 @@
 package dev.berth.agent;
 
 import com.google.common.base.Stopwatch;
+import dev.berth.agent.error.AgentException;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StateDirectory;
@@ -50,19 +51,19 @@ public final class Agent implements AutoCloseable {
         this.watchdog = watchdog;
         Runners runners = new Runners(
                 settings.host().node(),
-                state.layout(),
+                state.paths(),
                 settings.allowed(),
                 settings.actionTimeout(),
                 settings.monitorInterval());
         List<Copy> copies = new ArrayList<>(state.copies());
-        Optional<StateDirectory.Inheritance> inherited =
-                state.inheritance().filter(last -> copies.stream().anyMatch(copy -> isHeld(copy, last)));
+        Optional<StateDirectory.InheritedLease> inherited =
+                state.inheritedLease().filter(last -> copies.stream().anyMatch(copy -> isHeld(copy, last)));
         lease = Lease.resumed(
                 settings.lease(),
-                inherited.map(StateDirectory.Inheritance::left).orElse(settings.lease()));
+                inherited.map(StateDirectory.InheritedLease::left).orElse(settings.lease()));
         epoch = lease.epoch();
         // Fence work that the last agent held passes to this epoch, unless that has already cost the rest of its lease.
-        if (inherited.isPresent() && state.inheritance().isPresent()) {
+        if (inherited.isPresent() && state.inheritedLease().isPresent()) {
             for (int i = 0; i < copies.size(); i++) {
                 if (isHeld(copies.get(i), inherited.get())) {
                     copies.set(i, copies.get(i).heldBy(epoch));
@@ -201,7 +202,7 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private static boolean isHeld(Copy copy, StateDirectory.Inheritance last) {
+    private static boolean isHeld(Copy copy, StateDirectory.InheritedLease last) {
         return copy.mayBeRunning() && copy.fenceEpoch() == last.epoch();
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.agent;
 
+import dev.berth.agent.error.AgentException;
 import dev.berth.client.api.Inventory;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;

@@ -46,7 +46,7 @@ final class Supervisor implements AutoCloseable {
 
     private record Task(Action action, Future<Optional<Copy>> result) {}
 
-    private record Said(long generation, boolean ofStop, Outcome outcome) {}
+    private record SentAck(long generation, boolean ofStop, Outcome outcome) {}
 
     private final StateDirectory state;
     private final Runners runners;
@@ -59,7 +59,7 @@ final class Supervisor implements AutoCloseable {
     private final Map<Instance, Copy> copies = new HashMap<>();
     private final Map<Instance, Task> tasks = new HashMap<>();
     private final Map<Instance, Long> lastSeenNanos = new HashMap<>();
-    private final Map<Instance, Said> said = new HashMap<>();
+    private final Map<Instance, SentAck> said = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
     private final Stopwatch sinceReturn = Stopwatch.createUnstarted();
     private @Nullable Orders orders;
@@ -99,7 +99,7 @@ final class Supervisor implements AutoCloseable {
         boolean returning = sinceReturn.elapsed().compareTo(Comparators.min(lease.length(), LONGEST_ADOPTION)) < 0;
         Situation now = new Situation(current, copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
-            Said word = new Said(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
+            SentAck word = new SentAck(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
             if (!word.equals(said.put(ack.order().instance(), word))) {
                 acks.accept(ack.order(), ack.outcome());
             }

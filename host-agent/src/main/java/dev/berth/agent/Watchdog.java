@@ -1,6 +1,7 @@
 package dev.berth.agent;
 
 import com.google.common.primitives.Longs;
+import dev.berth.agent.error.AgentException;
 import dev.berth.agent.run.AllowList;
 import java.io.IOException;
 import java.nio.file.Path;

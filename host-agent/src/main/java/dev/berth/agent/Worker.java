@@ -1,7 +1,7 @@
 package dev.berth.agent;
 
 import dev.berth.agent.plan.Action;
-import dev.berth.agent.run.Fuse;
+import dev.berth.agent.run.FenceDeadline;
 import dev.berth.agent.run.Runner;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
@@ -26,7 +26,7 @@ final class Worker {
     private final StateDirectory state;
     private final Runners runners;
     private final Action action;
-    private final Fuse fuse;
+    private final FenceDeadline deadline;
 
     Worker(StateDirectory state, Runners runners, Lease lease, BooleanSupplier exiting, Action action) {
         this.state = state;
@@ -34,7 +34,7 @@ final class Worker {
         this.action = action;
         long held = fenceEpoch(action);
         // Half of the quarter lease is for asking, and half for force.
-        fuse = new Fuse(
+        deadline = new FenceDeadline(
                 () -> held != 0 && held != lease.epoch(),
                 lease.length().dividedBy(8),
                 () -> held != 0 && exiting.getAsBoolean());
@@ -78,14 +78,14 @@ final class Worker {
             LOG.warn("{} cannot start: {}", copy.instance(), words(e));
             return saved(copy.in(Stage.ENDED, Ending.FAILED));
         }
-        if (fuse.isLit()) {
+        if (deadline.mustStop()) {
             return saved(copy.in(Stage.ENDED, Ending.INTERRUPTED));
         }
         try {
-            runners.of(copy, fuse).start(start.adopted(), start.migrateFrom());
+            runners.of(copy, deadline).start(start.adopted(), start.migrateFrom());
         } catch (IOException e) {
             LOG.warn("{} did not start: {}", copy.instance(), words(e));
-            return end(copy, fuse.isLit() ? Ending.INTERRUPTED : Ending.FAILED, null);
+            return end(copy, deadline.mustStop() ? Ending.INTERRUPTED : Ending.FAILED, null);
         }
         LOG.info("{} started, as generation {}", copy.instance(), copy.generation());
         return saved(copy.running());
@@ -94,7 +94,7 @@ final class Worker {
     private Copy check(Copy copy) throws InterruptedException {
         Runner.Health health;
         try {
-            health = runners.of(copy, fuse).check();
+            health = runners.of(copy, deadline).check();
         } catch (IOException e) {
             health = new Runner.Health(Runner.State.FAILED, words(e));
         }
@@ -104,7 +104,7 @@ final class Worker {
         if (health.state() == Runner.State.FINISHED) {
             return end(copy, Ending.FINISHED, null);
         }
-        if (fuse.isLit() || (copy.stage() == Stage.STARTING && health.state() == Runner.State.ABSENT)) {
+        if (deadline.mustStop() || (copy.stage() == Stage.STARTING && health.state() == Runner.State.ABSENT)) {
             return end(copy, Ending.INTERRUPTED, null);
         }
         LOG.warn("{} is not running: {}", copy.instance(), Names.printable(health.detail()));
@@ -132,7 +132,7 @@ final class Worker {
     }
 
     private Copy end(Copy copy, Ending asked, @Nullable String migrateTo) throws InterruptedException {
-        Runner runner = runners.of(copy, fuse);
+        Runner runner = runners.of(copy, deadline);
         Ending ending = asked;
         try {
             // Once it has been signalled, an exit status of 0 no longer says that its work is done.

@@ -44,7 +44,7 @@ final class TestHost implements AutoCloseable {
         AllowList allowed = new AllowList(
                 Files.exists(program) ? List.of(program.toString()) : List.of(), directory, List.of("test:*"));
         state = StateDirectory.open(directory.resolve("state"), new HostSettings("p", "a", "berth.", Map.of()));
-        Runners runners = new Runners("a", state.layout(), allowed, timeout, MONITOR);
+        Runners runners = new Runners("a", state.paths(), allowed, timeout, MONITOR);
         supervisor = new Supervisor(state, runners, lease, MONITOR, state.copies());
     }
 

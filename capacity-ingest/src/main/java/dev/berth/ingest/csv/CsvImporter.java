@@ -17,9 +17,9 @@ import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
-import dev.berth.ingest.table.Numbers;
+import dev.berth.ingest.table.DecimalMark;
 import dev.berth.ingest.table.Row;
-import dev.berth.ingest.table.Table;
+import dev.berth.ingest.table.SourceTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,9 +45,9 @@ public final class CsvImporter implements Importer {
 
     private final Rows rows;
     private final Columns columns;
-    private final Numbers numbers;
+    private final DecimalMark numbers;
 
-    public CsvImporter(Rows rows, Columns columns, Numbers numbers) {
+    public CsvImporter(Rows rows, Columns columns, DecimalMark numbers) {
         this.rows = rows;
         this.columns = columns;
         this.numbers = numbers;
@@ -59,7 +59,7 @@ public final class CsvImporter implements Importer {
         List<WorkloadChange> workloads = new ArrayList<>();
         Map<String, Row> seen = new HashMap<>();
         for (Source source : sources) {
-            Table table = table(source, warnings);
+            SourceTable table = table(source, warnings);
             List<Columns.Amount> amounts = amounts(table);
             warnOfUnused(table, amounts, warnings);
             for (Row row : table.rows()) {
@@ -79,9 +79,9 @@ public final class CsvImporter implements Importer {
         return new ImportedInventory(ImportedPolicy.NONE, nodes, workloads);
     }
 
-    private Table table(Source source, Warnings warnings) {
+    private SourceTable table(Source source, Warnings warnings) {
         Set<String> wanted = columns.named().stream().map(Row::key).collect(Collectors.toSet());
-        Table table = Table.ofCsv(source, keys -> keys.containsAll(wanted), numbers, warnings)
+        SourceTable table = SourceTable.ofCsv(source, keys -> keys.containsAll(wanted), numbers, warnings)
                 .orElseThrow(() -> noHeader(source));
         if (table.rows().isEmpty()) {
             throw source.error("it has a header and no rows.");
@@ -90,7 +90,7 @@ public final class CsvImporter implements Importer {
     }
 
     private ImportException noHeader(Source source) {
-        List<String> titles = Table.likelyTitles(source);
+        List<String> titles = SourceTable.likelyTitles(source);
         if (titles.isEmpty()) {
             return source.error("it is empty.");
         }
@@ -105,7 +105,7 @@ public final class CsvImporter implements Importer {
                 + (missing.equals(columns.name()) ? " Give the column of names with --name." : ""));
     }
 
-    private List<Columns.Amount> amounts(Table table) {
+    private List<Columns.Amount> amounts(SourceTable table) {
         List<Columns.Amount> amounts = columns.amounts().isEmpty()
                 ? USUAL_DIMENSIONS.stream()
                         .filter(table::has)
@@ -120,7 +120,7 @@ public final class CsvImporter implements Importer {
         return amounts;
     }
 
-    private void warnOfUnused(Table table, List<Columns.Amount> amounts, Warnings warnings) {
+    private void warnOfUnused(SourceTable table, List<Columns.Amount> amounts, Warnings warnings) {
         Set<String> used = Stream.concat(
                         columns.named().stream(), amounts.stream().flatMap(amount -> amount.factors().stream()))
                 .map(Row::key)

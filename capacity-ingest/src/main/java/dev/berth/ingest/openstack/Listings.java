@@ -2,9 +2,9 @@ package dev.berth.ingest.openstack;
 
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
-import dev.berth.ingest.table.Numbers;
+import dev.berth.ingest.table.DecimalMark;
 import dev.berth.ingest.table.Row;
-import dev.berth.ingest.table.Table;
+import dev.berth.ingest.table.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +20,7 @@ record Listings(List<Row> hypervisors, List<Row> servers, List<Row> flavors) {
     static Listings of(List<Source> sources, Warnings warnings) {
         Listings all = new Listings(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Source source : sources) {
-            Table table = table(source, warnings);
+            SourceTable table = table(source, warnings);
             if (table.rows().isEmpty()) {
                 warnings.add(source.name(), "it lists nothing");
             } else if (table.has(HOSTNAME)) {
@@ -39,7 +39,7 @@ record Listings(List<Row> hypervisors, List<Row> servers, List<Row> flavors) {
         return all;
     }
 
-    private static Table table(Source source, Warnings warnings) {
+    private static SourceTable table(Source source, Warnings warnings) {
         String text = source.text().stripLeading();
         if (text.isEmpty()) {
             throw source.error("it is empty. " + ADVICE);
@@ -48,11 +48,11 @@ record Listings(List<Row> hypervisors, List<Row> servers, List<Row> flavors) {
             throw source.error("it is a table for the eye. " + ADVICE);
         }
         return text.startsWith("[") || text.startsWith("{")
-                ? Table.ofJson(source, ADVICE)
-                : Table.ofCsv(
+                ? SourceTable.ofJson(source, ADVICE)
+                : SourceTable.ofCsv(
                                 source,
                                 keys -> keys.contains(Row.key(HOSTNAME)) || (keys.contains("name") && keys.size() > 2),
-                                Numbers.UNKNOWN,
+                                DecimalMark.UNKNOWN,
                                 warnings)
                         .orElseThrow(() -> source.error("it is no list of hypervisors, servers or flavors. " + ADVICE));
     }

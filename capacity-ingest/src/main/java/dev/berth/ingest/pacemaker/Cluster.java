@@ -9,15 +9,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A CIB with its cluster options, and what every part of its import needs. */
-record Cluster(Xml cib, Settings options, Instant now, Rules rules, Warnings warnings) {
+record Cluster(Xml cib, Settings options, Instant now, RuleEvaluator rules, Warnings warnings) {
     /** A pe-input file says when it was decided; any other CIB is judged at the given time. */
     static Cluster of(Xml cib, Instant otherwise, Warnings warnings) {
-        Instant now = Instant.ofEpochSecond(Values.integer(cib.get("execution-date", ""))
+        Instant now = Instant.ofEpochSecond(CibValues.integer(cib.get("execution-date", ""))
                 .filter(seconds -> seconds > 0 && seconds < 1L << 36)
                 .orElse(otherwise.getEpochSecond()));
-        Rules rules = new Rules(now, warnings);
+        RuleEvaluator rules = new RuleEvaluator(now, warnings);
         Settings options = rules.settings(
-                cib.all("configuration", "crm_config", "cluster_property_set"), Rules.Subject.of(Settings.NONE));
+                cib.all("configuration", "crm_config", "cluster_property_set"),
+                RuleEvaluator.Subject.of(Settings.NONE));
         return new Cluster(cib, options, now, rules, warnings);
     }
 
@@ -37,7 +38,7 @@ record Cluster(Xml cib, Settings options, Instant now, Rules rules, Warnings war
     Amounts utilization(String owner, Settings given) {
         Map<String, Long> amounts = new TreeMap<>();
         given.values().forEach((dimension, text) -> {
-            long amount = Values.integer(text).orElse(-1L);
+            long amount = CibValues.integer(text).orElse(-1L);
             if (strategy().equals("default")) {
                 warn(owner, "utilization is left out, as placement-strategy=default ignores it");
             } else if (amount < 0 || amount > Integer.MAX_VALUE) {

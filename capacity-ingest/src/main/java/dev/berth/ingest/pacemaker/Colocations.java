@@ -6,13 +6,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns colocation constraints into {@code with} and {@code apart}. */
-record Colocations(Cluster cluster, List<Member> members, Resources resources, Locations locations, Links links) {
+record Colocations(
+        Cluster cluster, List<ClusterNode> members, Resources resources, Locations locations, ResourceLinks links) {
     void read() {
         cluster.configured("constraints", "rsc_colocation").forEach(this::read);
     }
 
     private void read(Xml constraint) {
-        int score = Values.score(constraint.get("score", ""));
+        int score = CibValues.score(constraint.get("score", ""));
         if (constraint.has("influence")) {
             cluster.warn(
                     constraint.id(),
@@ -30,7 +31,7 @@ record Colocations(Cluster cluster, List<Member> members, Resources resources, L
         }
         for (int i = 0; i < sets.size(); i++) {
             Xml set = sets.get(i);
-            within(constraint, set, set.has("score") ? Values.score(set.get("score", "")) : score);
+            within(constraint, set, set.has("score") ? CibValues.score(set.get("score", "")) : score);
             if (i > 0) {
                 Xml earlier = sets.get(i - 1);
                 link(
@@ -70,11 +71,11 @@ record Colocations(Cluster cluster, List<Member> members, Resources resources, L
             cluster.warn(constraint.id(), "a colocation with a score of 0 has no effect, and is left out");
             return;
         }
-        if (Links.isPromoted(dependentRole) || (Links.isPromoted(primaryRole) && score < 0)) {
-            cluster.warn(constraint.id(), Links.FOR_PROMOTION);
+        if (ResourceLinks.isPromoted(dependentRole) || (ResourceLinks.isPromoted(primaryRole) && score < 0)) {
+            cluster.warn(constraint.id(), ResourceLinks.FOR_PROMOTION);
             return;
         }
-        if (Links.isPromoted(primaryRole)) {
+        if (ResourceLinks.isPromoted(primaryRole)) {
             cluster.warn(constraint.id(), "any instance of the primary satisfies it, not only a promoted one");
         }
         String attribute = constraint.get("node-attribute", "#uname");
@@ -98,28 +99,28 @@ record Colocations(Cluster cluster, List<Member> members, Resources resources, L
      * only for single instances that must share the very node.
      */
     private void influence(Resource dependent, Resource primary, int score, @Nullable String by) {
-        boolean unit = score == Values.INFINITY && !dependent.isClone() && !primary.isClone();
+        boolean unit = score == CibValues.INFINITY && !dependent.isClone() && !primary.isClone();
         boolean everywhere = primary.isClone() && !primary.meta().has("clone-max");
         if (by == null && (unit || everywhere)) {
             return;
         }
-        for (Member member : members) {
+        for (ClusterNode member : members) {
             int best = members.stream()
                     .filter(other -> by == null ? other.name().equals(member.name()) : shareALabel(member, other, by))
                     .mapToInt(other -> dependent.placers().stream()
                             .map(each -> locations.total(each, other))
-                            .reduce(0, Values::add))
+                            .reduce(0, CibValues::add))
                     .max()
-                    .orElse(-Values.INFINITY);
+                    .orElse(-CibValues.INFINITY);
             if (best > 0 || (best < 0 && score > 0)) {
-                long share = Math.round((double) score / Values.INFINITY * best);
+                long share = Math.round((double) score / CibValues.INFINITY * best);
                 long least = (long) Integer.signum(score) * Integer.signum(best);
                 primary.placers().forEach(each -> locations.lend(each, member, share == 0 ? least : share));
             }
         }
     }
 
-    private static boolean shareALabel(Member member, Member other, String label) {
+    private static boolean shareALabel(ClusterNode member, ClusterNode other, String label) {
         String value = member.node().labels().get(label);
         return other.node().mode() == NodeMode.ACTIVE
                 && value != null

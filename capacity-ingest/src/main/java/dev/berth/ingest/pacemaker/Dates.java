@@ -54,7 +54,7 @@ final class Dates {
         for (Xml span : expression.all("duration")) {
             if (start != null && end == null) {
                 Function<String, Long> count =
-                        unit -> Values.integer(span.get(unit, "")).orElse(0L);
+                        unit -> CibValues.integer(span.get(unit, "")).orElse(0L);
                 end = start.plusYears(count.apply("years"))
                         .plusMonths(count.apply("months"))
                         .plusWeeks(count.apply("weeks"))
@@ -73,9 +73,9 @@ final class Dates {
                 .allMatch(field -> {
                     List<String> bounds = Splitter.on('-').splitToList(spec.get(field.getKey(), ""));
                     long value = now.getLong(field.getValue());
-                    return value >= Values.integer(bounds.get(0)).orElse(0L)
+                    return value >= CibValues.integer(bounds.get(0)).orElse(0L)
                             && value
-                                    <= Values.integer(bounds.get(bounds.size() - 1))
+                                    <= CibValues.integer(bounds.get(bounds.size() - 1))
                                             .orElse(Long.MAX_VALUE);
                 });
     }

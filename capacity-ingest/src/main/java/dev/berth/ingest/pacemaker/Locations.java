@@ -33,13 +33,13 @@ final class Locations {
     }
 
     private final Cluster cluster;
-    private final List<Member> members;
+    private final List<ClusterNode> members;
     private final Resources resources;
-    private final History history;
+    private final OperationHistory history;
     private final Map<String, List<Scores>> byPrimitive = new HashMap<>();
     private final Map<String, Map<String, Long>> lent = new HashMap<>();
 
-    Locations(Cluster cluster, List<Member> members, Resources resources, History history) {
+    Locations(Cluster cluster, List<ClusterNode> members, Resources resources, OperationHistory history) {
         this.cluster = cluster;
         this.members = members;
         this.resources = resources;
@@ -48,16 +48,16 @@ final class Locations {
     }
 
     /** The sum on this node, before stickiness. It is -INFINITY where the primitive is not let in. */
-    int total(Resource primitive, Member member) {
+    int total(Resource primitive, ClusterNode member) {
         return isOpen(primitive, member) && !history.isBanned(primitive, member)
                 ? of(primitive).stream()
                         .map(scores -> scores.byNode().getOrDefault(member.name(), 0))
-                        .reduce(member.baseScore(), Values::add)
-                : -Values.INFINITY;
+                        .reduce(member.baseScore(), CibValues::add)
+                : -CibValues.INFINITY;
     }
 
     /** Adds to the primitive's preference for the node, and never bans it. */
-    void lend(Resource primitive, Member member, long score) {
+    void lend(Resource primitive, ClusterNode member, long score) {
         lent.computeIfAbsent(primitive.id(), id -> new HashMap<>()).merge(member.name(), score, Long::sum);
     }
 
@@ -67,7 +67,7 @@ final class Locations {
                 .filter(scores -> scores.condition() != null)
                 .toList();
         Optional<NodeCondition> require = rules.stream()
-                .filter(rule -> rule.score() == -Values.INFINITY)
+                .filter(rule -> rule.score() == -CibValues.INFINITY)
                 .map(rule -> requireNonNull(rule.condition()).negate())
                 .reduce(NodeCondition::and)
                 .filter(NodeCondition::fitsTheLimit);
@@ -75,17 +75,17 @@ final class Locations {
         List<Preference> prefer = new ArrayList<>();
         liked.forEach(rule ->
                 prefer.add(new Preference(null, requireNonNull(rule.condition()).cel(), rule.score())));
-        List<Member> open =
+        List<ClusterNode> open =
                 members.stream().filter(member -> isOpen(primitive, member)).toList();
         List<String> never = new ArrayList<>();
-        for (Member member : open) {
+        for (ClusterNode member : open) {
             if (require.filter(condition -> !condition.holdsOn(member.node())).isPresent()) {
                 continue;
             }
             int total = total(primitive, member);
-            if (Values.add(total, runningOn.contains(member.name()) ? stickiness : 0) < 0) {
+            if (CibValues.add(total, runningOn.contains(member.name()) ? stickiness : 0) < 0) {
                 never.add(member.name());
-                if (total > -Values.INFINITY) {
+                if (total > -CibValues.INFINITY) {
                     cluster.warn(primitive.id() + " on " + member.name(), "a finite negative score becomes a ban");
                 }
                 continue;
@@ -99,7 +99,7 @@ final class Locations {
                 prefer.add(new Preference(member.name(), null, (double) rest));
             }
         }
-        workload.only(isOptIn(primitive) ? open.stream().map(Member::name).toList() : null)
+        workload.only(isOptIn(primitive) ? open.stream().map(ClusterNode::name).toList() : null)
                 .never(never)
                 .require(require.map(NodeCondition::cel).orElse(null))
                 .prefer(prefer);
@@ -114,7 +114,7 @@ final class Locations {
                 || of(primitive).stream().anyMatch(Scores::exclusive);
     }
 
-    private boolean isOpen(Resource primitive, Member member) {
+    private boolean isOpen(Resource primitive, ClusterNode member) {
         boolean exclusive = of(primitive).stream().anyMatch(Scores::exclusive);
         return !isOptIn(primitive)
                 || of(primitive).stream()
@@ -167,7 +167,7 @@ final class Locations {
         List<Scores> all = new ArrayList<>();
         if (constraint.has("node") && !isForPromotion(constraint, roleGiver)) {
             String node = constraint.get("node", "");
-            int score = Values.score(constraint.get("score", ""));
+            int score = CibValues.score(constraint.get("score", ""));
             members.stream()
                     .filter(member -> member.name().equalsIgnoreCase(node))
                     .findFirst()
@@ -194,18 +194,18 @@ final class Locations {
 
     private Scores judge(Xml rule, Resource resource, UnaryOperator<String> naming, boolean exclusive) {
         boolean fixed = rule.has("score") || !rule.has("score-attribute");
-        int score = Values.score(rule.get("score", ""));
+        int score = CibValues.score(rule.get("score", ""));
         Map<String, Integer> byNode = new HashMap<>();
-        for (Member member : members) {
-            Rules.Subject subject =
-                    new Rules.Subject(member.attributes(), resource.agent(), resource.params(), resource.meta());
+        for (ClusterNode member : members) {
+            RuleEvaluator.Subject subject = new RuleEvaluator.Subject(
+                    member.attributes(), resource.agent(), resource.params(), resource.meta());
             if (cluster.rules().holds(rule, subject, naming)) {
                 byNode.put(
                         member.name(),
                         fixed
                                 ? score
                                 : member.attributes()
-                                        .score(naming.apply(rule.get("score-attribute", "")), -Values.INFINITY));
+                                        .score(naming.apply(rule.get("score-attribute", "")), -CibValues.INFINITY));
             }
         }
         if (namesOneNode(rule) && fixed) {
@@ -213,8 +213,8 @@ final class Locations {
         }
         Optional<NodeCondition> condition = members.isEmpty()
                 ? Optional.empty()
-                : Rules.condition(rule, naming)
-                        .filter(cel -> fixed && (score >= 0 || score == -Values.INFINITY) && cel.fitsTheLimit())
+                : RuleEvaluator.condition(rule, naming)
+                        .filter(cel -> fixed && (score >= 0 || score == -CibValues.INFINITY) && cel.fitsTheLimit())
                         .filter(cel -> members.stream()
                                 .allMatch(member -> cel.holdsOn(member.node()) == byNode.containsKey(member.name())));
         if (condition.isEmpty()) {
@@ -233,9 +233,9 @@ final class Locations {
     }
 
     private boolean isForPromotion(Xml constraint, Xml roleGiver) {
-        boolean promoted = Links.isPromoted(roleGiver.word("role", ""));
+        boolean promoted = ResourceLinks.isPromoted(roleGiver.word("role", ""));
         if (promoted) {
-            cluster.warn(constraint.id(), Links.FOR_PROMOTION);
+            cluster.warn(constraint.id(), ResourceLinks.FOR_PROMOTION);
         }
         return promoted;
     }

@@ -92,6 +92,6 @@ record Operation(Xml xml) {
     }
 
     private long number(String attribute, long otherwise) {
-        return Values.integer(xml.get(attribute, "")).orElse(otherwise);
+        return CibValues.integer(xml.get(attribute, "")).orElse(otherwise);
     }
 }

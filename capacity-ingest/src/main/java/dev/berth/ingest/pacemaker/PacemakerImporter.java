@@ -36,12 +36,12 @@ public final class PacemakerImporter implements Importer {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
         Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock.instant(), warnings);
-        List<Member> members = Member.all(cluster);
+        List<ClusterNode> members = ClusterNode.all(cluster);
         Resources resources = new Resources(cluster);
-        History history = new History(cluster, members, resources);
+        OperationHistory history = new OperationHistory(cluster, members, resources);
         Locations locations = new Locations(cluster, members, resources, history);
-        Links links = new Links(cluster, resources);
-        Orders.read(cluster, resources, links);
+        ResourceLinks links = new ResourceLinks(cluster, resources);
+        OrderConstraints.read(cluster, resources, links);
         new Colocations(cluster, members, resources, locations, links).read();
         List<WorkloadChange> workloads = new Workloads(cluster, members, resources, history, locations, links).all();
         warnOfTheRest(cluster);
@@ -84,7 +84,7 @@ public final class PacemakerImporter implements Importer {
         return over;
     }
 
-    private static ImportedNode node(Member member, History history) {
+    private static ImportedNode node(ClusterNode member, OperationHistory history) {
         ImportedNode node = member.node();
         return history.isEmptied(member) && node.mode() == NodeMode.ACTIVE
                 ? ImportedNode.of(node.name(), node.capacity(), node.labels(), NodeMode.DRAIN)

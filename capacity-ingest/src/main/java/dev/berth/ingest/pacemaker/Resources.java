@@ -115,7 +115,8 @@ final class Resources {
         for (String key : List.of("class", "provider", "type")) {
             layers.stream().filter(layer -> layer.has(key)).forEach(layer -> agent.put(key, layer.get(key, "")));
         }
-        Rules.Subject subject = new Rules.Subject(Settings.NONE, new Settings(agent), Settings.NONE, Settings.NONE);
+        RuleEvaluator.Subject subject =
+                new RuleEvaluator.Subject(Settings.NONE, new Settings(agent), Settings.NONE, Settings.NONE);
         Function<String, Settings> sets = tag -> layers.stream()
                 .map(layer -> cluster.rules().settings(layer.all(tag), subject))
                 .reduce(Settings.NONE, Settings::over);

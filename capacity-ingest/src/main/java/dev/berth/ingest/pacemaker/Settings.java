@@ -21,11 +21,11 @@ record Settings(Map<String, String> values) {
     }
 
     boolean flag(String name, boolean otherwise) {
-        return Values.flag(get(name, ""), otherwise);
+        return CibValues.flag(get(name, ""), otherwise);
     }
 
     int score(String name, int otherwise) {
-        return has(name) ? Values.score(get(name, "")) : otherwise;
+        return has(name) ? CibValues.score(get(name, "")) : otherwise;
     }
 
     /** These, and the fallback's where these are silent. */
@@ -42,7 +42,7 @@ record Settings(Map<String, String> values) {
                 .filter(set ->
                         set.all("rule").isEmpty() || set.all("rule").stream().anyMatch(ruleHolds))
                 .sorted(Comparator.comparing((Xml set) -> !set.id().equals("cib-bootstrap-options"))
-                        .thenComparing(set -> -Values.score(set.get("score", ""))))
+                        .thenComparing(set -> -CibValues.score(set.get("score", ""))))
                 .flatMap(set -> Stream.concat(set.all("nvpair").stream(), set.all("attributes", "nvpair").stream()))
                 .filter(pair -> !pair.get("name", "").isEmpty()
                         && !pair.word("value", "#default").equals("#default"))

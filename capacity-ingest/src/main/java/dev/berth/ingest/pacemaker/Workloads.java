@@ -20,20 +20,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one workload of each primitive, and of each orphan. */
 record Workloads(
-        Cluster cluster, List<Member> members, Resources resources, History history, Locations locations, Links links) {
+        Cluster cluster,
+        List<ClusterNode> members,
+        Resources resources,
+        OperationHistory history,
+        Locations locations,
+        ResourceLinks links) {
     private static final Pattern SECRET =
             Pattern.compile("(?i)pass(w|ph|$|_)|pwd|secret|token|credential|(api|access|private|auth)_?key|community");
 
     List<WorkloadChange> all() {
         Map<String, Integer> priorities = links.priorities();
-        Standing standing = new Standing(cluster, resources, history, locations, links);
+        ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links);
         return Stream.concat(
                         resources.tops().stream()
                                 .sorted(Comparator.comparing((Resource top) -> !movesFirst(top))
                                         .thenComparing(this::claim, (one, other) -> Arrays.compare(other, one)))
                                 .flatMap(top -> top.primitives().stream())
-                                .map(each -> of(each, priorities.getOrDefault(each.id(), 0), standing)),
-                        history.orphans().stream().map(id -> orphan(id, standing.nothingManaged())))
+                                .map(each -> of(each, priorities.getOrDefault(each.id(), 0), resourceStatus)),
+                        history.orphans().stream().map(id -> orphan(id, resourceStatus.nothingManaged())))
                 .toList();
     }
 
@@ -55,14 +60,14 @@ record Workloads(
     private int[] scores(Resource top) {
         return members.stream()
                 .filter(member -> member.node().mode() == NodeMode.ACTIVE)
-                .sorted(Comparator.comparing(Member::name))
+                .sorted(Comparator.comparing(ClusterNode::name))
                 .mapToInt(member -> top.placers().stream()
                         .map(each -> locations.total(each, member))
-                        .reduce(0, Values::add))
+                        .reduce(0, CibValues::add))
                 .toArray();
     }
 
-    private WorkloadChange of(Resource primitive, int priority, Standing standing) {
+    private WorkloadChange of(Resource primitive, int priority, ResourceStatus resourceStatus) {
         Resource top = resources.top(primitive);
         Settings meta = primitive.meta();
         Settings options = cluster.options();
@@ -83,34 +88,34 @@ record Workloads(
         int stickiness = Math.max(
                 0,
                 meta.score("resource-stickiness", options.score("default-resource-stickiness", top.isClone() ? 1 : 0)));
-        List<String> runningOn = runningOn(primitive, instances, perNode, standing.isUnmanaged(primitive));
+        List<String> runningOn = runningOn(primitive, instances, perNode, resourceStatus.isUnmanaged(primitive));
         locations.apply(primitive, stickiness, runningOn, workload);
         links.apply(primitive, workload);
         workload.demand(cluster.utilization(primitive.id(), primitive.utilization()))
                 .priority(priority)
                 .stickiness(stickiness == 0 ? null : Double.valueOf(stickiness))
                 .migrate(meta.flag("allow-migrate", false))
-                .frozen(standing.isFrozen(primitive))
+                .frozen(resourceStatus.isFrozen(primitive))
                 .recovery(recovery(meta))
                 .run(run(primitive));
-        return new WorkloadChange(workload.build(), standing.isStopped(primitive), runningOn);
+        return new WorkloadChange(workload.build(), resourceStatus.isStopped(primitive), runningOn);
     }
 
     private int perNode(Resource top) {
         int most = top.isClone() ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
-        boolean uniqueByDefault = Values.compareVersions(cluster.cib().get("crm_feature_set", ""), "3.20") >= 0;
+        boolean uniqueByDefault = CibValues.compareVersions(cluster.cib().get("crm_feature_set", ""), "3.20") >= 0;
         return top.meta().flag("globally-unique", uniqueByDefault) ? most : 1;
     }
 
     /** Berth stops the last of too many copies, so those that Pacemaker would stop come last. */
     private List<String> runningOn(Resource primitive, int instances, int perNode, boolean unmanaged) {
         boolean unique = resources.top(primitive).meta().flag("globally-unique", false);
-        List<Member> places = history.copies(primitive.id()).stream()
+        List<ClusterNode> places = history.copies(primitive.id()).stream()
                 .filter(copy -> !(unmanaged && copy.foundDown()))
-                .sorted(Comparator.comparing((History.Copy copy) -> unique && copy.number() >= instances)
+                .sorted(Comparator.comparing((OperationHistory.Copy copy) -> unique && copy.number() >= instances)
                         .thenComparing(copy -> copy.member().node().mode() == NodeMode.DRAIN)
                         .thenComparing(copy -> -locations.total(primitive, copy.member())))
-                .map(History.Copy::member)
+                .map(OperationHistory.Copy::member)
                 .toList();
         List<String> kept = new ArrayList<>();
         List<String> surplus = new ArrayList<>();
@@ -139,10 +144,10 @@ record Workloads(
     /** Where Pacemaker has no limit, Berth gets its largest. */
     private static Recovery recovery(Settings meta) {
         int threshold = meta.score("migration-threshold", 0);
-        long timeout = Values.interval(meta.get("failure-timeout", "")).toSeconds();
+        long timeout = CibValues.interval(meta.get("failure-timeout", "")).toSeconds();
         return new Recovery(
                 Recovery.DEFAULT.maxUnavailable(),
-                threshold > 0 ? threshold : Values.INFINITY,
+                threshold > 0 ? threshold : CibValues.INFINITY,
                 timeout > 0 && timeout < Limits.DURATION.toSeconds() ? Duration.ofSeconds(timeout) : Limits.DURATION,
                 Recovery.DEFAULT.retries(),
                 Recovery.IfNodeLost.FENCE);

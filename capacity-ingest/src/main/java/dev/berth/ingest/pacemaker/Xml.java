@@ -85,7 +85,7 @@ final class Xml {
     }
 
     boolean flag(String attribute, boolean otherwise) {
-        return Values.flag(get(attribute, ""), otherwise);
+        return CibValues.flag(get(attribute, ""), otherwise);
     }
 
     List<Xml> children() {

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param place such as {@code line 7}
  * @param cells by the {@link #key} of their column
  */
-public record Row(Source source, String place, Map<String, String> cells, Numbers numbers) {
+public record Row(Source source, String place, Map<String, String> cells, DecimalMark numbers) {
     /** Titles match whatever their case, spaces and underscores. */
     public static String key(String title) {
         return title.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_\\p{Cf}-]", "");

@@ -1,6 +1,6 @@
 package dev.berth.agent.run;
 
-import dev.berth.agent.AgentException;
+import dev.berth.agent.error.AgentException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

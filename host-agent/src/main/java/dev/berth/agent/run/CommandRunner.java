@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a program under a {@link Keeper}. A command cannot migrate, so a live move is a stop and a start. */
+/** Runs a program under a {@link CommandShim}. A command cannot migrate, so a live move is a stop and a start. */
 final class CommandRunner implements Runner {
-    private static final Duration KEEPER_START = Duration.ofMinutes(1);
-    private static final List<String> KEEPER = List.of(
+    private static final Duration SHIM_START = Duration.ofMinutes(1);
+    private static final List<String> SHIM = List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx32m",
             "-Xms2m",
@@ -27,50 +27,50 @@ final class CommandRunner implements Runner {
             "-XX:-UsePerfData",
             "-Dfile.encoding=UTF-8",
             "-cp",
-            Path.of(URI.create(Keeper.class
+            Path.of(URI.create(CommandShim.class
                             .getProtectionDomain()
                             .getCodeSource()
                             .getLocation()
                             .toString()))
                     .toString(),
-            Keeper.class.getName());
+            CommandShim.class.getName());
 
     private final Runners host;
     private final Copy copy;
     private final List<String> argv;
-    private final Fuse fuse;
-    private final Mark mark;
+    private final FenceDeadline deadline;
+    private final ProcessMarker mark;
     private final Path folder;
 
-    CommandRunner(Runners host, Copy copy, List<String> argv, Fuse fuse) {
+    CommandRunner(Runners host, Copy copy, List<String> argv, FenceDeadline deadline) {
         this.host = host;
         this.copy = copy;
         this.argv = argv;
-        this.fuse = fuse;
-        mark = new Mark(copy.token());
-        folder = host.layout.folder(copy.instance());
+        this.deadline = deadline;
+        mark = new ProcessMarker(copy.token());
+        folder = host.paths.folder(copy.instance());
     }
 
     @Override
     public void start(boolean adopt, @Nullable String migrateFrom) throws IOException, InterruptedException {
         for (Path file : MoreFiles.listFiles(folder)) {
-            if (file.toString().endsWith(Keeper.PID) || file.toString().endsWith(Keeper.EXIT)) {
+            if (file.toString().endsWith(CommandShim.PID) || file.toString().endsWith(CommandShim.EXIT)) {
                 Files.delete(file);
             }
         }
         List<String> command = new ArrayList<>(argv);
         command.set(0, host.allowed.program(argv.get(0)).toString());
-        Process keeper = host.process(copy, mark, KEEPER).start();
-        Keeper.send(keeper.getOutputStream(), folder, command);
+        Process shim = host.process(copy, mark, SHIM).start();
+        CommandShim.send(shim.getOutputStream(), folder, command);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             boolean hopeless =
-                    !keeper.isAlive() || fuse.isLit() || waiting.elapsed().compareTo(KEEPER_START) > 0;
-            if (note(Keeper.PID).isPresent()) {
+                    !shim.isAlive() || deadline.mustStop() || waiting.elapsed().compareTo(SHIM_START) > 0;
+            if (note(CommandShim.PID).isPresent()) {
                 return;
             }
             if (hopeless) {
-                throw new Failure("it could not be run. See " + host.layout.log(copy.instance()));
+                throw new Failure("it could not be run. See " + host.paths.log(copy.instance()));
             }
             Thread.sleep(Runners.POLL.toMillis());
         }
@@ -78,17 +78,17 @@ final class CommandRunner implements Runner {
 
     @Override
     public Health check() throws IOException {
-        // In this order, since the keeper writes the status and then exits.
-        boolean kept = note(Keeper.PID).filter(mark::isOn).isPresent();
-        Optional<Long> status = note(Keeper.EXIT);
+        // In this order, since the shim writes the status and then exits.
+        boolean shimRuns = note(CommandShim.PID).filter(mark::isOn).isPresent();
+        Optional<Long> status = note(CommandShim.EXIT);
         if (status.isPresent()) {
             return status.get() == 0
                     ? new Health(State.FINISHED, "")
                     : new Health(
                             State.FAILED,
-                            "it exited with " + status.get() + ". See " + host.layout.log(copy.instance()));
+                            "it exited with " + status.get() + ". See " + host.paths.log(copy.instance()));
         }
-        return kept ? Health.RUNNING : new Health(State.ABSENT, "it is gone, and left no exit status");
+        return shimRuns ? Health.RUNNING : new Health(State.ABSENT, "it is gone, and left no exit status");
     }
 
     @Override
@@ -99,14 +99,14 @@ final class CommandRunner implements Runner {
     @Override
     public void stop(@Nullable String migrateTo) throws IOException, InterruptedException {
         Stopwatch waiting = Stopwatch.createStarted();
-        long keeper = note(Keeper.PID).orElse(0L);
+        long shim = note(CommandShim.PID).orElse(0L);
         List<ProcessHandle> processes = mark.processes();
         List<ProcessHandle> work =
-                processes.stream().filter(process -> process.pid() != keeper).toList();
+                processes.stream().filter(process -> process.pid() != shim).toList();
         work.forEach(ProcessHandle::destroy);
-        while (!fuse.isBurnt()
+        while (!deadline.mustKill()
                 && waiting.elapsed().compareTo(host.timeout) < 0
-                && processes.stream().anyMatch(Mark::isAlive)) {
+                && processes.stream().anyMatch(ProcessMarker::isAlive)) {
             Thread.sleep(Runners.POLL.toMillis());
         }
         // Those that are known go first, since a search takes time on a busy host.

@@ -6,7 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Longs;
 import dev.berth.agent.state.Copy;
-import dev.berth.agent.state.Layout;
+import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Run;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Figures;
@@ -50,13 +50,13 @@ final class OcfRunner implements Runner {
     private final Runners host;
     private final Copy copy;
     private final Run.Ocf run;
-    private final Fuse fuse;
+    private final FenceDeadline deadline;
 
-    OcfRunner(Runners host, Copy copy, Run.Ocf run, Fuse fuse) {
+    OcfRunner(Runners host, Copy copy, Run.Ocf run, FenceDeadline deadline) {
         this.host = host;
         this.copy = copy;
         this.run = run;
-        this.fuse = fuse;
+        this.deadline = deadline;
     }
 
     static void checkParams(Map<String, String> params) throws Failure {
@@ -106,7 +106,7 @@ final class OcfRunner implements Runner {
             }
         }
         Result result = act(Verb.STOP, Map.of());
-        if (!isStopped(result) && fuse.isLit()) {
+        if (!isStopped(result) && deadline.mustStop()) {
             mark(Verb.START).killAll();
             result = act(Verb.STOP, Map.of());
         }
@@ -123,15 +123,15 @@ final class OcfRunner implements Runner {
     }
 
     private Result act(Verb verb, Map<String, String> meta) throws IOException, InterruptedException {
-        if (verb != Verb.STOP && fuse.isLit()) {
+        if (verb != Verb.STOP && deadline.mustStop()) {
             return new Result(OcfExit.ERROR, verb.word() + " was left out, since the lease ran out");
         }
-        Path underWay = host.layout.folder(copy.instance()).resolve("action");
+        Path underWay = host.paths.folder(copy.instance()).resolve("action");
         endOrphan(underWay);
         Duration timeout = run.params().containsKey(TIMEOUT)
                 ? Duration.ofMillis(Long.parseLong(run.params().get(TIMEOUT)))
                 : host.timeout;
-        File log = host.layout.log(copy.instance()).toFile();
+        File log = host.paths.log(copy.instance()).toFile();
         long logged = log.length();
         Process process = process(verb, meta, timeout).start();
         note(underWay, process.pid() + " " + mark(verb).token());
@@ -139,12 +139,12 @@ final class OcfRunner implements Runner {
         boolean forced = false;
         while (!process.waitFor(Runners.POLL.toMillis(), TimeUnit.MILLISECONDS)) {
             boolean late = running.elapsed().compareTo(timeout) > 0;
-            if (late || (verb != Verb.STOP && fuse.isLit())) {
+            if (late || (verb != Verb.STOP && deadline.mustStop())) {
                 mark(verb).killAll();
                 String why = late ? " took more than " + Figures.duration(timeout) : " was cut short by the lease";
                 return new Result(OcfExit.ERROR, verb.word() + why);
             }
-            if (!forced && fuse.isBurnt()) {
+            if (!forced && deadline.mustKill()) {
                 forced = mark(Verb.START).killAll();
             }
         }
@@ -160,7 +160,7 @@ final class OcfRunner implements Runner {
                         copy, mark(verb), List.of(agent.file().toString(), verb.word()))
                 .redirectInput(new File("/dev/null"));
         Map<String, String> variables = builder.environment();
-        String name = Layout.plain(copy.instance().workload());
+        String name = StatePaths.plain(copy.instance().workload());
         int number = copy.instance().number();
         run.params().forEach((key, value) -> variables.put("OCF_RESKEY_" + key, value));
         variables.put("OCF_ROOT", host.allowed.ocfRoot().toString());
@@ -172,19 +172,20 @@ final class OcfRunner implements Runner {
         variables.put("OCF_EXIT_REASON_PREFIX", EXIT_REASON);
         variables.put("OCF_RESKEY_" + TIMEOUT, Long.toString(timeout.toMillis()));
         variables.put("OCF_RESKEY_CRM_meta_interval", "0");
-        variables.put("OCF_RESKEY_CRM_meta_on_node", Layout.plain(host.node));
+        variables.put("OCF_RESKEY_CRM_meta_on_node", StatePaths.plain(host.node));
         meta.forEach((key, value) -> variables.put("OCF_RESKEY_CRM_meta_" + key, value));
         if (!variables.containsKey("HA_RSCTMP")) {
             variables.put(
                     "HA_RSCTMP",
-                    Files.createDirectories(host.layout.ocfScratch()).toString());
+                    Files.createDirectories(host.paths.ocfScratch()).toString());
         }
         return builder;
     }
 
     /** The daemons that a start leaves keep its mark, so ending another action never touches them. */
-    private Mark mark(Verb verb) {
-        return new Mark(copy.token() + (verb == Verb.START || verb == Verb.MIGRATE_FROM ? "" : "-" + verb.word()));
+    private ProcessMarker mark(Verb verb) {
+        return new ProcessMarker(
+                copy.token() + (verb == Verb.START || verb == Verb.MIGRATE_FROM ? "" : "-" + verb.word()));
     }
 
     /** An action whose agent was killed would race the next one: a start could finish after its stop. */
@@ -192,8 +193,8 @@ final class OcfRunner implements Runner {
         List<String> words =
                 Files.exists(underWay) ? Splitter.on(' ').splitToList(Files.readString(underWay)) : List.of();
         Long pid = words.size() == 2 ? Longs.tryParse(words.get(0)) : null;
-        if (pid != null && new Mark(words.get(1)).isOn(pid)) {
-            new Mark(words.get(1)).killAll();
+        if (pid != null && new ProcessMarker(words.get(1)).isOn(pid)) {
+            new ProcessMarker(words.get(1)).killAll();
         }
     }
 
@@ -218,7 +219,7 @@ final class OcfRunner implements Runner {
     }
 
     private static Map<String, String> migration(String source, String target) {
-        return Map.of("migrate_source", Layout.plain(source), "migrate_target", Layout.plain(target));
+        return Map.of("migrate_source", StatePaths.plain(source), "migrate_target", StatePaths.plain(target));
     }
 
     private void warnOfColdMove(Result result) {

@@ -1,8 +1,8 @@
 package dev.berth.agent.run;
 
-import dev.berth.agent.AgentException;
+import dev.berth.agent.error.AgentException;
 import dev.berth.agent.state.Copy;
-import dev.berth.agent.state.Layout;
+import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Run;
 import java.io.File;
 import java.io.IOException;
@@ -37,16 +37,16 @@ public final class Runners {
     };
 
     final String node;
-    final Layout layout;
+    final StatePaths paths;
     final AllowList allowed;
     final Duration timeout;
     final Duration monitorInterval;
     private final Path setsid;
 
     /** The timeout is for an OCF action, and between a command's SIGTERM and its SIGKILL. */
-    public Runners(String node, Layout layout, AllowList allowed, Duration timeout, Duration monitorInterval) {
+    public Runners(String node, StatePaths paths, AllowList allowed, Duration timeout, Duration monitorInterval) {
         this.node = node;
-        this.layout = layout;
+        this.paths = paths;
         this.allowed = allowed;
         this.timeout = timeout;
         this.monitorInterval = monitorInterval;
@@ -56,11 +56,11 @@ public final class Runners {
                         "the agent needs Linux's /proc, and setsid (from util-linux) on the PATH."));
     }
 
-    public Runner of(Copy copy, Fuse fuse) {
+    public Runner of(Copy copy, FenceDeadline deadline) {
         if (copy.run() instanceof Run.Command command) {
-            return new CommandRunner(this, copy, command.argv(), fuse);
+            return new CommandRunner(this, copy, command.argv(), deadline);
         }
-        return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, fuse) : NOTHING;
+        return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline) : NOTHING;
     }
 
     /** Throws unless this host may run it. Nothing that fails here is ever run, not even to stop it. */
@@ -76,18 +76,18 @@ public final class Runners {
     }
 
     /** In a session of its own, so that no signal meant for the agent reaches it. */
-    ProcessBuilder process(Copy copy, Mark mark, List<String> argv) {
+    ProcessBuilder process(Copy copy, ProcessMarker mark, List<String> argv) {
         List<String> words = new ArrayList<>(List.of(setsid.toString()));
         words.addAll(argv);
         ProcessBuilder builder = new ProcessBuilder(words)
                 .directory(new File("/"))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                        layout.log(copy.instance()).toFile()));
+                        paths.log(copy.instance()).toFile()));
         builder.environment().keySet().retainAll(INHERITED);
         builder.environment()
                 .putAll(Map.of(
-                        Mark.VARIABLE,
+                        ProcessMarker.VARIABLE,
                         mark.token(),
                         "BERTH_NODE",
                         node,

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.berth.agent.AgentException;
+import dev.berth.agent.error.AgentException;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Lease;
@@ -53,26 +53,26 @@ public final class StateDirectory implements Closeable {
     record SavedLease(String boot, long epoch, long endsAtUptimeMs) {}
 
     /** The epoch that the last agent was in, and what is left of it. */
-    public record Inheritance(long epoch, Duration left) {}
+    public record InheritedLease(long epoch, Duration left) {}
 
-    private final Layout layout;
+    private final StatePaths paths;
     private final FileChannel lock;
 
-    private StateDirectory(Layout layout, FileChannel lock) {
-        this.layout = layout;
+    private StateDirectory(StatePaths paths, FileChannel lock) {
+        this.paths = paths;
         this.lock = lock;
     }
 
     /** Makes it if it is missing, and keeps other agents out of it. */
     public static StateDirectory open(Path root, HostSettings host) throws IOException {
-        Layout layout = new Layout(root);
+        StatePaths paths = new StatePaths(root);
         // Parameters and output may hold secrets.
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-        Files.createDirectories(layout.root());
-        Files.createDirectories(layout.instances(), ownerOnly);
-        Files.createDirectories(layout.logs(), ownerOnly);
+        Files.createDirectories(paths.root());
+        Files.createDirectories(paths.instances(), ownerOnly);
+        Files.createDirectories(paths.logs(), ownerOnly);
         StateDirectory state =
-                new StateDirectory(layout, FileChannel.open(layout.root().resolve("lock"), CREATE, WRITE));
+                new StateDirectory(paths, FileChannel.open(paths.root().resolve("lock"), CREATE, WRITE));
         try {
             if (!state.tryLock()) {
                 throw AgentException.ofSettings(
@@ -86,13 +86,13 @@ public final class StateDirectory implements Closeable {
         }
     }
 
-    public Layout layout() {
-        return layout;
+    public StatePaths paths() {
+        return paths;
     }
 
     public List<Copy> copies() throws IOException {
         List<Copy> copies = new ArrayList<>();
-        for (Path folder : MoreFiles.listFiles(layout.instances())) {
+        for (Path folder : MoreFiles.listFiles(paths.instances())) {
             read(folder.resolve(COPY), Copy.class).ifPresent(copies::add);
         }
         return copies;
@@ -100,38 +100,38 @@ public final class StateDirectory implements Closeable {
 
     /** Returns once it would survive a power cut. */
     public void save(Copy copy) throws IOException {
-        Path folder = Files.createDirectories(layout.folder(copy.instance()));
+        Path folder = Files.createDirectories(paths.folder(copy.instance()));
         writeDurably(folder.resolve(COPY), copy);
-        sync(layout.instances());
+        sync(paths.instances());
     }
 
     public void forget(Instance instance) throws IOException {
-        if (Files.exists(layout.folder(instance))) {
-            MoreFiles.deleteRecursively(layout.folder(instance), RecursiveDeleteOption.ALLOW_INSECURE);
+        if (Files.exists(paths.folder(instance))) {
+            MoreFiles.deleteRecursively(paths.folder(instance), RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 
     /** Not synced, since a lease does not outlast a reboot. */
     public void save(Lease lease) throws IOException {
         long epoch = lease.epoch();
-        long now = Boot.uptimeMs();
+        long now = BootClock.uptimeMs();
         Path draft = draft(
                 leaseFile(),
-                new SavedLease(Boot.id(), epoch, now + lease.left(epoch).toMillis()));
+                new SavedLease(BootClock.id(), epoch, now + lease.left(epoch).toMillis()));
         Files.move(draft, leaseFile(), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Empty if the last agent's lease has run out, or nothing can be told of it. */
-    public Optional<Inheritance> inheritance() {
+    public Optional<InheritedLease> inheritedLease() {
         SavedLease saved;
         try {
             saved = JSON.readValue(leaseFile().toFile(), SavedLease.class);
         } catch (IOException e) {
             return Optional.empty();
         }
-        long leftMs = saved.endsAtUptimeMs() - Boot.uptimeMs();
-        return Boot.id().equals(saved.boot()) && leftMs > 0
-                ? Optional.of(new Inheritance(saved.epoch(), Duration.ofMillis(leftMs)))
+        long leftMs = saved.endsAtUptimeMs() - BootClock.uptimeMs();
+        return BootClock.id().equals(saved.boot()) && leftMs > 0
+                ? Optional.of(new InheritedLease(saved.epoch(), Duration.ofMillis(leftMs)))
                 : Optional.empty();
     }
 
@@ -150,10 +150,10 @@ public final class StateDirectory implements Closeable {
 
     /** Under a mistyped name no order would be found, and all that runs would be stopped. */
     private void claim(Owner owner) throws IOException {
-        Path file = layout.root().resolve("node.json");
+        Path file = paths.root().resolve("node.json");
         Owner known = read(file, Owner.class).orElse(owner);
         if (!known.equals(owner) && !copies().isEmpty()) {
-            throw AgentException.ofSettings(layout.root() + " holds the work of --node " + known.node() + " --pool "
+            throw AgentException.ofSettings(paths.root() + " holds the work of --node " + known.node() + " --pool "
                     + known.pool() + " --topic-prefix " + known.topicPrefix()
                     + ". Give those, or another --state-dir.");
         }
@@ -161,7 +161,7 @@ public final class StateDirectory implements Closeable {
     }
 
     private Path leaseFile() {
-        return layout.root().resolve("lease.json");
+        return paths.root().resolve("lease.json");
     }
 
     private static <T> Optional<T> read(Path file, Class<T> type) throws IOException {

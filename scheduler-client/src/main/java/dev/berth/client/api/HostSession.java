@@ -33,7 +33,7 @@ public final class HostSession implements AutoCloseable {
     private final Supplier<Inventory> inventory;
     private final HostWriter writer;
     private final NodeDecisions decisions;
-    private final List<Chore> chores;
+    private final List<RetryLoop> loops;
     private final BlockingQueue<Orders> unseen = new ArrayBlockingQueue<>(1);
     private final BlockingQueue<Ack> acks = new LinkedBlockingQueue<>();
     private final List<Ack> sending = new ArrayList<>();
@@ -51,10 +51,10 @@ public final class HostSession implements AutoCloseable {
         decisions = new NodeDecisions(connection, host.pool(), host.node());
         Duration tenth = lease.length().dividedBy(10);
         Duration pause = tenth.compareTo(LONGEST_RETRY_PAUSE) < 0 ? tenth : LONGEST_RETRY_PAUSE;
-        chores = List.of(
-                new Chore("berth-orders", pause, this::read, decisions::close),
-                new Chore("berth-reports", pause, this::report, () -> {}),
-                new Chore("berth-acks", pause, this::deliver, () -> {}));
+        loops = List.of(
+                new RetryLoop("berth-orders", pause, this::read, decisions::close),
+                new RetryLoop("berth-reports", pause, this::report, () -> {}),
+                new RetryLoop("berth-acks", pause, this::deliver, () -> {}));
     }
 
     /**
@@ -64,7 +64,7 @@ public final class HostSession implements AutoCloseable {
      */
     public static HostSession open(HostSettings host, Lease lease, Supplier<Inventory> inventory) {
         HostSession session = new HostSession(host, lease, inventory);
-        session.chores.forEach(Chore::start);
+        session.loops.forEach(RetryLoop::start);
         return session;
     }
 
@@ -91,7 +91,7 @@ public final class HostSession implements AutoCloseable {
 
     /** Why the session cannot read or write just now, with the next step. */
     public Optional<String> trouble() {
-        return chores.stream().flatMap(chore -> chore.trouble().stream()).findFirst();
+        return loops.stream().flatMap(loop -> loop.trouble().stream()).findFirst();
     }
 
     /** Gives queued acknowledgements two seconds to leave. The node is lost a lease after its last report. */
@@ -101,7 +101,7 @@ public final class HostSession implements AutoCloseable {
         while ((!acks.isEmpty() || acksInFlight) && System.nanoTime() - began < LAST_ACKS.toNanos()) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
         }
-        chores.forEach(Chore::close);
+        loops.forEach(RetryLoop::close);
         writer.close();
     }
 

@@ -22,7 +22,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /** Rows under titles, from CSV or from a JSON array of objects. */
-public record Table(Source source, List<String> titles, List<Row> rows) {
+public record SourceTable(Source source, List<String> titles, List<Row> rows) {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int LINES_ABOVE_HEADER = 50;
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff"));
@@ -31,7 +31,7 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
         return titles.stream().anyMatch(each -> Row.key(each).equals(Row.key(title)));
     }
 
-    public static Table ofJson(Source source, String advice) {
+    public static SourceTable ofJson(Source source, String advice) {
         Set<String> titles = new LinkedHashSet<>();
         List<Row> rows = new ArrayList<>();
         source.forEachJson(advice, list -> {
@@ -48,10 +48,10 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
                                     ? ""
                                     : value.isValueNode() ? PADDING.trimFrom(value.asText()) : value.toString());
                 });
-                rows.add(new Row(source, "entry " + (rows.size() + 1), cells, Numbers.LIKELY_POINT));
+                rows.add(new Row(source, "entry " + (rows.size() + 1), cells, DecimalMark.LIKELY_POINT));
             }
         });
-        return new Table(source, List.copyOf(titles), rows);
+        return new SourceTable(source, List.copyOf(titles), rows);
     }
 
     /**
@@ -59,8 +59,8 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
      *
      * @param isHeader is given the {@link Row#key}s of a row's cells
      */
-    public static Optional<Table> ofCsv(
-            Source source, Predicate<Set<String>> isHeader, Numbers numbers, Warnings warnings) {
+    public static Optional<SourceTable> ofCsv(
+            Source source, Predicate<Set<String>> isHeader, DecimalMark numbers, Warnings warnings) {
         List<String> lines = source.text().lines().toList();
         for (int i = 0; i < Math.min(lines.size(), LINES_ABOVE_HEADER); i++) {
             for (char separator : SEPARATORS) {
@@ -69,7 +69,8 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
                     if (lines.subList(0, i).stream().anyMatch(line -> !line.matches("(?i)sep=.|[\\s,;|\"]*"))) {
                         warnings.add(source.name(), "what is above the header, on line " + (i + 1) + ", is skipped");
                     }
-                    Numbers likely = numbers == Numbers.UNKNOWN && separator == ',' ? Numbers.LIKELY_POINT : numbers;
+                    DecimalMark likely =
+                            numbers == DecimalMark.UNKNOWN && separator == ',' ? DecimalMark.LIKELY_POINT : numbers;
                     return Optional.of(read(
                             source,
                             String.join("\n", lines.subList(i + 1, lines.size())),
@@ -93,8 +94,8 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
                 .reduce(List.of(), (widest, next) -> next.size() > widest.size() ? next : widest);
     }
 
-    private static Table read(
-            Source source, String body, int headerLine, char separator, List<String> titles, Numbers numbers) {
+    private static SourceTable read(
+            Source source, String body, int headerLine, char separator, List<String> titles, DecimalMark numbers) {
         List<String> keys = titles.stream().map(Row::key).toList();
         for (int i = 0; i < keys.size(); i++) {
             if (!keys.get(i).isEmpty() && keys.indexOf(keys.get(i)) < i) {
@@ -128,13 +129,13 @@ public record Table(Source source, List<String> titles, List<Row> rows) {
                     "line " + line
                             + ": a quoted cell is not closed, or has text after its closing quote. Write a quote inside a cell as two.");
         }
-        return new Table(
+        return new SourceTable(
                 source, titles.stream().filter(title -> !title.isEmpty()).toList(), rows);
     }
 
     private static List<String> split(String line, char separator) {
         try (CSVParser parser = CSVParser.parse(line, format(separator))) {
-            return parser.stream().findFirst().map(Table::cells).orElse(List.of());
+            return parser.stream().findFirst().map(SourceTable::cells).orElse(List.of());
         } catch (IOException | UncheckedIOException notWithThisSeparator) {
             return List.of();
         }

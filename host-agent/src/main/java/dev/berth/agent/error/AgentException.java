@@ -1,4 +1,4 @@
-package dev.berth.agent;
+package dev.berth.agent.error;
 
 /** The agent cannot start. The message gives the cause and the next step. */
 public final class AgentException extends RuntimeException {

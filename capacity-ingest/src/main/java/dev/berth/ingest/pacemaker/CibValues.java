@@ -10,13 +10,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Pacemaker's booleans, scores and intervals. */
-final class Values {
+final class CibValues {
     static final int INFINITY = 1_000_000;
 
     private static final Pattern LEADING_INTEGER = Pattern.compile("\\s*([+-]?\\d{1,18})(?!\\d)");
     private static final Pattern INTERVAL = Pattern.compile("(\\d{1,9}) *(ms|msec|s|sec|m|min|h|hr|)");
 
-    private Values() {}
+    private CibValues() {}
 
     static boolean flag(String text, boolean otherwise) {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {

@@ -8,10 +8,10 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Where things are in a state directory. */
-public record Layout(Path root) {
+public record StatePaths(Path root) {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
 
-    public Layout {
+    public StatePaths {
         root = root.toAbsolutePath();
     }
 
@@ -45,7 +45,7 @@ public record Layout(Path root) {
 
     /** For resource agents' own files, which must not outlast a reboot. */
     public Path ocfScratch() {
-        return root.resolve("ocf").resolve(Boot.id());
+        return root.resolve("ocf").resolve(BootClock.id());
     }
 
     private static String fileName(Instance instance) {

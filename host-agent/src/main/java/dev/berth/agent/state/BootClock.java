@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A monotonic clock that, unlike Java's, one process can compare with another's. */
-final class Boot {
-    private Boot() {}
+final class BootClock {
+    private BootClock() {}
 
     static String id() {
         return read("/proc/sys/kernel/random/boot_id");

@@ -14,11 +14,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the status section says of each resource: where it runs, and what its failures have led to. */
-final class History {
+final class OperationHistory {
     private static final Pattern NUMBERED = Pattern.compile("(.+):(\\d{1,9})");
 
     /** One active copy. Only an instance of a unique clone has a number that means anything. */
-    record Copy(Member member, int number, boolean foundDown) {}
+    record Copy(ClusterNode member, int number, boolean foundDown) {}
 
     private final Cluster cluster;
     private final Resources resources;
@@ -27,13 +27,13 @@ final class History {
     private final Set<String> blocked = new HashSet<>();
     private final Set<String> halted = new HashSet<>();
     private final Set<String> emptiedNodes = new HashSet<>();
-    private final List<Member> members;
+    private final List<ClusterNode> members;
 
-    History(Cluster cluster, List<Member> members, Resources resources) {
+    OperationHistory(Cluster cluster, List<ClusterNode> members, Resources resources) {
         this.cluster = cluster;
         this.members = members;
         this.resources = resources;
-        for (Member member : members) {
+        for (ClusterNode member : members) {
             member.history().forEach(entry -> replay(member, entry));
             resources.primitives().forEach(primitive -> countFailures(member, primitive));
         }
@@ -50,7 +50,7 @@ final class History {
                 .toList();
     }
 
-    boolean isBanned(Resource primitive, Member member) {
+    boolean isBanned(Resource primitive, ClusterNode member) {
         return bans.getOrDefault(primitive.id(), Set.of()).contains(member.name());
     }
 
@@ -65,11 +65,11 @@ final class History {
     }
 
     /** A failure has put it in standby, or will have it fenced. */
-    boolean isEmptied(Member member) {
+    boolean isEmptied(ClusterNode member) {
         return emptiedNodes.contains(member.name());
     }
 
-    private void replay(Member member, Xml entry) {
+    private void replay(ClusterNode member, Xml entry) {
         Matcher numbered = NUMBERED.matcher(entry.id());
         boolean instance = numbered.matches() && resources.primitive(entry.id()).isEmpty();
         String id = instance ? numbered.group(1) : entry.id();
@@ -120,7 +120,7 @@ final class History {
         return arrived;
     }
 
-    private void applyBans(Member member, Resource primitive, Operation operation) {
+    private void applyBans(ClusterNode member, Resource primitive, Operation operation) {
         if (onFail(primitive, operation).equals("ignore")) {
             return;
         }
@@ -132,7 +132,7 @@ final class History {
     }
 
     /** Applies {@code on-fail}, and says whether the failure counts. */
-    private boolean recover(Member member, Resource primitive, Operation failure) {
+    private boolean recover(ClusterNode member, Resource primitive, Operation failure) {
         String response = onFail(primitive, failure);
         switch (response) {
             case "ignore" -> {
@@ -159,7 +159,7 @@ final class History {
                 Settings.of(cluster.cib().all("configuration", "op_defaults", "meta_attributes"), rule -> false);
         String response = primitive.operations().stream()
                 .filter(op -> op.get("name", "").equals(operation.action()) && op.flag("enabled", true))
-                .filter(op -> Values.interval(op.get("interval", "")).equals(operation.interval()))
+                .filter(op -> CibValues.interval(op.get("interval", "")).equals(operation.interval()))
                 .map(op -> op.get(
                         "on-fail",
                         Settings.of(op.all("meta_attributes"), rule -> false).get("on-fail", "")))
@@ -173,16 +173,16 @@ final class History {
         return response;
     }
 
-    private void countFailures(Member member, Resource primitive) {
-        int threshold = primitive.meta().score("migration-threshold", Values.INFINITY);
+    private void countFailures(ClusterNode member, Resource primitive) {
+        int threshold = primitive.meta().score("migration-threshold", CibValues.INFINITY);
         int count = failureRecords(member, "fail-count-", primitive)
-                .map(Values::score)
-                .reduce(0, Values::add);
+                .map(CibValues::score)
+                .reduce(0, CibValues::add);
         if (threshold <= 0 || count < threshold) {
             return;
         }
         long last = failureRecords(member, "last-failure-", primitive)
-                .mapToLong(time -> Values.integer(time).orElse(0L))
+                .mapToLong(time -> CibValues.integer(time).orElse(0L))
                 .max()
                 .orElse(0);
         boolean ignored = member.history().stream()
@@ -196,7 +196,7 @@ final class History {
         }
     }
 
-    private static Stream<String> failureRecords(Member member, String prefix, Resource primitive) {
+    private static Stream<String> failureRecords(ClusterNode member, String prefix, Resource primitive) {
         String name = prefix + primitive.id();
         return member.attributes().values().entrySet().stream()
                 .filter(attribute -> attribute.getKey().startsWith(name)
@@ -206,11 +206,11 @@ final class History {
 
     private boolean hasExpired(Resource primitive, long failedAt) {
         long timeout =
-                Values.interval(primitive.meta().get("failure-timeout", "")).toSeconds();
+                CibValues.interval(primitive.meta().get("failure-timeout", "")).toSeconds();
         return timeout > 0 && failedAt > 0 && cluster.now().getEpochSecond() - failedAt > timeout;
     }
 
-    private void ban(Resource primitive, Member member, String cause) {
+    private void ban(Resource primitive, ClusterNode member, String cause) {
         Resource top = resources.top(primitive);
         for (Resource each : top.isClone() ? top.primitives() : List.of(primitive)) {
             bans.computeIfAbsent(each.id(), id -> new HashSet<>()).add(member.name());

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code after}, {@code with} and {@code apart} between primitives. It lets in no cycle, which a pool would refuse. */
-final class Links {
+final class ResourceLinks {
     static final String FOR_PROMOTION = "it is about the promoted role, and is left out";
 
     private record Rank(String constraint, String lower, String higher) {}
@@ -39,7 +39,7 @@ final class Links {
     private final Map<String, List<Affinity>> apart = new HashMap<>();
 
     /** Begins with the links inside groups, so that a cycle is never cut there. */
-    Links(Cluster cluster, Resources resources) {
+    ResourceLinks(Cluster cluster, Resources resources) {
         this.cluster = cluster;
         this.resources = resources;
         resources.primitives().forEach(primitive -> needs.addNode(primitive.id()));
@@ -66,10 +66,10 @@ final class Links {
 
     void colocate(String constraint, Resource dependent, Resource primary, int score, @Nullable String by) {
         for (Resource follower : dependent.placers()) {
-            for (Resource target : score == Values.INFINITY ? primary.anchors() : primary.placers()) {
+            for (Resource target : score == CibValues.INFINITY ? primary.anchors() : primary.placers()) {
                 if (follower.id().equals(target.id())) {
                     cluster.warn(constraint, "it ties a resource to itself, and that part is left out");
-                } else if (score == Values.INFINITY) {
+                } else if (score == CibValues.INFINITY) {
                     if (tie(follower, target, by)) {
                         continue;
                     }
@@ -87,7 +87,7 @@ final class Links {
                                 || tie(target, follower, by);
                     }
                 } else {
-                    Double weight = score == -Values.INFINITY ? null : Double.valueOf(Math.abs(score));
+                    Double weight = score == -CibValues.INFINITY ? null : Double.valueOf(Math.abs(score));
                     (score > 0 ? soft : apart)
                             .computeIfAbsent(follower.id(), id -> new ArrayList<>())
                             .add(new Affinity(target.id(), Map.of(), by, weight));
@@ -172,7 +172,7 @@ final class Links {
                 after(resource.id(), children.get(i), List.of(children.get(i - 1)), 1, false);
             }
             if (resource.meta().flag("collocated", true)) {
-                colocate(resource.id(), children.get(i), children.get(i - 1), Values.INFINITY, null);
+                colocate(resource.id(), children.get(i), children.get(i - 1), CibValues.INFINITY, null);
             }
         }
     }

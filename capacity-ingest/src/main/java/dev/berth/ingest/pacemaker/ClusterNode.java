@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * @param baseScore what it adds to every resource's score: its own, and its health
  * @param history its {@code lrm_resource} entries, unless it left cleanly
  */
-record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> history) {
+record ClusterNode(ImportedNode node, Settings attributes, int baseScore, List<Xml> history) {
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "(#|fail-count-|last-failure-|master-).*|probe_complete|shutdown|terminate|standby|maintenance");
 
@@ -26,8 +26,8 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
         return node.name();
     }
 
-    static List<Member> all(Cluster cluster) {
-        Map<String, Member> members = new LinkedHashMap<>();
+    static List<ClusterNode> all(Cluster cluster) {
+        Map<String, ClusterNode> members = new LinkedHashMap<>();
         for (Xml node : cluster.configured("nodes", "node")) {
             String name = node.get("uname", node.id());
             if (node.word("type", "").equals("remote")) {
@@ -43,7 +43,7 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
         return List.copyOf(members.values());
     }
 
-    private static Member of(Cluster cluster, Xml node, String name) {
+    private static ClusterNode of(Cluster cluster, Xml node, String name) {
         List<Xml> states = cluster.cib().all("status", "node_state");
         Optional<Xml> state = states.stream()
                 .filter(each -> each.id().equals(node.id()))
@@ -75,13 +75,13 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
         Map<String, String> labels = new TreeMap<>(attributes.values());
         labels.keySet().removeIf(BOOKKEEPING.asMatchPredicate());
         Amounts capacity = cluster.utilization(
-                name, cluster.rules().settings(node.all("utilization"), Rules.Subject.of(attributes)));
+                name, cluster.rules().settings(node.all("utilization"), RuleEvaluator.Subject.of(attributes)));
         NodeMode mode = maintenance ? NodeMode.FROZEN : available ? NodeMode.ACTIVE : NodeMode.DRAIN;
         boolean remembered = joined || maintenance || unclean || (up && cluster.fencing());
-        return new Member(
+        return new ClusterNode(
                 ImportedNode.of(name, capacity, labels, mode),
                 attributes,
-                Values.add(Values.score(node.get("score", "")), health(cluster, name, attributes)),
+                CibValues.add(CibValues.score(node.get("score", "")), health(cluster, name, attributes)),
                 state.filter(each -> remembered)
                         .map(each -> each.all("lrm", "lrm_resources", "lrm_resource"))
                         .orElse(List.of()));
@@ -90,7 +90,7 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
     private static Settings attributes(Cluster cluster, Xml node, String name, Optional<Xml> state) {
         Map<String, String> builtIn = new TreeMap<>(Map.of("#uname", name, "#id", node.id(), "#kind", "cluster"));
         builtIn.put("#is_dc", String.valueOf(node.id().equals(cluster.cib().get("dc-uuid", ""))));
-        Rules.Subject subject = Rules.Subject.of(new Settings(builtIn));
+        RuleEvaluator.Subject subject = RuleEvaluator.Subject.of(new Settings(builtIn));
         Settings given = cluster.rules()
                 .settings(
                         state.map(each -> each.all("transient_attributes", "instance_attributes"))
@@ -107,7 +107,7 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
     /** Old files have words here, and newer ones the time since when, or 0. */
     private static boolean isUp(String text) {
         return text.equalsIgnoreCase("online")
-                || Values.flag(text, Values.integer(text).orElse(0L) > 0);
+                || CibValues.flag(text, CibValues.integer(text).orElse(0L) > 0);
     }
 
     private static int health(Cluster cluster, String name, Settings attributes) {
@@ -122,8 +122,8 @@ record Member(ImportedNode node, Settings attributes, int baseScore, List<Xml> h
             if (attribute.getKey().startsWith("#health")) {
                 String colour = attribute.getValue().toLowerCase(Locale.ROOT);
                 boolean bans = colour.equals("red") || (colour.equals("yellow") && strategy.equals("only-green"));
-                int score = bans ? -Values.INFINITY : Values.score(colour);
-                sum = Values.add(sum, progressive ? options.score("node-health-" + colour, score) : score);
+                int score = bans ? -CibValues.INFINITY : CibValues.score(colour);
+                sum = CibValues.add(sum, progressive ? options.score("node-health-" + colour, score) : score);
                 cluster.warn(name, "its health counts as it is now, and is not followed");
             }
         }

@@ -22,8 +22,8 @@ import java.util.Objects;
  * The parent of one command. Only a parent learns an exit status, so this small process outlives the agent and writes
  * the status down: a job that ends while no agent runs is not run again. It needs only the JDK.
  */
-final class Keeper {
-    /** Holds the keeper's process id, once the command has started. */
+final class CommandShim {
+    /** Holds the shim's process id, once the command has started. */
     static final String PID = ".pid";
 
     /** Holds the command's exit status, once it has ended. */
@@ -31,9 +31,9 @@ final class Keeper {
 
     private static final int CANNOT_RUN = 127;
 
-    private Keeper() {}
+    private CommandShim() {}
 
-    /** What a keeper reads from its standard input. If the agent dies before all is sent, nothing runs. */
+    /** What a shim reads from its standard input. If the agent dies before all is sent, nothing runs. */
     static void send(OutputStream to, Path folder, List<String> argv) throws IOException {
         try (DataOutputStream out = new DataOutputStream(to)) {
             out.writeUTF(folder.toString());
@@ -47,7 +47,7 @@ final class Keeper {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Mark mark = new Mark(Objects.requireNonNull(System.getenv(Mark.VARIABLE)));
+        ProcessMarker mark = new ProcessMarker(Objects.requireNonNull(System.getenv(ProcessMarker.VARIABLE)));
         DataInputStream in = new DataInputStream(System.in);
         Path folder = Path.of(in.readUTF());
         List<String> argv = new ArrayList<>();
@@ -76,7 +76,7 @@ final class Keeper {
     }
 
     private static void write(Path file, long number) throws IOException {
-        Path draft = file.resolveSibling("keeper.new");
+        Path draft = file.resolveSibling("shim.new");
         Files.writeString(draft, Long.toString(number), CREATE, TRUNCATE_EXISTING, WRITE, DSYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Turns order constraints into {@code after}. */
-final class Orders {
+final class OrderConstraints {
     /** Resources that do one action: one side of a plain order, or a resource set. */
     private record Side(List<Resource> resources, String action, boolean sequential, boolean requireAll) {
         List<Resource> end(boolean last) {
@@ -16,19 +16,19 @@ final class Orders {
 
     private final Cluster cluster;
     private final Resources resources;
-    private final Links links;
+    private final ResourceLinks links;
 
     /** Pairs of interleaved clones are tied once every order is in, so that a tie never cuts an order. */
     private final List<Runnable> pairings = new ArrayList<>();
 
-    private Orders(Cluster cluster, Resources resources, Links links) {
+    private OrderConstraints(Cluster cluster, Resources resources, ResourceLinks links) {
         this.cluster = cluster;
         this.resources = resources;
         this.links = links;
     }
 
-    static void read(Cluster cluster, Resources resources, Links links) {
-        Orders orders = new Orders(cluster, resources, links);
+    static void read(Cluster cluster, Resources resources, ResourceLinks links) {
+        OrderConstraints orders = new OrderConstraints(cluster, resources, links);
         cluster.configured("constraints", "rsc_order").forEach(orders::read);
         orders.pairings.forEach(Runnable::run);
     }
@@ -69,7 +69,7 @@ final class Orders {
 
     /** {@code inner} is the set whose own kind and symmetry override the order's, or else the order. */
     private void between(Xml order, Xml inner, Side first, Side then) {
-        boolean advisory = order.has("score") && Values.score(order.get("score", "")) == 0;
+        boolean advisory = order.has("score") && CibValues.score(order.get("score", "")) == 0;
         String kind = inner.word("kind", order.word("kind", advisory ? "optional" : "mandatory"));
         boolean symmetrical = inner.flag("symmetrical", order.flag("symmetrical", true));
         if (kind.equals("optional") || kind.equals("serialize")) {
@@ -106,7 +106,7 @@ final class Orders {
         }
         boolean interleaved = first.isClone() && then.isClone() && then.meta().flag("interleave", false);
         if (interleaved && least <= 0 && order.flag("require-all", true) && !startOnly) {
-            pairings.add(() -> links.colocate(order.id(), then, first, Values.INFINITY, null));
+            pairings.add(() -> links.colocate(order.id(), then, first, CibValues.INFINITY, null));
         }
     }
 }

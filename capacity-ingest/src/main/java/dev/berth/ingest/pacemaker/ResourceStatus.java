@@ -3,15 +3,16 @@ package dev.berth.ingest.pacemaker;
 import dev.berth.core.model.NodeMode;
 
 /** Whether Pacemaker would stop a primitive, or leave it alone. */
-final class Standing {
+final class ResourceStatus {
     private final Cluster cluster;
     private final Resources resources;
-    private final History history;
+    private final OperationHistory history;
     private final Locations locations;
-    private final Links links;
+    private final ResourceLinks links;
     private final boolean nothingManaged;
 
-    Standing(Cluster cluster, Resources resources, History history, Locations locations, Links links) {
+    ResourceStatus(
+            Cluster cluster, Resources resources, OperationHistory history, Locations locations, ResourceLinks links) {
         this.cluster = cluster;
         this.resources = resources;
         this.history = history;
@@ -88,9 +89,9 @@ final class Standing {
         return runs(primitive)
                 && (isTurnedOff(primitive)
                         || history.copies(primitive.id()).stream()
-                                .map(History.Copy::member)
+                                .map(OperationHistory.Copy::member)
                                 .allMatch(member -> member.node().mode() == NodeMode.DRAIN
-                                        || locations.total(primitive, member) == -Values.INFINITY));
+                                        || locations.total(primitive, member) == -CibValues.INFINITY));
     }
 
     /** Its {@code multiple-active}, or empty unless that applies now. */

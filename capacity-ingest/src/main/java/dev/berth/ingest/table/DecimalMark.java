@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How a table writes numbers. Where its decimal mark is not known, one that could be read two ways is refused. */
-public enum Numbers {
+public enum DecimalMark {
     /** A point is the decimal mark, and a comma may group thousands. */
     POINT,
     /** A comma is the decimal mark, and a point may group thousands. */

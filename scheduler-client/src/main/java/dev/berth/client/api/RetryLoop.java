@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that repeats one step until it is closed, and keeps the failure of the last one. */
-final class Chore implements AutoCloseable {
+final class RetryLoop implements AutoCloseable {
     interface Step {
         void run() throws InterruptedException;
     }
@@ -14,7 +14,7 @@ final class Chore implements AutoCloseable {
     private volatile boolean closed;
     private volatile @Nullable String trouble;
 
-    Chore(String name, Duration retryAfter, Step step, Runnable atEnd) {
+    RetryLoop(String name, Duration retryAfter, Step step, Runnable atEnd) {
         thread = new Thread(
                 () -> {
                     try {

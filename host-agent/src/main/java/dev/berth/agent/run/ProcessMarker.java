@@ -14,9 +14,9 @@ import java.util.Set;
 
 /**
  * A variable in the environment by which processes are found again. Unlike a process id, it is saved before they start
- * and is never reused. {@link Keeper} uses this class, so it needs only the JDK.
+ * and is never reused. {@link CommandShim} uses this class, so it needs only the JDK.
  */
-record Mark(String token) {
+record ProcessMarker(String token) {
     static final String VARIABLE = "BERTH_MARK";
 
     private static final Duration DYING_TIME = Duration.ofSeconds(5);

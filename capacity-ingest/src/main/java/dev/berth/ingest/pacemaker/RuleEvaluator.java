@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Judges rules as Pacemaker does, and puts them into CEL where it can. */
-final class Rules {
+final class RuleEvaluator {
     private static final int MAX_DEPTH = 32;
 
     /** What a rule may ask about: a node's attributes, and a resource's agent, parameters and meta attributes. */
@@ -27,7 +27,7 @@ final class Rules {
     private final Instant now;
     private final Warnings warnings;
 
-    Rules(Instant now, Warnings warnings) {
+    RuleEvaluator(Instant now, Warnings warnings) {
         this.now = now;
         this.warnings = warnings;
     }
@@ -144,9 +144,9 @@ final class Rules {
     private static int compare(String type, String a, String b) {
         Optional<Integer> order = switch (type) {
             case "integer" ->
-                Values.integer(a).flatMap(left -> Values.integer(b).map(left::compareTo));
+                CibValues.integer(a).flatMap(left -> CibValues.integer(b).map(left::compareTo));
             case "number" -> number(a).flatMap(left -> number(b).map(left::compareTo));
-            case "version" -> Optional.of(Values.compareVersions(a, b));
+            case "version" -> Optional.of(CibValues.compareVersions(a, b));
             default -> Optional.empty();
         };
         return order.orElseGet(() -> a.compareToIgnoreCase(b));
@@ -154,7 +154,7 @@ final class Rules {
 
     private static Optional<Double> number(String text) {
         return Optional.ofNullable(Doubles.tryParse(text.strip()))
-                .or(() -> Values.integer(text).map(Long::doubleValue));
+                .or(() -> CibValues.integer(text).map(Long::doubleValue));
     }
 
     private static String type(Xml expression, Comparison comparison, String a, String b) {
