@@ -30,6 +30,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
+    <auto-value.version>1.11.1</auto-value.version>
     <jmh.version>1.37</jmh.version>
     <build.folder>target</build.folder>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>

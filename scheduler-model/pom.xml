@@ -11,10 +11,6 @@
   <artifactId>berth-scheduler-model</artifactId>
   <description>The records that go into the engine and come out of it.</description>
 
-  <properties>
-    <auto-value.version>1.11.1</auto-value.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

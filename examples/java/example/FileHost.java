@@ -1,5 +1,6 @@
 package example;
 
+import dev.berth.client.api.Ability;
 import dev.berth.client.api.HostSession;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -40,7 +42,10 @@ public final class FileHost {
     public static void serve(HostSettings host, Path folder) throws IOException, InterruptedException {
         Files.createDirectories(folder);
         Lease lease = Lease.of(Duration.ofSeconds(30));
-        Inventory size = new Inventory(Map.of("slots", 10_000L), Map.of(), Map.of());
+        Inventory size = Inventory.builder()
+                .capacity(Map.of("slots", 10_000L))
+                .abilities(Set.of(Ability.FENCE))
+                .build();
         try (HostSession session = HostSession.open(host, lease, () -> size)) {
             long epoch = 0;
             while (true) {
@@ -59,13 +64,21 @@ public final class FileHost {
 
     private static void apply(Orders orders, Path folder, HostSession session) throws IOException {
         Set<Path> wanted = new HashSet<>();
-        for (Order order : orders.byInstance().values()) {
+        // What has an order from a later release stays as it is.
+        for (Instance instance : orders.unknown()) {
+            wanted.add(file(folder, instance, ".run"));
+            wanted.add(file(folder, instance, ".fence"));
+        }
+        List<Order> known = orders.byInstance().values().stream()
+                .filter(order -> !orders.unknown().contains(order.instance()))
+                .toList();
+        for (Order order : known) {
             if (order instanceof Order.Start start && mayRun(start, orders)) {
                 wanted.add(file(folder, start));
             }
         }
         deleteAllBut(folder, "*.{run,fence}", wanted);
-        for (Order order : orders.byInstance().values()) {
+        for (Order order : known) {
             if (order instanceof Order.Start start && mayRun(start, orders)) {
                 String generation = Long.toString(start.generation());
                 Path file = file(folder, start);
@@ -83,11 +96,14 @@ public final class FileHost {
         return start.fenceEpoch() == 0 || start.fenceEpoch() == orders.epoch();
     }
 
-    /** A workload's name may hold any character, a slash too. */
     private static Path file(Path folder, Order.Start start) {
-        Instance instance = start.instance();
+        return file(folder, start.instance(), start.fenceEpoch() == 0 ? ".run" : ".fence");
+    }
+
+    /** A workload's name may hold any character, a slash too. */
+    private static Path file(Path folder, Instance instance, String suffix) {
         String name = URLEncoder.encode(instance.workload(), StandardCharsets.UTF_8) + "-" + instance.number();
-        return folder.resolve(name + (start.fenceEpoch() == 0 ? ".run" : ".fence"));
+        return folder.resolve(name + suffix);
     }
 
     private static void deleteAllBut(Path folder, String glob, Set<Path> kept) throws IOException {

@@ -3,6 +3,11 @@ package dev.berth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.berth.agent.Agent;
+import dev.berth.agent.AgentSettings;
+import dev.berth.agent.Watchdog;
+import dev.berth.agent.run.AllowList;
+import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.HostSession;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
@@ -18,12 +23,14 @@ import dev.berth.devstack.junit.TestKafka;
 import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.Reason;
+import dev.berth.schemas.avro.Run;
 import dev.berth.streams.SchedulerService;
 import dev.berth.streams.SchedulerSettings;
 import example.FileHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,6 +42,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +76,7 @@ class HostApiTest {
 
             await().atMost(PATIENCE).until(() -> Files.exists(folder.resolve("next-0.run")));
             assertThat(folder.toFile().list()).containsExactlyInAnyOrder("db-0.fence", "next-0.run");
+            assertThat(client.run("status").done().out()).contains("abilities: fence");
             assertThat(host).isNotDone();
         } finally {
             thread.shutdownNow();
@@ -75,7 +85,7 @@ class HostApiTest {
     }
 
     @Test
-    void ordersNeverComeFromAHalfReadOrHalfUnderstoodTopic(TestKafka kafka) throws Exception {
+    void ordersNeverComeFromAHalfReadTopicAndAnUnknownOneHidesNoOther(TestKafka kafka) throws Exception {
         Connection connection = Connection.of(
                 kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix(), Map.of("max.poll.records", "1"));
         SchedulerService.createTopics(connection);
@@ -93,15 +103,68 @@ class HostApiTest {
                 assertThat(first.byInstance()).containsOnlyKeys(new Instance("kept", 0));
 
                 write(producer, connection, "p", "kept", Action.UNKNOWN);
-                await().atMost(PATIENCE)
-                        .pollInterval(Duration.ofMillis(10))
-                        .until(() -> session.trouble().orElse("").contains("Upgrade this host"));
-                assertThat(session.poll(Duration.ZERO)).isEmpty();
+                write(producer, connection, "p", "odd", Action.UNKNOWN);
+                write(producer, connection, "p", "next", Action.START);
+                Orders later = session.poll(PATIENCE).orElseThrow();
+                while (!later.byInstance().containsKey(new Instance("next", 0))) {
+                    later = session.poll(PATIENCE).orElseThrow();
+                }
+                assertThat(later.unknown()).containsExactly(new Instance("kept", 0), new Instance("odd", 0));
+                assertThat(later.byInstance()).hasSize(2).containsAllEntriesOf(first.byInstance());
+                assertThat(session.trouble()).isEmpty();
 
                 write(producer, connection, "p", "kept", null);
-                assertThat(session.poll(PATIENCE).orElseThrow().byInstance()).isEmpty();
+                Orders last = session.poll(PATIENCE).orElseThrow();
+                assertThat(last.byInstance()).containsOnlyKeys(new Instance("next", 0));
+                assertThat(last.unknown()).containsExactly(new Instance("odd", 0));
             }
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theAgentOutlastsABadNameAndAnUnknownOrderAlsoAfterARestart(TestKafka kafka, @TempDir Path directory)
+            throws Exception {
+        Connection connection = connection(kafka);
+        SchedulerService.createTopics(connection);
+        AgentSettings settings = new AgentSettings(
+                host(connection),
+                directory,
+                PATIENCE,
+                new AllowList(List.of("true"), directory, List.of()),
+                PATIENCE,
+                PATIENCE);
+        try (Producer<String, Decision> producer = new KafkaProducer<>(
+                connection.producerConfig(),
+                new StringSerializer(),
+                connection.serde(Decision.class).serializer())) {
+            write(producer, connection, "p", "kept", Action.START);
+            write(
+                    producer,
+                    connection,
+                    "p",
+                    "a\0b",
+                    Action.START,
+                    Run.newBuilder().setCommand(List.of("true")).build());
+            for (String life : List.of("first", "second")) {
+                try (Agent agent =
+                        Agent.start(settings, () -> Inventory.builder().build(), Watchdog.from(Map.of()), () -> {})) {
+                    awaitCopy(directory, "kept", "RUNNING");
+                    write(producer, connection, "p", "kept", Action.UNKNOWN);
+                    write(producer, connection, "p", life, Action.START);
+
+                    awaitCopy(directory, life, "RUNNING");
+                    awaitCopy(directory, "a\0b", "FAILED");
+                    assertThat(agent.failure()).isNotDone();
+                }
+                awaitCopy(directory, "kept", "RUNNING");
+            }
+        }
+    }
+
+    private static void awaitCopy(Path state, String workload, String word) {
+        Path file = new StatePaths(state).folder(new Instance(workload, 0)).resolve("copy.json");
+        await().atMost(PATIENCE).untilAsserted(() -> assertThat(file).content().contains(word));
     }
 
     private static void write(
@@ -110,6 +173,17 @@ class HostApiTest {
             String pool,
             String workload,
             @Nullable Action action)
+            throws Exception {
+        write(producer, connection, pool, workload, action, null);
+    }
+
+    private static void write(
+            Producer<String, Decision> producer,
+            Connection connection,
+            String pool,
+            String workload,
+            @Nullable Action action,
+            @Nullable Run run)
             throws Exception {
         String topic = connection.topics().decisions();
         Decision decision = action == null
@@ -124,6 +198,7 @@ class HostApiTest {
                         .setNode("a")
                         .setReason(Reason.REQUESTED)
                         .setGeneration(1L)
+                        .setRun(run)
                         .build();
         int partition = Partitions.ofNode("a", producer.partitionsFor(topic).size());
         String key = Keys.decision(pool, "a", new InstanceId(workload, 0));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.berth.agent.plan.Action;
@@ -81,6 +82,10 @@ final class Supervisor implements AutoCloseable {
             said.clear();
         }
         said.keySet().retainAll(next.byInstance().keySet());
+        Sets.difference(next.unknown(), unknown())
+                .forEach(instance -> LOG.warn(
+                        "{} is left as it is, since this release does not know its order. Upgrade this host",
+                        instance));
         orders = next;
         next.byInstance().values().stream()
                 .filter(order -> Reconciler.isStale(order, copies.get(order.instance())))
@@ -97,7 +102,8 @@ final class Supervisor implements AutoCloseable {
         long epoch = lease.epoch();
         Map<Instance, Order> current = orders != null && orders.epoch() == epoch ? orders.byInstance() : null;
         boolean returning = sinceReturn.elapsed().compareTo(Comparators.min(lease.length(), LONGEST_ADOPTION)) < 0;
-        Situation now = new Situation(current, copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
+        Situation now =
+                new Situation(current, unknown(), copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
             SentAck word = new SentAck(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
             if (!word.equals(said.put(ack.order().instance(), word))) {
@@ -145,6 +151,10 @@ final class Supervisor implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+    }
+
+    private Set<Instance> unknown() {
+        return orders == null ? Set.of() : orders.unknown();
     }
 
     private void collect() {

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries out one action. What it is about to do, and what came of it, is saved before anyone is told. */
+/**
+ * Carries out one action. What it is about to do, and what came of it, is saved before anyone is told. Whatever is
+ * thrown costs only this copy: it has failed once it is cleaned up, and is stuck until then.
+ */
 final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
@@ -63,7 +66,7 @@ final class Worker {
         }
         try {
             state.forget(action.instance());
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot delete the record of {}: {}", action.instance(), words(e));
         }
         return Optional.empty();
@@ -73,8 +76,9 @@ final class Worker {
         Copy copy = Copy.starting(start);
         try {
             runners.admit(copy.run());
+            Runners.admitName(copy.instance());
             state.save(copy);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             LOG.warn("{} cannot start: {}", copy.instance(), words(e));
             return saved(copy.in(Stage.ENDED, Ending.FAILED));
         }
@@ -83,7 +87,7 @@ final class Worker {
         }
         try {
             runners.of(copy, deadline).start(start.adopted(), start.migrateFrom());
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             LOG.warn("{} did not start: {}", copy.instance(), words(e));
             return end(copy, deadline.mustStop() ? Ending.INTERRUPTED : Ending.FAILED, null);
         }
@@ -95,7 +99,7 @@ final class Worker {
         Runner.Health health;
         try {
             health = runners.of(copy, deadline).check();
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             health = new Runner.Health(Runner.State.FAILED, words(e));
         }
         if (health.state() == Runner.State.RUNNING) {
@@ -127,40 +131,46 @@ final class Worker {
         } catch (IOException e) {
             LOG.warn("{} counts as stopped, unchecked: {}", copy.instance(), words(e));
             return saved(copy.in(Stage.ENDED, Ending.STOPPED));
+        } catch (RuntimeException e) {
+            return stuck(copy, Ending.STOPPED, e);
         }
         return end(copy, Ending.STOPPED, clear.migrateTo());
     }
 
     private Copy end(Copy copy, Ending asked, @Nullable String migrateTo) throws InterruptedException {
-        Runner runner = runners.of(copy, deadline);
         Ending ending = asked;
         try {
+            Runner runner = runners.of(copy, deadline);
             // Once it has been signalled, an exit status of 0 no longer says that its work is done.
             if (copy.stage() != Stage.STOPPING && copy.stage() != Stage.STUCK) {
                 ending = runner.hasFinished() ? Ending.FINISHED : asked;
                 saved(copy.in(Stage.STOPPING, ending));
             }
             runner.stop(migrateTo);
-        } catch (IOException e) {
-            LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(e));
-            // The scheduler will hear that it is stuck, so it must also hear when that is over.
-            return saved(copy.in(Stage.STUCK, ending == Ending.INTERRUPTED ? Ending.FAILED : ending));
+        } catch (IOException | RuntimeException e) {
+            return stuck(copy, ending, e);
         }
         LOG.info("{} {}", copy.instance(), ending.name().toLowerCase(Locale.ROOT));
         return saved(copy.in(Stage.ENDED, ending));
+    }
+
+    private Copy stuck(Copy copy, Ending ending, Exception e) {
+        LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(e));
+        // The scheduler will hear that it is stuck, so it must also hear when that is over.
+        return saved(copy.in(Stage.STUCK, ending == Ending.INTERRUPTED ? Ending.FAILED : ending));
     }
 
     /** A full disk keeps work from starting, but never from stopping. */
     private Copy saved(Copy copy) {
         try {
             state.save(copy);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             LOG.error("Cannot save what became of {}: {}", copy.instance(), words(e));
         }
         return copy;
     }
 
-    private static String words(IOException e) {
+    private static String words(Exception e) {
         return Names.printable(e instanceof Runner.Failure ? String.valueOf(e.getMessage()) : e.toString());
     }
 }

@@ -38,13 +38,17 @@ final class TestHost implements AutoCloseable {
 
     /** It allows the program {@code DIRECTORY/program}, and the resource agents of the provider {@code test}. */
     TestHost(Path directory, Lease lease, Duration timeout) throws IOException {
+        this(directory, "a", lease, timeout);
+    }
+
+    TestHost(Path directory, String node, Lease lease, Duration timeout) throws IOException {
         this.directory = directory;
         this.lease = lease;
         Path program = directory.resolve("program");
         AllowList allowed = new AllowList(
                 Files.exists(program) ? List.of(program.toString()) : List.of(), directory, List.of("test:*"));
         state = StateDirectory.open(directory.resolve("state"), new HostSettings("p", "a", "berth.", Map.of()));
-        Runners runners = new Runners("a", state.paths(), allowed, timeout, MONITOR);
+        Runners runners = new Runners(node, state.paths(), allowed, timeout, MONITOR);
         supervisor = new Supervisor(state, runners, lease, MONITOR, state.copies());
     }
 

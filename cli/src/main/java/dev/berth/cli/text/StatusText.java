@@ -6,6 +6,7 @@ import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.HeldNodes;
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
@@ -140,6 +141,9 @@ public final class StatusText {
             table.paragraph(
                     heading.add("  "),
                     names.isEmpty() ? "empty" : all ? String.join(", ", names) : Figures.some(names));
+            if (!node.abilities().equals(Abilities.BASELINE)) {
+                table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
+            }
             for (String dimension : union(node.limit().dimensions(), node.used().dimensions())) {
                 bar(
                         table,

@@ -29,13 +29,15 @@ public final class Reconciler {
         instances.addAll(orders.keySet());
         instances.removeAll(now.busy());
         // The scheduler has given away the room of a copy whose stop it does not await.
-        boolean roomIsFree = now.copies().values().stream().noneMatch(copy -> isWrittenOff(copy, orders));
+        boolean roomIsFree = now.copies().values().stream()
+                .noneMatch(copy -> now.knowsOrderOf(copy.instance()) && isWrittenOff(copy, orders));
         List<Action> actions = new ArrayList<>();
         for (Instance instance : instances) {
             Copy copy = now.copies().get(instance);
             Order order = orders.get(instance);
-            Action action =
-                    copy != null && copy.mayBeRunning() ? forLive(copy, order, now) : forAbsent(copy, order, now);
+            Action action = copy != null && copy.mayBeRunning()
+                    ? forLive(copy, order, now)
+                    : forAbsent(instance, copy, order, now);
             if (action != null && (roomIsFree || !(action instanceof Action.Begin))) {
                 actions.add(action);
             }
@@ -46,7 +48,8 @@ public final class Reconciler {
     /** What is true of each order that has an answer. The caller leaves out what it has said already. */
     public static List<Ack> acks(Situation now) {
         return Objects.requireNonNullElse(now.orders(), Map.<Instance, Order>of()).values().stream()
-                .filter(order -> !now.busy().contains(order.instance())
+                .filter(order -> now.knowsOrderOf(order.instance())
+                        && !now.busy().contains(order.instance())
                         && !now.unchecked().contains(order.instance()))
                 .flatMap(order ->
                         outcome(order, now.copies().get(order.instance())).map(it -> new Ack(order, it)).stream())
@@ -74,7 +77,7 @@ public final class Reconciler {
             return new Action.Check(copy);
         }
         boolean mayBeAdopted = now.returning() && order instanceof Order.Stop lost && lost.adoptable();
-        if (now.orders() != null && !isStale(order, copy) && !mayBeAdopted) {
+        if (now.knowsOrderOf(copy.instance()) && !isStale(order, copy) && !mayBeAdopted) {
             if (!(order instanceof Order.Start start)) {
                 return new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
             }
@@ -87,8 +90,9 @@ public final class Reconciler {
         return due ? new Action.Check(copy) : null;
     }
 
-    private static @Nullable Action forAbsent(@Nullable Copy last, @Nullable Order order, Situation now) {
-        if (now.orders() == null || now.leaving() || isStale(order, last)) {
+    private static @Nullable Action forAbsent(
+            Instance instance, @Nullable Copy last, @Nullable Order order, Situation now) {
+        if (!now.knowsOrderOf(instance) || now.leaving() || isStale(order, last)) {
             return null;
         }
         if (order instanceof Order.Stop stop) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What is wanted and what is.
  *
  * @param orders null while they are not known in full, or not for this epoch
+ * @param unknown instances whose latest order this release does not know
  * @param busy instances with an action under way
  * @param unchecked copies that the last agent left, at which this one has not looked
  * @param due copies whose turn it is for a check, or for another try at stopping
@@ -19,10 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record Situation(
         @Nullable Map<Instance, Order> orders,
+        Set<Instance> unknown,
         Map<Instance, Copy> copies,
         Set<Instance> busy,
         Set<Instance> unchecked,
         Set<Instance> due,
         long epoch,
         boolean returning,
-        boolean leaving) {}
+        boolean leaving) {
+    /** Without a known order, a copy is only watched and fenced. */
+    boolean knowsOrderOf(Instance instance) {
+        return orders != null && !unknown.contains(instance);
+    }
+}

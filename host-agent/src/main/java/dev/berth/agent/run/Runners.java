@@ -3,6 +3,7 @@ package dev.berth.agent.run;
 import dev.berth.agent.error.AgentException;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StatePaths;
+import dev.berth.client.api.Instance;
 import dev.berth.client.api.Run;
 import java.io.File;
 import java.io.IOException;
@@ -75,6 +76,13 @@ public final class Runners {
         }
     }
 
+    /** Throws for an instance whose work could not be told its own name. */
+    public static void admitName(Instance instance) throws IOException {
+        if (instance.workload().indexOf('\0') >= 0) {
+            throw new Runner.Failure("its name has a NUL character, which no program can be given");
+        }
+    }
+
     /** In a session of its own, so that no signal meant for the agent reaches it. */
     ProcessBuilder process(Copy copy, ProcessMarker mark, List<String> argv) {
         List<String> words = new ArrayList<>(List.of(setsid.toString()));
@@ -92,7 +100,8 @@ public final class Runners {
                         "BERTH_NODE",
                         node,
                         "BERTH_WORKLOAD",
-                        copy.instance().workload(),
+                        // Such a name never starts, but one that is on record must be able to stop.
+                        copy.instance().workload().replace('\0', '?'),
                         "BERTH_INSTANCE",
                         Integer.toString(copy.instance().number())));
         return builder;

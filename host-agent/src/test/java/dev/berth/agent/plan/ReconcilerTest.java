@@ -25,6 +25,7 @@ class ReconcilerTest {
     private final Map<Instance, Copy> copies = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
     private final Set<Instance> due = new HashSet<>();
+    private final Set<Instance> unknown = new HashSet<>();
     private boolean ordersKnown = true;
     private boolean returning;
     private boolean leaving;
@@ -203,6 +204,25 @@ class ReconcilerTest {
         assertThat(actions()).containsExactly(end);
     }
 
+    @Test
+    void anUnknownOrderIsNeitherAStartNorAStopAndHoldsUpNoOther() {
+        Order.Start other = told(Order.Start.builder(new Instance("web", 0), 9).build());
+        Order.Start before = told(start(5, false, EPOCH));
+        unknown.add(DB);
+        assertThat(actions()).containsExactly(new Action.Begin(other));
+
+        Copy copy = running(before);
+        assertThat(acks()).isEmpty();
+        orders.remove(DB);
+        assertThat(actions()).containsExactly(new Action.Begin(other));
+
+        due.add(DB);
+        assertThat(actions()).containsExactly(new Action.Check(copy), new Action.Begin(other));
+
+        Copy outliving = running(start(5, false, EPOCH - 1));
+        assertThat(actions()).contains(new Action.End(outliving, Ending.INTERRUPTED, null));
+    }
+
     private static Order.Start start(long generation, boolean adopted, long fenceEpoch) {
         return new Order.Start(DB, generation, RUN, Map.of(), adopted, null, fenceEpoch);
     }
@@ -224,7 +244,8 @@ class ReconcilerTest {
     }
 
     private Situation now() {
-        return new Situation(ordersKnown ? orders : null, copies, Set.of(), unchecked, due, EPOCH, returning, leaving);
+        return new Situation(
+                ordersKnown ? orders : null, unknown, copies, Set.of(), unchecked, due, EPOCH, returning, leaving);
     }
 
     private List<Action> actions() {

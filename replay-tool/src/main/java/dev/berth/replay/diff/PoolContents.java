@@ -100,6 +100,7 @@ final class PoolContents {
 
     private static Map<String, String> fieldsOf(NodeState node) {
         Map<String, String> fields = Notation.fields(node.effective());
+        fields.put("abilities", node.abilities().toString());
         fields.put(
                 "liveness",
                 node.health().fenced() ? "fenced" : Words.of(node.health().liveness()));

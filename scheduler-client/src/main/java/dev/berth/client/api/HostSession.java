@@ -9,8 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -112,13 +110,12 @@ public final class HostSession implements AutoCloseable {
             decisions.close();
             readingEpoch = epoch;
         }
-        Optional<List<NodeDecisions.Latest>> latest = decisions.poll();
+        Optional<NodeDecisions.Snapshot> latest = decisions.poll();
         topicsFound.countDown();
         if (latest.isPresent()) {
-            SortedMap<Instance, Order> orders = new TreeMap<>();
-            latest.get().stream().map(Wire::order).forEach(order -> orders.put(order.instance(), order));
+            Orders orders = Wire.orders(epoch, latest.get());
             unseen.clear();
-            unseen.add(new Orders(epoch, orders));
+            unseen.add(orders);
         }
     }
 

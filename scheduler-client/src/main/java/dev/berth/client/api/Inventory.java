@@ -1,16 +1,49 @@
 package dev.berth.client.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a node says of itself. Each change is journaled, so keep metrics steady between real changes.
  *
  * @param capacity by dimension, in thousandths: two cores are {@code cpu: 2000}
+ * @param abilities what the host can do
  */
-public record Inventory(Map<String, Long> capacity, Map<String, String> labels, Map<String, Double> metrics) {
+public record Inventory(
+        Map<String, Long> capacity, Map<String, String> labels, Map<String, Double> metrics, Set<Ability> abilities) {
+    /** It never grows, so that an upgrade of this library makes no promise on a host's behalf. */
+    private static final Set<Ability> BASELINE = Set.of(Ability.COMMAND, Ability.FENCE, Ability.MIGRATE, Ability.OCF);
+
     public Inventory {
         capacity = Map.copyOf(capacity);
         labels = Map.copyOf(labels);
         metrics = Map.copyOf(metrics);
+        abilities = Set.copyOf(abilities);
+    }
+
+    /** Of a host that runs commands and resource agents, fences and migrates. */
+    public Inventory(Map<String, Long> capacity, Map<String, String> labels, Map<String, Double> metrics) {
+        this(capacity, labels, metrics, BASELINE);
+    }
+
+    /** Starts from no capacity, label or metric, and from the abilities of the shorter constructor. */
+    public static Builder builder() {
+        return new AutoBuilder_Inventory_Builder(new Inventory(Map.of(), Map.of(), Map.of()));
+    }
+
+    @AutoBuilder
+    public abstract static class Builder {
+        Builder() {}
+
+        public abstract Builder capacity(Map<String, Long> value);
+
+        public abstract Builder labels(Map<String, String> value);
+
+        public abstract Builder metrics(Map<String, Double> value);
+
+        public abstract Builder abilities(Set<Ability> value);
+
+        public abstract Inventory build();
     }
 }

@@ -1,9 +1,13 @@
 package dev.berth.client.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The scheduler's latest word on one instance on this node. */
+/**
+ * Whether one instance is to run on this node. It is always a start or a stop: any other kind of order has its own
+ * accessor in {@link Orders}, so that no host takes it for one of these.
+ */
 public sealed interface Order {
     Instance instance();
 
@@ -31,6 +35,32 @@ public sealed interface Order {
         public Start {
             demand = Map.copyOf(demand);
         }
+
+        /** Starts from a plain start that runs and demands nothing. */
+        public static Builder builder(Instance instance, long generation) {
+            return new AutoBuilder_Order_Start_Builder(new Start(instance, generation, null, Map.of(), false, null, 0));
+        }
+
+        @AutoBuilder
+        public abstract static class Builder {
+            Builder() {}
+
+            abstract Builder instance(Instance value);
+
+            abstract Builder generation(long value);
+
+            public abstract Builder run(@Nullable Run value);
+
+            public abstract Builder demand(Map<String, Long> value);
+
+            public abstract Builder adopted(boolean value);
+
+            public abstract Builder migrateFrom(@Nullable String value);
+
+            public abstract Builder fenceEpoch(long value);
+
+            public abstract Start build();
+        }
     }
 
     /**
@@ -49,5 +79,29 @@ public sealed interface Order {
             boolean awaited,
             boolean adoptable,
             @Nullable Start ends)
-            implements Order {}
+            implements Order {
+        /** Starts from a plain stop that is not awaited. */
+        public static Builder builder(Instance instance, long generation) {
+            return new AutoBuilder_Order_Stop_Builder(new Stop(instance, generation, null, false, false, null));
+        }
+
+        @AutoBuilder
+        public abstract static class Builder {
+            Builder() {}
+
+            abstract Builder instance(Instance value);
+
+            abstract Builder generation(long value);
+
+            public abstract Builder migrateTo(@Nullable String value);
+
+            public abstract Builder awaited(boolean value);
+
+            public abstract Builder adoptable(boolean value);
+
+            public abstract Builder ends(@Nullable Start value);
+
+            public abstract Stop build();
+        }
+    }
 }

@@ -2,15 +2,26 @@ package dev.berth.client.api;
 
 import java.util.Collections;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
- * All that is asked of a node. An instance that is missing is not wanted there.
+ * All that is asked of a node. An instance that is in neither part is not wanted there.
  *
  * @param epoch the {@link Lease#epoch() epoch} in which they were read; once that is over, they may be out of date
+ * @param byInstance each instance's latest start or stop
+ * @param unknown the instances whose latest order is one that this release does not know. Leave them as they are, and
+ *     acknowledge nothing. {@code byInstance} has the order before that one, unless compaction has removed it
  */
-public record Orders(long epoch, SortedMap<Instance, Order> byInstance) {
+public record Orders(long epoch, SortedMap<Instance, Order> byInstance, SortedSet<Instance> unknown) {
     public Orders {
         byInstance = Collections.unmodifiableSortedMap(new TreeMap<>(byInstance));
+        unknown = Collections.unmodifiableSortedSet(new TreeSet<>(unknown));
+    }
+
+    /** With no order that is unknown. */
+    public Orders(long epoch, SortedMap<Instance, Order> byInstance) {
+        this(epoch, byInstance, Collections.emptySortedSet());
     }
 }

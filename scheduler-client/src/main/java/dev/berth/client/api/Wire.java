@@ -10,13 +10,26 @@ import dev.berth.schemas.avro.CapacityReport;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.Reason;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** This package's types, to and from Avro. */
 final class Wire {
     private Wire() {}
 
-    static Order order(NodeDecisions.Latest latest) {
+    static Orders orders(long epoch, NodeDecisions.Snapshot read) {
+        SortedMap<Instance, Order> known = new TreeMap<>();
+        read.known().stream().map(Wire::order).forEach(order -> known.put(order.instance(), order));
+        SortedSet<Instance> unknown = new TreeSet<>();
+        read.unknown().forEach(it -> unknown.add(new Instance(it.workload(), it.number())));
+        return new Orders(epoch, known, unknown);
+    }
+
+    private static Order order(NodeDecisions.Latest latest) {
         Decision decision = latest.decision();
         if (decision.getAction() == Action.START) {
             return start(decision);
@@ -25,13 +38,12 @@ final class Wire {
         boolean endsIt = before != null
                 && before.getAction() == Action.START
                 && before.getGeneration().equals(decision.getGeneration());
-        return new Order.Stop(
-                instance(decision),
-                decision.getGeneration(),
-                decision.getLive() ? decision.getTo() : null,
-                decision.getAwaited(),
-                decision.getReason() == Reason.LOST && decision.getTo() == null && !decision.getAwaited(),
-                endsIt ? start(requireNonNull(before)) : null);
+        return Order.Stop.builder(instance(decision), decision.getGeneration())
+                .migrateTo(decision.getLive() ? decision.getTo() : null)
+                .awaited(decision.getAwaited())
+                .adoptable(decision.getReason() == Reason.LOST && decision.getTo() == null && !decision.getAwaited())
+                .ends(endsIt ? start(requireNonNull(before)) : null)
+                .build();
     }
 
     static CapacityReport report(HostSettings host, Inventory inventory, Duration lease, long epoch) {
@@ -44,6 +56,10 @@ final class Wire {
                 .setConfirms(true)
                 .setLeaseMs(lease.toMillis())
                 .setEpoch(epoch)
+                .setAbilities(inventory.abilities().stream()
+                        .map(ability -> ability.name().toLowerCase(Locale.ROOT))
+                        .sorted()
+                        .toList())
                 .build();
     }
 
@@ -59,14 +75,13 @@ final class Wire {
     }
 
     private static Order.Start start(Decision decision) {
-        return new Order.Start(
-                instance(decision),
-                decision.getGeneration(),
-                run(decision.getRun()),
-                decision.getDemand(),
-                decision.getReason() == Reason.ADOPTED,
-                decision.getLive() ? decision.getFrom() : null,
-                decision.getFenceEpoch());
+        return Order.Start.builder(instance(decision), decision.getGeneration())
+                .run(run(decision.getRun()))
+                .demand(decision.getDemand())
+                .adopted(decision.getReason() == Reason.ADOPTED)
+                .migrateFrom(decision.getLive() ? decision.getFrom() : null)
+                .fenceEpoch(decision.getFenceEpoch())
+                .build();
     }
 
     private static Instance instance(Decision decision) {

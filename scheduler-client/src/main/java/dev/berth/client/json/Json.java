@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Words;
 import java.io.IOException;
@@ -25,6 +26,7 @@ public final class Json {
                     .addSerializer(Enum.class, as(constant -> Words.of((Enum<?>) constant)))
                     .addSerializer(Instant.class, as(Instant::toString))
                     .addSerializer(Duration.class, as(Json::duration))
+                    .addSerializer(Abilities.class, as(Abilities::names))
                     .addSerializer(Amounts.class, as(Json::wholeUnits)));
 
     private Json() {}

@@ -9,6 +9,10 @@ import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.Run;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +33,14 @@ public final class NodeDecisions implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration QUIET_TIME = Duration.ofSeconds(30);
 
-    /** A start or a stop, and the record of the same key that it replaced, if that was seen. */
+    /** A start or a stop and, for a stop, the one that it replaced, if that was seen. */
     public record Latest(Decision decision, @Nullable Decision before) {}
 
-    private record Undecoded(
-            ConsumerRecord<String, byte[]> record, @Nullable ConsumerRecord<String, byte[]> before) {}
+    /** An instance whose latest decision this release does not know. */
+    public record Unknown(String workload, int number) {}
+
+    /** {@code known} has the last start or stop of each instance, even if an unknown decision has followed it. */
+    public record Snapshot(List<Latest> known, List<Unknown> unknown) {}
 
     private final Connection connection;
     private final String node;
@@ -51,9 +58,9 @@ public final class NodeDecisions implements AutoCloseable {
     /**
      * All of the node's decisions, if they have changed and the partition is read to its end. It waits a moment.
      *
-     * @throws UnavailableException if Kafka or the registry fails, or one of them cannot be understood
+     * @throws UnavailableException if Kafka or the registry fails, or one of them cannot be decoded
      */
-    public Optional<List<Latest>> poll() {
+    public Optional<Snapshot> poll() {
         try {
             if (reading == null) {
                 reading = new Reading();
@@ -85,7 +92,9 @@ public final class NodeDecisions implements AutoCloseable {
         // A log that was cut back must be read anew, not merged with what it once held.
         private final TopicReader reader =
                 new TopicReader(connection, Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
-        private final Map<String, Undecoded> latest = new TreeMap<>();
+        /** Newest first. They are decoded only when asked for, since most are replaced before then. */
+        private final Map<String, Deque<ConsumerRecord<String, byte[]>>> byKey = new TreeMap<>();
+
         private final Stopwatch sinceContact = Stopwatch.createStarted();
         private TopicPartition partition =
                 new TopicPartition(connection.topics().decisions(), 0);
@@ -99,7 +108,7 @@ public final class NodeDecisions implements AutoCloseable {
             reader.readFromStart(partition);
         }
 
-        Optional<List<Latest>> poll() {
+        Optional<Snapshot> poll() {
             reader.poll(POLL).forEach(this::take);
             if (sinceContact.elapsed().compareTo(QUIET_TIME) > 0) {
                 reader.requireKafka();
@@ -117,7 +126,7 @@ public final class NodeDecisions implements AutoCloseable {
             }
             changed = false;
             end = OptionalLong.empty();
-            return Optional.of(latest.values().stream().map(this::decode).toList());
+            return Optional.of(snapshot());
         }
 
         private void take(ConsumerRecord<String, byte[]> record) {
@@ -126,27 +135,50 @@ public final class NodeDecisions implements AutoCloseable {
                 return;
             }
             changed = true;
-            Undecoded replaced = latest.remove(record.key());
-            if (record.value() != null) {
-                latest.put(record.key(), new Undecoded(record, replaced == null ? null : replaced.record()));
+            if (record.value() == null) {
+                byKey.remove(record.key());
+            } else {
+                byKey.computeIfAbsent(record.key(), key -> new ArrayDeque<>(2)).addFirst(record);
             }
         }
 
-        /** Skipping what cannot be read would make it a missing key, and so a stop. */
-        private Latest decode(Undecoded undecoded) {
-            Decision decision = reader.decode(undecoded.record(), values.get());
-            if (!isKnown(decision)) {
-                throw new UnavailableException(
-                        "offset " + undecoded.record().offset() + " of " + partition
-                                + " is no start or stop that this release knows. Upgrade this host.",
-                        null);
-            }
-            return new Latest(decision, decision.getAction() == Action.STOP ? earlier(undecoded.before()) : null);
+        /** An unknown decision is not just skipped: its instance could then be missing, and so be stopped. */
+        private Snapshot snapshot() {
+            List<Latest> known = new ArrayList<>();
+            List<Unknown> unknown = new ArrayList<>();
+            byKey.forEach((key, records) -> {
+                Iterator<ConsumerRecord<String, byte[]>> older = records.iterator();
+                Decision last = reader.decode(older.next(), values.get());
+                if (!isKnown(last)) {
+                    // Under a key of another form, it replaces no instance's order.
+                    Keys.parseDecision(key)
+                            .ifPresent(it -> unknown.add(new Unknown(
+                                    it.instance().workload(), it.instance().number())));
+                    last = nextKnown(older);
+                }
+                if (last != null) {
+                    known.add(new Latest(last, last.getAction() == Action.STOP ? nextKnown(older) : null));
+                }
+                forgetRest(older);
+            });
+            return new Snapshot(known, unknown);
         }
 
-        private @Nullable Decision earlier(@Nullable ConsumerRecord<String, byte[]> record) {
-            Decision decision = record == null ? null : reader.decode(record, values.get());
-            return decision != null && isKnown(decision) ? decision : null;
+        private @Nullable Decision nextKnown(Iterator<ConsumerRecord<String, byte[]>> records) {
+            while (records.hasNext()) {
+                Decision decision = reader.decode(records.next(), values.get());
+                if (isKnown(decision)) {
+                    return decision;
+                }
+            }
+            return null;
+        }
+    }
+
+    private static void forgetRest(Iterator<?> records) {
+        while (records.hasNext()) {
+            records.next();
+            records.remove();
         }
     }
 

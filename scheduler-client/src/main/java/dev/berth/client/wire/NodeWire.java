@@ -3,6 +3,7 @@ package dev.berth.client.wire;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Liveness;
@@ -41,7 +42,8 @@ public final class NodeWire {
                 report.metrics(),
                 report.confirms(),
                 ifPresent(report.lease(), Duration::toMillis),
-                report.epoch());
+                report.epoch(),
+                names(report.abilities()));
     }
 
     public static CapacityReport report(dev.berth.schemas.avro.CapacityReport avro) {
@@ -52,7 +54,8 @@ public final class NodeWire {
                 avro.getMetrics(),
                 avro.getConfirms(),
                 ifPresent(avro.getLeaseMs(), Duration::ofMillis),
-                avro.getEpoch());
+                avro.getEpoch(),
+                abilities(avro.getAbilities()));
     }
 
     public static NodeUtilization toAvro(String pool, NodeUse use) {
@@ -63,7 +66,8 @@ public final class NodeWire {
                 symbol(use.liveness(), dev.berth.schemas.avro.Liveness.class),
                 use.limit().thousandths(),
                 use.used().thousandths(),
-                use.instances());
+                use.instances(),
+                names(use.abilities()));
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -75,7 +79,8 @@ public final class NodeWire {
                     symbol(avro.getLiveness(), Liveness.class),
                     new Amounts(avro.getLimit()),
                     new Amounts(avro.getUsed()),
-                    avro.getInstances());
+                    avro.getInstances(),
+                    abilities(avro.getAbilities()));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }
@@ -131,6 +136,14 @@ public final class NodeWire {
                 ifPresent(avro.getMode(), mode -> symbol(mode, NodeMode.class)),
                 avro.getConfirms(),
                 setting(ifPresent(avro.getLeaseMs(), Duration::ofMillis), NodeKey.LEASE, avro));
+    }
+
+    private static @Nullable List<String> names(Abilities abilities) {
+        return abilities.equals(Abilities.BASELINE) ? null : List.copyOf(abilities.names());
+    }
+
+    private static Abilities abilities(@Nullable List<String> names) {
+        return names == null ? Abilities.BASELINE : new Abilities(Set.copyOf(names));
     }
 
     private static <T> @Nullable T valueOf(@Nullable Setting<T> setting, NodeKey key, List<NodeKey> unset) {

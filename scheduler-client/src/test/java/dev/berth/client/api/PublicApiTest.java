@@ -8,6 +8,11 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PublicApiTest {
@@ -35,5 +40,18 @@ class PublicApiTest {
                         .map(JavaClass::getPackageName))
                 .contains(API)
                 .allMatch(name -> name.equals(API) || name.startsWith("java."));
+    }
+
+    /** The file has the public members of the first release, as reflection prints them. Lines are only ever added. */
+    @Test
+    void keepsAllThatWasReleased() throws IOException {
+        List<String> present = CLASSES.stream()
+                .map(JavaClass::reflect)
+                .flatMap(type -> Stream.of(type.getConstructors(), type.getMethods(), type.getFields()))
+                .<Object>flatMap(Stream::of)
+                .map(Object::toString)
+                .toList();
+
+        assertThat(present).containsAll(Files.readAllLines(Path.of("src/test/resources/released-api.txt")));
     }
 }

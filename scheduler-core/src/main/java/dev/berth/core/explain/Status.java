@@ -62,7 +62,8 @@ public final class Status {
                 node.health().fenced() ? Liveness.LOST : node.health().liveness(),
                 new Amounts(limit.buildOrThrow()),
                 new Amounts(used.buildOrThrow()),
-                node.residents().size());
+                node.residents().size(),
+                node.state().abilities());
     }
 
     public static Optional<Lease> leaseOf(Node node) {

@@ -6,10 +6,12 @@ import static dev.berth.core.example.Specs.service;
 import static dev.berth.core.example.Specs.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.NodeMode;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What a host says of itself, against what operators have set. */
@@ -28,6 +30,19 @@ class ReportsTest {
 
         assertThat(pool.engine().isNews(report(4))).isFalse();
         assertThat(pool.engine().isNews(report(5))).isTrue();
+    }
+
+    @Test
+    void aNodeHasTheAbilitiesOfItsLastReportAndAnUnknownOneIsHarmless() {
+        pool.submit(service("web", 2));
+        Abilities later = new Abilities(Set.of("command", "teleport"));
+
+        pool.send(new CapacityReport("a", amounts("cpu", 4), Map.of(), Map.of(), false, null, 0, later))
+                .expect("start web/0 on a: requested");
+        assertThat(pool.use("a").abilities()).isEqualTo(later);
+
+        pool.send(report(4)).expect();
+        assertThat(pool.use("a").abilities().names()).containsExactly("command", "fence", "migrate", "ocf");
     }
 
     @Test

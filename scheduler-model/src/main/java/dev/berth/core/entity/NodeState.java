@@ -1,5 +1,6 @@
 package dev.berth.core.entity;
 
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Liveness;
@@ -44,6 +45,10 @@ public record NodeState(
 
     public NodeState withHealth(Health next) {
         return new NodeState(spec, report, presence, overloadNoted, next);
+    }
+
+    public Abilities abilities() {
+        return report == null ? Abilities.BASELINE : report.abilities();
     }
 
     /** The report, with what operators set laid over it. */

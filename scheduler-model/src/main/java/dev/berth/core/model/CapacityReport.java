@@ -18,11 +18,24 @@ public record CapacityReport(
         Map<String, Double> metrics,
         boolean confirms,
         @Nullable Duration lease,
-        long epoch)
+        long epoch,
+        Abilities abilities)
         implements Input {
     public CapacityReport {
         labels = ImmutableSortedMap.copyOf(labels);
         metrics = ImmutableSortedMap.copyOf(metrics);
+    }
+
+    /** From a host that does not say what it can do. */
+    public CapacityReport(
+            String node,
+            Amounts capacity,
+            Map<String, String> labels,
+            Map<String, Double> metrics,
+            boolean confirms,
+            @Nullable Duration lease,
+            long epoch) {
+        this(node, capacity, labels, metrics, confirms, lease, epoch, Abilities.BASELINE);
     }
 
     /** From something that only takes stock. */
@@ -38,5 +51,7 @@ public record CapacityReport(
         part.labels("labels", labels);
         part.metrics(metrics);
         part.duration("lease", lease, 1);
+        part.atMost("abilities", abilities.names().size(), Limits.LABELS);
+        part.names("abilities", abilities.names());
     }
 }

@@ -90,7 +90,7 @@ export function nodes(list) {
         const used = node.used[dimension] ?? 0;
         return [faint(dimension), bar(used, limit), faint(amounts(used, limit))];
       })));
-    tile.title = node.node;
+    tile.title = `${node.node}\nAbilities: ${node.abilities.join(', ') || 'none'}`;
     return tile;
   }));
 }

@@ -265,7 +265,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances]
+      required: [node, mode, liveness, limit, used, instances, abilities]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
@@ -273,6 +273,7 @@ components:
         limit: {$ref: '#/components/schemas/Amounts'}
         used: {$ref: '#/components/schemas/Amounts'}
         instances: {type: integer}
+        abilities: {type: array, items: {type: string}, description: 'What its host can do, such as command, fence, migrate and ocf.'}
     Workloads:
       type: object
       required: [pool, seq, workloads, next]

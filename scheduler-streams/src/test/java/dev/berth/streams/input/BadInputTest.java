@@ -57,11 +57,11 @@ class BadInputTest extends DriverTest {
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L)));
+                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L, null)));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of(), false, null, 0L)));
+                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of(), false, null, 0L, null)));
         driver.sendRaw(driver.topics.requests(), new byte[Topics.MAX_RECORD_BYTES + 1]);
 
         assertThat(driver.read(driver.topics.deadLetters()).stream()

@@ -1,0 +1,13 @@
+package dev.berth.client.api;
+
+/** Something that a host can do. Later releases add to these, and a host has only those that it reports. */
+public enum Ability {
+    /** It runs a {@link Run.Command}. */
+    COMMAND,
+    /** It stops work that has a {@link Order.Start#fenceEpoch()} when its lease runs out. */
+    FENCE,
+    /** It carries out a live move, for work that can migrate. */
+    MIGRATE,
+    /** It runs a {@link Run.Ocf}. */
+    OCF
+}

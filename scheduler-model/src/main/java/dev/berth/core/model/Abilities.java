@@ -1,0 +1,19 @@
+package dev.berth.core.model;
+
+import com.google.common.collect.ImmutableSortedSet;
+import java.util.Set;
+
+/** What a host says that it can do, in name order. They are names, since a host may know some that this release does not. */
+public record Abilities(Set<String> names) {
+    /** Of a host that does not say: what hosts did before they could. So it never grows. */
+    public static final Abilities BASELINE = new Abilities(Set.of("command", "fence", "migrate", "ocf"));
+
+    public Abilities {
+        names = ImmutableSortedSet.copyOf(names);
+    }
+
+    @Override
+    public String toString() {
+        return names.isEmpty() ? "none" : String.join(", ", names);
+    }
+}
