@@ -59,7 +59,7 @@ class IngestCommandTest {
         SchedulerService.createTopics(client.connection());
 
         client.run("ingest", "--once", "--node=here").done();
-        client.run("ingest", "kubernetes", "--once", "--exec=cat " + Imported.sample("kubernetes.json"))
+        client.run("ingest", "kubernetes", "--once", "--exec=cat " + ImportCommandTest.sample("kubernetes.json"))
                 .done();
         assertThat(client.run("ingest", "csv", "--once", "--exec=echo name,cpu; echo half,1; echo broke >&2; exit 7")
                         .failure(2))

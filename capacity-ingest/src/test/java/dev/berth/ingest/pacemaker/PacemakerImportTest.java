@@ -1,12 +1,15 @@
-package dev.berth.cli;
+package dev.berth.ingest.pacemaker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.ingest.Imported;
+import dev.berth.ingest.inventory.Source;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +61,7 @@ class PacemakerImportTest {
         }
     }
 
+    private final PacemakerImporter importer = new PacemakerImporter(Clock.systemUTC());
     private final Cib cib = new Cib();
 
     @Test
@@ -72,7 +76,7 @@ class PacemakerImportTest {
 
         assertThat(imported.decisions())
                 .hasSize(5)
-                .allMatch(each -> each.path("reason").asText().equals("adopted"));
+                .allMatch(each -> each.reason().equals("adopted"));
         assertThat(imported.steps()).contains("after: [ping]", "with: [{workload: ip}]", "ifNodeLost: fence");
     }
 
@@ -284,7 +288,7 @@ class PacemakerImportTest {
             out.write(cib.xml().getBytes(StandardCharsets.UTF_8));
         }
 
-        assertThat(Imported.of("", "pacemaker", file.toString())).isEqualTo(imported());
+        assertThat(Imported.of(importer, Source.of(file))).isEqualTo(imported());
     }
 
     @Test
@@ -293,13 +297,13 @@ class PacemakerImportTest {
         String xml = "<!DOCTYPE cib [<!ENTITY e SYSTEM '" + other.toUri()
                 + "'>]><cib><configuration>&e;</configuration></cib>";
 
-        assertThat(Invocation.piping(xml, "import", "pacemaker", "-").exits(2).err())
+        assertThat(Imported.failure(importer, Imported.piped(xml)))
                 .contains("line 1: a CIB has no DOCTYPE")
                 .hasLineCount(1);
     }
 
     private Imported imported() {
-        return Imported.of(cib.xml(), "pacemaker", "-");
+        return Imported.of(importer, Imported.piped(cib.xml()));
     }
 
     private static String primitive(String id, String meta) {

@@ -1,11 +1,14 @@
-package dev.berth.cli;
+package dev.berth.ingest.pacemaker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.ingest.Imported;
+import dev.berth.ingest.inventory.Source;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -27,7 +30,7 @@ class PacemakerScoreTest {
         List<String> different = new ArrayList<>();
         cases.forEachEntry((name, expected) -> {
             Imported imported =
-                    Imported.of("", "pacemaker", folder.resolve(name + ".xml").toString());
+                    Imported.of(new PacemakerImporter(Clock.systemUTC()), Source.of(folder.resolve(name + ".xml")));
             if (!expected.path("after")
                     .propertyStream()
                     .allMatch(primitive -> imported.nodesOf(primitive.getKey())

@@ -1,0 +1,79 @@
+package dev.berth.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.berth.client.json.DecisionView;
+import dev.berth.client.json.StepReport;
+import dev.berth.client.steps.Step;
+import dev.berth.client.steps.StepFiles;
+import dev.berth.client.steps.StepText;
+import dev.berth.client.wire.Names;
+import dev.berth.core.engine.Engine;
+import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.ImportedSteps;
+import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.inventory.Source;
+import dev.berth.ingest.inventory.Warnings;
+import dev.berth.simulator.Simulator;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** An import, and what its steps do in a simulation. */
+public record Imported(String steps, String warnings, List<DecisionView> decisions) {
+    public static Source sample(String name) {
+        return Source.of(Path.of("src/test/resources/imports", name));
+    }
+
+    public static Source piped(String text) {
+        return Source.of("standard input", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    public static Imported of(Importer importer, Source... sources) {
+        Warnings warnings = new Warnings();
+        String steps = ImportedSteps.of(importer.read(List.of(sources), warnings), "imported").stream()
+                .map(step -> "---\n" + String.join("\n", StepText.lines(step)) + "\n")
+                .collect(Collectors.joining());
+        Simulator simulator = new Simulator(Engine::empty, Names.DEFAULT_POOL, (pool, pass) -> {});
+        List<DecisionView> decisions = new ArrayList<>();
+        for (Step step : StepFiles.read("imported", piped(steps).open(), Simulator::madeUpId)) {
+            StepReport report = simulator.run(step);
+            assertThat(report.ok()).as("%s, after:%n%s", report, steps).isTrue();
+            decisions.addAll(report.decisions());
+        }
+        return new Imported(steps, String.join("\n", warnings.lines(Integer.MAX_VALUE)), decisions);
+    }
+
+    /** The one line with which the importer refuses them. */
+    public static String failure(Importer importer, Source... sources) {
+        String message = String.valueOf(
+                assertThrows(ImportException.class, () -> of(importer, sources)).getMessage());
+        assertThat(message).hasLineCount(1);
+        return message;
+    }
+
+    /** Where a workload's instances run at the end, in name order. */
+    public List<String> nodesOf(String workload) {
+        Map<Integer, String> nodes = new HashMap<>();
+        for (DecisionView decision : decisions) {
+            if (decision.workload().equals(workload)) {
+                switch (decision.action()) {
+                    case START -> nodes.put(decision.instance(), decision.node());
+                    case STOP -> nodes.remove(decision.instance());
+                    case WAIT -> {}
+                }
+            }
+        }
+        return nodes.values().stream().sorted().toList();
+    }
+
+    public boolean stopsNothing() {
+        return decisions.stream().noneMatch(decision -> decision.action() == DecisionView.Action.STOP);
+    }
+}

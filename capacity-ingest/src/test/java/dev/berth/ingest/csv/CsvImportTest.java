@@ -1,0 +1,58 @@
+package dev.berth.ingest.csv;
+
+import static dev.berth.ingest.Imported.failure;
+import static dev.berth.ingest.Imported.piped;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.ingest.Imported;
+import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.table.DecimalMark;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvImportTest {
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name,cpu,ram,rack\nno,2.5,2048,1.10\n010,8,16384,\n",
+                "\uFEFFName;CPU;RAM;Rack\r\nno;2,5;2048;1.10\r\n;;;\r\n010;8;16 384;\r\n",
+                "Our racks\n\n\tNAME\tcpu\tram\track\n\t no \t2.5\t2048\t1.10\n\t010\t8\t1.6384E+04\t"
+            })
+    void aSpreadsheetGivesTheSameHoweverItIsSaved(String csv) {
+        assertThat(Imported.of(importer(List.of("cpu", "memory=ram:MiB"), Map.of("rack", "rack")), piped(csv))
+                        .steps())
+                .endsWith("""
+                  - {name: "no", capacity: {cpu: 2.5, memory: 2Gi}, labels: {rack: "1.10"}}
+                  - {name: "010", capacity: {cpu: 8, memory: 16Gi}}
+                """);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            name;cpu/a;1.024        | line 2: cpu is "1.024", which is a fraction in some countries
+            name,cpu/a,"1,024"      | Give --decimal point or --decimal comma
+            name,cpu/a,1,5          | line 2 has 3 cells, and the header has 2
+            name,cpu/a,-1           | which is negative
+            name,cpu/a,N.A.         | which is not an amount
+            name,cpu/a,1//a,2       | line 4: a is also on line 2
+            name,cpu/a,1/Total,1    | line 3: "Total" looks like a summary
+            name,cpu/"a,1           | line 2: a quoted cell is not closed
+            name,cpu,CPU/a,1,2      | two columns are called
+            nmae,cpu/a,1            | Did you mean "nmae"?
+            name,cores/a,1          | as in --amount memory=ram:Mi
+            """)
+    void aDoubtfulSpreadsheetIsRefusedWithItsCause(String csv, String message) {
+        assertThat(failure(importer(List.of(), Map.of()), piped(csv.replace('/', '\n'))))
+                .contains(message);
+    }
+
+    private static Importer importer(List<String> amounts, Map<String, String> labels) {
+        Columns columns =
+                new Columns("name", amounts.stream().map(Columns.Amount::parse).toList(), labels, Map.of());
+        return new CsvImporter(CsvImporter.Rows.NODES, columns, DecimalMark.UNKNOWN);
+    }
+}

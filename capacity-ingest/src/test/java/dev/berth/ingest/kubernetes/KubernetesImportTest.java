@@ -1,0 +1,51 @@
+package dev.berth.ingest.kubernetes;
+
+import static dev.berth.ingest.Imported.failure;
+import static dev.berth.ingest.Imported.piped;
+import static dev.berth.ingest.Imported.sample;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.ingest.Imported;
+import dev.berth.ingest.inventory.Importer;
+import org.junit.jupiter.api.Test;
+
+class KubernetesImportTest {
+    private final Importer importer = new KubernetesImporter();
+
+    @Test
+    void podsStayAndOnlyThoseThatTolerateATaintPassIt() {
+        Imported imported = Imported.of(importer, sample("kubernetes.json"));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.nodesOf("ops/early"))
+                .isEqualTo(imported.nodesOf("ops/probe"))
+                .containsExactly("control");
+        assertThat(imported.nodesOf("shop/web-2")).isEmpty();
+        assertThat(imported.steps())
+                .contains("demand: {cpu: 1.11, memory: 2Gi, pods: 1}", "cpu: 3.92", "priority: 7")
+                .doesNotContain("ops/done");
+    }
+
+    @Test
+    void aClusterInFluxIsImportedWithoutStoppingAnything() {
+        Imported imported = Imported.of(importer, sample("kubernetes-in-flux.json"));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.nodesOf("ml/train")).containsExactly("gpu");
+        assertThat(imported.nodesOf("kube-system/proxy-x7")).containsExactly("gone");
+        assertThat(imported.nodesOf("ml/polite")).isEmpty();
+        assertThat(imported.nodesOf("ml/shy")).isEmpty();
+        assertThat(imported.steps().replaceAll(",?\\s+", " "))
+                .contains(
+                        "shop/shrinking demand: {cpu: 2 ",
+                        "shop/too-big demand: {cpu: 1.5 ",
+                        "ephemeral-storage: 1000000000 memory: 1288490188.8 ");
+        assertThat(imported.warnings()).contains("shop/old, shop/never-ran: it is being deleted");
+    }
+
+    @Test
+    void aNumberThatMakesNoSenseIsRefused() {
+        String pod = "{\"kind\": \"pod\", \"metadata\": {\"name\": \"p\"}, \"spec\": {\"priority\": \"high\"}}";
+        assertThat(failure(importer, sample("kubernetes.json"), piped(pod))).contains("its priority is \"high\"");
+    }
+}
