@@ -127,8 +127,7 @@ public final class EntityWire {
                 head.timeMs(),
                 ifPresent(
                         head.open(),
-                        open -> new OpenPass(
-                                open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())),
+                        open -> new OpenPass(open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())),
                 head.rulesRevision());
     }
 

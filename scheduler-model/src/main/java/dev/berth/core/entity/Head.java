@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rulesRevision the version of the pool's rules and formats: that of its latest pass, or 0 before the first
  */
-public record Head(long seq, long timeMs, int rulesRevision, @Nullable OpenPass open) implements Entity {
+public record Head(
+        long seq, long timeMs, int rulesRevision, @Nullable OpenPass open) implements Entity {
     public static final Head START = new Head(0, 0, 0, null);
 
     /** Of the request's entries, {@code editsDone} have taken effect. */

@@ -19,7 +19,11 @@ public final class OutageRetry {
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Map<Thread, String> outages = new ConcurrentHashMap<>();
 
-    /** @throws SchedulerException if the scheduler stops meanwhile, so that the open transaction is aborted */
+    /**
+     * Repeats the action for as long as an outage makes it fail.
+     *
+     * @throws SchedulerException if the scheduler stops meanwhile, so that the open transaction is aborted
+     */
     public <T> T call(Supplier<T> action) {
         try {
             return action.get();
