@@ -15,7 +15,6 @@ import java.util.function.Predicate;
 /** A closed pass whose records have yet to be decoded. */
 public record EncodedPass(String pool, List<EntryHeader> headers) implements Span {
     // What stands in for the records that are left out, so that the others keep their numbers. None changes a pool.
-    private static final Event NO_INPUT = new Event.Opened(new Tick(), 0);
     private static final Event NO_FACT = new PoolFact.Warned("left out");
     private static final Event NO_VERDICT = new Event.Closed(Event.Verdict.ACCEPTED, null);
 
@@ -41,7 +40,9 @@ public record EncodedPass(String pool, List<EntryHeader> headers) implements Spa
     /** Without the facts of other workloads and, if nothing is left that could have a cause, without its input. */
     Pass about(Predicate<String> kept) {
         List<Entry> entries = new ArrayList<>(headers.size());
-        entries.add(placeholder(headers.get(0), NO_INPUT));
+        EntryHeader opening = headers.get(0);
+        // Even a pass whose input is left out gives the pool its version.
+        entries.add(placeholder(opening, new Event.Opened(new Tick(), opening.rulesRevision())));
         boolean pruned = false;
         boolean eventful = false;
         for (EntryHeader fact : headers.subList(1, headers.size() - 1)) {
@@ -55,7 +56,7 @@ public record EncodedPass(String pool, List<EntryHeader> headers) implements Spa
         if (pruned && !eventful) {
             entries.add(placeholder(close, NO_VERDICT));
         } else {
-            entries.set(0, decode(headers.get(0)));
+            entries.set(0, decode(opening));
             entries.add(decode(close));
         }
         return new Pass(pool, entries, pruned);
