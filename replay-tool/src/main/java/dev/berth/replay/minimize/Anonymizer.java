@@ -6,13 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
-import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.placement.Weighers;
 import dev.berth.replay.minimize.Pseudonyms.Role;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the names in a draft, and leaves out who asked, why, and what is run. */
+/**
+ * Replaces the names in a draft, and leaves out who asked, why, and what is run. The tree itself says which texts and
+ * keys are a user's, so a key that is not named here has its names replaced too, only under a vaguer role.
+ */
 final class Anonymizer {
     private final Pseudonyms names = new Pseudonyms();
     private final ExpressionRenamer expressions = new ExpressionRenamer(names);
@@ -56,23 +58,21 @@ final class Anonymizer {
                             .map(it -> rename(parent, key, it))
                             .toList());
         }
-        if (value.isTextual()) {
+        if (value.isTextual() && !(value instanceof Mapping.Word)) {
             return TextNode.valueOf(text(key.equals("name") ? parent : key, value.textValue()));
         }
-        return switch (key) {
-            case "capacity", "reserved", "overcommit", "demand" -> keys(value, as(Role.DIMENSION), it -> it);
-            case "metrics" -> keys(value, as(Role.METRIC), it -> it);
-            case "counters" -> keys(value, as(Role.COUNTER), it -> it);
-            case "perNode" -> keys(value, as(Role.NODE), it -> it);
-            case "userFactors" -> keys(value, as(Role.USER), it -> it);
-            case "labels" -> keys(value, as(Role.LABEL), it -> rename(key, "value", it));
-            case "weighers" -> keys(value, this::weigher, it -> rename(key, "weigher", it));
-            case "run" ->
-                new Mapping()
-                        .put("command", List.of(names.of(Role.COMMAND, value.toString())))
-                        .build();
-            default -> members(key, value);
-        };
+        if (key.equals("run")) {
+            return new Mapping()
+                    .put("command", List.of(names.of(Role.COMMAND, value.toString())))
+                    .build();
+        }
+        ObjectNode renamed = JsonNodeFactory.instance.objectNode();
+        if (value instanceof Mapping.UserKeyed) {
+            value.forEachEntry((name, member) -> renamed.set(userKey(key, name), rename(key, "", member)));
+        } else {
+            value.forEachEntry((name, member) -> renamed.set(name, rename(key, name, member)));
+        }
+        return value.isObject() ? renamed : value;
     }
 
     private String text(String key, String text) {
@@ -83,40 +83,33 @@ final class Anonymizer {
             case "groups", "group" -> names.of(Role.GROUP, text);
             case "user" -> names.of(Role.USER, text);
             case "quotaDimension" -> names.of(Role.DIMENSION, text);
-            case "spread", "by" ->
-                text.equals(WorkloadSpec.SPREAD_OVER_NODES) && key.equals("spread") ? text : names.of(Role.LABEL, text);
+            case "spread", "by" -> names.of(Role.LABEL, text);
             case "require", "accepts", "where", "expr", "quotaNodes", "groupOrder" -> expressions.rename(text);
-            case "strategy", "mode", "kind", "instances", "ifNodeLost", "outcome", "stickiness", "quota" -> text;
-            case "holdAfter", "ackTimeout", "halfLife", "lease", "duration", "failureTimeout" -> text;
-            // Whatever is not known to be Berth's own word is taken for the user's.
             default -> names.of(Role.VALUE, text);
         };
     }
 
-    private String weigher(String name) {
-        String kind = name.substring(0, name.indexOf('/') + 1);
-        String subject = name.substring(kind.length());
-        return switch (kind) {
-            case "free/", "usage/" -> kind + names.of(Role.DIMENSION, subject);
-            case "metric/" -> kind + names.of(Role.METRIC, subject);
-            default -> name.equals("instances") ? name : names.of(Role.WEIGHER, name);
+    private String userKey(String map, String key) {
+        return switch (map) {
+            case "capacity", "reserved", "overcommit", "demand" -> names.of(Role.DIMENSION, key);
+            case "metrics" -> names.of(Role.METRIC, key);
+            case "counters" -> names.of(Role.COUNTER, key);
+            case "perNode" -> names.of(Role.NODE, key);
+            case "userFactors" -> names.of(Role.USER, key);
+            case "weighers" -> weigher(key);
+            default -> names.of(Role.LABEL, key);
         };
     }
 
-    private JsonNode members(String key, JsonNode map) {
-        ObjectNode renamed = JsonNodeFactory.instance.objectNode();
-        map.forEachEntry((member, value) -> renamed.set(member, rename(key, member, value)));
-        return map.isObject() ? renamed : map;
-    }
-
-    private static JsonNode keys(JsonNode map, UnaryOperator<String> key, UnaryOperator<JsonNode> value) {
-        ObjectNode renamed = JsonNodeFactory.instance.objectNode();
-        map.forEachEntry((name, member) -> renamed.set(key.apply(name), value.apply(member)));
-        return map.isObject() ? renamed : map;
-    }
-
-    private UnaryOperator<String> as(Role role) {
-        return name -> names.of(role, name);
+    private String weigher(String name) {
+        if (!Weighers.isBuiltIn(name)) {
+            return names.of(Role.WEIGHER, name);
+        }
+        // What follows the slash is the user's if any other word could stand there. A dimension is still called one.
+        int subject = name.indexOf('/') + 1;
+        return Weighers.isBuiltIn(name + "-other")
+                ? name.substring(0, subject) + names.of(Role.METRIC, name.substring(subject))
+                : name;
     }
 
     private @Nullable String optional(Role role, @Nullable String name) {

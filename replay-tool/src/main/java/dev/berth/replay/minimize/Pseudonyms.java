@@ -36,6 +36,7 @@ final class Pseudonyms {
         WEIGHER,
         LABEL,
         VALUE,
+        VARIABLE,
         COMMAND
     }
 

@@ -22,7 +22,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one map of a step file, with values in the words and units that step files use. */
 public final class Mapping {
-    private final ObjectNode node = JsonNodeFactory.instance.objectNode();
+    private final ObjectNode node;
+
+    /** A text that Berth chose, such as a symbol or a duration. Any other text in a tree is a user's. */
+    public static final class Word extends TextNode {
+        Word(String text) {
+            super(text);
+        }
+    }
+
+    /** A map whose keys a user chose, such as labels. The keys of any other are those of step files. */
+    @SuppressWarnings("unchecked") // ObjectNode narrows the generic deepCopy of JsonNode.
+    public static final class UserKeyed extends ObjectNode {
+        UserKeyed() {
+            super(JsonNodeFactory.instance);
+        }
+
+        @Override
+        public ObjectNode deepCopy() {
+            return new UserKeyed().setAll(super.deepCopy());
+        }
+    }
+
+    public Mapping() {
+        this(JsonNodeFactory.instance.objectNode());
+    }
+
+    private Mapping(ObjectNode node) {
+        this.node = node;
+    }
+
+    static Mapping userKeyed() {
+        return new Mapping(new UserKeyed());
+    }
 
     public ObjectNode build() {
         return node;
@@ -47,7 +79,7 @@ public final class Mapping {
     }
 
     static <V> Mapping of(Patch<V> patch, Function<V, Object> form) {
-        Mapping mapping = new Mapping();
+        Mapping mapping = userKeyed();
         patch.set().forEach((key, value) -> mapping.always(key, form.apply(value)));
         patch.deleted().forEach(key -> mapping.always(key, null));
         return mapping;
@@ -55,7 +87,7 @@ public final class Mapping {
 
     static JsonNode amount(long thousandths) {
         String figure = Figures.amount(thousandths);
-        return figure.endsWith("i") ? TextNode.valueOf(figure) : DecimalNode.valueOf(Figures.units(thousandths));
+        return figure.endsWith("i") ? new Word(figure) : DecimalNode.valueOf(Figures.units(thousandths));
     }
 
     private static JsonNode tree(@Nullable Object value) {
@@ -72,7 +104,7 @@ public final class Mapping {
             return of(Patch.setting(amounts.thousandths()), Mapping::amount).node;
         }
         if (value instanceof Map<?, ?> map) {
-            Mapping mapping = new Mapping();
+            Mapping mapping = userKeyed();
             map.forEach((key, member) -> mapping.always(key.toString(), member));
             return mapping.node;
         }
@@ -89,16 +121,16 @@ public final class Mapping {
             return JsonNodeFactory.instance.booleanNode(flag);
         }
         if (value instanceof Double number && number.isInfinite()) {
-            return TextNode.valueOf(Figures.number(number));
+            return new Word(Figures.number(number));
         }
         if (value instanceof Number number) {
             BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
             return DecimalNode.valueOf(exact.scale() < 0 && exact.scale() > -16 ? exact.setScale(0) : exact);
         }
         if (value instanceof Duration duration) {
-            return TextNode.valueOf(duration(duration));
+            return new Word(duration(duration));
         }
-        return TextNode.valueOf(value instanceof Enum<?> constant ? Words.of(constant) : (String) value);
+        return value instanceof Enum<?> constant ? new Word(Words.of(constant)) : TextNode.valueOf((String) value);
     }
 
     private static String duration(Duration duration) {

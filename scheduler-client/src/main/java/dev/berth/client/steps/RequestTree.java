@@ -83,7 +83,7 @@ public final class RequestTree {
     }
 
     private static ObjectNode weighers(List<WeigherSpec> weighers) {
-        Mapping all = new Mapping();
+        Mapping all = Mapping.userKeyed();
         for (WeigherSpec it : weighers) {
             all.put(
                     it.name(),

@@ -28,14 +28,18 @@ public final class WorkloadTree {
         } else if (spec.instances() instanceof InstanceCount.PerNode perNode) {
             entry.always("perNode", perNode.counts());
         } else {
-            entry.put("instances", "all");
+            entry.put("instances", new Mapping.Word("all"));
         }
         if (spec.only() != null) {
             entry.always("only", spec.only());
         }
         Recovery recovery = spec.recovery();
         return entry.put("maxPerNode", spec.maxPerNode())
-                .put("spread", spec.spread())
+                .put(
+                        "spread",
+                        WorkloadSpec.SPREAD_OVER_NODES.equals(spec.spread())
+                                ? new Mapping.Word(WorkloadSpec.SPREAD_OVER_NODES)
+                                : spec.spread())
                 .unless("gang", spec.gang(), false)
                 .put("never", spec.never())
                 .put("require", spec.require())
