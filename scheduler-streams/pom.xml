@@ -64,5 +64,10 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-replay-tool</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

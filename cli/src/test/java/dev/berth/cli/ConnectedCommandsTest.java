@@ -54,6 +54,19 @@ class ConnectedCommandsTest {
     }
 
     @Test
+    void anAddressThatOthersCanReachNeedsAToken(@TempDir Path folder) throws Exception {
+        Client client = new Client(connection, "default");
+        String weak = Files.writeString(folder.resolve("weak"), "hunter2\n").toString();
+
+        assertThat(client.run("scheduler", "--http-host=0.0.0.0").failure(2)).contains("--http-token-file");
+        assertThat(client.run("scheduler", "--http-token-file=" + weak).failure(2))
+                .contains("16 to")
+                .doesNotContain("hunter2");
+        assertThat(client.run("scheduler", "--http-token-file=" + weak + "x").failure(2))
+                .contains("cannot read");
+    }
+
+    @Test
     void applyPrintsTheLinesThatSimulateDoes() {
         String steps = ONE_WAITS + """
                 ---

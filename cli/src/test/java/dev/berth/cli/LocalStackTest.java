@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
@@ -135,11 +136,11 @@ class LocalStackTest {
                 .hasSize(601)
                 .containsOnly("REQUESTED", "NO_ROOM");
         String http = Client.parse(sharedDev().out()).get(0).get("http").asText();
-        assertThat(new Api(URI.create(http).getPort(), null)
-                        .read(Api.pool("python"))
-                        .at("/used/cpu")
-                        .asDouble())
-                .isEqualTo(300);
+        try (InputStream pool =
+                URI.create(http).resolve("/v1/pools/python").toURL().openStream()) {
+            assertThat(new ObjectMapper().readTree(pool).at("/used/cpu").asDouble())
+                    .isEqualTo(300);
+        }
     }
 
     @Test

@@ -4,30 +4,16 @@ import static dev.berth.cli.Invocation.piping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** A simulated history, and questions about it. */
 record Postmortem(Path journal) {
-    /** Draining a evicts batch from b to make room for db, which app runs after. Every host confirms. */
-    static final String KNOCK_ON = """
-            policy: {preemption: true}
-            nodes: [{name: a, capacity: {cpu: 2}, confirms: true}, {name: b, capacity: {cpu: 2}, confirms: true}]
-            workloads:
-              - {name: db, demand: {cpu: 2}, priority: 5, runningOn: [a]}
-              - {name: app, after: [db], priority: 5, runningOn: [b]}
-              - {name: batch, demand: {cpu: 2}, runningOn: [b]}
-            ---
-            {advance: 1h, by: ops, note: kernel, nodes: [{name: c, capacity: {cpu: 1}}, {name: a, mode: drain}]}
-            """;
-
-    static final String CONFIRMED = KNOCK_ON
-            + ack("app", "stopped")
-            + ack("db", "stopped")
-            + ack("batch", "stopped")
-            + ack("db", "started")
-            + ack("app", "started");
+    static final Path SCENARIOS = Path.of("../scheduler-core/src/test/resources/scenarios");
+    static final String KNOCK_ON = history("knock-on");
+    static final String CONFIRMED = KNOCK_ON + "---\n" + history("knock-on-acks");
 
     static Postmortem of(Path folder, String steps) {
         Path journal = folder.resolve("journal.avro");
@@ -36,7 +22,7 @@ record Postmortem(Path journal) {
     }
 
     static String incident(String name) throws IOException {
-        return Files.readString(ScenariosTest.SCENARIOS.resolve("incidents/" + name + ".yaml"));
+        return Files.readString(SCENARIOS.resolve("incidents/" + name + ".yaml"));
     }
 
     /** A step, five seconds after the last. */
@@ -69,5 +55,13 @@ record Postmortem(Path journal) {
                 .orElseThrow()
                 .at("/cause/seq")
                 .asText();
+    }
+
+    private static String history(String name) {
+        try {
+            return Files.readString(Path.of("../replay-tool/src/test/resources/histories", name + ".yaml"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -38,11 +38,6 @@ class WhatIfCommandTest {
     @Test
     void aSettingOverridesTheStepsThatGiveIt() throws IOException {
         Postmortem pool = eviction();
-
-        JsonNode other = pool.json("what-if", "--set", "preemption=false");
-        assertThat(other.at("/running/DummyVM5/0").asText()).isEqualTo("vmHost2");
-        assertThat(other.at("/running/DummyVM4")).isEmpty();
-        assertThat(other.at("/firstDifference/input/by").asText()).isEqualTo("night-shift");
         assertThat(pool.ask("what-if", "--set", "preemption=false")
                         .fitsATerminal()
                         .words())
@@ -51,9 +46,6 @@ class WhatIfCommandTest {
                 .startsWith("Every decision would have been the same.");
         assertThat(pool.json("what-if", "--set", "preemption=false", "--from", "30m")
                         .at("/running/DummyVM5"))
-                .isEmpty();
-        assertThat(pool.json("what-if", "--set", "workloads.DummyVM5.priority=2")
-                        .at("/running/DummyVM3"))
                 .isEmpty();
     }
 
@@ -74,46 +66,6 @@ class WhatIfCommandTest {
                         .at("/running/DummyVM5/0")
                         .asText())
                 .isEqualTo("vmHost3");
-    }
-
-    @Test
-    void hostsAreSimulatedOnlyWhereTheRecordedAcksNoLongerFit() {
-        Postmortem pool = Postmortem.of(folder, Postmortem.CONFIRMED);
-
-        JsonNode same = pool.json("what-if", "--set", "repack=true");
-        assertThat(same.path("firstDifference").isNull()).isTrue();
-        assertThat(same.path("notes")).isEmpty();
-
-        JsonNode other = pool.give(
-                        "nodes: [{name: d, capacity: {cpu: 2}, confirms: true}]",
-                        "what-if",
-                        "--with",
-                        "-",
-                        "--from",
-                        pool.seqBy("ops"),
-                        "--json")
-                .json();
-        assertThat(other.path("running").toString()).isEqualTo("{\"app\":[\"b\"],\"batch\":[\"b\"],\"db\":[\"d\"]}");
-        assertThat(other.at("/notes/0").asText()).contains("no longer fitted", "simulated hosts");
-    }
-
-    @Test
-    void aJobThatStartsLaterRunsAsLongAsItReallyDid() {
-        Postmortem pool = Postmortem.of(
-                folder,
-                """
-                policy: {counters: {licence: 2}}
-                nodes: [{name: a}]
-                workloads: [{name: one, kind: job, counters: {licence: 1}}, {name: two, kind: job, counters: {licence: 1}}]
-                """ + Postmortem.ack("one", "finished") + Postmortem.ack("two", "finished") + "---\nadvance: 4s\n");
-
-        JsonNode other = pool.json("what-if", "--set", "counters.licence=1");
-        assertThat(other.at("/whatIf/waitingTime").asText()).isEqualTo("5s");
-        assertThat(other.at("/running/two/0").asText()).isEqualTo("a");
-        assertThat(pool.give("advance: 1s", "what-if", "--set", "counters.licence=1", "--with", "-", "--json")
-                        .json()
-                        .path("running"))
-                .isEmpty();
     }
 
     @Test

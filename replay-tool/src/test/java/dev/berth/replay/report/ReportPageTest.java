@@ -1,11 +1,13 @@
-package dev.berth.cli;
+package dev.berth.replay.report;
 
-import static dev.berth.cli.Invocation.berth;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.devstack.junit.Chromium;
+import dev.berth.replay.SimulatedJournal;
+import dev.berth.replay.journal.Moment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,8 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The page of {@code berth report}, in a real browser. */
 class ReportPageTest {
-    private static final Path SCENARIOS = Path.of("../scheduler-core/src/test/resources/scenarios");
-    private static final Path BUSY_DAY = Path.of("src/test/resources/report/a-busy-day.yaml");
 
     private static Path folder = Path.of("");
     private static @Nullable Chromium chromium;
@@ -53,7 +53,7 @@ class ReportPageTest {
 
     @Test
     void aClickOnTheEndOfAnEvictedBarLeadsToWhoAsked() throws Exception {
-        open(Files.readString(SCENARIOS.resolve("incidents/evicted-by-priority.yaml")));
+        open(SimulatedJournal.incident("evicted-by-priority"));
 
         clickBar("DummyVM5", "right - 3");
 
@@ -68,7 +68,7 @@ class ReportPageTest {
 
     @Test
     void aStartShowsEachWeighersScoreAsABar() throws Exception {
-        open(Files.readString(SCENARIOS.resolve("incidents/asked-to-stack-got-spread.yaml")));
+        open(SimulatedJournal.incident("asked-to-stack-got-spread"));
 
         clickBar("vm2", "left + 6");
 
@@ -81,7 +81,7 @@ class ReportPageTest {
 
     @Test
     void searchLeavesOnlyTheLanesAndDecisionsThatMatch() throws Exception {
-        open(Files.readString(BUSY_DAY));
+        open(SimulatedJournal.history("a-busy-day"));
 
         page().click("#search");
         page().type("Kernel move search");
@@ -94,7 +94,7 @@ class ReportPageTest {
 
     @Test
     void aDragZoomsAndEveryDecisionCanBeShown() throws Exception {
-        open(Files.readString(BUSY_DAY));
+        open(SimulatedJournal.history("a-busy-day"));
         double wholeMs = page().evaluate("view.to - view.from").asDouble();
 
         page().drag(
@@ -158,10 +158,9 @@ class ReportPageTest {
 
     private void open(String steps) throws Exception {
         Path own = Files.createTempDirectory(folder, "page");
-        String journal = own.resolve("journal.avro").toString();
-        Path file = own.resolve("report.html");
-        Invocation.piping(steps, "simulate", "-", "--journal", journal).exits(0);
-        berth("report", "--journal", journal, "-o", file.toString()).exits(0);
+        Timeline timeline = Timelines.read(
+                SimulatedJournal.of(own, steps).journal(), null, new Moment.Seq(0), Moment.END, percent -> {});
+        Path file = Files.writeString(own.resolve("report.html"), Page.of(timeline));
         address = file.toUri().toString();
         page().open(address);
     }

@@ -1,9 +1,15 @@
-package dev.berth.cli;
+package dev.berth.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.report.NodeUse;
+import dev.berth.replay.journal.FoldedPool;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.journal.JournalFile;
+import dev.berth.replay.status.StatusReport;
+import dev.berth.replay.verify.Verification;
+import dev.berth.replay.why.Why;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,11 +29,7 @@ class FrozenJournalsTest {
         String version = System.getProperty("berth.freeze");
         if (version != null) {
             Path file = Files.createDirectories(SAMPLES.resolve(version)).resolve(JOURNAL);
-            assertThat(file)
-                    .withFailMessage("Release %s has its journal, and it is never written again.", version)
-                    .doesNotExist();
-            Invocation.berth("simulate", "src/test/resources/report/a-busy-day.yaml", "--journal", file.toString())
-                    .exits(0);
+            new SimulatedJournal(file).write(SimulatedJournal.history("a-busy-day"));
         }
     }
 
@@ -42,24 +44,19 @@ class FrozenJournalsTest {
 
     @ParameterizedTest
     @MethodSource("journals")
-    void aReleasesJournalAnswersQuestionsAndDiffersOnlyUnderOtherRules(String journal) {
-        assertThat(Invocation.berth("status", "--journal", journal).exits(0).out())
+    void aReleasesJournalAnswersQuestionsAndDiffersOnlyUnderOtherRules(String file) {
+        Journal journal = new JournalFile(Path.of(file));
+        assertThat(StatusReport.of(FoldedPool.of(journal, null)).nodes())
+                .extracting(NodeUse::node)
                 .contains("r3-host5");
-        assertThat(Invocation.berth("why", "postgres", "--journal", journal)
-                        .exits(0)
-                        .out())
-                .contains("postgres");
+        assertThat(Why.explain(journal, null, "postgres", null).verdict()).contains("postgres");
 
-        JsonNode pool = Invocation.berth("verify", "--json", "--journal", journal)
-                .json()
-                .get("pools")
-                .get(0);
-
-        JsonNode difference = pool.get("difference");
-        if (difference.isNull()) {
-            assertThat(pool.get("passes").asInt()).isPositive();
+        Verification.PoolResult pool = Verification.of(journal, null).pools().get(0);
+        Verification.Difference difference = pool.difference();
+        if (difference == null) {
+            assertThat(pool.passes()).isPositive();
         } else {
-            assertThat(difference.get("recordedRules").asInt())
+            assertThat(difference.recordedRules())
                     .as("the rules' revision, which must rise with a change such as %s", difference)
                     .isLessThan(Engine.RULES_REVISION);
         }

@@ -1,4 +1,4 @@
-package dev.berth.cli;
+package dev.berth.streams.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,15 +6,26 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.client.json.Json;
+import dev.berth.client.live.JournalTopic;
+import dev.berth.client.steps.Step;
+import dev.berth.client.steps.StepFiles;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.model.Limits;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
+import dev.berth.replay.journal.FoldedPool;
+import dev.berth.replay.journal.Journal;
+import dev.berth.replay.status.GroupsReport;
+import dev.berth.replay.status.StatusReport;
+import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.simulator.Simulator;
 import dev.berth.streams.SchedulerService;
 import dev.berth.streams.SchedulerSettings;
-import dev.berth.streams.http.HttpSettings;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -30,6 +41,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +49,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.awaitility.core.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -95,8 +108,12 @@ class HttpApiTest {
     void aStepInYamlOrJsonIsAnsweredAsSimulateAnswersIt() throws Exception {
         List<String> steps =
                 List.of(BUSY, "{\n\t\"id\": \"x\",\n\t\"stop\": [\"web\"]\n}", "stop: [ghost]", "nodse: []");
-        List<JsonNode> simulated = Client.plain(String.join("\n---\n", steps), "simulate", "-", "--pool=same", "--json")
-                .json();
+        Simulator simulator = new Simulator(Engine::empty, "same", (pool, pass) -> {});
+        byte[] file = String.join("\n---\n", steps).getBytes(UTF_8);
+        List<JsonNode> simulated = new ArrayList<>();
+        for (Step step : StepFiles.read("steps", new ByteArrayInputStream(file), Simulator::madeUpId)) {
+            simulated.add(json(simulator.run(step)));
+        }
 
         for (int i = 0; i < steps.size(); i++) {
             var call = two.step("same", steps.get(i));
@@ -273,9 +290,9 @@ class HttpApiTest {
     }
 
     private void agreesWithTheJournal(String pool, List<Api> apis) throws Exception {
-        Client client = new Client(connection, pool);
-        JsonNode status = client.run("status", "--json").done().json().get(0);
-        JsonNode groups = client.run("groups", "--json").done().json().get(0);
+        FoldedPool folded = FoldedPool.of(new TopicJournal(connection), pool);
+        JsonNode status = json(StatusReport.of(folded));
+        JsonNode groups = json(GroupsReport.of(folded));
         List<JsonNode> workloads = status.get("workloads")
                 .valueStream()
                 .<JsonNode>map(it -> ((ObjectNode) it).set("ownPriority", ((ObjectNode) it).remove("priority")))
@@ -299,6 +316,23 @@ class HttpApiTest {
                                 .toList());
             });
         }
+    }
+
+    private record TopicJournal(Connection connection) implements Journal {
+        @Override
+        public String name() {
+            return connection.topics().journal();
+        }
+
+        @Override
+        public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
+            new JournalTopic(connection).read(pool, reader);
+        }
+    }
+
+    /** As a command prints it with {@code --json}. */
+    private static JsonNode json(Object report) throws IOException {
+        return Api.JSON.readTree(Json.of(report));
     }
 
     private Api start(Path state) {

@@ -1,4 +1,4 @@
-package dev.berth.cli;
+package dev.berth.devstack.junit;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,8 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Splitter;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -24,10 +22,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One tab of a headless Chromium, driven through its DevTools protocol. */
-final class Chromium implements AutoCloseable {
+public final class Chromium implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final long PATIENCE_SECONDS = 60;
 
@@ -38,16 +37,16 @@ final class Chromium implements AutoCloseable {
     private @Nullable String tab;
     private int lastId;
 
-    static Optional<Path> onPath() {
-        return Splitter.on(File.pathSeparator)
-                .splitToStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
+    public static Optional<Path> onPath() {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
                 .flatMap(folder ->
                         List.of("chromium", "chromium-browser").stream().map(name -> Path.of(folder, name)))
                 .filter(Files::isExecutable)
                 .findFirst();
     }
 
-    Chromium(Path program, Path profile) throws IOException {
+    public Chromium(Path program, Path profile) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 program.toString(),
                 "--headless",
@@ -72,7 +71,7 @@ final class Chromium implements AutoCloseable {
         process = builder.start();
     }
 
-    void connect(Path profile) throws Exception {
+    public void connect(Path profile) throws Exception {
         Path portFile = profile.resolve("DevToolsActivePort");
         await().atMost(PATIENCE_SECONDS, SECONDS)
                 .until(() ->
@@ -90,7 +89,7 @@ final class Chromium implements AutoCloseable {
         }
     }
 
-    void open(String address) throws Exception {
+    public void open(String address) throws Exception {
         events.clear();
         call("Page.navigate", Map.of("url", address));
         if (events("Page.loadEventFired").isEmpty()) {
@@ -99,7 +98,7 @@ final class Chromium implements AutoCloseable {
     }
 
     /** The expression's value, once what is due has been drawn. */
-    JsonNode evaluate(String expression) throws Exception {
+    public JsonNode evaluate(String expression) throws Exception {
         String drawn = "new Promise(requestAnimationFrame).then(() => " + expression + ")";
         JsonNode result =
                 call("Runtime.evaluate", Map.of("expression", drawn, "returnByValue", true, "awaitPromise", true));
@@ -107,38 +106,37 @@ final class Chromium implements AutoCloseable {
         return result.path("result").path("value");
     }
 
-    String text(String selector) throws Exception {
+    public String text(String selector) throws Exception {
         return evaluate("document.querySelector('" + selector + "').innerText")
                 .asText()
                 .replaceAll("\\s+", " ");
     }
 
-    void click(String selector) throws Exception {
+    public void click(String selector) throws Exception {
         JsonNode box = evaluate("document.querySelector('" + selector + "').getBoundingClientRect().toJSON()");
         double x = box.path("left").asDouble() + 5;
         drag(x, x, box.path("top").asDouble() + 5);
     }
 
-    void drag(double fromX, double toX, double y) throws Exception {
+    public void drag(double fromX, double toX, double y) throws Exception {
         for (String type : List.of("mousePressed", "mouseMoved", "mouseReleased")) {
             double x = type.equals("mousePressed") ? fromX : toX;
             call("Input.dispatchMouseEvent", Map.of("type", type, "x", x, "y", y, "button", "left", "clickCount", 1));
         }
     }
 
-    void type(String text) throws Exception {
+    public void type(String text) throws Exception {
         call("Input.insertText", Map.of("text", text));
     }
 
     /** The parameters of each such event since the page was opened. */
-    List<JsonNode> events(String method) {
+    public List<JsonNode> events(String method) {
         return events.stream()
                 .filter(event -> event.path("method").asText().equals(method))
                 .map(event -> event.path("params"))
                 .toList();
     }
 
-    @CanIgnoreReturnValue
     private JsonNode call(String method, Map<String, Object> parameters) throws Exception {
         int id = ++lastId;
         Map<String, Object> message = tab == null
@@ -152,7 +150,6 @@ final class Chromium implements AutoCloseable {
         return reply.path("result");
     }
 
-    @CanIgnoreReturnValue
     private JsonNode receive(Predicate<JsonNode> wanted) throws Exception {
         while (true) {
             String text = messages.poll(PATIENCE_SECONDS, SECONDS);

@@ -4,7 +4,7 @@ import dev.berth.core.fact.Entry;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Opens the engine's random histories to this module's tests. */
+/** Opens the engine's random histories to other modules' tests. */
 public final class Histories {
     private Histories() {}
 

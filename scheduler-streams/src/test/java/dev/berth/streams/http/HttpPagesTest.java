@@ -1,4 +1,4 @@
-package dev.berth.cli;
+package dev.berth.streams.http;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,14 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.net.httpserver.HttpServer;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
+import dev.berth.devstack.junit.Chromium;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
 import dev.berth.streams.SchedulerService;
 import dev.berth.streams.SchedulerSettings;
-import dev.berth.streams.http.HttpSettings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -165,20 +164,6 @@ class HttpPagesTest {
         }
         assertThat(api.raw("GET /v1/pools HTTP/1.1", "Host: localhost:1")).startsWith("HTTP/1.1 200");
         assertThat(api.raw("GET /v1/pools HTTP/1.1", "Host: [::1]")).startsWith("HTTP/1.1 200");
-    }
-
-    @Test
-    void anAddressThatOthersCanReachNeedsAToken() throws Exception {
-        String weak = Files.writeString(folder.resolve("weak"), "hunter2\n").toString();
-
-        assertThat(Client.plain("", "scheduler", "--http-host=0.0.0.0").failure(2))
-                .contains("--http-token-file");
-        assertThat(Client.plain("", "scheduler", "--http-token-file=" + weak).failure(2))
-                .contains("16 to")
-                .doesNotContain("hunter2");
-        assertThat(Client.plain("", "scheduler", "--http-token-file=" + weak + "x")
-                        .failure(2))
-                .contains("cannot read");
     }
 
     @Test

@@ -1,9 +1,10 @@
-package dev.berth.cli;
+package dev.berth.streams.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.net.UrlEscapers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls one scheduler's HTTP port. */
 record Api(int port, @Nullable String token) {
+    static final ObjectMapper JSON = new ObjectMapper();
+
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -25,7 +28,7 @@ record Api(int port, @Nullable String token) {
         @CanIgnoreReturnValue
         JsonNode json(int expectedStatus) throws IOException {
             assertThat(status).as(body).isEqualTo(expectedStatus);
-            return Client.parse(body).get(0);
+            return JSON.readTree(body);
         }
 
         String error(int expectedStatus) throws IOException {

@@ -1,0 +1,68 @@
+package dev.berth.replay.whatif;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.replay.SimulatedJournal;
+import dev.berth.replay.journal.Moment;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WhatIfTest {
+    private Path folder = Path.of("");
+
+    @BeforeEach
+    void takeAFolder(@TempDir Path temporary) {
+        folder = temporary;
+    }
+
+    @Test
+    void aSettingOverridesTheStepsThatGiveIt() {
+        SimulatedJournal pool =
+                SimulatedJournal.of(folder, SimulatedJournal.incident("evicted-by-priority") + "---\nadvance: 1h\n");
+
+        JsonNode other = pool.whatIf("preemption=false");
+        assertThat(other.at("/running/DummyVM5/0").asText()).isEqualTo("vmHost2");
+        assertThat(other.at("/running/DummyVM4")).isEmpty();
+        assertThat(other.at("/firstDifference/input/by").asText()).isEqualTo("night-shift");
+        assertThat(pool.whatIf("workloads.DummyVM5.priority=2").at("/running/DummyVM3"))
+                .isEmpty();
+    }
+
+    @Test
+    void hostsAreSimulatedOnlyWhereTheRecordedAcksNoLongerFit() {
+        SimulatedJournal pool = SimulatedJournal.of(folder, SimulatedJournal.CONFIRMED);
+
+        JsonNode same = pool.whatIf("repack=true");
+        assertThat(same.path("firstDifference").isNull()).isTrue();
+        assertThat(same.path("notes")).isEmpty();
+
+        long drain = pool.why("db").at("/cause/seq").asLong();
+        JsonNode other = pool.whatIf(
+                new Moment.Seq(drain),
+                SimulatedJournal.steps("nodes: [{name: d, capacity: {cpu: 2}, confirms: true}]"));
+        assertThat(other.path("running").toString()).isEqualTo("{\"app\":[\"b\"],\"batch\":[\"b\"],\"db\":[\"d\"]}");
+        assertThat(other.at("/notes/0").asText()).contains("no longer fitted", "simulated hosts");
+    }
+
+    @Test
+    void aJobThatStartsLaterRunsAsLongAsItReallyDid() {
+        SimulatedJournal pool = SimulatedJournal.of(
+                folder,
+                """
+                policy: {counters: {licence: 2}}
+                nodes: [{name: a}]
+                workloads: [{name: one, kind: job, counters: {licence: 1}}, {name: two, kind: job, counters: {licence: 1}}]
+                """ + SimulatedJournal.ack("one", "finished") + SimulatedJournal.ack("two", "finished")
+                        + "---\nadvance: 4s\n");
+
+        JsonNode other = pool.whatIf("counters.licence=1");
+        assertThat(other.at("/whatIf/waitingTime").asText()).isEqualTo("5s");
+        assertThat(other.at("/running/two/0").asText()).isEqualTo("a");
+        assertThat(pool.whatIf(null, SimulatedJournal.steps("advance: 1s"), "counters.licence=1")
+                        .path("running"))
+                .isEmpty();
+    }
+}
