@@ -28,6 +28,7 @@
       <outputDirectory/>
       <fileMode>0644</fileMode>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>README.md</include>
         <include>docker/*.service</include>
         <include>docs/**</include>
