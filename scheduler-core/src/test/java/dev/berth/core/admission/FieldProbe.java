@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param ordinary has a value there that a user might give, and that is no field's default
  * @param extreme has one past any limit, and is null for a flag or a word
  */
-record FieldProbe(String path, Object ordinary, @Nullable Object extreme) {
+public record FieldProbe(
+        String path, Object ordinary, @Nullable Object extreme) {
     /** Both a name and an expression. */
     private static final String WORD = "true";
 
@@ -41,7 +42,7 @@ record FieldProbe(String path, Object ordinary, @Nullable Object extreme) {
             new Run.Command(List.of("sleep")));
 
     /** Reflection finds the fields, so a new one is probed without being named. */
-    static List<FieldProbe> ofEveryField(Record record) {
+    public static List<FieldProbe> ofEveryField(Record record) {
         return ofRecord("", record);
     }
 
