@@ -3,7 +3,6 @@ package dev.berth.core.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.Figures;
@@ -15,6 +14,8 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.move.ManualMoves;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -151,12 +152,11 @@ final class Slips {
 
     private boolean movesAway(Instance instance) {
         Node node = instance.node();
-        pool.record(instance.leave(Reason.OVERLOADED, null));
-        InstanceFact.Placed placed = chooser.choose(Search.away(instance, node));
-        if (placed != null) {
-            pool.record(placed);
+        try (Reseating move = new Reseating(pool, chooser, Change.FORCED)) {
+            Reseating.force(pool, instance, Reason.INELIGIBLE, null);
+            move.lifted().add(instance);
+            return move.place(instance, chooser.choose(Search.away(instance, node))) && move.commit();
         }
-        return placed != null;
     }
 
     private static RefusedException slip(Workload workload, String cause) {

@@ -13,6 +13,7 @@ import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -83,7 +84,7 @@ final class WorkloadEdits {
                     "workload " + workload.name() + ": runningOn names " + name + ", which is no node");
         }
         checkSum(change.spec(), node, 1);
-        pool.record(new InstanceFact.Adopted(new InstanceId(workload.name(), number), name));
+        Reseating.adopt(pool, new InstanceId(workload.name(), number), node);
         if (change.spec().instances() instanceof InstanceCount.Fixed fixed && number == fixed.count()) {
             warn("workload " + workload.name() + ": runningOn lists "
                     + Figures.count(change.runningOn().size(), "node") + " for "

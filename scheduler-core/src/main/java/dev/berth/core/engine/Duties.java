@@ -74,7 +74,7 @@ final class Duties {
             new Lapses(pool),
             new AckTimeouts(pool),
             // What may not stay.
-            new SecondThoughts(pool),
+            new SecondThoughts(pool, chooser),
             new HoldRelease(pool),
             new ManualMoves(pool, chooser),
             new Departures(pool),

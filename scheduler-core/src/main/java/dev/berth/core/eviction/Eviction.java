@@ -3,14 +3,11 @@ package dev.berth.core.eviction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
-import dev.berth.core.placement.Chooser;
-import dev.berth.core.placement.Search;
+import dev.berth.core.model.Policy;
 import dev.berth.core.rule.ApartRule;
-import dev.berth.core.rule.HoldRule;
-import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
@@ -24,50 +21,54 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the node where a claim lets a newcomer start at the least cost, and starts it there. */
+/** Finds the node where a claim lets a newcomer start at the least cost. */
 public final class Eviction {
     private final Pool pool;
     private final Instance newcomer;
     private final Claim claim;
     private final boolean capped;
     private final Protection protection;
-    private final Rules rules;
+    private final Candidacy candidacy;
     private final @Nullable ApartRule apart;
     private @Nullable Map<Claim.Lender, List<Instance>> anywhere;
 
-    /** With {@code capped}, the victims must also bring the newcomer within every cap. */
-    public Eviction(Pool pool, Instance newcomer, Claim claim, boolean capped) {
+    private Eviction(Pool pool, Instance newcomer, Claim claim, boolean capped) {
         this.pool = pool;
         this.newcomer = newcomer;
         this.claim = claim;
         this.capped = capped;
         this.protection = new Protection(newcomer);
-        this.rules = Rules.of(pool, newcomer).without(ApartRule.class).and(HoldRule.prepare(pool, newcomer, false));
+        this.candidacy = Candidacy.of(pool, newcomer);
         this.apart = ApartRule.prepare(pool, newcomer.workload());
     }
 
-    /** Looks only {@code among} some nodes, if those are given. */
-    public boolean start(@Nullable Collection<Node> among, @Nullable Round round) {
-        Victims best = best(among);
-        if (best == null) {
-            return false;
-        }
-        Choice.Basis basis = newcomer.workload().demand().hasRoomOn(best.node().slot())
-                        && (apart == null || apart.allows(best.node().slot()))
-                ? Choice.Basis.SCORE
-                : Choice.Basis.EVICTION;
-        best.instances()
-                .forEach(victim -> pool.record(
-                        victim.leave(claim.reason(), newcomer.workload().name())));
-        // Where only a cap was in the way, the victims do not settle the node.
-        InstanceFact.Placed placed =
-                basis == Choice.Basis.SCORE ? new Chooser(pool).choose(Search.start(newcomer, null)) : null;
-        pool.record((placed != null
-                        ? placed
-                        : new InstanceFact.Placed(
-                                newcomer.id(), best.node().name(), Choice.unscored(Choice.Basis.EVICTION)))
-                .servedIn(round));
-        return true;
+    /**
+     * The only way to make one. Null if the policy or the newcomer's quota gives it no such claim.
+     *
+     * @param reason {@code preempted} or {@code reclaimed}
+     * @param round in which a cap may stand in the way, which the victims must then lift too
+     */
+    public static @Nullable Eviction of(Pool pool, Instance newcomer, Reason reason, @Nullable Round round) {
+        Policy policy = pool.policy();
+        Claim claim = reason == Reason.RECLAIMED
+                ? (policy.reclaim() ? Reclaim.of(pool, newcomer) : null)
+                : (policy.preemption() ? new Preemption(pool, newcomer) : null);
+        boolean capped = Candidacy.isCappedIn(round, pool, newcomer)
+                && !pool.ledger().regroups(newcomer.workload().charge());
+        return claim == null ? null : new Eviction(pool, newcomer, claim, capped);
+    }
+
+    public Instance newcomer() {
+        return newcomer;
+    }
+
+    public Claim claim() {
+        return claim;
+    }
+
+    /** Whether only a cap keeps the newcomer off the node, so that the victims do not settle where it goes. */
+    public boolean isOnlyForCap(Node node) {
+        return newcomer.workload().demand().hasRoomOn(node.slot()) && (apart == null || apart.allows(node.slot()));
     }
 
     /** For each node where an eviction would do, its victims. */
@@ -75,9 +76,8 @@ public final class Eviction {
         return nodesToTry(among).stream().map(this::victimsOn).filter(Objects::nonNull);
     }
 
-    /** The first of the {@link #options} in {@link Victims#BEST_FIRST}. */
-    @Nullable
-    Victims best(@Nullable Collection<Node> among) {
+    /** The first of the {@link #options} in {@link Victims#BEST_FIRST}. It looks only {@code among} some nodes, if those are given. */
+    public @Nullable Victims best(@Nullable Collection<Node> among) {
         List<Node> nodes = List.copyOf(nodesToTry(among));
         Victims best = null;
         Yardstick yardstick = null;
@@ -96,9 +96,7 @@ public final class Eviction {
     }
 
     private Collection<Node> nodesToTry(@Nullable Collection<Node> among) {
-        return among != null
-                ? among
-                : Objects.requireNonNullElse(rules.shortlist(), pool.nodes().inNameOrder());
+        return among != null ? among : candidacy.nodesToTry();
     }
 
     public boolean mayTake(Instance instance) {
@@ -109,14 +107,8 @@ public final class Eviction {
         return protection;
     }
 
-    /** Whether the newcomer could run on the node once enough had left it. */
-    public boolean isWorthTrying(Node node) {
-        int slot = node.slot();
-        return pool.nodes().isActive(slot) && newcomer.workload().demand().couldEverFit(slot) && rules.allow(slot);
-    }
-
     private @Nullable Victims victimsOn(Node node) {
-        if (!isWorthTrying(node)) {
+        if (!candidacy.fitsOnceVacated(node.slot())) {
             return null;
         }
         List<Instance> rivals = apart == null ? List.of() : apart.rivalsAt(node.slot());

@@ -10,12 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A strictly higher priority evicts within its own group. */
-public final class Preemption implements Claim {
+final class Preemption implements Claim {
     private final Pool pool;
     private final Instance newcomer;
     private final Lender group;
 
-    public Preemption(Pool pool, Instance newcomer) {
+    Preemption(Pool pool, Instance newcomer) {
         this.pool = pool;
         this.newcomer = newcomer;
         this.group = new Lender(newcomer.workload().charge().group(), true, Double.POSITIVE_INFINITY);

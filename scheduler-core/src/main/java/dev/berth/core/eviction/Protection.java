@@ -27,7 +27,7 @@ public final class Protection {
     private final Set<Workload> neededByNewcomer;
     private final Map<Workload, Optional<Ground>> known = new HashMap<>();
 
-    public Protection(Instance newcomer) {
+    Protection(Instance newcomer) {
         neededByNewcomer = Links.allNeededBy(List.of(newcomer.workload()));
     }
 

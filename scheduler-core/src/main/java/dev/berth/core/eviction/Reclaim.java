@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A group takes back what another has borrowed. Both are judged by their branches where their paths part. */
-public final class Reclaim implements Claim {
+final class Reclaim implements Claim {
     private static final Comparator<Instance> YOUNGEST_FIRST =
             Comparator.comparingLong(instance -> -instance.startedSeq());
 
@@ -27,7 +27,7 @@ public final class Reclaim implements Claim {
     }
 
     /** Null if no branch on the newcomer's path has quota left for it. */
-    public static @Nullable Reclaim of(Pool pool, Instance newcomer) {
+    static @Nullable Reclaim of(Pool pool, Instance newcomer) {
         Charge charge = newcomer.workload().charge();
         if (!pool.ledger().tree().hasGroups() || charge.amount() == 0) {
             return null;

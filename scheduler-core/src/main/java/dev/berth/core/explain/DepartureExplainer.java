@@ -7,10 +7,10 @@ import com.google.common.collect.Lists;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Words;
-import dev.berth.core.move.Lift;
 import dev.berth.core.move.Overload;
 import dev.berth.core.move.Preferring;
 import dev.berth.core.move.Rebalancing;
@@ -26,12 +26,13 @@ import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.rule.Tally;
 import dev.berth.core.rule.WithRule;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
 import java.time.Duration;
@@ -187,19 +188,17 @@ public final class DepartureExplainer {
                         .filter(member ->
                                 member.home().equals(from.name()) && (member.isPlaced() || member.isDisplaced()))
                         .toList();
-        try (Trial trial = pool.trial()) {
-            Lift.takeOff(pool, movers.stream().filter(Instance::isPlaced).toList());
+        try (Reseating supposed = new Reseating(pool, new Chooser(pool), Change.FORCED)) {
+            supposed.lift(movers.stream().filter(Instance::isPlaced).toList(), Reason.PREFERRED, null);
             Preferences liked =
                     Preferences.of(pool, movers.stream().map(Instance::workload).toList());
-            Finding finding = new DepartureFindings.Lured(
+            return new DepartureFindings.Lured(
                     from.name(),
                     liked == null ? 0 : liked.at(from.slot()),
                     to.name(),
                     liked == null ? 0 : liked.at(to.slot()),
                     Preferring.stickiness(pool, movers),
                     movers.stream().map(Instance::toString).toList());
-            trial.undo();
-            return finding;
         }
     }
 
@@ -207,11 +206,12 @@ public final class DepartureExplainer {
         Node from = instance.node();
         Workload workload = instance.workload();
         List<Finding> findings = new ArrayList<>();
-        try (Trial trial = pool.trial()) {
-            Lift.takeOff(pool, List.of(instance));
+        Chooser chooser = new Chooser(pool);
+        try (Reseating supposed = new Reseating(pool, chooser, Change.FORCED)) {
+            supposed.lift(List.of(instance), Reason.REBALANCED, null);
             String by = workload.spec().spread();
             SpreadRule spread = by == null ? null : new SpreadRule(pool, workload, by);
-            Ranking ranking = new Chooser(pool).rank(Search.against(instance, from), null);
+            Ranking ranking = chooser.rank(Search.against(instance, from), null);
             if (by != null
                     && spread != null
                     && spread.instancesBeside(from.slot()) > spread.instancesBeside(to.slot())) {
@@ -230,7 +230,6 @@ public final class DepartureExplainer {
                         workload.stickiness(pool.policy()),
                         Rebalancing.MARGIN));
             }
-            trial.undo();
         }
         return findings;
     }

@@ -3,25 +3,24 @@ package dev.berth.core.explain;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.eviction.Claim;
 import dev.berth.core.eviction.Eviction;
-import dev.berth.core.eviction.Preemption;
 import dev.berth.core.eviction.Protection;
-import dev.berth.core.eviction.Reclaim;
 import dev.berth.core.eviction.Victims;
-import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.core.placement.Chooser;
-import dev.berth.core.queue.Gate;
 import dev.berth.core.report.Finding;
+import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.ApartRule;
-import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -165,14 +164,10 @@ final class EvictionExplainer {
 
     /** Puts back the victims that the same eviction took first, and searches again. */
     List<Finding> whyTaken(Instance victim, InstanceFact.Unplaced fact, Instance newcomer) {
-        try (Trial trial = pool.trial()) {
-            for (Instance earlier : takenJustBefore(fact)) {
-                pool.record(
-                        new InstanceFact.Placed(earlier.id(), earlier.home(), Choice.unscored(Choice.Basis.RETURN)));
-            }
-            List<Finding> findings = search(victim, fact.reason(), newcomer);
-            trial.undo();
-            return findings;
+        try (Reseating supposed = new Reseating(pool, new Chooser(pool), Change.FORCED)) {
+            takenJustBefore(fact)
+                    .forEach(earlier -> supposed.putBack(earlier, pool.nodes().get(earlier.home())));
+            return search(victim, fact.reason(), newcomer);
         }
     }
 
@@ -194,9 +189,9 @@ final class EvictionExplainer {
 
     private List<Finding> search(Instance victim, Reason reason, Instance newcomer) {
         List<Finding> findings = new ArrayList<>();
-        Claim claim = reason == Reason.RECLAIMED ? Reclaim.of(pool, newcomer) : new Preemption(pool, newcomer);
-        Claim.Lender lender = claim == null ? null : claim.lenderOf(victim.workload());
-        if (claim == null || lender == null) {
+        Eviction eviction = Eviction.of(pool, newcomer, reason, Round.SURPLUS);
+        Claim.Lender lender = eviction == null ? null : eviction.claim().lenderOf(victim.workload());
+        if (eviction == null || lender == null) {
             return findings;
         }
         String name = newcomer.workload().name();
@@ -210,7 +205,7 @@ final class EvictionExplainer {
                                 lender.over() / 1000,
                                 pool.policy().quotaDimension()));
         findings.addAll(obstacles(newcomer, victim.node()));
-        Eviction eviction = new Eviction(pool, newcomer, claim, Gate.cappedBy(pool, newcomer) != null);
+
         List<Victims> options =
                 eviction.options(null).sorted(Victims.BEST_FIRST).toList();
         Victims chosen = options.stream()
@@ -219,7 +214,7 @@ final class EvictionExplainer {
                 .orElse(new Victims(victim.node(), List.of(victim), lender.over()));
         List<Instance> possible = victim.node().residents().stream()
                 .filter(eviction::mayTake)
-                .sorted(claim.order())
+                .sorted(eviction.claim().order())
                 .toList();
         ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
         findings.add(new Chosen(
@@ -245,20 +240,19 @@ final class EvictionExplainer {
     List<Finding> obstacles(Instance newcomer, Node first) {
         List<Finding> findings = new ArrayList<>(new ShareExplainer(pool).obstaclesTo(newcomer));
         findings.removeIf(finding -> !(finding instanceof ShareExplainer.AtCap));
-        Chooser chooser = new Chooser(pool);
-        Eviction reach = new Eviction(pool, newcomer, new Preemption(pool, newcomer), false);
+        Candidacy candidacy = Candidacy.of(pool, newcomer);
         pool.nodes().inNameOrder().stream()
-                .filter(reach::isWorthTrying)
+                .filter(node -> candidacy.fitsOnceVacated(node.slot()))
                 .sorted(Comparator.comparing((Node node) -> node != first)
                         .thenComparingDouble(
                                 node -> newcomer.workload().demand().shortfall(node.slot(), 0)))
                 .limit(NODES_SHOWN)
                 .forEach(node -> {
-                    NodeRule obstacle = chooser.obstacle(newcomer, node, false);
+                    Rejection obstacle = candidacy.rejectionBy(node);
                     if (obstacle != null) {
                         findings.add(new Blocked(
                                 node.name(),
-                                obstacle.reject(node.slot()).detail(),
+                                obstacle.detail(),
                                 names(node.residents().stream()
                                         .sorted(Instance.STABLE_ORDER)
                                         .toList())));
@@ -268,17 +262,17 @@ final class EvictionExplainer {
     }
 
     List<Finding> whyNone(Instance waiting, @Nullable WaitReason reason) {
-        if (!pool.policy().preemption() || (reason != WaitReason.NO_ROOM && reason != WaitReason.QUOTA)) {
+        Eviction eviction = Eviction.of(pool, waiting, Reason.PREEMPTED, Round.SURPLUS);
+        if (eviction == null || (reason != WaitReason.NO_ROOM && reason != WaitReason.QUOTA)) {
             return List.of();
         }
-        Claim claim = new Preemption(pool, waiting);
-        Eviction eviction = new Eviction(pool, waiting, claim, false);
+        Candidacy candidacy = Candidacy.of(pool, waiting);
         List<Instance> residents = pool.nodes().inNameOrder().stream()
-                .filter(eviction::isWorthTrying)
+                .filter(node -> candidacy.fitsOnceVacated(node.slot()))
                 .flatMap(node -> node.residents().stream())
                 .toList();
         List<Instance> lower = residents.stream()
-                .filter(resident -> claim.lenderOf(resident.workload()) != null)
+                .filter(resident -> eviction.claim().lenderOf(resident.workload()) != null)
                 .toList();
         Map<Protection.Ground, Integer> shielded = new EnumMap<>(Protection.Ground.class);
         lower.stream()

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Search;
 import dev.berth.core.report.Candidate;
@@ -31,7 +32,7 @@ public final class PlacementExplainer {
         Choice choice = placed.choice();
         Scoresheet sheet = new Scoresheet(pool);
         Ranking ranking = new Chooser(pool).rank(searchFor(instance, placed), sheet);
-        InstanceFact.Placed best = ranking.detached().placeBest(choice.basis());
+        Placement best = ranking.detached().placeBest(choice.basis());
         String second = choice.runnerUp() != null
                 ? choice.runnerUp()
                 : best == null ? null : best.choice().runnerUp();
@@ -43,7 +44,7 @@ public final class PlacementExplainer {
         boolean isCandidate =
                 !order.isEmpty() && ranking.node(order.get(0)).name().equals(placed.node());
         boolean agrees = isScored(choice)
-                ? best != null && best.node().equals(placed.node())
+                ? best != null && best.node().name().equals(placed.node())
                 : isCandidate
                         || !sheet.rulesOut(placed.node())
                         || (choice.basis() == Choice.Basis.RETURN

@@ -2,13 +2,13 @@ package dev.berth.core.explain;
 
 import dev.berth.core.fact.Round;
 import dev.berth.core.model.Figures;
-import dev.berth.core.queue.Gate;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupKeys;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.Finding;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -180,7 +180,7 @@ final class ShareExplainer {
     List<Finding> obstaclesTo(Instance instance) {
         List<Finding> findings = new ArrayList<>();
         Charge charge = instance.workload().charge();
-        String counter = pool.ledger().counterPassedBy(charge);
+        String counter = pool.ledger().counterPassedBy(charge, 1);
         if (counter != null) {
             List<String> holders = pool.workloads().stream()
                     .filter(other ->
@@ -195,13 +195,13 @@ final class ShareExplainer {
                     holders));
         }
         String dimension = pool.policy().quotaDimension();
-        for (Group cap = Gate.cappedBy(pool, instance);
+        for (Group cap = Candidacy.cappedBy(pool, instance, 1);
                 cap != null;
                 cap = cap.parent() == null ? null : cap.parent().capPassedBy((double) charge.amount())) {
             findings.add(new AtCap(
                     cap.name(), cap.subtreeUse() / 1000, cap.quota() / 1000, charge.amount() / 1000.0, dimension));
         }
-        Group capped = Gate.cappedBy(pool, instance);
+        Group capped = Candidacy.cappedBy(pool, instance, 1);
         List<Borrower> borrowers = new ArrayList<>();
         for (Group group : pool.ledger().tree().hasGroups() && charge.amount() > 0
                 ? pool.ledger().tree().all()

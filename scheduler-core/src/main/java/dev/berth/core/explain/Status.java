@@ -6,7 +6,6 @@ import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.WorkloadSpec;
-import dev.berth.core.queue.Diagnosis;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupTree;
@@ -15,6 +14,7 @@ import dev.berth.core.report.Lease;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WorkloadUse;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -29,11 +29,9 @@ import java.util.Optional;
 /** How a pool stands now. */
 public final class Status {
     private final Pool pool;
-    private final Diagnosis diagnosis;
 
     public Status(Pool pool) {
         this.pool = pool;
-        this.diagnosis = new Diagnosis(pool);
     }
 
     public PoolStatus pool() {
@@ -77,9 +75,10 @@ public final class Status {
 
     public WorkloadUse of(Workload workload) {
         WorkloadSpec spec = workload.spec();
-        Instance first = diagnosis.firstWaiting(workload);
-        WaitReason reason =
-                first == null || spec.frozen() || pool.policy().paused() ? null : diagnosis.reasonFor(first);
+        Instance first = Candidacy.firstWaiting(pool, workload);
+        WaitReason reason = first == null || spec.frozen() || pool.policy().paused()
+                ? null
+                : Candidacy.of(pool, first).waitReason();
         List<String> running = workload.instances()
                 .map(Instance::copy)
                 .filter(Objects::nonNull)

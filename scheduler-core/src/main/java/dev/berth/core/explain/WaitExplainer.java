@@ -2,7 +2,6 @@ package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.entity.Hold;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Dependency;
@@ -10,17 +9,17 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
-import dev.berth.core.queue.Diagnosis;
-import dev.berth.core.queue.Gate;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.RoomRule;
 import dev.berth.core.rule.Tally;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -111,8 +110,8 @@ public final class WaitExplainer {
     }
 
     public Optional<WaitEvidence> explain(Workload workload) {
-        Diagnosis diagnosis = new Diagnosis(pool);
-        Instance instance = diagnosis.firstWaiting(workload);
+
+        Instance instance = Candidacy.firstWaiting(pool, workload);
         boolean halted = pool.policy().paused() || workload.spec().frozen();
         List<Finding> findings =
                 new ArrayList<>(halted ? List.of(new Halted(pool.policy().paused())) : List.of());
@@ -134,7 +133,7 @@ public final class WaitExplainer {
                             findings))
                     : Optional.empty();
         }
-        WaitReason reason = diagnosis.reasonFor(instance);
+        WaitReason reason = Candidacy.of(pool, instance).waitReason();
         Scoresheet sheet = new Scoresheet(pool);
         chooser.rank(Search.start(instance, null), sheet);
         List<Rejected> rejected = sheet.rejected().stream()
@@ -229,18 +228,12 @@ public final class WaitExplainer {
     }
 
     private int countFitting(Workload gang) {
-        int fitting = 0;
-        try (Trial trial = pool.trial()) {
+        try (Reseating supposed = new Reseating(pool, chooser, Change.FORCED)) {
+            int fitting = 0;
             for (Instance instance : ImmutableList.copyOf(gang.waiting())) {
-                InstanceFact.Placed placed =
-                        Gate.isOpen(pool, instance) ? chooser.choose(Search.start(instance, null)) : null;
-                if (placed != null) {
-                    pool.record(placed);
-                    fitting++;
-                }
+                fitting += supposed.place(instance, chooser.choose(Search.start(instance, null))) ? 1 : 0;
             }
-            trial.undo();
+            return fitting;
         }
-        return fitting;
     }
 }

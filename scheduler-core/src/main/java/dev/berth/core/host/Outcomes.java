@@ -11,6 +11,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -80,7 +81,7 @@ public final class Outcomes extends Duty {
 
     private void takeOff(Instance instance, Reason reason) {
         if (instance.isPlaced()) {
-            pool.record(instance.leave(reason, null));
+            Reseating.force(pool, instance, reason, null);
         }
     }
 }

@@ -7,7 +7,7 @@ import com.google.common.collect.SetMultimap;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.HostFact;
-import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -51,7 +51,7 @@ public final class Returns extends Duty {
             if (node == null || node.health().isLost()) {
                 byNode.put(name, instance);
             } else if (node.health().fencedSeq() <= instance.state().seat().sinceSeq()) {
-                pool.record(new InstanceFact.Adopted(instance.id(), node.name()));
+                Reseating.adopt(pool, instance.id(), node);
             }
             return false;
         });

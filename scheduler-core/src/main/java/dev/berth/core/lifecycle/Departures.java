@@ -9,6 +9,7 @@ import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -72,11 +73,9 @@ public final class Departures extends Duty {
     @Override
     public boolean step() {
         return suspects.step(instance -> {
-            Rejection objection = instance.isPlaced() && !instance.isFixed() && !instance.isMigrating()
-                    ? objection(pool, instance)
-                    : null;
+            Rejection objection = instance.isPlaced() && !instance.isFixed() ? objection(pool, instance) : null;
             if (objection != null) {
-                pool.record(instance.leave(reasonFor(objection), null));
+                Reseating.force(pool, instance, reasonFor(objection), null);
             }
             return false;
         });

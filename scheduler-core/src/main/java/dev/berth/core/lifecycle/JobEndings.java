@@ -8,6 +8,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -51,7 +52,7 @@ public final class JobEndings extends Duty {
 
     @Override
     public boolean step() {
-        return timers.fire(pool.timeMs(), instance -> pool.record(instance.leave(Reason.FINISHED, null)))
+        return timers.fire(pool.timeMs(), instance -> Reseating.force(pool, instance, Reason.FINISHED, null))
                 || jobs.step(job -> {
                     if (isOver(job)) {
                         pool.record(new WorkloadFact.JobFinished(

@@ -3,18 +3,19 @@ package dev.berth.core.lifecycle;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.rule.Tally;
 import dev.berth.core.rule.WithRule;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * is served it gives a displaced target the benefit of the doubt, so that a dependent keeps its room while that only moves.
  */
 public final class Needs extends Duty {
+    private record Cause(Reason reason, @Nullable String workload) {}
+
     private final Pool pool;
     private final Tally.Counting counting;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
@@ -88,35 +91,36 @@ public final class Needs extends Duty {
                     .map(entry -> new Tally(pool, workload, entry, counting))
                     .filter(Tally::mayFail)
                     .toList();
-            List<Fact> leaving = new ArrayList<>();
+            // All are judged before any leaves.
+            Map<Instance, Cause> leaving = new LinkedHashMap<>();
             for (Instance instance : with == null && doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
-                Fact fact = leaving.size() < BATCH && !instance.isFixed() ? judge(instance, with, doubtful) : null;
-                if (fact != null) {
-                    leaving.add(fact);
+                Cause cause = leaving.size() < BATCH && !instance.isFixed() ? judge(instance, with, doubtful) : null;
+                if (cause != null) {
+                    leaving.put(instance, cause);
                 }
             }
-            leaving.forEach(pool::record);
+            leaving.forEach((instance, cause) -> Reseating.force(pool, instance, cause.reason, cause.workload));
             return !leaving.isEmpty();
         });
     }
 
-    private @Nullable Fact judge(Instance instance, @Nullable WithRule with, List<Tally> doubtful) {
+    private @Nullable Cause judge(Instance instance, @Nullable WithRule with, List<Tally> doubtful) {
         int slot = instance.node().slot();
         Link broken = with == null ? null : with.brokenAt(slot);
         Instance left = broken == null ? null : Followers.targetThatLeft(pool, broken, instance.node());
         if (broken != null && left == null && WithRule.anyPlaced(broken)) {
-            return instance.leave(Reason.INELIGIBLE, broken.rule().workload());
+            return new Cause(Reason.INELIGIBLE, broken.rule().workload());
         }
         boolean running =
                 instance.staysPut() ? instance.restart() == null : instance.isPutOff() && instance.movesByChoice();
         for (Tally tally : doubtful) {
             if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
-                return instance.leave(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));
+                return new Cause(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));
             }
         }
         return broken == null
                 ? null
-                : instance.leave(
+                : new Cause(
                         Reason.TOGETHER,
                         left != null ? left.workload().name() : broken.rule().workload());
     }

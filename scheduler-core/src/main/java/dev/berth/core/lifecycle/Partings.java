@@ -3,15 +3,15 @@ package dev.berth.core.lifecycle;
 import com.google.common.collect.Lists;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.rule.ApartRule;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,13 +42,12 @@ public final class Partings extends Duty {
     public boolean step() {
         return suspects.step(workload -> {
             Contest contest = new Contest();
-            List<Fact> leaving = new ArrayList<>();
+            Map<Instance, Workload> leaving = new LinkedHashMap<>();
             for (Instance instance : workload.placed()) {
                 Optional<Instance> winner = leaving.size() < BATCH ? contest.winnerOver(instance) : Optional.empty();
-                winner.ifPresent(rival -> leaving.add(
-                        instance.leave(Reason.INELIGIBLE, rival.workload().name())));
+                winner.ifPresent(rival -> leaving.put(instance, rival.workload()));
             }
-            leaving.forEach(pool::record);
+            leaving.forEach((instance, rival) -> Reseating.force(pool, instance, Reason.INELIGIBLE, rival.name()));
             return !leaving.isEmpty();
         });
     }

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.rule.Rules;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -115,10 +116,11 @@ public final class Sizing {
 
     private boolean retire(List<Instance> instances) {
         for (Instance instance : instances) {
-            pool.record(
-                    instance.isPlaced()
-                            ? instance.leave(Reason.REQUESTED, null)
-                            : new InstanceFact.Withdrawn(instance.id()));
+            if (instance.isPlaced()) {
+                Reseating.force(pool, instance, Reason.REQUESTED, null);
+            } else {
+                pool.record(new InstanceFact.Withdrawn(instance.id()));
+            }
         }
         return !instances.isEmpty();
     }

@@ -2,7 +2,7 @@ package dev.berth.core.move;
 
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
-import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.state.Domains;
@@ -66,7 +66,7 @@ final class Gain implements Relocation.Terms {
     }
 
     @Override
-    public boolean areMet(Lift lift, InstanceFact.Placed placed) {
+    public boolean areMet(Placement placement) {
         return Preferring.beats(total(), totalBefore, 0);
     }
 

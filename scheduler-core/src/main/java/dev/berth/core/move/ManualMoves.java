@@ -9,15 +9,17 @@ import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.report.Rejection;
-import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.Tally;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,25 +76,23 @@ public final class ManualMoves extends Duty {
         if (!Tally.mayStart(pool, instance.workload())) {
             return "what it runs after is not running, so it could not start again";
         }
-        try (Trial trial = pool.trial()) {
-            Rejection objection = Departures.objection(pool, instance);
-            Lift lift = new Lift(
-                    pool, List.of(instance), objection == null ? Reason.MANUAL : Departures.reasonFor(objection), null);
-            NodeRule obstacle = target == null ? null : chooser.obstacle(instance, target, true);
-            if (target != null && obstacle != null) {
-                return to + " is no candidate: "
-                        + obstacle.reject(target.slot()).detail();
+        Rejection objection = Departures.objection(pool, instance);
+        try (Reseating move = new Reseating(pool, chooser, objection == null ? Change.ORDERED : Change.FORCED)) {
+            move.lift(List.of(instance), objection == null ? Reason.MANUAL : Departures.reasonFor(objection), null);
+            Rejection rejection =
+                    target == null ? null : Candidacy.of(pool, instance, true).rejectionBy(target);
+            if (rejection != null) {
+                return to + " is no candidate: " + rejection.detail();
             }
-            InstanceFact.Placed placed = target == null
-                    ? chooser.choose(Search.away(instance, own))
-                    : new InstanceFact.Placed(instance.id(), target.name(), Choice.unscored(Choice.Basis.ORDER));
-            if (placed == null) {
+            if (!move.place(
+                    instance,
+                    target == null
+                            ? chooser.choose(Search.away(instance, own))
+                            : Placement.unscored(target, Choice.Basis.ORDER))) {
                 return "no node but " + own + " is a candidate";
             }
-            pool.record(placed);
-            lift.settleFollowers(chooser);
-            trial.keep();
-            return null;
+            move.placeFollowers(any -> true);
+            return move.commit() ? null : move.objection();
         }
     }
 

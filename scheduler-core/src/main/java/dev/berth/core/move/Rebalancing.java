@@ -3,10 +3,10 @@ package dev.berth.core.move;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Rebalance;
 import dev.berth.core.fact.Event;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.state.Instance;
@@ -122,9 +122,9 @@ public final class Rebalancing extends Duty {
         }
 
         @Override
-        public boolean areMet(Lift lift, InstanceFact.Placed placed) {
-            evens = Math.max(0, evensBy(pool.nodes().get(placed.node())));
-            gain = placed.choice().total() - ownTotal;
+        public boolean areMet(Placement placement) {
+            evens = Math.max(0, evensBy(placement.node()));
+            gain = placement.choice().total() - ownTotal;
             return true;
         }
     }

@@ -1,28 +1,25 @@
 package dev.berth.core.move;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.eviction.Claim;
 import dev.berth.core.eviction.Eviction;
-import dev.berth.core.eviction.Preemption;
-import dev.berth.core.eviction.Reclaim;
 import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
-import dev.berth.core.queue.Gate;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.Tally;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
-import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
 public final class Regathering extends Duty {
@@ -69,34 +66,32 @@ public final class Regathering extends Duty {
         if (placed.isEmpty() || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member))) {
             return false;
         }
-        try (Trial trial = pool.trial()) {
-            Lift lift =
-                    new Lift(pool, placed, Reason.TOGETHER, waiting.workload().name());
+        try (Reseating move = new Reseating(pool, chooser, Change.GATHERING)) {
+            move.lift(placed, Reason.TOGETHER, waiting.workload().name());
             Instance leader = placed.get(0);
-            InstanceFact.Placed first = lift.leavesOneBehind()
-                    ? null
-                    : chooser.rank(Search.move(leader), null).placeBest(Choice.Basis.SCORE_IN_MOVE);
-            if (first == null) {
+            if (move.forbiddenCost() != null
+                    || !move.place(
+                            leader, chooser.rank(Search.move(leader), null).placeBest(Choice.Basis.SCORE_IN_MOVE))) {
                 return false;
             }
-            pool.record(first);
             // Those that ran keep their counters and quota, so they go ahead of those that did not.
-            placed.forEach(member -> join(member, leader.node()));
-            for (Instance member : unit.members()) {
-                if (member.isWaiting() && !member.isFrozen() && Gate.isOpen(pool, member)) {
-                    join(member, leader.node());
+            for (Instance member : Iterables.concat(placed, unit.members())) {
+                if (member.isWaiting()
+                        && !member.isFrozen()
+                        && (placed.contains(member) || Tally.mayStart(pool, member.workload()))) {
+                    move.place(member, Placement.unscored(leader.node(), Choice.Basis.UNIT));
                 }
             }
-            lift.settleFollowers(
-                    chooser, follower -> Gate.countersAllow(pool, follower) && Gate.cappedBy(pool, follower) == null);
+            move.placeFollowers(follower -> follower.isWaiting() && Candidacy.quotaObstacle(pool, follower, 1) == null);
             List<Instance> together =
                     unit.members().stream().filter(Instance::isPlaced).toList();
             List<Instance> joined =
                     together.stream().filter(member -> !placed.contains(member)).toList();
-            return trial.keepIf(together.size() > placed.size()
-                    && lift.all().stream().noneMatch(follower -> wouldTakeItsRoomBack(follower, joined))
-                    && together.stream()
-                            .allMatch(member -> member.staysPut() || Tally.mayStart(pool, member.workload())));
+            return (together.size() > placed.size()
+                            && move.lifted().stream().noneMatch(follower -> wouldTakeItsRoomBack(follower, joined))
+                            && together.stream()
+                                    .allMatch(member -> member.staysPut() || Tally.mayStart(pool, member.workload())))
+                    && move.commit();
         }
     }
 
@@ -105,18 +100,12 @@ public final class Regathering extends Duty {
         if (!follower.isWaiting()) {
             return false;
         }
-        Claim preemption = pool.policy().preemption() ? new Preemption(pool, follower) : null;
-        Claim reclaim = pool.policy().reclaim() ? Reclaim.of(pool, follower) : null;
-        return Stream.<@Nullable Claim>of(preemption, reclaim)
+        return Stream.of(Reason.PREEMPTED, Reason.RECLAIMED)
+                .map(reason -> Eviction.of(pool, follower, reason, null))
                 .filter(Objects::nonNull)
-                .map(claim -> new Eviction(pool, follower, claim, false))
                 .anyMatch(eviction -> joined.stream()
-                        .anyMatch(member -> eviction.mayTake(member) && eviction.isWorthTrying(member.node())));
-    }
-
-    private void join(Instance member, Node node) {
-        if (member.isWaiting() && chooser.obstacle(member, node, true) == null) {
-            pool.record(new InstanceFact.Placed(member.id(), node.name(), Choice.unscored(Choice.Basis.UNIT)));
-        }
+                        .anyMatch(member -> eviction.mayTake(member)
+                                && Candidacy.of(pool, follower)
+                                        .fitsOnceVacated(member.node().slot())));
     }
 }

@@ -1,11 +1,13 @@
 package dev.berth.core.move;
 
 import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Search;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -22,7 +24,7 @@ final class Relocation {
         void narrow(Ranking ranking, int own);
 
         /** Asked with everything moved. */
-        default boolean areMet(Lift lift, InstanceFact.Placed placed) {
+        default boolean areMet(Placement placement) {
             return true;
         }
     }
@@ -38,7 +40,6 @@ final class Relocation {
     static boolean isMovable(Instance instance) {
         return instance.isPlaced()
                 && !instance.isFixed()
-                && !instance.isMigrating()
                 && !instance.workload().isTied();
     }
 
@@ -53,9 +54,10 @@ final class Relocation {
     boolean move(List<Instance> movers, Reason reason, @Nullable Terms terms) {
         Instance leader = movers.get(0);
         Node own = leader.node();
-        try (Trial whole = pool.trial()) {
-            Lift lift = new Lift(pool, movers, reason, null);
-            if (lift.leavesOneBehind() || (reason != Reason.DRAINED && lift.interruptsAJob())) {
+        try (Reseating move =
+                new Reseating(pool, chooser, reason == Reason.DRAINED ? Change.EVACUATION : Change.OPTIONAL)) {
+            move.lift(movers, reason, null);
+            if (move.forbiddenCost() != null) {
                 return false;
             }
             Ranking ranking = chooser.rank(terms == null ? Search.away(leader, own) : Search.against(leader, own), null)
@@ -66,32 +68,19 @@ final class Relocation {
                 ranking.retain(index -> index != ownIndex);
             }
             Choice.Basis basis = terms == null ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE;
-            for (InstanceFact.Placed placed = ranking.placeBest(basis);
-                    placed != null;
-                    placed = ranking.placeBest(Choice.Basis.MOVE)) {
+            for (Placement next = ranking.placeBest(basis); next != null; next = ranking.placeBest(Choice.Basis.MOVE)) {
                 try (Trial one = pool.trial()) {
-                    pool.record(placed);
-                    if (join(movers.subList(1, movers.size()), leader.node()) && lift.settleFollowers(chooser)) {
-                        if (!lift.allMayStart()) {
-                            return false;
-                        }
-                        if (one.keepIf(terms == null || terms.areMet(lift, placed))) {
-                            return whole.keepIf(true);
-                        }
+                    Placement beside = Placement.unscored(next.node(), Choice.Basis.UNIT);
+                    if (move.place(leader, next)
+                            && movers.stream().skip(1).allMatch(member -> move.place(member, beside))
+                            && move.placeFollowers(any -> true)
+                            && (terms == null || terms.areMet(next))) {
+                        // With everyone placed, an objection holds for the other nodes too.
+                        return one.keepIf(move.commit());
                     }
                 }
             }
             return false;
         }
-    }
-
-    private boolean join(List<Instance> members, Node node) {
-        for (Instance member : members) {
-            if (chooser.obstacle(member, node, true) != null) {
-                return false;
-            }
-            pool.record(new InstanceFact.Placed(member.id(), node.name(), Choice.unscored(Choice.Basis.UNIT)));
-        }
-        return true;
     }
 }

@@ -3,17 +3,17 @@ package dev.berth.core.move;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.ApartRule;
-import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.Rules;
-import dev.berth.core.rule.Tally;
-import dev.berth.core.rule.WithRule;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
@@ -77,12 +77,12 @@ public final class Repack {
     }
 
     private List<Site> sites(Instance newcomer, Holes holes) {
-        Rules rules = Rules.of(pool, newcomer).without(ApartRule.class).and(HoldRule.prepare(pool, newcomer, false));
+        Candidacy candidacy = Candidacy.of(pool, newcomer);
         ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
         List<Site> sites = new ArrayList<>();
         for (Node node : pool.nodes().inNameOrder()) {
             int slot = node.slot();
-            if (pool.nodes().isActive(slot) && newcomer.workload().demand().couldEverFit(slot) && rules.allow(slot)) {
+            if (candidacy.fitsOnceVacated(slot)) {
                 List<Instance> movable = node.residents().stream()
                         .filter(resident -> mayMove(resident, newcomer) && holes.existFor(resident))
                         .sorted(Instance.JUNIOR_FIRST)
@@ -138,8 +138,7 @@ public final class Repack {
 
     private boolean swap(List<Instance> movers, Instance newcomer, Node node, @Nullable Round round) {
         effort += TRIAL_EFFORT;
-        try (Trial trial = pool.trial()) {
-            Lift lift = new Lift(pool, List.of(), Reason.REPACKED, null);
+        try (Reseating move = new Reseating(pool, chooser, Change.OPTIONAL)) {
             // Targets first, so that their followers leave as followers.
             movers.stream()
                     .sorted(Comparator.comparingLong(mover -> movers.stream()
@@ -149,45 +148,33 @@ public final class Repack {
                     .toList()
                     .forEach(mover -> {
                         if (mover.isPlaced()) {
-                            lift.add(
+                            move.lift(
                                     List.of(mover),
                                     Reason.REPACKED,
                                     newcomer.workload().name());
                         }
                     });
-            if (lift.all().size() > movers.size()
-                    || lift.leavesOneBehind()
-                    || lift.interruptsAJob()
-                    || chooser.obstacle(newcomer, node, false) != null) {
-                return false;
-            }
-            pool.record(new InstanceFact.Placed(newcomer.id(), node.name(), Choice.unscored(Choice.Basis.EVICTION))
-                    .servedIn(round));
-            return trial.keepIf(rehouse(lift.all(), node) && lift.allMayStart() && keepsItsNeeds(newcomer));
+            return move.lifted().size() == movers.size()
+                    && move.forbiddenCost() == null
+                    && move.place(
+                            newcomer,
+                            Placement.unscored(node, Choice.Basis.EVICTION).servedIn(round))
+                    && rehouse(move, move.lifted(), node)
+                    && move.commit();
         }
     }
 
-    private boolean keepsItsNeeds(Instance newcomer) {
-        WithRule with = WithRule.prepare(pool, newcomer.workload());
-        return Tally.mayStart(pool, newcomer.workload())
-                && (with == null || with.allows(newcomer.node().slot()));
-    }
-
     /** Each goes to its best node that leaves the rest a place. The others can spoil only so many of them. */
-    private boolean rehouse(List<Instance> movers, Node from) {
+    private boolean rehouse(Reseating move, List<Instance> movers, Node from) {
         if (movers.isEmpty()) {
             return true;
         }
         Ranking ranking = chooser.rank(Search.away(movers.get(0), from), null).detached();
         for (int tries = 0; tries < movers.size(); tries++) {
-            InstanceFact.Placed placed =
-                    ranking.placeBest(tries == 0 ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE);
-            if (placed == null) {
-                return false;
-            }
+            Placement next = ranking.placeBest(tries == 0 ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE);
             try (Trial trial = pool.trial()) {
-                pool.record(placed);
-                if (trial.keepIf(rehouse(movers.subList(1, movers.size()), from))) {
+                if (trial.keepIf(
+                        move.place(movers.get(0), next) && rehouse(move, movers.subList(1, movers.size()), from))) {
                     return true;
                 }
             }

@@ -3,18 +3,19 @@ package dev.berth.core.move;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Preferences;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Sends a start that waits for another's stop to a node that can take it now, when one comes up. */
@@ -85,13 +86,11 @@ public final class Rerouting extends Duty {
     }
 
     private boolean reroute(Instance instance) {
-        try (Trial trial = pool.trial()) {
-            pool.record(instance.leave(Reason.INELIGIBLE, null));
-            InstanceFact.Placed placed = chooser.choose(Search.start(instance, null));
-            if (placed != null) {
-                pool.record(placed);
-            }
-            return trial.keepIf(placed != null && !isContended(instance));
+        try (Reseating move = new Reseating(pool, chooser, Change.FORCED)) {
+            move.lift(List.of(instance), Reason.INELIGIBLE, null);
+            return move.place(instance, chooser.choose(Search.start(instance, null)))
+                    && !isContended(instance)
+                    && move.commit();
         }
     }
 }

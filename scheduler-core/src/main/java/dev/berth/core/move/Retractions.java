@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -62,6 +63,6 @@ public final class Retractions extends Duty {
     }
 
     private void retract(Instance instance) {
-        pool.record(instance.leave(Reason.INELIGIBLE, null));
+        Reseating.force(pool, instance, Reason.INELIGIBLE, null);
     }
 }

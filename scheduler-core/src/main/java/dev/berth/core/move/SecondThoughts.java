@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.placement.Chooser;
 import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.StuckRivalRule;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -23,10 +24,12 @@ import java.util.Optional;
 /** Decides anew for an instance whose start is not yet published, when its node no longer takes it. */
 public final class SecondThoughts extends Duty {
     private final Pool pool;
+    private final Chooser chooser;
     private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
 
-    public SecondThoughts(Pool pool) {
+    public SecondThoughts(Pool pool, Chooser chooser) {
         this.pool = pool;
+        this.chooser = chooser;
     }
 
     @Override
@@ -110,14 +113,17 @@ public final class SecondThoughts extends Duty {
     /** What was only moving by choice still runs where it did, and stays there with its followers. */
     private void takeBack(Instance instance) {
         if (!instance.movesByChoice()) {
-            pool.record(instance.leave(Reason.INELIGIBLE, null));
+            Reseating.force(pool, instance, Reason.INELIGIBLE, null);
             return;
         }
-        for (Instance lifted : new Lift(pool, List.of(instance), Reason.INELIGIBLE, null).all()) {
-            if (lifted.copy() != null && (lifted == instance || lifted.host() == instance.host())) {
-                pool.record(new InstanceFact.Placed(
-                        lifted.id(), lifted.host().name(), Choice.unscored(Choice.Basis.RETURN)));
+        try (Reseating callOff = new Reseating(pool, chooser, Change.FORCED)) {
+            callOff.lift(List.of(instance), Reason.INELIGIBLE, null);
+            for (Instance lifted : callOff.lifted()) {
+                if (lifted.copy() != null && lifted.host() == instance.host()) {
+                    callOff.putBack(lifted, lifted.host());
+                }
             }
+            callOff.commit();
         }
     }
 }

@@ -1,16 +1,14 @@
 package dev.berth.core.placement;
 
 import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.FreeNowRule;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.LeavingRule;
 import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.RoomRule;
-import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.rule.UnitRule;
 import dev.berth.core.state.Demand;
@@ -20,7 +18,6 @@ import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -46,16 +43,16 @@ public final class Chooser {
     }
 
     /** The placement on the best candidate, or back where the instance still runs if that is one. Null without any. */
-    public InstanceFact.@Nullable Placed choose(Search search) {
+    public @Nullable Placement choose(Search search) {
         Instance instance = search.instance();
-        Rules rules = Rules.of(pool, instance);
+        Candidacy candidacy = Candidacy.of(pool, instance, search.byChoice());
         Node own = instance.copy() == null ? null : instance.host();
-        if (own != null && obstacle(search, rules, own) == null) {
-            return new InstanceFact.Placed(instance.id(), own.name(), Choice.unscored(Choice.Basis.RETURN));
+        if (own != null && own != search.leaving() && candidacy.fitsOn(own.slot())) {
+            return Placement.unscored(own, Choice.Basis.RETURN);
         }
         List<Weigher> weighers = Weighers.of(pool, instance.workload());
-        if (!filterToContenders(search, rules, weighers)) {
-            filter(search, rules, null);
+        if (!filterToContenders(search, candidacy, weighers)) {
+            filter(search, candidacy, null);
         }
         return narrowAndScore(search, weighers, null)
                 .placeBest(
@@ -66,36 +63,23 @@ public final class Chooser {
 
     /** It holds until the next search, unless it is {@link Ranking#detached}. */
     public Ranking rank(Search search, @Nullable Recorder recorder) {
-        filter(search, Rules.of(pool, search.instance()), recorder);
+        filter(search, Candidacy.of(pool, search.instance(), search.byChoice()), recorder);
         return narrowAndScore(search, Weighers.of(pool, search.instance().workload()), recorder);
     }
 
-    /** What keeps the instance off the node, if anything. */
-    public @Nullable NodeRule obstacle(Instance instance, Node node, boolean byChoice) {
-        return obstacle(new Search(instance, byChoice, null, null, null), Rules.of(pool, instance), node);
-    }
-
-    private @Nullable NodeRule obstacle(Search search, Rules rules, Node node) {
-        return inOrder(search, rules).stream()
-                .filter(rule -> !rule.allows(node.slot()))
-                .findFirst()
-                .orElse(null);
-    }
-
     /** False where every candidate must be scored to know which matter. */
-    private boolean filterToContenders(Search search, Rules rules, List<Weigher> weighers) {
+    private boolean filterToContenders(Search search, Candidacy candidacy, List<Weigher> weighers) {
         Instance instance = search.instance();
         Workload workload = instance.workload();
         if (search.among() != null
-                || rules.shortlist() != null
+                || candidacy.shortlist() != null
                 || Preferences.existFor(workload)
                 || Unit.of(workload) != null) {
             return false;
         }
         Demand demand = workload.demand();
-        Rules all = rules.and(search.leaving() == null ? null : new LeavingRule(search.leaving()))
-                .and(HoldRule.prepare(pool, instance, search.byChoice()));
-        IntPredicate test = slot -> demand.hasRoomOn(slot) && nodes.isActive(slot) && all.allow(slot);
+        IntPredicate test =
+                narrowed(candidacy::fitsOn, search.leaving() == null ? null : new LeavingRule(search.leaving()));
         test = narrowed(test, SpreadRule.prepare(pool, workload, passing(test)));
         test = narrowed(test, search.byChoice() ? null : FreeNowRule.prepare(pool, instance, passing(test)));
         if (!indexes.collect(weighers, demand, test, candidates)) {
@@ -116,36 +100,21 @@ public final class Chooser {
         return rule == null ? test : test.and(rule::allows);
     }
 
-    private void filter(Search search, Rules rules, @Nullable Recorder recorder) {
-        Collection<Node> among =
-                recorder != null ? nodes.inNameOrder() : search.among() != null ? search.among() : rules.shortlist();
+    private void filter(Search search, Candidacy candidacy, @Nullable Recorder recorder) {
+        Collection<Node> among = recorder != null
+                ? nodes.inNameOrder()
+                : search.among() != null ? search.among() : candidacy.shortlist();
         if (among == null) {
             candidates.fillWithRoomFor(search.instance().workload().demand(), nodes);
         } else {
             candidates.clear();
             among.forEach(node -> candidates.add(node.slot()));
         }
-        for (NodeRule rule : inOrder(search, rules)) {
+        for (NodeRule rule : candidacy.filters(search.leaving())) {
             if (among != null || !(rule instanceof ModeRule || rule instanceof RoomRule)) {
                 keep(rule, recorder);
             }
         }
-    }
-
-    /** The order in which an explanation blames them. */
-    private List<NodeRule> inOrder(Search search, Rules rules) {
-        List<NodeRule> all = new ArrayList<>();
-        all.add(new ModeRule(nodes));
-        all.addAll(rules.list());
-        if (search.leaving() != null) {
-            all.add(new LeavingRule(search.leaving()));
-        }
-        all.add(new RoomRule(search.instance().workload().demand()));
-        NodeRule hold = HoldRule.prepare(pool, search.instance(), search.byChoice());
-        if (hold != null) {
-            all.add(hold);
-        }
-        return all;
     }
 
     private void keep(@Nullable NodeRule rule, @Nullable Recorder recorder) {

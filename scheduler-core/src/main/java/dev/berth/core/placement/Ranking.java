@@ -3,7 +3,6 @@ package dev.berth.core.placement;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Choice;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
@@ -100,8 +99,8 @@ public final class Ranking {
         }
     }
 
-    /** Takes the best candidate out, and gives the fact that would place the instance there. Null if none is left. */
-    public InstanceFact.@Nullable Placed placeBest(Choice.Basis basis) {
+    /** Takes the best candidate out. Null if none is left. */
+    public @Nullable Placement placeBest(Choice.Basis basis) {
         double highest = TAKEN;
         double second = TAKEN;
         for (int i = 0; i < size; i++) {
@@ -122,7 +121,7 @@ public final class Ranking {
         Choice choice = runnerUp < 0
                 ? new Choice(basis, total, null, 0, null)
                 : new Choice(basis, total, node(runnerUp).name(), totals[runnerUp], null);
-        return new InstanceFact.Placed(instance.id(), node(winner).name(), choice);
+        return new Placement(node(winner), choice);
     }
 
     private record Leaders(int winner, int runnerUp) {}

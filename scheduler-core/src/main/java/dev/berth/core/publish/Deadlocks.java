@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.eviction.Preemption;
-import dev.berth.core.eviction.Protection;
+import dev.berth.core.eviction.Eviction;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -86,9 +86,8 @@ public final class Deadlocks extends Duty {
     }
 
     private boolean mayPreempt(Instance newcomer, Instance victim) {
-        return newcomer.copy() == null
-                && new Preemption(pool, newcomer).lenderOf(victim.workload()) != null
-                && new Protection(newcomer).of(victim) == null;
+        Eviction preemption = newcomer.copy() == null ? Eviction.of(pool, newcomer, Reason.PREEMPTED, null) : null;
+        return preemption != null && preemption.mayTake(victim);
     }
 
     private static List<Instance> suspects(Workload workload) {

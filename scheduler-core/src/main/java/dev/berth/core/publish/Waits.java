@@ -6,7 +6,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.InstanceCount;
-import dev.berth.core.queue.Diagnosis;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -17,7 +17,7 @@ import java.util.Set;
 /** Publishes a wait once, when a workload begins to have instances waiting. */
 public final class Waits extends Duty {
     private final Pool pool;
-    private final Diagnosis diagnosis;
+
     private final Agenda<Workload> agenda = Agenda.ofWorkloads();
 
     /** Those whose wait depends on the nodes' labels, through {@code with} and {@code apart}. */
@@ -25,7 +25,6 @@ public final class Waits extends Duty {
 
     public Waits(Pool pool) {
         this.pool = pool;
-        this.diagnosis = new Diagnosis(pool);
     }
 
     @Override
@@ -42,7 +41,7 @@ public final class Waits extends Duty {
     @Override
     public boolean step() {
         return agenda.step(workload -> {
-            Instance first = diagnosis.firstWaiting(workload);
+            Instance first = Candidacy.firstWaiting(pool, workload);
             if (workload.waitingCount() > 0
                     && workload.isEntangled()
                     && workload.spec().instances() instanceof InstanceCount.All) {
@@ -55,7 +54,7 @@ public final class Waits extends Duty {
             } else if (first != null
                     && !workload.state().waitPublished()
                     && !workload.spec().frozen()) {
-                WaitReason reason = diagnosis.reasonFor(first);
+                WaitReason reason = Candidacy.of(pool, first).waitReason();
                 if (reason != null) {
                     pool.record(new Decision.Wait(workload.name(), reason));
                 }

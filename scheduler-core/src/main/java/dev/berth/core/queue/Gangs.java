@@ -2,10 +2,12 @@ package dev.berth.core.queue;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.fact.Event;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Round;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
@@ -45,13 +47,13 @@ final class Gangs {
 
     private boolean startAll(Workload gang, @Nullable Round round) {
         for (Instance instance : ImmutableList.copyOf(gang.waiting())) {
-            if (!Gate.serves(round, instance) || !Gate.countersAllow(pool, instance)) {
+            if (!Candidacy.isServedIn(round, pool, instance)) {
                 return false;
             }
-            InstanceFact.Placed placed =
-                    Gate.capsAllow(pool, round, instance) ? chooser.choose(Search.start(instance, null)) : null;
-            if (placed != null) {
-                pool.record(placed.servedIn(round));
+            Placement placement =
+                    Candidacy.isCappedIn(round, pool, instance) ? null : chooser.choose(Search.start(instance, null));
+            if (placement != null) {
+                Reseating.start(pool, instance, placement.servedIn(round));
             } else if (!roomMaker.startInGang(instance, round)) {
                 return false;
             }

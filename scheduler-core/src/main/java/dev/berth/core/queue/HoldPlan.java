@@ -2,7 +2,7 @@ package dev.berth.core.queue;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -15,7 +15,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that a holder would fit on, one for each instance that must start together. */
@@ -25,7 +24,7 @@ final class HoldPlan {
     private final boolean onceJobsEnd;
     private final Multiset<Node> taken = HashMultiset.create();
     private final Map<Domains, BitSet> keptApart = new LinkedHashMap<>();
-    private @Nullable Rules rules;
+    private @Nullable Candidacy candidacy;
 
     private HoldPlan(Pool pool, Workload workload, boolean onceJobsEnd) {
         this.pool = pool;
@@ -56,7 +55,7 @@ final class HoldPlan {
         Iterator<String> next = names.iterator();
         for (Instance instance : together(holder)) {
             Node node = next.hasNext() ? pool.nodes().named(next.next()) : null;
-            if (node == null || !plan.fits(plan.rulesFor(instance), node)) {
+            if (node == null || !plan.fits(plan.candidacyOf(instance), node)) {
                 return false;
             }
             plan.take(node);
@@ -68,17 +67,16 @@ final class HoldPlan {
         return holder.workload().spec().gang() ? holder.workload().waiting() : List.of(holder);
     }
 
-    private Rules rulesFor(Instance instance) {
-        rules = rules == null || workload.isTied() ? Rules.of(pool, instance) : rules;
-        return rules;
+    private Candidacy candidacyOf(Instance instance) {
+        candidacy = candidacy == null || workload.isTied() ? Candidacy.of(pool, instance) : candidacy;
+        return candidacy;
     }
 
     private @Nullable Node nearest(Instance instance) {
-        Rules own = rulesFor(instance);
+        Candidacy own = candidacyOf(instance);
         Node nearest = null;
         double least = Double.POSITIVE_INFINITY;
-        for (Node node :
-                Objects.requireNonNullElse(own.shortlist(), pool.nodes().inNameOrder())) {
+        for (Node node : own.nodesToTry()) {
             double shortfall = workload.demand().shortfall(node.slot(), taken.count(node));
             if ((nearest == null
                             || shortfall < least
@@ -91,13 +89,12 @@ final class HoldPlan {
         return nearest;
     }
 
-    private boolean fits(Rules own, Node node) {
+    private boolean fits(Candidacy own, Node node) {
         int slot = node.slot();
         int others = taken.count(node);
         Integer max = workload.spec().maxPerNode();
-        return pool.nodes().isActive(slot)
-                && workload.demand().timesOn(slot, onceJobsEnd) > others
-                && own.allow(slot)
+        return workload.demand().timesOn(slot, onceJobsEnd) > others
+                && own.isAllowedOn(slot)
                 && (max == null || others + workload.placedOn().getOrDefault(node, 0) < max)
                 && keptApart.entrySet().stream()
                         .noneMatch(apart -> apart.getKey().of(slot) != Domains.NONE

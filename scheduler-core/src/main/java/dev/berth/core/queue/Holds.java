@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.fact.PoolFact;
-import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
-import dev.berth.core.quota.Ledger;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
@@ -109,13 +108,14 @@ final class Holds {
 
     private boolean lacksOnlyRoom(Instance instance, boolean gang) {
         Workload workload = instance.workload();
-        if (!Gate.isOpen(pool, instance)) {
+        if (!Candidacy.lacksOnlyNode(pool, instance)) {
             return false;
         }
         if (!gang) {
             return true;
         }
-        if (gangsThatNeverFit.contains(workload) || !isOpenForAll(instance)) {
+        if (gangsThatNeverFit.contains(workload)
+                || Candidacy.quotaObstacle(pool, instance, workload.waitingCount()) != null) {
             return false;
         }
         if (HoldPlan.nodesFor(pool, instance, true) == null) {
@@ -123,19 +123,6 @@ final class Holds {
             return false;
         }
         return HoldPlan.nodesFor(pool, instance, false) == null;
-    }
-
-    private boolean isOpenForAll(Instance instance) {
-        Charge charge = instance.workload().charge();
-        double count = instance.workload().waitingCount();
-        Ledger ledger = pool.ledger();
-        return charge.counters().dimensions().stream()
-                        .allMatch(name -> ledger.counted(name)
-                                        + count * (double) charge.counters().of(name)
-                                <= (double) pool.policy().counters().of(name))
-                && (instance.capsWaived()
-                        || ledger.regroups(charge)
-                        || charge.group().capPassedBy(count * (double) charge.amount()) == null);
     }
 
     private Turn turnOf(Line.Ticket ticket) {

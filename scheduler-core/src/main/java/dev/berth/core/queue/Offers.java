@@ -5,8 +5,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Round;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
-import dev.berth.core.rule.HoldRule;
-import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.Tally;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -124,15 +123,14 @@ final class Offers {
         Instance instance = line.first();
         boolean fits = fits(line);
         if (!(fits || roomMaker.mayHelp(line.key.priority()))
-                || !Gate.serves(round, instance)
-                || !Gate.countersAllow(pool, instance)
+                || !Candidacy.isServedIn(round, pool, instance)
                 || !Tally.mayStart(pool, instance.workload())) {
             return null;
         }
         List<Event> plan;
         if (instance.workload().spec().gang()) {
             plan = gangs.plan(instance.workload(), round);
-        } else if (fits && Gate.capsAllow(pool, round, instance)) {
+        } else if (fits && !Candidacy.isCappedIn(round, pool, instance)) {
             return new Offer(turn, line, round, null);
         } else {
             plan = roomMaker.plan(line, round);
@@ -142,18 +140,9 @@ final class Offers {
 
     private boolean fits(Line line) {
         BitSet held = queue.held();
-        if (line.shape().fits(held)) {
-            return true;
-        }
-        Instance instance = line.first();
-        Instance holder = line.shape().hasRoomOnAny(held) ? HoldRule.holder(pool) : null;
-        if (holder == null || !HoldRule.passes(pool, instance, holder, false)) {
-            return false;
-        }
-        Rules rules = Rules.of(pool, instance);
-        return held.stream()
-                .anyMatch(slot ->
-                        pool.nodes().isActive(slot) && line.shape().demand.hasRoomOn(slot) && rules.allow(slot));
+        return line.shape().fits(held)
+                || (line.shape().hasRoomOnAny(held)
+                        && held.stream().anyMatch(Candidacy.of(pool, line.first())::fitsOn));
     }
 
     /** Whether only a change that wakes its shape could let it start. */

@@ -1,16 +1,18 @@
 package dev.berth.core.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
-import dev.berth.core.eviction.Claim;
 import dev.berth.core.eviction.Eviction;
-import dev.berth.core.eviction.Preemption;
-import dev.berth.core.eviction.Reclaim;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.model.Policy;
 import dev.berth.core.move.Repack;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -30,6 +32,7 @@ final class RoomMaker {
     private record Attempt(Object subject, @Nullable Round round) {}
 
     private final Pool pool;
+    private final Chooser chooser;
     private final Repack repack;
     private final Map<Workload, Integer> preemptible = new HashMap<>();
     private final SortedMultiset<Integer> preemptiblePriorities = TreeMultiset.create();
@@ -41,6 +44,7 @@ final class RoomMaker {
 
     RoomMaker(Pool pool, Chooser chooser) {
         this.pool = pool;
+        this.chooser = chooser;
         this.repack = new Repack(pool, chooser);
     }
 
@@ -117,7 +121,7 @@ final class RoomMaker {
 
     private boolean start(Instance instance, @Nullable Round round, @Nullable Line line) {
         Policy policy = pool.policy();
-        boolean capped = !Gate.capsAllow(pool, round, instance);
+        boolean capped = Candidacy.isCappedIn(round, pool, instance);
         if (capped && pool.ledger().regroups(instance.workload().charge())) {
             // The last round starts it past the cap, at nobody's cost.
             return false;
@@ -129,24 +133,24 @@ final class RoomMaker {
                 return true;
             }
         }
-        Claim reclaim = policy.reclaim() ? Reclaim.of(pool, instance) : null;
-        if (reclaim != null && new Eviction(pool, instance, reclaim, capped).start(null, round)) {
+        Eviction reclaim = Eviction.of(pool, instance, Reason.RECLAIMED, round);
+        if (reclaim != null && Reseating.evict(pool, chooser, reclaim, null, round)) {
             return true;
         }
         return instance.priority() > lowestPriority && preempt(instance, round, capped, line);
     }
 
     private boolean preempt(Instance instance, @Nullable Round round, boolean capped, @Nullable Line line) {
-        Eviction eviction = new Eviction(pool, instance, new Preemption(pool, instance), capped);
+        Eviction eviction = requireNonNull(Eviction.of(pool, instance, Reason.PREEMPTED, round));
         if (line == null
                 || capped
                 || pool.policy().reclaim()
                 || instance.workload().isEntangled()) {
-            return eviction.start(null, round);
+            return Reseating.evict(pool, chooser, eviction, null, round);
         }
         // Here a node's answer depends on that node alone, so only those that changed are asked again.
         Frontier frontier = preemptionFrontiers.computeIfAbsent(line, key -> new Frontier(pool.nodes()));
-        boolean started = eviction.start(frontier.remainingOrHeld(pool.hold()), round);
+        boolean started = Reseating.evict(pool, chooser, eviction, frontier.remainingOrHeld(pool.hold()), round);
         if (!started) {
             frontier.exhaust();
         }

@@ -3,9 +3,10 @@ package dev.berth.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Duty;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -48,9 +49,9 @@ public final class Serving extends Duty {
     public boolean step() {
         Instance lone = queue.lone();
         if (lone != null) {
-            InstanceFact.Placed placed = chooser.choose(Search.start(lone, null));
-            if (placed != null) {
-                pool.record(placed);
+            Placement placement = chooser.choose(Search.start(lone, null));
+            if (placement != null) {
+                Reseating.start(pool, lone, placement);
                 return true;
             }
             queue.fileLone();
@@ -75,9 +76,12 @@ public final class Serving extends Duty {
             offer.plan().forEach(pool::record);
         } else {
             Line line = offer.line();
-            InstanceFact.Placed placed =
+            Placement placement =
                     chooser.choose(Search.start(line.first(), line.shape().open.remainingOrHeld(pool.hold())));
-            pool.record(requireNonNull(placed, "an offer has a candidate").servedIn(offer.round()));
+            Reseating.start(
+                    pool,
+                    line.first(),
+                    requireNonNull(placement, "an offer has a candidate").servedIn(offer.round()));
         }
         return true;
     }

@@ -2,6 +2,7 @@ package dev.berth.core.queue;
 
 import com.google.common.base.Suppliers;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
@@ -83,14 +84,13 @@ final class Shape {
         NodeTable nodes = pool.nodes();
         if (key.home != null) {
             Node home = nodes.named(key.home);
-            return home != null && nodes.isActive(home.slot()) && room.test(home.slot()) && rules().allow(home.slot());
+            return home != null && room.test(home.slot()) && candidacy().isAllowedOn(home.slot());
         }
-        Supplier<Rules> rules = Suppliers.memoize(this::rules);
-        return frontier.anyPasses(
-                slot -> nodes.isActive(slot) && room.test(slot) && rules.get().allow(slot));
+        Supplier<Candidacy> candidacy = Suppliers.memoize(this::candidacy);
+        return frontier.anyPasses(slot -> room.test(slot) && candidacy.get().isAllowedOn(slot));
     }
 
-    private Rules rules() {
-        return Rules.of(pool, lines.iterator().next().first());
+    private Candidacy candidacy() {
+        return Candidacy.of(pool, lines.iterator().next().first());
     }
 }

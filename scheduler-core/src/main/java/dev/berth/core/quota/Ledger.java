@@ -1,5 +1,6 @@
 package dev.berth.core.quota;
 
+import com.google.common.math.LongMath;
 import dev.berth.core.expression.Expression;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Subject;
@@ -81,7 +82,7 @@ public final class Ledger {
 
     /** The first counter that one more copy would take past its maximum, going by what may be running. */
     public @Nullable String counterHeldAgainst(Charge charge) {
-        return firstPassed(charge, hosted);
+        return firstPassed(charge, 1, hosted);
     }
 
     /** Adds a node's limit to the pool's size, or with a {@code sign} of -1 takes it away. */
@@ -105,25 +106,20 @@ public final class Ledger {
         return total == null ? 0 : total.value();
     }
 
-    /** The first counter that one more instance would take past its maximum. */
-    public @Nullable String counterPassedBy(Charge charge) {
-        return firstPassed(charge, counted);
+    /** The first counter that so many more instances would take past its maximum. */
+    public @Nullable String counterPassedBy(Charge charge, int instances) {
+        return firstPassed(charge, instances, counted);
     }
 
     /** Whether one of its counters is past its maximum already. */
     public boolean isOverdrawn(Charge charge) {
-        return charge.counters().dimensions().stream().anyMatch(counter -> {
-            Total total = counted.get(counter);
-            return charge.counters().of(counter) > 0
-                    && total != null
-                    && total.exceeds(policy.counters().of(counter));
-        });
+        return counterPassedBy(charge, 0) != null;
     }
 
-    private @Nullable String firstPassed(Charge charge, Map<String, Total> totals) {
+    private @Nullable String firstPassed(Charge charge, int instances, Map<String, Total> totals) {
         for (String counter : charge.counters().dimensions()) {
             long amount = charge.counters().of(counter);
-            long left = policy.counters().of(counter) - amount;
+            long left = policy.counters().of(counter) - LongMath.saturatedMultiply(amount, instances);
             Total total = totals.get(counter);
             if (amount > 0 && (total == null ? left < 0 : total.exceeds(left))) {
                 return counter;
@@ -132,13 +128,13 @@ public final class Ledger {
         return null;
     }
 
-    public @Nullable Group capPassedBy(Charge charge) {
-        return tree().hasGroups() ? charge.group().capPassedBy((double) charge.amount()) : null;
+    public @Nullable Group capPassedBy(Charge charge, int instances) {
+        return tree().hasGroups() ? charge.group().capPassedBy((double) charge.amount() * instances) : null;
     }
 
     /** Whether one more instance stays within its group's own quota and every cap. Never so without groups. */
     public boolean withinOwnQuota(Charge charge) {
-        return tree().hasGroups() && charge.group().fitsOwnQuota(charge.amount()) && capPassedBy(charge) == null;
+        return tree().hasGroups() && charge.group().fitsOwnQuota(charge.amount()) && capPassedBy(charge, 1) == null;
     }
 
     /** Whether the last round serves it, past any cap. */

@@ -52,7 +52,7 @@ public final class Rules {
     }
 
     /** All that a node must pass to take the instance, but for its mode, its room and a hold. */
-    public static Rules of(Pool pool, Instance instance) {
+    static Rules of(Pool pool, Instance instance) {
         Rules all = standing(pool, instance.workload());
         String home = instance.tiedTo();
         if (home != null) {
@@ -89,8 +89,13 @@ public final class Rules {
         return rules;
     }
 
-    public Rules without(Class<? extends NodeRule> kind) {
-        return new Rules(rules.stream().filter(rule -> !kind.isInstance(rule)).toList());
+    boolean allowBut(Class<? extends NodeRule> kind, int slot) {
+        for (int i = 0; i < rules.size(); i++) {
+            if (!kind.isInstance(rules.get(i)) && !rules.get(i).allows(slot)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Rules and(@Nullable NodeRule rule) {

@@ -8,7 +8,6 @@ import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Remnant;
 import dev.berth.core.entity.InstanceState.Stage;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -289,11 +288,6 @@ public final class Instance {
                         && (isStopping()
                                 || state.handover() != null
                                 || (copy != null && copy.condition() == Condition.RESTARTING)));
-    }
-
-    /** The fact that takes it off its node. */
-    public InstanceFact.Unplaced leave(Reason reason, @Nullable String cause) {
-        return new InstanceFact.Unplaced(id(), node().name(), reason, cause);
     }
 
     /** Whether an operator moved it here, and its workload has not changed since. */

@@ -7,6 +7,7 @@ import dev.berth.core.example.Specs;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
@@ -16,7 +17,9 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
@@ -46,6 +49,8 @@ class YardstickTest {
         boolean reclaims = seed % 2 == 0;
         pool.record(new PoolFact.PolicySet(Policy.builder()
                 .strategy(Strategy.PACK)
+                .reclaim(reclaims)
+                .preemption(!reclaims)
                 .groups(List.of(Specs.group("a", 20, true), Specs.group("b", 30, true), Specs.group("c", 600, true)))
                 .build()));
         for (int i = 0; i < NODES; i++) {
@@ -57,18 +62,17 @@ class YardstickTest {
             // The borrowers come in runs, so that most nodes have only one of them.
             String group = !reclaims || i >= 400 ? "c" : BORROWERS.get(i / 20 % 2);
             for (Instance instance : arrive("w" + i, group, random)) {
-                InstanceFact.Placed placed = chooser.choose(Search.start(instance, null));
-                Claim claim = reclaims ? Reclaim.of(pool, instance) : new Preemption(pool, instance);
-                if (placed != null) {
-                    pool.record(placed);
-                } else if (claim != null) {
-                    Eviction eviction = new Eviction(pool, instance, claim, false);
+                Placement placement = chooser.choose(Search.start(instance, null));
+                Eviction eviction = Eviction.of(pool, instance, reclaims ? Reason.RECLAIMED : Reason.PREEMPTED, null);
+                if (placement != null) {
+                    Reseating.start(pool, instance, placement);
+                } else if (eviction != null) {
                     assertThat(eviction.best(null))
                             .as("seed %d, %s", seed, instance)
                             .isEqualTo(eviction.options(null)
                                     .min(Victims.BEST_FIRST)
                                     .orElse(null));
-                    evictions += eviction.start(null, null) ? 1 : 0;
+                    evictions += Reseating.evict(pool, chooser, eviction, null, null) ? 1 : 0;
                 }
             }
             pool.commit();

@@ -21,6 +21,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -68,12 +69,12 @@ class NodeIndexTest {
                 takeOff();
             }
             Search search = Search.start(instance, null);
-            InstanceFact.Placed choice = chooser.choose(search);
+            Placement choice = chooser.choose(search);
             assertThat(choice)
                     .as("seed %d, choice %d", seed, i)
                     .isEqualTo(chooser.rank(search, null).placeBest(Choice.Basis.SCORE));
             if (choice != null) {
-                pool.record(choice);
+                Reseating.start(pool, instance, choice);
                 placed.add(instance);
             }
             pool.commit();
@@ -131,7 +132,7 @@ class NodeIndexTest {
         String node = instance.node().name();
         pool.record(new Decision.Start(instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, null, 0));
         long generation = pool.seq();
-        pool.record(instance.leave(Reason.PREEMPTED, null));
+        Reseating.force(pool, instance, Reason.DRAINED, null);
         pool.record(new Decision.Stop(instance.id(), node, Reason.PREEMPTED, null, false, generation, null, false));
         return instance;
     }

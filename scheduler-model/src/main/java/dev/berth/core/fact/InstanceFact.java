@@ -23,11 +23,7 @@ public sealed interface InstanceFact extends Fact {
     /** Its record goes, as its workload leaves the pool. */
     record Forgotten(InstanceId instance) implements InstanceFact {}
 
-    record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {
-        public Placed servedIn(@Nullable Round round) {
-            return round == null ? this : new Placed(instance, node, choice.servedIn(round));
-        }
-    }
+    record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {}
 
     /**
      * Gives up its room, and joins the queue unless the reason is {@code requested} or {@code finished}.

@@ -1,0 +1,264 @@
+package dev.berth.core.seating;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.eviction.Eviction;
+import dev.berth.core.eviction.Victims;
+import dev.berth.core.fact.Choice;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.Round;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Placement;
+import dev.berth.core.placement.Search;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.WithRule;
+import dev.berth.core.state.Domains;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Invariant;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one transaction that gives instances their seats and takes them away. It is undone on closing unless it has been
+ * committed, and unless something forces the change, it commits only if whatever was placed is still placed or is the
+ * victim of a claim.
+ */
+public final class Reseating implements AutoCloseable {
+    private static final Set<Reason> FORCING = EnumSet.range(Reason.REQUESTED, Reason.TOGETHER);
+
+    private record Bond(Instance follower, Link with) {}
+
+    private final Pool pool;
+    private final Chooser chooser;
+    private final Change change;
+    private final Trial trial;
+    private final List<Instance> lifted = new ArrayList<>();
+    private final Set<Instance> followers = new LinkedHashSet<>();
+    private final List<Bond> fixedFollowers = new ArrayList<>();
+    private final List<Instance> newcomers = new ArrayList<>();
+    private @Nullable Workload interruptedJob;
+
+    public Reseating(Pool pool, Chooser chooser, Change change) {
+        this.pool = pool;
+        this.chooser = chooser;
+        this.change = change;
+        this.trial = pool.trial();
+    }
+
+    /** Takes off an instance that may not stay. The {@code cause} is the other workload that is involved. */
+    public static void force(Pool pool, Instance instance, Reason reason, @Nullable String cause) {
+        Invariant.check(FORCING.contains(reason), "nothing forces an instance off for this reason", reason);
+        unseat(pool, instance, reason, cause);
+    }
+
+    /** Places a waiting instance at nobody's cost. */
+    public static void start(Pool pool, Instance instance, Placement placement) {
+        Invariant.check(Candidacy.lacksOnlyNode(pool, instance), "an instance is placed that may not start", instance);
+        seat(pool, instance, placement);
+    }
+
+    /** Takes it that the instance runs there already. The rules judge it afterwards, like any other. */
+    public static void adopt(Pool pool, InstanceId instance, Node node) {
+        pool.record(new InstanceFact.Adopted(instance, node.name()));
+    }
+
+    /** Starts the newcomer at the cost of its best victims, looking only {@code among} some nodes if those are given. */
+    public static boolean evict(
+            Pool pool, Chooser chooser, Eviction eviction, @Nullable Collection<Node> among, @Nullable Round round) {
+        Victims victims = eviction.best(among);
+        if (victims == null) {
+            return false;
+        }
+        Instance newcomer = eviction.newcomer();
+        boolean onlyForCap = eviction.isOnlyForCap(victims.node());
+        Invariant.check(Iterables.all(victims.instances(), eviction::mayTake), "no claim covers a victim", victims);
+        try (Reseating reseating = new Reseating(pool, chooser, Change.OPTIONAL)) {
+            victims.instances()
+                    .forEach(victim -> unseat(
+                            pool,
+                            victim,
+                            eviction.claim().reason(),
+                            newcomer.workload().name()));
+            Placement chosen = onlyForCap ? chooser.choose(Search.start(newcomer, null)) : null;
+            Placement placement = chosen != null ? chosen : Placement.unscored(victims.node(), Choice.Basis.EVICTION);
+            return reseating.place(newcomer, placement.servedIn(round)) && reseating.commit();
+        }
+    }
+
+    private static void seat(Pool pool, Instance instance, Placement placement) {
+        pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice()));
+    }
+
+    private static void unseat(Pool pool, Instance instance, Reason reason, @Nullable String cause) {
+        pool.record(new InstanceFact.Unplaced(instance.id(), instance.node().name(), reason, cause));
+    }
+
+    /** Takes the movers off their nodes, and as {@code together} the followers that this leaves without a target. */
+    public void lift(List<Instance> movers, Reason reason, @Nullable String cause) {
+        int from = lifted.size();
+        movers.forEach(mover -> unseat(pool, mover, reason, cause));
+        lifted.addAll(movers);
+        for (int i = from; i < lifted.size(); i++) {
+            Instance target = lifted.get(i);
+            for (Link with : Links.pointingAt(
+                    target.workload(),
+                    link -> link.isHard(Link.Kind.WITH) && link.owner().placedCount() > 0)) {
+                liftFollowers(with, target);
+            }
+        }
+        // Asked now, as the targets count again once they are placed.
+        interruptedJob = change.mayCost(Change.Cost.JOB_RESTARTS) ? null : findInterruptedJob();
+    }
+
+    private void liftFollowers(Link with, Instance target) {
+        Domains domains = pool.nodes().domains(with.rule().by());
+        int domain = domains.of(pool.nodes().get(target.home()).slot());
+        if (domain == Domains.NONE || Links.occupied(with.targets(), domains).get(domain)) {
+            return;
+        }
+        for (Instance follower : ImmutableList.copyOf(Iterables.filter(
+                with.owner().placed(), placed -> domains.of(placed.node().slot()) == domain))) {
+            if (follower.isFixed()) {
+                fixedFollowers.add(new Bond(follower, with));
+            } else {
+                unseat(pool, follower, Reason.TOGETHER, target.workload().name());
+                lifted.add(follower);
+                followers.add(follower);
+            }
+        }
+    }
+
+    private @Nullable Workload findInterruptedJob() {
+        for (Instance instance : lifted) {
+            for (Link link : Links.pointingAt(
+                    instance.workload(),
+                    other -> other.kind() == Link.Kind.AFTER && other.owner().isJob())) {
+                Workload job = link.owner();
+                boolean runs = job.placedCount() > 0 || lifted.stream().anyMatch(other -> other.workload() == job);
+                if (runs
+                        && job.spec().after().stream()
+                                .anyMatch(entry -> !entry.startOnly()
+                                        && entry.workloads()
+                                                .contains(instance.workload().name())
+                                        && new Tally(pool, job, entry, Tally.Counting.PLACED).total()
+                                                < entry.count())) {
+                    return job;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The movers and their followers, in the order in which they were taken off. */
+    public List<Instance> lifted() {
+        return lifted;
+    }
+
+    /** False if the instance may not start, or not there. One that is only moved keeps its counters and quota. */
+    @CanIgnoreReturnValue
+    public boolean place(Instance instance, @Nullable Placement placement) {
+        if (placement == null) {
+            return false;
+        }
+        boolean moves = lifted.contains(instance);
+        if (!Candidacy.of(pool, instance, placement.isByChoice())
+                        .fitsOn(placement.node().slot())
+                || (!moves && Candidacy.quotaObstacle(pool, instance, 1) != null)) {
+            return false;
+        }
+        seat(pool, instance, placement);
+        if (!moves) {
+            newcomers.add(instance);
+        }
+        return true;
+    }
+
+    /** Gives an instance back a seat that it had, whatever the node says now. */
+    public void putBack(Instance instance, Node node) {
+        Invariant.check(change == Change.FORCED, "only a forced change places unchecked", instance);
+        seat(pool, instance, Placement.unscored(node, Choice.Basis.RETURN));
+    }
+
+    /** Places the followers where they can go, and says whether all of them could. */
+    @CanIgnoreReturnValue
+    public boolean placeFollowers(Predicate<Instance> may) {
+        List<Instance> left = new ArrayList<>(followers);
+        // One may need another that comes later in the list.
+        for (boolean progress = true; progress && !left.isEmpty(); ) {
+            progress = false;
+            for (Iterator<Instance> next = left.iterator(); next.hasNext(); ) {
+                Instance follower = next.next();
+                if (may.test(follower) && place(follower, chooser.choose(Search.move(follower)))) {
+                    next.remove();
+                    progress = true;
+                }
+            }
+        }
+        return left.isEmpty();
+    }
+
+    /** What the lifting has cost that this kind of change may not. Asked before any placing, it spares a search. */
+    public @Nullable String forbiddenCost() {
+        if (interruptedJob != null) {
+            return "the job " + interruptedJob + " runs after it";
+        }
+        for (Bond bond : change.mayCost(Change.Cost.FOLLOWER_LEFT_BEHIND) ? List.<Bond>of() : fixedFollowers) {
+            return bond.follower + " must run with it";
+        }
+        return null;
+    }
+
+    /** Why it may not be committed as it stands, or null. */
+    public @Nullable String objection() {
+        if (change == Change.FORCED) {
+            return null;
+        }
+        for (Instance instance : change == Change.GATHERING ? List.<Instance>of() : lifted) {
+            if (change.mayCost(Change.Cost.FOLLOWER_WAITS) && followers.contains(instance)) {
+                continue;
+            }
+            if (!instance.isPlaced()) {
+                return instance + " would have no place";
+            }
+            if (!Tally.mayStart(pool, instance.workload())) {
+                return "what " + instance + " runs after is not running, so it could not start again";
+            }
+        }
+        for (Instance newcomer : change == Change.GATHERING ? List.<Instance>of() : newcomers) {
+            WithRule with = WithRule.prepare(pool, newcomer.workload());
+            if (!Tally.mayStart(pool, newcomer.workload())
+                    || (with != null && !with.allows(newcomer.node().slot()))) {
+                return newcomer + " would lose what it needs";
+            }
+        }
+        return forbiddenCost();
+    }
+
+    /** Keeps the change, unless there is an {@link #objection}. */
+    @CanIgnoreReturnValue
+    public boolean commit() {
+        return trial.keepIf(objection() == null);
+    }
+
+    @Override
+    public void close() {
+        trial.close();
+    }
+}
