@@ -68,7 +68,8 @@ final class DecisionFinder {
         this.scan = pruned.read(name -> needs.everything() || name.equals(question.workload()), this::see);
         this.trace = known();
         this.waiting = named != null ? List.of() : waitingInstances();
-        this.standing = engine.explainWait(question.workload()).orElse(null);
+        this.standing =
+                engine.explainWait(question.workload(), question.instance()).orElse(null);
         this.subject = findSubject();
     }
 

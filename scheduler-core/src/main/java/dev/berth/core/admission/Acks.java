@@ -23,8 +23,8 @@ final class Acks {
     }
 
     static void check(Ack ack) {
-        Field.STEP.name("acks", ack.instance().workload());
-        Field.STEP.name("acks", ack.node());
+        Field.STEP.reference("acks", ack.instance().workload());
+        Field.STEP.reference("acks", ack.node());
     }
 
     void take(Ack ack) {

@@ -30,12 +30,12 @@ final class RequestChecks {
                     "workload",
                     request.workloads().stream().map(change -> change.spec().name()));
         }
-        step.names("remove", request.removeWorkloads());
-        step.names("remove", request.removeNodes());
-        step.names("stop", request.stop());
+        request.removeWorkloads().forEach(name -> step.reference("remove", name));
+        request.removeNodes().forEach(name -> step.reference("remove", name));
+        request.stop().forEach(name -> step.reference("stop", name));
+        request.fenced().forEach(name -> step.reference("fenced", name));
         step.names("start", request.start());
         step.names("clear", request.clear());
-        step.names("fenced", request.fenced());
         request.acks().forEach(Acks::check);
         for (Move move : request.moves()) {
             step.name("move", move.workload());

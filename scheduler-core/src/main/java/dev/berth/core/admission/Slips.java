@@ -3,7 +3,7 @@ package dev.berth.core.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.RefusedException;
@@ -12,10 +12,8 @@ import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.move.ManualMoves;
+import dev.berth.core.move.Relocation;
 import dev.berth.core.placement.Chooser;
-import dev.berth.core.placement.Search;
-import dev.berth.core.seating.Change;
-import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -151,12 +149,9 @@ final class Slips {
     }
 
     private boolean movesAway(Instance instance) {
-        Node node = instance.node();
-        try (Reseating move = new Reseating(pool, chooser, Change.FORCED)) {
-            Reseating.force(pool, instance, Reason.INELIGIBLE, null);
-            move.lifted().add(instance);
-            return move.place(instance, chooser.choose(Search.away(instance, node))) && move.commit();
-        }
+        return Departures.objection(pool, instance) != null
+                ? new ManualMoves(pool, chooser).make(instance, null) == null
+                : new Relocation(pool, chooser).relieve(instance);
     }
 
     private static RefusedException slip(Workload workload, String cause) {

@@ -34,7 +34,7 @@ public final class Engine implements PoolEngine {
      * The version of the rules and formats. It rises whenever the same input could be decided differently than in the
      * last release, or a stored record gains something that the last release would drop.
      */
-    public static final int RULES_REVISION = 1;
+    public static final int RULES_REVISION = 2;
 
     private static final int USUAL_ENTRIES = 16;
 
@@ -166,8 +166,13 @@ public final class Engine implements PoolEngine {
 
     /** Why the workload waits now, or empty if it does not. */
     public Optional<WaitEvidence> explainWait(String workload) {
+        return explainWait(workload, null);
+    }
+
+    /** With a number, why that instance waits, which for {@code all} and {@code perNode} is a matter of its own node. */
+    public Optional<WaitEvidence> explainWait(String workload, @Nullable Integer instance) {
         return Optional.ofNullable(pool.workload(workload))
-                .flatMap(found -> new WaitExplainer(settled()).explain(found));
+                .flatMap(found -> new WaitExplainer(settled()).explain(found, instance));
     }
 
     /** With inherited priorities up to date, which folding leaves for later. */

@@ -62,7 +62,8 @@ public final class DepartureExplainer {
                 List.of(new DepartureFindings.Unwanted(
                         workload.state().status(),
                         workload.placedCount(),
-                        workload.spec().instances()));
+                        workload.spec().instances(),
+                        workload.isTied() ? null : workload.spec().spread()));
             case FINISHED -> timeUp(instance);
             case DRAINED ->
                 List.of(new DepartureFindings.Emptied(

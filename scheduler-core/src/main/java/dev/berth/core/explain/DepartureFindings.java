@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class DepartureFindings {
     private DepartureFindings() {}
 
-    public record Unwanted(WorkloadStatus status, int placed, InstanceCount asked) implements Finding {
+    public record Unwanted(
+            WorkloadStatus status,
+            int placed,
+            InstanceCount asked,
+            @Nullable String spread) implements Finding {
         @Override
         public String topic() {
             return "Wanted";
@@ -28,7 +32,8 @@ public final class DepartureFindings {
             String wanted = asked instanceof InstanceCount.Fixed fixed
                     ? Figures.count(fixed.count(), "instance")
                     : "fewer on this node";
-            return wanted + ", and " + placed + " ran; the highest numbers go first";
+            return wanted + ", and " + placed + " ran; the highest numbers go first"
+                    + (spread == null ? "" : ", from the " + spread + " that has the most");
         }
     }
 

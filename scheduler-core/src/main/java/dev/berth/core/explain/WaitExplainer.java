@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Why a workload waits now. */
 public final class WaitExplainer {
@@ -109,9 +110,10 @@ public final class WaitExplainer {
         this.chooser = new Chooser(pool);
     }
 
-    public Optional<WaitEvidence> explain(Workload workload) {
-
-        Instance instance = Candidacy.firstWaiting(pool, workload);
+    /** Goes by the instance of this number if that waits, and else by the first that does. */
+    public Optional<WaitEvidence> explain(Workload workload, @Nullable Integer number) {
+        Instance asked = number == null ? null : workload.instance(number);
+        Instance instance = asked != null && asked.isWaiting() ? asked : Candidacy.firstWaiting(pool, workload);
         boolean halted = pool.policy().paused() || workload.spec().frozen();
         List<Finding> findings =
                 new ArrayList<>(halted ? List.of(new Halted(pool.policy().paused())) : List.of());

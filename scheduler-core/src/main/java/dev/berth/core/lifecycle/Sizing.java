@@ -1,5 +1,6 @@
 package dev.berth.core.lifecycle;
 
+import com.google.common.collect.Iterators;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.fact.InstanceFact;
@@ -7,6 +8,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -15,6 +17,7 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -84,15 +87,16 @@ public final class Sizing {
             return false;
         }
         List<Instance> leaving = new ArrayList<>();
-        for (Stage stage : List.of(Stage.WAITING, Stage.PLACED)) {
-            Instance next = excess > 0 ? workload.highestBelow(stage, Integer.MAX_VALUE) : null;
-            for (;
-                    next != null && excess > 0 && leaving.size() < Duty.BATCH;
-                    next = workload.highestBelow(stage, next.number())) {
-                excess--;
-                if (!next.isFrozen() && !next.isMigrating()) {
-                    leaving.add(next);
-                }
+        String by = workload.spec().spread();
+        Iterator<Instance> order = Iterators.concat(
+                workload.highestFirst(Stage.WAITING),
+                by == null || excess == workload.wanted()
+                        ? workload.highestFirst(Stage.PLACED)
+                        : SpreadRule.mostCrowdedFirst(pool, workload, by));
+        for (; excess > 0 && leaving.size() < Duty.BATCH; excess--) {
+            Instance next = order.next();
+            if (!next.isFrozen() && !next.isMigrating()) {
+                leaving.add(next);
             }
         }
         return retire(leaving);

@@ -7,7 +7,10 @@ import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WaitReason;
 import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Words;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
@@ -79,6 +82,10 @@ public final class ManualMoves extends Duty {
         Rejection objection = Departures.objection(pool, instance);
         try (Reseating move = new Reseating(pool, chooser, objection == null ? Change.ORDERED : Change.FORCED)) {
             move.lift(List.of(instance), objection == null ? Reason.MANUAL : Departures.reasonFor(objection), null);
+            WaitReason passed = objection == null ? null : Candidacy.quotaObstacle(pool, instance, 1);
+            if (passed != null) {
+                return "it must leave " + own + " anyway, and would then wait for its " + Words.of(passed);
+            }
             Rejection rejection =
                     target == null ? null : Candidacy.of(pool, instance, true).rejectionBy(target);
             if (rejection != null) {
@@ -91,8 +98,19 @@ public final class ManualMoves extends Duty {
                             : Placement.unscored(target, Choice.Basis.ORDER))) {
                 return "no node but " + own + " is a candidate";
             }
-            move.placeFollowers(any -> true);
-            return move.commit() ? null : move.objection();
+            move.placeFollowers();
+            if (!move.commit()) {
+                return move.objection();
+            }
+            List<String> waiting = move.lifted().stream()
+                    .filter(Instance::isWaiting)
+                    .map(Instance::toString)
+                    .toList();
+            if (!waiting.isEmpty()) {
+                pool.record(new PoolFact.Warned(Figures.some(waiting) + " must run with " + instance
+                        + ", and found no place beside it on " + instance.node()));
+            }
+            return null;
         }
     }
 

@@ -2,7 +2,6 @@ package dev.berth.core.move;
 
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Column;
@@ -72,9 +71,7 @@ public final class Overload extends Duty {
             if (!Relocation.isLoose(pool, instance) || !addsToTheExcess(instance)) {
                 return Watchlist.Verdict.DONE;
             }
-            return relocation.move(List.of(instance), Reason.OVERLOADED, null)
-                    ? Watchlist.Verdict.DONE
-                    : Watchlist.Verdict.BLOCKED;
+            return relocation.relieve(instance) ? Watchlist.Verdict.DONE : Watchlist.Verdict.BLOCKED;
         });
     }
 

@@ -1,8 +1,6 @@
 package dev.berth.core.move;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.eviction.Eviction;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
@@ -17,9 +15,8 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
 public final class Regathering extends Duty {
@@ -66,46 +63,36 @@ public final class Regathering extends Duty {
         if (placed.isEmpty() || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member))) {
             return false;
         }
-        try (Reseating move = new Reseating(pool, chooser, Change.GATHERING)) {
-            move.lift(placed, Reason.TOGETHER, waiting.workload().name());
+        List<Instance> joining = new ArrayList<>(unit.members().stream()
+                .filter(member ->
+                        member.isWaiting() && !member.isFrozen() && Candidacy.quotaObstacle(pool, member, 1) == null)
+                .toList());
+        // Each may be within the counters by itself, or leave the followers room, where all of them together would not.
+        for (; !joining.isEmpty(); joining.remove(joining.size() - 1)) {
+            if (gather(placed, joining, waiting.workload())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean gather(List<Instance> placed, List<Instance> joining, Workload cause) {
+        try (Reseating move = new Reseating(pool, chooser, Change.OPTIONAL)) {
+            move.lift(placed, Reason.TOGETHER, cause.name());
             Instance leader = placed.get(0);
             if (move.forbiddenCost() != null
                     || !move.place(
                             leader, chooser.rank(Search.move(leader), null).placeBest(Choice.Basis.SCORE_IN_MOVE))) {
                 return false;
             }
-            // Those that ran keep their counters and quota, so they go ahead of those that did not.
-            for (Instance member : Iterables.concat(placed, unit.members())) {
-                if (member.isWaiting()
-                        && !member.isFrozen()
-                        && (placed.contains(member) || Tally.mayStart(pool, member.workload()))) {
-                    move.place(member, Placement.unscored(leader.node(), Choice.Basis.UNIT));
+            Placement beside = Placement.unscored(leader.node(), Choice.Basis.UNIT);
+            placed.stream().skip(1).forEach(member -> move.place(member, beside));
+            for (Instance member : joining) {
+                if (Tally.mayStart(pool, member.workload())) {
+                    move.place(member, beside);
                 }
             }
-            move.placeFollowers(follower -> follower.isWaiting() && Candidacy.quotaObstacle(pool, follower, 1) == null);
-            List<Instance> together =
-                    unit.members().stream().filter(Instance::isPlaced).toList();
-            List<Instance> joined =
-                    together.stream().filter(member -> !placed.contains(member)).toList();
-            return (together.size() > placed.size()
-                            && move.lifted().stream().noneMatch(follower -> wouldTakeItsRoomBack(follower, joined))
-                            && together.stream()
-                                    .allMatch(member -> member.staysPut() || Tally.mayStart(pool, member.workload())))
-                    && move.commit();
+            return joining.stream().anyMatch(Instance::isPlaced) && move.placeFollowers() && move.commit();
         }
-    }
-
-    /** The unit would then be gathered again, and so on for ever. */
-    private boolean wouldTakeItsRoomBack(Instance follower, List<Instance> joined) {
-        if (!follower.isWaiting()) {
-            return false;
-        }
-        return Stream.of(Reason.PREEMPTED, Reason.RECLAIMED)
-                .map(reason -> Eviction.of(pool, follower, reason, null))
-                .filter(Objects::nonNull)
-                .anyMatch(eviction -> joined.stream()
-                        .anyMatch(member -> eviction.mayTake(member)
-                                && Candidacy.of(pool, follower)
-                                        .fitsOnceVacated(member.node().slot())));
     }
 }

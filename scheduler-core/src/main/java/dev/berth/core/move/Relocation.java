@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A move that nothing forces. It is made only if the movers and all their followers find a place at once. */
-final class Relocation {
+public final class Relocation {
 
     /** What one kind of move asks of its destination. */
     interface Terms {
@@ -32,7 +32,7 @@ final class Relocation {
     private final Pool pool;
     private final Chooser chooser;
 
-    Relocation(Pool pool, Chooser chooser) {
+    public Relocation(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
     }
@@ -48,6 +48,11 @@ final class Relocation {
         return isMovable(instance)
                 && !instance.isStuck()
                 && Double.isFinite(instance.workload().stickiness(pool.policy()));
+    }
+
+    /** Moves an instance off a node that has no room for it, if it may move and another node has. */
+    public boolean relieve(Instance instance) {
+        return isLoose(pool, instance) && move(List.of(instance), Reason.OVERLOADED, null);
     }
 
     /** Moves instances of one node, targets first, to the best other one that takes them all. With terms, that is measured against their own. */
@@ -73,7 +78,7 @@ final class Relocation {
                     Placement beside = Placement.unscored(next.node(), Choice.Basis.UNIT);
                     if (move.place(leader, next)
                             && movers.stream().skip(1).allMatch(member -> move.place(member, beside))
-                            && move.placeFollowers(any -> true)
+                            && move.placeFollowers()
                             && (terms == null || terms.areMet(next))) {
                         // With everyone placed, an objection holds for the other nodes too.
                         return one.keepIf(move.commit());

@@ -109,12 +109,9 @@ public final class Repack {
         List<Instance> kept = new ArrayList<>();
         for (Instance instance : movable) {
             Workload workload = instance.workload();
-            boolean plain = !workload.isEntangled()
-                    && workload.spec().maxPerNode() == null
-                    && workload.state().bans().isEmpty()
-                    && pool.hold() == null;
-            Object kind =
-                    plain ? List.of(workload.spec().demand(), Rules.standingKey(pool, workload.spec())) : workload;
+            Object kind = workload.isEntangled() || pool.hold() != null
+                    ? workload
+                    : List.of(workload.spec().demand(), Rules.key(pool, workload));
             if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {
                 kept.add(instance);
             }

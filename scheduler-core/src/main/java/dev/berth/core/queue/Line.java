@@ -31,8 +31,8 @@ public final class Line {
     /** An instance's place in line, as it was when it was filed. */
     record Ticket(Line line, Instance instance, long arrival, long sinceMs) {
         static final Comparator<Ticket> ORDER = (a, b) -> {
-            int byDisplaced = Boolean.compare(b.line.key.displaced, a.line.key.displaced);
-            int byArrival = byDisplaced != 0 ? byDisplaced : Long.compare(a.arrival, b.arrival);
+            int byUrgency = Integer.compare(b.line.urgency(), a.line.urgency());
+            int byArrival = byUrgency != 0 ? byUrgency : Long.compare(a.arrival, b.arrival);
             return byArrival != 0 ? byArrival : Integer.compare(a.instance.number(), b.instance.number());
         };
     }
@@ -56,6 +56,11 @@ public final class Line {
 
     Ticket head() {
         return requireNonNull(head);
+    }
+
+    /** One that is tied to a node goes first, as its equals could go elsewhere; then one that just lost its place. */
+    private int urgency() {
+        return (key.shape.key.home() != null ? 2 : 0) + (key.displaced ? 1 : 0);
     }
 
     Shape shape() {

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** The waiting instances that exactly the same nodes can take. What one of them learns of the nodes holds for all. */
 final class Shape {
     /** A workload whose candidates depend on where instances are has shapes of its own. */
-    record Key(@Nullable Workload owner, @Nullable String home, Amounts demand, List<Object> standingRules) {
+    record Key(@Nullable Workload owner, @Nullable String home, Amounts demand, List<Object> rules) {
         static Key of(Pool pool, Instance instance) {
             Workload workload = instance.workload();
-            return standsAlone(workload)
+            return standsAlone(pool, workload)
                     ? new Key(workload, instance.tiedTo(), Amounts.NONE, List.of())
-                    : new Key(null, null, workload.spec().demand(), Rules.standingKey(pool, workload.spec()));
+                    : new Key(null, null, workload.spec().demand(), Rules.key(pool, workload));
         }
     }
 
@@ -50,12 +50,8 @@ final class Shape {
         this.onceJobsEnd = new Frontier(pool.nodes());
     }
 
-    static boolean standsAlone(Workload workload) {
-        return workload.isEntangled()
-                || workload.isTied()
-                || workload.spec().gang()
-                || workload.spec().maxPerNode() != null
-                || !workload.state().bans().isEmpty();
+    static boolean standsAlone(Pool pool, Workload workload) {
+        return workload.isEntangled() || workload.isTied() || workload.spec().gang() || Rules.bindAlone(pool, workload);
     }
 
     /** Whether a node that is not held could take one. Not for use inside a trial. */

@@ -145,7 +145,7 @@ final class WaitingQueue {
     private boolean needsOnlyNode(Instance instance) {
         return pool.hold() == null
                 && pool.policy().groups().isEmpty()
-                && !Shape.standsAlone(instance.workload())
+                && !Shape.standsAlone(pool, instance.workload())
                 && instance.workload().spec().counters().thousandths().isEmpty();
     }
 
@@ -163,7 +163,7 @@ final class WaitingQueue {
     private void noticeNeighbours(Changes changes, Set<Instance> refiled) {
         for (Workload neighbour : changes.neighbours()) {
             if (neighbour.waitingCount() > 0) {
-                if (ownShapes.containsKey(neighbour) != Shape.standsAlone(neighbour)) {
+                if (ownShapes.containsKey(neighbour) != Shape.standsAlone(pool, neighbour)) {
                     neighbour.waiting().forEach(refiled::add);
                 }
                 ownShapes.get(neighbour).forEach(this::forgetNodes);

@@ -2,21 +2,19 @@ package dev.berth.core.rule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.expression.Read;
+import dev.berth.core.expression.Subject;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Evaluations;
 import dev.berth.core.state.NodeTable;
-import dev.berth.core.state.Pool;
-import dev.berth.core.state.Workload;
-import org.jspecify.annotations.Nullable;
 
 /** {@code accepts}: a node's condition on workloads. */
 record AcceptsRule(NodeTable nodes, Evaluations.OnNodes values) implements NodeRule {
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        return pool.census().anyNodeIsChoosy()
-                ? new AcceptsRule(pool.nodes(), pool.evaluations().accepts(workload))
-                : null;
-    }
+    static final RuleKind KIND = RuleKind.standing(
+            (pool, workload) -> pool.census().anyNodeIsChoosy(),
+            (pool, workload) -> Read.project(pool.census().acceptsReads(), Subject.of(workload.spec())),
+            (pool, workload) -> new AcceptsRule(pool.nodes(), pool.evaluations().accepts(workload)));
 
     @Override
     public boolean allows(int slot) {

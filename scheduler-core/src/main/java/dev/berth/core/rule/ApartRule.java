@@ -40,6 +40,8 @@ public final class ApartRule implements NodeRule {
     /** Everyone to keep away from by one label, or by the node itself. */
     private record Bar(Domains domains, Set<Workload> rivals, BitSet occupied) {}
 
+    static final RuleKind KIND = RuleKind.relative((pool, workload) -> workload.isEntangled(), ApartRule::prepare);
+
     private final NodeTable nodes;
     private final List<Bar> bars = new ArrayList<>(1);
 

@@ -11,9 +11,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** A workload that has failed {@code maxFailures} times on a node is banned from it for a time. */
 record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements NodeRule {
@@ -30,13 +28,15 @@ record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements
         }
     }
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        List<String> bans = workload.state().bans();
-        if (bans.isEmpty()) {
-            return null;
-        }
+    static final RuleKind KIND =
+            RuleKind.standing((pool, workload) -> !workload.state().bans().isEmpty(), null, BanRule::prepare);
+
+    private static NodeRule prepare(Pool pool, Workload workload) {
         BitSet slots = new BitSet();
-        bans.stream().map(pool.nodes()::named).filter(Objects::nonNull).forEach(node -> slots.set(node.slot()));
+        workload.state().bans().stream()
+                .map(pool.nodes()::named)
+                .filter(Objects::nonNull)
+                .forEach(node -> slots.set(node.slot()));
         return new BanRule(pool.nodes(), workload.state(), slots);
     }
 

@@ -1,5 +1,6 @@
 package dev.berth.core.rule;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Pool;
@@ -21,10 +22,10 @@ public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
         }
     }
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        if (workload.spec().with().isEmpty()) {
-            return null;
-        }
+    static final RuleKind KIND =
+            RuleKind.relative((pool, workload) -> !workload.spec().with().isEmpty(), LocalAfterRule::prepare);
+
+    private static @Nullable NodeRule prepare(Pool pool, Workload workload) {
         // For a count of 1 the with rule says the same.
         List<Tally> tallies = workload.spec().after().stream()
                 .filter(entry -> entry.count() > 1)
@@ -32,6 +33,18 @@ public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
                 .filter(Tally::isLocal)
                 .toList();
         return tallies.isEmpty() ? null : new LocalAfterRule(tallies);
+    }
+
+    /** Whether a placed instance of the workload is left with too few, and would be taken off for that. */
+    public static boolean wouldStop(Pool pool, Workload workload) {
+        return prepare(pool, workload) instanceof LocalAfterRule rule
+                && Iterables.any(
+                        workload.placed(),
+                        instance -> !instance.isFixed()
+                                && rule.tallies.stream()
+                                        .anyMatch(tally ->
+                                                !tally.holdsAt(instance.node().slot())
+                                                        && !(tally.entry().startOnly() && instance.staysPut())));
     }
 
     @Override

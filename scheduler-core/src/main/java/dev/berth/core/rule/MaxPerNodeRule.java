@@ -1,13 +1,13 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
-import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import org.jspecify.annotations.Nullable;
 
 /** {@code maxPerNode}: how many of a workload's instances one node may have. A stuck copy may run for ever, so it counts. */
 public record MaxPerNodeRule(NodeTable nodes, Workload workload, int max) implements NodeRule {
@@ -23,10 +23,10 @@ public record MaxPerNodeRule(NodeTable nodes, Workload workload, int max) implem
         }
     }
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        Integer max = workload.spec().maxPerNode();
-        return max == null ? null : new MaxPerNodeRule(pool.nodes(), workload, max);
-    }
+    static final RuleKind KIND = RuleKind.relative(
+            (pool, workload) -> workload.spec().maxPerNode() != null,
+            (pool, workload) -> new MaxPerNodeRule(
+                    pool.nodes(), workload, requireNonNull(workload.spec().maxPerNode())));
 
     @Override
     public boolean allows(int slot) {

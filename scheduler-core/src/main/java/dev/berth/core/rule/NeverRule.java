@@ -6,7 +6,6 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.BitSet;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** {@code never}: the nodes that are forbidden. */
 record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
@@ -22,10 +21,12 @@ record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
         }
     }
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        if (workload.spec().never().isEmpty()) {
-            return null;
-        }
+    static final RuleKind KIND = RuleKind.standing(
+            (pool, workload) -> !workload.spec().never().isEmpty(),
+            (pool, workload) -> workload.spec().never(),
+            NeverRule::prepare);
+
+    private static NodeRule prepare(Pool pool, Workload workload) {
         BitSet slots = new BitSet();
         workload.spec().never().stream()
                 .map(pool.nodes()::named)

@@ -2,8 +2,6 @@ package dev.berth.core.rule;
 
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Node;
-import dev.berth.core.state.Pool;
-import dev.berth.core.state.Workload;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +15,5 @@ public interface NodeRule {
     /** If the rule can only ever allow a few nodes, those, so that no other needs a look. */
     default @Nullable Collection<Node> shortlist() {
         return null;
-    }
-
-    @FunctionalInterface
-    interface Factory {
-        /** Null if the rule has no bearing on the workload, which then pays nothing for it. */
-        @Nullable
-        NodeRule prepare(Pool pool, Workload workload);
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Node;
@@ -9,7 +11,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** {@code only}: the nodes that are allowed. */
 final class OnlyRule implements NodeRule {
@@ -24,6 +25,11 @@ final class OnlyRule implements NodeRule {
             return only.isEmpty() ? "only lists no node" : "it is not one of " + Figures.some(only);
         }
     }
+
+    static final RuleKind KIND = RuleKind.standing(
+            (pool, workload) -> workload.spec().only() != null,
+            (pool, workload) -> listed(workload),
+            (pool, workload) -> new OnlyRule(pool, listed(workload)));
 
     private final List<String> names;
     private final List<Node> nodes = new ArrayList<>();
@@ -40,9 +46,8 @@ final class OnlyRule implements NodeRule {
         }
     }
 
-    static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        List<String> only = workload.spec().only();
-        return only == null ? null : new OnlyRule(pool, only);
+    private static List<String> listed(Workload workload) {
+        return requireNonNull(workload.spec().only());
     }
 
     @Override

@@ -1,9 +1,5 @@
 package dev.berth.core.rule;
 
-import dev.berth.core.expression.Read;
-import dev.berth.core.expression.Subject;
-import dev.berth.core.expression.Usage;
-import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -11,28 +7,37 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The hard rules that bind a workload. A new rule is a {@link NodeRule} of its own, named in one of these lists. */
+/** The hard rules that bind a workload. A new rule is a {@link NodeRule} that declares its {@link RuleKind}, listed here. */
 public final class Rules {
-    /** Those that look at the node and the workload alone. They also take a running instance off its node. */
-    private static final List<NodeRule.Factory> STANDING = List.of(
-            OnlyRule::prepare, NeverRule::prepare, RequireRule::prepare, AcceptsRule::prepare, BanRule::prepare);
+    /** In the order in which an explanation blames them, the standing ones first. */
+    static final List<RuleKind> KINDS = List.of(
+            OnlyRule.KIND,
+            NeverRule.KIND,
+            RequireRule.KIND,
+            AcceptsRule.KIND,
+            BanRule.KIND,
+            MaxPerNodeRule.KIND,
+            WithRule.KIND,
+            LocalAfterRule.KIND,
+            ApartRule.KIND,
+            StuckRivalRule.KIND);
 
-    /** Those that look at where instances are. */
-    private static final List<NodeRule.Factory> RELATIVE = List.of(
-            MaxPerNodeRule::prepare,
-            WithRule::prepare,
-            LocalAfterRule::prepare,
-            ApartRule::prepare,
-            StuckRivalRule::prepare);
+    private static final RuleKind[] STANDING = kinds(kind -> kind.scope() == RuleKind.Scope.STANDING);
+    private static final RuleKind[] RELATIVE = kinds(kind -> kind.scope() == RuleKind.Scope.RELATIVE);
+    private static final RuleKind[] UNSHARED = kinds(kind -> kind.key() == null);
 
     private final List<NodeRule> rules;
 
     private Rules(List<NodeRule> rules) {
         this.rules = rules;
+    }
+
+    private static RuleKind[] kinds(Predicate<RuleKind> test) {
+        return KINDS.stream().filter(test).toArray(RuleKind[]::new);
     }
 
     public static Rules standing(Pool pool, Workload workload) {
@@ -43,12 +48,21 @@ public final class Rules {
 
     /** Whether {@link #standing} has any, told without preparing them. */
     public static boolean anyStandingBinds(Pool pool, Workload workload) {
-        WorkloadSpec spec = workload.spec();
-        return spec.only() != null
-                || !spec.never().isEmpty()
-                || spec.require() != null
-                || pool.census().anyNodeIsChoosy()
-                || !workload.state().failures().isEmpty();
+        return anyBinds(STANDING, pool, workload);
+    }
+
+    /** Whether the nodes that it is allowed on say nothing of any other workload's. */
+    public static boolean bindAlone(Pool pool, Workload workload) {
+        return anyBinds(UNSHARED, pool, workload);
+    }
+
+    private static boolean anyBinds(RuleKind[] kinds, Pool pool, Workload workload) {
+        for (RuleKind kind : kinds) {
+            if (kind.binds().test(pool, workload)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** All that a node must pass to take the instance, but for its mode, its room and a hold. */
@@ -62,23 +76,22 @@ public final class Rules {
         return all;
     }
 
-    /** What the standing rules see of a workload. Two that agree on it are allowed on the same nodes. */
-    public static List<Object> standingKey(Pool pool, WorkloadSpec spec) {
-        Subject subject = Subject.of(spec);
-        List<Read> required = spec.require() == null
-                ? List.of()
-                : pool.expressions().compile(spec.require(), Usage.CONDITION).workloadReads();
-        return List.of(
-                Optional.ofNullable(spec.only()),
-                spec.never(),
-                Optional.ofNullable(spec.require()),
-                Read.project(required, subject),
-                Read.project(pool.census().acceptsReads(), subject));
+    /** What the rules see of a workload. Two that agree on it are allowed on the same nodes. */
+    public static List<Object> key(Pool pool, Workload workload) {
+        List<Object> key = new ArrayList<>(0);
+        for (int i = 0; i < KINDS.size(); i++) {
+            RuleKind kind = KINDS.get(i);
+            if (kind.binds().test(pool, workload)) {
+                key.add(i);
+                key.add(kind.key() == null ? workload : kind.key().apply(pool, workload));
+            }
+        }
+        return key;
     }
 
-    private void prepare(List<NodeRule.Factory> factories, Pool pool, Workload workload) {
-        for (NodeRule.Factory factory : factories) {
-            NodeRule rule = factory.prepare(pool, workload);
+    private void prepare(RuleKind[] kinds, Pool pool, Workload workload) {
+        for (RuleKind kind : kinds) {
+            NodeRule rule = kind.binds().test(pool, workload) ? kind.factory().prepare(pool, workload) : null;
             if (rule != null) {
                 rules.add(rule);
             }

@@ -4,14 +4,24 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Domains;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
 import java.util.PrimitiveIterator;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code spread}: of the candidates, only those whose domain has the fewest of the workload's instances. */
@@ -38,12 +48,40 @@ public final class SpreadRule implements NodeRule {
     public SpreadRule(Pool pool, Workload workload, String by) {
         this.nodes = pool.nodes();
         this.by = by;
-        this.domains = nodes.domains(by.equals(WorkloadSpec.SPREAD_OVER_NODES) ? null : by);
+        this.domains = domains(nodes, by);
         workload.placedOn().forEach((node, instances) -> {
             int domain = domains.of(node.slot());
             counts = domain < counts.length ? counts : Arrays.copyOf(counts, Math.max(domain + 1, counts.length * 2));
             counts[domain] += instances;
         });
+    }
+
+    private static Domains domains(NodeTable nodes, String by) {
+        return nodes.domains(by.equals(WorkloadSpec.SPREAD_OVER_NODES) ? null : by);
+    }
+
+    /** The placed instances in the order in which scaling down takes them: from the fullest domain, the highest number. */
+    public static Iterator<Instance> mostCrowdedFirst(Pool pool, Workload workload, String by) {
+        Domains domains = domains(pool.nodes(), by);
+        Map<Integer, Deque<Instance>> byDomain = new HashMap<>();
+        workload.placed()
+                .forEach(instance -> byDomain.computeIfAbsent(
+                                domains.of(instance.node().slot()), domain -> new ArrayDeque<>(2))
+                        .push(instance));
+        Queue<Deque<Instance>> fullest = new PriorityQueue<>(Comparator.<Deque<Instance>>comparingInt(Deque::size)
+                .thenComparingInt(domain -> domain.element().number())
+                .reversed());
+        fullest.addAll(byDomain.values());
+        return Stream.generate(() -> {
+                    Deque<Instance> domain = fullest.remove();
+                    Instance next = domain.pop();
+                    if (!domain.isEmpty()) {
+                        fullest.add(domain);
+                    }
+                    return next;
+                })
+                .limit(workload.placedCount())
+                .iterator();
     }
 
     /** The candidates are looked at only until one is found whose domain has none. */

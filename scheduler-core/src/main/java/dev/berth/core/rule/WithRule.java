@@ -35,6 +35,9 @@ public final class WithRule implements NodeRule {
 
     private record Bond(Link link, Domains domains, BitSet occupied) {}
 
+    static final RuleKind KIND =
+            RuleKind.relative((pool, workload) -> !workload.spec().with().isEmpty(), WithRule::prepare);
+
     private final List<Bond> bonds;
 
     private WithRule(List<Bond> bonds) {

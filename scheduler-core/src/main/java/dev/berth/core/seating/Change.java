@@ -7,15 +7,14 @@ public enum Change {
     /** A rule, a drain or a loss leaves no choice. */
     FORCED(Cost.values()),
     /** An operator's {@code move}. */
-    ORDERED(Cost.FOLLOWER_WAITS, Cost.JOB_RESTARTS, Cost.FOLLOWER_LEFT_BEHIND),
+    ORDERED(Cost.FOLLOWER_WAITS, Cost.JOB_RESTARTS),
     /** Off a node in {@code evacuate}. */
     EVACUATION(Cost.JOB_RESTARTS),
-    GATHERING(Cost.FOLLOWER_WAITS, Cost.JOB_RESTARTS),
     /** Any other move, and an eviction. */
     OPTIONAL();
 
     enum Cost {
-        /** A hard {@code with} follower finds no place. */
+        /** A hard {@code with} follower loses its place. */
         FOLLOWER_WAITS,
         /** A follower that may not be moved loses its target. */
         FOLLOWER_LEFT_BEHIND,

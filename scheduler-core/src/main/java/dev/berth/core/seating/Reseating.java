@@ -9,11 +9,13 @@ import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
+import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.LocalAfterRule;
 import dev.berth.core.rule.Tally;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.state.Domains;
@@ -32,7 +34,6 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,8 @@ public final class Reseating implements AutoCloseable {
 
     private record Bond(Instance follower, Link with) {}
 
+    private record Newcomer(Instance instance, boolean capsWaived) {}
+
     private final Pool pool;
     private final Chooser chooser;
     private final Change change;
@@ -52,7 +55,10 @@ public final class Reseating implements AutoCloseable {
     private final List<Instance> lifted = new ArrayList<>();
     private final Set<Instance> followers = new LinkedHashSet<>();
     private final List<Bond> fixedFollowers = new ArrayList<>();
-    private final List<Instance> newcomers = new ArrayList<>();
+    private final List<Newcomer> newcomers = new ArrayList<>();
+    /** The placed workloads that run with a mover, and have been left in place. */
+    private final Set<Workload> beside = new LinkedHashSet<>();
+
     private @Nullable Workload interruptedJob;
 
     public Reseating(Pool pool, Chooser chooser, Change change) {
@@ -120,6 +126,7 @@ public final class Reseating implements AutoCloseable {
             for (Link with : Links.pointingAt(
                     target.workload(),
                     link -> link.isHard(Link.Kind.WITH) && link.owner().placedCount() > 0)) {
+                beside.add(with.owner());
                 liftFollowers(with, target);
             }
         }
@@ -171,22 +178,20 @@ public final class Reseating implements AutoCloseable {
         return lifted;
     }
 
-    /** False if the instance may not start, or not there. One that is only moved keeps its counters and quota. */
+    /** False if the instance may not start, or not there. One that is moved by choice keeps its counters and quota. */
     @CanIgnoreReturnValue
     public boolean place(Instance instance, @Nullable Placement placement) {
-        if (placement == null) {
+        boolean keepsShare = change == Change.FORCED ? followers.contains(instance) : lifted.contains(instance);
+        if (placement == null
+                || !Candidacy.of(pool, instance, placement.isByChoice())
+                        .fitsOn(placement.node().slot())
+                || (!keepsShare && Candidacy.quotaObstacle(pool, instance, 1) != null)) {
             return false;
         }
-        boolean moves = lifted.contains(instance);
-        if (!Candidacy.of(pool, instance, placement.isByChoice())
-                        .fitsOn(placement.node().slot())
-                || (!moves && Candidacy.quotaObstacle(pool, instance, 1) != null)) {
-            return false;
+        if (!keepsShare) {
+            newcomers.add(new Newcomer(instance, instance.capsWaived()));
         }
         seat(pool, instance, placement);
-        if (!moves) {
-            newcomers.add(instance);
-        }
         return true;
     }
 
@@ -198,14 +203,14 @@ public final class Reseating implements AutoCloseable {
 
     /** Places the followers where they can go, and says whether all of them could. */
     @CanIgnoreReturnValue
-    public boolean placeFollowers(Predicate<Instance> may) {
+    public boolean placeFollowers() {
         List<Instance> left = new ArrayList<>(followers);
         // One may need another that comes later in the list.
         for (boolean progress = true; progress && !left.isEmpty(); ) {
             progress = false;
             for (Iterator<Instance> next = left.iterator(); next.hasNext(); ) {
                 Instance follower = next.next();
-                if (may.test(follower) && place(follower, chooser.choose(Search.move(follower)))) {
+                if (follower.isPlaced() || place(follower, chooser.choose(Search.move(follower)))) {
                     next.remove();
                     progress = true;
                 }
@@ -220,7 +225,10 @@ public final class Reseating implements AutoCloseable {
             return "the job " + interruptedJob + " runs after it";
         }
         for (Bond bond : change.mayCost(Change.Cost.FOLLOWER_LEFT_BEHIND) ? List.<Bond>of() : fixedFollowers) {
-            return bond.follower + " must run with it";
+            WithRule with = WithRule.over(pool, bond.follower.workload(), bond.with::equals);
+            if (with != null && !with.allows(bond.follower.node().slot())) {
+                return bond.follower + " must run with it, and cannot be moved now";
+            }
         }
         return null;
     }
@@ -230,25 +238,39 @@ public final class Reseating implements AutoCloseable {
         if (change == Change.FORCED) {
             return null;
         }
-        for (Instance instance : change == Change.GATHERING ? List.<Instance>of() : lifted) {
-            if (change.mayCost(Change.Cost.FOLLOWER_WAITS) && followers.contains(instance)) {
+        boolean followersMayWait = change.mayCost(Change.Cost.FOLLOWER_WAITS);
+        for (Instance instance : lifted) {
+            if (followersMayWait && followers.contains(instance)) {
                 continue;
             }
             if (!instance.isPlaced()) {
                 return instance + " would have no place";
             }
-            if (!Tally.mayStart(pool, instance.workload())) {
+            if (!instance.staysPut() && !Tally.mayStart(pool, instance.workload())) {
                 return "what " + instance + " runs after is not running, so it could not start again";
             }
         }
-        for (Instance newcomer : change == Change.GATHERING ? List.<Instance>of() : newcomers) {
-            WithRule with = WithRule.prepare(pool, newcomer.workload());
-            if (!Tally.mayStart(pool, newcomer.workload())
-                    || (with != null && !with.allows(newcomer.node().slot()))) {
-                return newcomer + " would lose what it needs";
+        for (Workload follower : followersMayWait ? Set.<Workload>of() : beside) {
+            if (LocalAfterRule.wouldStop(pool, follower)) {
+                return follower + " would have too few beside it of what it runs after";
+            }
+        }
+        for (Newcomer newcomer : newcomers) {
+            if (!mayStay(newcomer)) {
+                return newcomer.instance + " would lack what it needs";
             }
         }
         return forbiddenCost();
+    }
+
+    /** It was placed while others were off their nodes, which may have left it counters, quota or a target that are gone. */
+    private boolean mayStay(Newcomer newcomer) {
+        Workload workload = newcomer.instance.workload();
+        WithRule with = WithRule.prepare(pool, workload);
+        WaitReason passed = lifted.isEmpty() ? null : Candidacy.quotaObstacle(pool, newcomer.instance, 0);
+        return Tally.mayStart(pool, workload)
+                && (with == null || with.allows(newcomer.instance.node().slot()))
+                && (passed == null || (passed == WaitReason.QUOTA && newcomer.capsWaived));
     }
 
     /** Keeps the change, unless there is an {@link #objection}. */

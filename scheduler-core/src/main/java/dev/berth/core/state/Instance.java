@@ -179,7 +179,7 @@ public final class Instance {
         }
         // One that has ended by itself stops for that, wherever it goes next.
         Cause departure = state.departure();
-        boolean ended = copy.condition().isOver() && (isPlaced() || isWaiting());
+        boolean ended = copy.condition().isOver();
         return ended && restart != null && endOutranks(requireNonNull(departure).reason()) ? restart : departure;
     }
 

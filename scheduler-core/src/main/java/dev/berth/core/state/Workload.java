@@ -26,6 +26,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,9 +188,12 @@ public final class Workload {
         return () -> new Numbered(waiting);
     }
 
-    /** The highest-numbered instance of a stage below a number. */
-    public @Nullable Instance highestBelow(Stage stage, int number) {
-        return instance((stage == Stage.PLACED ? placed : waiting).highestBelow(number));
+    /** The placed or the waiting instances, from the highest number down. */
+    public Iterator<Instance> highestFirst(Stage stage) {
+        Numbers numbers = stage == Stage.PLACED ? placed : waiting;
+        return IntStream.iterate(numbers.highestBelow(Integer.MAX_VALUE), number -> number >= 0, numbers::highestBelow)
+                .mapToObj(number -> requireNonNull(instances.get(number)))
+                .iterator();
     }
 
     public int placedCount() {

@@ -119,7 +119,9 @@ final class Host {
             if (runs(instance) && roll < (seen ? 70 : 10)) {
                 return Ack.Outcome.STUCK;
             }
-            return running.remove(instance) != null || !seen ? Ack.Outcome.STOPPED : null;
+            // An agent goes on trying a stop that is stuck, so it also says when the copy has gone some other way.
+            boolean wasStuck = seen && requireNonNull(done.get(instance)).ack().outcome() == Ack.Outcome.STUCK;
+            return running.remove(instance) != null || !seen || wasStuck ? Ack.Outcome.STOPPED : null;
         }
         if (seen ? !runs(instance) : start.fenceEpoch() != 0 && start.fenceEpoch() != epoch) {
             return null;

@@ -11,11 +11,6 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
-import dev.berth.core.model.InstanceCount;
-import dev.berth.core.model.NodeMode;
-import dev.berth.core.model.Words;
-import dev.berth.core.model.WorkloadKind;
-import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +28,7 @@ public final class Referee {
     private final EvictionChecks evictions = new EvictionChecks(pool, rules, quotas, chooser);
     private final RestChecks rest = new RestChecks(pool, rules, quotas, chooser);
     private final DecisionChecks decisions = new DecisionChecks(pool, rules);
+    private final DepartureChecks departures = new DepartureChecks(pool, rules);
     private long seq;
 
     public void judge(Entry entry) {
@@ -40,8 +36,7 @@ public final class Referee {
         Event event = entry.event();
         if (event instanceof InstanceFact.Placed placed) {
             checkPlacement(entry, placed, pool.seat(placed.instance()));
-        } else if (event instanceof InstanceFact.Unplaced unplaced) {
-            checkDeparture(entry, unplaced, pool.seat(unplaced.instance()));
+
         } else if (event instanceof Decision.Wait wait) {
             rest.checkReason(wait);
         } else if (event instanceof PoolFact.Warned warned) {
@@ -49,6 +44,7 @@ public final class Referee {
         } else if (event instanceof Event.Closed && !pool.policy.paused()) {
             rest.checkAll(entry);
         }
+        departures.judge(entry);
         evictions.judge(entry);
         decisions.judge(entry);
         pool.fold(entry);
@@ -104,31 +100,5 @@ public final class Referee {
                     entry,
                     totals);
         }
-    }
-
-    private void checkDeparture(Entry entry, InstanceFact.Unplaced unplaced, Seat seat) {
-        String node = unplaced.node();
-        WorkloadSpec spec = pool.spec(seat);
-        boolean loose = Double.isFinite(pool.stickiness(spec)) && spec.instances() instanceof InstanceCount.Fixed;
-        check(!pool.policy.paused() && !pool.isFrozen(seat), "what is paused or frozen stays as it is", entry);
-        boolean caused = switch (unplaced.reason()) {
-            case DRAINED ->
-                pool.node(node).mode() == NodeMode.DRAIN || pool.node(node).mode() == NodeMode.EVACUATE;
-            // A start that is not yet published is also taken back when its node no longer takes it.
-            case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn);
-            case FINISHED -> spec.kind() == WorkloadKind.JOB;
-            case DEPENDENCY ->
-                !spec.after().isEmpty() || !HardRules.hardWith(spec).isEmpty();
-            case OVERLOADED ->
-                loose
-                        && pool.demanded(seat).stream()
-                                .anyMatch(dimension -> pool.used(node, dimension) > pool.limit(node, dimension)
-                                        || spec.demand().of(dimension)
-                                                > pool.node(node).capacity().of(dimension));
-            case PREFERRED, REBALANCED -> loose;
-            case REPACKED -> loose && spec.preemptible() && pool.policy.repack();
-            default -> true;
-        };
-        check(caused, "nothing leaves as " + Words.of(unplaced.reason()) + " without that cause", entry);
     }
 }

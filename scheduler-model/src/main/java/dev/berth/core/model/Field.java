@@ -1,10 +1,12 @@
 package dev.berth.core.model;
 
+import com.google.common.base.CharMatcher;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,17 @@ public record Field(String part, String name) {
     }
 
     public void name(String key, @Nullable String value) {
+        reference(key, value);
+        if (value != null && CharMatcher.javaIsoControl().matchesAnyOf(value)) {
+            String shown = value.chars()
+                    .mapToObj(c -> Character.isISOControl(c) ? String.format("\\x%02x", c) : Character.toString(c))
+                    .collect(Collectors.joining());
+            throw refusal(key + " " + shown + " has a control character");
+        }
+    }
+
+    /** The name of something that the pool has. It may hold any character, so that whatever is stored can be removed. */
+    public void reference(String key, @Nullable String value) {
         if (value != null) {
             if (value.isEmpty()) {
                 throw refusal(key + " has an empty name");
