@@ -6,6 +6,7 @@ import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.HeldNodes;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
@@ -74,6 +75,20 @@ public final class StatusText {
                         + total(WorkloadUse::withheld, " waiting for hosts") + total(WorkloadUse::stuck, " stuck"));
         if (status.paused()) {
             terminal.paragraph(Style.WARNING, "Paused: nothing is decided until the policy says paused: false.");
+        }
+        if (status.givenUpSeq() != null) {
+            List<String> held = status.workloads().stream()
+                    .filter(use -> use.quarantine() != Quarantine.NONE)
+                    .map(use -> use.workload() + " (" + Words.of(use.quarantine()) + ")")
+                    .toList();
+            terminal.paragraph(
+                    Style.BAD,
+                    "A pass did not settle, and was given up at #" + status.givenUpSeq()
+                            + ". That is a fault in Berth: please report it with the journal."
+                            + (held.isEmpty()
+                                    ? ""
+                                    : " In quarantine until changed or cleared: "
+                                            + (all ? String.join(", ", held) : Figures.some(held))));
         }
         printNodesThatAre(Liveness.LOST, Style.BAD, "Lost or fenced: ");
         printNodesThatAre(Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time of its latest entry, or null if it has none
  * @param limit summed over the nodes, in whole units, as is {@code used}
+ * @param givenUpSeq where a pass was last given up, while that pass is the latest or a workload is in quarantine
  */
 public record StatusReport(
         String pool,
@@ -30,6 +31,7 @@ public record StatusReport(
         List<NodeUse> nodes,
         List<WorkloadUse> workloads,
         @Nullable HeldNodes hold,
+        @Nullable Long givenUpSeq,
         List<String> notes) {
 
     public static StatusReport of(FoldedPool pool) {
@@ -50,6 +52,7 @@ public record StatusReport(
                                 hold.holder().workload(),
                                 hold.holder().number(),
                                 hold.nodes().stream().distinct().toList()),
+                status.givenUpSeq() == 0 ? null : status.givenUpSeq(),
                 pool.notes());
     }
 

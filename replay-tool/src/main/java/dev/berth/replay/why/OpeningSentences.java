@@ -31,6 +31,7 @@ public final class OpeningSentences {
             case NO_ROOM -> "for room";
             case HELD -> "for room that is held for another";
             case GANG -> "until its whole gang fits";
+            case FAULT -> "with nothing in its way, which is a fault in Berth";
         };
     }
 

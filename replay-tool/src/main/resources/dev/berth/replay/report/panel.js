@@ -17,6 +17,7 @@ const WAITS_FOR = {
   'dependency': 'for a workload that it needs', 'no-node': 'because its rules allow no node',
   'counter': 'for a counter that is used up', 'quota': "for its group's quota", 'no-room': 'for room',
   'held': 'for room that is held for another', 'gang': 'until its whole gang fits',
+  'fault': 'with nothing in its way, which is a fault in Berth',
 };
 
 function headline(decision) {

@@ -13,6 +13,7 @@ import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.Rebalance;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
@@ -128,7 +129,8 @@ public final class EntityWire {
                 ifPresent(
                         head.open(),
                         open -> new OpenPass(open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())),
-                head.rulesRevision());
+                head.rulesRevision(),
+                head.givenUpSeq());
     }
 
     private static Head head(StoredHead avro) {
@@ -136,6 +138,7 @@ public final class EntityWire {
                 avro.getSeq(),
                 avro.getTimeMs(),
                 avro.getRulesRevision(),
+                avro.getGivenUpSeq(),
                 ifPresent(
                         avro.getOpen(),
                         open -> new Head.OpenPass(
@@ -181,7 +184,8 @@ public final class EntityWire {
                 workload.changedSeq(),
                 workload.waitPublished(),
                 workload.sawFinish(),
-                eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())));
+                eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())),
+                symbol(workload.quarantine(), dev.berth.schemas.avro.Quarantine.class));
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -193,6 +197,7 @@ public final class EntityWire {
                 avro.getChangedSeq(),
                 avro.getWaitPublished(),
                 avro.getSawFinish(),
-                eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())));
+                eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())),
+                symbol(avro.getQuarantine(), Quarantine.class));
     }
 }

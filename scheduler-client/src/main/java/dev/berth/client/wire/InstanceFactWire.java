@@ -26,6 +26,8 @@ final class InstanceFactWire {
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             avro.setKind(InstanceFactKind.ADOPTED);
             avro.setNode(adopted.node());
+        } else if (fact instanceof InstanceFact.Resized) {
+            avro.setKind(InstanceFactKind.RESIZED);
         } else if (fact instanceof InstanceFact.Withdrawn) {
             avro.setKind(InstanceFactKind.WITHDRAWN);
         } else if (fact instanceof InstanceFact.Forgotten) {
@@ -58,6 +60,7 @@ final class InstanceFactWire {
         return switch (avro.getKind()) {
             case ASKED -> new InstanceFact.Asked(id, avro.getNode());
             case ADOPTED -> new InstanceFact.Adopted(id, required(avro.getNode(), "node"));
+            case RESIZED -> new InstanceFact.Resized(id);
             case WITHDRAWN -> new InstanceFact.Withdrawn(id);
             case FORGOTTEN -> new InstanceFact.Forgotten(id);
             case PLACED ->

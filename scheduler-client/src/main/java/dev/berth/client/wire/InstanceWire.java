@@ -3,8 +3,10 @@ package dev.berth.client.wire;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.CopyCondition;
 import dev.berth.schemas.avro.Handover;
@@ -15,6 +17,8 @@ import dev.berth.schemas.avro.InstanceStage;
 import dev.berth.schemas.avro.MoveOrder;
 import dev.berth.schemas.avro.StopCause;
 import dev.berth.schemas.avro.StoredInstance;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An instance's stored state. */
 final class InstanceWire {
@@ -30,21 +34,31 @@ final class InstanceWire {
                         seat.node(),
                         seat.arrival(),
                         seat.sinceSeq(),
-                        seat.sinceMs()),
+                        seat.sinceMs(),
+                        demand(seat.allocation()),
+                        seat.allocation().revision()),
                 ifPresent(
                         state.copy(),
                         it -> new InstanceCopy(
                                 it.node(),
                                 it.generation(),
                                 it.sinceMs(),
-                                it.runDigest(),
+                                it.allocation().revision(),
                                 symbol(it.condition(), CopyCondition.class),
                                 it.fenceEpoch(),
-                                it.overdue())),
+                                it.overdue(),
+                                demand(it.allocation()))),
                 ifPresent(
                         state.remnant(),
                         it -> new InstanceRemnant(
-                                it.node(), it.generation(), it.sinceMs(), it.fenceEpoch(), it.stuck(), it.overdue())),
+                                it.node(),
+                                it.generation(),
+                                it.sinceMs(),
+                                it.fenceEpoch(),
+                                it.stuck(),
+                                it.overdue(),
+                                demand(it.allocation()),
+                                it.allocation().revision())),
                 ifPresent(state.departure(), InstanceWire::causeToAvro),
                 ifPresent(state.restart(), InstanceWire::causeToAvro),
                 ifPresent(
@@ -60,7 +74,12 @@ final class InstanceWire {
                 state.past().mayStillRun(),
                 state.past().unconfirmed(),
                 state.past().failures(),
-                state.past().runDigest());
+                state.past().allocation().revision(),
+                demand(state.past().allocation()));
+    }
+
+    private static @Nullable Map<String, Long> demand(Allocation allocation) {
+        return ifPresent(allocation.demand(), Amounts::thousandths);
     }
 
     static InstanceState state(StoredInstance avro) {
@@ -72,14 +91,15 @@ final class InstanceWire {
                         ifPresent(seat.getNode(), Interned::name),
                         seat.getArrivalSeq(),
                         seat.getSinceSeq(),
-                        seat.getSinceMs()),
+                        seat.getSinceMs(),
+                        Interned.allocation(seat.getDemand(), seat.getRunDigest())),
                 ifPresent(
                         avro.getCopy(),
                         it -> new InstanceState.Copy(
                                 Interned.name(it.getNode()),
                                 it.getGeneration(),
                                 it.getSinceMs(),
-                                it.getRunDigest(),
+                                Interned.allocation(it.getDemand(), it.getRunDigest()),
                                 symbol(it.getCondition(), InstanceState.Condition.class),
                                 it.getFenceEpoch(),
                                 it.getOverdue())),
@@ -89,6 +109,7 @@ final class InstanceWire {
                                 it.getNode(),
                                 it.getGeneration(),
                                 it.getSinceMs(),
+                                Interned.allocation(it.getDemand(), it.getRunDigest()),
                                 it.getFenceEpoch(),
                                 it.getStuck(),
                                 it.getOverdue())),
@@ -106,7 +127,7 @@ final class InstanceWire {
                         avro.getMayStillRun(),
                         avro.getUnconfirmed(),
                         avro.getFailures(),
-                        avro.getLastRunDigest()));
+                        Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest())));
     }
 
     private static StopCause causeToAvro(InstanceState.Cause cause) {

@@ -3,15 +3,19 @@ package dev.berth.client.wire;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Recovery;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One copy of the values that a large pool's records repeat, which would otherwise be half of its memory. */
 final class Interned {
     private static final Interner<String> NAMES = Interners.newWeakInterner();
     private static final Interner<Amounts> AMOUNTS = Interners.newWeakInterner();
     private static final Interner<Recovery> RECOVERIES = Interners.newWeakInterner();
+
+    private static final Interner<Allocation> ALLOCATIONS = Interners.newWeakInterner();
 
     private Interned() {}
 
@@ -30,5 +34,9 @@ final class Interned {
 
     static Recovery recovery(Recovery recovery) {
         return recovery.equals(Recovery.DEFAULT) ? Recovery.DEFAULT : RECOVERIES.intern(recovery);
+    }
+
+    static Allocation allocation(@Nullable Map<String, Long> demand, long revision) {
+        return ALLOCATIONS.intern(new Allocation(demand == null ? null : amounts(demand), revision));
     }
 }

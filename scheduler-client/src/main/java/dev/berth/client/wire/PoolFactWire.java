@@ -22,6 +22,8 @@ final class PoolFactWire {
             avro.setKind(PoolFactKind.HOLD_SET);
             avro.setHold(new dev.berth.schemas.avro.Hold(
                     set.holder().workload(), set.holder().number(), set.nodes()));
+        } else if (fact instanceof PoolFact.PassGivenUp) {
+            avro.setKind(PoolFactKind.PASS_GIVEN_UP);
         } else if (fact instanceof PoolFact.HoldEnded) {
             avro.setKind(PoolFactKind.HOLD_ENDED);
         } else if (fact instanceof PoolFact.RebalanceSet set) {
@@ -56,6 +58,7 @@ final class PoolFactWire {
                 var hold = required(avro.getHold(), "hold");
                 yield new PoolFact.HoldSet(new InstanceId(hold.getWorkload(), hold.getInstance()), hold.getNodes());
             }
+            case PASS_GIVEN_UP -> new PoolFact.PassGivenUp();
             case HOLD_ENDED -> new PoolFact.HoldEnded();
             case REBALANCE_SET -> new PoolFact.RebalanceSet(required(avro.getMovesLeft(), "movesLeft"));
             case SHARE_SET -> {

@@ -29,6 +29,8 @@ final class WorkloadFactWire {
             avro.setRememberedUntilMs(finished.rememberedUntilMs());
         } else if (fact instanceof WorkloadFact.JobForgotten) {
             avro.setKind(WorkloadFactKind.JOB_FORGOTTEN);
+        } else if (fact instanceof WorkloadFact.Quarantined) {
+            avro.setKind(WorkloadFactKind.QUARANTINED);
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             avro.setKind(WorkloadFactKind.WAIT_ENDED);
         } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
@@ -52,6 +54,7 @@ final class WorkloadFactWire {
                         required(avro.getInstances(), "instances"),
                         required(avro.getRememberedUntilMs(), "rememberedUntilMs"));
             case JOB_FORGOTTEN -> new WorkloadFact.JobForgotten(name);
+            case QUARANTINED -> new WorkloadFact.Quarantined(name);
             case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
             case FAILURES_CLEARED -> new WorkloadFact.FailuresCleared(name, avro.getNode());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());

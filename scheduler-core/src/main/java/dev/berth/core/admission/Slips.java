@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.RefusedException;
@@ -74,6 +75,9 @@ final class Slips {
                     .map(pool::workload)
                     .filter(Objects::nonNull)
                     .forEach(sizing::shrinkFully);
+            running.keySet()
+                    .forEach(workload ->
+                            workload.instances().toList().forEach(instance -> Resizing.resize(pool, instance)));
             checkMoves(toMove);
             running.forEach((workload, before) -> {
                 if (workload.placedCount() > 0) {
@@ -126,9 +130,8 @@ final class Slips {
                 .filter(i ->
                         demand.amount(i) > before.demand().of(demand.column(i).dimension()))
                 .toArray();
-        boolean loose = Double.isFinite(workload.stickiness(pool.policy()))
-                && !workload.isTied()
-                && !workload.spec().frozen();
+        boolean loose =
+                Double.isFinite(workload.stickiness(pool.policy())) && !workload.isTied() && !workload.isFrozen();
         for (Instance instance : grown.length == 0
                 ? List.<Instance>of()
                 : ImmutableList.copyOf(workload.placed()).reverse()) {

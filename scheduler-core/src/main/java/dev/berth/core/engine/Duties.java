@@ -14,6 +14,7 @@ import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.lifecycle.Needs;
 import dev.berth.core.lifecycle.Partings;
+import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Restarts;
 import dev.berth.core.lifecycle.Scaling;
 import dev.berth.core.move.Evacuation;
@@ -37,9 +38,12 @@ import dev.berth.core.queue.Priorities;
 import dev.berth.core.queue.Serving;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a pass, in order. After each step the pass begins again at the first of them that has work. */
 final class Duties {
@@ -48,56 +52,61 @@ final class Duties {
     private final Pool pool;
     private final List<Read> acceptsReads;
     private final Duty brake;
-    private final Duty stopsAndStarts;
+    private final Duty resizing;
+    private final StopsAndStarts stopsAndStarts;
     private final Duty deadlocks;
     private final Duty[] deciding;
+    private final Duty[] pacing;
     private final Duty[] closing;
     private final Duty shares;
     private final Changes changes;
     /** Where there was last nothing to decide. */
     private long decidedAtSeq = -1;
 
-    Duties(Pool pool, Chooser chooser) {
+    Duties(Pool pool, List<Duty> deciding) {
+        resizing = new Resizing(pool);
         this.pool = pool;
         acceptsReads = pool.census().acceptsReads();
         brake = new MassLoss(pool);
         stopsAndStarts = new StopsAndStarts(pool);
         deadlocks = new Deadlocks(pool);
         shares = new ShareUpkeep(pool);
-        deciding = new Duty[] {
-            // What is wanted, and what has become of what ran.
-            new Scaling(pool),
-            new Losses(pool),
-            new Returns(pool),
-            new Outcomes(pool),
-            new JobEndings(pool),
-            new Lapses(pool),
-            new AckTimeouts(pool),
-            // What may not stay.
-            new SecondThoughts(pool, chooser),
-            new HoldRelease(pool),
-            new ManualMoves(pool, chooser),
-            new Departures(pool),
-            new Partings(pool),
-            Needs.beforeServing(pool),
-            new Retractions(pool),
-            // The queue.
-            new Serving(pool, chooser),
-            Needs.afterServing(pool),
-            // The moves that are worth making.
-            new Evacuation(pool, chooser),
-            new Overload(pool, chooser),
-            new Regathering(pool, chooser),
-            new Preferring(pool, chooser),
-            new Rebalancing(pool, chooser),
-            new Rerouting(pool, chooser),
-            // What may begin now, and what that interrupts.
-            new Pacing(pool),
-            new Restarts(pool)
-        };
+        pacing = new Duty[] {new Pacing(pool), new Restarts(pool)};
+        this.deciding = Stream.concat(deciding.stream(), Stream.of(pacing)).toArray(Duty[]::new);
         closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool)};
         changes = Changes.everything(pool);
         tell();
+    }
+
+    /** In their order. What may then begin, and what that interrupts, is decided last. */
+    static List<Duty> deciding(Pool pool, Chooser chooser) {
+        return List.of(
+                // What is wanted, and what has become of what ran.
+                new Scaling(pool),
+                new Losses(pool),
+                new Returns(pool),
+                new Outcomes(pool),
+                new JobEndings(pool),
+                new Lapses(pool),
+                new AckTimeouts(pool),
+                // What may not stay.
+                new SecondThoughts(pool, chooser),
+                new HoldRelease(pool),
+                new ManualMoves(pool, chooser),
+                new Departures(pool),
+                new Partings(pool),
+                Needs.beforeServing(pool),
+                new Retractions(pool),
+                // The queue.
+                new Serving(pool, chooser),
+                Needs.afterServing(pool),
+                // The moves that are worth making.
+                new Evacuation(pool, chooser),
+                new Overload(pool, chooser),
+                new Regathering(pool, chooser),
+                new Preferring(pool, chooser),
+                new Rebalancing(pool, chooser),
+                new Rerouting(pool, chooser));
     }
 
     /** False if the change is too deep to follow, and new duties must be made. */
@@ -114,6 +123,7 @@ final class Duties {
 
     private void tell() {
         Priorities.update(changes);
+        resizing.notice(changes);
         for (Duty duty : deciding) {
             duty.notice(changes);
         }
@@ -128,13 +138,23 @@ final class Duties {
         if (decidedAtSeq == pool.seq()) {
             return false;
         }
-        boolean worked = brake.step() || (!pool.policy().paused() && stepFirst(deciding));
+        boolean worked = brake.step() || resizing.step() || (!pool.policy().paused() && stepFirst(deciding));
         decidedAtSeq = worked ? decidedAtSeq : pool.seq();
         return worked;
     }
 
-    boolean publish() {
-        return !pool.policy().paused() && stopsAndStarts.step();
+    /** All that is still decided in a pass that is given up. */
+    boolean pace() {
+        return !pool.policy().paused() && stepFirst(pacing);
+    }
+
+    @Nullable
+    Instance nextToPublish() {
+        return pool.policy().paused() ? null : stopsAndStarts.next();
+    }
+
+    void publish(Instance instance) {
+        stopsAndStarts.publish(instance);
     }
 
     /** Once all is published that can be: a move that is over may let the next begin, and a knot may need cutting. */

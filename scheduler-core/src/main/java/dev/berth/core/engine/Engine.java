@@ -2,6 +2,7 @@ package dev.berth.core.engine;
 
 import dev.berth.core.admission.Reports;
 import dev.berth.core.contract.PoolEngine;
+import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.explain.DepartureExplainer;
@@ -12,6 +13,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.placement.Chooser;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.Lease;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +44,13 @@ public final class Engine implements PoolEngine {
     private final Pool pool;
     private final Passes passes;
 
-    private Engine(Head head, List<Entity> entities) {
+    Engine(Head head, List<Entity> entities, BiFunction<Pool, Chooser, List<Duty>> deciding) {
         pool = Pool.restore(head, entities);
-        passes = new Passes(pool, head);
+        passes = new Passes(pool, head, deciding);
     }
 
     public static Engine empty() {
-        return new Engine(Head.START, List.of());
+        return new Engine(Head.START, List.of(), Duties::deciding);
     }
 
     /** The entities may come in any order. */
@@ -61,7 +64,7 @@ public final class Engine implements PoolEngine {
                 rest.add(entity);
             }
         }
-        return new Engine(head, rest);
+        return new Engine(head, rest, Duties::deciding);
     }
 
     /** Decides a whole pass. A time before the pool's own counts as the pool's. */

@@ -3,24 +3,27 @@ package dev.berth.core.engine;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.admission.Admission;
 import dev.berth.core.admission.GroupChecks;
+import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Head;
 import dev.berth.core.entity.Head.OpenPass;
 import dev.berth.core.entity.Head.Phase;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
-import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Input;
-import dev.berth.core.model.Limits;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.publish.Starts;
 import dev.berth.core.queue.Priorities;
 import dev.berth.core.quota.Ledger;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Invariant;
 import dev.berth.core.state.Pool;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,39 +32,36 @@ final class Passes {
     /** Looking at this many nodes counts as one unit of work. */
     private static final int NODES_PER_UNIT = 2_000;
 
-    /** The rules are meant to settle. A pass that records this much more than the pool has instances has not. */
-    private static final long RUNAWAY_FACTS_EACH = 100;
-
-    /** Covers the warnings and other facts of the largest request. */
-    private static final long RUNAWAY_FACTS = Limits.REQUEST_BYTES / 32;
-
     private final Pool pool;
     private final Chooser chooser;
     private final Admission admission;
+    private final LoopGuard guard;
+    private final BiFunction<Pool, Chooser, List<Duty>> deciding;
     private @Nullable Duties duties;
     private @Nullable OpenPass open;
-    private int rulesRevision;
 
     /** Whether folding keeps inherited priorities up to date. It does once somebody has needed them. */
     private boolean foldsPriorities;
 
-    Passes(Pool pool, Head head) {
+    Passes(Pool pool, Head head, BiFunction<Pool, Chooser, List<Duty>> deciding) {
+        this.deciding = deciding;
+        this.guard = new LoopGuard(pool);
         this.pool = pool;
         this.open = head.open();
-        this.rulesRevision = head.rulesRevision();
+
         this.chooser = new Chooser(pool);
         this.admission = new Admission(pool, chooser);
     }
 
     Head head() {
-        return new Head(pool.seq(), pool.timeMs(), rulesRevision, open);
+        return new Head(pool.seq(), pool.timeMs(), pool.rulesRevision(), pool.givenUpSeq(), open);
     }
 
     /** Made when first needed, which also brings inherited priorities up to date. */
     @CanIgnoreReturnValue
     Duties duties() {
         if (duties == null) {
-            duties = new Duties(pool, chooser);
+            duties = new Duties(pool, deciding.apply(pool, chooser));
             foldsPriorities = false;
         }
         return duties;
@@ -105,34 +105,29 @@ final class Passes {
             open = new OpenPass(pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0));
         } else if (pass.phase() != Phase.DECIDING) {
             finish(pass, input);
-        } else if (ranAway(pass)) {
-            pool.record(
-                    new PoolFact.Warned("the pass did not settle and was ended; please report this with the journal"));
-            open = new OpenPass(pass.inputSeq(), Phase.GIVING_UP, 0);
+        } else if (guard.isLooping(pass.inputSeq())) {
+            open = guard.giveUp(pass.inputSeq()) ? pass : new OpenPass(pass.inputSeq(), Phase.GIVING_UP, 0);
         } else if (!duties().decide()) {
             open = new OpenPass(pass.inputSeq(), Phase.PUBLISHING, 0);
         }
     }
 
     private void finish(OpenPass pass, Input input) {
-        if (duties().publish()) {
-            return;
-        }
+        Instance next = duties().nextToPublish();
+        boolean mayReconsider = next == null || Starts.restsOnWhatMayStop(pool, next);
         long seq = pool.seq();
-        if (pass.phase() == Phase.PUBLISHING && duties().reconsider()) {
+        if (mayReconsider && pass.phase() == Phase.PUBLISHING && duties().reconsider()) {
             open = pool.seq() == seq ? pass : new OpenPass(pass.inputSeq(), Phase.DECIDING, 0);
+        } else if (pass.phase() == Phase.GIVING_UP && !guard.isLooping(pass.inputSeq()) && duties().pace()) {
+            return;
+        } else if (next != null) {
+            duties().publish(next);
         } else if (!duties().close()) {
             if (input instanceof Request) {
                 GroupChecks.warnOfFailingKeys(pool);
             }
             close(Event.Verdict.ACCEPTED, null);
         }
-    }
-
-    private boolean ranAway(OpenPass pass) {
-        int nodes = pool.nodes().inNameOrder().size();
-        long size = pool.census().declaredInstances(nodes) + pool.census().instanceRecords() + nodes;
-        return pool.seq() - pass.inputSeq() > RUNAWAY_FACTS_EACH * size + RUNAWAY_FACTS;
     }
 
     void fail(Input input, long timeMs, String cause, Consumer<Commit> out) {
@@ -153,8 +148,7 @@ final class Passes {
         } else {
             pool.commitUnseen();
         }
-        if (entry.event() instanceof Event.Opened opened) {
-            rulesRevision = opened.rulesRevision();
+        if (entry.event() instanceof Event.Opened) {
             open = new OpenPass(entry.seq(), Phase.DECIDING, 0);
         } else if (entry.event() instanceof Event.Closed) {
             open = null;
@@ -164,8 +158,7 @@ final class Passes {
     @CanIgnoreReturnValue
     private long openFor(Input input, long timeMs) {
         pool.advanceTo(timeMs);
-        rulesRevision = Engine.RULES_REVISION;
-        pool.record(new Event.Opened(input, rulesRevision));
+        pool.record(new Event.Opened(input, Engine.RULES_REVISION));
         return pool.seq();
     }
 

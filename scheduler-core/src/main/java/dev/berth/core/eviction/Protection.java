@@ -33,7 +33,7 @@ public final class Protection {
 
     public @Nullable Ground of(Instance instance) {
         Workload workload = instance.workload();
-        if (!workload.spec().preemptible()) {
+        if (!workload.isPreemptible()) {
             return Ground.NOT_PREEMPTIBLE;
         }
         if (instance.isFixed()) {
@@ -59,7 +59,7 @@ public final class Protection {
         }
         for (Workload needer : Traverser.forGraph(Protection::runningNeeders).breadthFirst(runningNeeders(workload))) {
             if (needer != workload
-                    && (!needer.spec().preemptible()
+                    && (!needer.isPreemptible()
                             || needer.charge().group() != workload.charge().group()
                             || Iterables.any(needer.placed(), Instance::isFixed))) {
                 return Optional.of(Ground.NEEDED_BY_PROTECTED_WORK);

@@ -5,7 +5,6 @@ import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.host.Losses;
-import dev.berth.core.host.Pacing;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Words;
@@ -181,28 +180,15 @@ final class HostExplainer {
     private List<Finding> outstanding(Instance instance, Hindrances hindrances) {
         List<Finding> findings = new ArrayList<>();
         Hindrance hindrance = hindrances.of(instance);
+        String action = hindrance == null ? "restart" : instance.causeOfStop() != null ? "stop" : "start";
+        hindrance = hindrance != null ? hindrance : hindrances.toRestart(instance);
         if (hindrance != null) {
-            boolean stops = instance.causeOfStop() != null;
             findings.add(new Withheld(
                     instance.toString(),
-                    stops ? "stop" : "start",
+                    action,
                     (instance.copy() != null ? instance.host() : instance.node()).name(),
                     hindrance.kind(),
                     names(hindrance.blockers().get())));
-        } else if (instance.owesRestart()
-                || (Pacing.isPending(instance) && instance.host().health().isLost())) {
-            findings.add(new Withheld(
-                    instance.toString(), "restart", instance.host().name(), Hindrance.Kind.LOST, List.of()));
-        } else if (Pacing.isPending(instance)) {
-            findings.add(new Withheld(
-                    instance.toString(),
-                    "restart",
-                    instance.host().name(),
-                    Hindrance.Kind.PACED,
-                    names(instance.workload()
-                            .instances()
-                            .filter(Instance::isUnavailable)
-                            .toList())));
         }
         InstanceState.Remnant remnant = instance.remnant();
         if (remnant != null) {

@@ -41,7 +41,8 @@ public final class Status {
                 pool.policy(),
                 pool.nodes().inNameOrder().stream().map(node -> of(pool, node)).toList(),
                 pool.workloads().stream().map(this::of).toList(),
-                pool.hold());
+                pool.hold(),
+                pool.givenUpSeq());
     }
 
     /** Lists the dimensions that the node has or uses. */
@@ -76,9 +77,10 @@ public final class Status {
     public WorkloadUse of(Workload workload) {
         WorkloadSpec spec = workload.spec();
         Instance first = Candidacy.firstWaiting(pool, workload);
-        WaitReason reason = first == null || spec.frozen() || pool.policy().paused()
-                ? null
-                : Candidacy.of(pool, first).waitReason();
+        WaitReason reason =
+                first == null || workload.isFrozen() || pool.policy().paused()
+                        ? null
+                        : Candidacy.of(pool, first).waitReason();
         List<String> running = workload.instances()
                 .map(Instance::copy)
                 .filter(Objects::nonNull)
@@ -88,7 +90,7 @@ public final class Status {
                 spec.name(),
                 spec.kind(),
                 workload.state().status(),
-                spec.frozen(),
+                workload.isFrozen(),
                 workload.priority(),
                 spec.demand(),
                 running,
@@ -100,7 +102,8 @@ public final class Status {
                         ? (int) workload.instances().filter(Instance::isStuck).count()
                         : 0,
                 workload.finishedCount(),
-                reason);
+                reason,
+                workload.state().quarantine());
     }
 
     public static List<GroupUse> groups(Pool pool) {

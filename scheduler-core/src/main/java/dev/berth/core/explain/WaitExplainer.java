@@ -2,6 +2,7 @@ package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Dependency;
@@ -44,6 +45,20 @@ public final class WaitExplainer {
             return paused
                     ? "the pool decides nothing until it is resumed"
                     : "the workload stays as it is until it is thawed";
+        }
+    }
+
+    public record InQuarantine(Quarantine quarantine, long givenUpSeq) implements Finding {
+        @Override
+        public String topic() {
+            return "Quarantine";
+        }
+
+        @Override
+        public String detail() {
+            return "a pass was given up at #" + givenUpSeq + ", so it is "
+                    + (quarantine == Quarantine.FROZEN ? "frozen" : "neither moved by choice nor evicted")
+                    + " until it is changed or cleared";
         }
     }
 
@@ -114,9 +129,12 @@ public final class WaitExplainer {
     public Optional<WaitEvidence> explain(Workload workload, @Nullable Integer number) {
         Instance asked = number == null ? null : workload.instance(number);
         Instance instance = asked != null && asked.isWaiting() ? asked : Candidacy.firstWaiting(pool, workload);
-        boolean halted = pool.policy().paused() || workload.spec().frozen();
+        boolean halted = pool.policy().paused() || workload.isFrozen();
         List<Finding> findings =
                 new ArrayList<>(halted ? List.of(new Halted(pool.policy().paused())) : List.of());
+        if (workload.state().quarantine() != Quarantine.NONE) {
+            findings.add(new InQuarantine(workload.state().quarantine(), pool.givenUpSeq()));
+        }
         int nodes = pool.nodes().inNameOrder().size();
         if (instance == null) {
             int unasked = workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
@@ -124,7 +142,9 @@ public final class WaitExplainer {
                     : 0;
             List<Finding> outstanding = new HostExplainer(pool).outstanding(workload);
             findings.addAll(outstanding);
-            return (halted && unasked > 0) || !outstanding.isEmpty()
+            return (halted && unasked > 0)
+                            || !outstanding.isEmpty()
+                            || workload.state().quarantine() != Quarantine.NONE
                     ? Optional.of(new WaitEvidence(
                             null,
                             Math.max(0, halted ? unasked : 0),

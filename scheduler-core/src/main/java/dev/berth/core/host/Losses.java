@@ -37,8 +37,7 @@ public final class Losses extends Duty {
         if (instance.isGone()
                 || !instance.occupiesHost()
                 || (copy != null
-                        && (instance.workload().spec().frozen()
-                                || instance.host().mode() == NodeMode.FROZEN))) {
+                        && (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN))) {
             return Timers.NEVER;
         }
         Node host = instance.host();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
@@ -34,20 +33,10 @@ public final class Pacing extends Duty {
         this.pool = pool;
     }
 
-    /** Whether it waits for its turn to move or restart. */
-    public static boolean isPending(Instance instance) {
-        InstanceState.Copy copy = instance.copy();
-        return copy != null
-                && (instance.isPutOff()
-                        || (instance.staysPut()
-                                && copy.runDigest() != instance.workload().runDigest()
-                                && instance.keepsCopy()));
-    }
-
     @Override
     public void notice(Changes changes) {
         for (Instance instance : changes.instances()) {
-            if (isPending(instance)) {
+            if (instance.awaitsItsTurn()) {
                 pending.computeIfAbsent(instance.workload(), workload -> new TreeSet<>(Instance.STABLE_ORDER))
                         .add(instance);
             } else if (!pending.isEmpty()) {
@@ -85,10 +74,7 @@ public final class Pacing extends Duty {
                 if (follows
                         ? targets.stream().noneMatch(Instance::isPutOff)
                         : mayStart && allowed + (instance.isUnavailable() ? 1 : 0) > 0) {
-                    released.add(
-                            instance.staysPut()
-                                    ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
-                                    : new HostFact.Released(instance.id()));
+                    released.add(turnOf(instance));
                     // Between nodes that confirm nothing, a move is over as soon as it is published.
                     allowed -= !instance.isUnavailable()
                                     && (instance.host().awaitsStops()
@@ -100,5 +86,12 @@ public final class Pacing extends Duty {
             released.forEach(pool::record);
             return !released.isEmpty();
         });
+    }
+
+    /** The fact that lets one begin that {@link Instance#awaitsItsTurn}. */
+    public static Fact turnOf(Instance instance) {
+        return instance.staysPut()
+                ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
+                : new HostFact.Released(instance.id());
     }
 }

@@ -43,7 +43,7 @@ public final class Returns extends Duty {
                     && !instance.host().health().isLost()) {
                 pool.record(new HostFact.Released(instance.id()));
             }
-            if (!mayStillRun(instance) || instance.workload().spec().frozen()) {
+            if (!mayStillRun(instance) || instance.workload().isFrozen()) {
                 return false;
             }
             String name = requireNonNull(instance.lastNode());

@@ -58,7 +58,7 @@ public final class Scaling extends Duty {
     public boolean step() {
         return agenda.step(portion -> {
             Workload workload = portion.workload;
-            if (workload.isGone() || workload.spec().frozen()) {
+            if (workload.isGone() || workload.isFrozen()) {
                 return false;
             }
             return workload.isTied() ? sizing.resize(workload, portion.home) : sizing.resize(workload);

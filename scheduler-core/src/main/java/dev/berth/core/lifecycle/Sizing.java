@@ -32,7 +32,7 @@ public final class Sizing {
 
     /** Takes away every instance that the workload no longer wants. */
     public void shrinkFully(Workload workload) {
-        boolean shrinking = !workload.spec().frozen();
+        boolean shrinking = !workload.isFrozen();
         while (shrinking) {
             shrinking = !workload.isTied()
                     ? shrink(workload)

@@ -98,7 +98,7 @@ public final class Repack {
 
     private boolean mayMove(Instance resident, Instance newcomer) {
         return resident.priority() <= newcomer.priority()
-                && resident.workload().spec().preemptible()
+                && resident.workload().isPreemptible()
                 && resident.workload() != newcomer.workload()
                 && Relocation.isLoose(pool, resident);
     }

@@ -43,13 +43,13 @@ public final class Rerouting extends Duty {
     }
 
     private void watch(Workload workload) {
-        if (!workload.isEntangled() && !pool.nodes().withLingering().isEmpty()) {
+        if (!workload.isEntangled() && !pool.nodes().withRoomToVacate().isEmpty()) {
             Iterables.filter(workload.placed(), this::isHeldUp).forEach(watchlist::watch);
         }
     }
 
     private void watch(Node node) {
-        if (!node.lingering().isEmpty()) {
+        if (pool.nodes().withRoomToVacate().contains(node)) {
             node.residents().stream().filter(this::isHeldUp).forEach(watchlist::watch);
         }
     }

@@ -74,7 +74,7 @@ public final class SecondThoughts extends Duty {
 
     private boolean isUnwelcome(Instance instance) {
         Node node = instance.node();
-        if (instance.staysPut() || instance.workload().spec().frozen()) {
+        if (instance.staysPut() || instance.workload().isFrozen()) {
             return false;
         }
         // A restart in place keeps its room, and a migration that has begun arrives, even on a node that takes nothing

@@ -31,6 +31,19 @@ public final class Hindrances {
         confirmations = new Confirmations(pool);
     }
 
+    /** For the restart that a changed {@code run} or a break in what it runs after has made due, and that has not begun. */
+    public @Nullable Hindrance toRestart(Instance instance) {
+        return instance.staysPut() && (instance.awaitsItsTurn() || instance.owesRestart()) ? toBegin(instance) : null;
+    }
+
+    private Hindrance toBegin(Instance paced) {
+        return paced.staysPut() && paced.isFrozen()
+                ? Hindrance.of(Kind.FROZEN)
+                : paced.host().health().isLost() || (paced.staysPut() && paced.owesRestart())
+                        ? Hindrance.of(Kind.LOST)
+                        : new Hindrance(Kind.PACED, () -> aheadOf(paced), List.of());
+    }
+
     /** For its next decision. Null if it has none, or nothing stands in its way. */
     public @Nullable Hindrance of(Instance instance) {
         return instance.causeOfStop() != null ? toStop(instance) : Starts.isDue(instance) ? toStart(instance) : null;
@@ -38,13 +51,11 @@ public final class Hindrances {
 
     @Nullable
     Hindrance toStop(Instance instance) {
-        if (instance.workload().spec().frozen() || instance.host().mode() == NodeMode.FROZEN) {
+        if (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN) {
             return Hindrance.of(Kind.FROZEN);
         }
         if (instance.isPutOff()) {
-            return instance.host().health().isLost()
-                    ? Hindrance.of(Kind.LOST)
-                    : new Hindrance(Kind.PACED, () -> aheadOf(instance), List.of());
+            return toBegin(instance);
         }
         if (instance.isPlaced() && !instance.staysPut()) {
             for (Instance target : Followers.leavingTargets(pool, instance)) {
@@ -62,9 +73,11 @@ public final class Hindrances {
     }
 
     private List<Instance> aheadOf(Instance putOff) {
-        List<Instance> targets = Followers.leavingTargets(pool, putOff).stream()
-                .filter(Instance::isPutOff)
-                .toList();
+        List<Instance> targets = putOff.staysPut()
+                ? List.of()
+                : Followers.leavingTargets(pool, putOff).stream()
+                        .filter(Instance::isPutOff)
+                        .toList();
         return !targets.isEmpty() || !Tally.mayStart(pool, putOff.workload())
                 ? targets
                 : putOff.workload().instances().filter(Instance::isUnavailable).toList();
@@ -124,7 +137,7 @@ public final class Hindrances {
         if (!gang.spec().gang() || instance.state().handover() != null) {
             return null;
         }
-        Instance blocker = pool.nodes().withLingering().stream()
+        Instance blocker = pool.nodes().withRoomToVacate().stream()
                 .flatMap(node -> node.residents().stream())
                 .filter(other -> other.workload() == gang && other.isUnbegun() && vacancies.wayInto(other) != null)
                 .min(Instance.STABLE_ORDER)

@@ -62,7 +62,7 @@ final class Outbox {
     @Nullable
     Instance next() {
         while (!ready.isEmpty()) {
-            Map.Entry<Long, Instance> first = ready.pollFirstEntry();
+            Map.Entry<Long, Instance> first = ready.firstEntry();
             Instance instance = first.getValue();
             if (!instance.isGone() && key.applyAsLong(instance) == first.getKey()) {
                 Hindrance found = hindrance.apply(instance);
@@ -71,6 +71,7 @@ final class Outbox {
                 }
                 found.wakers().forEach(waker -> resting.put(waker, instance));
             }
+            ready.pollFirstEntry();
         }
         return null;
     }

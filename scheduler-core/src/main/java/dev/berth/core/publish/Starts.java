@@ -1,12 +1,17 @@
 package dev.berth.core.publish;
 
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.rule.Tally;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
 
 /** Which instances have a start to publish: one that begins a copy, or an announcement, which keeps it. */
-final class Starts {
+public final class Starts {
     private Starts() {}
 
     static boolean isDue(Instance instance) {
@@ -24,6 +29,19 @@ final class Starts {
         return (stale || copy.condition() == InstanceState.Condition.ADOPTED)
                 && (instance.staysPut() || instance.isPutOff())
                 && instance.keepsCopy();
+    }
+
+    /** Whether a move or restart that may yet begin in this pass would take away what its start runs after. */
+    public static boolean restsOnWhatMayStop(Pool pool, Instance instance) {
+        Workload workload = instance.workload();
+        for (Dependency entry : instance.copy() == null ? workload.spec().after() : List.<Dependency>of()) {
+            if (!entry.startOnly()
+                    && !new Tally(pool, workload, entry, Tally.Counting.UNDISTURBED)
+                            .holdsAt(instance.node().slot())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static long fenceEpoch(Instance instance, Node node) {

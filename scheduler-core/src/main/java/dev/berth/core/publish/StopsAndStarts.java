@@ -2,7 +2,6 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.fact.Decision;
@@ -16,9 +15,10 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Tells hosts the net result of a pass, as far as they are ready for it: first the stops, then the starts. */
-public final class StopsAndStarts extends Duty {
+public final class StopsAndStarts {
     private final Pool pool;
     private final Outbox stops;
     private final Outbox starts;
@@ -39,22 +39,19 @@ public final class StopsAndStarts extends Duty {
         return Starts.isDue(instance) ? instance.state().seat().sinceSeq() : Outbox.NOTHING;
     }
 
-    @Override
     public void notice(Changes changes) {
         stops.notice(changes);
         starts.notice(changes);
     }
 
-    @Override
-    public boolean step() {
+    /** The instance whose decision goes out next, if any. */
+    public @Nullable Instance next() {
         Instance stopping = stops.next();
-        Instance starting = stopping == null ? starts.next() : null;
-        if (stopping != null) {
-            pool.record(stop(stopping));
-        } else if (starting != null) {
-            pool.record(start(starting));
-        }
-        return stopping != null || starting != null;
+        return stopping != null ? stopping : starts.next();
+    }
+
+    public void publish(Instance next) {
+        pool.record(next.causeOfStop() != null ? stop(next) : start(next));
     }
 
     private Decision.Stop stop(Instance instance) {

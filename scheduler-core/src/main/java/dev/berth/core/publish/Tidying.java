@@ -51,7 +51,7 @@ public final class Tidying extends Duty {
         }
         return (state.seat().stage() == Stage.IDLE && instance.lastNode() == null)
                 || (instance.workload().state().status() == WorkloadStatus.LEAVING
-                        && !instance.workload().spec().frozen());
+                        && !instance.workload().isFrozen());
     }
 
     private static boolean hasLeft(Workload workload) {

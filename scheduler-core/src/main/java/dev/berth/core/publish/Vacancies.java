@@ -10,30 +10,27 @@ import dev.berth.core.state.Pool;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What must leave a node before an instance that is placed there may come. */
 record Vacancies(Pool pool) {
     @Nullable
     Hindrance wayInto(Instance instance) {
-        if (pool.nodes().withLingering().isEmpty()) {
+        if (pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
         Node node = instance.node();
         if (lacksRoom(instance, node)) {
             return new Hindrance(
-                    Kind.ROOM, () -> leaving(node).sorted(Instance.STABLE_ORDER).toList(), List.of(node));
+                    Kind.ROOM,
+                    () -> node.leaving().sorted(Instance.STABLE_ORDER).toList(),
+                    List.of(node));
         }
         ApartRule apart = ApartRule.prepare(pool, instance.workload());
         Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
         return rival == null
                 ? siblings(instance, node)
                 : new Hindrance(Kind.APART, () -> List.of(rival), List.of(rival));
-    }
-
-    private static Stream<Instance> leaving(Node node) {
-        return node.lingering().stream().filter(Instance::occupiesHost);
     }
 
     private static boolean lacksRoom(Instance instance, Node node) {
@@ -49,25 +46,26 @@ record Vacancies(Pool pool) {
 
     /** Whether it would still lack some of the room of a put-off move once every stop that has begun were confirmed. */
     static boolean needsRoomOf(Instance instance, Instance putOff) {
+        Node node = instance.node();
         Demand demand = instance.workload().demand();
         return IntStream.range(0, demand.size())
                 .mapToObj(demand::column)
-                .anyMatch(column -> putOff.workload().demand().of(column) > 0
+                .anyMatch(column -> putOff.heldOn(node, column) > 0
                         && freeOnArrival(instance, column)
-                                < taken(leaving(instance.node()).filter(Instance::isPutOff), column));
+                                < node.leaving()
+                                        .filter(Instance::awaitsItsTurn)
+                                        .mapToLong(other -> other.heldOn(node, column))
+                                        .sum());
     }
 
     /** Of what is placed there, the others that have not begun do not count yet. */
     private static long freeOnArrival(Instance instance, Column column) {
         Node node = instance.node();
         return column.free(node.slot())
-                + taken(node.residents().stream().filter(other -> other != instance && !hasArrived(other)), column);
-    }
-
-    private static long taken(Stream<Instance> instances, Column column) {
-        return instances
-                .mapToLong(instance -> instance.workload().demand().of(column))
-                .sum();
+                + node.residents().stream()
+                        .filter(other -> other != instance && !hasArrived(other))
+                        .mapToLong(other -> other.workload().demand().of(column))
+                        .sum();
     }
 
     /** A copy counts against {@code maxPerNode} for as long as it may run. */
@@ -77,7 +75,7 @@ record Vacancies(Pool pool) {
             return null;
         }
         Predicate<Instance> sibling = other -> other != instance && other.workload() == instance.workload();
-        List<Instance> leaving = leaving(node)
+        List<Instance> leaving = node.leaving()
                 .filter(sibling.and(other -> !other.isPlaced() || other.node() != node))
                 .sorted(Instance.STABLE_ORDER)
                 .toList();

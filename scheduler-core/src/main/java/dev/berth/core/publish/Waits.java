@@ -1,8 +1,11 @@
 package dev.berth.core.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.InstanceCount;
@@ -51,12 +54,14 @@ public final class Waits extends Duty {
             }
             if (first == null && workload.state().waitPublished() && !workload.isGone()) {
                 pool.record(new WorkloadFact.WaitEnded(workload.name()));
-            } else if (first != null
-                    && !workload.state().waitPublished()
-                    && !workload.spec().frozen()) {
-                WaitReason reason = Candidacy.of(pool, first).waitReason();
-                if (reason != null) {
-                    pool.record(new Decision.Wait(workload.name(), reason));
+            } else if (first != null && !workload.state().waitPublished() && !workload.isFrozen()) {
+                WaitReason reason = requireNonNullElse(Candidacy.of(pool, first).waitReason(), WaitReason.FAULT);
+                pool.record(new Decision.Wait(workload.name(), reason));
+                if (reason == WaitReason.FAULT) {
+                    pool.record(
+                            new PoolFact.Warned(
+                                    first
+                                            + " waits with nothing in its way, which is a fault in Berth; please report it with the journal"));
                 }
             }
             return false;

@@ -80,7 +80,7 @@ final class RoomMaker {
         if (filed != null) {
             preemptiblePriorities.remove(filed);
         }
-        if (workload.placedCount() > 0 && workload.spec().preemptible()) {
+        if (workload.placedCount() > 0 && workload.isPreemptible()) {
             preemptible.put(workload, workload.priority());
             preemptiblePriorities.add(workload.priority());
         }

@@ -139,7 +139,7 @@ final class WaitingQueue {
     }
 
     private static boolean isQueued(Instance instance) {
-        return instance.isWaiting() && !instance.workload().spec().frozen();
+        return instance.isWaiting() && !instance.workload().isFrozen();
     }
 
     private boolean needsOnlyNode(Instance instance) {

@@ -131,7 +131,7 @@ public final class Candidacy {
                 .orElse(null);
     }
 
-    /** The first reason to wait that applies. Null if nothing stands in its way, as when the pool is paused. */
+    /** The first reason to wait that applies. Null if there is none, and it has had no turn: the pool is paused, say. */
     public @Nullable WaitReason waitReason() {
         Workload workload = instance.workload();
         if (!Tally.mayStart(pool, workload)) {
@@ -150,7 +150,9 @@ public final class Candidacy {
         if (roomy.stream().allMatch(this::isHeld)) {
             return roomy.size() == 0 ? WaitReason.NO_ROOM : WaitReason.HELD;
         }
-        return workload.spec().gang() ? WaitReason.GANG : null;
+        return workload.spec().gang()
+                ? WaitReason.GANG
+                : workload.isFrozen() || pool.policy().paused() || pool.isDeciding() ? null : WaitReason.FAULT;
     }
 
     /** The waiting instance that speaks for the workload. On a node that {@code with} or {@code apart} rules out, {@code all} wants none. */

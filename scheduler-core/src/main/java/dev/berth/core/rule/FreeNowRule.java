@@ -2,6 +2,7 @@ package dev.berth.core.rule;
 
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.NodeTable;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Of the candidates, those whose room is free now, if any is. On the others a start would wait for another's stop to be confirmed. */
-public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implements NodeRule {
+public record FreeNowRule(NodeTable nodes, Instance instance) implements NodeRule {
     public record StillStopping(List<String> instances) implements Rejection {
         @Override
         public String rule() {
@@ -27,21 +28,23 @@ public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implement
     }
 
     public static @Nullable NodeRule prepare(Pool pool, Instance instance, Supplier<IntStream> candidates) {
-        if (!pool.census().anyNodeConfirms() || pool.nodes().withLingering().isEmpty()) {
+        if (!pool.census().anyNodeConfirms() || pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
-        FreeNowRule rule = new FreeNowRule(
-                pool.nodes(),
-                instance.workload().demand(),
-                instance.occupiesHost() && !instance.isStuck() ? instance.host().slot() : -1);
+        FreeNowRule rule = new FreeNowRule(pool.nodes(), instance);
         return candidates.get().anyMatch(rule::allows) ? rule : null;
     }
 
     @Override
     public boolean allows(int slot) {
+        Demand demand = instance.workload().demand();
         for (int i = 0; i < demand.size(); i++) {
-            if (demand.column(i).free(slot) - demand.column(i).lingering(slot)
-                    < (slot == ownSlot ? 0 : demand.amount(i))) {
+            Column column = demand.column(i);
+            long own =
+                    instance.lingers() && !instance.isStuck() && instance.host().slot() == slot
+                            ? instance.heldOn(instance.host(), column)
+                            : 0;
+            if (column.free(slot) - column.lingering(slot) + own < demand.amount(i)) {
                 return !nodes.at(slot).confirms();
             }
         }
@@ -50,7 +53,8 @@ public record FreeNowRule(NodeTable nodes, Demand demand, int ownSlot) implement
 
     @Override
     public Rejection reject(int slot) {
-        return new StillStopping(nodes.at(slot).lingering().stream()
+        return new StillStopping(nodes.at(slot)
+                .leaving()
                 .sorted(Instance.STABLE_ORDER)
                 .map(Instance::toString)
                 .toList());

@@ -26,7 +26,9 @@ public final class Tally {
         /** Also those that wait. */
         WANTED,
         /** Only those that run without a break through this pass, on the nodes where they ran. */
-        THROUGHOUT
+        THROUGHOUT,
+        /** Of those, only the ones that have no move or restart ahead. */
+        UNDISTURBED
     }
 
     private record Local(Domains domains, Multiset<Integer> counts) {}
@@ -82,9 +84,15 @@ public final class Tally {
             case PLACED -> target.placedCount();
             case PLACED_OR_DISPLACED -> target.placedCount() + target.displacedCount();
             case WANTED -> target.wanted();
-            case THROUGHOUT ->
-                Iterables.size(Iterables.limit(Iterables.filter(target.placed(), Instance::runsThroughout), enough));
+            case THROUGHOUT, UNDISTURBED ->
+                Iterables.size(Iterables.limit(
+                        Iterables.filter(target.placed(), instance -> runsOn(instance, counting)), enough));
         };
+    }
+
+    private static boolean runsOn(Instance instance, Counting counting) {
+        return instance.runsThroughout()
+                && (counting == Counting.THROUGHOUT || !(instance.awaitsItsTurn() || instance.movesLive()));
     }
 
     private void countLocally(Pool pool, Workload target, Domains domains, Counting counting) {
@@ -92,7 +100,7 @@ public final class Tally {
         for (Instance instance : target.placed()) {
             if (counting == Counting.PLACED) {
                 counts.add(domains.of(instance.node().slot()));
-            } else if (instance.runsThroughout()) {
+            } else if (runsOn(instance, counting)) {
                 Node ranOn = instance.copy() != null
                         ? instance.host()
                         : pool.nodes().named(requireNonNull(instance.lastNode()));

@@ -2,6 +2,8 @@ package dev.berth.core.state;
 
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
+import dev.berth.core.entity.Quarantine;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Read;
 import dev.berth.core.expression.Usage;
@@ -26,6 +28,7 @@ public final class Census {
     private int placedJobs;
     private int instanceRecords;
     private int stuck;
+    private int quarantined;
 
     Census(Expressions expressions) {
         this.expressions = expressions;
@@ -86,7 +89,13 @@ public final class Census {
         }
     }
 
-    void count(WorkloadSpec workload, int sign) {
+    public boolean anyIsQuarantined() {
+        return quarantined > 0;
+    }
+
+    void count(WorkloadState state, int sign) {
+        WorkloadSpec workload = state.spec();
+        quarantined += state.quarantine() == Quarantine.NONE ? 0 : sign;
         if (workload.instances() instanceof InstanceCount.Fixed fixed) {
             declaredInstances += (long) sign * Math.max(1, fixed.count());
         } else if (workload.instances() instanceof InstanceCount.PerNode perNode) {

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Hold;
@@ -119,6 +120,9 @@ public final class Changes {
                 && before.copy().condition() == InstanceState.Condition.STUCK) {
             free(pool.nodes().named(before.copy().node()));
         }
+        if (before != null && after != null && before.seat().node() != null && !hasSameAllocations(before, after)) {
+            free(pool.nodes().named(before.seat().node()));
+        }
         if (after != null && isUnjudged(before, after)) {
             redefine(instance.workload());
         }
@@ -148,6 +152,14 @@ public final class Changes {
             return copy.condition() == InstanceState.Condition.ADOPTED;
         }
         return before.departure() != null && after.departure() == null;
+    }
+
+    /** False if it was resized, or a copy of another size has ended or is to stop. */
+    private static boolean hasSameAllocations(InstanceState before, InstanceState after) {
+        Allocation seat = before.seat().allocation();
+        return before.seat().stage() != InstanceState.Stage.PLACED
+                || (seat.equals(after.seat().allocation())
+                        && (before.copy() == null || seat.equals(before.copy().allocation())));
     }
 
     private static boolean isLive(InstanceState.@Nullable Handover handover) {
@@ -188,10 +200,13 @@ public final class Changes {
                 || after == null
                 || before.changedSeq() != after.changedSeq()
                 || before.status() != after.status()
+                || before.quarantine() != after.quarantine()
                 || !before.sawFinish().equals(after.sawFinish())
                 || !before.bans().equals(after.bans())) {
             redefine(workload);
-            if (before != null && after != null && before.changedSeq() != after.changedSeq()) {
+            if (before != null
+                    && after != null
+                    && (before.changedSeq() != after.changedSeq() || before.quarantine() != after.quarantine())) {
                 workload.placed().forEach(instance -> freed.add(instance.node()));
                 workload.lingering().forEach(instance -> freed.add(instance.host()));
             }

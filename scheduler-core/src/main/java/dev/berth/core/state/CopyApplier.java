@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
@@ -32,9 +33,11 @@ final class CopyApplier {
         Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
         InstanceState old = instance.state();
         Copy known = old.copy();
-        long digest = instance.workload().runDigest();
+        Allocation present = pool.granted(instance.workload().allocation());
         if (known != null) {
             boolean adopted = known.condition() == Condition.ADOPTED;
+            // Only work that its agent has fenced surely begins anew. Any other may run on as it was started.
+            boolean anew = (known.fenceEpoch() != 0 && start.fenceEpoch() != 0) || pool.rulesRevision() == 1;
             pool.replace(
                     old,
                     old.withCopies(
@@ -42,7 +45,7 @@ final class CopyApplier {
                                             start.node(),
                                             pool.seq(),
                                             adopted ? pool.timeMs() : known.sinceMs(),
-                                            digest,
+                                            anew ? present : known.allocation(),
                                             adopted ? Condition.RUNNING : known.condition(),
                                             start.fenceEpoch(),
                                             known.overdue()),
@@ -63,7 +66,7 @@ final class CopyApplier {
                 start.node(),
                 pool.seq(),
                 sinceMs,
-                start.live() ? old.past().runDigest() : digest,
+                start.live() ? pool.granted(instance.carriedOn()) : present,
                 condition,
                 start.fenceEpoch(),
                 false);
@@ -71,14 +74,14 @@ final class CopyApplier {
                 old,
                 new InstanceState(
                         old.id(),
-                        old.seat(),
+                        old.seat().with(present),
                         copy,
                         null,
                         null,
                         null,
                         condition == Condition.ARRIVING ? handover : null,
                         orderKept(instance),
-                        new Past(start.node(), false, false, false, old.past().failures(), 0)));
+                        new Past(start.node(), false, false, false, old.past().failures(), Allocation.NONE)));
     }
 
     void apply(Decision.Stop stop) {
@@ -93,6 +96,7 @@ final class CopyApplier {
                         stop.node(),
                         copy.generation(),
                         pool.timeMs(),
+                        copy.allocation(),
                         copy.fenceEpoch(),
                         copy.condition() == Condition.STUCK,
                         false)
@@ -106,7 +110,7 @@ final class CopyApplier {
                 mayStillRun,
                 mayStillRun && old.past().unconfirmed(),
                 old.past().failures(),
-                copy.runDigest());
+                copy.allocation());
         Seat seat = copy.condition() == Condition.FINISHED && instance.isWaiting()
                 ? ended(old, Stage.FINISHED)
                 : old.seat();
@@ -164,6 +168,7 @@ final class CopyApplier {
                         remnant.node(),
                         remnant.generation(),
                         remnant.sinceMs(),
+                        remnant.allocation(),
                         remnant.fenceEpoch(),
                         remnant.stuck() || fact instanceof HostFact.Stuck,
                         true));
@@ -196,7 +201,7 @@ final class CopyApplier {
                         copy.node(),
                         copy.generation(),
                         copy.sinceMs(),
-                        copy.runDigest(),
+                        copy.allocation(),
                         copy.condition(),
                         copy.fenceEpoch(),
                         true),
@@ -218,6 +223,6 @@ final class CopyApplier {
     }
 
     private Seat ended(InstanceState old, Stage stage) {
-        return new Seat(stage, old.seat().node(), old.seat().arrival(), pool.seq(), pool.timeMs());
+        return new Seat(stage, old.seat().node(), old.seat().arrival(), pool.seq(), pool.timeMs(), Allocation.NONE);
     }
 }

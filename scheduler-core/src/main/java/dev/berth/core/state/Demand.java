@@ -26,6 +26,23 @@ public final class Demand {
         amounts = Arrays.copyOf(asked, size);
     }
 
+    private Demand(Column[] columns, long[] amounts) {
+        this.columns = columns;
+        this.amounts = amounts;
+    }
+
+    /** By how much it exceeds the other. */
+    Demand beyond(Demand other) {
+        Column[] larger = Arrays.stream(columns)
+                .filter(column -> of(column) > other.of(column))
+                .toArray(Column[]::new);
+        return new Demand(
+                larger,
+                Arrays.stream(larger)
+                        .mapToLong(column -> of(column) - other.of(column))
+                        .toArray());
+    }
+
     public int size() {
         return columns.length;
     }

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Hold;
@@ -9,6 +10,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Presence;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.Rebalance;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
@@ -20,6 +22,7 @@ import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
@@ -43,11 +46,13 @@ final class FactApplier implements Event.Receiver {
 
     @Override
     public void on(Event.Opened opened) {
-        pool.beginPass();
+        pool.beginPass(opened.rulesRevision());
     }
 
     @Override
-    public void on(Event.Closed closed) {}
+    public void on(Event.Closed closed) {
+        pool.endPass();
+    }
 
     @Override
     public void on(InstanceFact fact) {
@@ -85,6 +90,8 @@ final class FactApplier implements Event.Receiver {
             pool.replace(pool.hold(), new Hold(set.holder(), set.nodes()));
         } else if (fact instanceof PoolFact.BrakeSet set) {
             pool.replace(pool.brake(), new Brake(set.on(), pool.timeMs()));
+        } else if (fact instanceof PoolFact.PassGivenUp) {
+            pool.givePassUp();
         } else if (fact instanceof PoolFact.HoldEnded) {
             pool.replace(pool.hold(), null);
         } else if (fact instanceof PoolFact.RebalanceSet set) {
@@ -173,6 +180,12 @@ final class FactApplier implements Event.Receiver {
             define(set.spec(), set.status());
         } else if (fact instanceof WorkloadFact.StatusSet set) {
             setStatus(workload(fact.workload()), set.status());
+        } else if (fact instanceof WorkloadFact.Quarantined) {
+            WorkloadState before = workload(fact.workload());
+            pool.replace(
+                    before,
+                    before.withQuarantine(
+                            before.quarantine() == Quarantine.NONE ? Quarantine.UNMOVED : Quarantine.FROZEN));
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             WorkloadState before = workload(fact.workload());
             pool.replace(before, before.withWaitPublished(false));
@@ -192,7 +205,10 @@ final class FactApplier implements Event.Receiver {
         WorkloadState before = workload(cleared.workload());
         Map<String, WorkloadState.Failures> left = new TreeMap<>(before.failures());
         left.keySet().removeIf(node -> cleared.node() == null || cleared.node().equals(node));
-        pool.replace(before, before.withFailures(left));
+        pool.replace(
+                before,
+                before.withFailures(left)
+                        .withQuarantine(cleared.node() == null ? Quarantine.NONE : before.quarantine()));
         if (cleared.node() == null) {
             copies.clearRetries(requireNonNull(pool.workload(cleared.workload())));
         }
@@ -218,8 +234,12 @@ final class FactApplier implements Event.Receiver {
         }
         long seq = pool.seq();
         if (before == null) {
-            pool.replace(null, new WorkloadState(spec, status, seq, seq, seq, false, sawFinish, Map.of()));
+            pool.replace(
+                    null, new WorkloadState(spec, status, seq, seq, seq, false, sawFinish, Map.of(), Quarantine.NONE));
         } else {
+            if (pool.rulesRevision() > 1 && !before.spec().demand().equals(spec.demand())) {
+                fixDemands(requireNonNull(old));
+            }
             boolean asksAnew =
                     before.status() != status || !before.spec().instances().equals(spec.instances());
             pool.replace(
@@ -232,9 +252,23 @@ final class FactApplier implements Event.Receiver {
                             seq,
                             before.waitPublished(),
                             sawFinish,
-                            before.failures()));
+                            before.failures(),
+                            Quarantine.NONE));
             if (spec.kind() == WorkloadKind.JOB && before.spec().kind() != WorkloadKind.JOB) {
                 endWaivers(requireNonNull(old));
+            }
+        }
+    }
+
+    /** What version 1 of the rules placed or started has no demand of its own, and needs one before the workload's changes. */
+    private void fixDemands(Workload workload) {
+        Amounts demand = workload.spec().demand();
+        for (Instance instance : workload.instances().toList()) {
+            InstanceState state = instance.state();
+            InstanceState fixed =
+                    state.withAllocations(old -> old.demand() == null ? new Allocation(demand, old.revision()) : old);
+            if (!fixed.equals(state) && (instance.isPlaced() || instance.lastNode() != null)) {
+                pool.replace(state, fixed);
             }
         }
     }
@@ -251,7 +285,7 @@ final class FactApplier implements Event.Receiver {
 
     private void setStatus(WorkloadState before, WorkloadStatus status) {
         long askedSeq = status == WorkloadStatus.ACTIVE ? pool.seq() : before.askedSeq();
-        pool.replace(before, before.withStatus(status, askedSeq));
+        pool.replace(before, before.withStatus(status, askedSeq).withQuarantine(Quarantine.NONE));
     }
 
     private void finish(WorkloadFact.JobFinished finished) {

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
@@ -37,6 +38,14 @@ public final class Instance {
 
     @Nullable
     Node host;
+
+    /** What its copy takes on a host where it has no seat. */
+    @Nullable
+    Demand leftBehind;
+
+    /** What an earlier revision's copy takes on its own node, beyond its seat. */
+    @Nullable
+    Demand surplus;
 
     int residentIndex;
     boolean gone;
@@ -110,6 +119,35 @@ public final class Instance {
         return host != null && !staysPut();
     }
 
+    /** What it takes of the node beyond its seat, until its copy has stopped. */
+    public long heldOn(Node on, Column column) {
+        Demand held = on == node ? surplus : on == host ? leftBehind : null;
+        return held == null ? 0 : held.of(column);
+    }
+
+    /** Whether its node has an earlier revision's copy that takes more than the seat. */
+    public boolean hasSurplus() {
+        return surplus != null;
+    }
+
+    /** Whether its seat, or a copy that needs no restart, has a demand that the workload no longer has. */
+    public boolean needsResizing() {
+        Copy copy = state.copy();
+        return node != null
+                && (!workload.demandsAsMuch(state.seat().allocation())
+                        || (node == host
+                                && copy != null
+                                && workload.isCurrent(copy.allocation())
+                                && !workload.demandsAsMuch(copy.allocation())));
+    }
+
+    /** What its last copy has, if that runs on: through an adoption or a live move. */
+    Allocation carriedOn() {
+        return workload.isCurrent(state.past().allocation())
+                ? workload.allocation()
+                : state.past().allocation();
+    }
+
     /** Whether something of it may be running on its host. */
     public boolean occupiesHost() {
         return state.remnant() != null
@@ -142,7 +180,7 @@ public final class Instance {
     }
 
     public boolean isFrozen() {
-        return workload.spec().frozen() || (node != null && node.mode() == NodeMode.FROZEN);
+        return workload.isFrozen() || (node != null && node.mode() == NodeMode.FROZEN);
     }
 
     /** Whether no rule may take it off its node: it is frozen, migrating, or out of reach until it may be replaced. */
@@ -215,6 +253,12 @@ public final class Instance {
                         || departure.reason() == Reason.TOGETHER);
     }
 
+    /** Whether it waits for its turn to move, or to restart for a changed {@code run}. */
+    public boolean awaitsItsTurn() {
+        Copy copy = state.copy();
+        return copy != null && (isPutOff() || (staysPut() && !workload.isCurrent(copy.allocation()) && keepsCopy()));
+    }
+
     /** Whether a copy that needs no restart runs on one node while it is placed on another. */
     private boolean isMoving() {
         Copy copy = state.copy();
@@ -242,7 +286,7 @@ public final class Instance {
                 && isMoving()
                 && copy != null
                 && !copy.condition().awaitsAck()
-                && copy.runDigest() == workload.runDigest()
+                && workload.isCurrent(copy.allocation())
                 && !host().health().isLost();
     }
 

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
@@ -37,17 +38,21 @@ final class InstanceApplier {
                             ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, Past.NONE)
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
-                                    .withPast(new Past(before.past().lastNode(), false, false, false, 0, 0)));
+                                    .withPast(new Past(
+                                            before.past().lastNode(), false, false, false, 0, Allocation.NONE)));
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             Seat seat = seat(
-                    Stage.PLACED,
-                    adopted.node(),
-                    before == null ? workload.state().askedSeq() : before.seat().arrival());
+                            Stage.PLACED,
+                            adopted.node(),
+                            before == null
+                                    ? workload.state().askedSeq()
+                                    : before.seat().arrival())
+                    .with(pool.granted(workload.allocation()));
             Copy copy = new Copy(
                     adopted.node(),
                     pool.seq(),
                     pool.timeMs(),
-                    before == null ? workload.runDigest() : before.past().runDigest(),
+                    pool.granted(instance == null ? workload.allocation() : instance.carriedOn()),
                     Condition.ADOPTED,
                     0,
                     false);
@@ -61,22 +66,22 @@ final class InstanceApplier {
                     false,
                     unconfirmed,
                     before == null ? 0 : before.past().failures(),
-                    0);
+                    Allocation.NONE);
             pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
-            pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(old, fact));
+            pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(workload, old, fact));
         }
     }
 
-    private InstanceState changed(InstanceState old, InstanceFact fact) {
+    private InstanceState changed(Workload workload, InstanceState old, InstanceFact fact) {
         long arrival = old.seat().arrival();
         if (fact instanceof InstanceFact.Placed placed) {
             Invariant.check(old.seat().stage() == Stage.WAITING, "only a waiting instance is placed", fact);
             // A start after a wait owes nothing to the stop before it.
             boolean waited = old.seat().sinceSeq() < pool.inputSeq();
             return old.withSeat(
-                    seat(Stage.PLACED, placed.node(), arrival),
+                    seat(Stage.PLACED, placed.node(), arrival).with(pool.granted(workload.allocation())),
                     runsOn(old, placed.node()) ? null : old.departure(),
                     waited ? null : old.handover());
         }
@@ -98,6 +103,13 @@ final class InstanceApplier {
             return isServiceDrainedMidRestart(old, unplaced)
                     ? off.withPast(old.past().withCapsWaived(true))
                     : off;
+        }
+        if (fact instanceof InstanceFact.Resized) {
+            Copy copy = old.copy();
+            boolean inPlace =
+                    copy != null && copy.node().equals(old.seat().node()) && workload.isCurrent(copy.allocation());
+            return old.withSeat(old.seat().with(workload.allocation()), old.departure(), old.handover())
+                    .withCopies(copy != null && inPlace ? copy.with(workload.allocation()) : copy, old.remnant());
         }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);
@@ -136,7 +148,7 @@ final class InstanceApplier {
     }
 
     private Seat seat(Stage stage, @Nullable String node, long arrival) {
-        return new Seat(stage, node, arrival, pool.seq(), pool.timeMs());
+        return new Seat(stage, node, arrival, pool.seq(), pool.timeMs(), Allocation.NONE);
     }
 
     private static boolean runsOn(InstanceState instance, String node) {

@@ -70,6 +70,14 @@ public final class Node {
         return lingering;
     }
 
+    /** Those that are to give up room here: what lingers and may still run, and the residents with a surplus. */
+    public Stream<Instance> leaving() {
+        return Stream.concat(
+                        lingering.stream().filter(Instance::occupiesHost),
+                        residents.stream().filter(Instance::hasSurplus))
+                .distinct();
+    }
+
     /** Its residents and those that linger. One that restarts in place comes twice. */
     public Stream<Instance> everyone() {
         return Stream.concat(residents.stream(), lingering.stream());

@@ -2,6 +2,11 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
+import dev.berth.core.entity.Allocation;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.expression.Recent;
 import dev.berth.core.model.Limits;
@@ -42,6 +47,7 @@ public final class NodeTable {
     private long[] versions = {};
     private long version;
     private boolean ranksStale;
+    private final Multiset<Node> surpluses = LinkedHashMultiset.create();
 
     public Dimensions dimensions() {
         return dimensions;
@@ -95,6 +101,11 @@ public final class NodeTable {
     /** In no order that may be relied on. */
     public Set<Node> withLingering() {
         return withLingering;
+    }
+
+    /** Those with lingering copies, and those where a copy takes more than its seat. In no order that may be relied on. */
+    public Set<Node> withRoomToVacate() {
+        return surpluses.isEmpty() ? withLingering : Sets.union(withLingering, surpluses.elementSet());
     }
 
     /** The instances that linger on the node or, with a label, in its domain. */
@@ -184,35 +195,77 @@ public final class NodeTable {
         changed.add(slot);
     }
 
-    /** Counts the instance's demand on the node, or with a {@code sign} of -1 takes it off. */
-    void use(Node node, Workload workload, int sign) {
-        Demand demand = workload.demand();
-        for (int i = 0; i < demand.size(); i++) {
-            demand.column(i).use(node.slot(), demand.amount(i) * sign, workload.endsByItself());
+    /** Counts what the instance's seat and its copy take, or with a {@code sign} of -1 stops counting it. */
+    void occupy(Instance instance, int sign) {
+        Workload workload = instance.workload();
+        Node node = instance.node;
+        if (node != null) {
+            Allocation seat = instance.state.seat().allocation();
+            use(node, demandOf(workload, seat, sign), sign, workload.endsByItself());
+            instances[node.slot()] += sign;
+            Allocation there = instance.host == node && instance.occupiesHost()
+                    ? hosted(instance)
+                    : instance.isMigrating() ? instance.carriedOn() : seat;
+            if (there != seat && !workload.demandsAsMuch(there)) {
+                Demand surplus = demandOf(workload, there, sign).beyond(demandOf(workload, seat, 0));
+                instance.surplus = sign > 0 && surplus.size() > 0 ? surplus : null;
+                int counted = surplus.size() > 0 ? sign : 0;
+                surpluses.setCount(node, surpluses.count(node) + counted);
+                workload.surplusCount += counted;
+                hold(node, surplus, sign, instance.isStuck() || workload.isFrozen());
+            }
         }
-        instances[node.slot()] += sign;
-        changed.add(node.slot());
+        if (instance.lingers()) {
+            linger(instance, instance.host(), sign);
+        }
     }
 
-    /** Counts what a copy that is to leave takes on its host, or with a {@code sign} of -1 stops counting it. */
-    void linger(Instance instance, int sign) {
-        Node host = instance.host();
+    private void linger(Instance instance, Node host, int sign) {
         if (sign > 0) {
             host.lingering().add(instance);
             withLingering.add(host);
         } else if (host.lingering().remove(instance) && host.lingering().isEmpty()) {
             withLingering.remove(host);
         }
-        // Where it is placed on the same node, its room is counted already. A stuck one's room is promised to nobody.
-        Demand demand = instance.workload().demand();
-        for (int i = 0; i < demand.size() && instance.occupiesHost() && instance.node != host; i++) {
-            if (instance.isStuck()) {
-                demand.column(i).use(host.slot(), demand.amount(i) * sign, false);
-                changed.add(host.slot());
-            } else {
-                demand.column(i).linger(host.slot(), demand.amount(i) * sign);
-            }
+        if (instance.occupiesHost() && instance.node != host) {
+            Demand demand = demandOf(instance.workload(), hosted(instance), sign);
+            instance.leftBehind = sign > 0 ? demand : null;
+            hold(host, demand, sign, instance.isStuck());
         }
+    }
+
+    private static Allocation hosted(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        return copy != null
+                ? copy.allocation()
+                : requireNonNull(instance.remnant()).allocation();
+    }
+
+    /** A demand that the workload no longer has keeps its dimensions known for as long as it is counted. */
+    private Demand demandOf(Workload workload, Allocation allocation, int sign) {
+        if (workload.demandsAsMuch(allocation)) {
+            return workload.demand();
+        }
+        dimensions.retain(requireNonNull(allocation.demand()), sign);
+        return dimensions.demand(allocation.demand());
+    }
+
+    /** Room that will come free may be promised to others. Room that may be held {@code forGood} is promised to nobody. */
+    private void hold(Node node, Demand demand, int sign, boolean forGood) {
+        if (forGood) {
+            use(node, demand, sign, false);
+            return;
+        }
+        for (int i = 0; i < demand.size(); i++) {
+            demand.column(i).linger(node.slot(), demand.amount(i) * sign);
+        }
+    }
+
+    private void use(Node node, Demand demand, int sign, boolean byJob) {
+        for (int i = 0; i < demand.size(); i++) {
+            demand.column(i).use(node.slot(), demand.amount(i) * sign, byJob);
+        }
+        changed.add(node.slot());
     }
 
     private void grow(int slots) {

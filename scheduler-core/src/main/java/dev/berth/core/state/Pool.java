@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
@@ -50,12 +51,16 @@ public final class Pool {
     private @Nullable Rebalance rebalance;
     private @Nullable Brake brake;
     private long inputSeq;
+    private int rulesRevision;
+    private long givenUpSeq;
     long seq;
     private long timeMs;
 
     public static Pool restore(Head head, List<Entity> entities) {
         Pool pool = new Pool();
         pool.seq = head.seq();
+        pool.rulesRevision = head.rulesRevision();
+        pool.givenUpSeq = head.givenUpSeq();
         pool.timeMs = head.timeMs();
         pool.inputSeq = head.open() == null ? 0 : head.open().inputSeq();
         // An instance needs its workload and node to be there.
@@ -73,6 +78,25 @@ public final class Pool {
 
     public long timeMs() {
         return timeMs;
+    }
+
+    /** Whether a pass is open. */
+    public boolean isDeciding() {
+        return inputSeq != 0;
+    }
+
+    public int rulesRevision() {
+        return rulesRevision;
+    }
+
+    /** As {@link Head#givenUpSeq}. */
+    public long givenUpSeq() {
+        return givenUpSeq;
+    }
+
+    /** As the present pass's rules record it. */
+    Allocation granted(Allocation allocation) {
+        return rulesRevision == 1 ? new Allocation(null, allocation.revision()) : allocation;
     }
 
     public Policy policy() {
@@ -211,8 +235,18 @@ public final class Pool {
         event.passTo(applier);
     }
 
-    void beginPass() {
+    void beginPass(int revision) {
         inputSeq = seq;
+        rulesRevision = revision;
+    }
+
+    void givePassUp() {
+        givenUpSeq = seq;
+    }
+
+    void endPass() {
+        givenUpSeq = givenUpSeq > inputSeq || census().anyIsQuarantined() ? givenUpSeq : 0;
+        inputSeq = 0;
     }
 
     /** What is recorded from here on is taken back on closing, unless it is kept. */

@@ -89,7 +89,10 @@ final class Roster {
     Edit setWorkload(String name, @Nullable WorkloadState before, @Nullable WorkloadState after) {
         Workload workload = workloads.get(name);
         List<Workload> formerNeighbours = List.of();
-        if (workload != null && after != null && workload.state().changedSeq() == after.changedSeq()) {
+        if (workload != null
+                && after != null
+                && workload.state().changedSeq() == after.changedSeq()
+                && workload.state().quarantine() == after.quarantine()) {
             workload.set(after);
             return new Edit(before, after, null, workload, null, formerNeighbours);
         }
@@ -127,11 +130,11 @@ final class Roster {
     }
 
     private void count(Workload workload, int sign) {
-        workload.placed().forEach(instance -> nodes.use(instance.node(), workload, sign));
+        workload.forEachInstance(instance -> nodes.occupy(instance, sign));
         ledger.book(workload.charge(), workload.chargedCount() * sign, workload.waitingCount() * sign);
-        workload.lingering().forEach(instance -> nodes.linger(instance, sign));
+
         ledger.host(workload.charge(), workload.hostedCount() * sign);
-        census.count(workload.spec(), sign);
+        census.count(workload.state(), sign);
         census.countPlaced(workload, workload.placedCount() * sign);
     }
 
@@ -165,9 +168,7 @@ final class Roster {
         Workload workload = instance.workload();
         workload.count(instance, sign);
         census.countRecord(instance, sign);
-        if (instance.lingers()) {
-            nodes.linger(instance, sign);
-        }
+        nodes.occupy(instance, sign);
         if (instance.isStranded()) {
             ledger.book(workload.charge(), sign, 0);
         }
@@ -180,7 +181,6 @@ final class Roster {
             } else {
                 instance.node().remove(instance);
             }
-            nodes.use(instance.node(), workload, sign);
             ledger.book(workload.charge(), sign, 0);
             census.countPlaced(workload, sign);
         } else if (instance.isWaiting()) {

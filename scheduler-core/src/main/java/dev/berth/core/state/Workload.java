@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
@@ -46,7 +48,7 @@ public final class Workload {
     private WorkloadState state;
     private Demand demand;
     private Charge charge;
-    private long runDigest;
+    private Allocation allocation;
     private int records;
     private int placedCount;
     private int waitingCount;
@@ -61,6 +63,7 @@ public final class Workload {
     private @Nullable Map<String, NavigableSet<Instance>> byHome;
     List<Link> links = List.of();
     List<Selector> selectedBy = List.of();
+    int surplusCount;
     boolean gone;
 
     Workload(WorkloadState state, Demand demand, Charge charge) {
@@ -68,7 +71,7 @@ public final class Workload {
         this.state = state;
         this.demand = demand;
         this.charge = charge;
-        this.runDigest = digest(state.spec().run());
+        this.allocation = allocationFor(state.spec());
     }
 
     public String name() {
@@ -91,8 +94,19 @@ public final class Workload {
         return charge;
     }
 
-    public long runDigest() {
-        return runDigest;
+    /** What an instance is given now. */
+    public Allocation allocation() {
+        return allocation;
+    }
+
+    /** Whether it has the present {@code run}. */
+    public boolean isCurrent(Allocation other) {
+        return other.revision() == allocation.revision();
+    }
+
+    /** Whether it has the present demand. */
+    public boolean demandsAsMuch(Allocation other) {
+        return other.demand() == null || other.demand().equals(spec().demand());
     }
 
     public boolean isGone() {
@@ -103,8 +117,16 @@ public final class Workload {
         return spec().kind() == WorkloadKind.JOB;
     }
 
+    public boolean isFrozen() {
+        return spec().frozen() || state.quarantine() == Quarantine.FROZEN;
+    }
+
+    public boolean isPreemptible() {
+        return spec().preemptible() && state.quarantine() == Quarantine.NONE;
+    }
+
     public boolean endsByItself() {
-        return isJob() && !spec().frozen();
+        return isJob() && !isFrozen();
     }
 
     /** Whether each instance belongs to one node. */
@@ -138,8 +160,10 @@ public final class Workload {
     }
 
     public double stickiness(Policy policy) {
-        return Objects.requireNonNullElse(
-                spec().stickiness(), isJob() ? Double.POSITIVE_INFINITY : policy.stickiness());
+        return state.quarantine() != Quarantine.NONE
+                ? Double.POSITIVE_INFINITY
+                : Objects.requireNonNullElse(
+                        spec().stickiness(), isJob() ? Double.POSITIVE_INFINITY : policy.stickiness());
     }
 
     /** Its own {@code with}, {@code apart} and {@code after} rules. */
@@ -233,6 +257,10 @@ public final class Workload {
         return lingering.isEmpty() ? List.of() : () -> new Numbered(lingering);
     }
 
+    public boolean anyHasSurplus() {
+        return surplusCount > 0;
+    }
+
     public boolean anyStopping() {
         return !stopping.isEmpty();
     }
@@ -291,7 +319,7 @@ public final class Workload {
         state = next;
         demand = nextDemand;
         charge = nextCharge;
-        runDigest = digest(next.spec().run());
+        allocation = allocationFor(next.spec());
         if (kindChanged) {
             instances().forEach(instance -> taken.set(instance.number(), keepsNumber(instance.state)));
         }
@@ -342,13 +370,14 @@ public final class Workload {
                 || (isTied() && (instance.copy() != null || instance.remnant() != null));
     }
 
-    private static long digest(@Nullable Run run) {
+    private static Allocation allocationFor(WorkloadSpec spec) {
+        Run run = spec.run();
         if (run == null) {
-            return 0;
+            return new Allocation(spec.demand(), 0);
         }
         Hasher hasher = Hashing.sha256().newHasher();
         run.parts().forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
-        return hasher.hash().asLong();
+        return new Allocation(spec.demand(), hasher.hash().asLong());
     }
 
     @Override

@@ -107,8 +107,7 @@ final class DecisionChecks {
         check(stop == null || stop.node().equals(start.from()), "a move's start says where it is from", entry, stop);
         for (String dimension : pool.demanded(seat)) {
             check(
-                    pool.sum(dimension, other -> start.node().equals(other.host()))
-                                    + start.demand().of(dimension)
+                    pool.held(start.node(), dimension) + start.demand().of(dimension)
                             <= pool.limit(start.node(), dimension),
                     "no start takes a node past its limit",
                     entry);

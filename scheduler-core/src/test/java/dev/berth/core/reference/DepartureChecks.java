@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -69,7 +70,7 @@ final class DepartureChecks {
         Reason reason = unplaced.reason();
         check(!pool.policy.paused() && !pool.isFrozen(seat), "what is paused or frozen stays as it is", entry);
         check(isCaused(unplaced, seat), "nothing leaves as " + Words.of(reason) + " without that cause", entry);
-        boolean gathers = reason == Reason.TOGETHER && rules.allowWith(seat, unplaced.node());
+        boolean gathers = reason == Reason.TOGETHER && !follows(unplaced, seat);
         boolean evacuates =
                 reason == Reason.DRAINED && pool.node(unplaced.node()).mode() == NodeMode.EVACUATE;
         if (reason.isOptional() || gathers || evacuates || (reason == Reason.TOGETHER && !owedAPlace.isEmpty())) {
@@ -92,7 +93,7 @@ final class DepartureChecks {
             // A start that is not yet published is also taken back when its node no longer takes it.
             case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn);
             case DEPENDENCY -> spec.after().stream().anyMatch(need -> !rules.holds(seat, need, node));
-            case TOGETHER -> !rules.allowWith(seat, node) || (loose && waitsInItsUnit(unplaced.cause(), spec));
+            case TOGETHER -> follows(unplaced, seat) || (loose && waitsInItsUnit(unplaced.cause(), spec));
             case OVERLOADED ->
                 loose
                         && pool.demanded(seat).stream()
@@ -106,6 +107,17 @@ final class DepartureChecks {
             case RECLAIMED -> pool.policy.reclaim();
             case ADOPTED -> false;
         };
+    }
+
+    /** Whether the workload that is named is the target of a hard rule that has nobody beside the seat. */
+    private boolean follows(InstanceFact.Unplaced unplaced, Seat seat) {
+        WorkloadSpec spec = pool.spec(seat);
+        WorkloadSpec named = pool.workloads.get(unplaced.cause());
+        return HardRules.hardWith(spec).stream()
+                .anyMatch(rule -> !rules.isNear(seat, rule, unplaced.node())
+                        && (named == null
+                                ? Objects.equals(rule.workload(), unplaced.cause())
+                                : HardRules.matches(spec, rule, named)));
     }
 
     private boolean isSurplus(Seat seat, String node) {

@@ -100,14 +100,41 @@ final class Model {
     }
 
     long used(String node, String dimension) {
-        return sum(dimension, seat -> node.equals(seat.node) || (seat.stuck && node.equals(seat.host())));
+        return taken(
+                node,
+                dimension,
+                seat -> seat.stuck || (node.equals(seat.node) && spec(seat).frozen()));
     }
 
-    long sum(String dimension, Predicate<Seat> counted) {
+    /** What the seats on the node take, or their copies there if those count and take more. */
+    long taken(String node, String dimension, Predicate<Seat> copyCounts) {
+        long taken = 0;
+        for (Seat seat : seats.values()) {
+            long booked = node.equals(seat.node) ? spec(seat).demand().of(dimension) : 0;
+            boolean arrives = node.equals(seat.node)
+                    && seat.stop != null
+                    && seat.stop.live()
+                    && !Objects.equals(seat.ran, spec(seat).run());
+            taken += Math.max(
+                    booked,
+                    (arrives || node.equals(seat.host())) && copyCounts.test(seat) ? seat.held.of(dimension) : 0);
+        }
+        return taken;
+    }
+
+    /** What the copies that may be running on the node take. */
+    long held(String node, String dimension) {
         return seats.values().stream()
-                .filter(counted)
-                .mapToLong(seat -> spec(seat).demand().of(dimension))
+                .filter(seat -> node.equals(seat.host()))
+                .mapToLong(seat -> seat.held.of(dimension))
                 .sum();
+    }
+
+    /** A copy that runs the workload's present {@code run} changes size in place. */
+    private void resize(Seat seat) {
+        if (Objects.equals(seat.ran, spec(seat).run())) {
+            seat.held = spec(seat).demand();
+        }
     }
 
     boolean takesNew(String node) {
@@ -177,6 +204,11 @@ final class Model {
     }
 
     private void foldStart(Decision.Start start, Seat seat) {
+        if (seat.runsOn == null ? !start.live() : seat.fenced && start.fenceEpoch() != 0) {
+            seat.ran = start.run();
+        }
+        seat.fenced = start.fenceEpoch() != 0;
+        resize(seat);
         boolean issuedAgain = seat.announced && start.fenceEpoch() != 0;
         seat.confirmed = seat.runsOn != null ? seat.confirmed && !issuedAgain : !confirms(start.node());
         seat.capsWaived &= seat.runsOn != null;
@@ -227,6 +259,9 @@ final class Model {
             seat.capsWaived = false;
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             seat.node = adopted.node();
+            seat.ran = seat.lastNode == null ? spec(seat).run() : seat.ran;
+            seat.fenced = false;
+            resize(seat);
             seat.waiting = false;
             seat.confirmed = seat.lastNode == null || !confirms(adopted.node());
             seat.announced = false;
@@ -239,6 +274,9 @@ final class Model {
             seat.capsWaived &= !placed.node().equals(seat.runsOn);
             seat.node = placed.node();
             seat.home = placed.node();
+            if (placed.node().equals(seat.runsOn)) {
+                resize(seat);
+            }
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             seat.waiting = unplaced.reason() != Reason.REQUESTED && unplaced.reason() != Reason.FINISHED;
             seat.node = null;
@@ -261,6 +299,9 @@ final class Model {
             workloads.put(name, change.spec());
             statuses.put(name, change.status());
             finished.remove(name);
+            placedOf(name).stream()
+                    .filter(seat -> Objects.equals(seat.node, seat.runsOn))
+                    .forEach(this::resize);
             sawFinish.computeIfAbsent(name, key -> new HashMap<>()).keySet().retainAll(after(change.spec()));
             finished.values().stream()
                     .filter(job -> job.rememberedUntilMs() > timeMs)

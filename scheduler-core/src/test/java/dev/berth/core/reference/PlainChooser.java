@@ -115,10 +115,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         return !pool.confirms(node)
                 || pool.demanded(seat).stream()
                         .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
-                                        + pool.sum(
-                                                dimension,
-                                                other -> node.equals(other.node)
-                                                        || (node.equals(other.host()) && (other != seat || seat.stuck)))
+                                        + pool.taken(node, dimension, other -> other != seat || seat.stuck)
                                 <= pool.limit(node, dimension));
     }
 

@@ -34,13 +34,13 @@ public final class Referee {
     public void judge(Entry entry) {
         check(entry.seq() == ++seq, "sequence numbers have no gap", entry);
         Event event = entry.event();
+        check(!(event instanceof PoolFact.PassGivenUp), "each pass ends", entry);
         if (event instanceof InstanceFact.Placed placed) {
             checkPlacement(entry, placed, pool.seat(placed.instance()));
 
         } else if (event instanceof Decision.Wait wait) {
             rest.checkReason(wait);
-        } else if (event instanceof PoolFact.Warned warned) {
-            check(!warned.text().contains("did not settle"), "each pass ends", entry);
+
         } else if (event instanceof Event.Closed && !pool.policy.paused()) {
             rest.checkAll(entry);
         }

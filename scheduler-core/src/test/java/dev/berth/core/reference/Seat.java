@@ -2,7 +2,9 @@ package dev.berth.core.reference;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Run;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,12 @@ final class Seat {
     String leftNode;
 
     boolean capsWaived;
+
+    /** What its copy, or its last one, was started with or has been resized to. */
+    Amounts held = Amounts.NONE;
+
+    @Nullable
+    Run ran;
     /** Its published stop, for as long as a start may follow from it. */
     Decision.@Nullable Stop stop;
     /** Where a stop has yet to be confirmed. */
@@ -41,6 +49,7 @@ final class Seat {
     boolean announced;
 
     boolean confirmed;
+    boolean fenced;
     boolean arriving;
     /** Its copy has ended, and the stop is yet to be published. */
     boolean ended;

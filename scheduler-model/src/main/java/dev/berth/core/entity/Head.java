@@ -6,10 +6,16 @@ import org.jspecify.annotations.Nullable;
  * Where a pool's history stands: its latest entry and, between two slices, how far the open pass has come.
  *
  * @param rulesRevision the version of the pool's rules and formats: that of its latest pass, or 0 before the first
+ * @param givenUpSeq where a pass was last given up, for as long as that pass is the latest or a workload is in quarantine;
+ *     else 0
  */
 public record Head(
-        long seq, long timeMs, int rulesRevision, @Nullable OpenPass open) implements Entity {
-    public static final Head START = new Head(0, 0, 0, null);
+        long seq,
+        long timeMs,
+        int rulesRevision,
+        long givenUpSeq,
+        @Nullable OpenPass open) implements Entity {
+    public static final Head START = new Head(0, 0, 0, 0, null);
 
     /** Of the request's entries, {@code editsDone} have taken effect. */
     public record OpenPass(long inputSeq, Phase phase, int editsDone) {}
@@ -18,7 +24,7 @@ public record Head(
         ADMITTING,
         DECIDING,
         PUBLISHING,
-        /** Publishing what a pass that did not settle has come to. */
+        /** Pacing and publishing what a pass has come to that no quarantine could settle. */
         GIVING_UP
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.core.entity;
 
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +42,14 @@ public record InstanceState(
      * @param node where it is placed; else where it last was or is asked for, which binds an {@code all} or {@code perNode} instance
      * @param arrival the sequence number at which it was last asked for
      * @param sinceSeq when it entered this stage
+     * @param allocation what it is to have there, while it is placed
      */
-    public record Seat(Stage stage, @Nullable String node, long arrival, long sinceSeq, long sinceMs) {}
+    public record Seat(
+            Stage stage, @Nullable String node, long arrival, long sinceSeq, long sinceMs, Allocation allocation) {
+        public Seat with(Allocation next) {
+            return new Seat(stage, node, arrival, sinceSeq, sinceMs, next);
+        }
+    }
 
     /** What is known of a copy. From {@code FINISHED} on it has ended, or cannot be ended, and its stop is yet to be published. */
     public enum Condition {
@@ -77,7 +84,7 @@ public record InstanceState(
      *
      * @param generation the sequence number of its start
      * @param sinceMs when that was confirmed or, until then, published
-     * @param runDigest tells whether the workload's {@code run} has changed since
+     * @param allocation what it was started with. Its demand follows the workload's until the revision changes
      * @param fenceEpoch the agent's epoch for which it was started as {@code fence} work, or 0
      * @param overdue whether its missing ack has been warned of
      */
@@ -85,12 +92,16 @@ public record InstanceState(
             String node,
             long generation,
             long sinceMs,
-            long runDigest,
+            Allocation allocation,
             Condition condition,
             long fenceEpoch,
             boolean overdue) {
         public Copy in(Condition next, long nextSinceMs) {
-            return new Copy(node, generation, nextSinceMs, runDigest, next, fenceEpoch, overdue);
+            return new Copy(node, generation, nextSinceMs, allocation, next, fenceEpoch, overdue);
+        }
+
+        public Copy with(Allocation next) {
+            return new Copy(node, generation, sinceMs, next, condition, fenceEpoch, overdue);
         }
     }
 
@@ -101,7 +112,13 @@ public record InstanceState(
      * @param sinceMs when its stop was published
      */
     public record Remnant(
-            String node, long generation, long sinceMs, long fenceEpoch, boolean stuck, boolean overdue) {}
+            String node,
+            long generation,
+            long sinceMs,
+            Allocation allocation,
+            long fenceEpoch,
+            boolean stuck,
+            boolean overdue) {}
 
     /** A move is put off until it is {@code released}, and so is a restart that came due while its node was lost. */
     public record Cause(Reason reason, @Nullable String workload, long seq, boolean released) {
@@ -127,7 +144,7 @@ public record InstanceState(
      * @param capsWaived a service's instance has had no place since its node was drained or lost
      * @param mayStillRun it was given up for lost on {@code lastNode}, and is adopted if that returns first
      * @param unconfirmed it is taken to run on {@code lastNode}, but its host has yet to say so
-     * @param runDigest what its last copy ran, which an adoption or a live move carries on
+     * @param allocation what its last copy had, which an adoption or a live move carries on
      */
     public record Past(
             @Nullable String lastNode,
@@ -135,19 +152,19 @@ public record InstanceState(
             boolean mayStillRun,
             boolean unconfirmed,
             int failures,
-            long runDigest) {
-        public static final Past NONE = new Past(null, false, false, false, 0, 0);
+            Allocation allocation) {
+        public static final Past NONE = new Past(null, false, false, false, 0, Allocation.NONE);
 
         public Past withFailures(int count) {
-            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, runDigest);
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, allocation);
         }
 
         public Past withCapsWaived(boolean waived) {
-            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, runDigest);
+            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, allocation);
         }
 
         public Past withUnconfirmed(boolean next) {
-            return new Past(lastNode, capsWaived, mayStillRun, next, failures, runDigest);
+            return new Past(lastNode, capsWaived, mayStillRun, next, failures, allocation);
         }
     }
 
@@ -161,6 +178,37 @@ public record InstanceState(
 
     public InstanceState withCopies(@Nullable Copy nextCopy, @Nullable Remnant nextRemnant) {
         return new InstanceState(id, seat, nextCopy, nextRemnant, departure, restart, handover, order, past);
+    }
+
+    /** With each allocation that it has, or remembers, passed through the function. */
+    public InstanceState withAllocations(UnaryOperator<Allocation> change) {
+        return new InstanceState(
+                id,
+                seat.stage == Stage.PLACED ? seat.with(change.apply(seat.allocation)) : seat,
+                copy == null ? null : copy.with(change.apply(copy.allocation)),
+                remnant == null
+                        ? null
+                        : new Remnant(
+                                remnant.node,
+                                remnant.generation,
+                                remnant.sinceMs,
+                                change.apply(remnant.allocation),
+                                remnant.fenceEpoch,
+                                remnant.stuck,
+                                remnant.overdue),
+                departure,
+                restart,
+                handover,
+                order,
+                copy != null
+                        ? past
+                        : new Past(
+                                past.lastNode,
+                                past.capsWaived,
+                                past.mayStillRun,
+                                past.unconfirmed,
+                                past.failures,
+                                change.apply(past.allocation)));
     }
 
     public InstanceState withRestart(Cause next) {

@@ -23,7 +23,8 @@ public record WorkloadState(
         long changedSeq,
         boolean waitPublished,
         Map<String, Integer> sawFinish,
-        Map<String, Failures> failures)
+        Map<String, Failures> failures,
+        Quarantine quarantine)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
@@ -44,18 +45,27 @@ public record WorkloadState(
     }
 
     public WorkloadState withStatus(WorkloadStatus next, long nextAskedSeq) {
-        return new WorkloadState(spec, next, createdSeq, nextAskedSeq, changedSeq, waitPublished, sawFinish, failures);
+        return new WorkloadState(
+                spec, next, createdSeq, nextAskedSeq, changedSeq, waitPublished, sawFinish, failures, quarantine);
     }
 
     public WorkloadState withWaitPublished(boolean published) {
-        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, published, sawFinish, failures);
+        return new WorkloadState(
+                spec, status, createdSeq, askedSeq, changedSeq, published, sawFinish, failures, quarantine);
     }
 
     public WorkloadState withSawFinish(Map<String, Integer> seen) {
-        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures);
+        return new WorkloadState(
+                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures, quarantine);
     }
 
     public WorkloadState withFailures(Map<String, Failures> next) {
-        return new WorkloadState(spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, next);
+        return new WorkloadState(
+                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, next, quarantine);
+    }
+
+    public WorkloadState withQuarantine(Quarantine next) {
+        return new WorkloadState(
+                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, failures, next);
     }
 }

@@ -40,6 +40,9 @@ public sealed interface InstanceFact extends Fact {
     record RestartDue(
             InstanceId instance, Reason reason, @Nullable String cause) implements InstanceFact {}
 
+    /** Its seat takes the workload's present demand, and so does a copy there that runs the present revision. */
+    record Resized(InstanceId instance) implements InstanceFact {}
+
     record MoveAsked(InstanceId instance, @Nullable String to) implements InstanceFact {}
 
     /** A move is done with. If it was made, preferences leave the instance alone. */

@@ -35,5 +35,8 @@ public sealed interface PoolFact extends Fact {
     /** The brake on mass loss goes on or off. */
     record BrakeSet(boolean on) implements PoolFact {}
 
+    /** The pass has not settled, which is a fault in Berth. */
+    record PassGivenUp() implements PoolFact {}
+
     record Warned(String text) implements PoolFact {}
 }

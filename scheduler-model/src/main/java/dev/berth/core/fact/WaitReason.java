@@ -8,5 +8,7 @@ public enum WaitReason {
     QUOTA,
     NO_ROOM,
     HELD,
-    GANG
+    GANG,
+    /** Nothing stands in its way, so its waiting is a fault in Berth. */
+    FAULT
 }

@@ -30,6 +30,9 @@ public sealed interface WorkloadFact extends Fact {
     /** Its failures on one node have lapsed or, without a {@code node}, all of them and its instances' retries are cleared. */
     record FailuresCleared(String workload, @Nullable String node) implements WorkloadFact {}
 
+    /** It was part of a loop, and goes one step further into quarantine. A change, a stop, a start or a clear ends that. */
+    record Quarantined(String workload) implements WorkloadFact {}
+
     /** None of its instances waits any more, so the next wait is published anew. */
     record WaitEnded(String workload) implements WorkloadFact {}
 }

@@ -5,11 +5,12 @@ import dev.berth.core.model.Policy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Nodes are in name order, and workloads in the order in which they came. */
+/** Nodes are in name order, and workloads in the order in which they came. {@code givenUpSeq} is the head's. */
 public record PoolStatus(
         long seq,
         long timeMs,
         Policy policy,
         List<NodeUse> nodes,
         List<WorkloadUse> workloads,
-        @Nullable Hold hold) {}
+        @Nullable Hold hold,
+        long givenUpSeq) {}

@@ -1,5 +1,6 @@
 package dev.berth.core.report;
 
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
@@ -27,4 +28,5 @@ public record WorkloadUse(
         int withheld,
         int stuck,
         int finished,
-        @Nullable WaitReason waitReason) {}
+        @Nullable WaitReason waitReason,
+        Quarantine quarantine) {}

@@ -74,6 +74,7 @@ final class MetricsRoute implements Handler {
         gauges.each("berth.nodes", "Nodes", "liveness", pool.nodesByLiveness());
         gauges.flag("berth.pool.paused", "Whether the pool is paused", pool.paused());
         gauges.flag("berth.pool.braked", "Whether the brake on mass loss is on", pool.braked());
+        gauges.flag("berth.pool.given.up", "Whether a pass did not settle, and that still has effects", pool.givenUp());
         gauges.one("berth.backlog.inputs", "Inputs that are read and not done with", pool.backlog());
     }
 

@@ -8,6 +8,7 @@ const WAITS = {
   'no-room': 'no node has room',
   'held': 'the room is held for another',
   'gang': 'its whole gang does not fit',
+  'fault': 'nothing is in its way, which is a fault in Berth',
 };
 const TONES = {start: 'good', stop: 'bad', wait: 'warn'};
 const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];

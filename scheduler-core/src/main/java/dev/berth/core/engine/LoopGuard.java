@@ -1,0 +1,51 @@
+package dev.berth.core.engine;
+
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Limits;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The rules are meant to settle. If a pass does not, this gives it up and puts what went round and round in
+ * quarantine, so that the rest of the pool is decided as usual and later passes do not loop again.
+ */
+record LoopGuard(Pool pool) {
+    private static final long FACTS_EACH = 100;
+
+    /** Covers the warnings and other facts of the largest request. */
+    private static final long FACTS = Limits.REQUEST_BYTES / 32;
+
+    /** Whether the pass has recorded far more than the pool has instances, since it began or was last given up. */
+    boolean isLooping(long inputSeq) {
+        int nodes = pool.nodes().inNameOrder().size();
+        long size = pool.census().declaredInstances(nodes) + pool.census().instanceRecords() + nodes;
+        return pool.seq() - Math.max(inputSeq, pool.givenUpSeq()) > FACTS_EACH * size + FACTS;
+    }
+
+    /** False if nothing is left to put in quarantine, so that deciding on would be of no use. */
+    boolean giveUp(long inputSeq) {
+        // Whatever had a reason to change has long done so.
+        long late = (Math.max(inputSeq, pool.givenUpSeq()) + pool.seq()) / 2;
+        List<String> names = suspects(instance -> instance.state().seat().sinceSeq() > late
+                || (instance.copy() != null && instance.copy().generation() > late));
+        names = names.isEmpty() ? suspects(Instance::isWaiting) : names;
+        pool.record(new PoolFact.PassGivenUp());
+        pool.record(new PoolFact.Warned(
+                "the pass did not settle, which is a fault in Berth; please report it with the journal"
+                        + (names.isEmpty() ? "" : ". In quarantine until changed or cleared: " + Figures.some(names))));
+        names.forEach(name -> pool.record(new WorkloadFact.Quarantined(name)));
+        return !names.isEmpty();
+    }
+
+    private List<String> suspects(Predicate<Instance> test) {
+        return pool.workloads().stream()
+                .filter(workload -> !workload.isFrozen() && workload.instances().anyMatch(test))
+                .map(Workload::name)
+                .toList();
+    }
+}
