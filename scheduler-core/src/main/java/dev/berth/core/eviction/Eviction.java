@@ -53,8 +53,7 @@ public final class Eviction {
         Claim claim = reason == Reason.RECLAIMED
                 ? (policy.reclaim() ? Reclaim.of(pool, newcomer) : null)
                 : (policy.preemption() ? new Preemption(pool, newcomer) : null);
-        boolean capped = Candidacy.isCappedIn(round, pool, newcomer)
-                && !pool.ledger().regroups(newcomer.workload().charge());
+        boolean capped = Candidacy.isCappedIn(round, pool, newcomer) && Candidacy.cappedBy(pool, newcomer, 1) != null;
         return claim == null ? null : new Eviction(pool, newcomer, claim, capped);
     }
 

@@ -80,7 +80,7 @@ public final class SecondThoughts extends Duty {
         // A restart in place keeps its room, and a migration that has begun arrives, even on a node that takes nothing
         // new.
         if (instance.isRestartingInPlace()) {
-            return node.health().isLost();
+            return node.health().isLost() && !instance.isFrozen();
         }
         // The copy may have reached a node that is merely lost, and is then given up like any other there.
         if (instance.isMigrating()) {

@@ -122,8 +122,8 @@ final class RoomMaker {
     private boolean start(Instance instance, @Nullable Round round, @Nullable Line line) {
         Policy policy = pool.policy();
         boolean capped = Candidacy.isCappedIn(round, pool, instance);
-        if (capped && pool.ledger().regroups(instance.workload().charge())) {
-            // The last round starts it past the cap, at nobody's cost.
+        if (capped && Candidacy.cappedBy(pool, instance, 1) == null) {
+            // A later round starts it past the cap, at nobody's cost.
             return false;
         }
         if (policy.repack() && !capped) {

@@ -4,6 +4,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
+import dev.berth.core.rule.FirstTargetRule;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
@@ -30,6 +31,9 @@ final class WaitingQueue {
     private final Map<Shape.Key, Shape> shapes = new LinkedHashMap<>();
     private final Map<Line.Key, Line> lines = new HashMap<>();
     private final SetMultimap<Workload, Shape> ownShapes = LinkedHashMultimap.create();
+    /** Those for which a change to any linked workload may open a node. */
+    private final Set<Shape> farReaching = new LinkedHashSet<>();
+
     private final Set<Shape> awake = new LinkedHashSet<>();
     private final Set<Shape> unsettled = new LinkedHashSet<>();
     private final SortedMultiset<Integer> priorities = TreeMultiset.create();
@@ -167,8 +171,12 @@ final class WaitingQueue {
                     neighbour.waiting().forEach(refiled::add);
                 }
                 ownShapes.get(neighbour).forEach(this::forgetNodes);
+                if (FirstTargetRule.mayBind(neighbour)) {
+                    farReaching.addAll(ownShapes.get(neighbour));
+                }
             }
         }
+        farReaching.forEach(this::forgetNodes);
     }
 
     private void reconsider(Shape shape, Set<Node> freed) {
@@ -272,6 +280,9 @@ final class WaitingQueue {
         if (key.owner() != null) {
             ownShapes.put(workload, shape);
         }
+        if (FirstTargetRule.mayBind(workload)) {
+            farReaching.add(shape);
+        }
         wake(shape);
         return shape;
     }
@@ -300,6 +311,7 @@ final class WaitingQueue {
             ownShapes.remove(shape.key.owner(), shape);
             awake.remove(shape);
             unsettled.remove(shape);
+            farReaching.remove(shape);
         }
     }
 

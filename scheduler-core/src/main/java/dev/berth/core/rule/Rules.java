@@ -22,6 +22,7 @@ public final class Rules {
             BanRule.KIND,
             MaxPerNodeRule.KIND,
             WithRule.KIND,
+            FirstTargetRule.KIND,
             LocalAfterRule.KIND,
             ApartRule.KIND,
             StuckRivalRule.KIND);

@@ -33,5 +33,7 @@ enum Feature {
     OUTAGES,
     FENCING,
     /** Nearly every workload is a job, so that holds are common. */
-    MOSTLY_JOBS
+    MOSTLY_JOBS,
+    /** Most edits change {@code run} and the demand together, so that old copies differ in size from new ones. */
+    ROLLOUTS
 }

@@ -15,6 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -61,6 +62,14 @@ class HistoriesTest {
             exam.passes().forEach(pass -> pass.events(Event.class).forEach(event -> note(event, seen)));
         }
         return seen;
+    }
+
+    /** Each of these once found a fault. */
+    @ParameterizedTest
+    @CsvSource({"MIXED,1955", "MIXED,1995", "MIXED,2843", "MIXED,3230", "MIXED,3361", "GROUPS,2137", "GROUPS,2588"})
+    void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
+        assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())
+                .isNull();
     }
 
     @Test

@@ -76,7 +76,24 @@ enum Profile {
     MIXED(
             EnumSet.range(Feature.MODES, Feature.FENCING),
             Set.of(),
-            Set.of(Reason.TOGETHER, Reason.PREEMPTED, WaitReason.QUOTA));
+            Set.of(Reason.TOGETHER, Reason.PREEMPTED, WaitReason.QUOTA)),
+    ROLLOUTS(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.PAUSE,
+                    Feature.FREEZING,
+                    Feature.AFTER,
+                    Feature.WITH,
+                    Feature.APART,
+                    Feature.GANGS,
+                    Feature.MOVES,
+                    Feature.PREFER,
+                    Feature.PREEMPTION,
+                    Feature.REPACK,
+                    Feature.OUTAGES,
+                    Feature.FENCING),
+            Set.of(Feature.AGENTS, Feature.RUNS, Feature.ROLLOUTS),
+            Set.of(Reason.REQUESTED, Reason.FAILED));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

@@ -36,6 +36,12 @@ final class RandomWorkloads {
 
     /** Takes one or two fields from a fresh draw, as an operator's edit would. */
     WorkloadSpec edit(int number, WorkloadSpec old) {
+        if (dice.percent(70, Feature.ROLLOUTS)) {
+            return old.toBuilder()
+                    .demand(demand())
+                    .run(new Run.Command(List.of("v" + dice.between(1, 4))))
+                    .build();
+        }
         Map<String, @Nullable Object> fresh = Records.fields(draw(number));
         Map<String, @Nullable Object> before = Records.fields(old);
         List<String> differing = fresh.keySet().stream()

@@ -37,6 +37,20 @@ record HardRules(Model pool) {
                         && (shuns.test(seat, other) || shuns.test(other, seat)));
     }
 
+    /** Whether it would be the first target of a rule on labels, and leave every instance of an owner that it needs in breach. */
+    boolean drivesOutWhatItNeeds(Seat seat, String node) {
+        return pool.workloads.values().stream()
+                .anyMatch(owner -> !pool.placedOf(owner.name()).isEmpty()
+                        && hardWith(owner).stream()
+                                .anyMatch(rule -> rule.workload() == null
+                                        && matches(owner, rule, pool.spec(seat))
+                                        && targets(pool.placedOf(owner.name()).get(0), rule)
+                                                .isEmpty()
+                                        && pool.placedOf(owner.name()).stream()
+                                                .noneMatch(placed -> share(rule, node, placed.node)))
+                        && withNeeders(owner, any -> true).contains(pool.spec(seat)));
+    }
+
     boolean hasStuckSibling(Seat seat, String node) {
         Integer max = pool.spec(seat).maxPerNode();
         return max != null

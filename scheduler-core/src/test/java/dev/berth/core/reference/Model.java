@@ -299,6 +299,9 @@ final class Model {
             workloads.put(name, change.spec());
             statuses.put(name, change.status());
             finished.remove(name);
+            waitingOf(name)
+                    .forEach(seat -> seat.capsWaived &=
+                            seat.runsOn != null || change.spec().kind() == WorkloadKind.SERVICE);
             placedOf(name).stream()
                     .filter(seat -> Objects.equals(seat.node, seat.runsOn))
                     .forEach(this::resize);

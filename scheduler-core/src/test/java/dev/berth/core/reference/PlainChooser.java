@@ -33,6 +33,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                 .filter(node -> pool.takesNew(node.name())
                         && rules.allow(seat, node.name())
                         && !rules.hasStuckRival(seat, node.name())
+                        && !rules.drivesOutWhatItNeeds(seat, node.name())
                         && !rules.hasStuckSibling(seat, node.name())
                         && rules.mayStartAfter(seat, node.name()))
                 .map(NodeSpec::name)
@@ -158,7 +159,11 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                         .anyMatch(rule -> rule.by() == null && target.workload().equals(rule.workload()))
                 && Stream.of(follower, target)
                         .allMatch(seat -> (seat.waiting || seat.node != null)
-                                && pool.spec(seat).instances().equals(InstanceCount.ONE));
+                                && pool.spec(seat).instances().equals(InstanceCount.ONE)
+                                && pool.placedOf(seat.workload()).size()
+                                                + pool.waitingOf(seat.workload())
+                                                        .size()
+                                        == 1);
     }
 
     private int fitting(List<Seat> mates, String node, boolean byChoice) {
