@@ -3,6 +3,9 @@ package dev.berth.core.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Departures;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Sizing;
@@ -75,9 +78,15 @@ final class Slips {
                     .map(pool::workload)
                     .filter(Objects::nonNull)
                     .forEach(sizing::shrinkFully);
-            running.keySet()
-                    .forEach(workload ->
-                            workload.instances().toList().forEach(instance -> Resizing.resize(pool, instance)));
+            for (Instance instance :
+                    running.keySet().stream().flatMap(Workload::instances).toList()) {
+                Resizing.resize(pool, instance);
+                if (Pacing.freesRoomAtOnce(instance)
+                        && !instance.isFrozen()
+                        && !pool.policy().paused()) {
+                    pool.record(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+                }
+            }
             checkMoves(toMove);
             running.forEach((workload, before) -> {
                 if (workload.placedCount() > 0) {

@@ -71,7 +71,7 @@ final class Duties {
         stopsAndStarts = new StopsAndStarts(pool);
         deadlocks = new Deadlocks(pool);
         shares = new ShareUpkeep(pool);
-        pacing = new Duty[] {new Pacing(pool), new Restarts(pool)};
+        pacing = new Duty[] {Pacing.last(pool), new Restarts(pool)};
         this.deciding = Stream.concat(deciding.stream(), Stream.of(pacing)).toArray(Duty[]::new);
         closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool)};
         changes = Changes.everything(pool);
@@ -97,6 +97,7 @@ final class Duties {
                 new Partings(pool),
                 Needs.beforeServing(pool),
                 new Retractions(pool),
+                Pacing.beforeServing(pool),
                 // The queue.
                 new Serving(pool, chooser),
                 Needs.afterServing(pool),

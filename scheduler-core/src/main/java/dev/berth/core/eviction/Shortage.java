@@ -53,7 +53,7 @@ final class Shortage {
 
     boolean isEasedBy(Instance victim) {
         for (int i = 0; i < lacking.length && victim.node() == node; i++) {
-            if (lacking[i] > 0 && victim.workload().demand().of(demand.column(i)) > 0) {
+            if (lacking[i] > 0 && victim.takes(demand.column(i)) > 0) {
                 return true;
             }
         }
@@ -68,7 +68,7 @@ final class Shortage {
     void free(Collection<Instance> victims, int sign) {
         for (Instance victim : victims) {
             for (int i = 0; i < lacking.length && victim.node() == node; i++) {
-                lacking[i] -= sign * victim.workload().demand().of(demand.column(i));
+                lacking[i] -= sign * victim.takes(demand.column(i));
             }
             Charge charge = victim.workload().charge();
             for (int i = 0; i < caps.size(); i++) {

@@ -46,7 +46,7 @@ final class Yardstick {
             long largest = 0;
             for (Instance resident : node.residents()) {
                 if (resident.priority() <= priority && claim.lenderOf(resident.workload()) != null) {
-                    long amount = resident.workload().demand().of(demand.column(i));
+                    long amount = resident.takes(demand.column(i));
                     ofLower = LongMath.saturatedAdd(ofLower, resident.priority() < priority ? amount : 0);
                     ofYounger = LongMath.saturatedAdd(ofYounger, resident.startedSeq() >= oldestSeq ? amount : 0);
                     largest = Math.max(largest, amount);

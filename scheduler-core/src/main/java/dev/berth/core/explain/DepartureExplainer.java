@@ -172,8 +172,7 @@ public final class DepartureExplainer {
         List<Column> exceeded = Overload.exceeded(pool, node);
         long able = node.residents().stream()
                 .filter(other -> Double.isFinite(other.workload().stickiness(pool.policy()))
-                        && exceeded.stream()
-                                .anyMatch(column -> other.workload().demand().of(column) > 0))
+                        && exceeded.stream().anyMatch(column -> other.takes(column) > 0))
                 .count();
         return new DepartureFindings.Shed(
                 node.name(), NodeUpkeep.describe(exceeded, node.slot()), instance.priority(), (int) able);

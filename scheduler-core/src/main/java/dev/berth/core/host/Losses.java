@@ -45,7 +45,8 @@ public final class Losses extends Duty {
         long generation = copy != null
                 ? copy.generation()
                 : requireNonNull(instance.remnant()).generation();
-        if (health.fenced() || health.fencedSeq() > generation) {
+        // An agent that is back has begun again whatever it was last told to start, and answers for itself.
+        if (health.fenced() || (health.fencedSeq() > generation && host.epoch() == 0)) {
             return NOW;
         }
         if (instance.isStuck()) {

@@ -22,21 +22,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Lets moves, and restarts for a changed {@code run}, begin as far as {@code maxUnavailable} allows. */
 public final class Pacing extends Duty {
     private final Pool pool;
+    private final Predicate<Instance> concern;
     private final Map<Workload, NavigableSet<Instance>> pending = new HashMap<>();
     private final Agenda<Workload> agenda = Agenda.ofWorkloads();
 
-    public Pacing(Pool pool) {
+    private Pacing(Pool pool, Predicate<Instance> concern) {
         this.pool = pool;
+        this.concern = concern;
+    }
+
+    /** Where a restart is over as soon as it is published, the room that it frees is the queue's in the same pass. */
+    public static Pacing beforeServing(Pool pool) {
+        return new Pacing(pool, Pacing::freesRoomAtOnce);
+    }
+
+    public static boolean freesRoomAtOnce(Instance instance) {
+        return instance.hasSurplus() && !instance.node().awaitsStops() && instance.awaitsItsTurn();
+    }
+
+    public static Pacing last(Pool pool) {
+        return new Pacing(pool, Instance::awaitsItsTurn);
     }
 
     @Override
     public void notice(Changes changes) {
         for (Instance instance : changes.instances()) {
-            if (instance.awaitsItsTurn()) {
+            if (concern.test(instance)) {
                 pending.computeIfAbsent(instance.workload(), workload -> new TreeSet<>(Instance.STABLE_ORDER))
                         .add(instance);
             } else if (!pending.isEmpty()) {
@@ -74,7 +90,10 @@ public final class Pacing extends Duty {
                 if (follows
                         ? targets.stream().noneMatch(Instance::isPutOff)
                         : mayStart && allowed + (instance.isUnavailable() ? 1 : 0) > 0) {
-                    released.add(turnOf(instance));
+                    released.add(
+                            instance.staysPut()
+                                    ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
+                                    : new HostFact.Released(instance.id()));
                     // Between nodes that confirm nothing, a move is over as soon as it is published.
                     allowed -= !instance.isUnavailable()
                                     && (instance.host().awaitsStops()
@@ -86,12 +105,5 @@ public final class Pacing extends Duty {
             released.forEach(pool::record);
             return !released.isEmpty();
         });
-    }
-
-    /** The fact that lets one begin that {@link Instance#awaitsItsTurn}. */
-    public static Fact turnOf(Instance instance) {
-        return instance.staysPut()
-                ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
-                : new HostFact.Released(instance.id());
     }
 }

@@ -49,7 +49,7 @@ final class Holes {
         for (int i = 0; i < demand.size(); i++) {
             long free = demand.column(i).free(node.slot());
             for (Instance mover : movers) {
-                free += mover.workload().demand().of(demand.column(i));
+                free += mover.takes(demand.column(i));
             }
             if (free < demand.amount(i)) {
                 return false;

@@ -2,12 +2,13 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.eviction.Eviction;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.host.Pacing;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * When moves wait only for each other, makes a live one ordinary or, failing that, lets one begin past
@@ -39,7 +39,7 @@ public final class Deadlocks extends Duty {
     @Override
     public void notice(Changes changes) {
         for (Instance instance : changes.instances()) {
-            if (isSuspect(instance)) {
+            if (instance.isPutOff() || instance.movesLive()) {
                 moving.add(instance.workload());
             }
         }
@@ -54,12 +54,10 @@ public final class Deadlocks extends Duty {
         }
         stirred = false;
         moving.removeIf(workload -> suspects(workload).isEmpty());
-        List<Instance> suspects = moving.stream()
-                .flatMap(workload -> suspects(workload).stream())
-                .filter(instance -> !instance.staysPut() || isInTheWay(instance))
-                .toList();
+        List<Instance> suspects =
+                moving.stream().flatMap(workload -> suspects(workload).stream()).toList();
         Optional<Instance> live = suspects.stream()
-                .filter(instance -> !instance.awaitsItsTurn() && waitsForItself(instance))
+                .filter(instance -> !instance.isPutOff() && waitsForItself(instance))
                 .findFirst();
         if (live.isPresent()) {
             pool.record(new InstanceFact.RestartDue(
@@ -67,18 +65,18 @@ public final class Deadlocks extends Duty {
             return true;
         }
         Optional<Instance> paced = suspects.stream()
-                .filter(instance -> instance.awaitsItsTurn() && waitsForItself(instance))
+                .filter(instance -> instance.isPutOff() && waitsForItself(instance))
                 .findFirst()
                 .or(() -> suspects.stream().filter(this::blocksPreemptorForGood).min(Instance.JUNIOR_FIRST));
-        paced.ifPresent(instance -> pool.record(Pacing.turnOf(instance)));
+        paced.ifPresent(instance -> pool.record(new HostFact.Released(instance.id())));
         return paced.isPresent();
     }
 
     private boolean blocksPreemptorForGood(Instance instance) {
-        if (!pool.policy().preemption() || !pool.census().anyIsStuck() || !instance.awaitsItsTurn()) {
+        if (!pool.policy().preemption() || !pool.census().anyIsStuck() || !instance.isPutOff()) {
             return false;
         }
-        Hindrance hindrance = requireNonNull(hindranceOf(instance));
+        Hindrance hindrance = requireNonNull(hindrances.of(instance));
         return hindrance.kind() == Hindrance.Kind.PACED
                 && hindrance.blockers().get().stream().filter(Instance::isStuck).count()
                         >= instance.workload().spec().recovery().maxUnavailable()
@@ -93,25 +91,8 @@ public final class Deadlocks extends Duty {
     }
 
     private static List<Instance> suspects(Workload workload) {
-        return (workload.anyHasSurplus() ? workload.instances() : Streams.stream(workload.lingering()))
-                .filter(Deadlocks::isSuspect)
-                .toList();
-    }
-
-    /** A restart in place holds up others only by its surplus. */
-    private static boolean isSuspect(Instance instance) {
-        return instance.isPutOff() || instance.movesLive() || (instance.hasSurplus() && instance.awaitsItsTurn());
-    }
-
-    private boolean isInTheWay(Instance restart) {
-        return pool.nodes().dimensions().all().stream()
-                .anyMatch(column -> restart.heldOn(restart.node(), column) > 0
-                        && column.isContended(restart.node().slot()));
-    }
-
-    private @Nullable Hindrance hindranceOf(Instance instance) {
-        Hindrance hindrance = hindrances.of(instance);
-        return hindrance != null || Starts.isDue(instance) ? hindrance : hindrances.toRestart(instance);
+        return ImmutableList.copyOf(
+                Iterables.filter(workload.lingering(), instance -> instance.isPutOff() || instance.movesLive()));
     }
 
     /** Whether all that it waits for, however indirectly, waits too, and some of that for it. */
@@ -120,7 +101,7 @@ public final class Deadlocks extends Duty {
         Deque<Instance> open = new ArrayDeque<>(List.of(instance));
         while (!open.isEmpty()) {
             Instance next = open.pop();
-            Hindrance hindrance = next.remnant() != null ? null : hindranceOf(next);
+            Hindrance hindrance = next.remnant() != null ? null : hindrances.of(next);
             List<Instance> blockers =
                     hindrance == null ? List.of() : hindrance.blockers().get();
             if (blockers.isEmpty()) {

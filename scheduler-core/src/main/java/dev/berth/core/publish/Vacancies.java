@@ -53,7 +53,7 @@ record Vacancies(Pool pool) {
                 .anyMatch(column -> putOff.heldOn(node, column) > 0
                         && freeOnArrival(instance, column)
                                 < node.leaving()
-                                        .filter(Instance::awaitsItsTurn)
+                                        .filter(Instance::isPutOff)
                                         .mapToLong(other -> other.heldOn(node, column))
                                         .sum());
     }

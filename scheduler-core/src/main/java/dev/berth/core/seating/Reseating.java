@@ -110,6 +110,15 @@ public final class Reseating implements AutoCloseable {
 
     private static void seat(Pool pool, Instance instance, Placement placement) {
         pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice()));
+        // Back on its own node there may be room for its new demand only, and so none for its old copy.
+        Node node = placement.node();
+        if (instance.hasSurplus()
+                && instance.keepsCopy()
+                && Iterables.any(
+                        pool.nodes().dimensions().all(),
+                        column -> instance.heldOn(node, column) > 0 && column.free(node.slot()) < 0)) {
+            pool.record(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+        }
     }
 
     private static void unseat(Pool pool, Instance instance, Reason reason, @Nullable String cause) {

@@ -125,6 +125,11 @@ public final class Instance {
         return held == null ? 0 : held.of(column);
     }
 
+    /** What taking it off its node would free. */
+    public long takes(Column column) {
+        return workload.demand().of(column) + (surplus == null || isStopping() ? 0 : surplus.of(column));
+    }
+
     /** Whether its node has an earlier revision's copy that takes more than the seat. */
     public boolean hasSurplus() {
         return surplus != null;

@@ -70,11 +70,11 @@ public final class Node {
         return lingering;
     }
 
-    /** Those that are to give up room here: what lingers and may still run, and the residents with a surplus. */
+    /** Those that are to give up room here: what lingers and may still run, and the stopping copies with a surplus. */
     public Stream<Instance> leaving() {
         return Stream.concat(
                         lingering.stream().filter(Instance::occupiesHost),
-                        residents.stream().filter(Instance::hasSurplus))
+                        residents.stream().filter(resident -> resident.hasSurplus() && resident.isStopping()))
                 .distinct();
     }
 

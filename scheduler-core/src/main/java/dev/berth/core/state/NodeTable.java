@@ -103,7 +103,7 @@ public final class NodeTable {
         return withLingering;
     }
 
-    /** Those with lingering copies, and those where a copy takes more than its seat. In no order that may be relied on. */
+    /** Those with lingering copies, and those where a stopping copy takes more than its seat. In no order that may be relied on. */
     public Set<Node> withRoomToVacate() {
         return surpluses.isEmpty() ? withLingering : Sets.union(withLingering, surpluses.elementSet());
     }
@@ -209,10 +209,9 @@ public final class NodeTable {
             if (there != seat && !workload.demandsAsMuch(there)) {
                 Demand surplus = demandOf(workload, there, sign).beyond(demandOf(workload, seat, 0));
                 instance.surplus = sign > 0 && surplus.size() > 0 ? surplus : null;
-                int counted = surplus.size() > 0 ? sign : 0;
-                surpluses.setCount(node, surpluses.count(node) + counted);
-                workload.surplusCount += counted;
-                hold(node, surplus, sign, instance.isStuck() || workload.isFrozen());
+                boolean leaves = instance.host == node && instance.isStopping() && !instance.isStuck();
+                surpluses.setCount(node, surpluses.count(node) + (leaves && surplus.size() > 0 ? sign : 0));
+                hold(node, surplus, sign, !leaves);
             }
         }
         if (instance.lingers()) {
@@ -250,9 +249,9 @@ public final class NodeTable {
         return dimensions.demand(allocation.demand());
     }
 
-    /** Room that will come free may be promised to others. Room that may be held {@code forGood} is promised to nobody. */
-    private void hold(Node node, Demand demand, int sign, boolean forGood) {
-        if (forGood) {
+    /** Room that a stop will free may be promised to others. Room that is held {@code forNow} is promised to nobody. */
+    private void hold(Node node, Demand demand, int sign, boolean forNow) {
+        if (forNow) {
             use(node, demand, sign, false);
             return;
         }

@@ -63,7 +63,7 @@ public final class Workload {
     private @Nullable Map<String, NavigableSet<Instance>> byHome;
     List<Link> links = List.of();
     List<Selector> selectedBy = List.of();
-    int surplusCount;
+
     boolean gone;
 
     Workload(WorkloadState state, Demand demand, Charge charge) {
@@ -255,10 +255,6 @@ public final class Workload {
 
     public Iterable<Instance> lingering() {
         return lingering.isEmpty() ? List.of() : () -> new Numbered(lingering);
-    }
-
-    public boolean anyHasSurplus() {
-        return surplusCount > 0;
     }
 
     public boolean anyStopping() {

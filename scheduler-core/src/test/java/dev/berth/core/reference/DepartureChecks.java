@@ -51,7 +51,10 @@ final class DepartureChecks {
             owesAMember &= owedAPlace.remove(pool.seat(placed.instance()));
             return;
         }
-        // A move takes off, then places, with nothing between.
+        if (placing && event instanceof InstanceFact.RestartDue) {
+            return;
+        }
+        // A move takes off, then places, with nothing between but a restart that a placement needs.
         if (placing || !(event instanceof InstanceFact.Unplaced)) {
             check(owedAPlace.isEmpty(), "a move by choice leaves nobody without a place", entry, owedAPlace);
             check(!owesAMember, "a unit moves only to gain a member", entry);

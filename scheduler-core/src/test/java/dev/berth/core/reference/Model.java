@@ -103,7 +103,7 @@ final class Model {
         return taken(
                 node,
                 dimension,
-                seat -> seat.stuck || (node.equals(seat.node) && spec(seat).frozen()));
+                seat -> seat.stuck || (node.equals(seat.node) && !seat.restarts && !node.equals(seat.stoppingOn)));
     }
 
     /** What the seats on the node take, or their copies there if those count and take more. */
@@ -112,8 +112,7 @@ final class Model {
         for (Seat seat : seats.values()) {
             long booked = node.equals(seat.node) ? spec(seat).demand().of(dimension) : 0;
             boolean arrives = node.equals(seat.node)
-                    && seat.stop != null
-                    && seat.stop.live()
+                    && seat.migrates
                     && !Objects.equals(seat.ran, spec(seat).run());
             taken += Math.max(
                     booked,
@@ -160,15 +159,14 @@ final class Model {
         return spec(seat).frozen()
                 || (seat.node != null
                         && (seat.node.equals(seat.runsOn)
-                                || (seat.stop != null && (seat.stop.live() || seat.node.equals(seat.stop.node()))))
+                                || seat.migrates
+                                || (seat.stop != null && seat.node.equals(seat.stop.node())))
                         && node(seat.node).mode() == NodeMode.FROZEN);
     }
 
     /** Out of every rule's reach: frozen, on a node that is lost, or in the middle of a migration. */
     boolean isFixed(Seat seat) {
-        return isFrozen(seat)
-                || (seat.node != null && health.isLost(seat.node))
-                || (seat.stop != null && seat.stop.live());
+        return isFrozen(seat) || (seat.node != null && health.isLost(seat.node)) || seat.migrates;
     }
 
     void fold(Entry entry) {
@@ -216,12 +214,16 @@ final class Model {
         seat.arriving = start.live() || (seat.arriving && seat.runsOn != null);
         seat.runsOn = start.node();
         seat.lastNode = start.node();
+        seat.migrates = false;
         seat.stop = null;
     }
 
     private void foldStop(Decision.Stop stop, Seat seat) {
         seat.stop = seat.node == null ? null : stop;
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
+        seat.migrates = stop.live();
+        seat.restarts = false;
+        seat.owesRestart = false;
         seat.waiting &= !seat.finished;
         seat.capsWaived &= seat.waiting && spec(seat).kind() == WorkloadKind.SERVICE;
         seat.runsOn = null;
@@ -247,6 +249,9 @@ final class Model {
             seat.stuck = false;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
+        } else if (fact instanceof HostFact.Released) {
+            seat.restarts |= seat.owesRestart;
+            seat.owesRestart = false;
         } else if (fact instanceof HostFact.GivenUp) {
             seat.waiting = false;
         }
@@ -282,10 +287,15 @@ final class Model {
             seat.node = null;
             seat.left = unplaced.reason();
             seat.leftNode = unplaced.node();
+            seat.migrates = false;
             seat.capsWaived |= unplaced.reason() == Reason.LOST
                     || (unplaced.reason() == Reason.DRAINED
                             && node(unplaced.node()).mode() == NodeMode.DRAIN
                             && (seat.runsOn != null || spec(seat).kind() == WorkloadKind.SERVICE));
+        } else if (fact instanceof InstanceFact.RestartDue) {
+            seat.migrates &= seat.runsOn != null;
+            seat.owesRestart = seat.runsOn != null && !seat.ended && health.isLost(seat.runsOn);
+            seat.restarts = seat.runsOn != null && !seat.owesRestart;
         } else if (fact instanceof InstanceFact.Withdrawn) {
             seat.waiting = false;
         } else if (fact instanceof InstanceFact.Forgotten) {

@@ -61,7 +61,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                 || (holder.workload().equals(seat.workload()) && pool.spec(seat).gang())
                 || rules.priority(seat) > rules.priority(holder)
                 || displaced
-                || (quotas.isWithinOwnQuota(seat) && !quotas.isWithinOwnQuota(holder)));
+                || (quotas.isEntitled(seat) && !quotas.isEntitled(holder)));
     }
 
     List<String> candidates(Seat seat, boolean byChoice) {

@@ -110,12 +110,21 @@ record Quotas(Model pool) {
         return !pool.policy.groups().isEmpty() && (demand(seat) == 0 || ownFits(groupOf(seat), demand(seat)));
     }
 
+    /** Within its group's own quota and every cap, waived or not. */
+    boolean isEntitled(Seat seat) {
+        return isWithinOwnQuota(seat) && (demand(seat) == 0 || isUnderEveryCap(seat));
+    }
+
     boolean capsAllow(Seat seat) {
         return demand(seat) == 0
                 || seat.capsWaived
                 || declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true)
-                || path(seat).stream()
-                        .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, demand(seat)));
+                || isUnderEveryCap(seat);
+    }
+
+    private boolean isUnderEveryCap(Seat seat) {
+        return path(seat).stream()
+                .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, demand(seat)));
     }
 
     boolean countersAllow(Seat seat) {

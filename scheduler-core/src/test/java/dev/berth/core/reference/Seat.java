@@ -50,6 +50,9 @@ final class Seat {
 
     boolean confirmed;
     boolean fenced;
+    boolean migrates;
+    boolean restarts;
+    boolean owesRestart;
     boolean arriving;
     /** Its copy has ended, and the stop is yet to be published. */
     boolean ended;
@@ -78,14 +81,17 @@ final class Seat {
                         .contains(left);
     }
 
-    /** The answer as it would be with the instance on that node, or on none. */
+    /** The answer as it would be with the instance on that node at its present demand, or on none. */
     <T> T supposing(@Nullable String elsewhere, Supplier<T> question) {
         String real = node;
+        boolean reallyRestarts = restarts;
         node = elsewhere;
+        restarts = true;
         try {
             return question.get();
         } finally {
             node = real;
+            restarts = reallyRestarts;
         }
     }
 
