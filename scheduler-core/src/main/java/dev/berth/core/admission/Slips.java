@@ -18,6 +18,9 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Relocation;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.placement.Search;
+import dev.berth.core.seating.Change;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -161,9 +164,15 @@ final class Slips {
     }
 
     private boolean movesAway(Instance instance) {
-        return Departures.objection(pool, instance) != null
-                ? new ManualMoves(pool, chooser).make(instance, null) == null
-                : new Relocation(pool, chooser).relieve(instance);
+        if (!instance.isFixed() && Departures.objection(pool, instance) == null) {
+            return new Relocation(pool, chooser).relieve(instance);
+        }
+        // It leaves anyway, or can move only later.
+        Node node = instance.node();
+        try (Reseating move = new Reseating(pool, chooser, Change.FORCED)) {
+            move.lift(List.of(instance), Reason.INELIGIBLE, null);
+            return move.place(instance, chooser.choose(Search.away(instance, node))) && move.commit();
+        }
     }
 
     private static RefusedException slip(Workload workload, String cause) {

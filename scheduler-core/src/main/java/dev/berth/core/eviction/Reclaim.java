@@ -2,6 +2,7 @@ package dev.berth.core.eviction;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
@@ -22,8 +23,13 @@ final class Reclaim implements Claim {
     private final Charge charge;
     private final Map<Group, Optional<Lender>> lenders = new HashMap<>();
 
-    private Reclaim(Charge charge) {
-        this.charge = charge;
+    /** A gang is judged whole, or its last members would be borrowers, and it would be taken back whole. */
+    private final long wanted;
+
+    private Reclaim(Workload workload) {
+        this.charge = workload.charge();
+        this.wanted =
+                LongMath.saturatedMultiply(charge.amount(), workload.spec().gang() ? workload.waitingCount() : 1);
     }
 
     /** Null if no branch on the newcomer's path has quota left for it. */
@@ -32,7 +38,7 @@ final class Reclaim implements Claim {
         if (!pool.ledger().tree().hasGroups() || charge.amount() == 0) {
             return null;
         }
-        Reclaim claim = new Reclaim(charge);
+        Reclaim claim = new Reclaim(newcomer.workload());
         for (Group fork = charge.group(); fork != null; fork = fork.parent()) {
             if (claim.staysWithinQuotaBelow(fork)) {
                 return claim;
@@ -76,8 +82,8 @@ final class Reclaim implements Claim {
     private boolean staysWithinQuotaBelow(Group fork) {
         Group branch = below(fork, charge.group());
         return branch == fork
-                ? fork.fitsOwnQuota(charge.amount())
-                : Group.within(branch.subtreeUse() + (double) charge.amount(), branch.quota());
+                ? fork.fitsOwnQuota(wanted)
+                : Group.within(branch.subtreeUse() + (double) wanted, branch.quota());
     }
 
     /** The fork's child on the way to the group, or the fork itself for its own workloads. */

@@ -37,7 +37,7 @@ public final class Outcomes extends Duty {
         InstanceState.Copy copy = instance.copy();
         return copy != null
                 && copy.condition().isOver()
-                && (instance.isPlaced() || instance.isWaiting())
+                && (instance.isPlaced() || instance.isWaiting() || copy.condition() == Condition.LOST)
                 && !instance.isFrozen();
     }
 

@@ -2,6 +2,7 @@ package dev.berth.core.move;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
@@ -11,6 +12,7 @@ import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.StuckRivalRule;
+import dev.berth.core.rule.Tally;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -39,6 +41,10 @@ public final class SecondThoughts extends Duty {
                 .forEach(node -> node.lingering().stream()
                         .filter(Instance::isPutOff)
                         .forEach(instance -> agenda.add(instance.node())));
+        for (Workload neighbour : changes.neighbours()) {
+            Iterables.filter(neighbour.lingering(), Instance::isPutOff)
+                    .forEach(instance -> agenda.add(instance.node()));
+        }
         if (pool.census().anyIsStuck()) {
             changes.neighbours()
                     .forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
@@ -84,7 +90,7 @@ public final class SecondThoughts extends Duty {
         }
         // The copy may have reached a node that is merely lost, and is then given up like any other there.
         if (instance.isMigrating()) {
-            return node.health().fenced();
+            return node.health().fenced() && !instance.isFrozen();
         }
         if (hasLostItsCause(instance) || hasStuckRival(instance) || MaxPerNodeRule.isCrowdedOut(instance)) {
             return true;
@@ -95,10 +101,13 @@ public final class SecondThoughts extends Duty {
                         && !Rules.standing(pool, instance.workload()).allow(node.slot()));
     }
 
-    /** So that a rolling drain can be called off. */
+    /** So that a rolling drain can be called off, and a move that cannot begin keeps nobody waiting for its room. */
     private boolean hasLostItsCause(Instance instance) {
         if (!instance.isPutOff() || !instance.movesByChoice()) {
             return false;
+        }
+        if (Tally.firstUnmet(pool, instance.workload(), Tally.Counting.PLACED_OR_DISPLACED) != null) {
+            return true;
         }
         return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED
                 ? instance.host().mode() != NodeMode.EVACUATE

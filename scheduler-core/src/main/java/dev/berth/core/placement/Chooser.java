@@ -47,7 +47,12 @@ public final class Chooser {
         Instance instance = search.instance();
         Candidacy candidacy = Candidacy.of(pool, instance, search.byChoice());
         Node own = instance.copy() == null ? null : instance.host();
-        if (own != null && own != search.leaving() && candidacy.fitsOn(own.slot())) {
+        // A follower that had left its copy's node already has no reason to go back.
+        boolean mayReturn = own != null
+                && (search.leaving() != null
+                        ? own != search.leaving()
+                        : !search.byChoice() || own.name().equals(instance.home()));
+        if (own != null && mayReturn && candidacy.fitsOn(own.slot())) {
             return Placement.unscored(own, Choice.Basis.RETURN);
         }
         List<Weigher> weighers = Weighers.of(pool, instance.workload());

@@ -219,13 +219,20 @@ public final class Reseating implements AutoCloseable {
             progress = false;
             for (Iterator<Instance> next = left.iterator(); next.hasNext(); ) {
                 Instance follower = next.next();
-                if (follower.isPlaced() || place(follower, chooser.choose(Search.move(follower)))) {
+                if (follower.isPlaced() || follow(follower)) {
                     next.remove();
                     progress = true;
                 }
             }
         }
         return left.isEmpty();
+    }
+
+    private boolean follow(Instance follower) {
+        Placement placement = chooser.choose(Search.move(follower));
+        return placement != null
+                && (placement.choice().basis() == Choice.Basis.RETURN || Tally.mayStart(pool, follower.workload()))
+                && place(follower, placement);
     }
 
     /** What the lifting has cost that this kind of change may not. Asked before any placing, it spares a search. */

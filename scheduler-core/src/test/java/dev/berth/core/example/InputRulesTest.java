@@ -167,4 +167,12 @@ class InputRulesTest {
 
         pool.submit(service("web", 1).after(needs("setup"))).expect("wait web: dependency");
     }
+
+    @Test
+    void aNewNameHasNoControlCharacterButAnyNameCanBeRemoved() {
+        pool.nodes(node("a\nb")).expectRefusal("a\\x0ab has a control character");
+        pool.submit(service("web", 1).labels(Map.of("tier\u001b", "x")))
+                .expectRefusal("workload web", "control character");
+        pool.remove("a\0b").expectWarning("there is no workload");
+    }
 }

@@ -6,8 +6,10 @@ import static dev.berth.core.example.Specs.service;
 import static dev.berth.core.example.Specs.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
 import java.util.List;
 import java.util.Map;
@@ -93,5 +95,16 @@ class ReportsTest {
         pool.send(report(-1)).expectRefusal("node a", "negative");
 
         assertThat(pool.use("a").limit()).isEqualTo(amounts("cpu", 4));
+    }
+
+    @Test
+    void theWaitOfATiedInstanceIsExplainedOnItsOwnNode() {
+        pool.nodes(node("a", 1), node("b", 4).mode(NodeMode.CORDON));
+        pool.submit(service("worker", 2).instances(new InstanceCount.PerNode(Map.of("a", 1, "b", 1))));
+
+        assertThat(pool.engine().explainWait("worker", 0).orElseThrow().reason())
+                .isEqualTo(WaitReason.NO_ROOM);
+        assertThat(pool.engine().explainWait("worker", 1).orElseThrow().reason())
+                .isEqualTo(WaitReason.NO_NODE);
     }
 }

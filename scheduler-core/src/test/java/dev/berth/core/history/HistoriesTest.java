@@ -66,7 +66,25 @@ class HistoriesTest {
 
     /** Each of these once found a fault. */
     @ParameterizedTest
-    @CsvSource({"MIXED,1955", "MIXED,1995", "MIXED,2843", "MIXED,3230", "MIXED,3361", "GROUPS,2137", "GROUPS,2588"})
+    @CsvSource({
+        "MIXED,1955",
+        "MIXED,1995",
+        "MIXED,2843",
+        "MIXED,3230",
+        "MIXED,3361",
+        "GROUPS,2137",
+        "GROUPS,2588",
+        "GROUPS,15845",
+        "PLACEMENT,12831",
+        "PLACEMENT,14282",
+        "ROLLOUTS,231",
+        "ROLLOUTS,1714",
+        "ROLLOUTS,955",
+        "ROLLOUTS,4721",
+        "ROLLOUTS,7349",
+        "ROLLOUTS,10097",
+        "HOSTS,10814"
+    })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())
                 .isNull();

@@ -58,7 +58,7 @@ final class DecisionChecks {
         return pool.policy.paused()
                 || pool.seats.values().stream()
                         .anyMatch(seat -> seat.stoppingOn != null
-                                || (!Objects.equals(seat.node, seat.runsOn) && pool.isFrozen(seat))
+                                || ((seat.restarts || !Objects.equals(seat.node, seat.runsOn)) && pool.isFrozen(seat))
                                 || (seat.runsOn != null
                                         && (!seat.confirmed
                                                 || seat.ended

@@ -3,6 +3,7 @@ package dev.berth.core.reference;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceCount;
@@ -53,10 +54,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
             return false;
         }
         Seat holder = pool.seat(pool.hold.holder());
-        boolean displaced = !byChoice
-                && seat.left != null
-                && seat.runsOn != null
-                && pool.spec(seat).kind() == WorkloadKind.SERVICE;
+        boolean displaced = !byChoice && seat.runsOn != null && pool.spec(seat).kind() == WorkloadKind.SERVICE;
+
         return !(holder == seat
                 || (holder.workload().equals(seat.workload()) && pool.spec(seat).gang())
                 || rules.priority(seat) > rules.priority(holder)
@@ -160,6 +159,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                 && Stream.of(follower, target)
                         .allMatch(seat -> (seat.waiting || seat.node != null)
                                 && pool.spec(seat).instances().equals(InstanceCount.ONE)
+                                && pool.statuses.get(seat.workload()) == WorkloadStatus.ACTIVE
                                 && pool.placedOf(seat.workload()).size()
                                                 + pool.waitingOf(seat.workload())
                                                         .size()

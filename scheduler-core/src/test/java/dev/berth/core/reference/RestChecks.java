@@ -88,7 +88,9 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
             return true;
         }
         Seat first = gang.get(0);
-        return obstacle(first).isEmpty()
+        // One that is stuck cannot start, wherever it is placed.
+        return !first.stuck
+                && obstacle(first).isEmpty()
                 && first.supposing(
                         chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
                                 .orElseThrow(),
