@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
-import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
 import java.util.Arrays;
 import java.util.List;
@@ -47,10 +46,7 @@ public final class Commit {
                         into.add(pool.nodes().get(state.remnant().node()));
                     }
                 }
-            } else if (edit.before() instanceof WorkloadState was
-                    && edit.after() instanceof WorkloadState now
-                    && !was.spec().demand().equals(now.spec().demand())) {
-                requireNonNull(edit.workload()).placed().forEach(instance -> into.add(instance.node()));
+
             } else if (edit.before() instanceof PolicyState was
                     && edit.after() instanceof PolicyState now
                     && !was.policy().overcommit().equals(now.policy().overcommit())) {
