@@ -121,8 +121,8 @@ final class PoolContents {
         if (instance.copy() != null) {
             return "on " + instance.copy().node();
         }
-        if (instance.remnant() != null) {
-            return "stopping on " + instance.remnant().node();
+        if (instance.stoppingCopy() != null) {
+            return "stopping on " + instance.stoppingCopy().node();
         }
         return switch (instance.seat().stage()) {
             case WAITING -> "waiting";

@@ -58,11 +58,14 @@ final class UnconfirmedDecisions {
         }
         for (InstanceState instance : Iterables.filter(state, InstanceState.class)) {
             InstanceState.Copy copy = instance.copy();
-            if (instance.remnant() != null) {
-                generations.put(instance.id(), instance.remnant().generation());
+            if (instance.stoppingCopy() != null) {
+                generations.put(instance.id(), instance.stoppingCopy().generation());
                 copies.put(
                         instance.id(),
-                        new Copy(instance.remnant().node(), instance.remnant().sinceMs(), State.STOPPING));
+                        new Copy(
+                                instance.stoppingCopy().node(),
+                                instance.stoppingCopy().sinceMs(),
+                                State.STOPPING));
             } else if (copy != null) {
                 generations.put(instance.id(), copy.generation());
                 copies.put(

@@ -49,7 +49,7 @@ final class InstanceWire {
                                 it.overdue(),
                                 demand(it.allocation()))),
                 ifPresent(
-                        state.remnant(),
+                        state.stoppingCopy(),
                         it -> new InstanceRemnant(
                                 it.node(),
                                 it.generation(),
@@ -105,7 +105,7 @@ final class InstanceWire {
                                 it.getOverdue())),
                 ifPresent(
                         avro.getRemnant(),
-                        it -> new InstanceState.Remnant(
+                        it -> new InstanceState.StoppingCopy(
                                 it.getNode(),
                                 it.getGeneration(),
                                 it.getSinceMs(),

@@ -40,7 +40,7 @@ final class PoolFactWire {
                     set.halfLife().toMillis()));
         } else if (fact instanceof PoolFact.DemandCounted set) {
             avro.setKind(PoolFactKind.DEMAND_COUNTED);
-            avro.setCommonDemand(toAvro(set.counted()));
+            avro.setCommonDemand(toAvro(new CommonDemand(set.place(), set.demand(), set.instances())));
         } else if (fact instanceof PoolFact.BrakeSet set) {
             avro.setKind(PoolFactKind.BRAKE_SET);
             avro.setBraking(set.on());
@@ -70,8 +70,10 @@ final class PoolFactWire {
                         share.getUse(),
                         Duration.ofMillis(share.getHalfLifeMs()));
             }
-            case DEMAND_COUNTED ->
-                new PoolFact.DemandCounted(commonDemand(required(avro.getCommonDemand(), "commonDemand")));
+            case DEMAND_COUNTED -> {
+                CommonDemand common = commonDemand(required(avro.getCommonDemand(), "commonDemand"));
+                yield new PoolFact.DemandCounted(common.place(), common.demand(), common.instances());
+            }
             case BRAKE_SET -> new PoolFact.BrakeSet(avro.getBraking());
             case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());

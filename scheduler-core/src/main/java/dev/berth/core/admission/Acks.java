@@ -30,11 +30,13 @@ final class Acks {
     void take(Ack ack) {
         Instance instance = pool.instance(ack.instance());
         boolean hosted = instance != null
-                && (instance.copy() != null || instance.remnant() != null)
+                && (instance.copy() != null || instance.stoppingCopy() != null)
                 && (ack.node() == null || ack.node().equals(instance.host().name()));
         if (instance == null
                 || !hosted
-                || !(instance.remnant() != null ? takeForRemnant(instance, ack) : takeForCopy(instance, ack))) {
+                || !(instance.stoppingCopy() != null
+                        ? takeForStoppingCopy(instance, ack)
+                        : takeForCopy(instance, ack))) {
             pool.record(new PoolFact.Warned("the ack " + Words.of(ack.outcome()) + " for " + ack.instance()
                     + (ack.node() == null ? "" : " on " + ack.node())
                     + (ack.generation() == null ? "" : ", generation " + ack.generation() + ",")
@@ -68,9 +70,9 @@ final class Acks {
     }
 
     /** A stop may be acknowledged by the generation that it ends, or by its own number. */
-    private boolean takeForRemnant(Instance instance, Ack ack) {
-        InstanceState.Remnant remnant = requireNonNull(instance.remnant());
-        if (ack.generation() != null && ack.generation() < remnant.generation()) {
+    private boolean takeForStoppingCopy(Instance instance, Ack ack) {
+        InstanceState.StoppingCopy stoppingCopy = requireNonNull(instance.stoppingCopy());
+        if (ack.generation() != null && ack.generation() < stoppingCopy.generation()) {
             return false;
         }
         if (ack.outcome() != Ack.Outcome.STARTED) {
@@ -78,11 +80,11 @@ final class Acks {
                     instance.isMigrating() && ack.outcome() != Ack.Outcome.STOPPED,
                     new InstanceFact.RestartDue(instance.id(), Reason.FAILED, null));
             if (ack.outcome() == Ack.Outcome.STUCK) {
-                stuck(instance, !remnant.stuck());
+                stuck(instance, !stoppingCopy.stuck());
             } else {
                 boolean stillWanted = instance.isPlaced() || instance.isWaiting();
                 pool.record(new HostFact.StopConfirmed(
-                        instance.id(), remnant.node(), stillWanted && isDone(instance, ack)));
+                        instance.id(), stoppingCopy.node(), stillWanted && isDone(instance, ack)));
             }
         }
         return true;

@@ -30,13 +30,13 @@ public final class Admission {
         try (Trial trial = pool.trial()) {
             if (input instanceof Request request) {
                 RequestChecks.check(request, pool.expressions());
-                Slips slips = new Slips(pool, chooser, request);
+                RunningWorkGuard guard = new RunningWorkGuard(pool, chooser, request);
                 List<Runnable> edits = new Edits(pool, request, inputSeq).list();
                 edits.forEach(Runnable::run);
                 PoolChecks.checkSize(pool);
                 PoolChecks.checkCounters(pool, request);
                 Cycles.check(pool, request);
-                slips.check();
+                guard.check();
                 return trial.keepIf(edits.size() <= work);
             }
             if (input instanceof Ack ack) {

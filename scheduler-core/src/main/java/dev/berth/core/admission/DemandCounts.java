@@ -57,6 +57,6 @@ final class DemandCounts {
                 .orElseGet(() -> table.size() < CommonDemand.PLACES
                         ? new CommonDemand(table.size(), demand, 0)
                         : Collections.min(table, Comparator.comparingLong(CommonDemand::instances)));
-        pool.record(new PoolFact.DemandCounted(new CommonDemand(old.place(), demand, old.instances() + instances)));
+        pool.record(new PoolFact.DemandCounted(old.place(), demand, old.instances() + instances));
     }
 }

@@ -62,8 +62,8 @@ final class Edits {
             edits.add(() -> pool.record(new PoolFact.RebalanceSet(maxMoves)));
         }
         request.workloads()
-                .forEach(
-                        change -> edits.add(() -> Doubts.of(pool, change.spec()).forEach(this::warn)));
+                .forEach(change ->
+                        edits.add(() -> RequestWarnings.of(pool, change.spec()).forEach(this::warn)));
         return edits;
     }
 
@@ -76,7 +76,7 @@ final class Edits {
         if (Weighers.needDemands(policy) && !Weighers.needDemands(before)) {
             new DemandCounts(pool).addPresent();
         }
-        Doubts.of(pool, change, before).forEach(this::warn);
+        RequestWarnings.of(pool, change, before).forEach(this::warn);
     }
 
     private void setNode(NodeChange change) {

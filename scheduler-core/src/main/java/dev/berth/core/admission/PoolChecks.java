@@ -23,7 +23,7 @@ final class PoolChecks {
         Field.POOL.atMost("dimensions", pool.nodes().dimensions().inUse(), Limits.DIMENSIONS);
         Field.POOL.atMost(
                 "instances",
-                pool.census().declaredInstances(pool.nodes().inNameOrder().size()),
+                pool.counts().declaredInstances(pool.nodes().inNameOrder().size()),
                 Limits.INSTANCES);
     }
 

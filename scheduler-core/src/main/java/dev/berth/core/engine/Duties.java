@@ -4,42 +4,42 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.expression.Read;
 import dev.berth.core.host.AckTimeouts;
-import dev.berth.core.host.Lapses;
-import dev.berth.core.host.Losses;
+import dev.berth.core.host.EndedCopies;
+import dev.berth.core.host.FailureExpiry;
 import dev.berth.core.host.MassLoss;
-import dev.berth.core.host.Outcomes;
+import dev.berth.core.host.NodeLosses;
+import dev.berth.core.host.NodeReturns;
 import dev.berth.core.host.Pacing;
-import dev.berth.core.host.Returns;
-import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.AntiAffinityEnforcer;
+import dev.berth.core.lifecycle.DependencyEnforcer;
 import dev.berth.core.lifecycle.JobEndings;
-import dev.berth.core.lifecycle.Needs;
-import dev.berth.core.lifecycle.Partings;
+import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Restarts;
 import dev.berth.core.lifecycle.Scaling;
 import dev.berth.core.move.Evacuation;
 import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Overload;
-import dev.berth.core.move.Preferring;
+import dev.berth.core.move.PendingStartRecheck;
+import dev.berth.core.move.PreferredMoves;
 import dev.berth.core.move.Rebalancing;
-import dev.berth.core.move.Regathering;
 import dev.berth.core.move.Rerouting;
-import dev.berth.core.move.Retractions;
-import dev.berth.core.move.SecondThoughts;
+import dev.berth.core.move.StartRetraction;
+import dev.berth.core.move.UnitConsolidation;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.publish.Deadlocks;
-import dev.berth.core.publish.NodeUpkeep;
-import dev.berth.core.publish.ShareUpkeep;
 import dev.berth.core.publish.StopsAndStarts;
-import dev.berth.core.publish.Tidying;
 import dev.berth.core.publish.Waits;
 import dev.berth.core.queue.HoldRelease;
 import dev.berth.core.queue.Priorities;
-import dev.berth.core.queue.Serving;
+import dev.berth.core.queue.QueueServer;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
+import dev.berth.core.upkeep.NodeUpkeep;
+import dev.berth.core.upkeep.RecordCleanup;
+import dev.berth.core.upkeep.ShareUpkeep;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -66,14 +66,14 @@ final class Duties {
     Duties(Pool pool, List<Duty> deciding) {
         resizing = new Resizing(pool);
         this.pool = pool;
-        acceptsReads = pool.census().acceptsReads();
+        acceptsReads = pool.counts().acceptsReads();
         brake = new MassLoss(pool);
         stopsAndStarts = new StopsAndStarts(pool);
         deadlocks = new Deadlocks(pool);
         shares = new ShareUpkeep(pool);
         pacing = new Duty[] {Pacing.last(pool), new Restarts(pool)};
         this.deciding = Stream.concat(deciding.stream(), Stream.of(pacing)).toArray(Duty[]::new);
-        closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new Tidying(pool)};
+        closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new RecordCleanup(pool)};
         changes = Changes.everything(pool);
         tell();
     }
@@ -83,29 +83,29 @@ final class Duties {
         return List.of(
                 // What is wanted, and what has become of what ran.
                 new Scaling(pool),
-                new Losses(pool),
-                new Returns(pool),
-                new Outcomes(pool),
+                new NodeLosses(pool),
+                new NodeReturns(pool),
+                new EndedCopies(pool),
                 new JobEndings(pool),
-                new Lapses(pool),
+                new FailureExpiry(pool),
                 new AckTimeouts(pool),
                 // What may not stay.
-                new SecondThoughts(pool, chooser),
+                new PendingStartRecheck(pool, chooser),
                 new HoldRelease(pool),
                 new ManualMoves(pool, chooser),
-                new Departures(pool),
-                new Partings(pool),
-                Needs.beforeServing(pool),
-                new Retractions(pool),
+                new NodeRuleEnforcer(pool),
+                new AntiAffinityEnforcer(pool),
+                DependencyEnforcer.beforeServing(pool),
+                new StartRetraction(pool),
                 Pacing.beforeServing(pool),
                 // The queue.
-                new Serving(pool, chooser),
-                Needs.afterServing(pool),
+                new QueueServer(pool, chooser),
+                DependencyEnforcer.afterServing(pool),
                 // The moves that are worth making.
                 new Evacuation(pool, chooser),
                 new Overload(pool, chooser),
-                new Regathering(pool, chooser),
-                new Preferring(pool, chooser),
+                new UnitConsolidation(pool, chooser),
+                new PreferredMoves(pool, chooser),
                 new Rebalancing(pool, chooser),
                 new Rerouting(pool, chooser));
     }
@@ -113,7 +113,7 @@ final class Duties {
     /** False if the change is too deep to follow, and new duties must be made. */
     boolean follow(Commit commit) {
         changes.become(commit, pool);
-        if (changes.policy() || !acceptsReads.equals(pool.census().acceptsReads())) {
+        if (changes.policy() || !acceptsReads.equals(pool.counts().acceptsReads())) {
             return false;
         }
         if (changes.concernsAnyDuty()) {

@@ -23,7 +23,7 @@ record LoopGuard(Pool pool) {
     /** Whether the pass has recorded far more than the pool has instances, since it began or was last given up. */
     boolean isLooping(long inputSeq) {
         int nodes = pool.nodes().inNameOrder().size();
-        long size = pool.census().declaredInstances(nodes) + pool.census().instanceRecords() + nodes;
+        long size = pool.counts().declaredInstances(nodes) + pool.counts().instanceRecords() + nodes;
         return pool.seq() - Math.max(inputSeq, pool.givenUpSeq()) > FACTS_EACH * size + FACTS;
     }
 

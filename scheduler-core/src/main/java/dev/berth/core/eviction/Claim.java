@@ -14,9 +14,9 @@ public interface Claim {
 
     /** Whose share of the pool the workload's instances count to as victims. Null if they may not be taken. */
     @Nullable
-    Lender lenderOf(Workload workload);
+    VictimGroup victimGroupOf(Workload workload);
 
-    /** The order among one lender's instances. */
+    /** The order among one victim group's instances. */
     Comparator<Instance> order();
 
     /** Whether the newcomer may start at the cost of these victims. */
@@ -25,5 +25,5 @@ public interface Claim {
     }
 
     /** Victims may be taken from it while it is over its quota. The one furthest over goes first. */
-    record Lender(Group group, boolean own, double over) {}
+    record VictimGroup(Group group, boolean own, double over) {}
 }

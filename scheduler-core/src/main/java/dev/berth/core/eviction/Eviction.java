@@ -30,7 +30,7 @@ public final class Eviction {
     private final Protection protection;
     private final Candidacy candidacy;
     private final @Nullable ApartRule apart;
-    private @Nullable Map<Claim.Lender, List<Instance>> anywhere;
+    private @Nullable Map<Claim.VictimGroup, List<Instance>> anywhere;
 
     private Eviction(Pool pool, Instance newcomer, Claim claim, boolean capped) {
         this.pool = pool;
@@ -79,16 +79,16 @@ public final class Eviction {
     public @Nullable Victims best(@Nullable Collection<Node> among) {
         List<Node> nodes = List.copyOf(nodesToTry(among));
         Victims best = null;
-        Yardstick yardstick = null;
+        VictimCostBound bound = null;
         // In name order each node's instances are often younger than the last's, and none could be ruled out.
         for (int i = 0; i < nodes.size(); i++) {
             Node node = nodes.get(NodeTable.scattered(i, nodes.size()));
-            Victims victims = yardstick == null || yardstick.mayBeBeatenOn(node) ? victimsOn(node) : null;
+            Victims victims = bound == null || bound.mayBeBeatenOn(node) ? victimsOn(node) : null;
             if (victims != null && (best == null || Victims.BEST_FIRST.compare(victims, best) < 0)) {
                 best = victims;
-                yardstick = capped || apart != null
+                bound = capped || apart != null
                         ? null
-                        : new Yardstick(claim, newcomer.workload().demand(), best);
+                        : new VictimCostBound(claim, newcomer.workload().demand(), best);
             }
         }
         return best;
@@ -99,7 +99,7 @@ public final class Eviction {
     }
 
     public boolean mayTake(Instance instance) {
-        return claim.lenderOf(instance.workload()) != null && protection.of(instance) == null;
+        return claim.victimGroupOf(instance.workload()) != null && protection.of(instance) == null;
     }
 
     public Protection protection() {
@@ -114,27 +114,28 @@ public final class Eviction {
         if (!Iterables.all(rivals, this::mayTake)) {
             return null;
         }
-        Map<Claim.Lender, List<Instance>> here = byLender(node.residents());
+        Map<Claim.VictimGroup, List<Instance>> here = byVictimGroup(node.residents());
         if (here.isEmpty() && rivals.isEmpty() && !capped) {
             return null;
         }
         return new VictimSearch(claim, new Shortage(newcomer, node, capped), node).run(rivals, here, this::anywhere);
     }
 
-    private Map<Claim.Lender, List<Instance>> anywhere() {
+    private Map<Claim.VictimGroup, List<Instance>> anywhere() {
         if (anywhere == null) {
-            anywhere =
-                    byLender(Iterables.concat(Iterables.transform(pool.nodes().inNameOrder(), Node::residents)));
+            anywhere = byVictimGroup(
+                    Iterables.concat(Iterables.transform(pool.nodes().inNameOrder(), Node::residents)));
         }
         return anywhere;
     }
 
-    private Map<Claim.Lender, List<Instance>> byLender(Iterable<Instance> instances) {
-        Map<Claim.Lender, List<Instance>> possible = new LinkedHashMap<>();
+    private Map<Claim.VictimGroup, List<Instance>> byVictimGroup(Iterable<Instance> instances) {
+        Map<Claim.VictimGroup, List<Instance>> possible = new LinkedHashMap<>();
         for (Instance instance : instances) {
             if (mayTake(instance)) {
                 possible.computeIfAbsent(
-                                requireNonNull(claim.lenderOf(instance.workload())), lender -> new ArrayList<>())
+                                requireNonNull(claim.victimGroupOf(instance.workload())),
+                                victimGroup -> new ArrayList<>())
                         .add(instance);
             }
         }

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Preemption implements Claim {
     private final Pool pool;
     private final Instance newcomer;
-    private final Lender group;
+    private final VictimGroup group;
 
     Preemption(Pool pool, Instance newcomer) {
         this.pool = pool;
         this.newcomer = newcomer;
-        this.group = new Lender(newcomer.workload().charge().group(), true, Double.POSITIVE_INFINITY);
+        this.group = new VictimGroup(newcomer.workload().charge().group(), true, Double.POSITIVE_INFINITY);
     }
 
     @Override
@@ -27,7 +27,7 @@ final class Preemption implements Claim {
     }
 
     @Override
-    public @Nullable Lender lenderOf(Workload workload) {
+    public @Nullable VictimGroup victimGroupOf(Workload workload) {
         return workload.priority() < newcomer.priority() && workload.charge().group() == group.group() ? group : null;
     }
 

@@ -42,7 +42,7 @@ public final class Protection {
         if (instance.isStuck()) {
             return Ground.STUCK;
         }
-        return workload.isEntangled() || workload.spec().gang()
+        return workload.hasLinks() || workload.spec().gang()
                 ? known.computeIfAbsent(workload, this::judge).orElse(null)
                 : null;
     }

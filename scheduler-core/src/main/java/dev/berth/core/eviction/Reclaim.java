@@ -21,7 +21,7 @@ final class Reclaim implements Claim {
             Comparator.comparingLong(instance -> -instance.startedSeq());
 
     private final Charge charge;
-    private final Map<Group, Optional<Lender>> lenders = new HashMap<>();
+    private final Map<Group, Optional<VictimGroup>> victimGroups = new HashMap<>();
 
     /** A gang is judged whole, or its last members would be borrowers, and it would be taken back whole. */
     private final long wanted;
@@ -58,14 +58,16 @@ final class Reclaim implements Claim {
     }
 
     @Override
-    public @Nullable Lender lenderOf(Workload workload) {
+    public @Nullable VictimGroup victimGroupOf(Workload workload) {
         Charge theirs = workload.charge();
         return theirs.amount() == 0 || theirs.group() == charge.group()
                 ? null
-                : lenders.computeIfAbsent(theirs.group(), this::borrowingBranch).orElse(null);
+                : victimGroups
+                        .computeIfAbsent(theirs.group(), this::borrowingBranch)
+                        .orElse(null);
     }
 
-    private Optional<Lender> borrowingBranch(Group victim) {
+    private Optional<VictimGroup> borrowingBranch(Group victim) {
         Group fork = victim;
         while (!fork.contains(charge.group())) {
             fork = requireNonNull(fork.parent());
@@ -75,7 +77,7 @@ final class Reclaim implements Claim {
         double use = own ? branch.ownUse() : branch.subtreeUse();
         double quota = own ? branch.ownQuota() : branch.quota();
         return staysWithinQuotaBelow(fork) && !Group.within(use, quota)
-                ? Optional.of(new Lender(branch, own, use - quota))
+                ? Optional.of(new VictimGroup(branch, own, use - quota))
                 : Optional.empty();
     }
 

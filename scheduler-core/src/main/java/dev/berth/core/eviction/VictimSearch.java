@@ -30,7 +30,7 @@ final class VictimSearch {
     private final List<List<Instance>> evictions = new ArrayList<>();
 
     private final Set<Instance> taken = new HashSet<>();
-    private final Map<Claim.Lender, Double> takenFrom = new HashMap<>();
+    private final Map<Claim.VictimGroup, Double> takenFrom = new HashMap<>();
 
     VictimSearch(Claim claim, Shortage shortage, Node node) {
         this.claim = claim;
@@ -42,17 +42,17 @@ final class VictimSearch {
      * Null if no choice of victims is enough.
      *
      * @param rivals those that must go for a hard {@code apart}
-     * @param here the possible victims on the node, by lender and in order
+     * @param here the possible victims on the node, by victim group and in order
      * @param anywhere those on any node, which can only help with a cap
      */
     @Nullable
     Victims run(
             List<Instance> rivals,
-            Map<Claim.Lender, List<Instance>> here,
-            Supplier<Map<Claim.Lender, List<Instance>>> anywhere) {
+            Map<Claim.VictimGroup, List<Instance>> here,
+            Supplier<Map<Claim.VictimGroup, List<Instance>>> anywhere) {
         for (Instance rival : rivals) {
             if (!taken.contains(rival)) {
-                if (!isOver(lenderOf(rival))) {
+                if (!isOver(victimGroupOf(rival))) {
                     return null;
                 }
                 take(rival);
@@ -76,17 +76,17 @@ final class VictimSearch {
         }
         List<Instance> victims = evictions.stream().flatMap(List::stream).toList();
         return claim.permits(victims)
-                ? new Victims(node, victims, lenderOf(victims.get(0)).over())
+                ? new Victims(node, victims, victimGroupOf(victims.get(0)).over())
                 : null;
     }
 
-    private void takeUntilMet(Map<Claim.Lender, List<Instance>> possible) {
-        Map<Claim.Lender, Deque<Instance>> untried = new LinkedHashMap<>();
-        possible.forEach((lender, victims) -> untried.put(lender, new ArrayDeque<>(victims)));
+    private void takeUntilMet(Map<Claim.VictimGroup, List<Instance>> possible) {
+        Map<Claim.VictimGroup, Deque<Instance>> untried = new LinkedHashMap<>();
+        possible.forEach((victimGroup, victims) -> untried.put(victimGroup, new ArrayDeque<>(victims)));
         while (!shortage.isMet()) {
             Instance next = null;
-            for (Map.Entry<Claim.Lender, Deque<Instance>> lender : untried.entrySet()) {
-                Instance first = isOver(lender.getKey()) ? firstThatHelps(lender.getValue()) : null;
+            for (Map.Entry<Claim.VictimGroup, Deque<Instance>> victimGroup : untried.entrySet()) {
+                Instance first = isOver(victimGroup.getKey()) ? firstThatHelps(victimGroup.getValue()) : null;
                 if (first != null && (next == null || goesBefore(first, next))) {
                     next = first;
                 }
@@ -94,7 +94,7 @@ final class VictimSearch {
             if (next == null) {
                 return;
             }
-            take(dependentsFirst(next, requireNonNull(possible.get(lenderOf(next)))));
+            take(dependentsFirst(next, requireNonNull(possible.get(victimGroupOf(next)))));
         }
     }
 
@@ -111,7 +111,7 @@ final class VictimSearch {
     }
 
     private boolean goesBefore(Instance a, Instance b) {
-        int further = Double.compare(stillOver(lenderOf(a)), stillOver(lenderOf(b)));
+        int further = Double.compare(stillOver(victimGroupOf(a)), stillOver(victimGroupOf(b)));
         return further != 0 ? further > 0 : claim.order().compare(a, b) < 0;
     }
 
@@ -142,19 +142,22 @@ final class VictimSearch {
         evictions.add(all);
         taken.addAll(all);
         shortage.free(all, 1);
-        takenFrom.merge(lenderOf(victim), (double) victim.workload().charge().amount() * all.size(), Double::sum);
+        takenFrom.merge(
+                victimGroupOf(victim), (double) victim.workload().charge().amount() * all.size(), Double::sum);
     }
 
-    private Claim.Lender lenderOf(Instance victim) {
-        return requireNonNull(claim.lenderOf(victim.workload()));
+    private Claim.VictimGroup victimGroupOf(Instance victim) {
+        return requireNonNull(claim.victimGroupOf(victim.workload()));
     }
 
-    private double stillOver(Claim.Lender lender) {
-        return lender.over() - takenFrom.getOrDefault(lender, 0.0);
+    private double stillOver(Claim.VictimGroup victimGroup) {
+        return victimGroup.over() - takenFrom.getOrDefault(victimGroup, 0.0);
     }
 
-    private boolean isOver(Claim.Lender lender) {
-        double quota = lender.own() ? lender.group().ownQuota() : lender.group().quota();
-        return !Group.within(quota + stillOver(lender), quota);
+    private boolean isOver(Claim.VictimGroup victimGroup) {
+        double quota = victimGroup.own()
+                ? victimGroup.group().ownQuota()
+                : victimGroup.group().quota();
+        return !Group.within(quota + stillOver(victimGroup), quota);
     }
 }

@@ -8,23 +8,22 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Words;
 import dev.berth.core.move.Overload;
-import dev.berth.core.move.Preferring;
+import dev.berth.core.move.PreferredMoves;
 import dev.berth.core.move.Rebalancing;
 import dev.berth.core.move.Repack;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Search;
-import dev.berth.core.publish.NodeUpkeep;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.SpreadRule;
-import dev.berth.core.rule.Tally;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
@@ -35,6 +34,7 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
+import dev.berth.core.upkeep.NodeUpkeep;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -106,7 +106,7 @@ public final class DepartureExplainer {
 
     private List<Finding> ineligible(Instance instance, @Nullable Workload cause) {
         int slot = instance.node().slot();
-        Rejection objection = Departures.objection(pool, instance);
+        Rejection objection = NodeRuleEnforcer.objection(pool, instance);
         ApartRule apart = ApartRule.prepare(pool, instance.workload());
         if (objection == null && apart != null) {
             for (Instance rival : Lists.reverse(apart.rivalsAt(slot))) {
@@ -127,7 +127,7 @@ public final class DepartureExplainer {
         Workload workload = instance.workload();
         List<Finding> findings = new ArrayList<>();
         for (Dependency entry : workload.spec().after()) {
-            long counted = new Tally(pool, workload, entry, Tally.Counting.PLACED)
+            long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED)
                     .at(instance.node().slot());
             if (counted < entry.count()) {
                 findings.add(new WaitExplainer.Unready(
@@ -197,7 +197,7 @@ public final class DepartureExplainer {
                     liked == null ? 0 : liked.at(from.slot()),
                     to.name(),
                     liked == null ? 0 : liked.at(to.slot()),
-                    Preferring.stickiness(pool, movers),
+                    PreferredMoves.stickiness(pool, movers),
                     movers.stream().map(Instance::toString).toList());
         }
     }

@@ -190,8 +190,9 @@ final class EvictionExplainer {
     private List<Finding> search(Instance victim, Reason reason, Instance newcomer) {
         List<Finding> findings = new ArrayList<>();
         Eviction eviction = Eviction.of(pool, newcomer, reason, Round.SURPLUS);
-        Claim.Lender lender = eviction == null ? null : eviction.claim().lenderOf(victim.workload());
-        if (eviction == null || lender == null) {
+        Claim.VictimGroup victimGroup =
+                eviction == null ? null : eviction.claim().victimGroupOf(victim.workload());
+        if (eviction == null || victimGroup == null) {
             return findings;
         }
         String name = newcomer.workload().name();
@@ -201,8 +202,8 @@ final class EvictionExplainer {
                         : new TakenBack(
                                 name,
                                 newcomer.workload().charge().group().name(),
-                                lender.group().name(),
-                                lender.over() / 1000,
+                                victimGroup.group().name(),
+                                victimGroup.over() / 1000,
                                 pool.policy().quotaDimension()));
         findings.addAll(obstacles(newcomer, victim.node()));
 
@@ -211,7 +212,7 @@ final class EvictionExplainer {
         Victims chosen = options.stream()
                 .filter(option -> option.instances().contains(victim))
                 .findFirst()
-                .orElse(new Victims(victim.node(), List.of(victim), lender.over()));
+                .orElse(new Victims(victim.node(), List.of(victim), victimGroup.over()));
         List<Instance> possible = victim.node().residents().stream()
                 .filter(eviction::mayTake)
                 .sorted(eviction.claim().order())
@@ -272,7 +273,7 @@ final class EvictionExplainer {
                 .flatMap(node -> node.residents().stream())
                 .toList();
         List<Instance> lower = residents.stream()
-                .filter(resident -> eviction.claim().lenderOf(resident.workload()) != null)
+                .filter(resident -> eviction.claim().victimGroupOf(resident.workload()) != null)
                 .toList();
         Map<Protection.Ground, Integer> shielded = new EnumMap<>(Protection.Ground.class);
         lower.stream()

@@ -4,12 +4,12 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
-import dev.berth.core.host.Losses;
+import dev.berth.core.host.NodeLosses;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Words;
-import dev.berth.core.publish.Hindrance;
-import dev.berth.core.publish.Hindrances;
+import dev.berth.core.publish.PublishBlocker;
+import dev.berth.core.publish.PublishBlockers;
 import dev.berth.core.report.Finding;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What an instance waits for from hosts, and what failures and losses had to do with its leaving. */
 final class HostExplainer {
-    public record Withheld(String instance, String action, String node, Hindrance.Kind cause, List<String> blockers)
+    public record Withheld(
+            String instance, String action, String node, PublishBlocker.Kind cause, List<String> blockers)
             implements Finding {
         @Override
         public String topic() {
@@ -159,9 +160,9 @@ final class HostExplainer {
 
     /** What is outstanding for the workload's first few instances that have anything outstanding. */
     List<Finding> outstanding(Workload workload) {
-        Hindrances hindrances = new Hindrances(pool);
+        PublishBlockers publishBlockers = new PublishBlockers(pool);
         List<Finding> findings = new ArrayList<>(workload.instances()
-                .map(instance -> outstanding(instance, hindrances))
+                .map(instance -> outstanding(instance, publishBlockers))
                 .filter(found -> !found.isEmpty())
                 .limit(SHOWN)
                 .flatMap(List::stream)
@@ -177,30 +178,31 @@ final class HostExplainer {
         return findings;
     }
 
-    private List<Finding> outstanding(Instance instance, Hindrances hindrances) {
+    private List<Finding> outstanding(Instance instance, PublishBlockers publishBlockers) {
         List<Finding> findings = new ArrayList<>();
-        Hindrance hindrance = hindrances.of(instance);
-        String action = hindrance == null ? "restart" : instance.causeOfStop() != null ? "stop" : "start";
-        hindrance = hindrance != null ? hindrance : hindrances.toRestart(instance);
-        if (hindrance != null) {
+        PublishBlocker blocker = publishBlockers.of(instance);
+        String action = blocker == null ? "restart" : instance.causeOfStop() != null ? "stop" : "start";
+        blocker = blocker != null ? blocker : publishBlockers.toRestart(instance);
+        if (blocker != null) {
             findings.add(new Withheld(
                     instance.toString(),
                     action,
                     (instance.copy() != null ? instance.host() : instance.node()).name(),
-                    hindrance.kind(),
-                    names(hindrance.blockers().get())));
+                    blocker.kind(),
+                    names(blocker.blockers().get())));
         }
-        InstanceState.Remnant remnant = instance.remnant();
-        if (remnant != null) {
-            findings.add(new Unconfirmed(instance.toString(), remnant.node(), remnant.stuck(), remnant.sinceMs()));
+        InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
+        if (stoppingCopy != null) {
+            findings.add(new Unconfirmed(
+                    instance.toString(), stoppingCopy.node(), stoppingCopy.stuck(), stoppingCopy.sinceMs()));
         }
         if (instance.occupiesHost() && instance.host().health().isLost()) {
-            long dueMs = Losses.dueMs(pool, instance);
+            long dueMs = NodeLosses.dueMs(pool, instance);
             Brake brake = pool.brake();
             findings.add(new OutOfReach(
                     instance.host().name(),
                     instance.host().health().sinceMs(),
-                    Losses.promise(instance),
+                    NodeLosses.promise(instance),
                     brake != null && brake.on(),
                     dueMs == Timers.NEVER ? null : dueMs));
         }

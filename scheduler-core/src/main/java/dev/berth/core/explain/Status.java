@@ -98,7 +98,7 @@ public final class Status {
                 (int) workload.instances()
                         .filter(instance -> instance.isPlaced() && instance.copy() == null)
                         .count(),
-                pool.census().anyIsStuck()
+                pool.counts().anyIsStuck()
                         ? (int) workload.instances().filter(Instance::isStuck).count()
                         : 0,
                 workload.finishedCount(),

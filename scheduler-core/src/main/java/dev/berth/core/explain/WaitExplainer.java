@@ -14,8 +14,8 @@ import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.RoomRule;
-import dev.berth.core.rule.Tally;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
@@ -202,7 +202,7 @@ public final class WaitExplainer {
 
     private void addUnready(Workload workload, List<Finding> findings) {
         for (Dependency entry : workload.spec().after()) {
-            long counted = new Tally(pool, workload, entry, Tally.Counting.PLACED).total();
+            long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED).total();
             if (counted < entry.count()) {
                 findings.add(new Unready(
                         entry.workloads(),

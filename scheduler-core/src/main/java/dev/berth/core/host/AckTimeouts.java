@@ -37,7 +37,7 @@ public final class AckTimeouts extends Duty {
 
     private long dueMs(Instance instance) {
         InstanceState.Copy copy = instance.copy();
-        InstanceState.Remnant remnant = instance.remnant();
+        InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
         if (copy != null && copy.condition().awaitsAck()) {
             return !instance.host().confirms()
                     ? 0
@@ -45,9 +45,9 @@ public final class AckTimeouts extends Duty {
                             ? Timers.NEVER
                             : copy.sinceMs() + pool.policy().ackTimeout().toMillis();
         }
-        return remnant == null || remnant.overdue() || remnant.stuck()
+        return stoppingCopy == null || stoppingCopy.overdue() || stoppingCopy.stuck()
                 ? Timers.NEVER
-                : remnant.sinceMs() + pool.policy().ackTimeout().toMillis();
+                : stoppingCopy.sinceMs() + pool.policy().ackTimeout().toMillis();
     }
 
     @Override

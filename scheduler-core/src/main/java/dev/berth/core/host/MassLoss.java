@@ -17,8 +17,8 @@ public final class MassLoss extends Duty {
 
     @Override
     public boolean step() {
-        int unwell = pool.census().unwellLeasedNodes();
-        int leased = pool.census().leasedNodes();
+        int unwell = pool.counts().unwellLeasedNodes();
+        int leased = pool.counts().leasedNodes();
         boolean due = unwell >= FEWEST_NODES
                 && (double) unwell / leased > pool.policy().maxLostShare();
         Brake brake = pool.brake();

@@ -10,7 +10,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Followers;
 import dev.berth.core.model.NodeMode;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -75,7 +75,7 @@ public final class Pacing extends Duty {
         return agenda.step(workload -> {
             List<Fact> released = new ArrayList<>();
             int allowed = workload.spec().recovery().maxUnavailable() - workload.unavailableCount();
-            boolean mayStart = Tally.mayStart(pool, workload);
+            boolean mayStart = DependencyCount.mayStart(pool, workload);
             for (Instance instance : pending.getOrDefault(workload, Collections.emptyNavigableSet())) {
                 if (released.size() == BATCH
                         || instance.isFixed()

@@ -71,7 +71,7 @@ public final class JobEndings extends Duty {
                 && job.givenUpCount() == 0
                 && !Iterables.any(
                         job.lingering(),
-                        instance -> instance.remnant() != null
+                        instance -> instance.stoppingCopy() != null
                                 || (instance.occupiesHost() && instance.host().awaitsStops()));
     }
 }

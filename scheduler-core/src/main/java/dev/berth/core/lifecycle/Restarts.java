@@ -5,7 +5,7 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -29,7 +29,7 @@ public final class Restarts extends Duty {
             return;
         }
         Predicate<Workload> depends = workload -> !workload.spec().after().isEmpty();
-        suspects.addIf(changes.redefined(), depends);
+        suspects.addIf(changes.rechecked(), depends);
         suspects.addIf(changes.neighbours(), depends);
         suspects.addIf(changes.shifted(), depends);
     }
@@ -37,16 +37,16 @@ public final class Restarts extends Duty {
     @Override
     public boolean step() {
         return suspects.step(workload -> {
-            List<Tally> doubtful = workload.spec().after().stream()
+            List<DependencyCount> doubtful = workload.spec().after().stream()
                     .filter(entry -> !entry.startOnly())
-                    .map(entry -> new Tally(pool, workload, entry, Tally.Counting.THROUGHOUT))
-                    .filter(Tally::mayFail)
+                    .map(entry -> new DependencyCount(pool, workload, entry, DependencyCount.Counting.THROUGHOUT))
+                    .filter(DependencyCount::mayFail)
                     .toList();
             List<Fact> due = new ArrayList<>();
             for (Instance instance : doubtful.isEmpty() ? List.<Instance>of() : workload.placed()) {
                 if (due.size() < BATCH && instance.keepsCopy() && !instance.isFrozen() && !instance.owesRestart()) {
                     doubtful.stream()
-                            .filter(tally -> !tally.holdsAt(instance.host().slot()))
+                            .filter(counted -> !counted.holdsAt(instance.host().slot()))
                             .findFirst()
                             .ifPresent(broken -> due.add(new InstanceFact.RestartDue(
                                     instance.id(), Reason.DEPENDENCY, Followers.missingTarget(pool, broken.entry()))));

@@ -29,7 +29,7 @@ public final class Scaling extends Duty {
 
     @Override
     public void notice(Changes changes) {
-        for (Workload workload : changes.redefined()) {
+        for (Workload workload : changes.rechecked()) {
             onAllNodes.remove(workload);
             agenda.add(new Portion(workload, ""));
             if (workload.isTied() && !workload.isGone()) {

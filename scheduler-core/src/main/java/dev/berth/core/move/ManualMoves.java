@@ -8,7 +8,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
-import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.core.placement.Chooser;
@@ -16,7 +16,7 @@ import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.Candidacy;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -76,12 +76,13 @@ public final class ManualMoves extends Duty {
         if (to != null && (target == null || target == own)) {
             return target == null ? "there is no node " + to : "it is on " + to + " already";
         }
-        if (!Tally.mayStart(pool, instance.workload())) {
+        if (!DependencyCount.mayStart(pool, instance.workload())) {
             return "what it runs after is not running, so it could not start again";
         }
-        Rejection objection = Departures.objection(pool, instance);
+        Rejection objection = NodeRuleEnforcer.objection(pool, instance);
         try (Reseating move = new Reseating(pool, chooser, objection == null ? Change.ORDERED : Change.FORCED)) {
-            move.lift(List.of(instance), objection == null ? Reason.MANUAL : Departures.reasonFor(objection), null);
+            move.lift(
+                    List.of(instance), objection == null ? Reason.MANUAL : NodeRuleEnforcer.reasonFor(objection), null);
             WaitReason passed = objection == null ? null : Candidacy.quotaObstacle(pool, instance, 1);
             if (passed != null) {
                 return "it must leave " + own + " anyway, and would then wait for its " + Words.of(passed);

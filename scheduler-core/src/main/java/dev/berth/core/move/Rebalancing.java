@@ -99,7 +99,7 @@ public final class Rebalancing extends Duty {
         Balance(Instance instance) {
             workload = instance.workload();
             ownSlot = instance.node().slot();
-            unitStickiness = Preferring.stickiness(pool, Unit.around(instance));
+            unitStickiness = PreferredMoves.stickiness(pool, Unit.around(instance));
         }
 
         @Override
@@ -113,8 +113,8 @@ public final class Rebalancing extends Duty {
                     .max()
                     .orElse(0);
             double bar = workload.stickiness(pool.policy()) + MARGIN;
-            ranking.retain(index -> !Preferring.beats(favourite, ranking.preference(index), unitStickiness)
-                    && (evensBy(ranking.node(index)) > 0 || Preferring.beats(ranking.total(index), ownTotal, bar)));
+            ranking.retain(index -> !PreferredMoves.beats(favourite, ranking.preference(index), unitStickiness)
+                    && (evensBy(ranking.node(index)) > 0 || PreferredMoves.beats(ranking.total(index), ownTotal, bar)));
         }
 
         private int evensBy(Node node) {

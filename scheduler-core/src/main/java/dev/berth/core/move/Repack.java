@@ -53,7 +53,7 @@ public final class Repack {
     }
 
     public Outcome start(Instance newcomer, @Nullable Round round) {
-        Holes holes = new Holes(pool.nodes());
+        FreeRoom holes = new FreeRoom(pool.nodes());
         if (!holes.addUpTo(newcomer.workload().demand())) {
             return Outcome.IMPOSSIBLE;
         }
@@ -76,7 +76,7 @@ public final class Repack {
         return effort > MAX_EFFORT ? Outcome.GAVE_UP : Outcome.IMPOSSIBLE;
     }
 
-    private List<Site> sites(Instance newcomer, Holes holes) {
+    private List<Site> sites(Instance newcomer, FreeRoom holes) {
         Candidacy candidacy = Candidacy.of(pool, newcomer);
         ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
         List<Site> sites = new ArrayList<>();
@@ -109,7 +109,7 @@ public final class Repack {
         List<Instance> kept = new ArrayList<>();
         for (Instance instance : movable) {
             Workload workload = instance.workload();
-            Object kind = workload.isEntangled() || pool.hold() != null || instance.hasSurplus()
+            Object kind = workload.hasLinks() || pool.hold() != null || instance.hasSurplus()
                     ? workload
                     : List.of(workload.spec().demand(), Rules.key(pool, workload));
             if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {

@@ -33,17 +33,17 @@ public final class Rerouting extends Duty {
     @Override
     public void notice(Changes changes) {
         watchlist.notice(changes);
-        if (pool.census().anyNodeConfirms()) {
+        if (pool.counts().anyNodeConfirms()) {
             changes.hosts().forEach(this::watch);
             changes.nodes().forEach(this::watch);
             // A change of rules may leave one with no reason to wait.
-            changes.redefined().forEach(this::watch);
+            changes.rechecked().forEach(this::watch);
             changes.neighbours().forEach(this::watch);
         }
     }
 
     private void watch(Workload workload) {
-        if (!workload.isEntangled() && !pool.nodes().withRoomToVacate().isEmpty()) {
+        if (!workload.hasLinks() && !pool.nodes().withRoomToVacate().isEmpty()) {
             Iterables.filter(workload.placed(), this::isHeldUp).forEach(watchlist::watch);
         }
     }
@@ -62,7 +62,7 @@ public final class Rerouting extends Duty {
                 && Relocation.isMovable(instance)
                 && !instance.isRestartingInPlace()
                 && (handover == null || !(handover.reason().isOptional() || handover.reason() == Reason.MANUAL))
-                && !workload.isEntangled()
+                && !workload.hasLinks()
                 && !Preferences.existFor(workload)
                 && workload.spec().spread() == null
                 && isContended(instance);

@@ -100,7 +100,7 @@ final class Watchlist {
         freed.removeIf(node -> node.isGone() || node.mode() != NodeMode.ACTIVE);
         for (Instance instance : List.copyOf(resting)) {
             Workload workload = instance.workload();
-            if (workload.isEntangled()
+            if (workload.hasLinks()
                     || workload.spec().spread() != null
                     || Iterables.any(
                             freed, node -> workload.demand().hasRoomOn(node.slot()) && tempting.test(instance, node))) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
-import dev.berth.core.publish.Hindrance.Kind;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.publish.PublishBlocker.Kind;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -27,18 +27,18 @@ record Confirmations(Pool pool) {
      * well be running, so it waits only for targets that are in the same doubt.
      */
     @Nullable
-    Hindrance toAnnounce(Instance instance) {
-        Hindrance hindrance = toStart(instance);
+    PublishBlocker toAnnounce(Instance instance) {
+        PublishBlocker blocker = toStart(instance);
         Predicate<Instance> goesFirst =
                 isSurelyAdopted(instance) ? Confirmations::isSurelyAdopted : Confirmations::isInDoubt;
-        return hindrance != null && hindrance.blockers().get().stream().anyMatch(goesFirst) ? hindrance : null;
+        return blocker != null && blocker.blockers().get().stream().anyMatch(goesFirst) ? blocker : null;
     }
 
     /** A migration that has begun must arrive before it can be stopped, so it waits for no target that is not coming. */
     @Nullable
-    Hindrance toArrive(Instance instance) {
-        Hindrance hindrance = toStart(instance);
-        return hindrance == null || hindrance.blockers().get().isEmpty() ? null : hindrance;
+    PublishBlocker toArrive(Instance instance) {
+        PublishBlocker blocker = toStart(instance);
+        return blocker == null || blocker.blockers().get().isEmpty() ? null : blocker;
     }
 
     private static boolean isSurelyAdopted(Instance instance) {
@@ -56,7 +56,7 @@ record Confirmations(Pool pool) {
     }
 
     @Nullable
-    Hindrance toStart(Instance instance) {
+    PublishBlocker toStart(Instance instance) {
         Workload workload = instance.workload();
         Node node = instance.copy() == null ? instance.node() : instance.host();
         for (Dependency entry : workload.spec().after()) {
@@ -65,7 +65,7 @@ record Confirmations(Pool pool) {
             List<Supplier<Stream<Instance>>> counted = new ArrayList<>();
             for (String name : new LinkedHashSet<>(entry.workloads())) {
                 Workload target = pool.workload(name);
-                Affinity with = Tally.hardWith(workload, name);
+                Affinity with = DependencyCount.hardWith(workload, name);
                 if (workload.state().sawFinish().containsKey(name)) {
                     confirmed += workload.state().sawFinish().get(name);
                 } else if (target != null && !target.isJob()) {
@@ -80,7 +80,7 @@ record Confirmations(Pool pool) {
                 }
             }
             if (confirmed < entry.count()) {
-                return new Hindrance(
+                return new PublishBlocker(
                         Kind.AFTER,
                         () -> counted.stream()
                                 .flatMap(Supplier::get)

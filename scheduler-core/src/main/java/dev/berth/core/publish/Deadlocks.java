@@ -27,13 +27,13 @@ import java.util.TreeSet;
  */
 public final class Deadlocks extends Duty {
     private final Pool pool;
-    private final Hindrances hindrances;
+    private final PublishBlockers publishBlockers;
     private final Set<Workload> moving = new TreeSet<>(Workload.STABLE_ORDER);
     private boolean stirred;
 
     public Deadlocks(Pool pool) {
         this.pool = pool;
-        this.hindrances = new Hindrances(pool);
+        this.publishBlockers = new PublishBlockers(pool);
     }
 
     @Override
@@ -73,12 +73,12 @@ public final class Deadlocks extends Duty {
     }
 
     private boolean blocksPreemptorForGood(Instance instance) {
-        if (!pool.policy().preemption() || !pool.census().anyIsStuck() || !instance.isPutOff()) {
+        if (!pool.policy().preemption() || !pool.counts().anyIsStuck() || !instance.isPutOff()) {
             return false;
         }
-        Hindrance hindrance = requireNonNull(hindrances.of(instance));
-        return hindrance.kind() == Hindrance.Kind.PACED
-                && hindrance.blockers().get().stream().filter(Instance::isStuck).count()
+        PublishBlocker blocker = requireNonNull(publishBlockers.of(instance));
+        return blocker.kind() == PublishBlocker.Kind.PACED
+                && blocker.blockers().get().stream().filter(Instance::isStuck).count()
                         >= instance.workload().spec().recovery().maxUnavailable()
                 && instance.host().residents().stream()
                         .anyMatch(newcomer ->
@@ -101,9 +101,9 @@ public final class Deadlocks extends Duty {
         Deque<Instance> open = new ArrayDeque<>(List.of(instance));
         while (!open.isEmpty()) {
             Instance next = open.pop();
-            Hindrance hindrance = next.remnant() != null ? null : hindrances.of(next);
+            PublishBlocker blocker = next.stoppingCopy() != null ? null : publishBlockers.of(next);
             List<Instance> blockers =
-                    hindrance == null ? List.of() : hindrance.blockers().get();
+                    blocker == null ? List.of() : blocker.blockers().get();
             if (blockers.isEmpty()) {
                 return false;
             }

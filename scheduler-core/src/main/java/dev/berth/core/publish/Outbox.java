@@ -19,13 +19,13 @@ final class Outbox {
     static final long NOTHING = 0;
 
     private final ToLongFunction<Instance> key;
-    private final Function<Instance, @Nullable Hindrance> hindrance;
+    private final Function<Instance, @Nullable PublishBlocker> blocker;
     private final NavigableMap<Long, Instance> ready = new TreeMap<>();
     private final SetMultimap<Object, Instance> resting = LinkedHashMultimap.create();
 
-    Outbox(ToLongFunction<Instance> key, Function<Instance, @Nullable Hindrance> hindrance) {
+    Outbox(ToLongFunction<Instance> key, Function<Instance, @Nullable PublishBlocker> blocker) {
         this.key = key;
-        this.hindrance = hindrance;
+        this.blocker = blocker;
     }
 
     void notice(Changes changes) {
@@ -34,7 +34,7 @@ final class Outbox {
         if (resting.isEmpty()) {
             return;
         }
-        if (!changes.nodes().isEmpty() || changes.redefinesInstances()) {
+        if (!changes.nodes().isEmpty() || changes.rechecksInstances()) {
             List.copyOf(resting.keySet()).forEach(this::wake);
         }
         changes.instances().forEach(this::wake);
@@ -43,7 +43,7 @@ final class Outbox {
         if (Iterables.any(
                 changes.workloads(),
                 workload -> !workload.spec().counters().dimensions().isEmpty())) {
-            wake(Hindrance.COUNTERS);
+            wake(PublishBlocker.COUNTERS);
         }
     }
 
@@ -65,7 +65,7 @@ final class Outbox {
             Map.Entry<Long, Instance> first = ready.firstEntry();
             Instance instance = first.getValue();
             if (!instance.isGone() && key.applyAsLong(instance) == first.getKey()) {
-                Hindrance found = hindrance.apply(instance);
+                PublishBlocker found = blocker.apply(instance);
                 if (found == null) {
                     return instance;
                 }

@@ -3,7 +3,7 @@ package dev.berth.core.publish;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Recovery;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -36,7 +36,7 @@ public final class Starts {
         Workload workload = instance.workload();
         for (Dependency entry : instance.copy() == null ? workload.spec().after() : List.<Dependency>of()) {
             if (!entry.startOnly()
-                    && !new Tally(pool, workload, entry, Tally.Counting.UNDISTURBED)
+                    && !new DependencyCount(pool, workload, entry, DependencyCount.Counting.UNDISTURBED)
                             .holdsAt(instance.node().slot())) {
                 return true;
             }

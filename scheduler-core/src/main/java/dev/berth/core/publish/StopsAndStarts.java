@@ -25,9 +25,9 @@ public final class StopsAndStarts {
 
     public StopsAndStarts(Pool pool) {
         this.pool = pool;
-        Hindrances hindrances = new Hindrances(pool);
-        this.stops = new Outbox(StopsAndStarts::stopKey, hindrances::toStop);
-        this.starts = new Outbox(StopsAndStarts::startKey, hindrances::toStart);
+        PublishBlockers publishBlockers = new PublishBlockers(pool);
+        this.stops = new Outbox(StopsAndStarts::stopKey, publishBlockers::toStop);
+        this.starts = new Outbox(StopsAndStarts::startKey, publishBlockers::toStart);
     }
 
     private static long stopKey(Instance instance) {

@@ -1,6 +1,6 @@
 package dev.berth.core.publish;
 
-import dev.berth.core.publish.Hindrance.Kind;
+import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.ApartRule;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** What must leave a node before an instance that is placed there may come. */
 record Vacancies(Pool pool) {
     @Nullable
-    Hindrance wayInto(Instance instance) {
+    PublishBlocker wayInto(Instance instance) {
         if (pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
         Node node = instance.node();
         if (lacksRoom(instance, node)) {
-            return new Hindrance(
+            return new PublishBlocker(
                     Kind.ROOM,
                     () -> node.leaving().sorted(Instance.STABLE_ORDER).toList(),
                     List.of(node));
@@ -30,7 +30,7 @@ record Vacancies(Pool pool) {
         Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
         return rival == null
                 ? siblings(instance, node)
-                : new Hindrance(Kind.APART, () -> List.of(rival), List.of(rival));
+                : new PublishBlocker(Kind.APART, () -> List.of(rival), List.of(rival));
     }
 
     private static boolean lacksRoom(Instance instance, Node node) {
@@ -69,7 +69,7 @@ record Vacancies(Pool pool) {
     }
 
     /** A copy counts against {@code maxPerNode} for as long as it may run. */
-    private static @Nullable Hindrance siblings(Instance instance, Node node) {
+    private static @Nullable PublishBlocker siblings(Instance instance, Node node) {
         Integer max = instance.workload().spec().maxPerNode();
         if (max == null || instance.isRestartingInPlace()) {
             return null;
@@ -85,7 +85,7 @@ record Vacancies(Pool pool) {
                                         .filter(sibling.and(Vacancies::hasArrived))
                                         .count()
                         >= max;
-        return full ? new Hindrance(Kind.MAX_PER_NODE, () -> leaving, List.of(node)) : null;
+        return full ? new PublishBlocker(Kind.MAX_PER_NODE, () -> leaving, List.of(node)) : null;
     }
 
     /** Whether a placed instance takes its room in fact, and not only on paper. */
@@ -93,6 +93,6 @@ record Vacancies(Pool pool) {
         return resident.staysPut()
                 || resident.isMigrating()
                 || resident.isRestartingInPlace()
-                || (resident.remnant() != null && resident.host() == resident.node());
+                || (resident.stoppingCopy() != null && resident.host() == resident.node());
     }
 }

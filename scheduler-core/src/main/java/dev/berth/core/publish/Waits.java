@@ -46,7 +46,7 @@ public final class Waits extends Duty {
         return agenda.step(workload -> {
             Instance first = Candidacy.firstWaiting(pool, workload);
             if (workload.waitingCount() > 0
-                    && workload.isEntangled()
+                    && workload.hasLinks()
                     && workload.spec().instances() instanceof InstanceCount.All) {
                 onAllNodes.add(workload);
             } else {

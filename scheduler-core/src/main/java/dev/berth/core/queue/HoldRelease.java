@@ -3,7 +3,7 @@ package dev.berth.core.queue;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -33,7 +33,8 @@ public final class HoldRelease extends Duty {
         if (holder == null
                 || !holder.isWaiting()
                 || holder.isFrozen()
-                || Tally.firstUnmet(pool, holder.workload(), Tally.Counting.PLACED_OR_DISPLACED) != null
+                || DependencyCount.firstUnmet(pool, holder.workload(), DependencyCount.Counting.PLACED_OR_DISPLACED)
+                        != null
                 || !HoldPlan.stillFits(pool, holder, hold.nodes())) {
             pool.record(new PoolFact.HoldEnded());
         }

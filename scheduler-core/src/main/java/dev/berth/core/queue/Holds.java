@@ -47,7 +47,7 @@ final class Holds {
 
     /** Only where jobs run can an instance that lacks room fit once they end. */
     private boolean isFree() {
-        return pool.hold() == null && pool.census().anyJobIsPlaced();
+        return pool.hold() == null && pool.counts().anyJobIsPlaced();
     }
 
     private long overdueSinceMs() {

@@ -6,7 +6,7 @@ import dev.berth.core.fact.Round;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -124,7 +124,7 @@ final class Offers {
         boolean fits = fits(line);
         if (!(fits || roomMaker.mayHelp(line.key.priority()))
                 || !Candidacy.isServedIn(round, pool, instance)
-                || !Tally.mayStart(pool, instance.workload())) {
+                || !DependencyCount.mayStart(pool, instance.workload())) {
             return null;
         }
         List<Event> plan;
@@ -149,6 +149,6 @@ final class Offers {
     private boolean isHopeless(Line line) {
         boolean nowhere = !line.shape().fits(queue.held()) && !line.shape().hasRoomOnAny(queue.held());
         return (nowhere && !roomMaker.mayHelp(line.key.priority()))
-                || !Tally.mayStart(pool, line.first().workload());
+                || !DependencyCount.mayStart(pool, line.first().workload());
     }
 }

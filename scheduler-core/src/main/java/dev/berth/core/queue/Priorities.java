@@ -22,14 +22,13 @@ public final class Priorities {
 
     /** Works out again those that the changes may have touched, and adds the ones that differ to the changes. */
     public static void update(Changes changes) {
-        if (changes.redefined().isEmpty()
+        if (changes.rechecked().isEmpty()
                 || (changes.neighbours().isEmpty()
-                        && !changes.redefined()
-                                .any(workload -> workload.isEntangled() || workload.hasLentPriority()))) {
+                        && !changes.rechecked().any(workload -> workload.hasLinks() || workload.hasLentPriority()))) {
             return;
         }
         Map<Workload, Integer> before = new LinkedHashMap<>();
-        for (Workload workload : downstreamOf(Iterables.concat(changes.redefined(), changes.neighbours()))) {
+        for (Workload workload : downstreamOf(Iterables.concat(changes.rechecked(), changes.neighbours()))) {
             before.put(workload, workload.priority());
             workload.lend(Integer.MIN_VALUE);
         }
@@ -57,7 +56,7 @@ public final class Priorities {
         }
         before.forEach((workload, priority) -> {
             if (workload.priority() != priority) {
-                changes.redefine(workload);
+                changes.recheck(workload);
             }
         });
     }

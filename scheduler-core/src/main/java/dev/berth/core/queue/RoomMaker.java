@@ -59,7 +59,7 @@ final class RoomMaker {
         if (!policy.preemption()) {
             return false;
         }
-        if (changes.redefinesInstances()
+        if (changes.rechecksInstances()
                 || (!changes.freed().isEmpty() && !changes.neighbours().isEmpty())
                 || changes.hold()) {
             preemptionFrontiers = new LinkedHashMap<>();
@@ -145,7 +145,7 @@ final class RoomMaker {
         if (line == null
                 || capped
                 || pool.policy().reclaim()
-                || instance.workload().isEntangled()) {
+                || instance.workload().hasLinks()) {
             return Reseating.evict(pool, chooser, eviction, null, round);
         }
         // Here a node's answer depends on that node alone, so only those that changed are asked again.

@@ -51,7 +51,7 @@ final class Shape {
     }
 
     static boolean standsAlone(Pool pool, Workload workload) {
-        return workload.isEntangled() || workload.isTied() || workload.spec().gang() || Rules.bindAlone(pool, workload);
+        return workload.hasLinks() || workload.isTied() || workload.spec().gang() || Rules.bindAlone(pool, workload);
     }
 
     /** Whether a node that is not held could take one. Not for use inside a trial. */

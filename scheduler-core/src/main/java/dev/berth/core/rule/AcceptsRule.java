@@ -12,8 +12,8 @@ import dev.berth.core.state.NodeTable;
 record AcceptsRule(NodeTable nodes, Evaluations.OnNodes values) implements NodeRule {
 
     static final RuleKind KIND = RuleKind.standing(
-            (pool, workload) -> pool.census().anyNodeIsChoosy(),
-            (pool, workload) -> Read.project(pool.census().acceptsReads(), Subject.of(workload.spec())),
+            (pool, workload) -> pool.counts().anyNodeIsChoosy(),
+            (pool, workload) -> Read.project(pool.counts().acceptsReads(), Subject.of(workload.spec())),
             (pool, workload) -> new AcceptsRule(pool.nodes(), pool.evaluations().accepts(workload)));
 
     @Override

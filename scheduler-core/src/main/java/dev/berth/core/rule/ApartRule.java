@@ -40,7 +40,7 @@ public final class ApartRule implements NodeRule {
     /** Everyone to keep away from by one label, or by the node itself. */
     private record Bar(Domains domains, Set<Workload> rivals, BitSet occupied) {}
 
-    static final RuleKind KIND = RuleKind.relative((pool, workload) -> workload.isEntangled(), ApartRule::prepare);
+    static final RuleKind KIND = RuleKind.relative((pool, workload) -> workload.hasLinks(), ApartRule::prepare);
 
     private final NodeTable nodes;
     private final List<Bar> bars = new ArrayList<>(1);
@@ -50,7 +50,7 @@ public final class ApartRule implements NodeRule {
     }
 
     public static @Nullable ApartRule prepare(Pool pool, Workload workload) {
-        if (!workload.isEntangled()) {
+        if (!workload.hasLinks()) {
             return null;
         }
         Map<Optional<String>, Set<Workload>> rivals = new LinkedHashMap<>();

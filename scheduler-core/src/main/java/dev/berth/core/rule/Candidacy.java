@@ -45,7 +45,7 @@ public final class Candidacy {
 
     /** Whether nothing but a node is missing. */
     public static boolean lacksOnlyNode(Pool pool, Instance instance) {
-        return Tally.mayStart(pool, instance.workload()) && quotaObstacle(pool, instance, 1) == null;
+        return DependencyCount.mayStart(pool, instance.workload()) && quotaObstacle(pool, instance, 1) == null;
     }
 
     /** The counter or cap that so many more of its kind would pass, in every round. */
@@ -134,7 +134,7 @@ public final class Candidacy {
     /** The first reason to wait that applies. Null if there is none, and it has had no turn: the pool is paused, say. */
     public @Nullable WaitReason waitReason() {
         Workload workload = instance.workload();
-        if (!Tally.mayStart(pool, workload)) {
+        if (!DependencyCount.mayStart(pool, workload)) {
             return WaitReason.DEPENDENCY;
         }
         if (!Iterables.any(nodesToTry(), node -> isAllowedOn(node.slot()))) {
@@ -161,8 +161,8 @@ public final class Candidacy {
             return null;
         }
         if (!(workload.spec().instances() instanceof InstanceCount.All)
-                || !workload.isEntangled()
-                || !Tally.mayStart(pool, workload)) {
+                || !workload.hasLinks()
+                || !DependencyCount.mayStart(pool, workload)) {
             return workload.waiting().iterator().next();
         }
         Rules rules = Rules.standing(pool, workload)

@@ -28,7 +28,7 @@ public record FreeNowRule(NodeTable nodes, Instance instance) implements NodeRul
     }
 
     public static @Nullable NodeRule prepare(Pool pool, Instance instance, Supplier<IntStream> candidates) {
-        if (!pool.census().anyNodeConfirms() || pool.nodes().withRoomToVacate().isEmpty()) {
+        if (!pool.counts().anyNodeConfirms() || pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
         FreeNowRule rule = new FreeNowRule(pool.nodes(), instance);

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a workload runs both {@code with} and {@code after} a target, enough of the target must run beside it. */
-public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
+public record LocalAfterRule(List<DependencyCount> dependencyCounts) implements NodeRule {
     public record TooFewThere(List<String> workloads, long running, int needed) implements Rejection {
         @Override
         public String rule() {
@@ -27,12 +27,12 @@ public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
 
     private static @Nullable NodeRule prepare(Pool pool, Workload workload) {
         // For a count of 1 the with rule says the same.
-        List<Tally> tallies = workload.spec().after().stream()
+        List<DependencyCount> dependencyCounts = workload.spec().after().stream()
                 .filter(entry -> entry.count() > 1)
-                .map(entry -> new Tally(pool, workload, entry, Tally.Counting.PLACED))
-                .filter(Tally::isLocal)
+                .map(entry -> new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED))
+                .filter(DependencyCount::isLocal)
                 .toList();
-        return tallies.isEmpty() ? null : new LocalAfterRule(tallies);
+        return dependencyCounts.isEmpty() ? null : new LocalAfterRule(dependencyCounts);
     }
 
     /** Whether a placed instance of the workload is left with too few, and would be taken off for that. */
@@ -41,21 +41,21 @@ public record LocalAfterRule(List<Tally> tallies) implements NodeRule {
                 && Iterables.any(
                         workload.placed(),
                         instance -> !instance.isFixed()
-                                && rule.tallies.stream()
-                                        .anyMatch(tally ->
-                                                !tally.holdsAt(instance.node().slot())
-                                                        && !(tally.entry().startOnly() && instance.staysPut())));
+                                && rule.dependencyCounts.stream()
+                                        .anyMatch(counted ->
+                                                !counted.holdsAt(instance.node().slot())
+                                                        && !(counted.entry().startOnly() && instance.staysPut())));
     }
 
     @Override
     public boolean allows(int slot) {
-        return tallies.stream().allMatch(tally -> tally.holdsAt(slot));
+        return dependencyCounts.stream().allMatch(counted -> counted.holdsAt(slot));
     }
 
     @Override
     public Rejection reject(int slot) {
-        Tally unmet = tallies.stream()
-                .filter(tally -> !tally.holdsAt(slot))
+        DependencyCount unmet = dependencyCounts.stream()
+                .filter(counted -> !counted.holdsAt(slot))
                 .findFirst()
                 .orElseThrow();
         return new TooFewThere(

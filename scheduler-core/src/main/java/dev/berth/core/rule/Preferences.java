@@ -83,7 +83,7 @@ public final class Preferences {
 
     public static boolean existFor(Workload workload) {
         return !workload.spec().prefer().isEmpty()
-                || (workload.isEntangled()
+                || (workload.hasLinks()
                         && (Iterables.any(workload.links(), link -> !link.rule().isHard())
                                 || Iterables.any(workload.selectedBy(), Selector::hasSoftLinks)));
     }

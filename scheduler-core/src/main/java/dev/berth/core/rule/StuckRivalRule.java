@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** A stuck copy may run for ever, so it keeps away whatever must be apart from it. */
 public record StuckRivalRule(NodeTable nodes, ApartRule apart, List<Instance> stuck) implements NodeRule {
 
-    static final RuleKind KIND = RuleKind.relative((pool, workload) -> workload.isEntangled(), StuckRivalRule::prepare);
+    static final RuleKind KIND = RuleKind.relative((pool, workload) -> workload.hasLinks(), StuckRivalRule::prepare);
 
     public static @Nullable NodeRule prepare(Pool pool, Workload workload) {
-        if (!workload.isEntangled() || !pool.census().anyIsStuck()) {
+        if (!workload.hasLinks() || !pool.counts().anyIsStuck()) {
             return null;
         }
         ApartRule apart = ApartRule.prepare(pool, workload);

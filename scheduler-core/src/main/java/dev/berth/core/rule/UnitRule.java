@@ -51,7 +51,8 @@ public final class UnitRule implements NodeRule {
         for (Instance instance : unit.members()) {
             Workload workload = instance.workload();
             List<Workload> targets = Unit.targets(workload);
-            boolean mayStart = !instance.isFrozen() && Tally.firstUnmet(pool, workload, Tally.Counting.WANTED) == null;
+            boolean mayStart = !instance.isFrozen()
+                    && DependencyCount.firstUnmet(pool, workload, DependencyCount.Counting.WANTED) == null;
             // Its ties to other members are judged by counting, as those are not placed yet.
             Rules rules = Rules.standing(pool, workload).and(HoldRule.prepare(pool, instance, byChoice));
 

@@ -15,8 +15,8 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.LocalAfterRule;
-import dev.berth.core.rule.Tally;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
@@ -173,7 +173,8 @@ public final class Reseating implements AutoCloseable {
                                 .anyMatch(entry -> !entry.startOnly()
                                         && entry.workloads()
                                                 .contains(instance.workload().name())
-                                        && new Tally(pool, job, entry, Tally.Counting.PLACED).total()
+                                        && new DependencyCount(pool, job, entry, DependencyCount.Counting.PLACED)
+                                                        .total()
                                                 < entry.count())) {
                     return job;
                 }
@@ -231,7 +232,8 @@ public final class Reseating implements AutoCloseable {
     private boolean follow(Instance follower) {
         Placement placement = chooser.choose(Search.move(follower));
         return placement != null
-                && (placement.choice().basis() == Choice.Basis.RETURN || Tally.mayStart(pool, follower.workload()))
+                && (placement.choice().basis() == Choice.Basis.RETURN
+                        || DependencyCount.mayStart(pool, follower.workload()))
                 && place(follower, placement);
     }
 
@@ -262,7 +264,7 @@ public final class Reseating implements AutoCloseable {
             if (!instance.isPlaced()) {
                 return instance + " would have no place";
             }
-            if (!instance.staysPut() && !Tally.mayStart(pool, instance.workload())) {
+            if (!instance.staysPut() && !DependencyCount.mayStart(pool, instance.workload())) {
                 return "what " + instance + " runs after is not running, so it could not start again";
             }
         }
@@ -284,7 +286,7 @@ public final class Reseating implements AutoCloseable {
         Workload workload = newcomer.instance.workload();
         WithRule with = WithRule.prepare(pool, workload);
         WaitReason passed = lifted.isEmpty() ? null : Candidacy.quotaObstacle(pool, newcomer.instance, 0);
-        return Tally.mayStart(pool, workload)
+        return DependencyCount.mayStart(pool, workload)
                 && (with == null || with.allows(newcomer.instance.node().slot()))
                 && (passed == null || (passed == WaitReason.QUOTA && newcomer.capsWaived));
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Changes {
     private final Touched<Instance> instances = new Touched<>();
     private final Touched<Workload> workloads = new Touched<>();
-    private final Touched<Workload> redefined = new Touched<>();
+    private final Touched<Workload> rechecked = new Touched<>();
     private final Touched<Workload> shifted = new Touched<>();
     private final Touched<Workload> neighbours = new Touched<>();
     private final Touched<Node> nodes = new Touched<>();
@@ -45,7 +45,7 @@ public final class Changes {
         Changes changes = new Changes();
         changes.nodes.addAll(pool.nodes().inNameOrder());
         changes.freed.addAll(changes.nodes);
-        pool.workloads().forEach(changes::redefine);
+        pool.workloads().forEach(changes::recheck);
         changes.others.addAll(pool.finishedJobs());
 
         changes.hold = true;
@@ -62,7 +62,7 @@ public final class Changes {
     public void become(Commit commit, Pool pool) {
         instances.clear();
         workloads.clear();
-        redefined.clear();
+        rechecked.clear();
         shifted.clear();
         neighbours.clear();
         nodes.clear();
@@ -75,7 +75,7 @@ public final class Changes {
         for (Edit edit : commit.edits) {
             note(edit, pool);
         }
-        findNeighbours(redefined);
+        findNeighbours(rechecked);
         findNeighbours(shifted);
     }
 
@@ -111,10 +111,10 @@ public final class Changes {
         noteHosts(after, pool);
         if (after != null && after.isStuck() != (before != null && before.isStuck())) {
             // Who may run beside it has changed.
-            redefine(instance.workload());
+            recheck(instance.workload());
         }
-        if (before != null && before.remnant() != null) {
-            free(pool.nodes().named(before.remnant().node()));
+        if (before != null && before.stoppingCopy() != null) {
+            free(pool.nodes().named(before.stoppingCopy().node()));
         } else if (before != null
                 && before.copy() != null
                 && before.copy().condition() == InstanceState.Condition.STUCK) {
@@ -124,7 +124,7 @@ public final class Changes {
             free(pool.nodes().named(before.seat().node()));
         }
         if (after != null && isUnjudged(before, after)) {
-            redefine(instance.workload());
+            recheck(instance.workload());
         }
         if (before == null || after == null) {
             shifted.add(instance.workload());
@@ -182,7 +182,9 @@ public final class Changes {
             noteHost(
                     state.copy() != null
                             ? state.copy().node()
-                            : state.remnant() != null ? state.remnant().node() : null,
+                            : state.stoppingCopy() != null
+                                    ? state.stoppingCopy().node()
+                                    : null,
                     pool);
         }
     }
@@ -203,7 +205,7 @@ public final class Changes {
                 || before.quarantine() != after.quarantine()
                 || !before.sawFinish().equals(after.sawFinish())
                 || !before.bans().equals(after.bans())) {
-            redefine(workload);
+            recheck(workload);
             if (before != null
                     && after != null
                     && (before.changedSeq() != after.changedSeq() || before.quarantine() != after.quarantine())) {
@@ -226,8 +228,8 @@ public final class Changes {
         if (fixedOrFreed || relabelled) {
             // Its residents may now be free to stop, or in another domain.
             for (Instance resident : node.everyone().toList()) {
-                if (fixedOrFreed || resident.workload().isEntangled()) {
-                    redefine(resident.workload());
+                if (fixedOrFreed || resident.workload().hasLinks()) {
+                    recheck(resident.workload());
                 }
             }
         }
@@ -240,7 +242,7 @@ public final class Changes {
     }
 
     private void findNeighbours(Touched<Workload> around) {
-        if (!around.any(Workload::isEntangled)) {
+        if (!around.any(Workload::hasLinks)) {
             return;
         }
         Set<Selector> seenMembers = new HashSet<>();
@@ -249,14 +251,14 @@ public final class Changes {
     }
 
     /** Also for a workload whose inherited priority changed. */
-    public void redefine(Workload workload) {
-        if (redefined.add(workload)) {
+    public void recheck(Workload workload) {
+        if (rechecked.add(workload)) {
             workloads.add(workload);
             workload.forEachInstance(instances::add);
         }
     }
 
-    /** Those whose record changed, and all those of a redefined workload. Some may be gone. */
+    /** Those whose record changed, and all those of a rechecked workload. Some may be gone. */
     public Touched<Instance> instances() {
         return instances;
     }
@@ -266,9 +268,9 @@ public final class Changes {
         return workloads;
     }
 
-    /** Those to judge afresh: new, replaced, stopped, started or gone. */
-    public Touched<Workload> redefined() {
-        return redefined;
+    /** Those to judge afresh: new, replaced, stopped, started or gone, or with an instance that is stuck or came unchecked. */
+    public Touched<Workload> rechecked() {
+        return rechecked;
     }
 
     /** Those of which an instance came, went, or is to restart. */
@@ -276,7 +278,7 @@ public final class Changes {
         return shifted;
     }
 
-    /** Those that are or were linked to a redefined or shifted one. */
+    /** Those that are or were linked to a rechecked or shifted one. */
     public Touched<Workload> neighbours() {
         return neighbours;
     }
@@ -319,17 +321,17 @@ public final class Changes {
     }
 
     /** Whether a workload that has instances is to be judged afresh, where a mere arrival concerns nobody yet. */
-    public boolean redefinesInstances() {
-        return redefined.any(Workload::hasInstances);
+    public boolean rechecksInstances() {
+        return rechecked.any(Workload::hasInstances);
     }
 
     /** Whether something that was impossible may have become possible. Placing unrelated work only ever takes room away. */
     public boolean loosens() {
-        return hold || !freed.isEmpty() || !neighbours.isEmpty() || redefinesInstances();
+        return hold || !freed.isEmpty() || !neighbours.isEmpty() || rechecksInstances();
     }
 
     /** Whether anything but the publishing of decisions happened. */
     public boolean anyShift() {
-        return hold || !freed.isEmpty() || !nodes.isEmpty() || !redefined.isEmpty() || !shifted.isEmpty();
+        return hold || !freed.isEmpty() || !nodes.isEmpty() || !rechecked.isEmpty() || !shifted.isEmpty();
     }
 }

@@ -41,9 +41,9 @@ public final class Commit {
                         into.add(pool.nodes().get(requireNonNull(state.seat().node())));
                     }
                     if (side instanceof InstanceState state
-                            && state.remnant() != null
-                            && state.remnant().stuck()) {
-                        into.add(pool.nodes().get(state.remnant().node()));
+                            && state.stoppingCopy() != null
+                            && state.stoppingCopy().stuck()) {
+                        into.add(pool.nodes().get(state.stoppingCopy().node()));
                     }
                 }
 

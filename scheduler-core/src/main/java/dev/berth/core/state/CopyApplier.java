@@ -9,9 +9,9 @@ import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Handover;
 import dev.berth.core.entity.InstanceState.Past;
-import dev.berth.core.entity.InstanceState.Remnant;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.InstanceState.StoppingCopy;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.HostFact;
@@ -91,8 +91,8 @@ final class CopyApplier {
         Copy copy = requireNonNull(old.copy());
         Handover handover =
                 instance.isPlaced() ? new Handover(stop.reason(), stop.node(), stop.live(), copy.sinceMs()) : null;
-        Remnant remnant = stop.awaited()
-                ? new Remnant(
+        StoppingCopy stoppingCopy = stop.awaited()
+                ? new StoppingCopy(
                         stop.node(),
                         copy.generation(),
                         pool.timeMs(),
@@ -115,7 +115,8 @@ final class CopyApplier {
                 ? ended(old, Stage.FINISHED)
                 : old.seat();
         pool.replace(
-                old, new InstanceState(old.id(), seat, null, remnant, null, null, handover, orderKept(instance), past));
+                old,
+                new InstanceState(old.id(), seat, null, stoppingCopy, null, null, handover, orderKept(instance), past));
     }
 
     private static InstanceState.@Nullable Order orderKept(Instance instance) {
@@ -147,13 +148,13 @@ final class CopyApplier {
         if (fact instanceof HostFact.GivenUp) {
             return old.withSeat(ended(old, Stage.GIVEN_UP), old.departure(), null);
         }
-        Remnant remnant = old.remnant();
-        return remnant != null
-                ? changed(old, remnant, fact)
+        StoppingCopy stoppingCopy = old.stoppingCopy();
+        return stoppingCopy != null
+                ? changed(old, stoppingCopy, fact)
                 : changed(old, requireNonNull(old.copy(), fact::toString), fact);
     }
 
-    private InstanceState changed(InstanceState old, Remnant remnant, HostFact fact) {
+    private InstanceState changed(InstanceState old, StoppingCopy stoppingCopy, HostFact fact) {
         if (fact instanceof HostFact.StopConfirmed confirmed) {
             InstanceState stopped = old.withCopies(null, null);
             return confirmed.finished() ? stopped.withSeat(ended(old, Stage.FINISHED), null, null) : stopped;
@@ -164,13 +165,13 @@ final class CopyApplier {
                 fact);
         return old.withCopies(
                 null,
-                new Remnant(
-                        remnant.node(),
-                        remnant.generation(),
-                        remnant.sinceMs(),
-                        remnant.allocation(),
-                        remnant.fenceEpoch(),
-                        remnant.stuck() || fact instanceof HostFact.Stuck,
+                new StoppingCopy(
+                        stoppingCopy.node(),
+                        stoppingCopy.generation(),
+                        stoppingCopy.sinceMs(),
+                        stoppingCopy.allocation(),
+                        stoppingCopy.fenceEpoch(),
+                        stoppingCopy.stuck() || fact instanceof HostFact.Stuck,
                         true));
     }
 

@@ -33,13 +33,13 @@ public final class Evaluations {
 
     private final NodeTable nodes;
     private final Expressions expressions;
-    private final Census census;
+    private final PoolCounts counts;
     private final Recent<Key, Results> columns = new Recent<>();
 
-    Evaluations(NodeTable nodes, Expressions expressions, Census census) {
+    Evaluations(NodeTable nodes, Expressions expressions, PoolCounts counts) {
         this.nodes = nodes;
         this.expressions = expressions;
-        this.census = census;
+        this.counts = counts;
     }
 
     public OnNodes of(String source, Usage usage, Workload workload) {
@@ -49,7 +49,7 @@ public final class Evaluations {
 
     /** True on a node without {@code accepts}. */
     public OnNodes accepts(Workload workload) {
-        return column(null, census.acceptsReads(), workload);
+        return column(null, counts.acceptsReads(), workload);
     }
 
     private OnNodes column(@Nullable Expression expression, List<Read> reads, Workload workload) {

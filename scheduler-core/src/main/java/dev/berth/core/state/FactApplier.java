@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
@@ -83,7 +84,7 @@ final class FactApplier implements Event.Receiver {
                     pool.share(new UserKey(set.group(), set.user())),
                     new Share(set.group(), set.user(), set.average(), set.use(), pool.timeMs(), set.halfLife()));
         } else if (fact instanceof PoolFact.DemandCounted set) {
-            pool.replace(pool.commonDemand(set.counted().place()), set.counted());
+            pool.replace(pool.commonDemand(set.place()), new CommonDemand(set.place(), set.demand(), set.instances()));
         } else if (fact instanceof PoolFact.PolicySet set) {
             pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {

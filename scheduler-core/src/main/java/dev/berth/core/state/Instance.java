@@ -7,8 +7,8 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
-import dev.berth.core.entity.InstanceState.Remnant;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.InstanceState.StoppingCopy;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -88,7 +88,7 @@ public final class Instance {
         return requireNonNull(node);
     }
 
-    /** Where its copy or its remnant is. For an instance that has one only. */
+    /** Where its copy or its stopping copy is. For an instance that has one only. */
     public Node host() {
         return requireNonNull(host);
     }
@@ -105,8 +105,8 @@ public final class Instance {
         return state.copy();
     }
 
-    public @Nullable Remnant remnant() {
-        return state.remnant();
+    public @Nullable StoppingCopy stoppingCopy() {
+        return state.stoppingCopy();
     }
 
     /** Whether it is placed where its copy is. */
@@ -155,7 +155,7 @@ public final class Instance {
 
     /** Whether something of it may be running on its host. */
     public boolean occupiesHost() {
-        return state.remnant() != null
+        return state.stoppingCopy() != null
                 || isStuck()
                 || (state.copy() != null && !state.copy().condition().isOver());
     }
@@ -326,7 +326,7 @@ public final class Instance {
 
     /** Whether its stop has begun, or is about to, and has not been confirmed or given up on. */
     public boolean isStopping() {
-        return state.remnant() != null ? !isStuck() : causeOfStop() != null && !isPutOff();
+        return state.stoppingCopy() != null ? !isStuck() : causeOfStop() != null && !isPutOff();
     }
 
     /** Whether it counts against {@code maxUnavailable}. */

@@ -109,7 +109,7 @@ final class InstanceApplier {
             boolean inPlace =
                     copy != null && copy.node().equals(old.seat().node()) && workload.isCurrent(copy.allocation());
             return old.withSeat(old.seat().with(workload.allocation()), old.departure(), old.handover())
-                    .withCopies(copy != null && inPlace ? copy.with(workload.allocation()) : copy, old.remnant());
+                    .withCopies(copy != null && inPlace ? copy.with(workload.allocation()) : copy, old.stoppingCopy());
         }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);

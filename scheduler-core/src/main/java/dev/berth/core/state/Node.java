@@ -65,7 +65,7 @@ public final class Node {
         return residents;
     }
 
-    /** The instances whose copy or remnant is here and is to leave, in no order that may be relied on. */
+    /** The instances whose copy or stopping copy is here and is to leave, in no order that may be relied on. */
     public Set<Instance> lingering() {
         return lingering;
     }

@@ -237,7 +237,7 @@ public final class NodeTable {
         InstanceState.Copy copy = instance.copy();
         return copy != null
                 ? copy.allocation()
-                : requireNonNull(instance.remnant()).allocation();
+                : requireNonNull(instance.stoppingCopy()).allocation();
     }
 
     /** A demand that the workload no longer has keeps its dimensions known for as long as it is counted. */

@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** A pool's state. Anyone may read it, and {@link #record} is the only way to change it. */
 public final class Pool {
     private final Expressions expressions = new Expressions();
-    private final Roster roster = new Roster(expressions);
-    private final Evaluations evaluations = new Evaluations(roster.nodes, expressions, roster.census);
+    private final EntityIndexes indexes = new EntityIndexes(expressions);
+    private final Evaluations evaluations = new Evaluations(indexes.nodes, expressions, indexes.counts);
     private final Map<String, FinishedJob> finishedJobs = new HashMap<>();
     private final Map<UserKey, Share> shares = new HashMap<>();
     private final SortedMap<Integer, CommonDemand> commonDemands = new TreeMap<>();
@@ -100,7 +100,7 @@ public final class Pool {
     }
 
     public Policy policy() {
-        return roster.policy;
+        return indexes.policy;
     }
 
     public Expressions expressions() {
@@ -112,30 +112,30 @@ public final class Pool {
     }
 
     public NodeTable nodes() {
-        return roster.nodes;
+        return indexes.nodes;
     }
 
     public Ledger ledger() {
-        return roster.ledger;
+        return indexes.ledger;
     }
 
-    public Census census() {
-        return roster.census;
+    public PoolCounts counts() {
+        return indexes.counts;
     }
 
     /** Also of a node that was removed and is still remembered. */
     public @Nullable NodeState nodeState(String name) {
-        Node node = roster.nodes.named(name);
-        return node != null ? node.state() : roster.removedNodes.get(name);
+        Node node = indexes.nodes.named(name);
+        return node != null ? node.state() : indexes.removedNodes.get(name);
     }
 
     public @Nullable Workload workload(String name) {
-        return roster.workloads.get(name);
+        return indexes.workloads.get(name);
     }
 
     /** In the order in which they came. */
     public List<Workload> workloads() {
-        return roster.workloads.values().stream().sorted(Workload.STABLE_ORDER).toList();
+        return indexes.workloads.values().stream().sorted(Workload.STABLE_ORDER).toList();
     }
 
     public @Nullable Instance instance(InstanceId id) {
@@ -189,7 +189,7 @@ public final class Pool {
     public List<Entity> entities() {
         List<Entity> all = new ArrayList<>(List.of(new PolicyState(policy())));
         nodes().inNameOrder().forEach(node -> all.add(node.state()));
-        all.addAll(new TreeMap<>(roster.removedNodes).values());
+        all.addAll(new TreeMap<>(indexes.removedNodes).values());
         for (Workload workload : workloads()) {
             all.add(workload.state());
             workload.instances().forEach(instance -> all.add(instance.state()));
@@ -217,11 +217,11 @@ public final class Pool {
 
     /** Whether any workload has a rule about another. */
     public boolean hasLinks() {
-        return roster.relations.hasLinks();
+        return indexes.relations.hasLinks();
     }
 
     Collection<Link> linksToName(String workload) {
-        return roster.relations.linksToName(workload);
+        return indexes.relations.linksToName(workload);
     }
 
     public void advanceTo(long laterMs) {
@@ -245,7 +245,7 @@ public final class Pool {
     }
 
     void endPass() {
-        givenUpSeq = givenUpSeq > inputSeq || census().anyIsQuarantined() ? givenUpSeq : 0;
+        givenUpSeq = givenUpSeq > inputSeq || counts().anyIsQuarantined() ? givenUpSeq : 0;
         inputSeq = 0;
     }
 
@@ -283,11 +283,11 @@ public final class Pool {
     Edit swap(@Nullable Entity before, @Nullable Entity after) {
         Entity either = requireNonNull(after != null ? after : before);
         if (either instanceof InstanceState instance) {
-            return roster.setInstance(instance.id(), (InstanceState) before, (InstanceState) after);
+            return indexes.setInstance(instance.id(), (InstanceState) before, (InstanceState) after);
         } else if (either instanceof WorkloadState workload) {
-            return roster.setWorkload(workload.spec().name(), (WorkloadState) before, (WorkloadState) after);
+            return indexes.setWorkload(workload.spec().name(), (WorkloadState) before, (WorkloadState) after);
         } else if (either instanceof NodeState node) {
-            return roster.setNode(node.spec().name(), (NodeState) before, (NodeState) after);
+            return indexes.setNode(node.spec().name(), (NodeState) before, (NodeState) after);
         } else if (either instanceof Share share) {
             shares.compute(new UserKey(share.group(), share.user()), (key, old) -> (Share) after);
         } else if (either instanceof CommonDemand common) {
@@ -295,7 +295,7 @@ public final class Pool {
         } else if (either instanceof FinishedJob job) {
             finishedJobs.compute(job.spec().name(), (key, old) -> (FinishedJob) after);
         } else if (either instanceof PolicyState policy) {
-            roster.setPolicy(policy.policy());
+            indexes.setPolicy(policy.policy());
         } else if (either instanceof Brake) {
             brake = (Brake) after;
         } else if (either instanceof Hold) {

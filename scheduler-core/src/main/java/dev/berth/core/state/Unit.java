@@ -14,7 +14,7 @@ public record Unit(List<Instance> members) {
 
     /** Null for a workload that is tied to no other. */
     public static @Nullable Unit of(Workload workload) {
-        if (!workload.isEntangled() || !isSingle(workload)) {
+        if (!workload.hasLinks() || !isSingle(workload)) {
             return null;
         }
         Set<Workload> connected = new TreeSet<>(Workload.STABLE_ORDER);

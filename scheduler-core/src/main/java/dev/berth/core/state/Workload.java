@@ -177,7 +177,7 @@ public final class Workload {
     }
 
     /** Whether where other workloads run can bear on it, or it on them. */
-    public boolean isEntangled() {
+    public boolean hasLinks() {
         return !links.isEmpty() || !selectedBy.isEmpty();
     }
 
@@ -363,7 +363,7 @@ public final class Workload {
         return stage == Stage.PLACED
                 || stage == Stage.WAITING
                 || (stage != Stage.IDLE && isJob())
-                || (isTied() && (instance.copy() != null || instance.remnant() != null));
+                || (isTied() && (instance.copy() != null || instance.stoppingCopy() != null));
     }
 
     private static Allocation allocationFor(WorkloadSpec spec) {

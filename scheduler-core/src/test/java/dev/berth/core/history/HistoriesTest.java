@@ -83,7 +83,8 @@ class HistoriesTest {
         "ROLLOUTS,4721",
         "ROLLOUTS,7349",
         "ROLLOUTS,10097",
-        "HOSTS,10814"
+        "HOSTS,10814",
+        "PLACEMENT,22335"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

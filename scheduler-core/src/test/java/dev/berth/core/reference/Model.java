@@ -189,7 +189,7 @@ final class Model {
         } else if (event instanceof PoolFact.HoldSet fact) {
             hold = fact;
         } else if (event instanceof PoolFact.DemandCounted fact) {
-            commonDemands.put(fact.counted().place(), fact.counted());
+            commonDemands.put(fact.place(), new CommonDemand(fact.place(), fact.demand(), fact.instances()));
         } else if (event instanceof PoolFact.HoldEnded) {
             hold = null;
         } else if (event instanceof Event.Closed) {

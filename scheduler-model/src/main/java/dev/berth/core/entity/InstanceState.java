@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An instance has two sides: the {@link Seat} that the engine has given it, and the {@link Copy} that a host has been told to run. A pass changes the first, and publishes the difference as far as hosts are ready for it.
  *
- * @param remnant its last copy, from the publishing of the stop until that is confirmed
+ * @param stoppingCopy its last copy, from the publishing of the stop until that is confirmed
  * @param departure why it left its copy's node, until the stop is published
  * @param restart why its copy must stop even if it stays
  * @param handover what its published stop leaves for the start that follows
@@ -18,7 +18,7 @@ public record InstanceState(
         InstanceId id,
         Seat seat,
         @Nullable Copy copy,
-        @Nullable Remnant remnant,
+        @Nullable StoppingCopy stoppingCopy,
         @Nullable Cause departure,
         @Nullable Cause restart,
         @Nullable Handover handover,
@@ -111,7 +111,7 @@ public record InstanceState(
      * @param generation that of its start
      * @param sinceMs when its stop was published
      */
-    public record Remnant(
+    public record StoppingCopy(
             String node,
             long generation,
             long sinceMs,
@@ -169,15 +169,15 @@ public record InstanceState(
     }
 
     public boolean isStuck() {
-        return remnant != null ? remnant.stuck() : copy != null && copy.condition() == Condition.STUCK;
+        return stoppingCopy != null ? stoppingCopy.stuck() : copy != null && copy.condition() == Condition.STUCK;
     }
 
     public InstanceState withSeat(Seat next, @Nullable Cause nextDeparture, @Nullable Handover nextHandover) {
-        return new InstanceState(id, next, copy, remnant, nextDeparture, restart, nextHandover, order, past);
+        return new InstanceState(id, next, copy, stoppingCopy, nextDeparture, restart, nextHandover, order, past);
     }
 
-    public InstanceState withCopies(@Nullable Copy nextCopy, @Nullable Remnant nextRemnant) {
-        return new InstanceState(id, seat, nextCopy, nextRemnant, departure, restart, handover, order, past);
+    public InstanceState withCopies(@Nullable Copy nextCopy, @Nullable StoppingCopy nextStopping) {
+        return new InstanceState(id, seat, nextCopy, nextStopping, departure, restart, handover, order, past);
     }
 
     /** With each allocation that it has, or remembers, passed through the function. */
@@ -186,16 +186,16 @@ public record InstanceState(
                 id,
                 seat.stage == Stage.PLACED ? seat.with(change.apply(seat.allocation)) : seat,
                 copy == null ? null : copy.with(change.apply(copy.allocation)),
-                remnant == null
+                stoppingCopy == null
                         ? null
-                        : new Remnant(
-                                remnant.node,
-                                remnant.generation,
-                                remnant.sinceMs,
-                                change.apply(remnant.allocation),
-                                remnant.fenceEpoch,
-                                remnant.stuck,
-                                remnant.overdue),
+                        : new StoppingCopy(
+                                stoppingCopy.node,
+                                stoppingCopy.generation,
+                                stoppingCopy.sinceMs,
+                                change.apply(stoppingCopy.allocation),
+                                stoppingCopy.fenceEpoch,
+                                stoppingCopy.stuck,
+                                stoppingCopy.overdue),
                 departure,
                 restart,
                 handover,
@@ -212,14 +212,14 @@ public record InstanceState(
     }
 
     public InstanceState withRestart(Cause next) {
-        return new InstanceState(id, seat, copy, remnant, departure, next, handover, order, past);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, next, handover, order, past);
     }
 
     public InstanceState withOrder(@Nullable Order next) {
-        return new InstanceState(id, seat, copy, remnant, departure, restart, handover, next, past);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, next, past);
     }
 
     public InstanceState withPast(Past next) {
-        return new InstanceState(id, seat, copy, remnant, departure, restart, handover, order, next);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, order, next);
     }
 }

@@ -1,6 +1,6 @@
 package dev.berth.core.fact;
 
-import dev.berth.core.entity.CommonDemand;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import java.time.Duration;
@@ -30,7 +30,7 @@ public sealed interface PoolFact extends Fact {
     record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
 
     /** One place in the table that {@code fit} judges by, as it now is. */
-    record DemandCounted(CommonDemand counted) implements PoolFact {}
+    record DemandCounted(int place, Amounts demand, long instances) implements PoolFact {}
 
     /** The brake on mass loss goes on or off. */
     record BrakeSet(boolean on) implements PoolFact {}

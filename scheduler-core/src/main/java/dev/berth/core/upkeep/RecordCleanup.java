@@ -1,4 +1,4 @@
-package dev.berth.core.publish;
+package dev.berth.core.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +21,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** Drops the records of workloads that have left, and of instances and finished jobs that there is nothing to remember of. */
-public final class Tidying extends Duty {
+public final class RecordCleanup extends Duty {
     private final Pool pool;
     private final Agenda<Instance> instances = new Agenda<>(Instance.STABLE_ORDER);
     private final Agenda<Workload> workloads = Agenda.ofWorkloads();
@@ -29,14 +29,14 @@ public final class Tidying extends Duty {
             new TreeSet<>(Comparator.comparingLong(FinishedJob::rememberedUntilMs)
                     .thenComparing(job -> job.spec().name()));
 
-    public Tidying(Pool pool) {
+    public RecordCleanup(Pool pool) {
         this.pool = pool;
     }
 
     @Override
     public void notice(Changes changes) {
-        instances.addIf(changes.instances(), Tidying::isSpent);
-        workloads.addIf(changes.workloads(), Tidying::hasLeft);
+        instances.addIf(changes.instances(), RecordCleanup::isSpent);
+        workloads.addIf(changes.workloads(), RecordCleanup::hasLeft);
         for (Entity entity : changes.others()) {
             if (entity instanceof FinishedJob job) {
                 finished.add(job);

@@ -13,12 +13,13 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How many instances count towards one {@code after} entry. A target that it also runs {@code with} counts only where it is. */
-public final class Tally {
+public final class DependencyCount {
     public enum Counting {
         PLACED,
         /** Also those that just lost their place, and may yet find another in this pass. */
@@ -38,7 +39,7 @@ public final class Tally {
     private long anywhere;
     private long everywhere;
 
-    public Tally(Pool pool, Workload dependent, Dependency entry, Counting counting) {
+    public DependencyCount(Pool pool, Workload dependent, Dependency entry, Counting counting) {
         this.entry = entry;
         for (String name : new LinkedHashSet<>(entry.workloads())) {
             Integer finished = dependent.state().sawFinish().get(name);
@@ -58,11 +59,11 @@ public final class Tally {
     }
 
     /** The first entry that keeps the workload from starting, wherever that might be. */
-    public static @Nullable Tally firstUnmet(Pool pool, Workload workload, Counting counting) {
+    public static @Nullable DependencyCount firstUnmet(Pool pool, Workload workload, Counting counting) {
         for (Dependency entry : workload.spec().after()) {
-            Tally tally = new Tally(pool, workload, entry, counting);
-            if (tally.total() < entry.count()) {
-                return tally;
+            DependencyCount counted = new DependencyCount(pool, workload, entry, counting);
+            if (counted.total() < entry.count()) {
+                return counted;
             }
         }
         return null;
@@ -72,10 +73,11 @@ public final class Tally {
         return firstUnmet(pool, workload, Counting.PLACED) == null;
     }
 
+    /** Of several, one on the node itself, which is the narrowest. */
     public static @Nullable Affinity hardWith(Workload dependent, String target) {
         return dependent.spec().with().stream()
                 .filter(rule -> rule.isHard() && target.equals(rule.workload()))
-                .findFirst()
+                .min(Comparator.comparing(rule -> rule.by() != null))
                 .orElse(null);
     }
 

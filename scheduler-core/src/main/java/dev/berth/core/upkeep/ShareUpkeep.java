@@ -1,4 +1,4 @@
-package dev.berth.core.publish;
+package dev.berth.core.upkeep;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;

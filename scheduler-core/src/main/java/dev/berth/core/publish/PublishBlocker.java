@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  * @param blockers the instances that it waits for, of which it needs some to move on; none if it waits for an operator
  * @param wakers the instances, nodes or workloads, besides its own, whose change could lift it
  */
-public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Object> wakers) {
+public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<Object> wakers) {
     /** Wakes whatever waits for a counter. */
     static final Object COUNTERS = Kind.COUNTER;
 
@@ -29,7 +29,7 @@ public record Hindrance(Kind kind, Supplier<List<Instance>> blockers, List<Objec
         GANG
     }
 
-    static Hindrance of(Kind kind) {
-        return new Hindrance(kind, List::of, List.of());
+    static PublishBlocker of(Kind kind) {
+        return new PublishBlocker(kind, List::of, List.of());
     }
 }

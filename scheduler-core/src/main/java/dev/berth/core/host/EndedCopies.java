@@ -19,18 +19,18 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 
 /** Acts on the copies that have ended by themselves: a job's is done, and any other restarts, moves or is given up. */
-public final class Outcomes extends Duty {
+public final class EndedCopies extends Duty {
     private final Pool pool;
     private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);
 
-    public Outcomes(Pool pool) {
+    public EndedCopies(Pool pool) {
         this.pool = pool;
     }
 
     @Override
     public void notice(Changes changes) {
-        agenda.addIf(changes.instances(), Outcomes::isOver);
-        changes.nodes().forEach(node -> agenda.addIf(node.residents(), Outcomes::isOver));
+        agenda.addIf(changes.instances(), EndedCopies::isOver);
+        changes.nodes().forEach(node -> agenda.addIf(node.residents(), EndedCopies::isOver));
     }
 
     private static boolean isOver(Instance instance) {

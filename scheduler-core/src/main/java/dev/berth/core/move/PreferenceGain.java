@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** The terms of a {@code preferred} move: it beats the stickiness, and it raises the pool's total preference, so such moves must end. */
-final class Gain implements Relocation.Terms {
+final class PreferenceGain implements Relocation.Terms {
     private final Pool pool;
     private final List<Workload> movers;
     private final Node own;
@@ -28,7 +28,7 @@ final class Gain implements Relocation.Terms {
     private final double totalBefore;
 
     /** Made before the unit is taken off its node. */
-    Gain(Pool pool, List<Instance> unit, double stickiness) {
+    PreferenceGain(Pool pool, List<Instance> unit, double stickiness) {
         this.pool = pool;
         this.movers = unit.stream().map(Instance::workload).toList();
         this.own = unit.get(0).node();
@@ -50,7 +50,7 @@ final class Gain implements Relocation.Terms {
     static boolean softRuleMayMoveAlong(Workload workload, List<Workload> movers) {
         Predicate<Workload> mayMove =
                 other -> movers.contains(other) || other.links().stream().anyMatch(link -> link.isHard(Link.Kind.WITH));
-        return workload.isEntangled()
+        return workload.hasLinks()
                 && (owners(workload, link -> !link.rule().isHard()).stream().anyMatch(mayMove)
                         || workload.links().stream()
                                 .anyMatch(
@@ -61,13 +61,13 @@ final class Gain implements Relocation.Terms {
     public void narrow(Ranking ranking, int ownIndex) {
         Preferences liked = Preferences.of(pool, movers);
         double here = liked == null ? 0 : liked.at(own.slot());
-        ranking.retain(index ->
-                liked != null && Preferring.beats(liked.at(ranking.node(index).slot()), here, stickiness));
+        ranking.retain(index -> liked != null
+                && PreferredMoves.beats(liked.at(ranking.node(index).slot()), here, stickiness));
     }
 
     @Override
     public boolean areMet(Placement placement) {
-        return Preferring.beats(total(), totalBefore, 0);
+        return PreferredMoves.beats(total(), totalBefore, 0);
     }
 
     /** The part of the pool's total that the move can change. */

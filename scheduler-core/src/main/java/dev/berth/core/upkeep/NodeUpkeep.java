@@ -1,4 +1,4 @@
-package dev.berth.core.publish;
+package dev.berth.core.upkeep;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
@@ -35,7 +35,7 @@ public final class NodeUpkeep extends Duty {
             }
         }
         agenda.addIf(changes.hosts(), node -> node.state().presence() == NodeState.Presence.LEAVING);
-        for (Workload workload : changes.redefined()) {
+        for (Workload workload : changes.rechecked()) {
             for (Instance instance : workload.placed()) {
                 if (!changes.freed().contains(instance.node()) && isDue(instance.node())) {
                     agenda.add(instance.node());

@@ -12,11 +12,11 @@ import java.util.Comparator;
 import java.util.Map;
 
 /** Forgets a workload's failures on a node, and so any ban, once {@code failureTimeout} has passed since the last. */
-public final class Lapses extends Duty {
+public final class FailureExpiry extends Duty {
     private final Pool pool;
     private final Timers<Workload> timers = new Timers<>(Workload.STABLE_ORDER);
 
-    public Lapses(Pool pool) {
+    public FailureExpiry(Pool pool) {
         this.pool = pool;
     }
 

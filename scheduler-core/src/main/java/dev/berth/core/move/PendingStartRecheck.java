@@ -8,11 +8,11 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.StuckRivalRule;
-import dev.berth.core.rule.Tally;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -24,12 +24,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides anew for an instance whose start is not yet published, when its node no longer takes it. */
-public final class SecondThoughts extends Duty {
+public final class PendingStartRecheck extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final Agenda<Node> agenda = new Agenda<>(Node.BY_NAME);
 
-    public SecondThoughts(Pool pool, Chooser chooser) {
+    public PendingStartRecheck(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
     }
@@ -45,7 +45,7 @@ public final class SecondThoughts extends Duty {
             Iterables.filter(neighbour.lingering(), Instance::isPutOff)
                     .forEach(instance -> agenda.add(instance.node()));
         }
-        if (pool.census().anyIsStuck()) {
+        if (pool.counts().anyIsStuck()) {
             changes.neighbours()
                     .forEach(workload -> workload.placed().forEach(instance -> agenda.add(instance.node())));
         }
@@ -59,7 +59,7 @@ public final class SecondThoughts extends Duty {
                 agenda.add(instance.node());
             }
         }
-        for (Workload workload : changes.redefined()) {
+        for (Workload workload : changes.rechecked()) {
             for (Instance instance : workload.placed()) {
                 if (workload.wantsInstances() && !changes.nodes().contains(instance.node())) {
                     agenda.add(instance.node());
@@ -106,7 +106,8 @@ public final class SecondThoughts extends Duty {
         if (!instance.isPutOff() || !instance.movesByChoice()) {
             return false;
         }
-        if (Tally.firstUnmet(pool, instance.workload(), Tally.Counting.PLACED_OR_DISPLACED) != null) {
+        if (DependencyCount.firstUnmet(pool, instance.workload(), DependencyCount.Counting.PLACED_OR_DISPLACED)
+                != null) {
             return true;
         }
         return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED

@@ -10,14 +10,14 @@ import dev.berth.core.state.Node;
  * Victims#BEST_FIRST}. It holds where victims are taken for room alone, and so from the node itself. The rest of a
  * gang only makes them more, and older.
  */
-final class Yardstick {
+final class VictimCostBound {
     private final Claim claim;
     private final Demand demand;
     private final Victims best;
     private final int priority;
     private final long oldestSeq;
 
-    Yardstick(Claim claim, Demand demand, Victims best) {
+    VictimCostBound(Claim claim, Demand demand, Victims best) {
         this.claim = claim;
         this.demand = demand;
         this.best = best;
@@ -28,11 +28,11 @@ final class Yardstick {
     boolean mayBeBeatenOn(Node node) {
         boolean asFarOver = false;
         for (Instance resident : node.residents()) {
-            Claim.Lender lender = claim.lenderOf(resident.workload());
-            if (lender != null && lender.over() > best.over()) {
+            Claim.VictimGroup victimGroup = claim.victimGroupOf(resident.workload());
+            if (victimGroup != null && victimGroup.over() > best.over()) {
                 return true;
             }
-            asFarOver |= lender != null && lender.over() == best.over();
+            asFarOver |= victimGroup != null && victimGroup.over() == best.over();
         }
         if (!asFarOver) {
             return false;
@@ -45,7 +45,7 @@ final class Yardstick {
             long ofYounger = 0;
             long largest = 0;
             for (Instance resident : node.residents()) {
-                if (resident.priority() <= priority && claim.lenderOf(resident.workload()) != null) {
+                if (resident.priority() <= priority && claim.victimGroupOf(resident.workload()) != null) {
                     long amount = resident.takes(demand.column(i));
                     ofLower = LongMath.saturatedAdd(ofLower, resident.priority() < priority ? amount : 0);
                     ofYounger = LongMath.saturatedAdd(ofYounger, resident.startedSeq() >= oldestSeq ? amount : 0);

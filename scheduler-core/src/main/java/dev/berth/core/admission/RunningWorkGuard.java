@@ -6,7 +6,7 @@ import com.google.common.collect.ImmutableList;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.host.Pacing;
-import dev.berth.core.lifecycle.Departures;
+import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.Figures;
@@ -41,14 +41,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Refuses the changes that would stop running work by mistake, and the moves that cannot be made. */
-final class Slips {
+final class RunningWorkGuard {
     private final Pool pool;
     private final Chooser chooser;
     private final Request request;
     private final Map<Workload, WorkloadSpec> running = new LinkedHashMap<>();
 
     /** Made before the request takes effect, to note what runs and how it was defined. */
-    Slips(Pool pool, Chooser chooser, Request request) {
+    RunningWorkGuard(Pool pool, Chooser chooser, Request request) {
         this.pool = pool;
         this.chooser = chooser;
         this.request = request;
@@ -118,7 +118,7 @@ final class Slips {
     private void checkNames(Workload workload, WorkloadSpec before) {
         for (Link link : workload.links()) {
             String name = link.rule().workload();
-            if (name != null && link.isNeed() && Doubts.isDangling(link)) {
+            if (name != null && link.isNeed() && RequestWarnings.isDangling(link)) {
                 boolean had = link.kind() == Link.Kind.WITH
                         ? before.with().stream().anyMatch(rule -> rule.isHard() && name.equals(rule.workload()))
                         : before.after().stream()
@@ -164,7 +164,7 @@ final class Slips {
     }
 
     private boolean movesAway(Instance instance) {
-        if (!instance.isFixed() && Departures.objection(pool, instance) == null) {
+        if (!instance.isFixed() && NodeRuleEnforcer.objection(pool, instance) == null) {
             return new Relocation(pool, chooser).relieve(instance);
         }
         // It leaves anyway, or can move only later.

@@ -17,25 +17,25 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Of two instances that have come to break a hard {@code apart}, takes off the lower priority, then the younger. */
-public final class Partings extends Duty {
+public final class AntiAffinityEnforcer extends Duty {
     private final Pool pool;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
 
-    public Partings(Pool pool) {
+    public AntiAffinityEnforcer(Pool pool) {
         this.pool = pool;
     }
 
     /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
     @Override
     public void notice(Changes changes) {
-        if (pool.hasLinks() && changes.redefined().any(Partings::mayClash)) {
-            suspects.addIf(changes.redefined(), Partings::mayClash);
-            suspects.addIf(changes.neighbours(), Partings::mayClash);
+        if (pool.hasLinks() && changes.rechecked().any(AntiAffinityEnforcer::mayClash)) {
+            suspects.addIf(changes.rechecked(), AntiAffinityEnforcer::mayClash);
+            suspects.addIf(changes.neighbours(), AntiAffinityEnforcer::mayClash);
         }
     }
 
     private static boolean mayClash(Workload workload) {
-        return workload.isEntangled() && workload.placedCount() > 0;
+        return workload.hasLinks() && workload.placedCount() > 0;
     }
 
     @Override

@@ -14,20 +14,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts a start that is not yet published back in the queue when its counter is gone, or the rest of its gang waits. */
-public final class Retractions extends Duty {
+public final class StartRetraction extends Duty {
     private final Pool pool;
     private final Agenda<Workload> gangs = Agenda.ofWorkloads();
     private boolean overdrawn;
 
-    public Retractions(Pool pool) {
+    public StartRetraction(Pool pool) {
         this.pool = pool;
     }
 
     /** No placement passes a counter, so only a new definition, an adoption or a stuck copy can. */
     @Override
     public void notice(Changes changes) {
-        gangs.addIf(changes.workloads(), Retractions::isSplitGang);
-        overdrawn |= changes.redefined().any(this::isOverdrawn);
+        gangs.addIf(changes.workloads(), StartRetraction::isSplitGang);
+        overdrawn |= changes.rechecked().any(this::isOverdrawn);
     }
 
     private static boolean isSplitGang(Workload workload) {
@@ -44,7 +44,7 @@ public final class Retractions extends Duty {
         if (overdrawn) {
             Optional<Instance> junior = pool.workloads().stream()
                     .filter(this::isOverdrawn)
-                    .flatMap(Retractions::unbegun)
+                    .flatMap(StartRetraction::unbegun)
                     .min(Instance.JUNIOR_FIRST);
             junior.ifPresent(this::retract);
             overdrawn = junior.isPresent();

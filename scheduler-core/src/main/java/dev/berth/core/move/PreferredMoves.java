@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Moves an instance, or a unit, to a candidate whose preference beats its own node's by more than its stickiness. */
-public final class Preferring extends Duty {
+public final class PreferredMoves extends Duty {
     private final Pool pool;
     private final Relocation relocation;
     private final Watchlist watchlist;
@@ -30,7 +30,7 @@ public final class Preferring extends Duty {
     private final Set<Workload> touched = new LinkedHashSet<>();
     private final Set<Node> changedNodes = new LinkedHashSet<>();
 
-    public Preferring(Pool pool, Chooser chooser) {
+    public PreferredMoves(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.relocation = new Relocation(pool, chooser);
         this.watchlist = new Watchlist(pool, instance -> -(long) instance.priority(), Instance::startedSeq);
@@ -43,16 +43,16 @@ public final class Preferring extends Duty {
         changes.nodes().forEach(node -> node.residents().forEach(this::watch));
         if (!content.isEmpty()) {
             changedNodes.addAll(changes.nodes());
-            changes.redefined().forEach(content::remove);
+            changes.rechecked().forEach(content::remove);
         }
         // One that is no longer linked to anything may have lost what kept it where it is.
-        changes.neighbours().forEach(workload -> touch(workload, !workload.isEntangled()));
-        changes.redefined().forEach(workload -> touch(workload, false));
+        changes.neighbours().forEach(workload -> touch(workload, !workload.hasLinks()));
+        changes.rechecked().forEach(workload -> touch(workload, false));
         changes.shifted().forEach(workload -> touch(workload, false));
     }
 
     private void touch(Workload workload, boolean regardless) {
-        if (regardless || (workload.isEntangled() && workload.placedCount() > 0 && mayCare(workload))) {
+        if (regardless || (workload.hasLinks() && workload.placedCount() > 0 && mayCare(workload))) {
             touched.add(workload);
         }
     }
@@ -81,7 +81,7 @@ public final class Preferring extends Duty {
     private void catchUp() {
         changedNodes.removeIf(Node::isGone);
         for (Workload workload : changedNodes.isEmpty() ? Set.<Workload>of() : content) {
-            if (workload.isEntangled() || anyChangedNodeTempts(workload)) {
+            if (workload.hasLinks() || anyChangedNodeTempts(workload)) {
                 touched.add(workload);
             }
         }
@@ -146,7 +146,7 @@ public final class Preferring extends Duty {
             content.add(instance.workload());
             return Watchlist.Verdict.DONE;
         }
-        return relocation.move(unit, Reason.PREFERRED, new Gain(pool, unit, stickiness))
+        return relocation.move(unit, Reason.PREFERRED, new PreferenceGain(pool, unit, stickiness))
                 ? Watchlist.Verdict.DONE
                 : Watchlist.Verdict.BLOCKED;
     }
@@ -156,7 +156,7 @@ public final class Preferring extends Duty {
         if (liked == null) {
             return true;
         }
-        if (workloads.stream().anyMatch(workload -> Gain.softRuleMayMoveAlong(workload, workloads))) {
+        if (workloads.stream().anyMatch(workload -> PreferenceGain.softRuleMayMoveAlong(workload, workloads))) {
             return false;
         }
         double here = liked.at(own.slot());

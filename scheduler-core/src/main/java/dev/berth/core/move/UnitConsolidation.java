@@ -7,7 +7,7 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -19,12 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
-public final class Regathering extends Duty {
+public final class UnitConsolidation extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final Watchlist watchlist;
 
-    public Regathering(Pool pool, Chooser chooser) {
+    public UnitConsolidation(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
         this.watchlist = new Watchlist(pool, instance -> -(long) instance.priority(), Instance::arrival);
@@ -40,7 +40,7 @@ public final class Regathering extends Duty {
     private void watch(Workload workload) {
         if (workload.waitingCount() == 1
                 && workload.placedCount() == 0
-                && workload.isEntangled()
+                && workload.hasLinks()
                 && workload.links().stream().anyMatch(Unit::ties)) {
             workload.waiting().forEach(watchlist::watch);
         }
@@ -53,11 +53,11 @@ public final class Regathering extends Duty {
                 return Watchlist.Verdict.DONE;
             }
             Unit unit = Unit.of(instance.workload());
-            return unit != null && regather(unit, instance) ? Watchlist.Verdict.DONE : Watchlist.Verdict.BLOCKED;
+            return unit != null && consolidate(unit, instance) ? Watchlist.Verdict.DONE : Watchlist.Verdict.BLOCKED;
         });
     }
 
-    private boolean regather(Unit unit, Instance waiting) {
+    private boolean consolidate(Unit unit, Instance waiting) {
         List<Instance> placed =
                 unit.members().stream().filter(Instance::isPlaced).toList();
         if (placed.isEmpty() || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member))) {
@@ -88,7 +88,7 @@ public final class Regathering extends Duty {
             Placement beside = Placement.unscored(leader.node(), Choice.Basis.UNIT);
             placed.stream().skip(1).forEach(member -> move.place(member, beside));
             for (Instance member : joining) {
-                if (Tally.mayStart(pool, member.workload())) {
+                if (DependencyCount.mayStart(pool, member.workload())) {
                     move.place(member, beside);
                 }
             }

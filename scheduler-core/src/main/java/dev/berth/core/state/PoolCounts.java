@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Pool-wide counts, so that limits and shortcuts need no walk over the pool. */
-public final class Census {
+public final class PoolCounts {
     private final Expressions expressions;
     private final SortedMultiset<Read> acceptsReads = TreeMultiset.create(Comparator.comparing(Read::field)
             .thenComparing(Read::key, Comparator.nullsFirst(Comparator.naturalOrder())));
@@ -30,7 +30,7 @@ public final class Census {
     private int stuck;
     private int quarantined;
 
-    Census(Expressions expressions) {
+    PoolCounts(Expressions expressions) {
         this.expressions = expressions;
     }
 

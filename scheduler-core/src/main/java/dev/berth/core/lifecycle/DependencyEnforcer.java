@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -23,28 +23,28 @@ import org.jspecify.annotations.Nullable;
  * Takes off the instances whose hard {@code with} or {@code after} no longer holds. It runs twice in a pass: before the queue
  * is served it gives a displaced target the benefit of the doubt, so that a dependent keeps its room while that only moves.
  */
-public final class Needs extends Duty {
+public final class DependencyEnforcer extends Duty {
     private record Cause(Reason reason, @Nullable String workload) {}
 
     private final Pool pool;
-    private final Tally.Counting counting;
+    private final DependencyCount.Counting counting;
     private final Agenda<Workload> suspects = Agenda.ofWorkloads();
 
-    private Needs(Pool pool, Tally.Counting counting) {
+    private DependencyEnforcer(Pool pool, DependencyCount.Counting counting) {
         this.pool = pool;
         this.counting = counting;
     }
 
-    public static Needs beforeServing(Pool pool) {
-        return new Needs(pool, Tally.Counting.PLACED_OR_DISPLACED);
+    public static DependencyEnforcer beforeServing(Pool pool) {
+        return new DependencyEnforcer(pool, DependencyCount.Counting.PLACED_OR_DISPLACED);
     }
 
-    public static Needs afterServing(Pool pool) {
-        return new Needs(pool, Tally.Counting.PLACED);
+    public static DependencyEnforcer afterServing(Pool pool) {
+        return new DependencyEnforcer(pool, DependencyCount.Counting.PLACED);
     }
 
     private boolean isEarly() {
-        return counting != Tally.Counting.PLACED;
+        return counting != DependencyCount.Counting.PLACED;
     }
 
     @Override
@@ -56,8 +56,10 @@ public final class Needs extends Duty {
                 && (isEarly()
                         ? Links.hasNeeds(workload)
                         : !workload.spec().after().isEmpty());
-        suspects.addIf(changes.redefined(), concerned);
-        if (!isEarly() || !Iterables.all(changes.instances(), Needs::breaksNothing) || changes.redefinesInstances()) {
+        suspects.addIf(changes.rechecked(), concerned);
+        if (!isEarly()
+                || !Iterables.all(changes.instances(), DependencyEnforcer::breaksNothing)
+                || changes.rechecksInstances()) {
             suspects.addIf(changes.neighbours(), concerned);
             suspects.addIf(changes.shifted(), concerned);
         }
@@ -87,9 +89,9 @@ public final class Needs extends Duty {
     public boolean step() {
         return suspects.step(workload -> {
             WithRule with = isEarly() ? WithRule.prepare(pool, workload) : null;
-            List<Tally> doubtful = workload.spec().after().stream()
-                    .map(entry -> new Tally(pool, workload, entry, counting))
-                    .filter(Tally::mayFail)
+            List<DependencyCount> doubtful = workload.spec().after().stream()
+                    .map(entry -> new DependencyCount(pool, workload, entry, counting))
+                    .filter(DependencyCount::mayFail)
                     .toList();
             // All are judged before any leaves.
             Map<Instance, Cause> leaving = new LinkedHashMap<>();
@@ -104,7 +106,7 @@ public final class Needs extends Duty {
         });
     }
 
-    private @Nullable Cause judge(Instance instance, @Nullable WithRule with, List<Tally> doubtful) {
+    private @Nullable Cause judge(Instance instance, @Nullable WithRule with, List<DependencyCount> doubtful) {
         int slot = instance.node().slot();
         Link broken = with == null ? null : with.brokenAt(slot);
         Instance left = broken == null ? null : Followers.targetThatLeft(pool, broken, instance.node());
@@ -113,9 +115,9 @@ public final class Needs extends Duty {
         }
         boolean running =
                 instance.staysPut() ? instance.restart() == null : instance.isPutOff() && instance.movesByChoice();
-        for (Tally tally : doubtful) {
-            if (!tally.holdsAt(slot) && !(running && tally.entry().startOnly())) {
-                return new Cause(Reason.DEPENDENCY, Followers.missingTarget(pool, tally.entry()));
+        for (DependencyCount need : doubtful) {
+            if (!need.holdsAt(slot) && !(running && need.entry().startOnly())) {
+                return new Cause(Reason.DEPENDENCY, Followers.missingTarget(pool, need.entry()));
             }
         }
         return broken == null

@@ -19,19 +19,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes, workloads and instances, and every index that follows from their records. */
-final class Roster {
+final class EntityIndexes {
     final NodeTable nodes = new NodeTable();
     final Map<String, Workload> workloads = new HashMap<>();
     final Map<String, NodeState> removedNodes = new HashMap<>();
     final Relations relations = new Relations(workloads);
-    final Census census;
+    final PoolCounts counts;
     private final Expressions expressions;
     Policy policy = Policy.DEFAULT;
     Ledger ledger;
 
-    Roster(Expressions expressions) {
+    EntityIndexes(Expressions expressions) {
         this.expressions = expressions;
-        this.census = new Census(expressions);
+        this.counts = new PoolCounts(expressions);
         this.ledger = new Ledger(policy, expressions);
     }
 
@@ -76,7 +76,7 @@ final class Roster {
         nodes.dimensions().retain(node.spec().capacity(), sign);
         nodes.dimensions().retain(node.spec().reserved(), sign);
         nodes.dimensions().retain(node.spec().overcommit(), sign);
-        census.count(node, sign);
+        counts.count(node, sign);
         resize(node, sign);
     }
 
@@ -97,7 +97,7 @@ final class Roster {
             return new Edit(before, after, null, workload, null, formerNeighbours);
         }
         if (workload != null) {
-            if (workload.isEntangled()) {
+            if (workload.hasLinks()) {
                 formerNeighbours = new ArrayList<>();
                 Relations.neighbours(workload, new HashSet<>(), new HashSet<>(), formerNeighbours);
             }
@@ -134,8 +134,8 @@ final class Roster {
         ledger.book(workload.charge(), workload.chargedCount() * sign, workload.waitingCount() * sign);
 
         ledger.host(workload.charge(), workload.hostedCount() * sign);
-        census.count(workload.state(), sign);
-        census.countPlaced(workload, workload.placedCount() * sign);
+        counts.count(workload.state(), sign);
+        counts.countPlaced(workload, workload.placedCount() * sign);
     }
 
     Edit setInstance(InstanceId id, @Nullable InstanceState before, @Nullable InstanceState after) {
@@ -157,7 +157,7 @@ final class Roster {
                     : null;
             String host = after.copy() != null
                     ? after.copy().node()
-                    : after.remnant() != null ? after.remnant().node() : null;
+                    : after.stoppingCopy() != null ? after.stoppingCopy().node() : null;
             instance.host = host == null ? null : nodes.get(host);
             count(instance, 1);
         }
@@ -167,7 +167,7 @@ final class Roster {
     private void count(Instance instance, int sign) {
         Workload workload = instance.workload();
         workload.count(instance, sign);
-        census.countRecord(instance, sign);
+        counts.countRecord(instance, sign);
         nodes.occupy(instance, sign);
         if (instance.isStranded()) {
             ledger.book(workload.charge(), sign, 0);
@@ -182,7 +182,7 @@ final class Roster {
                 instance.node().remove(instance);
             }
             ledger.book(workload.charge(), sign, 0);
-            census.countPlaced(workload, sign);
+            counts.countPlaced(workload, sign);
         } else if (instance.isWaiting()) {
             ledger.book(workload.charge(), 0, sign);
         }

@@ -12,7 +12,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 
 /** Serves the queue, one start at a time. */
-public final class Serving extends Duty {
+public final class QueueServer extends Duty {
     private final Pool pool;
     private final Chooser chooser;
     private final WaitingQueue queue;
@@ -21,7 +21,7 @@ public final class Serving extends Duty {
     private final Holds holds;
     private long idleAtSeq = -1;
 
-    public Serving(Pool pool, Chooser chooser) {
+    public QueueServer(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
         this.queue = new WaitingQueue(pool);

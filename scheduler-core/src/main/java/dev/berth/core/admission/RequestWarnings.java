@@ -20,8 +20,8 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** What is allowed but may well be a slip, and so is worth a warning. */
-final class Doubts {
-    private Doubts() {}
+final class RequestWarnings {
+    private RequestWarnings() {}
 
     static List<String> of(Pool pool, WorkloadSpec spec) {
         Workload workload = pool.workload(spec.name());

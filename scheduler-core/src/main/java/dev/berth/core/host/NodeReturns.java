@@ -14,12 +14,12 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
 /** When a lost node returns, adopts what was given up there and still waits, and lets the restarts that it missed begin. */
-public final class Returns extends Duty {
+public final class NodeReturns extends Duty {
     private final Pool pool;
     private final SetMultimap<String, Instance> byNode = LinkedHashMultimap.create();
     private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);
 
-    public Returns(Pool pool) {
+    public NodeReturns(Pool pool) {
         this.pool = pool;
     }
 
@@ -27,7 +27,7 @@ public final class Returns extends Duty {
     public void notice(Changes changes) {
         agenda.addIf(changes.instances(), instance -> mayStillRun(instance) || instance.owesRestart());
         if (!byNode.isEmpty()) {
-            changes.nodes().forEach(node -> agenda.addIf(byNode.removeAll(node.name()), Returns::mayStillRun));
+            changes.nodes().forEach(node -> agenda.addIf(byNode.removeAll(node.name()), NodeReturns::mayStillRun));
         }
     }
 

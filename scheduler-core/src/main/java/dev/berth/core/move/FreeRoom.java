@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Where there is room, rules aside. It rules out most repacks by arithmetic, before any trial. */
-final class Holes {
+final class FreeRoom {
     /** With this many, one is left whichever node a mover comes from and wherever the other movers go. */
     private static final int PLENTY = Repack.MAX_MOVES + 1;
 
     private final NodeTable nodes;
     private final Map<Amounts, int[]> byDemand = new HashMap<>();
 
-    Holes(NodeTable nodes) {
+    FreeRoom(NodeTable nodes) {
         this.nodes = nodes;
     }
 

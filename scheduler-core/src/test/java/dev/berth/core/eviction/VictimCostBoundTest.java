@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The random histories' pools have too few nodes for many to be ruled out. */
-class YardstickTest {
+class VictimCostBoundTest {
     private static final int NODES = 60;
     private static final List<String> BORROWERS = List.of("a", "b");
 

@@ -18,11 +18,11 @@ import dev.berth.core.state.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** Takes instances off nodes that are draining, or that their own rules no longer allow. */
-public final class Departures extends Duty {
+public final class NodeRuleEnforcer extends Duty {
     private final Pool pool;
     private final Agenda<Instance> suspects = new Agenda<>(Instance.STABLE_ORDER);
 
-    public Departures(Pool pool) {
+    public NodeRuleEnforcer(Pool pool) {
         this.pool = pool;
     }
 
@@ -58,7 +58,7 @@ public final class Departures extends Duty {
     @Override
     public void notice(Changes changes) {
         // By workload first, which is the agenda's order.
-        changes.redefined().forEach(workload -> workload.placed().forEach(this::suspect));
+        changes.rechecked().forEach(workload -> workload.placed().forEach(this::suspect));
         changes.nodes().forEach(node -> node.residents().forEach(this::suspect));
     }
 

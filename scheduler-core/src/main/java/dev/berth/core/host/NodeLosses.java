@@ -21,17 +21,17 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** Gives up the copies on a lost node, each when its {@code ifNodeLost} and the brake allow. */
-public final class Losses extends Duty {
+public final class NodeLosses extends Duty {
     private static final long NOW = 0;
 
     private final Pool pool;
     private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
 
-    public Losses(Pool pool) {
+    public NodeLosses(Pool pool) {
         this.pool = pool;
     }
 
-    /** When the instance's copy or remnant counts as gone although its host has not said so. */
+    /** When the instance's copy or stopping copy counts as gone although its host has not said so. */
     public static long dueMs(Pool pool, Instance instance) {
         InstanceState.Copy copy = instance.copy();
         if (instance.isGone()
@@ -44,7 +44,7 @@ public final class Losses extends Duty {
         NodeState.Health health = host.health();
         long generation = copy != null
                 ? copy.generation()
-                : requireNonNull(instance.remnant()).generation();
+                : requireNonNull(instance.stoppingCopy()).generation();
         // An agent that is back has begun again whatever it was last told to start, and answers for itself.
         if (health.fenced() || (health.fencedSeq() > generation && host.epoch() == 0)) {
             return NOW;
@@ -73,7 +73,7 @@ public final class Losses extends Duty {
         InstanceState.Copy copy = instance.copy();
         long fenceEpoch = copy != null
                 ? copy.fenceEpoch()
-                : requireNonNull(instance.remnant()).fenceEpoch();
+                : requireNonNull(instance.stoppingCopy()).fenceEpoch();
         return asked == Recovery.IfNodeLost.FENCE
                         && fenceEpoch == 0
                         && instance.host().epoch() != 0

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.lifecycle.Followers;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.NodeMode;
-import dev.berth.core.publish.Hindrance.Kind;
-import dev.berth.core.rule.Tally;
+import dev.berth.core.publish.PublishBlocker.Kind;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -20,55 +20,55 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What hosts must have done before a stop or a start may be published. On nodes that confirm nothing, this only sets their order. */
-public final class Hindrances {
+public final class PublishBlockers {
     private final Pool pool;
     private final Vacancies vacancies;
     private final Confirmations confirmations;
 
-    public Hindrances(Pool pool) {
+    public PublishBlockers(Pool pool) {
         this.pool = pool;
         vacancies = new Vacancies(pool);
         confirmations = new Confirmations(pool);
     }
 
     /** For the restart that a changed {@code run} or a break in what it runs after has made due, and that has not begun. */
-    public @Nullable Hindrance toRestart(Instance instance) {
+    public @Nullable PublishBlocker toRestart(Instance instance) {
         return instance.staysPut() && (instance.awaitsItsTurn() || instance.owesRestart()) ? toBegin(instance) : null;
     }
 
-    private Hindrance toBegin(Instance paced) {
+    private PublishBlocker toBegin(Instance paced) {
         return paced.staysPut() && paced.isFrozen()
-                ? Hindrance.of(Kind.FROZEN)
+                ? PublishBlocker.of(Kind.FROZEN)
                 : paced.host().health().isLost() || (paced.staysPut() && paced.owesRestart())
-                        ? Hindrance.of(Kind.LOST)
-                        : new Hindrance(Kind.PACED, () -> aheadOf(paced), List.of());
+                        ? PublishBlocker.of(Kind.LOST)
+                        : new PublishBlocker(Kind.PACED, () -> aheadOf(paced), List.of());
     }
 
     /** For its next decision. Null if it has none, or nothing stands in its way. */
-    public @Nullable Hindrance of(Instance instance) {
+    public @Nullable PublishBlocker of(Instance instance) {
         return instance.causeOfStop() != null ? toStop(instance) : Starts.isDue(instance) ? toStart(instance) : null;
     }
 
     @Nullable
-    Hindrance toStop(Instance instance) {
+    PublishBlocker toStop(Instance instance) {
         if (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN) {
-            return Hindrance.of(Kind.FROZEN);
+            return PublishBlocker.of(Kind.FROZEN);
         }
         if (instance.isPutOff()) {
             return toBegin(instance);
         }
         if (instance.isPlaced() && !instance.staysPut()) {
             for (Instance target : Followers.leavingTargets(pool, instance)) {
-                Hindrance way = target.movesLive() && !target.isPutOff() ? vacancies.wayInto(target) : null;
+                PublishBlocker way = target.movesLive() && !target.isPutOff() ? vacancies.wayInto(target) : null;
                 if (way != null) {
-                    return new Hindrance(
+                    return new PublishBlocker(
                             Kind.TARGET,
                             () -> List.of(target),
                             List.of(target, way.wakers().get(0)));
                 }
             }
         }
-        Hindrance way = instance.movesLive() ? vacancies.wayInto(instance) : null;
+        PublishBlocker way = instance.movesLive() ? vacancies.wayInto(instance) : null;
         return way != null ? way : dependents(instance);
     }
 
@@ -78,17 +78,18 @@ public final class Hindrances {
                 : Followers.leavingTargets(pool, putOff).stream()
                         .filter(Instance::isPutOff)
                         .toList();
-        return !targets.isEmpty() || !Tally.mayStart(pool, putOff.workload())
+        return !targets.isEmpty() || !DependencyCount.mayStart(pool, putOff.workload())
                 ? targets
                 : putOff.workload().instances().filter(Instance::isUnavailable).toList();
     }
 
-    private @Nullable Hindrance dependents(Instance target) {
+    private @Nullable PublishBlocker dependents(Instance target) {
         Instance last = null;
         for (Link link : Links.pointingAt(
                 target.workload(),
                 other -> other.kind() == Link.Kind.AFTER && other.owner().anyStopping())) {
-            Affinity with = Tally.hardWith(link.owner(), target.workload().name());
+            Affinity with =
+                    DependencyCount.hardWith(link.owner(), target.workload().name());
             // A live move interrupts only those that it would leave behind.
             Instance stopping = with != null
                     ? stoppingBeside(link.owner(), target, with.by())
@@ -96,7 +97,7 @@ public final class Hindrances {
             last = stopping != null ? stopping : last;
         }
         Instance blocker = last;
-        return blocker == null ? null : new Hindrance(Kind.DEPENDENTS, () -> List.of(blocker), List.of(blocker));
+        return blocker == null ? null : new PublishBlocker(Kind.DEPENDENTS, () -> List.of(blocker), List.of(blocker));
     }
 
     private @Nullable Instance stoppingBeside(Workload dependent, Instance target, @Nullable String by) {
@@ -112,27 +113,27 @@ public final class Hindrances {
     }
 
     @Nullable
-    Hindrance toStart(Instance instance) {
+    PublishBlocker toStart(Instance instance) {
         if (instance.copy() != null) {
             return confirmations.toAnnounce(instance);
         }
-        if (instance.remnant() != null) {
-            return Hindrance.of(Kind.OLD_COPY);
+        if (instance.stoppingCopy() != null) {
+            return PublishBlocker.of(Kind.OLD_COPY);
         }
         if (instance.isFrozen()) {
-            return Hindrance.of(Kind.FROZEN);
+            return PublishBlocker.of(Kind.FROZEN);
         }
         if (instance.isMigrating()) {
             return confirmations.toArrive(instance);
         }
-        Hindrance hindrance = vacancies.wayInto(instance);
-        hindrance = hindrance != null ? hindrance : confirmations.toStart(instance);
-        hindrance = hindrance != null ? hindrance : restOfGang(instance);
-        return hindrance != null ? hindrance : counters(instance);
+        PublishBlocker found = vacancies.wayInto(instance);
+        found = found != null ? found : confirmations.toStart(instance);
+        found = found != null ? found : restOfGang(instance);
+        return found != null ? found : counters(instance);
     }
 
     /** A gang's new instances start together, so one waits while another's room is still taken. */
-    private @Nullable Hindrance restOfGang(Instance instance) {
+    private @Nullable PublishBlocker restOfGang(Instance instance) {
         Workload gang = instance.workload();
         if (!gang.spec().gang() || instance.state().handover() != null) {
             return null;
@@ -144,7 +145,7 @@ public final class Hindrances {
                 .orElse(null);
         return blocker == null
                 ? null
-                : new Hindrance(
+                : new PublishBlocker(
                         Kind.GANG,
                         () -> List.of(blocker),
                         List.of(
@@ -154,7 +155,7 @@ public final class Hindrances {
                                         .get(0)));
     }
 
-    private @Nullable Hindrance counters(Instance instance) {
+    private @Nullable PublishBlocker counters(Instance instance) {
         String counter = pool.nodes().withLingering().isEmpty()
                 ? null
                 : pool.ledger().counterHeldAgainst(instance.workload().charge());
@@ -164,9 +165,9 @@ public final class Hindrances {
                         && other.workload().spec().counters().of(requireNonNull(counter)) > 0);
         return counter == null || holders.get().findAny().isEmpty()
                 ? null
-                : new Hindrance(
+                : new PublishBlocker(
                         Kind.COUNTER,
                         () -> holders.get().sorted(Instance.STABLE_ORDER).toList(),
-                        List.of(Hindrance.COUNTERS));
+                        List.of(PublishBlocker.COUNTERS));
     }
 }
