@@ -150,8 +150,9 @@ final class IngestCommand extends Subcommand {
         }
         ThisHost host = new ThisHost(step);
         String name = node == null ? host.name() : node;
-        if (name.isBlank() || name.length() > Limits.NAME_LENGTH) {
-            throw misuse("--node needs a name of 1 to " + Limits.NAME_LENGTH + " characters.");
+        if (name.isBlank() || name.length() > Limits.NAME_LENGTH || name.chars().anyMatch(Character::isISOControl)) {
+            throw misuse(
+                    "--node needs a name of 1 to " + Limits.NAME_LENGTH + " characters, and no control character.");
         }
         return warnings -> {
             try {

@@ -39,11 +39,19 @@ class ImportCommandTest {
     }
 
     @Test
+    void aNameWithAControlCharacterIsRefused() {
+        assertThat(Invocation.piping("name,cpu\nw\u001b[1m,1\n", "import", "csv", "-")
+                        .exits(2)
+                        .err())
+                .contains("w?[1m has a control character");
+    }
+
+    @Test
     void nodesAndWorkloadsFromTwoSpreadsheetsJoinIntoOneFile() {
         String nodes =
                 imported("", "csv", sample("nodes.csv"), "--amount=cpu=cores").out();
         String workloads = Invocation.piping(
-                        "job,n,each,host\nw\u001b[1m,2,1.000,010\n",
+                        "job,n,each,host\nw\u202e[1m,2,1.000,010\n",
                         "import",
                         "csv",
                         "-",
@@ -55,7 +63,7 @@ class ImportCommandTest {
                 .exits(0)
                 .out();
 
-        assertThat(workloads).contains("{name: \"w\\u001b[1m\", demand: {cpu: 2}, runningOn: [\"010\"]}");
+        assertThat(workloads).contains("{name: \"w\\u202e[1m\", demand: {cpu: 2}, runningOn: [\"010\"]}");
         assertThat(Invocation.piping(nodes + workloads, "simulate", "-")
                         .exits(0)
                         .words())

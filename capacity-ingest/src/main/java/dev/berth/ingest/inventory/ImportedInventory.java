@@ -1,5 +1,6 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.client.wire.Names;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
@@ -47,6 +48,10 @@ public record ImportedInventory(
             if (name.codePointCount(0, name.length()) > Limits.NAME_LENGTH) {
                 throw new ImportException("the name of " + noun + " " + name.substring(0, 60)
                         + "... is past the limit of " + Limits.NAME_LENGTH + " characters. Shorten it.");
+            }
+            if (name.chars().anyMatch(Character::isISOControl)) {
+                throw new ImportException("the name of " + noun + " " + Names.printable(name)
+                        + " has a control character, such as a tab or a line break. Take it out.");
             }
             if (!seen.add(name)) {
                 throw new ImportException(noun + " " + name + " is listed twice. Give each file once, and each " + noun

@@ -62,7 +62,13 @@ public final class StopsAndStarts {
                 : cause.reason();
         String to =
                 instance.isPlaced() && !instance.staysPut() ? instance.node().name() : null;
-        boolean awaited = instance.isStuck()
+        // An agent that came back before this stop went out has begun the copy again, unless that is fence work.
+        boolean mayRunAgain = copy.condition() == InstanceState.Condition.LOST
+                && copy.fenceEpoch() == 0
+                && instance.host().epoch() != 0
+                && !instance.host().health().isLost();
+        boolean awaited = mayRunAgain
+                || instance.isStuck()
                 || (instance.occupiesHost() && instance.host().awaitsStops());
         return new Decision.Stop(
                 instance.id(),

@@ -66,7 +66,11 @@ public record FirstTargetRule(List<Owner> owners) implements NodeRule {
 
     @Override
     public Rejection reject(int slot) {
-        return new OwnerElsewhere(
-                Iterables.find(owners, owner -> !owner.isBeside(slot)).workload.name());
+        return new OwnerElsewhere(owners.stream()
+                .filter(owner -> !owner.isBeside(slot))
+                .findFirst()
+                .orElseThrow()
+                .workload
+                .name());
     }
 }

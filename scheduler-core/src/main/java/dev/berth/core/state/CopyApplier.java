@@ -33,7 +33,7 @@ final class CopyApplier {
         Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
         InstanceState old = instance.state();
         Copy known = old.copy();
-        Allocation present = pool.granted(instance.workload().allocation());
+        Allocation present = pool.ofCopy(instance.workload().allocation());
         if (known != null) {
             boolean adopted = known.condition() == Condition.ADOPTED;
             // Only work that its agent has fenced surely begins anew. Any other may run on as it was started.
@@ -66,7 +66,7 @@ final class CopyApplier {
                 start.node(),
                 pool.seq(),
                 sinceMs,
-                start.live() ? pool.granted(instance.carriedOn()) : present,
+                start.live() ? pool.ofCopy(instance.carriedOn()) : present,
                 condition,
                 start.fenceEpoch(),
                 false);
@@ -74,7 +74,7 @@ final class CopyApplier {
                 old,
                 new InstanceState(
                         old.id(),
-                        old.seat().with(present),
+                        old.seat().with(pool.kept(present)),
                         copy,
                         null,
                         null,
@@ -96,7 +96,7 @@ final class CopyApplier {
                         stop.node(),
                         copy.generation(),
                         pool.timeMs(),
-                        copy.allocation(),
+                        pool.kept(copy.allocation()),
                         copy.fenceEpoch(),
                         copy.condition() == Condition.STUCK,
                         false)

@@ -47,12 +47,12 @@ final class InstanceApplier {
                             before == null
                                     ? workload.state().askedSeq()
                                     : before.seat().arrival())
-                    .with(pool.granted(workload.allocation()));
+                    .with(pool.kept(workload.allocation()));
             Copy copy = new Copy(
                     adopted.node(),
                     pool.seq(),
                     pool.timeMs(),
-                    pool.granted(instance == null ? workload.allocation() : instance.carriedOn()),
+                    pool.ofCopy(instance == null ? workload.allocation() : instance.carriedOn()),
                     Condition.ADOPTED,
                     0,
                     false);
@@ -81,7 +81,7 @@ final class InstanceApplier {
             // A start after a wait owes nothing to the stop before it.
             boolean waited = old.seat().sinceSeq() < pool.inputSeq();
             return old.withSeat(
-                    seat(Stage.PLACED, placed.node(), arrival).with(pool.granted(workload.allocation())),
+                    seat(Stage.PLACED, placed.node(), arrival).with(pool.kept(workload.allocation())),
                     runsOn(old, placed.node()) ? null : old.departure(),
                     waited ? null : old.handover());
         }

@@ -206,7 +206,7 @@ public final class NodeTable {
             Allocation there = instance.host == node && instance.occupiesHost()
                     ? hosted(instance)
                     : instance.isMigrating() ? instance.carriedOn() : seat;
-            if (there != seat && !workload.demandsAsMuch(there)) {
+            if (!workload.demandsAsMuch(there) && !there.equals(seat)) {
                 Demand surplus = demandOf(workload, there, sign).beyond(demandOf(workload, seat, 0));
                 instance.surplus = sign > 0 && surplus.size() > 0 ? surplus : null;
                 boolean leaves = instance.host == node && instance.isStopping() && !instance.isStuck();

@@ -94,9 +94,14 @@ public final class Pool {
         return givenUpSeq;
     }
 
-    /** As the present pass's rules record it. */
-    Allocation granted(Allocation allocation) {
+    /** Version 1 of the rules kept no demand for a copy. */
+    Allocation ofCopy(Allocation allocation) {
         return rulesRevision == 1 ? new Allocation(null, allocation.revision()) : allocation;
+    }
+
+    /** Nor did it keep anything for a seat or a stopping copy. */
+    Allocation kept(Allocation allocation) {
+        return rulesRevision == 1 ? Allocation.NONE : allocation;
     }
 
     public Policy policy() {

@@ -118,7 +118,7 @@ public final class Workload {
     }
 
     public boolean isFrozen() {
-        return spec().frozen() || state.quarantine() == Quarantine.FROZEN;
+        return state.isFrozen();
     }
 
     public boolean isPreemptible() {

@@ -84,6 +84,7 @@ class HistoriesTest {
         "ROLLOUTS,7349",
         "ROLLOUTS,10097",
         "HOSTS,10814",
+        "HOSTS,25353",
         "PLACEMENT,22335"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {

@@ -12,6 +12,7 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What holds once a pass has ended: what runs may stay, and what waits must. */
 record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser chooser) {
@@ -41,7 +42,15 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         WorkloadSpec spec = pool.spec(seat);
         check(pool.statuses.get(spec.name()) == WorkloadStatus.ACTIVE, "what is stopped does not run", closed, seat);
         check(pool.node(node).mode() != NodeMode.DRAIN, "a draining node is emptied", closed, seat);
-        check(rules.allow(seat, node), "no hard rule is broken", closed, seat);
+        // A sibling that is migrating in is the youngest, and is the one to leave once it has arrived.
+        List<Seat> arriving = pool.placedOf(spec.name()).stream()
+                .filter(other -> other.migrates && node.equals(other.node))
+                .toList();
+        check(
+                without(spec.maxPerNode() == null ? List.of() : arriving, () -> rules.allow(seat, node)),
+                "no hard rule is broken",
+                closed,
+                seat);
         check(
                 spec.after().stream().allMatch(entry -> entry.startOnly() || rules.holds(seat, entry, node)),
                 "what runs has what it runs after",
@@ -56,6 +65,12 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                     closed,
                     seat);
         }
+    }
+
+    private static boolean without(List<Seat> seats, Supplier<Boolean> question) {
+        return seats.isEmpty()
+                ? question.get()
+                : seats.get(0).supposing(null, () -> without(seats.subList(1, seats.size()), question));
     }
 
     void checkReason(Decision.Wait wait) {
@@ -122,11 +137,11 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     }
 
     private boolean startsWithout(Seat seat, String node, List<Seat> victims) {
-        return victims.isEmpty()
-                ? quotas.capsAllow(seat)
+        return without(
+                victims,
+                () -> quotas.capsAllow(seat)
                         && chooser.candidates(seat, true).contains(node)
-                        && (pool.hold == null || !pool.hold.nodes().contains(node))
-                : victims.get(0).supposing(null, () -> startsWithout(seat, node, victims.subList(1, victims.size())));
+                        && (pool.hold == null || !pool.hold.nodes().contains(node)));
     }
 
     private boolean isLoner(WorkloadSpec spec) {

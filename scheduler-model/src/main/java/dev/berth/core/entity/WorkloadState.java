@@ -33,6 +33,10 @@ public record WorkloadState(
         failures = ImmutableSortedMap.copyOf(failures);
     }
 
+    public boolean isFrozen() {
+        return spec.frozen() || quarantine == Quarantine.FROZEN;
+    }
+
     public boolean isBannedFrom(String node) {
         return failures.containsKey(node)
                 && failures.get(node).count >= spec.recovery().maxFailures();

@@ -10,6 +10,7 @@ import dev.berth.core.entity.Head;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
@@ -78,7 +79,8 @@ final class PoolView {
             int withheld,
             int stuck,
             int finished,
-            @Nullable WaitReason waitReason) {}
+            @Nullable WaitReason waitReason,
+            Quarantine quarantine) {}
 
     record Groups(
             String pool,
@@ -195,7 +197,7 @@ final class PoolView {
                 spec.name(),
                 spec.kind(),
                 state.status(),
-                spec.frozen(),
+                state.isFrozen(),
                 spec.priority(),
                 spec.demand(),
                 List.copyOf(running.values()),
@@ -203,7 +205,8 @@ final class PoolView {
                 count(instances, it -> it.seat().stage() == InstanceState.Stage.PLACED && it.copy() == null),
                 count(instances, InstanceState::isStuck),
                 count(instances, it -> it.seat().stage() == InstanceState.Stage.FINISHED),
-                waiter == null ? null : waiter.reason());
+                waiter == null ? null : waiter.reason(),
+                state.quarantine());
     }
 
     private static int count(List<InstanceState> instances, Predicate<InstanceState> test) {

@@ -74,6 +74,7 @@ export function notices(pool) {
   return [
     [pool.paused, 'warn', 'The pool is paused.'],
     [pool.braked, 'bad', 'The brake on mass loss is on: too many nodes fell silent at once.'],
+    [pool.givenUp, 'bad', 'A pass did not settle, which is a fault in Berth. berth status says what is in quarantine.'],
     [lost, 'bad', `${count(lost, 'node')} lost.`],
     [pool.backlog > 1, 'warn', `${count(pool.backlog - 1, 'input')} behind a long pass.`],
     [pool.hold, 'warn', `Room on ${nodeNames(pool.hold?.nodes ?? [])} is held for ${pool.hold?.workload}.`],

@@ -233,7 +233,7 @@ components:
         suspended: {type: boolean, description: 'Whether it waits for a later release than that scheduler''s.'}
     Pool:
       type: object
-      required: [pool, seq, version, time, paused, braked, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold]
+      required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -241,6 +241,7 @@ components:
         version: {type: integer, description: 'Of its rules and formats. An earlier release leaves it alone.'}
         paused: {type: boolean}
         braked: {type: boolean, description: 'Whether the brake on mass loss is on.'}
+        givenUp: {type: boolean, description: 'Whether a pass did not settle, and is the latest or left a workload in quarantine.'}
         limit: {$ref: '#/components/schemas/Amounts', description: 'Summed over the nodes, as is used.'}
         used: {$ref: '#/components/schemas/Amounts'}
         nodesByLiveness: {type: object, additionalProperties: {type: integer}, description: 'How many are live, silent and lost.'}
@@ -284,7 +285,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Workload:
       type: object
-      required: [workload, kind, status, frozen, ownPriority, demand, running, waiting, withheld, stuck, finished, waitReason]
+      required: [workload, kind, status, frozen, ownPriority, demand, running, waiting, withheld, stuck, finished, waitReason, quarantine]
       properties:
         workload: {type: string}
         kind: {type: string, description: 'service or job.'}
@@ -297,7 +298,8 @@ components:
         withheld: {type: integer, description: 'Instances that have a place, and whose start waits for hosts.'}
         stuck: {type: integer, description: 'Copies that could not be stopped.'}
         finished: {type: integer}
-        waitReason: {type: [string, 'null'], description: 'dependency, no-node, counter, quota, no-room, held or gang.'}
+        waitReason: {type: [string, 'null'], description: 'dependency, no-node, counter, quota, no-room, held, gang or fault.'}
+        quarantine: {type: string, description: 'none, unmoved or frozen.'}
     Groups:
       type: object
       required: [pool, seq, dimension, groups, next]
