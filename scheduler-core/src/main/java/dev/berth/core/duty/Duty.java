@@ -14,6 +14,11 @@ public abstract class Duty {
 
     public void notice(Changes changes) {}
 
+    /** If so, it is neither told nor asked in a pool where no workload has a rule about another. */
+    public boolean isForLinks() {
+        return false;
+    }
+
     /** When it will next have work although nothing else changes. */
     public long nextTimerMs() {
         return Timers.NEVER;

@@ -56,6 +56,7 @@ final class Duties {
     private final StopsAndStarts stopsAndStarts;
     private final Duty deadlocks;
     private final Duty[] deciding;
+    private final Duty[] decidingWithoutLinks;
     private final Duty[] pacing;
     private final Duty[] closing;
     private final Duty shares;
@@ -73,6 +74,8 @@ final class Duties {
         shares = new ShareUpkeep(pool);
         pacing = new Duty[] {Pacing.last(pool), new Restarts(pool)};
         this.deciding = Stream.concat(deciding.stream(), Stream.of(pacing)).toArray(Duty[]::new);
+        decidingWithoutLinks =
+                Stream.of(this.deciding).filter(duty -> !duty.isForLinks()).toArray(Duty[]::new);
         closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new RecordCleanup(pool)};
         changes = Changes.everything(pool);
         tell();
@@ -122,10 +125,14 @@ final class Duties {
         return true;
     }
 
+    private Duty[] inUse() {
+        return pool.hasLinks() ? deciding : decidingWithoutLinks;
+    }
+
     private void tell() {
         Priorities.update(changes);
         resizing.notice(changes);
-        for (Duty duty : deciding) {
+        for (Duty duty : inUse()) {
             duty.notice(changes);
         }
         stopsAndStarts.notice(changes);
@@ -139,7 +146,7 @@ final class Duties {
         if (decidedAtSeq == pool.seq()) {
             return false;
         }
-        boolean worked = brake.step() || resizing.step() || (!pool.policy().paused() && stepFirst(deciding));
+        boolean worked = brake.step() || resizing.step() || (!pool.policy().paused() && stepFirst(inUse()));
         decidedAtSeq = worked ? decidedAtSeq : pool.seq();
         return worked;
     }

@@ -25,10 +25,15 @@ public final class AntiAffinityEnforcer extends Duty {
         this.pool = pool;
     }
 
+    @Override
+    public boolean isForLinks() {
+        return true;
+    }
+
     /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
     @Override
     public void notice(Changes changes) {
-        if (pool.hasLinks() && changes.rechecked().any(AntiAffinityEnforcer::mayClash)) {
+        if (changes.rechecked().any(AntiAffinityEnforcer::mayClash)) {
             suspects.addIf(changes.rechecked(), AntiAffinityEnforcer::mayClash);
             suspects.addIf(changes.neighbours(), AntiAffinityEnforcer::mayClash);
         }

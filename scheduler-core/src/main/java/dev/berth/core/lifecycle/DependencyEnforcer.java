@@ -48,10 +48,13 @@ public final class DependencyEnforcer extends Duty {
     }
 
     @Override
+    public boolean isForLinks() {
+        return true;
+    }
+
+    @Override
     public void notice(Changes changes) {
-        if (!pool.hasLinks()) {
-            return;
-        }
+
         Predicate<Workload> concerned = workload -> workload.placedCount() > 0
                 && (isEarly()
                         ? Links.hasNeeds(workload)

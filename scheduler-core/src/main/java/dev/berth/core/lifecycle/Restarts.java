@@ -24,10 +24,13 @@ public final class Restarts extends Duty {
     }
 
     @Override
+    public boolean isForLinks() {
+        return true;
+    }
+
+    @Override
     public void notice(Changes changes) {
-        if (!pool.hasLinks()) {
-            return;
-        }
+
         Predicate<Workload> depends = workload -> !workload.spec().after().isEmpty();
         suspects.addIf(changes.rechecked(), depends);
         suspects.addIf(changes.neighbours(), depends);

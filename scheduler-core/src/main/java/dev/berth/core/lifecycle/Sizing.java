@@ -1,6 +1,5 @@
 package dev.berth.core.lifecycle;
 
-import com.google.common.collect.Iterators;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.fact.InstanceFact;
@@ -88,13 +87,12 @@ public final class Sizing {
         }
         List<Instance> leaving = new ArrayList<>();
         String by = workload.spec().spread();
-        Iterator<Instance> order = Iterators.concat(
-                workload.highestFirst(Stage.WAITING),
-                by == null || excess == workload.wanted()
-                        ? workload.highestFirst(Stage.PLACED)
-                        : SpreadRule.mostCrowdedFirst(pool, workload, by));
+        Iterator<Instance> waiting = workload.highestFirst(Stage.WAITING);
+        Iterator<Instance> placed = by == null || excess == workload.wanted()
+                ? workload.highestFirst(Stage.PLACED)
+                : SpreadRule.mostCrowdedFirst(pool, workload, by);
         for (; excess > 0 && leaving.size() < Duty.BATCH; excess--) {
-            Instance next = order.next();
+            Instance next = waiting.hasNext() ? waiting.next() : placed.next();
             if (!next.isFrozen() && !next.isMigrating()) {
                 leaving.add(next);
             }

@@ -31,6 +31,11 @@ public final class UnitConsolidation extends Duty {
     }
 
     @Override
+    public boolean isForLinks() {
+        return true;
+    }
+
+    @Override
     public void notice(Changes changes) {
         watchlist.notice(changes);
         changes.workloads().forEach(this::watch);

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -28,7 +29,6 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -215,9 +215,15 @@ public final class Workload {
     /** The placed or the waiting instances, from the highest number down. */
     public Iterator<Instance> highestFirst(Stage stage) {
         Numbers numbers = stage == Stage.PLACED ? placed : waiting;
-        return IntStream.iterate(numbers.highestBelow(Integer.MAX_VALUE), number -> number >= 0, numbers::highestBelow)
-                .mapToObj(number -> requireNonNull(instances.get(number)))
-                .iterator();
+        return new AbstractIterator<>() {
+            private int below = Integer.MAX_VALUE;
+
+            @Override
+            protected @Nullable Instance computeNext() {
+                below = numbers.highestBelow(below);
+                return below < 0 ? endOfData() : instances.get(below);
+            }
+        };
     }
 
     public int placedCount() {

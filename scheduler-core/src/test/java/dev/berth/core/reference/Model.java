@@ -287,6 +287,7 @@ final class Model {
             seat.node = null;
             seat.left = unplaced.reason();
             seat.leftNode = unplaced.node();
+            seat.stop = seat.waiting ? seat.stop : null;
             seat.migrates = false;
             seat.capsWaived |= unplaced.reason() == Reason.LOST
                     || (unplaced.reason() == Reason.DRAINED
