@@ -29,6 +29,9 @@ class FrozenJournalsTest {
         String version = System.getProperty("berth.freeze");
         if (version != null) {
             Path file = Files.createDirectories(SAMPLES.resolve(version)).resolve(JOURNAL);
+            assertThat(file)
+                    .withFailMessage("Release %s has its journal, and that is never written again.", version)
+                    .doesNotExist();
             new SimulatedJournal(file).write(SimulatedJournal.history("a-busy-day"));
         }
     }
