@@ -5,6 +5,7 @@ import static dev.berth.cli.Invocation.piping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
@@ -72,6 +73,28 @@ class VerifyCommandTest {
                 : event);
         assertThat(ask("verify").exits(1).words())
                 .containsSubsequence("after 1 input", "by ops", "Recorded", "node=b", "Now", "node=a");
+    }
+
+    @Test
+    void aDifferenceBeforeAnUpgradeIsOnlyANote() {
+        Engine engine = Engine.empty();
+        entries.replaceAll(entry -> new Entry(
+                entry.seq(),
+                entry.timeMs(),
+                entry.event() instanceof Event.Opened opened
+                        ? new Event.Opened(opened.input(), 1)
+                        : entry.event() instanceof InstanceFact.Placed placed
+                                ? new InstanceFact.Placed(
+                                        placed.instance(), placed.node(), Choice.unscored(Choice.Basis.ORDER))
+                                : entry.event()));
+        entries.forEach(engine::fold);
+        write(entries);
+        ask("verify").exits(1);
+
+        entries.addAll(engine.decide(Request.withId("x").stop(List.of("web")).build(), 0));
+        write(entries);
+
+        assertThat(ask("verify").exits(0).words()).contains("earlier rules decided the passes before");
     }
 
     @Test

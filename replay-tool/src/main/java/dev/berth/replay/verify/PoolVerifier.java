@@ -6,21 +6,33 @@ import dev.berth.core.fact.Event;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides one pool's passes again, up to the first difference. */
 final class PoolVerifier {
     private static final int SHOWN_LENGTH = 300;
 
-    private final Engine engine = Engine.empty();
+    private Engine engine = Engine.empty();
+
+    /** The pool as earlier rules left it, for as long as those decided it. */
+    private @Nullable Engine beforeUpgrade = Engine.empty();
+
+    private final List<String> notes = new ArrayList<>();
     private long passes;
     private long entries;
     private long failedPasses;
     private Verification.@Nullable Difference difference;
 
     void check(Pass pass) {
+        if (beforeUpgrade != null && pass.opened().rulesRevision() < Engine.RULES_REVISION) {
+            pass.foldInto(beforeUpgrade);
+        } else if (beforeUpgrade != null) {
+            beginPresentRules(beforeUpgrade, pass);
+        }
         if (difference != null) {
             return;
         }
@@ -36,8 +48,25 @@ final class PoolVerifier {
         }
     }
 
-    Verification.PoolResult result(String pool, List<String> notes) {
-        return new Verification.PoolResult(pool, passes, entries, failedPasses, difference, notes);
+    /** Once a pool has been upgraded, what the present rules would have done before then is no finding. */
+    private void beginPresentRules(Engine upgraded, Pass first) {
+        if (difference != null) {
+            notes.add("earlier rules decided the passes before #" + first.seq() + ". They differ from today's at #"
+                    + difference.seq() + ", and from there on are taken as recorded");
+        }
+        difference = null;
+        engine = upgraded;
+        beforeUpgrade = null;
+    }
+
+    Verification.PoolResult result(String pool, List<String> readerNotes) {
+        return new Verification.PoolResult(
+                pool,
+                passes,
+                entries,
+                failedPasses,
+                difference,
+                Stream.concat(readerNotes.stream(), notes.stream()).toList());
     }
 
     private Verification.@Nullable Difference decideAgain(Pass pass) {

@@ -14,6 +14,7 @@ import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.replay.SimulatedJournal;
+import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFileWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -230,5 +231,17 @@ class WhyTest {
 
     private static List<String> settings(JsonNode why) {
         return why.path("whatIf").findValuesAsText("set");
+    }
+
+    @Test
+    void aTiedInstanceIsExplainedOnItsOwnNode() {
+        Journal journal = after("""
+         nodes: [{name: a, capacity: {cpu: 1}}, {name: b, capacity: {cpu: 4}, mode: cordon}]
+         workloads: [{name: worker, perNode: {a: 1, b: 1}, demand: {cpu: 2}}]
+         """).journal();
+
+        assertThat(Why.explain(journal, null, "worker", 0).verdict()).contains("worker/0 waits for room");
+        assertThat(Why.explain(journal, null, "worker", 1).verdict())
+                .contains("worker/1 waits because its rules allow no node");
     }
 }

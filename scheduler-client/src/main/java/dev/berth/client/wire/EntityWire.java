@@ -128,7 +128,11 @@ public final class EntityWire {
                 head.timeMs(),
                 ifPresent(
                         head.open(),
-                        open -> new OpenPass(open.inputSeq(), symbol(open.phase(), PassPhase.class), open.editsDone())),
+                        open -> new OpenPass(
+                                open.inputSeq(),
+                                symbol(open.phase(), PassPhase.class),
+                                open.editsDone(),
+                                open.admittedSeq())),
                 head.rulesRevision(),
                 head.givenUpSeq());
     }
@@ -142,7 +146,10 @@ public final class EntityWire {
                 ifPresent(
                         avro.getOpen(),
                         open -> new Head.OpenPass(
-                                open.getInputSeq(), symbol(open.getPhase(), Head.Phase.class), open.getEditsDone())));
+                                open.getInputSeq(),
+                                symbol(open.getPhase(), Head.Phase.class),
+                                open.getEditsDone(),
+                                open.getAdmittedSeq() == 0 ? avro.getSeq() : open.getAdmittedSeq())));
     }
 
     private static StoredNode nodeToAvro(NodeState node) {

@@ -3,7 +3,6 @@ package dev.berth.core.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.NodeRuleEnforcer;
@@ -81,14 +80,9 @@ final class RunningWorkGuard {
                     .map(pool::workload)
                     .filter(Objects::nonNull)
                     .forEach(sizing::shrinkFully);
-            for (Instance instance :
-                    running.keySet().stream().flatMap(Workload::instances).toList()) {
-                Resizing.resize(pool, instance);
-                if (Pacing.freesRoomAtOnce(instance)
-                        && !instance.isFrozen()
-                        && !pool.policy().paused()) {
-                    pool.record(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
-                }
+            for (Workload workload : running.keySet()) {
+                Resizing.resize(pool, workload, Integer.MAX_VALUE);
+                Pacing.freeRoom(pool, workload);
             }
             checkMoves(toMove);
             running.forEach((workload, before) -> {

@@ -3,7 +3,7 @@ package dev.berth.core.engine;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Figures;
-import dev.berth.core.model.Limits;
+import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -17,23 +17,22 @@ import java.util.function.Predicate;
 record LoopGuard(Pool pool) {
     private static final long FACTS_EACH = 100;
 
-    /** Covers the warnings and other facts of the largest request. */
-    private static final long FACTS = Limits.REQUEST_BYTES / 32;
+    private static final long FACTS = 10_000;
 
-    /** Whether the pass has recorded far more than the pool has instances, since it began or was last given up. */
-    boolean isLooping(long inputSeq) {
+    /** Whether the pass has recorded far more than the pool has instances, since it began to decide or was last given up. */
+    boolean isLooping(long decidingSeq) {
         int nodes = pool.nodes().inNameOrder().size();
         long size = pool.counts().declaredInstances(nodes) + pool.counts().instanceRecords() + nodes;
-        return pool.seq() - Math.max(inputSeq, pool.givenUpSeq()) > FACTS_EACH * size + FACTS;
+        return pool.seq() - Math.max(decidingSeq, pool.givenUpSeq()) > FACTS_EACH * size + FACTS;
     }
 
     /** False if nothing is left to put in quarantine, so that deciding on would be of no use. */
-    boolean giveUp(long inputSeq) {
+    boolean giveUp(long decidingSeq) {
         // Whatever had a reason to change has long done so.
-        long late = (Math.max(inputSeq, pool.givenUpSeq()) + pool.seq()) / 2;
+        long late = (Math.max(decidingSeq, pool.givenUpSeq()) + pool.seq()) / 2;
         List<String> names = suspects(instance -> instance.state().seat().sinceSeq() > late
                 || (instance.copy() != null && instance.copy().generation() > late));
-        names = names.isEmpty() ? suspects(Instance::isWaiting) : names;
+        names = names.isEmpty() ? suspects(instance -> instance == HoldRule.holder(pool)) : names;
         pool.record(new PoolFact.PassGivenUp());
         pool.record(new PoolFact.Warned(
                 "the pass did not settle, which is a fault in Berth; please report it with the journal"

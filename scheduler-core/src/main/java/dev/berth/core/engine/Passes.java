@@ -81,7 +81,7 @@ final class Passes {
         Ledger ledger = pool.ledger();
         try {
             boolean admitted = admission.admit(input, inputSeq, work);
-            open = new OpenPass(inputSeq, admitted ? Phase.DECIDING : Phase.ADMITTING, 0);
+            open = new OpenPass(inputSeq, admitted ? Phase.DECIDING : Phase.ADMITTING, 0, pool.seq());
         } catch (RefusedException refusal) {
             close(Event.Verdict.REFUSED, refusal.getMessage());
         }
@@ -102,13 +102,14 @@ final class Passes {
     private void step(OpenPass pass, Input input, long work) {
         if (pass.phase() == Phase.ADMITTING) {
             OptionalInt done = admission.resume((Request) input, pass.inputSeq(), pass.editsDone(), work);
-            open = new OpenPass(pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0));
+            open = new OpenPass(
+                    pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0), pool.seq());
         } else if (pass.phase() != Phase.DECIDING) {
             finish(pass, input);
-        } else if (guard.isLooping(pass.inputSeq())) {
-            open = guard.giveUp(pass.inputSeq()) ? pass : new OpenPass(pass.inputSeq(), Phase.GIVING_UP, 0);
+        } else if (guard.isLooping(pass.admittedSeq())) {
+            open = guard.giveUp(pass.admittedSeq()) ? pass : pass.in(Phase.GIVING_UP);
         } else if (!duties().decide()) {
-            open = new OpenPass(pass.inputSeq(), Phase.PUBLISHING, 0);
+            open = pass.in(Phase.PUBLISHING);
         }
     }
 
@@ -117,8 +118,8 @@ final class Passes {
         boolean mayReconsider = next == null || Starts.restsOnWhatMayStop(pool, next);
         long seq = pool.seq();
         if (mayReconsider && pass.phase() == Phase.PUBLISHING && duties().reconsider()) {
-            open = pool.seq() == seq ? pass : new OpenPass(pass.inputSeq(), Phase.DECIDING, 0);
-        } else if (pass.phase() == Phase.GIVING_UP && !guard.isLooping(pass.inputSeq()) && duties().pace()) {
+            open = pool.seq() == seq ? pass : pass.in(Phase.DECIDING);
+        } else if (pass.phase() == Phase.GIVING_UP && !guard.isLooping(pass.admittedSeq()) && duties().pace()) {
             return;
         } else if (next != null) {
             duties().publish(next);
@@ -149,9 +150,11 @@ final class Passes {
             pool.commitUnseen();
         }
         if (entry.event() instanceof Event.Opened) {
-            open = new OpenPass(entry.seq(), Phase.DECIDING, 0);
+            open = new OpenPass(entry.seq(), Phase.DECIDING, 0, entry.seq());
         } else if (entry.event() instanceof Event.Closed) {
             open = null;
+        } else if (open != null) {
+            open = new OpenPass(open.inputSeq(), Phase.DECIDING, 0, entry.seq());
         }
     }
 

@@ -71,7 +71,7 @@ public final class Findings {
     }
 
     static Finding inherited(Workload workload) {
-        List<String> victimGroups = Links.pointingAt(
+        List<String> lenders = Links.pointingAt(
                         workload,
                         link -> link.isNeed()
                                 && link.owner().wantsInstances()
@@ -80,6 +80,6 @@ public final class Findings {
                 .map(link -> link.owner().name())
                 .distinct()
                 .toList();
-        return new Inherited(workload.spec().priority(), workload.priority(), victimGroups);
+        return new Inherited(workload.spec().priority(), workload.priority(), lenders);
     }
 }

@@ -1,16 +1,20 @@
 package dev.berth.core.lifecycle;
 
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
 
 /** Gives placed instances their workload's demand when that changes. A copy of an earlier {@code run} keeps its own. */
 public final class Resizing extends Duty {
     private final Pool pool;
-    private final Agenda<Instance> agenda = new Agenda<>(Instance.STABLE_ORDER);
+    private final Agenda<Workload> agenda = Agenda.ofWorkloads();
 
     public Resizing(Pool pool) {
         this.pool = pool;
@@ -18,20 +22,26 @@ public final class Resizing extends Duty {
 
     @Override
     public void notice(Changes changes) {
-        agenda.addIf(changes.instances(), Instance::needsResizing);
+        for (Instance instance : changes.instances()) {
+            if (instance.needsResizing()) {
+                agenda.add(instance.workload());
+            }
+        }
     }
 
     @Override
     public boolean step() {
-        return agenda.step(instance -> {
-            resize(pool, instance);
-            return false;
-        });
+        return agenda.step(workload -> resize(pool, workload, BATCH));
     }
 
-    public static void resize(Pool pool, Instance instance) {
-        if (instance.needsResizing()) {
-            pool.record(new InstanceFact.Resized(instance.id()));
-        }
+    /** False if none was left to resize. */
+    @CanIgnoreReturnValue
+    public static boolean resize(Pool pool, Workload workload, int most) {
+        List<Instance> due = Streams.stream(workload.placed())
+                .filter(Instance::needsResizing)
+                .limit(most)
+                .toList();
+        due.forEach(instance -> pool.record(new InstanceFact.Resized(instance.id())));
+        return !due.isEmpty();
     }
 }

@@ -19,6 +19,9 @@ public final class Scaling extends Duty {
     private final Pool pool;
     private final Sizing sizing;
     private final Set<Workload> onAllNodes = new LinkedHashSet<>();
+    /** Those with an excess that is frozen or migrating. With a spread, another may become the one to go. */
+    private final Set<Workload> heldBack = new LinkedHashSet<>();
+
     private final Agenda<Portion> agenda = new Agenda<>(
             Comparator.comparing(Portion::workload, Workload.STABLE_ORDER).thenComparing(Portion::home));
 
@@ -46,6 +49,11 @@ public final class Scaling extends Duty {
             changes.nodes()
                     .forEach(node -> onAllNodes.forEach(workload -> agenda.add(new Portion(workload, node.name()))));
         }
+        for (Workload workload : heldBack) {
+            if (!changes.nodes().isEmpty() || changes.shifted().contains(workload)) {
+                agenda.add(new Portion(workload, ""));
+            }
+        }
         for (Instance instance : changes.instances()) {
             // One that left its node may not be wanted any more, or may have been all that a frozen excess waited for.
             if (!instance.isPlaced()) {
@@ -58,10 +66,15 @@ public final class Scaling extends Duty {
     public boolean step() {
         return agenda.step(portion -> {
             Workload workload = portion.workload;
+            heldBack.remove(workload);
             if (workload.isGone() || workload.isFrozen()) {
                 return false;
             }
-            return workload.isTied() ? sizing.resize(workload, portion.home) : sizing.resize(workload);
+            boolean resized = workload.isTied() ? sizing.resize(workload, portion.home) : sizing.resize(workload);
+            if (!workload.isTied() && workload.spec().spread() != null && Sizing.excess(workload) > 0) {
+                heldBack.add(workload);
+            }
+            return resized;
         });
     }
 }

@@ -55,6 +55,10 @@ public final class Sizing {
                         wanted(workload, home) - activeOn(workload, home).size());
     }
 
+    static int excess(Workload workload) {
+        return workload.wanted() - wanted(workload);
+    }
+
     private static int wanted(Workload workload) {
         return workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
                 ? Math.max(0, fixed.count() - workload.finishedCount() - workload.givenUpCount())
@@ -81,7 +85,7 @@ public final class Sizing {
     }
 
     private boolean shrink(Workload workload) {
-        int excess = workload.wanted() - wanted(workload);
+        int excess = excess(workload);
         if (excess <= 0) {
             return false;
         }

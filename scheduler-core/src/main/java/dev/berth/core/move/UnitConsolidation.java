@@ -15,11 +15,16 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Moves a unit with waiting members to a node where more of them can run. */
 public final class UnitConsolidation extends Duty {
+    private enum Outcome {
+        MOVED,
+        NONE_JOINS,
+        COSTS_TOO_MUCH
+    }
+
     private final Pool pool;
     private final Chooser chooser;
     private final Watchlist watchlist;
@@ -68,27 +73,28 @@ public final class UnitConsolidation extends Duty {
         if (placed.isEmpty() || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member))) {
             return false;
         }
-        List<Instance> joining = new ArrayList<>(unit.members().stream()
+        List<Instance> joining = unit.members().stream()
                 .filter(member ->
                         member.isWaiting() && !member.isFrozen() && Candidacy.quotaObstacle(pool, member, 1) == null)
-                .toList());
-        // Each may be within the counters by itself, or leave the followers room, where all of them together would not.
-        for (; !joining.isEmpty(); joining.remove(joining.size() - 1)) {
-            if (gather(placed, joining, waiting.workload())) {
-                return true;
-            }
-        }
-        return false;
+                .toList();
+        Outcome all = joining.isEmpty() ? Outcome.NONE_JOINS : gather(placed, joining, waiting.workload());
+        // One may cost nobody anything where all together would. The queue then starts those that still fit.
+        return all == Outcome.MOVED
+                || (all == Outcome.COSTS_TOO_MUCH
+                        && joining.size() > 1
+                        && joining.stream()
+                                .anyMatch(member ->
+                                        gather(placed, List.of(member), waiting.workload()) == Outcome.MOVED));
     }
 
-    private boolean gather(List<Instance> placed, List<Instance> joining, Workload cause) {
+    private Outcome gather(List<Instance> placed, List<Instance> joining, Workload cause) {
         try (Reseating move = new Reseating(pool, chooser, Change.OPTIONAL)) {
             move.lift(placed, Reason.TOGETHER, cause.name());
             Instance leader = placed.get(0);
             if (move.forbiddenCost() != null
                     || !move.place(
                             leader, chooser.rank(Search.move(leader), null).placeBest(Choice.Basis.SCORE_IN_MOVE))) {
-                return false;
+                return Outcome.NONE_JOINS;
             }
             Placement beside = Placement.unscored(leader.node(), Choice.Basis.UNIT);
             placed.stream().skip(1).forEach(member -> move.place(member, beside));
@@ -97,7 +103,9 @@ public final class UnitConsolidation extends Duty {
                     move.place(member, beside);
                 }
             }
-            return joining.stream().anyMatch(Instance::isPlaced) && move.placeFollowers() && move.commit();
+            return joining.stream().noneMatch(Instance::isPlaced)
+                    ? Outcome.NONE_JOINS
+                    : move.placeFollowers() && move.commit() ? Outcome.MOVED : Outcome.COSTS_TOO_MUCH;
         }
     }
 }

@@ -12,6 +12,8 @@ import java.util.List;
 
 /** Which instances have a start to publish: one that begins a copy, or an announcement, which keeps it. */
 public final class Starts {
+    private static final int PLENTY = 64;
+
     private Starts() {}
 
     static boolean isDue(Instance instance) {
@@ -36,12 +38,23 @@ public final class Starts {
         Workload workload = instance.workload();
         for (Dependency entry : instance.copy() == null ? workload.spec().after() : List.<Dependency>of()) {
             if (!entry.startOnly()
+                    && !hasPlenty(pool, entry)
                     && !new DependencyCount(pool, workload, entry, DependencyCount.Counting.UNDISTURBED)
                             .holdsAt(instance.node().slot())) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Whether enough are left however many pacing lets go. It spares counting a large workload for each start. */
+    private static boolean hasPlenty(Pool pool, Dependency entry) {
+        return entry.workloads().stream()
+                .map(pool::workload)
+                .anyMatch(target -> target != null
+                        && target.placedCount() - PLENTY
+                                > (long) entry.count()
+                                        + target.spec().recovery().maxUnavailable());
     }
 
     static long fenceEpoch(Instance instance, Node node) {

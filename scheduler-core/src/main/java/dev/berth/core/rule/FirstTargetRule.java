@@ -6,7 +6,6 @@ import dev.berth.core.state.Domains;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Selector;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -40,7 +39,10 @@ public record FirstTargetRule(List<Owner> owners) implements NodeRule {
 
     /** Whether it does bind turns on workloads that are no neighbours of this one. */
     public static boolean mayBind(Workload workload) {
-        return Links.hasNeeds(workload) && !Iterables.all(workload.selectedBy(), Selector::isByName);
+        return Links.hasNeeds(workload)
+                && workload.selectedBy().stream()
+                        .anyMatch(selector -> !selector.isByName()
+                                && Iterables.any(selector.links(), link -> link.isHard(Link.Kind.WITH)));
     }
 
     private static @Nullable NodeRule prepare(Pool pool, Workload workload) {

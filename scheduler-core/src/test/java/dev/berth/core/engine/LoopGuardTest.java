@@ -102,14 +102,16 @@ class LoopGuardTest {
             return due;
         }));
 
-        List<Entry> first = engine.decide(drainWith(), 0);
+        List<Entry> first = engine.decide(drainWith(service("huge", 9)), 0);
 
         assertThat(events(first, PoolFact.PassGivenUp.class)).hasSize(1);
         assertThat(events(first, Decision.Stop.class))
                 .extracting(Decision.Stop::reason)
                 .containsExactly(Reason.DRAINED);
-        assertThat(use(engine, "other").running()).singleElement().isNotEqualTo("c");
         assertThat(engine.status().givenUpSeq()).isPositive();
+        assertThat(use(engine, "huge").quarantine()).isEqualTo(Quarantine.NONE);
+        assertThat(engine.decide(new Tick(), 1)).hasSize(2);
+        assertThat(use(engine, "other").running()).singleElement().isNotEqualTo("c");
     }
 
     @Test

@@ -17,8 +17,15 @@ public record Head(
         @Nullable OpenPass open) implements Entity {
     public static final Head START = new Head(0, 0, 0, 0, null);
 
-    /** Of the request's entries, {@code editsDone} have taken effect. */
-    public record OpenPass(long inputSeq, Phase phase, int editsDone) {}
+    /**
+     * @param editsDone how many of the request's entries have taken effect
+     * @param admittedSeq the last entry of the input's admission so far
+     */
+    public record OpenPass(long inputSeq, Phase phase, int editsDone, long admittedSeq) {
+        public OpenPass in(Phase next) {
+            return new OpenPass(inputSeq, next, 0, admittedSeq);
+        }
+    }
 
     public enum Phase {
         ADMITTING,
