@@ -10,6 +10,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.PassReader;
@@ -87,6 +88,13 @@ class VerifyCommandTest {
                                 ? new InstanceFact.Placed(
                                         placed.instance(), placed.node(), Choice.unscored(Choice.Basis.ORDER))
                                 : entry.event()));
+        write(entries);
+        assertThat(ask("verify").exits(0).words())
+                .as("the same decisions by other steps")
+                .contains("no difference");
+        entries.replaceAll(entry -> entry.event() instanceof Event.Opened
+                ? new Entry(entry.seq(), entry.timeMs(), new Event.Opened(new Tick(), 1))
+                : entry);
         entries.forEach(engine::fold);
         write(entries);
         ask("verify").exits(1);

@@ -1,6 +1,7 @@
 package dev.berth.replay.verify;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.replay.journal.Cause;
@@ -77,6 +78,13 @@ final class PoolVerifier {
         } catch (RuntimeException e) {
             return difference(pass, recorded.get(1), "the engine failed: " + e);
         }
+        if (beforeUpgrade != null
+                && !recorded.subList(1, recorded.size()).equals(decided.subList(1, decided.size()))
+                && outcome(recorded).equals(outcome(decided))) {
+            // Earlier rules came to the same by other steps.
+            engine = Engine.restore(beforeUpgrade.entities());
+            return null;
+        }
         // The opening entry is the question, and holds the rules' revision. Both lists end with their only close.
         for (int i = 1; i < recorded.size(); i++) {
             Entry then = recorded.get(i);
@@ -92,6 +100,13 @@ final class PoolVerifier {
             }
         }
         return null;
+    }
+
+    private static List<Event> outcome(List<Entry> pass) {
+        return pass.stream()
+                .map(Entry::event)
+                .filter(event -> event instanceof Decision || event instanceof Event.Closed)
+                .toList();
     }
 
     private static Verification.Difference difference(Pass pass, Entry recorded, String decided) {

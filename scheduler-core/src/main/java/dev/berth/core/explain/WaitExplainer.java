@@ -92,6 +92,18 @@ public final class WaitExplainer {
         }
     }
 
+    public record OldCopies(List<String> instances) implements Finding {
+        @Override
+        public String topic() {
+            return "Rollout";
+        }
+
+        @Override
+        public String detail() {
+            return "the old demand of " + Figures.some(instances) + " is held until each restarts with its new run";
+        }
+    }
+
     public record PartlyFits(int waiting, int fitting) implements Finding {
         @Override
         public String topic() {
@@ -168,6 +180,15 @@ public final class WaitExplainer {
         addUnready(workload, findings);
         if (reason == WaitReason.NO_ROOM) {
             addFragmented(workload.demand(), cramped, findings);
+            List<String> old = cramped.stream()
+                    .flatMap(one -> pool.nodes().get(one.node()).residents().stream())
+                    .filter(other -> other.hasSurplus() && !other.isStopping())
+                    .sorted(Instance.STABLE_ORDER)
+                    .map(other -> other + " on " + other.node())
+                    .toList();
+            if (!old.isEmpty()) {
+                findings.add(new OldCopies(old));
+            }
         } else if (reason == WaitReason.GANG) {
             findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
         }

@@ -70,7 +70,8 @@ public final class UnitConsolidation extends Duty {
     private boolean consolidate(Unit unit, Instance waiting) {
         List<Instance> placed =
                 unit.members().stream().filter(Instance::isPlaced).toList();
-        if (placed.isEmpty() || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member))) {
+        if (placed.isEmpty()
+                || !placed.stream().allMatch(member -> Relocation.isLoose(pool, member) && !member.isPinned())) {
             return false;
         }
         List<Instance> joining = unit.members().stream()

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An instance of an {@code all} or {@code perNode} workload runs on its own node or nowhere. */
 final class HomeRule implements NodeRule {
-    public record TiedElsewhere(String node) implements Rejection {
+    public record TiedElsewhere(String node, boolean missing) implements Rejection {
         @Override
         public String rule() {
             return "perNode";
@@ -17,7 +17,7 @@ final class HomeRule implements NodeRule {
 
         @Override
         public String detail() {
-            return "the instance belongs to " + node;
+            return "the instance belongs to " + node + (missing ? ", and there is no such node" : "");
         }
     }
 
@@ -36,7 +36,7 @@ final class HomeRule implements NodeRule {
 
     @Override
     public Rejection reject(int slot) {
-        return new TiedElsewhere(name);
+        return new TiedElsewhere(name, home == null);
     }
 
     @Override

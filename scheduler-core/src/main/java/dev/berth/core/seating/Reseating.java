@@ -245,7 +245,10 @@ public final class Reseating implements AutoCloseable {
         for (Bond bond : change.mayCost(Change.Cost.FOLLOWER_LEFT_BEHIND) ? List.<Bond>of() : fixedFollowers) {
             WithRule with = WithRule.over(pool, bond.follower.workload(), bond.with::equals);
             if (with != null && !with.allows(bond.follower.node().slot())) {
-                return bond.follower + " must run with it, and cannot be moved now";
+                return bond.follower + " must run with it, and "
+                        + (bond.follower.isFrozen()
+                                ? "is frozen"
+                                : bond.follower.isMigrating() ? "is migrating" : "is on a lost node");
             }
         }
         return null;

@@ -19,10 +19,6 @@ public final class Trial implements AutoCloseable {
         this.seqBefore = pool.seq;
     }
 
-    public void keep() {
-        kept = true;
-    }
-
     /** Keeps it if it succeeded, and says so. */
     public boolean keepIf(boolean succeeded) {
         kept = succeeded;

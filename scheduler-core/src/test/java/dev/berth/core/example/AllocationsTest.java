@@ -20,6 +20,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.Finding;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,9 @@ class AllocationsTest {
 
         pool.submit(web(1, "v2")).expect("stop web/0 on a: requested");
         assertThat(pool.use("a").used()).isEqualTo(amounts("cpu", 5));
+        assertThat(pool.engine().explainWait("batch").orElseThrow().findings())
+                .extracting(Finding::detail)
+                .anyMatch(detail -> detail.contains("old demand of web/1 on a"));
         pool.ack("web", 0, STOPPED).expect("start web/0 on a: requested");
         pool.ack("web", 0, STARTED).expect("stop web/1 on a: requested");
         pool.ack("web", 1, STOPPED).expect("start web/1 on a: requested", "start batch/0 on a: requested");
