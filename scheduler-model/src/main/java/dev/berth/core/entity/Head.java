@@ -18,6 +18,8 @@ public record Head(
     public static final Head START = new Head(0, 0, 0, 0, null);
 
     /**
+     * A pass that is between two slices.
+     *
      * @param editsDone how many of the request's entries have taken effect
      * @param admittedSeq the last entry of the input's admission so far
      */
