@@ -62,6 +62,17 @@ public final class PlacementExplainer {
             findings.add(Findings.inherited(instance.workload()));
         }
         findings.addAll(new ShareExplainer(pool).turnOf(instance, choice.round()));
+        if (choice.basis() == Choice.Basis.ORDER && !isCandidate) {
+            // A move that names its node heeds neither a spread nor a unit, so what those left says nothing.
+            return new PlacementEvidence(
+                    List.of(),
+                    0,
+                    sheet.rejected().stream()
+                            .filter(one -> sheet.rulesOut(one.node()))
+                            .toList(),
+                    findings,
+                    agrees);
+        }
         List<Candidate> candidates = order.stream()
                 .limit(mostCandidates)
                 .map(index -> sheet.candidate(ranking, index))
