@@ -77,6 +77,8 @@ record Confirmations(Pool pool) {
                             .count();
                     wakers.add(with != null && with.by() == null ? node : target);
                     counted.add(instances);
+                } else {
+                    wakers.add(name);
                 }
             }
             if (confirmed < entry.count()) {

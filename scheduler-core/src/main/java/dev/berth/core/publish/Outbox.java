@@ -39,6 +39,7 @@ final class Outbox {
         }
         changes.instances().forEach(this::wake);
         changes.workloads().forEach(this::wake);
+        changes.rechecked().forEach(workload -> wake(workload.name()));
         changes.hosts().forEach(this::wake);
         if (Iterables.any(
                 changes.workloads(),

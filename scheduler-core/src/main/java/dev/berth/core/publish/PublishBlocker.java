@@ -8,7 +8,8 @@ import java.util.function.Supplier;
  * Why a decision is not yet published.
  *
  * @param blockers the instances that it waits for, of which it needs some to move on; none if it waits for an operator
- * @param wakers the instances, nodes or workloads, besides its own, whose change could lift it
+ * @param wakers the instances, nodes or workloads, besides its own, whose change could lift it; or the name of
+ *     a workload that is yet to come
  */
 public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<Object> wakers) {
     /** Wakes whatever waits for a counter. */

@@ -85,6 +85,7 @@ class HistoriesTest {
         "ROLLOUTS,10097",
         "HOSTS,10814",
         "HOSTS,25353",
+        "HOSTS,201056",
         "PLACEMENT,22335"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
