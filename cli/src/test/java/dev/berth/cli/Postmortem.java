@@ -57,7 +57,7 @@ record Postmortem(Path journal) {
                 .asText();
     }
 
-    private static String history(String name) {
+    static String history(String name) {
         try {
             return Files.readString(Path.of("../replay-tool/src/test/resources/histories", name + ".yaml"));
         } catch (IOException e) {

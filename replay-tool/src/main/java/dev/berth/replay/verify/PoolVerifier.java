@@ -78,18 +78,17 @@ final class PoolVerifier {
         } catch (RuntimeException e) {
             return difference(pass, recorded.get(1), "the engine failed: " + e);
         }
-        if (beforeUpgrade != null
-                && !recorded.subList(1, recorded.size()).equals(decided.subList(1, decided.size()))
-                && outcome(recorded).equals(outcome(decided))) {
-            // Earlier rules came to the same by other steps.
-            engine = Engine.restore(beforeUpgrade.entities());
-            return null;
-        }
+
         // The opening entry is the question, and holds the rules' revision. Both lists end with their only close.
         for (int i = 1; i < recorded.size(); i++) {
             Entry then = recorded.get(i);
             Entry now = decided.get(i);
             if (!then.equals(now)) {
+                if (beforeUpgrade != null && outcome(recorded).equals(outcome(decided))) {
+                    // Earlier rules came to the same by other steps.
+                    engine = Engine.restore(beforeUpgrade.entities());
+                    return null;
+                }
                 return difference(
                         pass,
                         then,

@@ -1,5 +1,6 @@
 package dev.berth.core.engine;
 
+import dev.berth.core.entity.Head;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Figures;
@@ -20,16 +21,16 @@ record LoopGuard(Pool pool) {
     private static final long FACTS = 10_000;
 
     /** Whether the pass has recorded far more than the pool has instances, since it began to decide or was last given up. */
-    boolean isLooping(long decidingSeq) {
+    boolean isLooping(Head.OpenPass pass) {
         int nodes = pool.nodes().inNameOrder().size();
         long size = pool.counts().declaredInstances(nodes) + pool.counts().instanceRecords() + nodes;
-        return pool.seq() - Math.max(decidingSeq, pool.givenUpSeq()) > FACTS_EACH * size + FACTS;
+        return pool.seq() - countsFrom(pass) > FACTS_EACH * size + FACTS;
     }
 
     /** False if nothing is left to put in quarantine, so that deciding on would be of no use. */
-    boolean giveUp(long decidingSeq) {
+    boolean giveUp(Head.OpenPass pass) {
         // Whatever had a reason to change has long done so.
-        long late = (Math.max(decidingSeq, pool.givenUpSeq()) + pool.seq()) / 2;
+        long late = (countsFrom(pass) + pool.seq()) / 2;
         List<String> names = suspects(instance -> instance.state().seat().sinceSeq() > late
                 || (instance.copy() != null && instance.copy().generation() > late));
         names = names.isEmpty() ? suspects(instance -> instance == HoldRule.holder(pool)) : names;
@@ -39,6 +40,10 @@ record LoopGuard(Pool pool) {
                         + (names.isEmpty() ? "" : ". In quarantine until changed or cleared: " + Figures.some(names))));
         names.forEach(name -> pool.record(new WorkloadFact.Quarantined(name)));
         return !names.isEmpty();
+    }
+
+    private long countsFrom(Head.OpenPass pass) {
+        return Math.max(pass.admittedSeq(), pool.givenUpSeq());
     }
 
     private List<String> suspects(Predicate<Instance> test) {

@@ -106,8 +106,8 @@ final class Passes {
                     pass.inputSeq(), done.isPresent() ? Phase.ADMITTING : Phase.DECIDING, done.orElse(0), pool.seq());
         } else if (pass.phase() != Phase.DECIDING) {
             finish(pass, input);
-        } else if (guard.isLooping(pass.admittedSeq())) {
-            open = guard.giveUp(pass.admittedSeq()) ? pass : pass.in(Phase.GIVING_UP);
+        } else if (guard.isLooping(pass)) {
+            open = guard.giveUp(pass) ? pass : pass.in(Phase.GIVING_UP);
         } else if (!duties().decide()) {
             open = pass.in(Phase.PUBLISHING);
         }
@@ -115,13 +115,17 @@ final class Passes {
 
     private void finish(OpenPass pass, Input input) {
         Instance next = duties().nextToPublish();
-        boolean mayReconsider = next == null || Starts.restsOnWhatMayStop(pool, next);
         long seq = pool.seq();
-        if (mayReconsider && pass.phase() == Phase.PUBLISHING && duties().reconsider()) {
+        if (pass.phase() == Phase.PUBLISHING
+                && (next == null || Starts.restsOnWhatMayStop(pool, next))
+                && duties().reconsider()) {
             open = pool.seq() == seq ? pass : pass.in(Phase.DECIDING);
-        } else if (pass.phase() == Phase.GIVING_UP && !guard.isLooping(pass.admittedSeq()) && duties().pace()) {
             return;
-        } else if (next != null) {
+        }
+        if (pass.phase() == Phase.GIVING_UP && !guard.isLooping(pass) && duties().pace()) {
+            return;
+        }
+        if (next != null) {
             duties().publish(next);
         } else if (!duties().close()) {
             if (input instanceof Request) {

@@ -64,14 +64,7 @@ public final class PlacementExplainer {
         findings.addAll(new ShareExplainer(pool).turnOf(instance, choice.round()));
         if (choice.basis() == Choice.Basis.ORDER && !isCandidate) {
             // A move that names its node heeds neither a spread nor a unit, so what those left says nothing.
-            return new PlacementEvidence(
-                    List.of(),
-                    0,
-                    sheet.rejected().stream()
-                            .filter(one -> sheet.rulesOut(one.node()))
-                            .toList(),
-                    findings,
-                    agrees);
+            return new PlacementEvidence(List.of(), 0, sheet.ruledOut(), findings, agrees);
         }
         List<Candidate> candidates = order.stream()
                 .limit(mostCandidates)

@@ -117,4 +117,9 @@ final class Scoresheet implements Recorder {
                         || rejection instanceof UnitRule.FewerFit
                         || rejection instanceof FreeNowRule.StillStopping);
     }
+
+    /** The rejected nodes that it {@link #rulesOut}. */
+    List<Rejected> ruledOut() {
+        return rejected().stream().filter(one -> rulesOut(one.node())).toList();
+    }
 }

@@ -170,9 +170,7 @@ public final class WaitExplainer {
         WaitReason reason = Candidacy.of(pool, instance).waitReason();
         Scoresheet sheet = new Scoresheet(pool);
         chooser.rank(Search.start(instance, null), sheet);
-        List<Rejected> rejected = sheet.rejected().stream()
-                .filter(one -> sheet.rulesOut(one.node()))
-                .toList();
+        List<Rejected> rejected = sheet.ruledOut();
         List<Rejected> cramped = rejected.stream()
                 .filter(one -> one.rejection() instanceof RoomRule.NoRoom)
                 .toList();

@@ -33,15 +33,15 @@ public final class PublishBlockers {
 
     /** For the restart that a changed {@code run} or a break in what it runs after has made due, and that has not begun. */
     public @Nullable PublishBlocker toRestart(Instance instance) {
-        return instance.staysPut() && (instance.awaitsItsTurn() || instance.owesRestart()) ? toBegin(instance) : null;
-    }
-
-    private PublishBlocker toBegin(Instance paced) {
-        return paced.staysPut() && paced.isFrozen()
-                ? PublishBlocker.of(Kind.FROZEN)
-                : paced.host().health().isLost() || (paced.staysPut() && paced.owesRestart())
-                        ? PublishBlocker.of(Kind.LOST)
-                        : new PublishBlocker(Kind.PACED, () -> aheadOf(paced), List.of());
+        if (!instance.staysPut() || !(instance.awaitsItsTurn() || instance.owesRestart())) {
+            return null;
+        }
+        if (instance.isFrozen()) {
+            return PublishBlocker.of(Kind.FROZEN);
+        }
+        return instance.host().health().isLost() || instance.owesRestart()
+                ? PublishBlocker.of(Kind.LOST)
+                : new PublishBlocker(Kind.PACED, () -> unavailable(instance.workload()), List.of());
     }
 
     /** For its next decision. Null if it has none, or nothing stands in its way. */
@@ -55,7 +55,9 @@ public final class PublishBlockers {
             return PublishBlocker.of(Kind.FROZEN);
         }
         if (instance.isPutOff()) {
-            return toBegin(instance);
+            return instance.host().health().isLost()
+                    ? PublishBlocker.of(Kind.LOST)
+                    : new PublishBlocker(Kind.PACED, () -> aheadOf(instance), List.of());
         }
         if (instance.isPlaced() && !instance.staysPut()) {
             for (Instance target : Followers.leavingTargets(pool, instance)) {
@@ -73,14 +75,17 @@ public final class PublishBlockers {
     }
 
     private List<Instance> aheadOf(Instance putOff) {
-        List<Instance> targets = putOff.staysPut()
-                ? List.of()
-                : Followers.leavingTargets(pool, putOff).stream()
-                        .filter(Instance::isPutOff)
-                        .toList();
-        return !targets.isEmpty() || !DependencyCount.mayStart(pool, putOff.workload())
-                ? targets
-                : putOff.workload().instances().filter(Instance::isUnavailable).toList();
+        List<Instance> targets = Followers.leavingTargets(pool, putOff).stream()
+                .filter(Instance::isPutOff)
+                .toList();
+        return targets.isEmpty() ? unavailable(putOff.workload()) : targets;
+    }
+
+    /** None if it could not start again, as it then waits for no sibling. */
+    private List<Instance> unavailable(Workload workload) {
+        return DependencyCount.mayStart(pool, workload)
+                ? workload.instances().filter(Instance::isUnavailable).toList()
+                : List.of();
     }
 
     private @Nullable PublishBlocker dependents(Instance target) {

@@ -56,7 +56,7 @@ public final class Reseating implements AutoCloseable {
     private final Set<Instance> followers = new LinkedHashSet<>();
     private final List<Bond> fixedFollowers = new ArrayList<>();
     private final List<Newcomer> newcomers = new ArrayList<>();
-    /** The placed workloads that run with a mover, and have been left in place. */
+    /** The workloads that run with a mover, whether or not any of their instances was lifted. */
     private final Set<Workload> beside = new LinkedHashSet<>();
 
     private @Nullable Workload interruptedJob;
@@ -220,7 +220,7 @@ public final class Reseating implements AutoCloseable {
             progress = false;
             for (Iterator<Instance> next = left.iterator(); next.hasNext(); ) {
                 Instance follower = next.next();
-                if (follower.isPlaced() || follow(follower)) {
+                if (follow(follower)) {
                     next.remove();
                     progress = true;
                 }

@@ -140,10 +140,12 @@ public final class Instance {
         Copy copy = state.copy();
         return node != null
                 && (!workload.demandsAsMuch(state.seat().allocation())
-                        || (node == host
-                                && copy != null
-                                && workload.isCurrent(copy.allocation())
-                                && !workload.demandsAsMuch(copy.allocation())));
+                        || (copy != null && resizesInPlace() && !workload.demandsAsMuch(copy.allocation())));
+    }
+
+    /** Whether its copy takes the workload's demand without a restart. */
+    boolean resizesInPlace() {
+        return staysPut() && workload.isCurrent(requireNonNull(state.copy()).allocation());
     }
 
     /** What its last copy has, if that runs on: through an adoption or a live move. */

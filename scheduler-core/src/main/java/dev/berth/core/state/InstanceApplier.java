@@ -70,11 +70,13 @@ final class InstanceApplier {
             pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
-            pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(workload, old, fact));
+            pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(requireNonNull(instance), fact));
         }
     }
 
-    private InstanceState changed(Workload workload, InstanceState old, InstanceFact fact) {
+    private InstanceState changed(Instance instance, InstanceFact fact) {
+        Workload workload = instance.workload();
+        InstanceState old = instance.state();
         long arrival = old.seat().arrival();
         if (fact instanceof InstanceFact.Placed placed) {
             Invariant.check(old.seat().stage() == Stage.WAITING, "only a waiting instance is placed", fact);
@@ -106,10 +108,11 @@ final class InstanceApplier {
         }
         if (fact instanceof InstanceFact.Resized) {
             Copy copy = old.copy();
-            boolean inPlace =
-                    copy != null && copy.node().equals(old.seat().node()) && workload.isCurrent(copy.allocation());
+
             return old.withSeat(old.seat().with(workload.allocation()), old.departure(), old.handover())
-                    .withCopies(copy != null && inPlace ? copy.with(workload.allocation()) : copy, old.stoppingCopy());
+                    .withCopies(
+                            copy != null && instance.resizesInPlace() ? copy.with(workload.allocation()) : copy,
+                            old.stoppingCopy());
         }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
@@ -14,7 +12,6 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Policy;
-import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.Charge;
@@ -71,7 +68,7 @@ public final class Workload {
         this.state = state;
         this.demand = demand;
         this.charge = charge;
-        this.allocation = allocationFor(state.spec());
+        this.allocation = Allocation.of(state.spec());
     }
 
     public String name() {
@@ -321,7 +318,7 @@ public final class Workload {
         state = next;
         demand = nextDemand;
         charge = nextCharge;
-        allocation = allocationFor(next.spec());
+        allocation = Allocation.of(next.spec());
         if (kindChanged) {
             instances().forEach(instance -> taken.set(instance.number(), keepsNumber(instance.state)));
         }
@@ -370,16 +367,6 @@ public final class Workload {
                 || stage == Stage.WAITING
                 || (stage != Stage.IDLE && isJob())
                 || (isTied() && (instance.copy() != null || instance.stoppingCopy() != null));
-    }
-
-    private static Allocation allocationFor(WorkloadSpec spec) {
-        Run run = spec.run();
-        if (run == null) {
-            return new Allocation(spec.demand(), 0);
-        }
-        Hasher hasher = Hashing.sha256().newHasher();
-        run.parts().forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
-        return new Allocation(spec.demand(), hasher.hash().asLong());
     }
 
     @Override

@@ -1,6 +1,10 @@
 package dev.berth.core.entity;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Allocation(@Nullable Amounts demand, long revision) {
     public static final Allocation NONE = new Allocation(null, 0);
+
+    /** What an instance of the workload is given. The digest is stored, so it must never change. */
+    public static Allocation of(WorkloadSpec spec) {
+        Run run = spec.run();
+        if (run == null) {
+            return new Allocation(spec.demand(), 0);
+        }
+        Hasher hasher = Hashing.sha256().newHasher();
+        run.parts().forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
+        return new Allocation(spec.demand(), hasher.hash().asLong());
+    }
 }
