@@ -47,7 +47,8 @@ final class InstanceWire {
                                 symbol(it.condition(), CopyCondition.class),
                                 it.fenceEpoch(),
                                 it.overdue(),
-                                demand(it.allocation()))),
+                                demand(it.allocation()),
+                                it.fenceUnheard())),
                 ifPresent(
                         state.stoppingCopy(),
                         it -> new InstanceRemnant(
@@ -102,6 +103,7 @@ final class InstanceWire {
                                 Interned.allocation(it.getDemand(), it.getRunDigest()),
                                 symbol(it.getCondition(), InstanceState.Condition.class),
                                 it.getFenceEpoch(),
+                                it.getFenceUnheard(),
                                 it.getOverdue())),
                 ifPresent(
                         avro.getRemnant(),

@@ -67,12 +67,12 @@ public final class NodeLosses extends Duty {
         return brake == null ? dueMs : Math.max(dueMs, brake.sinceMs() + leaseMs);
     }
 
-    /** An agent stops only what it was told is {@code fence} work, so for anything else that means waiting. */
+    /** An agent stops only what it knows to be {@code fence} work, so for anything else that means waiting. */
     public static Recovery.IfNodeLost promise(Instance instance) {
         Recovery.IfNodeLost asked = instance.workload().spec().recovery().ifNodeLost();
         InstanceState.Copy copy = instance.copy();
         long fenceEpoch = copy != null
-                ? copy.fenceEpoch()
+                ? copy.sureFenceEpoch()
                 : requireNonNull(instance.stoppingCopy()).fenceEpoch();
         return asked == Recovery.IfNodeLost.FENCE
                         && fenceEpoch == 0

@@ -64,7 +64,7 @@ public final class StopsAndStarts {
                 instance.isPlaced() && !instance.staysPut() ? instance.node().name() : null;
         // An agent that came back before this stop went out has begun the copy again, unless that is fence work.
         boolean mayRunAgain = copy.condition() == InstanceState.Condition.LOST
-                && copy.fenceEpoch() == 0
+                && copy.sureFenceEpoch() == 0
                 && instance.host().epoch() != 0
                 && !instance.host().health().isLost();
         boolean awaited = mayRunAgain

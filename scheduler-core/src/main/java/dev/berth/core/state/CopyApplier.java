@@ -37,7 +37,8 @@ final class CopyApplier {
         if (known != null) {
             boolean adopted = known.condition() == Condition.ADOPTED;
             // Only work that its agent has fenced surely begins anew. Any other may run on as it was started.
-            boolean anew = (known.fenceEpoch() != 0 && start.fenceEpoch() != 0) || pool.rulesRevision() == 1;
+            boolean anew = (known.sureFenceEpoch() != 0 && start.fenceEpoch() != 0) || pool.rulesRevision() == 1;
+            boolean unheard = start.fenceEpoch() != 0 && !anew;
             pool.replace(
                     old,
                     old.withCopies(
@@ -48,12 +49,14 @@ final class CopyApplier {
                                             anew ? present : known.allocation(),
                                             adopted ? Condition.RUNNING : known.condition(),
                                             start.fenceEpoch(),
+                                            unheard,
                                             known.overdue()),
                                     null)
                             // Its agent may have stopped it when the last epoch ended.
                             .withPast(old.past()
-                                    .withUnconfirmed(
-                                            old.past().unconfirmed() || (!adopted && start.fenceEpoch() != 0))));
+                                    .withUnconfirmed(old.past().unconfirmed()
+                                            || unheard
+                                            || (!adopted && start.fenceEpoch() != 0))));
             return;
         }
         Handover handover = old.handover();
@@ -69,6 +72,7 @@ final class CopyApplier {
                 start.live() ? pool.ofCopy(instance.carriedOn()) : present,
                 condition,
                 start.fenceEpoch(),
+                start.live() && start.fenceEpoch() != 0 && pool.rulesRevision() > 1,
                 false);
         pool.replace(
                 old,
@@ -97,7 +101,7 @@ final class CopyApplier {
                         copy.generation(),
                         pool.timeMs(),
                         pool.kept(copy.allocation()),
-                        copy.fenceEpoch(),
+                        copy.sureFenceEpoch(),
                         copy.condition() == Condition.STUCK,
                         false)
                 : null;
@@ -180,7 +184,7 @@ final class CopyApplier {
             long sinceMs = old.handover() != null
                     ? old.handover().sinceMs()
                     : copy.condition().awaitsAck() ? pool.timeMs() : copy.sinceMs();
-            return old.withCopies(copy.in(Condition.RUNNING, sinceMs), null)
+            return old.withCopies(copy.confirmed(sinceMs), null)
                     .withSeat(old.seat(), old.departure(), null)
                     .withPast(old.past().withUnconfirmed(false));
         }
@@ -197,16 +201,7 @@ final class CopyApplier {
             return old.withCopies(copy.in(Condition.STUCK, copy.sinceMs()), null);
         }
         Invariant.check(fact instanceof HostFact.Overdue, "a fact does not fit a running copy", fact);
-        return old.withCopies(
-                new Copy(
-                        copy.node(),
-                        copy.generation(),
-                        copy.sinceMs(),
-                        copy.allocation(),
-                        copy.condition(),
-                        copy.fenceEpoch(),
-                        true),
-                null);
+        return old.withCopies(copy.asOverdue(), null);
     }
 
     void clearRetries(Workload workload) {

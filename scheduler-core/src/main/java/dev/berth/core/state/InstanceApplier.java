@@ -55,6 +55,7 @@ final class InstanceApplier {
                     pool.ofCopy(instance == null ? workload.allocation() : instance.carriedOn()),
                     Condition.ADOPTED,
                     0,
+                    false,
                     false);
             // A host may have been reset while it was lost, and an agent says whether it was.
             boolean unconfirmed = before != null

@@ -163,4 +163,30 @@ class LostNodesTest {
         reportsEpoch(2).expect("start db/0 on a: adopted");
         pool.ack("db", 0, STARTED).expect("start app/0 on a: adopted");
     }
+
+    @Test
+    void workThatBecomesFenceWorkWaitsUntilItsAgentHasHeard() {
+        reportsEpoch(1);
+        pool.submit(service("db", 1).recovery(ifLost(IfNodeLost.WAIT)));
+        pool.ack("db", 0, STARTED);
+        pool.nodes(node("b", 4));
+        pool.submit(service("db", 1).recovery(ifLost(IfNodeLost.FENCE))).expect("start db/0 on a: adopted");
+        becomes(Liveness.LOST);
+        pool.advance(Duration.ofHours(1)).expect();
+
+        reportsEpoch(2).expect("start db/0 on a: adopted");
+        pool.ack("db", 0, STARTED);
+        becomes(Liveness.LOST);
+        pool.advance(LEASE).expect("stop db/0 on a: lost to b", "start db/0 on b: lost");
+    }
+
+    @Test
+    void adoptedFenceWorkWaitsUntilItsAgentHasHeard() {
+        reportsEpoch(1);
+        pool.nodes(node("b", 4));
+        pool.adopt(service("db", 1).recovery(ifLost(IfNodeLost.FENCE)), "a");
+        becomes(Liveness.LOST);
+        pool.advance(Duration.ofHours(1)).expect();
+        pool.send(step().fenced(List.of("a"))).expect("stop db/0 on a: lost to b", "start db/0 on b: lost");
+    }
 }

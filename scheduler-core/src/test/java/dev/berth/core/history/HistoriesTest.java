@@ -72,6 +72,7 @@ class HistoriesTest {
         "MIXED,2843",
         "MIXED,3230",
         "MIXED,3361",
+        "MIXED,400952",
         "GROUPS,2137",
         "GROUPS,2588",
         "GROUPS,15845",

@@ -205,12 +205,13 @@ final class Model {
         if (seat.runsOn == null ? !start.live() : seat.fenced && start.fenceEpoch() != 0) {
             seat.ran = start.run();
         }
-        seat.fenced = start.fenceEpoch() != 0;
+        seat.fenced = start.fenceEpoch() != 0 && (seat.runsOn == null ? !start.live() : seat.fenced);
+        seat.toldToFence = start.fenceEpoch() != 0;
         resize(seat);
-        boolean issuedAgain = seat.announced && start.fenceEpoch() != 0;
-        seat.confirmed = seat.runsOn != null ? seat.confirmed && !issuedAgain : !confirms(start.node());
+
+        seat.confirmed = seat.runsOn != null ? seat.confirmed && start.fenceEpoch() == 0 : !confirms(start.node());
         seat.capsWaived &= seat.runsOn != null;
-        seat.announced = true;
+
         seat.arriving = start.live() || (seat.arriving && seat.runsOn != null);
         seat.runsOn = start.node();
         seat.lastNode = start.node();
@@ -235,6 +236,7 @@ final class Model {
     private void foldHost(HostFact fact, Seat seat) {
         if (fact instanceof HostFact.StartConfirmed) {
             seat.confirmed = true;
+            seat.fenced = seat.toldToFence;
         } else if (fact instanceof HostFact.StopConfirmed done) {
             seat.stoppingOn = null;
             seat.stuck = false;
@@ -269,7 +271,7 @@ final class Model {
             resize(seat);
             seat.waiting = false;
             seat.confirmed = seat.lastNode == null || !confirms(adopted.node());
-            seat.announced = false;
+
             seat.capsWaived = false;
             seat.runsOn = adopted.node();
             seat.lastNode = adopted.node();

@@ -45,11 +45,11 @@ final class Seat {
     @Nullable
     String stoppingOn;
 
-    /** Whether a start was published for its copy, which an adopted one at first lacks. */
-    boolean announced;
-
     boolean confirmed;
+    boolean toldToFence;
+    /** Whether its agent is known to treat it as {@code fence} work. */
     boolean fenced;
+
     boolean migrates;
     boolean restarts;
     boolean owesRestart;

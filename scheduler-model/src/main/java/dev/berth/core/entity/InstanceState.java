@@ -86,6 +86,7 @@ public record InstanceState(
      * @param sinceMs when that was confirmed or, until then, published
      * @param allocation what it was started with. Its demand follows the workload's until the revision changes
      * @param fenceEpoch the agent's epoch for which it was started as {@code fence} work, or 0
+     * @param fenceUnheard it became {@code fence} work while it ran, and its agent has yet to confirm that
      * @param overdue whether its missing ack has been warned of
      */
     public record Copy(
@@ -95,13 +96,27 @@ public record InstanceState(
             Allocation allocation,
             Condition condition,
             long fenceEpoch,
+            boolean fenceUnheard,
             boolean overdue) {
         public Copy in(Condition next, long nextSinceMs) {
-            return new Copy(node, generation, nextSinceMs, allocation, next, fenceEpoch, overdue);
+            return new Copy(node, generation, nextSinceMs, allocation, next, fenceEpoch, fenceUnheard, overdue);
         }
 
         public Copy with(Allocation next) {
-            return new Copy(node, generation, sinceMs, next, condition, fenceEpoch, overdue);
+            return new Copy(node, generation, sinceMs, next, condition, fenceEpoch, fenceUnheard, overdue);
+        }
+
+        public Copy confirmed(long nextSinceMs) {
+            return new Copy(node, generation, nextSinceMs, allocation, Condition.RUNNING, fenceEpoch, false, overdue);
+        }
+
+        public Copy asOverdue() {
+            return new Copy(node, generation, sinceMs, allocation, condition, fenceEpoch, fenceUnheard, true);
+        }
+
+        /** The epoch at whose end its agent surely stops it, or 0. */
+        public long sureFenceEpoch() {
+            return fenceUnheard ? 0 : fenceEpoch;
         }
     }
 
