@@ -150,7 +150,9 @@ record Workloads(
                 threshold > 0 ? threshold : CibValues.INFINITY,
                 timeout > 0 && timeout < Limits.DURATION.toSeconds() ? Duration.ofSeconds(timeout) : Limits.DURATION,
                 Recovery.DEFAULT.retries(),
-                Recovery.IfNodeLost.FENCE);
+                Recovery.IfNodeLost.FENCE,
+                Recovery.DEFAULT.minReady(),
+                Recovery.DEFAULT.startFailureIsFatal());
     }
 
     private @Nullable Run run(Resource primitive) {

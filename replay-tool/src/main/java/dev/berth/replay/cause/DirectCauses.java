@@ -102,7 +102,8 @@ final class DirectCauses {
         return switch (reason) {
             case REQUESTED ->
                 entry.event() instanceof InstanceFact.RestartDue ? through(workload.redefined) : resized(workload);
-            case FINISHED -> trace.ended != null ? through(trace.ended) : timeUp(id);
+            case GANG -> through(inThisPass(workload.left));
+            case FINISHED, TIMED_OUT -> trace.ended != null ? through(trace.ended) : timeUp(id);
             case FAILED -> through(trace.ended);
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
             case DRAINED -> {

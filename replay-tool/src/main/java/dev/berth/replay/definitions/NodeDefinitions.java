@@ -3,6 +3,7 @@ package dev.berth.replay.definitions;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Health;
 import dev.berth.core.entity.NodeState.Presence;
+import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
@@ -28,23 +29,22 @@ public final class NodeDefinitions {
     }
 
     public void apply(NodeFact fact) {
-        NodeState old = nodes.computeIfAbsent(
-                fact.node(), name -> new NodeState(NodeSpec.blank(name), null, Presence.PRESENT, false, Health.FINE));
+        NodeState old = nodes.computeIfAbsent(fact.node(), name -> NodeState.blank(name, null, Presence.PRESENT));
         nodes.put(fact.node(), after(old, fact));
     }
 
     private static NodeState after(NodeState old, NodeFact fact) {
         if (fact instanceof NodeFact.NodeSet set) {
-            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health());
+            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health(), Suspicion.NONE);
         }
         if (fact instanceof NodeFact.NodeReported reported) {
-            return new NodeState(old.spec(), reported.report(), old.presence(), false, old.health());
+            return new NodeState(old.spec(), reported.report(), old.presence(), false, old.health(), Suspicion.NONE);
         }
         if (fact instanceof NodeFact.NodeLeaving) {
-            return new NodeState(old.spec(), old.report(), Presence.LEAVING, false, old.health());
+            return old.withPresence(Presence.LEAVING);
         }
         if (fact instanceof NodeFact.NodeRemoved) {
-            return new NodeState(NodeSpec.blank(fact.node()), old.report(), Presence.REMOVED, false, Health.FINE);
+            return NodeState.blank(fact.node(), old.report(), Presence.REMOVED);
         }
         if (fact instanceof NodeFact.LivenessSet set) {
             boolean fenced = old.health().fenced() && set.liveness() != Liveness.LIVE;

@@ -128,6 +128,7 @@ final class PoolContents {
             case WAITING -> "waiting";
             case PLACED -> "due on " + instance.seat().node();
             case FINISHED -> "finished";
+            case TIMED_OUT -> "timed out";
             case GIVEN_UP -> "given up";
             case IDLE -> null;
         };

@@ -102,6 +102,8 @@ public final class OpeningSentences {
         return switch (reason) {
             case REQUESTED, MANUAL -> " on request";
             case FINISHED, ADOPTED -> "";
+            case TIMED_OUT -> " because it was still running when its duration was up";
+            case GANG -> " because its gang lost an instance";
             case DRAINED -> " because " + node + " was being drained";
             case LOST -> " because " + node + " was lost";
             case INELIGIBLE -> " because its rules no longer allowed " + node;

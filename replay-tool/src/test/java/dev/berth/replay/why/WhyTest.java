@@ -62,7 +62,9 @@ class WhyTest {
     @Test
     void aStartThatIsIssuedAgainIsNotCalledAnAdoption() {
         Engine engine = Engine.empty();
-        Recovery fenced = new Recovery(1, 3, Duration.ofMinutes(10), 10, Recovery.IfNodeLost.FENCE);
+        Recovery fenced = Recovery.DEFAULT.toBuilder()
+                .ifNodeLost(Recovery.IfNodeLost.FENCE)
+                .build();
         LongFunction<Input> report =
                 epoch -> new CapacityReport("a", Amounts.NONE, Map.of(), Map.of(), true, Duration.ofMinutes(1), epoch);
         Input submit = Request.withId("db")

@@ -3,6 +3,7 @@ package dev.berth.client.steps;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.Words;
@@ -57,6 +58,7 @@ final class PolicyReader {
             case HALF_LIFE -> policy.halfLife(value.duration());
             case USER_FACTORS -> policy.userFactors(value.map(YamlValue::number));
             case COUNTERS -> policy.counters(value.amounts());
+            case IF_NODE_LOST -> policy.ifNodeLost(value.word(Recovery.IfNodeLost.class));
         };
     }
 

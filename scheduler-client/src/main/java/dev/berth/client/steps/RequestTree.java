@@ -73,6 +73,7 @@ public final class RequestTree {
             case HALF_LIFE -> policy.halfLife();
             case USER_FACTORS -> policy.userFactors();
             case COUNTERS -> policy.counters();
+            case IF_NODE_LOST -> policy.ifNodeLost();
         };
     }
 
@@ -135,6 +136,9 @@ public final class RequestTree {
                 .put("workload", ack.instance().workload())
                 .put("instance", ack.instance().number())
                 .put("outcome", ack.outcome())
-                .put("node", ack.node());
+                .put("node", ack.node())
+                .put("cause", ack.diagnosis().cause())
+                .put("output", ack.diagnosis().output())
+                .unless("hard", ack.hard(), false);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Move;
@@ -142,13 +143,16 @@ final class StepReader {
     }
 
     private static Ack ack(YamlValue value) {
-        YamlFields ack = value.fields(List.of("workload", "instance", "outcome", "generation", "node"));
+        YamlFields ack = value.fields(
+                List.of("workload", "instance", "outcome", "generation", "node", "cause", "output", "hard"));
         return new Ack(
                 new InstanceId(
                         ack.required("workload").text(),
                         ack.required("instance").integer()),
                 ack.required("outcome").word(Ack.Outcome.class),
                 ack.optional("generation", YamlValue::sequenceNumber),
-                ack.text("node"));
+                ack.text("node"),
+                new Diagnosis(ack.text("cause"), ack.text("output")),
+                ack.flag("hard"));
     }
 }

@@ -10,8 +10,11 @@ import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads an entry of {@code workloads}. */
 final class WorkloadReader {
@@ -48,6 +51,8 @@ final class WorkloadReader {
             "failureTimeout",
             "retries",
             "ifNodeLost",
+            "minReady",
+            "startFailureIsFatal",
             "run");
 
     private WorkloadReader() {}
@@ -106,13 +111,14 @@ final class WorkloadReader {
     }
 
     private static Affinity affinity(YamlValue value) {
-        YamlFields rule = value.fields(List.of("workload", "labels", "by", "score"));
+        YamlFields rule = value.fields(List.of("workload", "labels", "by", "score", "pulls"));
         rule.requireOneOf("workload", "labels");
         return new Affinity(
                 rule.text("workload"),
                 rule.or("labels", YamlValue::labels, Map.of()),
                 rule.text("by"),
-                rule.optional("score", YamlValue::number));
+                rule.optional("score", YamlValue::number),
+                rule.or("pulls", YamlValue::flag, true));
     }
 
     private static List<Dependency> dependencies(YamlValue value) {
@@ -135,15 +141,31 @@ final class WorkloadReader {
                 workload.or("maxFailures", YamlValue::integer, usual.maxFailures()),
                 workload.or("failureTimeout", YamlValue::duration, usual.failureTimeout()),
                 workload.or("retries", YamlValue::integer, usual.retries()),
-                workload.or("ifNodeLost", word -> word.word(Recovery.IfNodeLost.class), usual.ifNodeLost()));
+                workload.optional("ifNodeLost", word -> word.word(Recovery.IfNodeLost.class)),
+                workload.or("minReady", YamlValue::duration, usual.minReady()),
+                workload.flag("startFailureIsFatal"));
     }
 
     private static Run run(YamlValue value) {
-        YamlFields run = value.fields(List.of("ocf", "params", "command"));
+        YamlFields run = value.fields(List.of("ocf", "params", "timeouts", "command"));
         run.requireOneOf("ocf", "command");
         run.forbidBoth("command", "params");
+        run.forbidBoth("command", "timeouts");
         return run.has("ocf")
-                ? new Run.Ocf(run.required("ocf").text(), run.or("params", YamlValue::labels, Map.of()))
+                ? new Run.Ocf(
+                        run.required("ocf").text(),
+                        run.or("params", YamlValue::labels, Map.of()),
+                        run.or("timeouts", WorkloadReader::timeouts, Map.of()))
                 : new Run.Command(run.texts("command"));
+    }
+
+    private static Map<Run.OcfAction, Duration> timeouts(YamlValue value) {
+        YamlFields given = value.fields(
+                Stream.of(Run.OcfAction.values()).map(Run.OcfAction::word).toList());
+        return Stream.of(Run.OcfAction.values())
+                .filter(action -> given.has(action.word()))
+                .collect(Collectors.toMap(
+                        action -> action,
+                        action -> given.required(action.word()).duration()));
     }
 }

@@ -65,7 +65,9 @@ public final class WorkloadTree {
                 .unless("maxFailures", recovery.maxFailures(), Recovery.DEFAULT.maxFailures())
                 .unless("failureTimeout", recovery.failureTimeout(), Recovery.DEFAULT.failureTimeout())
                 .unless("retries", recovery.retries(), Recovery.DEFAULT.retries())
-                .unless("ifNodeLost", recovery.ifNodeLost(), Recovery.DEFAULT.ifNodeLost())
+                .put("ifNodeLost", recovery.ifNodeLost())
+                .unless("minReady", recovery.minReady(), Recovery.DEFAULT.minReady())
+                .unless("startFailureIsFatal", recovery.startFailureIsFatal(), false)
                 .put("run", run(spec.run()));
     }
 
@@ -77,7 +79,7 @@ public final class WorkloadTree {
         Mapping target = rule.workload() == null
                 ? new Mapping().always("labels", rule.labels())
                 : new Mapping().put("workload", rule.workload());
-        return target.put("by", rule.by()).put("score", rule.score());
+        return target.put("by", rule.by()).put("score", rule.score()).unless("pulls", rule.pulls(), true);
     }
 
     private static Object dependency(Dependency need) {
@@ -91,7 +93,12 @@ public final class WorkloadTree {
 
     private static @Nullable Mapping run(@Nullable Run run) {
         if (run instanceof Run.Ocf ocf) {
-            return new Mapping().put("ocf", ocf.agent()).put("params", ocf.params());
+            Mapping timeouts = new Mapping();
+            ocf.timeouts().forEach((action, timeout) -> timeouts.put(action.word(), timeout));
+            return new Mapping()
+                    .put("ocf", ocf.agent())
+                    .put("params", ocf.params())
+                    .put("timeouts", timeouts);
         }
         return run instanceof Run.Command command ? new Mapping().put("command", command.argv()) : null;
     }

@@ -11,6 +11,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.RefusedException;
 import dev.berth.schemas.avro.Action;
+import java.util.List;
 import java.util.Map;
 
 /** Starts, stops and waits. */
@@ -24,6 +25,7 @@ public final class DecisionWire {
         avro.setTimeMs(decided.timeMs());
         avro.setWorkload(decided.decision().workload());
         avro.setDemand(Map.of());
+        avro.setAfter(List.of());
         if (decided.decision() instanceof Decision.Start start) {
             avro.setAction(Action.START);
             avro.setInstance(start.instance().number());
@@ -35,6 +37,8 @@ public final class DecisionWire {
             avro.setDemand(start.demand().thousandths());
             avro.setRun(ifPresent(start.run(), WorkloadWire::runToAvro));
             avro.setFenceEpoch(start.fenceEpoch());
+            avro.setAfter(start.after());
+            avro.setFrozen(start.frozen());
         } else if (decided.decision() instanceof Decision.Stop stop) {
             avro.setAction(Action.STOP);
             avro.setInstance(stop.instance().number());
@@ -72,7 +76,9 @@ public final class DecisionWire {
                         avro.getLive(),
                         new Amounts(avro.getDemand()),
                         ifPresent(avro.getRun(), WorkloadWire::run),
-                        avro.getFenceEpoch());
+                        avro.getFenceEpoch(),
+                        List.copyOf(avro.getAfter()),
+                        avro.getFrozen());
             case STOP ->
                 new Decision.Stop(
                         instance(avro),

@@ -1,5 +1,6 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.WireFields.each;
 import static dev.berth.client.wire.WireFields.eachValue;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
@@ -16,14 +17,17 @@ import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.Rebalance;
 import dev.berth.core.entity.Share;
+import dev.berth.core.entity.Suspicion;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.RefusedException;
+import dev.berth.schemas.avro.InstanceName;
 import dev.berth.schemas.avro.NodeFailures;
 import dev.berth.schemas.avro.NodeHealth;
 import dev.berth.schemas.avro.NodePresence;
+import dev.berth.schemas.avro.NodeSuspicion;
 import dev.berth.schemas.avro.OpenPass;
 import dev.berth.schemas.avro.PassPhase;
 import dev.berth.schemas.avro.StoredBrake;
@@ -154,6 +158,7 @@ public final class EntityWire {
 
     private static StoredNode nodeToAvro(NodeState node) {
         NodeState.Health health = node.health();
+        Suspicion suspicion = node.suspicion();
         return new StoredNode(
                 NodeWire.toAvro(node.spec()),
                 ifPresent(node.report(), report -> NodeWire.toAvro(null, report)),
@@ -164,11 +169,18 @@ public final class EntityWire {
                         health.sinceMs(),
                         health.fenced(),
                         health.fencedSeq(),
-                        health.lostSeq()));
+                        health.lostSeq()),
+                suspicion.equals(Suspicion.NONE)
+                        ? null
+                        : new NodeSuspicion(
+                                each(suspicion.failed(), id -> new InstanceName(id.workload(), id.number())),
+                                suspicion.lastSeq(),
+                                suspicion.untilMs()));
     }
 
     private static NodeState node(StoredNode avro) {
         NodeHealth health = avro.getHealth();
+        NodeSuspicion suspicion = avro.getSuspicion();
         return new NodeState(
                 NodeWire.spec(avro.getSpec()),
                 ifPresent(avro.getReport(), NodeWire::report),
@@ -179,7 +191,13 @@ public final class EntityWire {
                         health.getSinceMs(),
                         health.getFenced(),
                         health.getFencedSeq(),
-                        health.getLostSeq()));
+                        health.getLostSeq()),
+                suspicion == null
+                        ? Suspicion.NONE
+                        : new Suspicion(
+                                each(suspicion.getFailed(), id -> new InstanceId(id.getWorkload(), id.getInstance())),
+                                suspicion.getLastSeq(),
+                                suspicion.getUntilMs()));
     }
 
     private static StoredWorkload workloadToAvro(WorkloadState workload) {
@@ -192,7 +210,8 @@ public final class EntityWire {
                 workload.waitPublished(),
                 workload.sawFinish(),
                 eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())),
-                symbol(workload.quarantine(), dev.berth.schemas.avro.Quarantine.class));
+                symbol(workload.quarantine(), dev.berth.schemas.avro.Quarantine.class),
+                each(workload.earlierRuns(), WorkloadWire::runToAvro));
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -205,6 +224,7 @@ public final class EntityWire {
                 avro.getWaitPublished(),
                 avro.getSawFinish(),
                 eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())),
-                symbol(avro.getQuarantine(), Quarantine.class));
+                symbol(avro.getQuarantine(), Quarantine.class),
+                each(avro.getEarlierRuns(), WorkloadWire::run));
     }
 }

@@ -5,6 +5,7 @@ import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.HostFactKind;
 
@@ -27,9 +28,20 @@ final class HostFactWire {
             avro.setKind(HostFactKind.ENDED);
             avro.setNode(ended.node());
             avro.setReason(symbol(ended.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setFatal(ended.fatal());
+            put(ended.diagnosis(), avro);
         } else if (fact instanceof HostFact.Stuck stuck) {
             avro.setKind(HostFactKind.STUCK);
             avro.setNode(stuck.node());
+            put(stuck.diagnosis(), avro);
+        } else if (fact instanceof HostFact.Interrupted interrupted) {
+            avro.setKind(HostFactKind.INTERRUPTED);
+            avro.setNode(interrupted.node());
+            put(interrupted.diagnosis(), avro);
+        } else if (fact instanceof HostFact.StayedUp) {
+            avro.setKind(HostFactKind.STAYED_UP);
+        } else if (fact instanceof HostFact.BackoffEnded) {
+            avro.setKind(HostFactKind.BACKOFF_ENDED);
         } else if (fact instanceof HostFact.Overdue overdue) {
             avro.setKind(HostFactKind.OVERDUE);
             avro.setNode(overdue.node());
@@ -49,8 +61,16 @@ final class HostFactWire {
             case START_CONFIRMED -> new HostFact.StartConfirmed(id, node(avro));
             case STOP_CONFIRMED -> new HostFact.StopConfirmed(id, node(avro), avro.getFinished());
             case ENDED ->
-                new HostFact.Ended(id, node(avro), symbol(required(avro.getReason(), "reason"), Reason.class));
-            case STUCK -> new HostFact.Stuck(id, node(avro));
+                new HostFact.Ended(
+                        id,
+                        node(avro),
+                        symbol(required(avro.getReason(), "reason"), Reason.class),
+                        diagnosis(avro),
+                        avro.getFatal());
+            case STUCK -> new HostFact.Stuck(id, node(avro), diagnosis(avro));
+            case INTERRUPTED -> new HostFact.Interrupted(id, node(avro), diagnosis(avro));
+            case STAYED_UP -> new HostFact.StayedUp(id);
+            case BACKOFF_ENDED -> new HostFact.BackoffEnded(id);
             case OVERDUE -> new HostFact.Overdue(id, node(avro));
             case GIVEN_UP -> new HostFact.GivenUp(id);
             case RELEASED -> new HostFact.Released(id);
@@ -60,5 +80,14 @@ final class HostFactWire {
 
     private static String node(dev.berth.schemas.avro.HostFact avro) {
         return required(avro.getNode(), "node");
+    }
+
+    private static void put(Diagnosis diagnosis, dev.berth.schemas.avro.HostFact avro) {
+        avro.setCause(diagnosis.cause());
+        avro.setOutput(diagnosis.output());
+    }
+
+    private static Diagnosis diagnosis(dev.berth.schemas.avro.HostFact avro) {
+        return new Diagnosis(avro.getCause(), avro.getOutput());
     }
 }

@@ -8,6 +8,7 @@ import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
@@ -84,7 +85,10 @@ public final class InputWire {
                 ack.instance().number(),
                 symbol(ack.outcome(), AckOutcome.class),
                 ack.generation(),
-                ack.node());
+                ack.node(),
+                ack.diagnosis().cause(),
+                ack.diagnosis().output(),
+                ack.hard());
     }
 
     public static Ack ack(dev.berth.schemas.avro.Ack avro) {
@@ -92,7 +96,9 @@ public final class InputWire {
                 new InstanceId(avro.getWorkload(), avro.getInstance()),
                 symbol(avro.getOutcome(), Ack.Outcome.class),
                 avro.getGeneration(),
-                avro.getNode());
+                avro.getNode(),
+                new Diagnosis(avro.getCause(), avro.getOutput()),
+                avro.getHard());
     }
 
     public static dev.berth.schemas.avro.Input inputToAvro(String pool, Input input) {

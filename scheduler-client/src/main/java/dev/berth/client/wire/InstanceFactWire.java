@@ -28,6 +28,8 @@ final class InstanceFactWire {
             avro.setNode(adopted.node());
         } else if (fact instanceof InstanceFact.Resized) {
             avro.setKind(InstanceFactKind.RESIZED);
+        } else if (fact instanceof InstanceFact.Updated) {
+            avro.setKind(InstanceFactKind.UPDATED);
         } else if (fact instanceof InstanceFact.Withdrawn) {
             avro.setKind(InstanceFactKind.WITHDRAWN);
         } else if (fact instanceof InstanceFact.Forgotten) {
@@ -61,6 +63,7 @@ final class InstanceFactWire {
             case ASKED -> new InstanceFact.Asked(id, avro.getNode());
             case ADOPTED -> new InstanceFact.Adopted(id, required(avro.getNode(), "node"));
             case RESIZED -> new InstanceFact.Resized(id);
+            case UPDATED -> new InstanceFact.Updated(id);
             case WITHDRAWN -> new InstanceFact.Withdrawn(id);
             case FORGOTTEN -> new InstanceFact.Forgotten(id);
             case PLACED ->

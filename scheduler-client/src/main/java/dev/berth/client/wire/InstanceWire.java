@@ -4,13 +4,16 @@ import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.entity.Allocation;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.CopyCondition;
 import dev.berth.schemas.avro.Handover;
 import dev.berth.schemas.avro.InstanceCopy;
+import dev.berth.schemas.avro.InstanceIncident;
 import dev.berth.schemas.avro.InstanceRemnant;
 import dev.berth.schemas.avro.InstanceSeat;
 import dev.berth.schemas.avro.InstanceStage;
@@ -26,6 +29,7 @@ final class InstanceWire {
 
     static StoredInstance toAvro(InstanceState state) {
         InstanceState.Seat seat = state.seat();
+        FailureRecord failures = state.past().failures();
         return new StoredInstance(
                 state.id().workload(),
                 state.id().number(),
@@ -48,7 +52,8 @@ final class InstanceWire {
                                 it.fenceEpoch(),
                                 it.overdue(),
                                 demand(it.allocation()),
-                                it.fenceUnheard())),
+                                it.fenceUnheard(),
+                                it.frozen())),
                 ifPresent(
                         state.stoppingCopy(),
                         it -> new InstanceRemnant(
@@ -74,9 +79,20 @@ final class InstanceWire {
                 state.past().capsWaived(),
                 state.past().mayStillRun(),
                 state.past().unconfirmed(),
-                state.past().failures(),
+                failures.count(),
                 state.past().allocation().revision(),
-                demand(state.past().allocation()));
+                demand(state.past().allocation()),
+                failures.inARow(),
+                failures.backoffUntilMs(),
+                failures.nodes(),
+                ifPresent(
+                        failures.last(),
+                        it -> new InstanceIncident(
+                                it.node(),
+                                it.timeMs(),
+                                it.diagnosis().cause(),
+                                it.diagnosis().output())),
+                state.past().onTrial());
     }
 
     private static @Nullable Map<String, Long> demand(Allocation allocation) {
@@ -104,6 +120,7 @@ final class InstanceWire {
                                 symbol(it.getCondition(), InstanceState.Condition.class),
                                 it.getFenceEpoch(),
                                 it.getFenceUnheard(),
+                                it.getFrozen(),
                                 it.getOverdue())),
                 ifPresent(
                         avro.getRemnant(),
@@ -128,8 +145,22 @@ final class InstanceWire {
                         avro.getCapsWaived(),
                         avro.getMayStillRun(),
                         avro.getUnconfirmed(),
-                        avro.getFailures(),
+                        failures(avro),
+                        avro.getOnTrial(),
                         Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest())));
+    }
+
+    private static FailureRecord failures(StoredInstance avro) {
+        FailureRecord failures = new FailureRecord(
+                avro.getFailures(),
+                avro.getFailuresInARow(),
+                avro.getBackoffUntilMs(),
+                avro.getFailedOn(),
+                ifPresent(
+                        avro.getLastIncident(),
+                        it -> new FailureRecord.Incident(
+                                it.getNode(), it.getTimeMs(), new Diagnosis(it.getCause(), it.getOutput()))));
+        return failures.equals(FailureRecord.NONE) ? FailureRecord.NONE : failures;
     }
 
     private static StopCause causeToAvro(InstanceState.Cause cause) {

@@ -29,6 +29,8 @@ final class NodeFactWire {
             avro.setLiveness(symbol(set.liveness(), dev.berth.schemas.avro.Liveness.class));
         } else if (fact instanceof NodeFact.NodeFenced) {
             avro.setKind(NodeFactKind.FENCED);
+        } else if (fact instanceof NodeFact.FailuresLapsed) {
+            avro.setKind(NodeFactKind.FAILURES_LAPSED);
         } else {
             avro.setKind(NodeFactKind.OVERLOAD_NOTED);
             avro.setOverloaded(((NodeFact.OverloadNoted) fact).overloaded());
@@ -47,6 +49,7 @@ final class NodeFactWire {
                 new NodeFact.LivenessSet(
                         avro.getNode(), symbol(required(avro.getLiveness(), "liveness"), Liveness.class));
             case FENCED -> new NodeFact.NodeFenced(avro.getNode());
+            case FAILURES_LAPSED -> new NodeFact.FailuresLapsed(avro.getNode());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
     }

@@ -43,7 +43,8 @@ public final class NodeWire {
                 report.confirms(),
                 ifPresent(report.lease(), Duration::toMillis),
                 report.epoch(),
-                names(report.abilities()));
+                names(report.abilities()),
+                report.agent());
     }
 
     public static CapacityReport report(dev.berth.schemas.avro.CapacityReport avro) {
@@ -55,7 +56,8 @@ public final class NodeWire {
                 avro.getConfirms(),
                 ifPresent(avro.getLeaseMs(), Duration::ofMillis),
                 avro.getEpoch(),
-                abilities(avro.getAbilities()));
+                abilities(avro.getAbilities()),
+                avro.getAgent());
     }
 
     public static NodeUtilization toAvro(String pool, NodeUse use) {

@@ -13,6 +13,7 @@ import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.Words;
 import dev.berth.schemas.avro.Group;
+import dev.berth.schemas.avro.IfNodeLost;
 import dev.berth.schemas.avro.PolicyKey;
 import dev.berth.schemas.avro.Weigher;
 import java.time.Duration;
@@ -30,7 +31,12 @@ final class PolicyWire {
     private PolicyWire() {}
 
     static dev.berth.schemas.avro.Policy toAvro(Policy policy) {
-        return toAvro(new PolicyChange(EnumSet.allOf(PolicyChange.Key.class), policy));
+        Set<PolicyChange.Key> keys = EnumSet.allOf(PolicyChange.Key.class);
+        if (policy.ifNodeLost() == null) {
+            // A reader with the first release's schemas would not know the symbol that unsets it.
+            keys.remove(PolicyChange.Key.IF_NODE_LOST);
+        }
+        return toAvro(new PolicyChange(keys, policy));
     }
 
     static Policy policy(dev.berth.schemas.avro.Policy avro) {
@@ -73,7 +79,10 @@ final class PolicyWire {
                 keys.contains(PolicyChange.Key.HALF_LIFE) ? values.halfLife().toMillis() : null,
                 keys.contains(PolicyChange.Key.USER_FACTORS) ? values.userFactors() : null,
                 keys.contains(PolicyChange.Key.COUNTERS) ? values.counters().thousandths() : null,
-                unset);
+                unset,
+                given.apply(PolicyChange.Key.IF_NODE_LOST, values.ifNodeLost() != null)
+                        ? ifPresent(values.ifNodeLost(), it -> symbol(it, IfNodeLost.class))
+                        : null);
     }
 
     static PolicyChange change(dev.berth.schemas.avro.Policy avro) {
@@ -118,6 +127,11 @@ final class PolicyWire {
                 value -> values.halfLife(Duration.ofMillis(value)));
         take(keys, PolicyChange.Key.USER_FACTORS, avro.getUserFactors(), values::userFactors);
         take(keys, PolicyChange.Key.COUNTERS, avro.getCounters(), value -> values.counters(new Amounts(value)));
+        take(
+                keys,
+                PolicyChange.Key.IF_NODE_LOST,
+                avro.getIfNodeLost(),
+                value -> values.ifNodeLost(WorkloadWire.ifNodeLost(value)));
         for (PolicyKey unset : new TreeSet<>(avro.getUnset())) {
             if (!keys.add(symbol(unset, PolicyChange.Key.class))) {
                 throw new RefusedException("policy: " + Words.key(unset) + " is both given and unset");

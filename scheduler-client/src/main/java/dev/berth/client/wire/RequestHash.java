@@ -7,6 +7,7 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.hash.Hashing;
 import dev.berth.core.model.Request;
+import dev.berth.schemas.avro.IfNodeLost;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,7 @@ public final class RequestHash {
     public static String of(Request request) {
         dev.berth.schemas.avro.Request body = InputWire.toAvro(Names.DEFAULT_POOL, request);
         body.setId(null);
+
         return ofBody(body);
     }
 
@@ -110,7 +112,13 @@ public final class RequestHash {
         text.append('(');
         for (HashedField field : FIELDS.getUnchecked(record.getSchema())) {
             int start = text.length();
-            append(text, record.get(field.position()));
+            Object value = record.get(field.position());
+            // The first release had no symbol for an ifNodeLost that is left out.
+            append(
+                    text,
+                    field.label().equals("ifNodeLost=") && String.valueOf(value).equals(IfNodeLost.DEFAULT.name())
+                            ? IfNodeLost.REPLACE
+                            : value);
             String leftOutAt = field.leftOutAt();
             if (leftOutAt != null
                     && text.length() - start == leftOutAt.length()

@@ -138,6 +138,7 @@ public final class ResultWire {
             for (String dimension : start.demand().dimensions()) {
                 weight += dimension.length() + Long.BYTES;
             }
+            weight += start.after().stream().mapToInt(String::length).sum();
             Run run = start.run();
             if (run != null) {
                 weight +=

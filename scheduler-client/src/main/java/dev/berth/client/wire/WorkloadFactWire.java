@@ -29,6 +29,11 @@ final class WorkloadFactWire {
             avro.setRememberedUntilMs(finished.rememberedUntilMs());
         } else if (fact instanceof WorkloadFact.JobForgotten) {
             avro.setKind(WorkloadFactKind.JOB_FORGOTTEN);
+        } else if (fact instanceof WorkloadFact.JobReopened) {
+            avro.setKind(WorkloadFactKind.JOB_REOPENED);
+        } else if (fact instanceof WorkloadFact.FinishAwaited awaited) {
+            avro.setKind(WorkloadFactKind.FINISH_AWAITED);
+            avro.setJob(awaited.job());
         } else if (fact instanceof WorkloadFact.Quarantined) {
             avro.setKind(WorkloadFactKind.QUARANTINED);
         } else if (fact instanceof WorkloadFact.WaitEnded) {
@@ -54,6 +59,8 @@ final class WorkloadFactWire {
                         required(avro.getInstances(), "instances"),
                         required(avro.getRememberedUntilMs(), "rememberedUntilMs"));
             case JOB_FORGOTTEN -> new WorkloadFact.JobForgotten(name);
+            case JOB_REOPENED -> new WorkloadFact.JobReopened(name);
+            case FINISH_AWAITED -> new WorkloadFact.FinishAwaited(name, required(avro.getJob(), "job"));
             case QUARANTINED -> new WorkloadFact.Quarantined(name);
             case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
             case FAILURES_CLEARED -> new WorkloadFact.FailuresCleared(name, avro.getNode());

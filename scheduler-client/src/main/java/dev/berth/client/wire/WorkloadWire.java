@@ -18,7 +18,10 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.IfNodeLost;
 import dev.berth.schemas.avro.Workload;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Workloads' definitions. */
 final class WorkloadWire {
@@ -65,7 +68,10 @@ final class WorkloadWire {
         avro.setMaxFailures(recovery.maxFailures());
         avro.setFailureTimeoutMs(recovery.failureTimeout().toMillis());
         avro.setRetries(recovery.retries());
-        avro.setIfNodeLost(symbol(recovery.ifNodeLost(), IfNodeLost.class));
+        avro.setIfNodeLost(
+                recovery.ifNodeLost() == null ? IfNodeLost.DEFAULT : symbol(recovery.ifNodeLost(), IfNodeLost.class));
+        avro.setMinReadyMs(recovery.minReady().toMillis());
+        avro.setStartFailureIsFatal(recovery.startFailureIsFatal());
         avro.setRun(ifPresent(spec.run(), WorkloadWire::runToAvro));
         avro.setStopped(change.stopped());
         avro.setRunningOn(change.runningOn());
@@ -106,27 +112,40 @@ final class WorkloadWire {
                         avro.getMaxFailures(),
                         Duration.ofMillis(avro.getFailureTimeoutMs()),
                         avro.getRetries(),
-                        symbol(avro.getIfNodeLost(), Recovery.IfNodeLost.class))))
+                        ifNodeLost(avro.getIfNodeLost()),
+                        Duration.ofMillis(avro.getMinReadyMs()),
+                        avro.getStartFailureIsFatal())))
                 .run(ifPresent(avro.getRun(), WorkloadWire::run))
                 .build();
     }
 
+    static Recovery.@Nullable IfNodeLost ifNodeLost(IfNodeLost avro) {
+        return avro == IfNodeLost.DEFAULT ? null : symbol(avro, Recovery.IfNodeLost.class);
+    }
+
     static dev.berth.schemas.avro.Run runToAvro(Run run) {
-        return run instanceof Run.Ocf ocf
-                ? new dev.berth.schemas.avro.Run(ocf.agent(), ocf.params(), null)
-                : new dev.berth.schemas.avro.Run(null, Map.of(), ((Run.Command) run).argv());
+        if (!(run instanceof Run.Ocf ocf)) {
+            return new dev.berth.schemas.avro.Run(null, Map.of(), ((Run.Command) run).argv(), Map.of());
+        }
+        Map<String, Long> timeouts = new TreeMap<>();
+        ocf.timeouts().forEach((action, timeout) -> timeouts.put(action.word(), timeout.toMillis()));
+        return new dev.berth.schemas.avro.Run(ocf.agent(), ocf.params(), null, timeouts);
     }
 
     static Run run(dev.berth.schemas.avro.Run avro) {
         if (avro.getOcf() != null && avro.getCommand() == null) {
-            return new Run.Ocf(avro.getOcf(), avro.getParams());
+            Map<Run.OcfAction, Duration> timeouts = new EnumMap<>(Run.OcfAction.class);
+            avro.getTimeoutsMs()
+                    .forEach((action, ms) -> timeouts.put(Run.OcfAction.named(action), Duration.ofMillis(ms)));
+            return new Run.Ocf(avro.getOcf(), avro.getParams(), timeouts);
         }
         if (avro.getOcf() == null
                 && avro.getCommand() != null
-                && avro.getParams().isEmpty()) {
+                && avro.getParams().isEmpty()
+                && avro.getTimeoutsMs().isEmpty()) {
             return new Run.Command(avro.getCommand());
         }
-        throw new RefusedException("run takes either ocf, with its params, or command");
+        throw new RefusedException("run takes either ocf, with its params and timeouts, or command");
     }
 
     private static InstanceCount instances(Workload avro) {
@@ -144,10 +163,11 @@ final class WorkloadWire {
     }
 
     private static dev.berth.schemas.avro.Affinity affinityToAvro(Affinity rule) {
-        return new dev.berth.schemas.avro.Affinity(rule.workload(), rule.labels(), rule.by(), rule.score());
+        return new dev.berth.schemas.avro.Affinity(
+                rule.workload(), rule.labels(), rule.by(), rule.score(), rule.pulls());
     }
 
     private static Affinity affinity(dev.berth.schemas.avro.Affinity avro) {
-        return new Affinity(avro.getWorkload(), avro.getLabels(), avro.getBy(), avro.getScore());
+        return new Affinity(avro.getWorkload(), avro.getLabels(), avro.getBy(), avro.getScore(), avro.getPulls());
     }
 }

@@ -100,7 +100,8 @@ class StepFilesTest {
                 .user("u")
                 .counters(new Amounts(Map.of("licence", 1000L)))
                 .frozen(true)
-                .recovery(new Recovery(2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE))
+                .recovery(new Recovery(
+                        2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE, Duration.ofSeconds(15), false))
                 .run(new Run.Ocf("heartbeat:Dummy", Map.of("port", "080")))
                 .build();
         assertThat(request.workloads()).containsExactly(new WorkloadChange(spec, true, List.of("n")));

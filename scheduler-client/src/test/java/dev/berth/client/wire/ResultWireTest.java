@@ -33,7 +33,16 @@ class ResultWireTest {
                     i + 3L,
                     0,
                     new Decision.Start(
-                            new InstanceId("w", i), "a", Reason.REQUESTED, null, false, Amounts.NONE, run, 0)));
+                            new InstanceId("w", i),
+                            "a",
+                            Reason.REQUESTED,
+                            null,
+                            false,
+                            Amounts.NONE,
+                            run,
+                            0,
+                            List.of(),
+                            false)));
         }
         pass.add(new Entry(43, 0, new Event.Closed(Event.Verdict.ACCEPTED, null)));
 

@@ -1,6 +1,7 @@
 package dev.berth.core.admission;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Fact;
@@ -9,18 +10,14 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Field;
 import dev.berth.core.model.Words;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 
 /** Takes a host's word for the copy that it is about. One that is late or repeated changes nothing. */
-final class Acks {
-    private final Pool pool;
-
-    Acks(Pool pool) {
-        this.pool = pool;
-    }
+record Acks(Pool pool) {
 
     static void check(Ack ack) {
         Field.STEP.reference("acks", ack.instance().workload());
@@ -29,6 +26,14 @@ final class Acks {
 
     void take(Ack ack) {
         Instance instance = pool.instance(ack.instance());
+        if (instance != null
+                && ack.outcome() == Ack.Outcome.INTERRUPTED
+                && (ack.node() != null || instance.lastNode() != null)) {
+            // It is history, and often comes after the start that replaces the copy.
+            pool.record(new HostFact.Interrupted(
+                    instance.id(), requireNonNullElse(ack.node(), instance.lastNode()), ack.diagnosis()));
+            return;
+        }
         boolean hosted = instance != null
                 && (instance.copy() != null || instance.stoppingCopy() != null)
                 && (ack.node() == null || ack.node().equals(instance.host().name()));
@@ -58,15 +63,29 @@ final class Acks {
                                 || (copy.condition() == InstanceState.Condition.RUNNING
                                         && instance.state().past().unconfirmed()),
                         new HostFact.StartConfirmed(instance.id(), copy.node()));
-            case STUCK -> stuck(instance, !over);
-            case STOPPED -> recordIf(instance.isStuck(), new HostFact.Ended(instance.id(), copy.node(), Reason.FAILED));
+            case STUCK -> stuck(instance, ack, !over);
+            case STOPPED -> recordIf(instance.isStuck(), failure(instance, ack));
             case FINISHED, FAILED ->
                 recordIf(
                         instance.occupiesHost(),
-                        new HostFact.Ended(
-                                instance.id(), copy.node(), isDone(instance, ack) ? Reason.FINISHED : Reason.FAILED));
+                        isDone(instance, ack)
+                                ? new HostFact.Ended(instance.id(), copy.node(), Reason.FINISHED)
+                                : failure(instance, ack));
+            case INTERRUPTED -> {}
         }
         return ack.outcome() != Ack.Outcome.STOPPED || over;
+    }
+
+    private static HostFact failure(Instance instance, Ack ack) {
+        InstanceState.Copy copy = requireNonNull(instance.copy());
+        boolean atStart = copy.condition().awaitsAck()
+                && instance.workload().spec().recovery().startFailureIsFatal();
+        Diagnosis diagnosis = ack.outcome() == Ack.Outcome.FINISHED
+                        && ack.diagnosis().cause() == null
+                ? new Diagnosis(
+                        "it ended by itself, and is no job", ack.diagnosis().output())
+                : ack.diagnosis();
+        return new HostFact.Ended(instance.id(), copy.node(), Reason.FAILED, diagnosis, ack.hard() || atStart);
     }
 
     /** A stop may be acknowledged by the generation that it ends, or by its own number. */
@@ -80,9 +99,11 @@ final class Acks {
                     instance.isMigrating() && ack.outcome() != Ack.Outcome.STOPPED,
                     new InstanceFact.RestartDue(instance.id(), Reason.FAILED, null));
             if (ack.outcome() == Ack.Outcome.STUCK) {
-                stuck(instance, !stoppingCopy.stuck());
+                stuck(instance, ack, !stoppingCopy.stuck());
             } else {
-                boolean stillWanted = instance.isPlaced() || instance.isWaiting();
+                boolean stillWanted = instance.isPlaced()
+                        || instance.isWaiting()
+                        || instance.state().seat().stage() == InstanceState.Stage.TIMED_OUT;
                 pool.record(new HostFact.StopConfirmed(
                         instance.id(), stoppingCopy.node(), stillWanted && isDone(instance, ack)));
             }
@@ -94,12 +115,13 @@ final class Acks {
         return ack.outcome() == Ack.Outcome.FINISHED && instance.workload().isJob();
     }
 
-    private void stuck(Instance instance, boolean news) {
-        recordIf(news, new HostFact.Stuck(instance.id(), instance.host().name()));
+    private void stuck(Instance instance, Ack ack, boolean news) {
+        recordIf(news, new HostFact.Stuck(instance.id(), instance.host().name(), ack.diagnosis()));
         recordIf(
                 news,
                 new PoolFact.Warned(
                         instance.id() + " is stuck on " + instance.host()
+                                + ack.diagnosis().aside()
                                 + ": it keeps its room and starts nowhere else until it is confirmed stopped or the node is fenced"));
     }
 

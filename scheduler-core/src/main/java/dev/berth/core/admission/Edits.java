@@ -62,8 +62,10 @@ final class Edits {
             edits.add(() -> pool.record(new PoolFact.RebalanceSet(maxMoves)));
         }
         request.workloads()
-                .forEach(change ->
-                        edits.add(() -> RequestWarnings.of(pool, change.spec()).forEach(this::warn)));
+                .forEach(change -> edits.add(() -> {
+                    workloads.awaitPresentRuns(change.spec().name());
+                    RequestWarnings.of(pool, change.spec()).forEach(this::warn);
+                }));
         return edits;
     }
 
@@ -105,8 +107,13 @@ final class Edits {
     }
 
     private void fence(String name) {
-        if (pool.nodes().named(name) == null) {
+        Node node = pool.nodes().named(name);
+        if (node == null) {
             throw new RefusedException("fenced: there is no node " + name);
+        }
+        if (node.spec().lease() != null && node.health().isFine()) {
+            warn("fenced: node " + name
+                    + " is still reporting. Its work is replaced now, and runs twice unless the host is off");
         }
         pool.record(new NodeFact.NodeFenced(name));
     }

@@ -2,11 +2,18 @@ package dev.berth.core.admission;
 
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
+import dev.berth.core.host.NodeLosses;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
 
 /** Takes in what is heard, or not heard, from hosts. */
 public final class Reports {
@@ -47,7 +54,26 @@ public final class Reports {
                             ? !node.health().isFine()
                             : node.spec().lease() != null && node.health().liveness() != liveness)) {
                 pool.record(new NodeFact.LivenessSet(name, liveness));
+                if (liveness == Liveness.LOST && !node.health().fenced()) {
+                    warnOfWaitingWork(node);
+                }
             }
         });
+    }
+
+    private void warnOfWaitingWork(Node lost) {
+        List<Workload> waiting = lost.everyone()
+                .filter(instance -> instance.occupiesHost()
+                        && instance.host() == lost
+                        && NodeLosses.promise(instance) == Recovery.IfNodeLost.WAIT)
+                .map(Instance::workload)
+                .distinct()
+                .sorted(Workload.STABLE_ORDER)
+                .toList();
+        if (!waiting.isEmpty()) {
+            pool.record(new PoolFact.Warned("node " + lost + " is lost, and " + Figures.some(waiting)
+                    + " may still run there. Make sure that the host is off, then send fenced: [" + lost
+                    + "] to start the work elsewhere"));
+        }
     }
 }

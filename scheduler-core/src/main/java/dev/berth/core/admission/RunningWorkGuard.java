@@ -87,6 +87,7 @@ final class RunningWorkGuard {
             checkMoves(toMove);
             running.forEach((workload, before) -> {
                 if (workload.placedCount() > 0) {
+                    checkIdentity(workload, before);
                     checkNames(workload, before);
                     checkGrowth(workload, before);
                 }
@@ -106,6 +107,20 @@ final class RunningWorkGuard {
             if (obstacle != null) {
                 throw new RefusedException("move: " + instance + " cannot be moved: " + obstacle);
             }
+        }
+    }
+
+    /** Two users may pick one name, and an entry that was meant to change one key replaces the whole workload. */
+    private static void checkIdentity(Workload workload, WorkloadSpec before) {
+        String user = workload.spec().user();
+        if (before.user() != null && !before.user().equals(user)) {
+            throw slip(
+                    workload,
+                    "it is " + before.user() + "'s, and this entry has "
+                            + (user == null ? "no user" : "the user " + user));
+        }
+        if (before.run() != null && workload.spec().run() == null) {
+            throw slip(workload, "this entry has no run, and an entry replaces the whole workload");
         }
     }
 

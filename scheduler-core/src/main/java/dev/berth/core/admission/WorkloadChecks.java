@@ -8,6 +8,7 @@ import dev.berth.core.model.Field;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -36,6 +37,7 @@ final class WorkloadChecks {
         workload.atLeast("maxFailures", spec.recovery().maxFailures(), 1);
         workload.atLeast("retries", spec.recovery().retries(), 0);
         workload.duration("failureTimeout", spec.recovery().failureTimeout(), 1);
+        workload.duration("minReady", spec.recovery().minReady(), 0);
         checkCount(workload, spec);
         checkWhere(workload, spec, expressions);
         spec.with().forEach(rule -> checkAffinity(workload, "with", rule));
@@ -45,7 +47,15 @@ final class WorkloadChecks {
             workload.names("after", entry.workloads());
             workload.atLeast("after's count", entry.count(), 1);
         }
+        workload.require(spec.apart().stream().allMatch(Affinity::pulls), "pulls is for with, and not for apart");
+        if (spec.run() instanceof Run.Ocf ocf) {
+            ocf.timeouts()
+                    .forEach((action, timeout) -> workload.duration("the timeout of " + action.word(), timeout, 1));
+        }
         if (spec.run() != null) {
+            workload.require(
+                    spec.run().parts().stream().noneMatch(part -> part.indexOf(0) >= 0),
+                    "run has a NUL character, which no program can be given");
             workload.atMost(
                     "characters of run",
                     spec.run().parts().stream()

@@ -1,7 +1,7 @@
 package dev.berth.core.admission;
 
 import com.google.common.collect.Iterables;
-import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
@@ -12,6 +12,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
@@ -19,6 +20,8 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The edits of a request that concern one workload. */
@@ -33,13 +36,11 @@ final class WorkloadEdits {
 
     void set(WorkloadChange change) {
         WorkloadSpec spec = change.spec();
-        FinishedJob finished = pool.finishedJob(spec.name());
-        if (finished != null && finished.spec().equals(spec)) {
-            warn("job " + spec.name() + " has finished already, and does not run again unless it is removed first");
-            return;
-        }
+
         Workload old = pool.workload(spec.name());
         WorkloadStatus status = statusFor(change, old);
+        boolean reopens =
+                old != null && hasEnded(old) && spec.kind() == WorkloadKind.JOB && status == WorkloadStatus.ACTIVE;
         if (old == null || !old.spec().equals(spec)) {
             if (old != null && !old.spec().demand().equals(spec.demand())) {
                 old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
@@ -47,8 +48,55 @@ final class WorkloadEdits {
             WorkloadSpec replaced = old == null ? null : old.spec();
             pool.record(new WorkloadFact.WorkloadSet(spec, status));
             new DemandCounts(pool).add(spec, replaced);
+            if (old != null && replaced != null && !Objects.equals(replaced.run(), spec.run())) {
+                forgive(old);
+            }
         } else if (status != old.state().status()) {
             pool.record(new WorkloadFact.StatusSet(spec.name(), status));
+        }
+        if (reopens) {
+            pool.record(new WorkloadFact.JobReopened(spec.name()));
+        }
+    }
+
+    /** Whether it is a job that has nothing left to run, though it has not left the pool. */
+    private static boolean hasEnded(Workload job) {
+        int ended = job.finishedCount() + job.givenUpCount();
+        return ended > 0
+                && job.wanted() == 0
+                && job.endsByItself()
+                && job.state().status() == WorkloadStatus.ACTIVE
+                && !(job.spec().instances() instanceof InstanceCount.Fixed fixed && ended < fixed.count());
+    }
+
+    /** A new {@code run} starts with a clean slate, and what was failing has nothing to lose by taking it at once. */
+    private void forgive(Workload workload) {
+        List<Instance> failed = workload.instances()
+                .filter(instance -> !instance.failures().equals(FailureRecord.NONE))
+                .toList();
+        for (Instance instance : failed) {
+            if (instance.failures().inARow() > 0 && instance.keepsEarlierRun()) {
+                pool.record(new InstanceFact.Updated(instance.id()));
+            }
+        }
+        if (!failed.isEmpty()
+                || workload.givenUpCount() > 0
+                || !workload.state().failures().isEmpty()) {
+            pool.record(new WorkloadFact.FailuresCleared(workload.name(), null));
+        }
+    }
+
+    /** Once the whole step is in: what has yet to start waits for the run of a job that is now under way, and not for an earlier one. */
+    void awaitPresentRuns(String name) {
+        Workload workload = pool.workload(name);
+        if (workload == null || workload.placedCount() > 0) {
+            return;
+        }
+        for (String seen : workload.state().sawFinish().keySet()) {
+            Workload job = pool.workload(seen);
+            if (job != null && job.isJob() && job.state().status() != WorkloadStatus.LEAVING) {
+                pool.record(new WorkloadFact.FinishAwaited(name, seen));
+            }
         }
     }
 

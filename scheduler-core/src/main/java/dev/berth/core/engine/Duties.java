@@ -10,8 +10,11 @@ import dev.berth.core.host.MassLoss;
 import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.NodeReturns;
 import dev.berth.core.host.Pacing;
+import dev.berth.core.host.Recoveries;
+import dev.berth.core.host.SuspicionExpiry;
 import dev.berth.core.lifecycle.AntiAffinityEnforcer;
 import dev.berth.core.lifecycle.DependencyEnforcer;
+import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
@@ -91,6 +94,8 @@ final class Duties {
                 new EndedCopies(pool),
                 new JobEndings(pool),
                 new FailureExpiry(pool),
+                new SuspicionExpiry(pool),
+                new Recoveries(pool),
                 new AckTimeouts(pool),
                 // What may not stay.
                 new PendingStartRecheck(pool, chooser),
@@ -99,6 +104,7 @@ final class Duties {
                 new NodeRuleEnforcer(pool),
                 new AntiAffinityEnforcer(pool),
                 DependencyEnforcer.beforeServing(pool),
+                new GangRestarts(pool),
                 new StartRetraction(pool),
                 Pacing.beforeServing(pool),
                 // The queue.

@@ -8,6 +8,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Words;
@@ -64,7 +65,8 @@ public final class DepartureExplainer {
                         workload.placedCount(),
                         workload.spec().instances(),
                         workload.isTied() ? null : workload.spec().spread()));
-            case FINISHED -> timeUp(instance);
+            case FINISHED, TIMED_OUT -> timeUp(instance);
+            case GANG -> brokenGang(workload);
             case DRAINED ->
                 List.of(new DepartureFindings.Emptied(
                         node.name(), node.mode(), node.state().presence() != NodeState.Presence.PRESENT));
@@ -94,6 +96,21 @@ public final class DepartureExplainer {
                         .thenComparing(instance -> !instance.isDisplaced())
                         .thenComparing(Instance.BY_ARRIVAL))
                 .orElse(null);
+    }
+
+    private static List<Finding> brokenGang(Workload gang) {
+        Instance member = GangRestarts.firstBroken(gang);
+        if (member == null) {
+            return List.of();
+        }
+        InstanceState.Stage stage = member.state().seat().stage();
+        return List.of(new DepartureFindings.GangBroken(
+                member.id().toString(),
+                Words.of(
+                        stage.isFailure()
+                                ? stage
+                                : requireNonNull(member.causeOfStop()).reason()),
+                !stage.isFailure()));
     }
 
     private List<Finding> timeUp(Instance instance) {

@@ -50,6 +50,19 @@ public final class DepartureFindings {
         }
     }
 
+    public record GangBroken(String member, String state, boolean retried) implements Finding {
+        @Override
+        public String topic() {
+            return "Gang";
+        }
+
+        @Override
+        public String detail() {
+            return "its gang lost " + member + " (" + state + "), so it stops whole"
+                    + (retried ? " and is retried whole" : "");
+        }
+    }
+
     public record Emptied(String node, NodeMode mode, boolean removed) implements Finding {
         @Override
         public String topic() {

@@ -2,9 +2,11 @@ package dev.berth.core.explain;
 
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.host.NodeLosses;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Words;
@@ -43,6 +45,11 @@ final class HostExplainer {
                             blockers.isEmpty()
                                     ? "until what it runs after is running"
                                     : "its turn, as maxUnavailable and with allow, behind " + others;
+                        case TRIAL -> "its turn, until " + others + " has stayed up for minReady with the new run";
+                        case BACKOFF -> "until its backoff ends";
+                        case GANG_RETRY ->
+                            "for the rest of its gang to stop or to end its backoff"
+                                    + (blockers.isEmpty() ? "" : ": " + others);
                         case TARGET -> "for " + others + ", which it runs with, to begin its move";
                         case DEPENDENTS -> "for " + others + ", which runs after it, to be confirmed stopped";
                         case OLD_COPY -> "for its old copy to be confirmed stopped";
@@ -58,7 +65,12 @@ final class HostExplainer {
         }
     }
 
-    public record Unconfirmed(String instance, String node, boolean stuck, long sinceMs) implements Finding {
+    public record Unconfirmed(
+            String instance,
+            String node,
+            boolean stuck,
+            long sinceMs,
+            @Nullable String cause) implements Finding {
         @Override
         public String topic() {
             return stuck ? "Stuck" : "Stopping";
@@ -68,7 +80,8 @@ final class HostExplainer {
         public String detail() {
             return instance + " was told to stop on " + node + " at " + Instant.ofEpochMilli(sinceMs)
                     + (stuck
-                            ? " and could not be; it takes an ack of stopped, or fenced: [" + node + "]"
+                            ? " and could not be" + new Diagnosis(cause, null).aside()
+                                    + "; it takes an ack of stopped, or fenced: [" + node + "]"
                             : ", which has not confirmed it");
         }
     }
@@ -117,12 +130,16 @@ final class HostExplainer {
         }
     }
 
+    /** A job's failures count against the instance alone, so it has {@code retries} and no count for the node. */
     public record Failed(
             String node,
             int failuresThere,
             int maxFailures,
             int failures,
-            @Nullable Integer retries) implements Finding {
+            @Nullable Integer retries,
+            @Nullable String cause,
+            @Nullable String output)
+            implements Finding {
         @Override
         public String topic() {
             return "Failed";
@@ -130,11 +147,49 @@ final class HostExplainer {
 
         @Override
         public String detail() {
-            String there = Figures.count(failuresThere, "time") + " on " + node + ", and maxFailures is " + maxFailures
-                    + (failuresThere >= maxFailures ? ", so it is banned from there" : "");
-            return retries == null
-                    ? there
-                    : there + "; " + Figures.count(failures, "time") + " in all, and retries is " + retries;
+            String count = retries != null
+                    ? Figures.count(failures, "time") + " in all, and retries is " + retries
+                    : failuresThere == 0
+                            ? "no failure counts against the present run there"
+                            : Figures.count(failuresThere, "failure") + " counted there, and maxFailures is "
+                                    + maxFailures;
+            return "on " + node + new Diagnosis(cause, null).aside() + "; " + count
+                    + (failuresThere >= maxFailures ? "; the workload is banned from there" : "");
+        }
+    }
+
+    /** An instance that has not stayed up since it last failed. {@code retryAtMs} is null unless it is backing off. */
+    public record Failing(
+            String instance,
+            int inARow,
+            String node,
+            long atMs,
+            @Nullable String cause,
+            @Nullable String output,
+            @Nullable Long retryAtMs)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Failing";
+        }
+
+        @Override
+        public String detail() {
+            return instance + " has failed " + (inARow == 1 ? "once," : inARow + " times in a row, last") + " on "
+                    + node + " at " + Instant.ofEpochMilli(atMs) + new Diagnosis(cause, null).aside()
+                    + (retryAtMs == null ? "" : "; it backs off until " + Instant.ofEpochMilli(retryAtMs));
+        }
+    }
+
+    public record TimedOut(List<String> instances) implements Finding {
+        @Override
+        public String topic() {
+            return "Timed out";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.some(instances) + " was stopped before it had finished; clear lets it try again";
         }
     }
 
@@ -146,7 +201,7 @@ final class HostExplainer {
 
         @Override
         public String detail() {
-            return Figures.some(instances) + " failed again after " + retries + " retries; clear lets it try again";
+            return Figures.some(instances) + " is given up, as retries is " + retries + "; clear lets it try again";
         }
     }
 
@@ -167,15 +222,24 @@ final class HostExplainer {
                 .limit(SHOWN)
                 .flatMap(List::stream)
                 .toList());
-        if (workload.givenUpCount() > 0) {
-            findings.add(new GivenUp(
-                    workload.instances()
-                            .filter(instance -> instance.state().seat().stage() == InstanceState.Stage.GIVEN_UP)
-                            .map(instance -> instance.id().toString())
-                            .toList(),
-                    workload.spec().recovery().retries()));
+        List<String> givenUp = inStage(workload, InstanceState.Stage.GIVEN_UP);
+        if (!givenUp.isEmpty()) {
+            findings.add(new GivenUp(givenUp, workload.spec().recovery().retries()));
+        }
+        List<String> timedOut = inStage(workload, InstanceState.Stage.TIMED_OUT);
+        if (!timedOut.isEmpty()) {
+            findings.add(new TimedOut(timedOut));
         }
         return findings;
+    }
+
+    static List<String> inStage(Workload job, InstanceState.Stage stage) {
+        return job.givenUpCount() == 0
+                ? List.of()
+                : job.instances()
+                        .filter(instance -> instance.state().seat().stage() == stage)
+                        .map(instance -> instance.id().toString())
+                        .toList();
     }
 
     private List<Finding> outstanding(Instance instance, PublishBlockers publishBlockers) {
@@ -191,10 +255,31 @@ final class HostExplainer {
                     blocker.kind(),
                     names(blocker.blockers().get())));
         }
+        FailureRecord failures = instance.failures();
+        FailureRecord.Incident last = failures.last();
+        InstanceState.Stage stage = instance.state().seat().stage();
+        if (last != null
+                && failures.inARow() > 0
+                && !instance.isStuck()
+                && stage != InstanceState.Stage.IDLE
+                && stage != InstanceState.Stage.FINISHED) {
+            findings.add(new Failing(
+                    instance.toString(),
+                    failures.inARow(),
+                    last.node(),
+                    last.timeMs(),
+                    last.diagnosis().cause(),
+                    last.diagnosis().output(),
+                    instance.backsOff() ? failures.backoffUntilMs() : null));
+        }
         InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
         if (stoppingCopy != null) {
             findings.add(new Unconfirmed(
-                    instance.toString(), stoppingCopy.node(), stoppingCopy.stuck(), stoppingCopy.sinceMs()));
+                    instance.toString(),
+                    stoppingCopy.node(),
+                    stoppingCopy.stuck(),
+                    stoppingCopy.sinceMs(),
+                    stoppingCopy.stuck() ? lastDiagnosis(instance).cause() : null));
         }
         if (instance.occupiesHost() && instance.host().health().isLost()) {
             long dueMs = NodeLosses.dueMs(pool, instance);
@@ -220,7 +305,7 @@ final class HostExplainer {
                 node.health().fenced(),
                 Objects.requireNonNullElse(node.spec().lease(), Duration.ZERO).toMillis(),
                 node.health().sinceMs(),
-                instance.workload().spec().recovery().ifNodeLost());
+                instance.workload().ifNodeLost());
     }
 
     Finding failed(Instance instance) {
@@ -231,7 +316,14 @@ final class HostExplainer {
                 String.valueOf(instance.lastNode()),
                 there == null ? 0 : there.count(),
                 recovery.maxFailures(),
-                instance.state().past().failures(),
-                workload.isJob() ? recovery.retries() : null);
+                instance.failures().count(),
+                workload.isJob() ? recovery.retries() : null,
+                lastDiagnosis(instance).cause(),
+                lastDiagnosis(instance).output());
+    }
+
+    private static Diagnosis lastDiagnosis(Instance instance) {
+        FailureRecord.Incident last = instance.failures().last();
+        return last == null ? Diagnosis.NONE : last.diagnosis();
     }
 }

@@ -13,6 +13,7 @@ import dev.berth.core.placement.Search;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
+import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -57,6 +58,10 @@ public final class PlacementExplainer {
                 && order.size() > 1
                 && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {
             findings.add(tie(instance, order, ranking));
+        }
+        Node chosen = pool.nodes().named(placed.node());
+        if (chosen != null && isScored(choice) && chosen.state().suspicion().isSuspect()) {
+            findings.add(new Findings.LastResort(placed.node(), new SuspectRule(pool.nodes()).reject(chosen.slot())));
         }
         if (instance.workload().inheritsPriority()) {
             findings.add(Findings.inherited(instance.workload()));

@@ -10,7 +10,9 @@ import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.FreeNowRule;
 import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.RetryRule;
 import dev.berth.core.rule.SpreadRule;
+import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.rule.UnitRule;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -109,11 +111,13 @@ final class Scoresheet implements Recorder {
         return rejected;
     }
 
-    /** Whether a hard rule forbids the node. A spread or a unit only chooses among those that are allowed. */
+    /** Whether a hard rule forbids the node. A spread, a unit or past failures only choose among those that are allowed. */
     boolean rulesOut(String node) {
         Rejection rejection = rejections[pool.nodes().get(node).slot()];
         return rejection != null
-                && !(rejection instanceof SpreadRule.Crowded
+                && !(rejection instanceof RetryRule.FailedThere
+                        || rejection instanceof SuspectRule.Suspect
+                        || rejection instanceof SpreadRule.Crowded
                         || rejection instanceof UnitRule.FewerFit
                         || rejection instanceof FreeNowRule.StillStopping);
     }

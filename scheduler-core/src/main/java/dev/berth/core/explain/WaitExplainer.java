@@ -2,6 +2,7 @@ package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
@@ -180,7 +181,7 @@ public final class WaitExplainer {
             addFragmented(workload.demand(), cramped, findings);
             List<String> old = cramped.stream()
                     .flatMap(one -> pool.nodes().get(one.node()).residents().stream())
-                    .filter(other -> other.hasSurplus() && !other.isStopping())
+                    .filter(other -> other.hasSurplus() && !other.shedsSurplus())
                     .sorted(Instance.STABLE_ORDER)
                     .map(other -> other + " on " + other.node())
                     .toList();
@@ -245,6 +246,13 @@ public final class WaitExplainer {
                     + (target == null
                             ? " does not exist"
                             : target.state().status() == WorkloadStatus.STOPPED ? " is stopped" : " is removed");
+        }
+        if (target.givenUpCount() > 0) {
+            return name
+                    + (HostExplainer.inStage(target, InstanceState.Stage.GIVEN_UP)
+                                    .isEmpty()
+                            ? " timed out"
+                            : " failed, and was given up");
         }
         return name
                 + (target.isJob()

@@ -1,6 +1,6 @@
 package dev.berth.core.host;
 
-import dev.berth.core.duty.Duty;
+import dev.berth.core.duty.TimedDuty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.HostFact;
@@ -12,17 +12,9 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
 /** Warns once of a start or a stop that its host has not acknowledged in time. Nothing is assumed on the host's behalf. */
-public final class AckTimeouts extends Duty {
-    private final Pool pool;
-    private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
-
+public final class AckTimeouts extends TimedDuty<Instance> {
     public AckTimeouts(Pool pool) {
-        this.pool = pool;
-    }
-
-    @Override
-    public long nextTimerMs() {
-        return timers.nextMs();
+        super(pool, Instance.STABLE_ORDER);
     }
 
     @Override
@@ -31,11 +23,8 @@ public final class AckTimeouts extends Duty {
         changes.nodes().forEach(node -> node.everyone().forEach(this::refile));
     }
 
-    private void refile(Instance instance) {
-        timers.set(instance, dueMs(instance));
-    }
-
-    private long dueMs(Instance instance) {
+    @Override
+    protected long dueMs(Instance instance) {
         InstanceState.Copy copy = instance.copy();
         InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
         if (copy != null && copy.condition().awaitsAck()) {
@@ -51,18 +40,16 @@ public final class AckTimeouts extends Duty {
     }
 
     @Override
-    public boolean step() {
-        return timers.fire(pool.timeMs(), instance -> {
-            Node host = instance.host();
-            if (instance.copy() != null && !host.confirms()) {
-                // The node has ceased to confirm, so no ack will come.
-                pool.record(new HostFact.StartConfirmed(instance.id(), host.name()));
-            } else {
-                pool.record(new HostFact.Overdue(instance.id(), host.name()));
-                pool.record(new PoolFact.Warned("node " + host + " has not acknowledged the "
-                        + (instance.copy() != null ? "start" : "stop") + " of " + instance.id() + " within "
-                        + Figures.duration(pool.policy().ackTimeout())));
-            }
-        });
+    protected void act(Instance instance) {
+        Node host = instance.host();
+        if (instance.copy() != null && !host.confirms()) {
+            // The node has ceased to confirm, so no ack will come.
+            pool.record(new HostFact.StartConfirmed(instance.id(), host.name()));
+        } else {
+            pool.record(new HostFact.Overdue(instance.id(), host.name()));
+            pool.record(new PoolFact.Warned("node " + host + " has not acknowledged the "
+                    + (instance.copy() != null ? "start" : "stop") + " of " + instance.id() + " within "
+                    + Figures.duration(pool.policy().ackTimeout())));
+        }
     }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.model.Figures;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -53,7 +55,7 @@ public final class EndedCopies extends Duty {
 
     private void act(Instance instance, Condition condition) {
         Workload workload = instance.workload();
-        int failures = instance.state().past().failures();
+        int failures = instance.failures().count();
         Reason reason = condition == Condition.LOST ? Reason.LOST : Reason.FAILED;
         InstanceState.Cause pending = instance.causeOfStop();
         if (workload.isJob() && condition == Condition.FINISHED) {
@@ -65,7 +67,14 @@ public final class EndedCopies extends Duty {
             pool.record(new HostFact.GivenUp(instance.id()));
             pool.record(new PoolFact.Warned(
                     "job " + instance.id() + " is given up after " + Figures.count(failures, "failure")
-                            + ", the last on " + instance.host() + "; clear lets it try again"));
+                            + ", the last on " + instance.host() + lastCause(instance) + JobEndings.outlook(workload)));
+        } else if (workload.isJob()
+                && instance.staysPut()
+                && instance.restart() == null
+                && (workload.isGangJob() || (condition == Condition.FAILED && !workload.isTied()))) {
+            // Its retry goes through the queue, which may find it a better node or give it this one again.
+            pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
+            takeOff(instance, reason);
         } else if (instance.staysPut() && mustLeave(instance, condition)) {
             takeOff(instance, reason);
         } else if (pending == null || instance.endOutranks(pending.reason())) {
@@ -73,9 +82,14 @@ public final class EndedCopies extends Duty {
         }
     }
 
+    private static String lastCause(Instance instance) {
+        FailureRecord.Incident last = instance.failures().last();
+        return last == null ? "" : last.diagnosis().aside();
+    }
+
     private static boolean mustLeave(Instance instance, Condition condition) {
         Node node = instance.node();
-        return (condition == Condition.FAILED && instance.workload().state().isBannedFrom(node.name()))
+        return (condition == Condition.FAILED && instance.isBannedFrom(node))
                 || (node.health().isLost() && condition != Condition.STUCK);
     }
 

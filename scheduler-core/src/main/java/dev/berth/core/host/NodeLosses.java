@@ -3,7 +3,7 @@ package dev.berth.core.host;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.berth.core.duty.Duty;
+import dev.berth.core.duty.TimedDuty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.InstanceState;
@@ -21,14 +21,11 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** Gives up the copies on a lost node, each when its {@code ifNodeLost} and the brake allow. */
-public final class NodeLosses extends Duty {
+public final class NodeLosses extends TimedDuty<Instance> {
     private static final long NOW = 0;
 
-    private final Pool pool;
-    private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
-
     public NodeLosses(Pool pool) {
-        this.pool = pool;
+        super(pool, Instance.STABLE_ORDER);
     }
 
     /** When the instance's copy or stopping copy counts as gone although its host has not said so. */
@@ -69,7 +66,7 @@ public final class NodeLosses extends Duty {
 
     /** An agent stops only what it knows to be {@code fence} work, so for anything else that means waiting. */
     public static Recovery.IfNodeLost promise(Instance instance) {
-        Recovery.IfNodeLost asked = instance.workload().spec().recovery().ifNodeLost();
+        Recovery.IfNodeLost asked = instance.workload().ifNodeLost();
         InstanceState.Copy copy = instance.copy();
         long fenceEpoch = copy != null
                 ? copy.sureFenceEpoch()
@@ -82,11 +79,6 @@ public final class NodeLosses extends Duty {
     }
 
     @Override
-    public long nextTimerMs() {
-        return timers.nextMs();
-    }
-
-    @Override
     public void notice(Changes changes) {
         changes.instances().forEach(this::refile);
         boolean braked = !changes.others().isEmpty() && Iterables.any(changes.others(), Brake.class::isInstance);
@@ -95,22 +87,21 @@ public final class NodeLosses extends Duty {
         }
     }
 
-    private void refile(Instance instance) {
-        timers.set(instance, dueMs(pool, instance));
+    @Override
+    protected long dueMs(Instance instance) {
+        return dueMs(pool, instance);
     }
 
     @Override
-    public boolean step() {
-        return timers.fire(pool.timeMs(), instance -> {
-            Node host = instance.host();
-            if (instance.copy() != null) {
-                pool.record(new HostFact.Ended(instance.id(), host.name(), Reason.LOST));
-                return;
-            }
-            if (instance.isMigrating() && host.awaitsStops()) {
-                pool.record(new InstanceFact.RestartDue(instance.id(), Reason.LOST, null));
-            }
-            pool.record(new HostFact.StopConfirmed(instance.id(), host.name(), false));
-        });
+    protected void act(Instance instance) {
+        Node host = instance.host();
+        if (instance.copy() != null) {
+            pool.record(new HostFact.Ended(instance.id(), host.name(), Reason.LOST));
+            return;
+        }
+        if (instance.isMigrating() && host.awaitsStops()) {
+            pool.record(new InstanceFact.RestartDue(instance.id(), Reason.LOST, null));
+        }
+        pool.record(new HostFact.StopConfirmed(instance.id(), host.name(), false));
     }
 }

@@ -31,8 +31,11 @@ public final class NodeReturns extends Duty {
         }
     }
 
+    /** The rest of a gang job has stopped, so what is left of it there is of no use. */
     private static boolean mayStillRun(Instance instance) {
-        return instance.state().past().mayStillRun() && instance.isWaiting();
+        return instance.state().past().mayStillRun()
+                && instance.isWaiting()
+                && !instance.workload().isGangJob();
     }
 
     @Override

@@ -24,7 +24,10 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
-/** Lets moves, and restarts for a changed {@code run}, begin as far as {@code maxUnavailable} allows. */
+/**
+ * Lets moves begin, and gives instances their turn in a rollout, as far as {@code maxUnavailable} allows. In a rollout an
+ * instance counts against that until its new copy has stayed up.
+ */
 public final class Pacing extends Duty {
     private final Pool pool;
     private final boolean early;
@@ -42,7 +45,19 @@ public final class Pacing extends Duty {
     }
 
     private static boolean freesRoom(Instance instance) {
-        return instance.hasSurplus() && instance.awaitsItsTurn();
+        return instance.hasSurplus() && instance.staysPut() && instance.awaitsItsTurn();
+    }
+
+    /** One that is to start again anyway may as well take the new {@code run}. */
+    private static boolean startsWithEarlierRun(Instance instance) {
+        return instance.keepsEarlierRun() && instance.isPlaced() && !instance.keepsCopy() && !instance.isStuck();
+    }
+
+    /** Whether a job that it runs after is running again, as a migration that was sent with its new {@code run} does. */
+    public static boolean awaitsJob(Pool pool, Workload workload) {
+        return workload.state().sawFinish().keySet().stream()
+                .map(pool::workload)
+                .anyMatch(job -> job != null && job.isJob() && job.wantsInstances());
     }
 
     /** Begins the restarts that {@link #beforeServing} would, for a trial. */
@@ -60,7 +75,7 @@ public final class Pacing extends Duty {
     @Override
     public void notice(Changes changes) {
         for (Instance instance : changes.instances()) {
-            if (early ? freesRoom(instance) : instance.awaitsItsTurn()) {
+            if (early ? freesRoom(instance) : instance.awaitsItsTurn() || startsWithEarlierRun(instance)) {
                 pending.computeIfAbsent(instance.workload(), workload -> new TreeSet<>(Instance.STABLE_ORDER))
                         .add(instance);
             } else if (!pending.isEmpty()) {
@@ -89,36 +104,84 @@ public final class Pacing extends Duty {
 
     /** Gives a batch of them their turn. Of those that the queue has yet to place, so many may need one {@code first}. */
     private static boolean release(Pool pool, Workload workload, Iterable<Instance> pending, int first) {
-        List<Fact> released = new ArrayList<>();
-        int allowed = workload.spec().recovery().maxUnavailable() - workload.unavailableCount() - first;
-        boolean mayStart = DependencyCount.mayStart(pool, workload);
+        Batch batch = new Batch(pool, workload, first);
         for (Instance instance : pending) {
-            if (released.size() == BATCH
-                    || instance.isFixed()
-                    || instance.host().mode() == NodeMode.FROZEN
-                    || instance.host().health().isLost()) {
-                continue;
+            if (batch.facts.size() >= BATCH) {
+                break;
             }
-            List<Instance> targets = instance.staysPut() ? List.of() : Followers.leavingTargets(pool, instance);
-            boolean follows = !targets.isEmpty()
-                    || (!instance.staysPut()
-                            && requireNonNull(instance.causeOfStop()).reason() == Reason.TOGETHER);
-            if (follows
-                    ? targets.stream().noneMatch(Instance::isPutOff)
-                    : mayStart && allowed + (instance.isUnavailable() ? 1 : 0) > 0) {
-                released.add(
-                        instance.staysPut()
-                                ? new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null)
-                                : new HostFact.Released(instance.id()));
-                // Between nodes that confirm nothing, a move is over as soon as it is published.
-                allowed -= !instance.isUnavailable()
-                                && (instance.host().awaitsStops()
-                                        || instance.node().confirms())
-                        ? 1
-                        : 0;
+            boolean outOfReach = instance.isFixed()
+                    || (instance.keepsCopy()
+                            && (instance.host().mode() == NodeMode.FROZEN
+                                    || instance.host().health().isLost()));
+            if (!outOfReach && instance.isPutOff()) {
+                batch.offerMove(instance);
+            } else if (!outOfReach) {
+                batch.offerTurn(instance);
             }
         }
-        released.forEach(pool::record);
-        return !released.isEmpty();
+        batch.facts.forEach(pool::record);
+        return !batch.facts.isEmpty();
+    }
+
+    /** The facts that one step gathers, and what is left of {@code maxUnavailable} after them. */
+    private static final class Batch {
+        private final Pool pool;
+        private final List<Fact> facts = new ArrayList<>();
+        private final boolean mayStart;
+        private final boolean mayRoll;
+        private int moves;
+        private int restarts;
+        private int trials;
+
+        Batch(Pool pool, Workload workload, int first) {
+            this.pool = pool;
+            int most = workload.spec().recovery().maxUnavailable();
+            mayStart = DependencyCount.mayStart(pool, workload);
+            mayRoll = mayStart && !awaitsJob(pool, workload);
+            moves = most - workload.unavailableCount() - first;
+            restarts = most - workload.trialOrUnavailableCount() - first;
+            trials = most - workload.trialCount();
+        }
+
+        void offerMove(Instance instance) {
+            List<Instance> targets = Followers.leavingTargets(pool, instance);
+            boolean follows =
+                    !targets.isEmpty() || requireNonNull(instance.causeOfStop()).reason() == Reason.TOGETHER;
+            if (follows
+                    ? targets.stream().noneMatch(Instance::isPutOff)
+                    : mayStart && moves + (instance.isUnavailable() ? 1 : 0) > 0) {
+                facts.add(new HostFact.Released(instance.id()));
+                takeDown(instance, false);
+            }
+        }
+
+        /** One that is down already costs nothing more, so it waits only for others' trials. */
+        void offerTurn(Instance instance) {
+            boolean up = instance.keepsCopy() && !instance.isUnavailable();
+            if (!mayRoll || !(instance.isOnTrial() || (up ? restarts : trials) > 0)) {
+                return;
+            }
+            boolean goesOnTrial = !instance.isOnTrial()
+                    && (instance.keepsEarlierRun() || instance.host().confirms());
+            if (goesOnTrial) {
+                facts.add(new InstanceFact.Updated(instance.id()));
+                trials--;
+            }
+            if (instance.keepsCopy()) {
+                facts.add(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+            }
+            takeDown(instance, goesOnTrial);
+        }
+
+        /** Between nodes that confirm nothing, a move is over as soon as it is published. */
+        private void takeDown(Instance instance, boolean goesOnTrial) {
+            if (instance.isUnavailable()) {
+                return;
+            }
+            boolean lasts = instance.keepsCopy()
+                    && (instance.host().awaitsStops() || instance.node().confirms());
+            moves -= lasts ? 1 : 0;
+            restarts -= (lasts || goesOnTrial) && !instance.holdsUpRollout() ? 1 : 0;
+        }
     }
 }

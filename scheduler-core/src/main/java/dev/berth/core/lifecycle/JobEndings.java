@@ -1,44 +1,45 @@
 package dev.berth.core.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
-import dev.berth.core.duty.Duty;
+import dev.berth.core.duty.TimedDuty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Figures;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.time.Duration;
+import java.util.List;
 
 /** Ends jobs' instances when their {@code duration} is up, and jobs when their last instance has ended. */
-public final class JobEndings extends Duty {
+public final class JobEndings extends TimedDuty<Instance> {
     private static final Duration REMEMBERED = Duration.ofHours(24);
 
-    private final Pool pool;
-    private final Timers<Instance> timers = new Timers<>(Instance.STABLE_ORDER);
     private final Agenda<Workload> jobs = Agenda.ofWorkloads();
 
     public JobEndings(Pool pool) {
-        this.pool = pool;
-    }
-
-    @Override
-    public long nextTimerMs() {
-        return timers.nextMs();
+        super(pool, Instance.STABLE_ORDER);
     }
 
     @Override
     public void notice(Changes changes) {
         jobs.addIf(changes.workloads(), workload -> workload.finishedCount() > 0 && workload.wanted() == 0);
-        changes.instances().forEach(instance -> timers.set(instance, dueMs(instance)));
+        changes.instances().forEach(this::refile);
     }
 
-    private static long dueMs(Instance instance) {
+    @Override
+    protected long dueMs(Instance instance) {
         Duration duration = instance.workload().spec().duration();
         InstanceState.Copy copy = instance.copy();
         boolean counts = copy != null
@@ -50,9 +51,37 @@ public final class JobEndings extends Duty {
         return duration != null && copy != null && counts ? copy.sinceMs() + duration.toMillis() : Timers.NEVER;
     }
 
+    /** A host that confirms would have said so if the work were done. */
+    @Override
+    protected void act(Instance instance) {
+        Workload job = instance.workload();
+        boolean timedOut = job.spec().run() != null && instance.host().confirms();
+        Reseating.force(pool, instance, timedOut ? Reason.TIMED_OUT : Reason.FINISHED, null);
+        if (timedOut) {
+            pool.record(new PoolFact.Warned("job " + instance.id() + " timed out after "
+                    + Figures.duration(requireNonNull(job.spec().duration())) + " on " + instance.host()
+                    + outlook(job)));
+        }
+    }
+
+    /** The end of a warning that the job will not finish by itself. */
+    public static String outlook(Workload job) {
+        List<Workload> dependents =
+                Links.pointingAt(
+                                job,
+                                link -> link.kind() == Link.Kind.AFTER
+                                        && link.owner().waitingCount() > 0)
+                        .stream()
+                        .map(Link::owner)
+                        .distinct()
+                        .toList();
+        return "; clear lets it try again"
+                + (dependents.isEmpty() ? "" : ", and until it finishes it holds up " + Figures.some(dependents));
+    }
+
     @Override
     public boolean step() {
-        return timers.fire(pool.timeMs(), instance -> Reseating.force(pool, instance, Reason.FINISHED, null))
+        return super.step()
                 || jobs.step(job -> {
                     if (isOver(job)) {
                         pool.record(new WorkloadFact.JobFinished(
@@ -62,7 +91,7 @@ public final class JobEndings extends Duty {
                 });
     }
 
-    /** A job with an instance that was given up stays in the pool, and never counts as finished. */
+    /** A job with an instance that was given up or timed out stays in the pool, and never counts as finished. */
     private static boolean isOver(Workload job) {
         return job.state().status() == WorkloadStatus.ACTIVE
                 && job.endsByItself()

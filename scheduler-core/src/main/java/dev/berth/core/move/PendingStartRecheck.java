@@ -92,7 +92,10 @@ public final class PendingStartRecheck extends Duty {
         if (instance.isMigrating()) {
             return node.health().fenced() && !instance.isFrozen();
         }
-        if (hasLostItsCause(instance) || hasStuckRival(instance) || MaxPerNodeRule.isCrowdedOut(instance)) {
+        if (instance.isBannedFrom(node)
+                || hasLostItsCause(instance)
+                || hasStuckRival(instance)
+                || MaxPerNodeRule.isCrowdedOut(instance)) {
             return true;
         }
         return !pool.nodes().isActive(node.slot())

@@ -22,6 +22,7 @@ import java.util.function.Predicate;
 final class PreferenceGain implements Relocation.Terms {
     private final Pool pool;
     private final List<Workload> movers;
+    private final List<Instance> followers;
     private final Node own;
     private final double stickiness;
     private final Set<Workload> concerned = new TreeSet<>(Workload.STABLE_ORDER);
@@ -31,6 +32,7 @@ final class PreferenceGain implements Relocation.Terms {
     PreferenceGain(Pool pool, List<Instance> unit, double stickiness) {
         this.pool = pool;
         this.movers = unit.stream().map(Instance::workload).toList();
+        this.followers = unit.subList(1, unit.size());
         this.own = unit.get(0).node();
         this.stickiness = stickiness;
         for (Workload moving : Traverser.<Workload>forGraph(
@@ -62,6 +64,7 @@ final class PreferenceGain implements Relocation.Terms {
         Preferences liked = Preferences.of(pool, movers);
         double here = liked == null ? 0 : liked.at(own.slot());
         ranking.retain(index -> liked != null
+                && followers.stream().allMatch(follower -> follower.mayPullTo(ranking.node(index)))
                 && PreferredMoves.beats(liked.at(ranking.node(index).slot()), here, stickiness));
     }
 

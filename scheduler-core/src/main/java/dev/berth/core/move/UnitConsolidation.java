@@ -100,7 +100,7 @@ public final class UnitConsolidation extends Duty {
             Placement beside = Placement.unscored(leader.node(), Choice.Basis.UNIT);
             placed.stream().skip(1).forEach(member -> move.place(member, beside));
             for (Instance member : joining) {
-                if (DependencyCount.mayStart(pool, member.workload())) {
+                if (DependencyCount.mayStart(pool, member.workload()) && member.mayPullTo(leader.node())) {
                     move.place(member, beside);
                 }
             }

@@ -8,8 +8,10 @@ import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.RetryRule;
 import dev.berth.core.rule.RoomRule;
 import dev.berth.core.rule.SpreadRule;
+import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.rule.UnitRule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
@@ -46,7 +48,7 @@ public final class Chooser {
     public @Nullable Placement choose(Search search) {
         Instance instance = search.instance();
         Candidacy candidacy = Candidacy.of(pool, instance, search.byChoice());
-        Node own = instance.copy() == null ? null : instance.host();
+        Node own = instance.copy() == null || instance.copy().condition().isOver() ? null : instance.host();
         // A follower that had left its copy's node already has no reason to go back.
         boolean mayReturn = own != null
                 && (search.leaving() != null
@@ -85,6 +87,8 @@ public final class Chooser {
         Demand demand = workload.demand();
         IntPredicate test =
                 narrowed(candidacy::fitsOn, search.leaving() == null ? null : new LeavingRule(search.leaving()));
+        test = narrowed(test, RetryRule.prepare(pool, instance, passing(test)));
+        test = narrowed(test, SuspectRule.prepare(pool, passing(test)));
         test = narrowed(test, SpreadRule.prepare(pool, workload, passing(test)));
         test = narrowed(test, search.byChoice() ? null : FreeNowRule.prepare(pool, instance, passing(test)));
         if (!indexes.collect(weighers, demand, test, candidates)) {
@@ -138,6 +142,8 @@ public final class Chooser {
         Instance instance = search.instance();
         Node own = search.measuredAgainst();
         boolean ownIsCandidate = own != null && !include(own);
+        keep(RetryRule.prepare(pool, instance, candidates::stream), recorder);
+        keep(SuspectRule.prepare(pool, candidates::stream), recorder);
         keep(SpreadRule.prepare(pool, instance.workload(), candidates::stream), recorder);
         Unit unit = Unit.of(instance.workload());
         if (unit != null && candidates.size() > 1) {

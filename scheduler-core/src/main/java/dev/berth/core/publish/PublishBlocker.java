@@ -19,6 +19,8 @@ public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<
         FROZEN,
         LOST,
         PACED,
+        TRIAL,
+        BACKOFF,
         TARGET,
         DEPENDENTS,
         OLD_COPY,
@@ -27,7 +29,8 @@ public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<
         APART,
         MAX_PER_NODE,
         COUNTER,
-        GANG
+        GANG,
+        GANG_RETRY
     }
 
     static PublishBlocker of(Kind kind) {

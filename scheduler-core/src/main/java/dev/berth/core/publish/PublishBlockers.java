@@ -2,7 +2,9 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Followers;
+import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.publish.PublishBlocker.Kind;
@@ -39,9 +41,21 @@ public final class PublishBlockers {
         if (instance.isFrozen()) {
             return PublishBlocker.of(Kind.FROZEN);
         }
-        return instance.host().health().isLost() || instance.owesRestart()
-                ? PublishBlocker.of(Kind.LOST)
-                : new PublishBlocker(Kind.PACED, () -> unavailable(instance.workload()), List.of());
+        if (instance.host().health().isLost() || instance.owesRestart()) {
+            return PublishBlocker.of(Kind.LOST);
+        }
+        Workload workload = instance.workload();
+        if (Pacing.awaitsJob(pool, workload)) {
+            return PublishBlocker.of(Kind.PACED);
+        }
+        return workload.trialCount() > 0 && DependencyCount.mayStart(pool, workload)
+                ? new PublishBlocker(
+                        Kind.TRIAL,
+                        () -> workload.instances()
+                                .filter(Instance::holdsUpRollout)
+                                .toList(),
+                        List.of())
+                : new PublishBlocker(Kind.PACED, () -> unavailable(workload), List.of());
     }
 
     /** For its next decision. Null if it has none, or nothing stands in its way. */
@@ -120,7 +134,7 @@ public final class PublishBlockers {
     @Nullable
     PublishBlocker toStart(Instance instance) {
         if (instance.copy() != null) {
-            return confirmations.toAnnounce(instance);
+            return Starts.isFrozenOnHost(instance) ? null : confirmations.toAnnounce(instance);
         }
         if (instance.stoppingCopy() != null) {
             return PublishBlocker.of(Kind.OLD_COPY);
@@ -131,16 +145,33 @@ public final class PublishBlockers {
         if (instance.isMigrating()) {
             return confirmations.toArrive(instance);
         }
-        PublishBlocker found = vacancies.wayInto(instance);
+        if (instance.backsOff()) {
+            return PublishBlocker.of(Kind.BACKOFF);
+        }
+        PublishBlocker found = gangRetry(instance);
+        found = found != null ? found : vacancies.wayInto(instance);
         found = found != null ? found : confirmations.toStart(instance);
         found = found != null ? found : restOfGang(instance);
         return found != null ? found : counters(instance);
     }
 
+    /** A gang job starts again only when nothing is left of its last try, and all of it is ready. */
+    private static @Nullable PublishBlocker gangRetry(Instance instance) {
+        Workload gang = instance.workload();
+        return gang.isGangJob()
+                        && GangRestarts.awaitsRetry(instance)
+                        && (gang.anyUnsettled() || gang.finishedCount() > 0)
+                ? new PublishBlocker(
+                        Kind.GANG_RETRY,
+                        () -> gang.instances().filter(Instance::isUnsettled).toList(),
+                        List.of(gang))
+                : null;
+    }
+
     /** A gang's new instances start together, so one waits while another's room is still taken. */
     private @Nullable PublishBlocker restOfGang(Instance instance) {
         Workload gang = instance.workload();
-        if (!gang.spec().gang() || instance.state().handover() != null) {
+        if (!gang.spec().gang() || !instance.isUnbegun()) {
             return null;
         }
         Instance blocker = pool.nodes().withRoomToVacate().stream()

@@ -2,6 +2,7 @@ package dev.berth.core.publish;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
@@ -20,14 +21,16 @@ public final class Starts {
         return instance.copy() == null ? instance.isPlaced() : awaitsAnnouncement(instance);
     }
 
-    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. */
+    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. It is also told of a freeze and a thaw. */
     static boolean awaitsAnnouncement(Instance instance) {
         InstanceState.Copy copy = instance.copy();
         if (copy == null) {
             return false;
         }
         Node host = instance.host();
-        boolean stale = host.epoch() != 0 && !host.health().isLost() && copy.fenceEpoch() != fenceEpoch(instance, host);
+        boolean stale = host.epoch() != 0
+                && !host.health().isLost()
+                && (copy.fenceEpoch() != fenceEpoch(instance, host) || copy.frozen() != isFrozenOnHost(instance));
         return (stale || copy.condition() == InstanceState.Condition.ADOPTED)
                 && (instance.staysPut() || instance.isPutOff())
                 && instance.keepsCopy();
@@ -57,7 +60,17 @@ public final class Starts {
                                         + target.spec().recovery().maxUnavailable());
     }
 
+    /** Frozen work is not replaced, so it need not be stopped when a lease ends. */
     static long fenceEpoch(Instance instance, Node node) {
-        return instance.workload().spec().recovery().ifNodeLost() == Recovery.IfNodeLost.FENCE ? node.epoch() : 0;
+        return instance.workload().ifNodeLost() == Recovery.IfNodeLost.FENCE && !isFrozenOnHost(instance)
+                ? node.epoch()
+                : 0;
+    }
+
+    /** Whether an agent is to leave its copy alone. */
+    static boolean isFrozenOnHost(Instance instance) {
+        return instance.copy() != null
+                && instance.host().epoch() != 0
+                && (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN);
     }
 }

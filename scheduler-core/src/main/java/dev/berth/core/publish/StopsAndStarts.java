@@ -1,7 +1,9 @@
 package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.fact.Decision;
@@ -11,6 +13,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.List;
@@ -99,22 +102,26 @@ public final class StopsAndStarts {
         return target == null ? !follower.isPlaced() : !target.isPlaced();
     }
 
-    private static Decision.Start start(Instance instance) {
+    private Decision.Start start(Instance instance) {
         WorkloadSpec spec = instance.workload().spec();
+        Allocation allocation = instance.nextAllocation();
         InstanceState.Handover handover =
                 instance.copy() == null ? instance.state().handover() : null;
         Node node = instance.copy() == null ? instance.node() : instance.host();
         Reason reason =
                 handover != null ? handover.reason() : instance.copy() != null ? Reason.ADOPTED : Reason.REQUESTED;
         String from = handover == null || handover.from().equals(node.name()) ? null : handover.from();
+        long fenceEpoch = Starts.fenceEpoch(instance, node);
         return new Decision.Start(
                 instance.id(),
                 node.name(),
                 reason,
                 from,
                 instance.isMigrating(),
-                spec.demand(),
-                spec.run(),
-                Starts.fenceEpoch(instance, node));
+                requireNonNullElse(allocation.demand(), spec.demand()),
+                instance.keepsEarlierRun() ? instance.workload().earlierRun(allocation) : spec.run(),
+                fenceEpoch,
+                fenceEpoch == 0 ? List.of() : Links.allAfter(pool, instance.workload()),
+                Starts.isFrozenOnHost(instance));
     }
 }

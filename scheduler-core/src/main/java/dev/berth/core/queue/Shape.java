@@ -21,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** The waiting instances that exactly the same nodes can take. What one of them learns of the nodes holds for all. */
 final class Shape {
     /** A workload whose candidates depend on where instances are has shapes of its own. */
-    record Key(@Nullable Workload owner, @Nullable String home, Amounts demand, List<Object> rules) {
+    record Key(
+            @Nullable Workload owner, @Nullable String home, boolean earlierRun, Amounts demand, List<Object> rules) {
         static Key of(Pool pool, Instance instance) {
             Workload workload = instance.workload();
             return standsAlone(pool, workload)
-                    ? new Key(workload, instance.tiedTo(), Amounts.NONE, List.of())
-                    : new Key(null, null, workload.spec().demand(), Rules.key(pool, workload));
+                    ? new Key(workload, instance.tiedTo(), instance.keepsEarlierRun(), Amounts.NONE, List.of())
+                    : new Key(null, null, false, workload.spec().demand(), Rules.key(pool, workload));
         }
     }
 

@@ -11,9 +11,8 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.Objects;
 
-/** A workload that has failed {@code maxFailures} times on a node is banned from it for a time. */
+/** A workload that has failed {@code maxFailures} times on a node is banned from it for a time. That keeps new starts away, and stops nothing. */
 record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements NodeRule {
     public record Banned(int failures, int maxFailures, long untilMs) implements Rejection {
         @Override
@@ -29,15 +28,13 @@ record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements
     }
 
     static final RuleKind KIND =
-            RuleKind.standing((pool, workload) -> !workload.state().bans().isEmpty(), null, BanRule::prepare);
+            RuleKind.relative((pool, workload) -> !workload.state().bans().isEmpty(), BanRule::prepare);
 
     private static NodeRule prepare(Pool pool, Workload workload) {
-        BitSet slots = new BitSet();
-        workload.state().bans().stream()
-                .map(pool.nodes()::named)
-                .filter(Objects::nonNull)
-                .forEach(node -> slots.set(node.slot()));
-        return new BanRule(pool.nodes(), workload.state(), slots);
+        return new BanRule(
+                pool.nodes(),
+                workload.state(),
+                pool.nodes().slotsOf(workload.state().bans()));
     }
 
     @Override

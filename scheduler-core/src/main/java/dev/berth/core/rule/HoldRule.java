@@ -6,7 +6,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.BitSet;
-import java.util.Objects;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A held node is kept for its holder, and for the few that may pass a hold. */
@@ -37,15 +37,8 @@ public record HoldRule(Instance holder, BitSet slots) implements NodeRule {
     }
 
     public static BitSet heldSlots(Pool pool) {
-        BitSet slots = new BitSet();
-        Hold hold = pool.hold();
-        if (hold != null) {
-            hold.nodes().stream()
-                    .map(pool.nodes()::named)
-                    .filter(Objects::nonNull)
-                    .forEach(node -> slots.set(node.slot()));
-        }
-        return slots;
+        return pool.nodes()
+                .slotsOf(pool.hold() == null ? List.of() : pool.hold().nodes());
     }
 
     public static boolean passes(Pool pool, Instance instance, Instance holder, boolean byChoice) {

@@ -5,7 +5,6 @@ import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.BitSet;
-import java.util.Objects;
 
 /** {@code never}: the nodes that are forbidden. */
 record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
@@ -27,12 +26,7 @@ record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
             NeverRule::prepare);
 
     private static NodeRule prepare(Pool pool, Workload workload) {
-        BitSet slots = new BitSet();
-        workload.spec().never().stream()
-                .map(pool.nodes()::named)
-                .filter(Objects::nonNull)
-                .forEach(node -> slots.set(node.slot()));
-        return new NeverRule(pool.nodes(), slots);
+        return new NeverRule(pool.nodes(), pool.nodes().slotsOf(workload.spec().never()));
     }
 
     @Override

@@ -64,8 +64,9 @@ public final class Preferences {
                 preferences = preferences == null ? new Preferences(pool) : preferences;
                 String whose = workloads.size() > 1 ? workload.name() + ": " : "";
                 preferences.addOwn(workload, whose);
-                for (Link link :
-                        Links.pointingAt(workload, other -> !other.rule().isHard() && other.owner() != workload)) {
+                for (Link link : Links.pointingAt(
+                        workload,
+                        other -> !other.rule().isHard() && other.rule().pulls() && other.owner() != workload)) {
                     preferences.addSoft(
                             link, List.of(link.owner()), link.owner().name() + ": ");
                 }

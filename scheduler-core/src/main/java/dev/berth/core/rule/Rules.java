@@ -74,6 +74,9 @@ public final class Rules {
             all.rules.add(new HomeRule(pool, home));
         }
         all.prepare(RELATIVE, pool, instance.workload());
+        if (instance.keepsEarlierRun()) {
+            all.rules.removeIf(BanRule.class::isInstance);
+        }
         return all;
     }
 

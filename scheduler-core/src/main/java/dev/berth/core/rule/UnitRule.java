@@ -5,6 +5,8 @@ import dev.berth.core.state.Demand;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
 import dev.berth.core.state.Workload;
@@ -40,6 +42,7 @@ public final class UnitRule implements NodeRule {
             Link link, Domains domains, @Nullable WithRule asPlaced) {}
 
     private final List<Member> members = new ArrayList<>();
+    private final NodeTable nodes;
     private final Instance seeker;
     private final List<Workload> counted = new ArrayList<>();
     private final List<Demand> added = new ArrayList<>();
@@ -47,6 +50,7 @@ public final class UnitRule implements NodeRule {
     private int most;
 
     public UnitRule(Pool pool, Unit unit, Instance seeker, NodeList candidates, boolean byChoice) {
+        this.nodes = pool.nodes();
         this.seeker = seeker;
         for (Instance instance : unit.members()) {
             Workload workload = instance.workload();
@@ -108,7 +112,9 @@ public final class UnitRule implements NodeRule {
 
     private boolean couldJoin(Member member, int slot) {
         ApartRule apart = member.apart;
+        Node node = nodes.at(slot);
         return member.rules != null
+                && member.instance.mayPullTo(node)
                 && counted.containsAll(member.targets)
                 && member.rules.allow(slot)
                 && member.bonds.stream().allMatch(bond -> holds(bond, slot))

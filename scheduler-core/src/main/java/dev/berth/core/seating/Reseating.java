@@ -110,14 +110,18 @@ public final class Reseating implements AutoCloseable {
 
     private static void seat(Pool pool, Instance instance, Placement placement) {
         pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice()));
-        // Back on its own node there may be room for its new demand only, and so none for its old copy.
+        // There may be room for its new demand only, and so none for its earlier run.
         Node node = placement.node();
         if (instance.hasSurplus()
-                && instance.keepsCopy()
                 && Iterables.any(
                         pool.nodes().dimensions().all(),
                         column -> instance.heldOn(node, column) > 0 && column.free(node.slot()) < 0)) {
-            pool.record(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+            if (instance.keepsEarlierRun()) {
+                pool.record(new InstanceFact.Updated(instance.id()));
+            }
+            if (instance.staysPut() && instance.keepsCopy()) {
+                pool.record(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+            }
         }
     }
 

@@ -154,11 +154,12 @@ public final class Changes {
         return before.departure() != null && after.departure() == null;
     }
 
-    /** False if it was resized, or a copy of another size has ended or is to stop. */
+    /** False if it was resized or updated, or a copy of another size has ended or is to stop. */
     private static boolean hasSameAllocations(InstanceState before, InstanceState after) {
         Allocation seat = before.seat().allocation();
         return before.seat().stage() != InstanceState.Stage.PLACED
-                || (seat.equals(after.seat().allocation())
+                || (before.past().onTrial() == after.past().onTrial()
+                        && seat.equals(after.seat().allocation())
                         && (before.copy() == null || seat.equals(before.copy().allocation())));
     }
 

@@ -12,28 +12,20 @@ import dev.berth.core.entity.InstanceState.Past;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.InstanceState.StoppingCopy;
-import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Recovery;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about what hosts run: what they are told, and what they answer. */
-final class CopyApplier {
-    private final Pool pool;
-
-    CopyApplier(Pool pool) {
-        this.pool = pool;
-    }
+record CopyApplier(Pool pool, FailureApplier failures) {
 
     void apply(Decision.Start start) {
         Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
         InstanceState old = instance.state();
         Copy known = old.copy();
-        Allocation present = pool.ofCopy(instance.workload().allocation());
+        Allocation given = pool.ofCopy(instance.nextAllocation());
         if (known != null) {
             boolean adopted = known.condition() == Condition.ADOPTED;
             // Only work that its agent has fenced surely begins anew. Any other may run on as it was started.
@@ -46,10 +38,11 @@ final class CopyApplier {
                                             start.node(),
                                             pool.seq(),
                                             adopted ? pool.timeMs() : known.sinceMs(),
-                                            anew ? present : known.allocation(),
+                                            anew ? given : known.allocation(),
                                             adopted ? Condition.RUNNING : known.condition(),
                                             start.fenceEpoch(),
                                             unheard,
+                                            start.frozen(),
                                             known.overdue()),
                                     null)
                             // Its agent may have stopped it when the last epoch ended.
@@ -69,23 +62,24 @@ final class CopyApplier {
                 start.node(),
                 pool.seq(),
                 sinceMs,
-                start.live() ? pool.ofCopy(instance.carriedOn()) : present,
+                start.live() ? pool.ofCopy(instance.carriedOn()) : given,
                 condition,
                 start.fenceEpoch(),
                 start.live() && start.fenceEpoch() != 0 && pool.rulesRevision() > 1,
+                false,
                 false);
         pool.replace(
                 old,
                 new InstanceState(
                         old.id(),
-                        old.seat().with(pool.kept(present)),
+                        old.seat().with(pool.kept(instance.workload().allocation())),
                         copy,
                         null,
                         null,
                         null,
                         condition == Condition.ARRIVING ? handover : null,
                         orderKept(instance),
-                        new Past(start.node(), false, false, false, old.past().failures(), Allocation.NONE)));
+                        old.past().startedOn(start.node())));
     }
 
     void apply(Decision.Stop stop) {
@@ -106,7 +100,7 @@ final class CopyApplier {
                         false)
                 : null;
         boolean mayStillRun = copy.condition() == Condition.LOST
-                && workload.spec().recovery().ifNodeLost() != Recovery.IfNodeLost.FENCE
+                && workload.ifNodeLost() != Recovery.IfNodeLost.FENCE
                 && pool.nodes().get(stop.node()).health().fencedSeq() < copy.generation();
         Past past = new Past(
                 stop.node(),
@@ -114,9 +108,11 @@ final class CopyApplier {
                 mayStillRun,
                 mayStillRun && old.past().unconfirmed(),
                 old.past().failures(),
+                old.past().onTrial(),
                 copy.allocation());
-        Seat seat = copy.condition() == Condition.FINISHED && instance.isWaiting()
-                ? ended(old, Stage.FINISHED)
+        Seat seat = copy.condition() == Condition.FINISHED
+                        && (instance.isWaiting() || old.seat().stage() == Stage.TIMED_OUT)
+                ? pool.ended(old, Stage.FINISHED)
                 : old.seat();
         pool.replace(
                 old,
@@ -129,16 +125,28 @@ final class CopyApplier {
 
     void apply(HostFact fact) {
         Instance instance = requireNonNull(pool.instance(fact.instance()), fact::toString);
-        InstanceState old = instance.state();
-        pool.replace(old, changed(old, fact));
+        if (fact instanceof HostFact.StayedUp) {
+            failures.stayedUp(instance);
+            return;
+        }
+        if (fact instanceof HostFact.BackoffEnded) {
+            failures.endBackoff(instance);
+            return;
+        }
+        if (fact instanceof HostFact.Interrupted) {
+            return;
+        }
+        pool.replace(instance.state(), changed(instance.state(), fact));
         if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FAILED) {
-            WorkloadState workload = instance.workload().state();
-            Map<String, WorkloadState.Failures> failures = new TreeMap<>(workload.failures());
-            failures.compute(
-                    ended.node(),
-                    (node, before) ->
-                            new WorkloadState.Failures(before == null ? 1 : before.count() + 1, pool.timeMs()));
-            pool.replace(workload, workload.withFailures(failures));
+            failures.count(instance, ended);
+        } else if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
+            failures.acquit(ended.node());
+        } else if (fact instanceof HostFact.StopConfirmed confirmed && confirmed.finished()) {
+            failures.acquit(confirmed.node());
+        } else if (fact instanceof HostFact.Stuck stuck) {
+            failures.noteStuck(instance, stuck);
+        } else if (fact instanceof HostFact.GivenUp) {
+            failures.endBackoff(instance);
         }
     }
 
@@ -150,7 +158,7 @@ final class CopyApplier {
                     : old.withSeat(old.seat(), requireNonNull(old.departure()).asReleased(), old.handover());
         }
         if (fact instanceof HostFact.GivenUp) {
-            return old.withSeat(ended(old, Stage.GIVEN_UP), old.departure(), null);
+            return old.withSeat(pool.ended(old, Stage.GIVEN_UP), old.departure(), null);
         }
         StoppingCopy stoppingCopy = old.stoppingCopy();
         return stoppingCopy != null
@@ -161,7 +169,7 @@ final class CopyApplier {
     private InstanceState changed(InstanceState old, StoppingCopy stoppingCopy, HostFact fact) {
         if (fact instanceof HostFact.StopConfirmed confirmed) {
             InstanceState stopped = old.withCopies(null, null);
-            return confirmed.finished() ? stopped.withSeat(ended(old, Stage.FINISHED), null, null) : stopped;
+            return confirmed.finished() ? stopped.withSeat(pool.ended(old, Stage.FINISHED), null, null) : stopped;
         }
         Invariant.check(
                 fact instanceof HostFact.Stuck || fact instanceof HostFact.Overdue,
@@ -192,33 +200,15 @@ final class CopyApplier {
             Condition condition = ended.reason() == Reason.FINISHED
                     ? Condition.FINISHED
                     : ended.reason() == Reason.FAILED ? Condition.FAILED : Condition.LOST;
-            int failures = old.past().failures() + (condition == Condition.FAILED ? 1 : 0);
+
             boolean unconfirmed = old.past().unconfirmed() || copy.condition().awaitsAck();
             return old.withCopies(copy.in(condition, copy.sinceMs()), null)
-                    .withPast(old.past().withFailures(failures).withUnconfirmed(unconfirmed));
+                    .withPast(old.past().withUnconfirmed(unconfirmed));
         }
         if (fact instanceof HostFact.Stuck) {
             return old.withCopies(copy.in(Condition.STUCK, copy.sinceMs()), null);
         }
         Invariant.check(fact instanceof HostFact.Overdue, "a fact does not fit a running copy", fact);
         return old.withCopies(copy.asOverdue(), null);
-    }
-
-    void clearRetries(Workload workload) {
-        for (Instance instance : workload.instances()
-                .filter(one -> one.state().past().failures() > 0)
-                .toList()) {
-            InstanceState old = instance.state();
-            InstanceState cleared = old.withPast(old.past().withFailures(0));
-            pool.replace(
-                    old,
-                    old.seat().stage() == Stage.GIVEN_UP
-                            ? cleared.withSeat(ended(old, Stage.IDLE), old.departure(), null)
-                            : cleared);
-        }
-    }
-
-    private Seat ended(InstanceState old, Stage stage) {
-        return new Seat(stage, old.seat().node(), old.seat().arrival(), pool.seq(), pool.timeMs(), Allocation.NONE);
     }
 }

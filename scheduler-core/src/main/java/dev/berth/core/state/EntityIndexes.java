@@ -43,7 +43,7 @@ final class EntityIndexes {
             resize(node, 1);
         }
         for (Workload workload : workloads.values()) {
-            workload.redefine(workload.state(), workload.demand(), ledger.chargeFor(workload.spec()));
+            workload.redefine(workload.state(), workload.demand(), ledger.chargeFor(workload.spec()), next);
             ledger.book(workload.charge(), workload.chargedCount(), workload.waitingCount());
             ledger.host(workload.charge(), workload.hostedCount());
         }
@@ -119,9 +119,9 @@ final class EntityIndexes {
         nodes.dimensions().retain(state.spec().demand(), 1);
         Demand demand = nodes.dimensions().demand(state.spec().demand());
         Charge charge = ledger.chargeFor(state.spec());
-        Workload workload = old != null ? old : new Workload(state, demand, charge);
+        Workload workload = old != null ? old : new Workload(state, demand, charge, policy);
         if (old != null) {
-            old.redefine(state, demand, charge);
+            old.redefine(state, demand, charge, policy);
         }
         workloads.put(workload.name(), workload);
         relations.add(workload);

@@ -3,12 +3,14 @@ package dev.berth.core.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.Allocation;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.InstanceState.StoppingCopy;
+import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -127,12 +129,17 @@ public final class Instance {
 
     /** What taking it off its node would free. */
     public long takes(Column column) {
-        return workload.demand().of(column) + (surplus == null || isStopping() ? 0 : surplus.of(column));
+        return workload.demand().of(column) + (surplus == null || shedsSurplus() ? 0 : surplus.of(column));
     }
 
     /** Whether its node has an earlier revision's copy that takes more than the seat. */
     public boolean hasSurplus() {
         return surplus != null;
+    }
+
+    /** Whether what its copy takes beyond its seat is free once a stop that is under way is confirmed. */
+    public boolean shedsSurplus() {
+        return host == node && isStopping() && !isStuck() && !keepsEarlierRun();
     }
 
     /** Whether its seat, or a copy that needs no restart, has a demand that the workload no longer has. */
@@ -153,6 +160,66 @@ public final class Instance {
         return workload.isCurrent(state.past().allocation())
                 ? workload.allocation()
                 : state.past().allocation();
+    }
+
+    /** What its copy has, or else its last one had. */
+    Allocation lastAllocation() {
+        return state.copy() != null ? state.copy().allocation() : state.past().allocation();
+    }
+
+    /** Whether it has not had its turn in a rollout, and so starts again with the {@code run} that it had. */
+    public boolean keepsEarlierRun() {
+        return workload.earlierRun(lastAllocation()) != null && !isOnTrial();
+    }
+
+    /** What its next start gives it. */
+    public Allocation nextAllocation() {
+        return keepsEarlierRun() ? lastAllocation() : workload.allocation();
+    }
+
+    /** Whether it has had its turn in a rollout, and has yet to stay up. */
+    public boolean isOnTrial() {
+        return state.past().onTrial();
+    }
+
+    /** One on trial that merely lacks a place says nothing against the new {@code run}. */
+    public boolean holdsUpRollout() {
+        return isOnTrial()
+                && (node != null
+                        || (failures().inARow() > 0
+                                && (isWaiting() || state.seat().stage() == Stage.GIVEN_UP)));
+    }
+
+    public FailureRecord failures() {
+        return state.past().failures();
+    }
+
+    /** Whether a ban keeps it from starting on the node. Bans are for the present {@code run}. */
+    public boolean isBannedFrom(Node other) {
+        return workload.state().isBannedFrom(other.name()) && !keepsEarlierRun();
+    }
+
+    /** Whether its unit may go to the node for its sake. One that can never start would else drag it round and round. */
+    public boolean mayPullTo(Node other) {
+        return !failures().mayHaveFailedOn(other.name()) && !isBannedFrom(other);
+    }
+
+    /** Whether its copy's staying up is a success for a host that has had failures: it is a service's, and began after them. */
+    public boolean vouchesForHost() {
+        Suspicion suspicion = host().state().suspicion();
+        return !suspicion.isEmpty()
+                && !workload.isJob()
+                && requireNonNull(state.copy()).generation() > suspicion.lastSeq();
+    }
+
+    /** Whether it may not start yet. A node where it has not failed is worth a try at once. */
+    public boolean backsOff() {
+        return failures().isBackingOff() && (node == null || failures().mayHaveFailedOn(node.name()));
+    }
+
+    /** Whether its last copy has yet to go, or it may not start again yet. */
+    public boolean isUnsettled() {
+        return state.stoppingCopy() != null || state.restart() != null || state.departure() != null || backsOff();
     }
 
     /** Whether something of it may be running on its host. */
@@ -244,9 +311,11 @@ public final class Instance {
         return state.restart() != null && !state.restart().released();
     }
 
-    /** Placed for a start that follows no stop, and is not yet published. */
+    /** Placed for a start that is not yet published, and that follows no stop or is a gang job's retry. */
     public boolean isUnbegun() {
-        return node != null && state.copy() == null && state.handover() == null;
+        return node != null
+                && state.copy() == null
+                && (state.handover() == null || (workload.isGangJob() && !isMigrating()));
     }
 
     /** Whether it has a new place, but its move has not been allowed to begin. */

@@ -3,6 +3,7 @@ package dev.berth.core.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.Allocation;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.entity.InstanceState.Condition;
@@ -18,12 +19,7 @@ import dev.berth.core.model.NodeMode;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about an instance's seat. */
-final class InstanceApplier {
-    private final Pool pool;
-
-    InstanceApplier(Pool pool) {
-        this.pool = pool;
-    }
+record InstanceApplier(Pool pool) {
 
     void apply(InstanceFact fact) {
         Workload workload = requireNonNull(
@@ -39,7 +35,13 @@ final class InstanceApplier {
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
                                     .withPast(new Past(
-                                            before.past().lastNode(), false, false, false, 0, Allocation.NONE)));
+                                            before.past().lastNode(),
+                                            false,
+                                            false,
+                                            false,
+                                            FailureRecord.NONE,
+                                            false,
+                                            Allocation.NONE)));
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             Seat seat = seat(
                             Stage.PLACED,
@@ -56,18 +58,15 @@ final class InstanceApplier {
                     Condition.ADOPTED,
                     0,
                     false,
+                    false,
                     false);
             // A host may have been reset while it was lost, and an agent says whether it was.
             boolean unconfirmed = before != null
                     && (before.past().unconfirmed()
                             || pool.nodes().get(adopted.node()).epoch() != 0);
-            Past past = new Past(
-                    adopted.node(),
-                    false,
-                    false,
-                    unconfirmed,
-                    before == null ? 0 : before.past().failures(),
-                    Allocation.NONE);
+            Past past = (before == null ? Past.NONE : before.past())
+                    .startedOn(adopted.node())
+                    .withUnconfirmed(unconfirmed);
             pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
@@ -93,6 +92,7 @@ final class InstanceApplier {
             Stage stage = switch (unplaced.reason()) {
                 case REQUESTED -> Stage.IDLE;
                 case FINISHED -> Stage.FINISHED;
+                case TIMED_OUT -> Stage.TIMED_OUT;
                 default -> Stage.WAITING;
             };
             // A move that has not begun is no longer why it stops, once it is not wanted at all.
@@ -114,6 +114,9 @@ final class InstanceApplier {
                     .withCopies(
                             copy != null && instance.resizesInPlace() ? copy.with(workload.allocation()) : copy,
                             old.stoppingCopy());
+        }
+        if (fact instanceof InstanceFact.Updated) {
+            return old.withPast(old.past().withOnTrial(true));
         }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);

@@ -1,5 +1,8 @@
 package dev.berth.core.state;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.berth.core.model.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -56,6 +59,22 @@ public final class Links {
             }
         }
         return found;
+    }
+
+    /** The names of the workloads that it runs after, however indirectly. */
+    public static List<String> allAfter(Pool pool, Workload workload) {
+        Traverser<String> after = Traverser.forGraph(name -> {
+            Workload found = pool.workload(name);
+            return found == null
+                    ? List.of()
+                    : found.spec().after().stream()
+                            .flatMap(entry -> entry.workloads().stream())
+                            .toList();
+        });
+        return Streams.stream(after.breadthFirst(workload.name()))
+                .skip(1)
+                .limit(Limits.LABELS)
+                .toList();
     }
 
     /** The domains in which any of the workloads is placed. A node without the label is in none. */

@@ -74,7 +74,7 @@ public final class Node {
     public Stream<Instance> leaving() {
         return Stream.concat(
                         lingering.stream().filter(Instance::occupiesHost),
-                        residents.stream().filter(resident -> resident.hasSurplus() && resident.isStopping()))
+                        residents.stream().filter(resident -> resident.hasSurplus() && resident.shedsSurplus()))
                 .distinct();
     }
 

@@ -16,6 +16,7 @@ import dev.berth.core.model.Policy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -59,6 +60,18 @@ public final class NodeTable {
 
     public Node get(String name) {
         return requireNonNull(byName.get(name), name);
+    }
+
+    /** Of those that exist. */
+    public BitSet slotsOf(Collection<String> names) {
+        BitSet slots = new BitSet();
+        for (String name : names) {
+            Node node = byName.get(name);
+            if (node != null) {
+                slots.set(node.slot());
+            }
+        }
+        return slots;
     }
 
     public Node at(int slot) {
@@ -205,11 +218,13 @@ public final class NodeTable {
             instances[node.slot()] += sign;
             Allocation there = instance.host == node && instance.occupiesHost()
                     ? hosted(instance)
-                    : instance.isMigrating() ? instance.carriedOn() : seat;
+                    : instance.isMigrating()
+                            ? instance.carriedOn()
+                            : instance.keepsEarlierRun() ? instance.lastAllocation() : seat;
             if (!workload.demandsAsMuch(there) && !there.equals(seat)) {
                 Demand surplus = demandOf(workload, there, sign).beyond(demandOf(workload, seat, 0));
                 instance.surplus = sign > 0 && surplus.size() > 0 ? surplus : null;
-                boolean leaves = instance.host == node && instance.isStopping() && !instance.isStuck();
+                boolean leaves = instance.shedsSurplus();
                 surpluses.setCount(node, surpluses.count(node) + (leaves && surplus.size() > 0 ? sign : 0));
                 hold(node, surplus, sign, !leaves);
             }

@@ -104,6 +104,11 @@ public final class Pool {
         return rulesRevision == 1 ? Allocation.NONE : allocation;
     }
 
+    /** The seat of an instance that ends now. */
+    InstanceState.Seat ended(InstanceState old, InstanceState.Stage stage) {
+        return new InstanceState.Seat(stage, old.seat().node(), old.seat().arrival(), seq, timeMs, Allocation.NONE);
+    }
+
     public Policy policy() {
         return indexes.policy;
     }

@@ -21,6 +21,7 @@ public final class PoolCounts {
     private List<Read> distinctAcceptsReads = List.of();
     private int choosyNodes;
     private int confirmingNodes;
+    private int suspectNodes;
     private int leasedNodes;
     private int unwellLeasedNodes;
     private long declaredInstances;
@@ -60,6 +61,10 @@ public final class PoolCounts {
         return confirmingNodes > 0;
     }
 
+    public boolean anyNodeIsSuspect() {
+        return suspectNodes > 0;
+    }
+
     public int leasedNodes() {
         return leasedNodes;
     }
@@ -71,6 +76,7 @@ public final class PoolCounts {
 
     void count(Node node, int sign) {
         confirmingNodes += node.confirms() ? sign : 0;
+        suspectNodes += node.state().suspicion().isSuspect() ? sign : 0;
         if (node.spec().lease() != null) {
             leasedNodes += sign;
             unwellLeasedNodes += node.health().isFine() ? 0 : sign;

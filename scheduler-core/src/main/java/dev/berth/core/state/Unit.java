@@ -41,7 +41,10 @@ public record Unit(List<Instance> members) {
     }
 
     public static boolean ties(Link link) {
-        return link.isHard(Link.Kind.WITH) && link.isByName() && link.rule().by() == null;
+        return link.isHard(Link.Kind.WITH)
+                && link.isByName()
+                && link.rule().by() == null
+                && link.rule().pulls();
     }
 
     /** The instance and the members of its unit that share its node, targets first. */

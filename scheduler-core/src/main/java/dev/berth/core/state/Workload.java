@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
@@ -12,6 +13,8 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.Charge;
@@ -46,6 +49,8 @@ public final class Workload {
     private Demand demand;
     private Charge charge;
     private Allocation allocation;
+    private Recovery.IfNodeLost ifNodeLost;
+    private Map<Long, Run> earlierRuns;
     private int records;
     private int placedCount;
     private int waitingCount;
@@ -53,6 +58,9 @@ public final class Workload {
     private int displacedCount;
     private int givenUpCount;
     private int unavailableCount;
+    private int trialCount;
+    private int trialOrUnavailableCount;
+    private int unsettledCount;
     private int hostedCount;
     private int strandedCount;
     private int lentPriority = Integer.MIN_VALUE;
@@ -63,12 +71,18 @@ public final class Workload {
 
     boolean gone;
 
-    Workload(WorkloadState state, Demand demand, Charge charge) {
+    Workload(WorkloadState state, Demand demand, Charge charge, Policy policy) {
+        this.ifNodeLost = state.spec().ifNodeLost(policy);
         this.createdSeq = state.createdSeq();
         this.state = state;
         this.demand = demand;
         this.charge = charge;
         this.allocation = Allocation.of(state.spec());
+        this.earlierRuns = byRevision(state.earlierRuns());
+    }
+
+    private static Map<Long, Run> byRevision(List<Run> runs) {
+        return runs.isEmpty() ? Map.of() : Maps.uniqueIndex(runs, Allocation::revisionOf);
     }
 
     public String name() {
@@ -91,6 +105,10 @@ public final class Workload {
         return charge;
     }
 
+    public Recovery.IfNodeLost ifNodeLost() {
+        return ifNodeLost;
+    }
+
     /** What an instance is given now. */
     public Allocation allocation() {
         return allocation;
@@ -99,6 +117,11 @@ public final class Workload {
     /** Whether it has the present {@code run}. */
     public boolean isCurrent(Allocation other) {
         return other.revision() == allocation.revision();
+    }
+
+    /** The {@code run} of an allocation, if that is one that a rollout is replacing. */
+    public @Nullable Run earlierRun(Allocation other) {
+        return earlierRuns.isEmpty() ? null : earlierRuns.get(other.revision());
     }
 
     /** Whether it has the present demand. */
@@ -112,6 +135,10 @@ public final class Workload {
 
     public boolean isJob() {
         return spec().kind() == WorkloadKind.JOB;
+    }
+
+    public boolean isGangJob() {
+        return spec().gang() && isJob();
     }
 
     public boolean isFrozen() {
@@ -239,12 +266,26 @@ public final class Workload {
         return isJob() ? finishedCount : 0;
     }
 
+    /** With those that timed out. */
     public int givenUpCount() {
         return isJob() ? givenUpCount : 0;
     }
 
     public int unavailableCount() {
         return unavailableCount;
+    }
+
+    public int trialCount() {
+        return trialCount;
+    }
+
+    public int trialOrUnavailableCount() {
+        return trialOrUnavailableCount;
+    }
+
+    /** Whether any instance {@link Instance#isUnsettled}. */
+    public boolean anyUnsettled() {
+        return unsettledCount > 0;
     }
 
     /** Those that count against its group and its counters. */
@@ -312,13 +353,15 @@ public final class Workload {
         state = next;
     }
 
-    void redefine(WorkloadState next, Demand nextDemand, Charge nextCharge) {
+    void redefine(WorkloadState next, Demand nextDemand, Charge nextCharge, Policy policy) {
         boolean kindChanged = next.spec().kind() != spec().kind()
                 || next.spec().instances().getClass() != spec().instances().getClass();
         state = next;
         demand = nextDemand;
         charge = nextCharge;
+        ifNodeLost = next.spec().ifNodeLost(policy);
         allocation = Allocation.of(next.spec());
+        earlierRuns = byRevision(next.earlierRuns());
         if (kindChanged) {
             instances().forEach(instance -> taken.set(instance.number(), keepsNumber(instance.state)));
         }
@@ -334,7 +377,11 @@ public final class Workload {
         records += sign;
         lingering.set(number, sign > 0 && instance.lingers());
         stopping.set(number, sign > 0 && instance.isStopping());
-        unavailableCount += instance.isUnavailable() ? sign : 0;
+        boolean unavailable = instance.isUnavailable();
+        unavailableCount += unavailable ? sign : 0;
+        trialCount += instance.holdsUpRollout() ? sign : 0;
+        trialOrUnavailableCount += unavailable || instance.holdsUpRollout() ? sign : 0;
+        unsettledCount += instance.isUnsettled() ? sign : 0;
         hostedCount += instance.occupiesHost() ? sign : 0;
         strandedCount += instance.isStranded() ? sign : 0;
         if (byHome != null) {
@@ -355,7 +402,7 @@ public final class Workload {
                 displacedCount += instance.state.copy() != null ? sign : 0;
             }
             case FINISHED -> finishedCount += sign;
-            case GIVEN_UP -> givenUpCount += sign;
+            case GIVEN_UP, TIMED_OUT -> givenUpCount += sign;
             case IDLE -> {}
         }
     }

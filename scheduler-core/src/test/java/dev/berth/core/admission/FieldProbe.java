@@ -93,11 +93,13 @@ public record FieldProbe(
             throw new AssertionError("Teach FieldProbe to fill " + type);
         }
         List<FieldProbe> values = of(path + ".value", arguments[1], null).toList();
+        List<FieldProbe> keys = of(path + ".key", arguments[0], null).toList();
         return Stream.concat(
-                of(path + ".key", arguments[0], null)
+                keys.stream()
                         .map(probe ->
                                 probe.inside(key -> Map.of(key, values.get(0).ordinary()))),
-                values.stream().map(probe -> probe.inside(value -> Map.of(WORD, value))));
+                values.stream()
+                        .map(probe -> probe.inside(value -> Map.of(keys.get(0).ordinary(), value))));
     }
 
     private static List<Record> forms(Class<?> type, @Nullable Object present) {

@@ -18,6 +18,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Finding;
@@ -50,7 +51,8 @@ class AllocationsTest {
                 .extracting(Finding::detail)
                 .anyMatch(detail -> detail.contains("old demand of web/1 on a"));
         pool.ack("web", 0, STOPPED).expect("start web/0 on a: requested");
-        pool.ack("web", 0, STARTED).expect("stop web/1 on a: requested");
+        pool.ack("web", 0, STARTED).expect();
+        pool.advance(Recovery.DEFAULT.minReady()).expect("stop web/1 on a: requested");
         pool.ack("web", 1, STOPPED).expect("start web/1 on a: requested", "start batch/0 on a: requested");
     }
 

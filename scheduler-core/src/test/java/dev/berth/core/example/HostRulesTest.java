@@ -44,7 +44,8 @@ class HostRulesTest {
     }
 
     private static Recovery recovery(int maxFailures, int retries) {
-        return new Recovery(1, maxFailures, Duration.ofHours(1), retries, Recovery.IfNodeLost.REPLACE);
+        return new Recovery(
+                1, maxFailures, Duration.ofHours(1), retries, Recovery.IfNodeLost.REPLACE, Duration.ZERO, false);
     }
 
     @Test
@@ -120,11 +121,10 @@ class HostRulesTest {
     }
 
     @Test
-    void aBanTakesTheOtherInstancesOffTheNode() {
+    void aBanLeavesTheOtherInstancesOnTheNode() {
         pool.adopt(service("web", 1).instances(times(2)).recovery(recovery(1, 10)), "a", "a");
 
-        assertThat(pool.ack("web", 0, FAILED).decisions())
-                .contains("stop web/0 on a: failed to b", "stop web/1 on a: ineligible to b");
+        pool.ack("web", 0, FAILED).expect("stop web/0 on a: failed to b", "start web/0 on b: failed");
     }
 
     @Test

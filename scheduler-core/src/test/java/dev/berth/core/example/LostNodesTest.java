@@ -47,7 +47,7 @@ class LostNodesTest {
     }
 
     private static Recovery ifLost(IfNodeLost promise) {
-        return new Recovery(1, 3, Duration.ofHours(1), 1, promise);
+        return new Recovery(1, 3, Duration.ofHours(1), 1, promise, Duration.ZERO, false);
     }
 
     private void drainTwo(IfNodeLost promise) {

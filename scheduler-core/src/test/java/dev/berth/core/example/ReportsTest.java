@@ -39,7 +39,7 @@ class ReportsTest {
         pool.submit(service("web", 2));
         Abilities later = new Abilities(Set.of("command", "teleport"));
 
-        pool.send(new CapacityReport("a", amounts("cpu", 4), Map.of(), Map.of(), false, null, 0, later))
+        pool.send(new CapacityReport("a", amounts("cpu", 4), Map.of(), Map.of(), false, null, 0, later, null))
                 .expect("start web/0 on a: requested");
         assertThat(pool.use("a").abilities()).isEqualTo(later);
 

@@ -156,7 +156,10 @@ class SlowHostsTest {
     @Test
     void aJobOnALostNodeIsNotTakenToHaveFinished() {
         pool.adopt(
-                job("batch", 1, 5).recovery(new Recovery(1, 3, Duration.ofHours(1), 1, Recovery.IfNodeLost.WAIT)), "a");
+                job("batch", 1, 5)
+                        .recovery(new Recovery(
+                                1, 3, Duration.ofHours(1), 1, Recovery.IfNodeLost.WAIT, Duration.ZERO, false)),
+                "a");
         becomes(Liveness.LOST);
 
         pool.advance(Duration.ofMinutes(10)).expect();

@@ -35,5 +35,7 @@ enum Feature {
     /** Nearly every workload is a job, so that holds are common. */
     MOSTLY_JOBS,
     /** Most edits change {@code run} and the demand together, so that old copies differ in size from new ones. */
-    ROLLOUTS
+    ROLLOUTS,
+    /** Copies fail often, some for good, and workloads have the settings that bear on that. */
+    FAILURES
 }

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
+import dev.berth.core.model.Policy;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Lease;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +39,8 @@ final class Fleet {
 
     private final Map<String, Set<Recovery.IfNodeLost>> promised = new HashMap<>();
     private final List<Ack> onTheirWay = new ArrayList<>();
+    private final Map<String, WorkloadSpec> specs = new HashMap<>();
+    private Policy policy = Policy.DEFAULT;
 
     boolean isEmpty() {
         return hosts.isEmpty();
@@ -87,8 +92,11 @@ final class Fleet {
 
     void follow(Entry entry) {
         if (entry.event() instanceof WorkloadFact.WorkloadSet set) {
-            promised.computeIfAbsent(set.workload(), name -> new HashSet<>())
-                    .add(set.spec().recovery().ifNodeLost());
+            specs.put(set.workload(), set.spec());
+            notePromise(set.spec());
+        } else if (entry.event() instanceof PoolFact.PolicySet set) {
+            policy = set.policy();
+            specs.values().forEach(this::notePromise);
         } else if (entry.event() instanceof NodeFact.NodeFenced fenced) {
             requireNonNull(hosts.get(fenced.node())).powerOff();
         } else if (entry.event() instanceof Decision.Start start) {
@@ -96,6 +104,10 @@ final class Fleet {
         } else if (entry.event() instanceof Decision.Stop stop) {
             tell(stop.node(), stop.instance(), entry);
         }
+    }
+
+    private void notePromise(WorkloadSpec spec) {
+        promised.computeIfAbsent(spec.name(), name -> new HashSet<>()).add(spec.ifNodeLost(policy));
     }
 
     private void tell(String node, InstanceId instance, Entry decision) {
@@ -108,8 +120,8 @@ final class Fleet {
     }
 
     /** Lets the hosts act, and gives the acks that arrive now. */
-    List<Ack> exchange(@Nullable Random faults) {
-        hosts.values().stream().filter(Host::isReachable).forEach(host -> onTheirWay.addAll(host.act(faults)));
+    List<Ack> exchange(@Nullable Random faults, boolean failing) {
+        hosts.values().stream().filter(Host::isReachable).forEach(host -> onTheirWay.addAll(host.act(faults, failing)));
         hosts.values().forEach(host -> host.running().forEach(this::checkRunsOnce));
         List<Ack> arriving = new ArrayList<>(onTheirWay);
         onTheirWay.clear();

@@ -79,6 +79,7 @@ class HistoriesTest {
         "PLACEMENT,12831",
         "PLACEMENT,14282",
         "ROLLOUTS,231",
+        "ROLLOUTS,500317",
         "ROLLOUTS,1714",
         "ROLLOUTS,955",
         "ROLLOUTS,4721",

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import java.time.Duration;
@@ -95,16 +96,33 @@ final class Host {
     }
 
     /** Gives its new acks. Without {@code faults} it is quick, fails at nothing and repeats every ack. */
-    List<Ack> act(@Nullable Random faults) {
+    List<Ack> act(@Nullable Random faults, boolean failing) {
         List<Ack> acks = new ArrayList<>();
         told.forEach((instance, entry) -> {
             Done last = done.get(instance);
             Ack.Outcome outcome = faults != null && faults.nextInt(4) == 0
                     ? null
-                    : next(instance, entry, last != null && last.seq() == entry.seq(), faults);
+                    : next(
+                            instance,
+                            entry,
+                            last != null && last.seq() == entry.seq(),
+                            faults == null
+                                    ? 100
+                                    : faults.nextInt(failing && entry.event() instanceof Decision.Start ? 20 : 100));
             if (outcome != null) {
                 long generation = entry.event() instanceof Decision.Stop stop ? stop.generation() : entry.seq();
-                done.put(instance, new Done(entry.seq(), new Ack(instance, outcome, generation, name)));
+                boolean hard = failing && outcome == Ack.Outcome.FAILED && generation % 7 == 0;
+                done.put(
+                        instance,
+                        new Done(
+                                entry.seq(),
+                                new Ack(
+                                        instance,
+                                        outcome,
+                                        generation,
+                                        name,
+                                        hard ? new Diagnosis("not installed", null) : Diagnosis.NONE,
+                                        hard)));
             }
             if (outcome != null || (faults == null && last != null)) {
                 acks.add(requireNonNull(done.get(instance)).ack());
@@ -113,8 +131,7 @@ final class Host {
         return acks;
     }
 
-    private Ack.@Nullable Outcome next(InstanceId instance, Entry entry, boolean seen, @Nullable Random faults) {
-        int roll = faults == null ? 100 : faults.nextInt(100);
+    private Ack.@Nullable Outcome next(InstanceId instance, Entry entry, boolean seen, int roll) {
         if (!(entry.event() instanceof Decision.Start start)) {
             if (runs(instance) && roll < (seen ? 70 : 10)) {
                 return Ack.Outcome.STUCK;
@@ -122,6 +139,11 @@ final class Host {
             // An agent goes on trying a stop that is stuck, so it also says when the copy has gone some other way.
             boolean wasStuck = seen && requireNonNull(done.get(instance)).ack().outcome() == Ack.Outcome.STUCK;
             return running.remove(instance) != null || !seen || wasStuck ? Ack.Outcome.STOPPED : null;
+        }
+        if (start.frozen()) {
+            return running.computeIfPresent(instance, (id, before) -> start) == null || seen
+                    ? null
+                    : Ack.Outcome.STARTED;
         }
         if (seen ? !runs(instance) : start.fenceEpoch() != 0 && start.fenceEpoch() != epoch) {
             return null;

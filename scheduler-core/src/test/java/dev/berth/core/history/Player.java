@@ -5,6 +5,7 @@ import static dev.berth.core.reference.Violation.check;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.example.Specs;
@@ -62,7 +63,7 @@ final class Player {
                         "fenced",
                         request.fenced().stream().filter(fleet::canVouchFor).toList()));
             }
-            deliver(fleet.exchange(step.luck() == 0 ? null : new Random(step.luck())));
+            deliver(fleet.exchange(step.luck() == 0 ? null : new Random(step.luck()), step.luck() < 0));
         }
         if (!fleet.isEmpty()) {
             settle();
@@ -95,11 +96,17 @@ final class Player {
         Set<Ack> heard = new HashSet<>();
         for (int round = 0; ; round++) {
             check(round < ROUNDS_TO_SETTLE, "the pool settles once the faults stop");
-            List<Ack> news = fleet.exchange(null).stream().filter(heard::add).toList();
-            if (news.isEmpty()) {
+            List<Ack> news =
+                    fleet.exchange(null, false).stream().filter(heard::add).toList();
+            if (!news.isEmpty()) {
+                deliver(news);
+            } else if (engine.entities().stream()
+                    .anyMatch(entity -> entity instanceof InstanceState instance
+                            && instance.past().failures().isBackingOff())) {
+                advance(Duration.ofMinutes(5));
+            } else {
                 return;
             }
-            deliver(news);
         }
     }
 

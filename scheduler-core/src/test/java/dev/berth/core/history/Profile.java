@@ -93,7 +93,26 @@ enum Profile {
                     Feature.OUTAGES,
                     Feature.FENCING),
             Set.of(Feature.AGENTS, Feature.RUNS, Feature.ROLLOUTS),
-            Set.of(Reason.REQUESTED, Reason.FAILED));
+            Set.of(Reason.REQUESTED, Reason.FAILED)),
+    FAILURES(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.FREEZING,
+                    Feature.AFTER,
+                    Feature.WITH,
+                    Feature.SOFT_RULES,
+                    Feature.SPREAD,
+                    Feature.TIED,
+                    Feature.GANGS,
+                    Feature.JOBS,
+                    Feature.MOVES,
+                    Feature.PREFER,
+                    Feature.PREEMPTION,
+                    Feature.OUTAGES,
+                    Feature.FENCING,
+                    Feature.ROLLOUTS),
+            Set.of(Feature.AGENTS, Feature.RUNS, Feature.FAILURES),
+            Set.of(Reason.FAILED, Reason.GANG, Reason.TIMED_OUT));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

@@ -67,12 +67,17 @@ final class RandomHistory {
                     advance(),
                     dice.percent(10, Feature.REPORTS) ? report() : request(),
                     cutOff,
-                    dice.percent(85, Feature.AGENTS) ? dice.between(1, 1_000_000) : 0));
+                    dice.percent(85, Feature.AGENTS)
+                            ? dice.between(1, 1_000_000) * (dice.percent(50, Feature.FAILURES) ? -1 : 1)
+                            : 0));
         }
         return steps;
     }
 
     private Duration advance() {
+        if (dice.percent(30, Feature.FAILURES)) {
+            return Duration.ofSeconds(dice.between(1, 20));
+        }
         return dice.percent(60) ? Duration.ZERO : Duration.ofMinutes(dice.percent(3) ? 1500 : dice.between(1, 12));
     }
 

@@ -5,6 +5,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.reference.Twins;
@@ -49,6 +50,9 @@ final class RandomPolicies {
                 .overcommit(dice.percent(30, Feature.OVERCOMMIT) ? Specs.amounts("cpu", 1.5) : Amounts.NONE)
                 .holdAfter(Duration.ofMinutes(dice.oneOf(List.of(0, 2, 15))))
                 .counters(dice.has(Feature.COUNTERS) ? Specs.amounts("licence", dice.between(1, 5)) : Amounts.NONE);
+        if (dice.percent(25, Feature.FAILURES)) {
+            policy.ifNodeLost(dice.oneOf(List.of(Recovery.IfNodeLost.values())));
+        }
         if (dice.has(Feature.USERS)) {
             policy.halfLife(Duration.ofMinutes(dice.oneOf(List.of(5, 1440))))
                     .userFactors(dice.percent(50) ? Map.of("ada", 2.0) : Map.of());

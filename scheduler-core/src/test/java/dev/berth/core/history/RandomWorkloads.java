@@ -76,7 +76,15 @@ final class RandomWorkloads {
             Recovery.IfNodeLost ifNodeLost =
                     List.of(Recovery.IfNodeLost.values()).get((number + (dice.percent(5) ? 1 : 0)) % 3);
             spec.recovery(new Recovery(
-                    dice.between(1, 2), dice.between(1, 3), Duration.ofMinutes(10), dice.between(0, 2), ifNodeLost));
+                    dice.between(1, 2),
+                    dice.between(1, 3),
+                    Duration.ofMinutes(10),
+                    dice.between(0, 2),
+                    dice.percent(30, Feature.FAILURES) ? null : ifNodeLost,
+                    dice.percent(30, Feature.FAILURES)
+                            ? Duration.ofMinutes(dice.between(0, 3))
+                            : Recovery.DEFAULT.minReady(),
+                    dice.percent(15, Feature.FAILURES)));
         }
         if (dice.has(Feature.NODE_RULES)) {
             spec.only(dice.percent(15) ? dice.someOf(dice.nodes()) : null)
@@ -85,8 +93,8 @@ final class RandomWorkloads {
                     .maxPerNode(dice.maybe(15, List.of(1, 2)));
         }
         return spec.prefer(dice.few(40, Feature.PREFER, this::preference))
-                .with(dice.few(35, Feature.WITH, () -> affinity(earlier(number))))
-                .apart(dice.few(25, Feature.APART, () -> affinity("w" + dice.between(0, NAMES - 1))))
+                .with(dice.few(35, Feature.WITH, () -> affinity(earlier(number), !dice.percent(30, Feature.FAILURES))))
+                .apart(dice.few(25, Feature.APART, () -> affinity("w" + dice.between(0, NAMES - 1), true)))
                 .after(dice.few(number == 0 ? 0 : 35, Feature.AFTER, () -> dependency(number)))
                 .group(
                         dice.has(Feature.GROUPS)
@@ -130,12 +138,12 @@ final class RandomWorkloads {
                 : new Preference(null, dice.oneOf(Twins.CONDITIONS), dice.oneOf(SCORES));
     }
 
-    private Affinity affinity(@Nullable String target) {
+    private Affinity affinity(@Nullable String target, boolean pulls) {
         String by = dice.maybe(25, List.of("rack"));
         Double score = dice.percent(45, Feature.SOFT_RULES) ? dice.oneOf(SCORES) : null;
         return target != null && dice.percent(75)
-                ? new Affinity(target, Map.of(), by, score)
-                : new Affinity(null, dice.oneOf(LABELS), by, score);
+                ? new Affinity(target, Map.of(), by, score, pulls)
+                : new Affinity(null, dice.oneOf(LABELS), by, score, pulls);
     }
 
     private Dependency dependency(int number) {

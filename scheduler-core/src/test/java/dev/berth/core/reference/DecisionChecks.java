@@ -35,7 +35,8 @@ final class DecisionChecks {
                     !pool.seat(stop.instance()).lost
                             || stop.reason() == Reason.LOST
                             || stop.reason() == Reason.REQUESTED
-                            || stop.reason() == Reason.FINISHED,
+                            || stop.reason() == Reason.FINISHED
+                            || stop.reason() == Reason.TIMED_OUT,
                     "lost comes before any reason to move",
                     entry);
             check(
@@ -43,7 +44,7 @@ final class DecisionChecks {
                     "a stop that makes way says for whom",
                     entry);
         } else if (entry.event() instanceof Event.Closed) {
-            if (!waitsForHosts()) {
+            if (!waitsForHosts(entry.timeMs())) {
                 pool.seats
                         .values()
                         .forEach(seat -> check(
@@ -54,10 +55,11 @@ final class DecisionChecks {
         }
     }
 
-    private boolean waitsForHosts() {
+    private boolean waitsForHosts(long nowMs) {
         return pool.policy.paused()
                 || pool.seats.values().stream()
                         .anyMatch(seat -> seat.stoppingOn != null
+                                || seat.notBeforeMs > nowMs
                                 || ((seat.restarts || !Objects.equals(seat.node, seat.runsOn)) && pool.isFrozen(seat))
                                 || (seat.runsOn != null
                                         && (!seat.confirmed

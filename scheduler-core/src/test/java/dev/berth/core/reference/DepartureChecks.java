@@ -51,7 +51,7 @@ final class DepartureChecks {
             owesAMember &= owedAPlace.remove(pool.seat(placed.instance()));
             return;
         }
-        if (placing && event instanceof InstanceFact.RestartDue) {
+        if (placing && (event instanceof InstanceFact.RestartDue || event instanceof InstanceFact.Updated)) {
             return;
         }
         // A move takes off, then places, with nothing between but a restart that a placement needs.
@@ -89,10 +89,14 @@ final class DepartureChecks {
         return switch (unplaced.reason()) {
             case REQUESTED -> pool.statuses.get(spec.name()) != WorkloadStatus.ACTIVE || isSurplus(seat, node);
             case FINISHED -> spec.kind() == WorkloadKind.JOB;
+            case TIMED_OUT ->
+                spec.kind() == WorkloadKind.JOB
+                        && (spec.gang() || (spec.run() != null && pool.confirms(requireNonNull(seat.runsOn))));
+            case GANG -> pool.hasBrokenGang(seat);
             case DRAINED ->
                 pool.node(node).mode() == NodeMode.DRAIN || pool.node(node).mode() == NodeMode.EVACUATE;
             case LOST -> seat.lost;
-            case FAILED -> seat.ended;
+            case FAILED -> seat.ended || seat.stuck;
             // A start that is not yet published is also taken back when its node no longer takes it.
             case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn);
             case DEPENDENCY -> spec.after().stream().anyMatch(need -> !rules.holds(seat, need, node));
@@ -155,7 +159,8 @@ final class DepartureChecks {
     /** Whether the named workload waits, and hard rules on names tie the two to one node, however indirectly. */
     private boolean waitsInItsUnit(@Nullable String name, WorkloadSpec member) {
         BiPredicate<WorkloadSpec, WorkloadSpec> ties = (one, other) -> HardRules.hardWith(one).stream()
-                .anyMatch(rule -> rule.by() == null && other.name().equals(rule.workload()));
+                .anyMatch(rule ->
+                        rule.by() == null && rule.pulls() && other.name().equals(rule.workload()));
         Set<WorkloadSpec> unit = new HashSet<>(Set.of(member));
         for (boolean grew = true; grew; ) {
             grew = unit.addAll(pool.workloads.values().stream()

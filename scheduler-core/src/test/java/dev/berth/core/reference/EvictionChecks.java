@@ -108,6 +108,7 @@ final class EvictionChecks {
         spared.forEach(back -> pool.seat(back.instance()).node = back.node());
         boolean needless = chooser.hasRoom(newcomer, node)
                 && rules.allow(newcomer, node)
+                && !pool.failures.bans(newcomer, node)
                 && quotas.capsAllow(newcomer)
                 && !(pool.policy.reclaim() && taken.reason() == Reason.PREEMPTED && isPastAQuota(newcomer));
         spared.forEach(back -> pool.seat(back.instance()).node = null);

@@ -70,7 +70,6 @@ record HardRules(Model pool) {
                 .count();
         return (spec.only() == null || spec.only().contains(name))
                 && !spec.never().contains(name)
-                && pool.health.failures(spec.name(), name) < spec.recovery().maxFailures()
                 && Twins.holds(spec.require(), node, spec)
                 && Twins.holds(node.accepts(), node, spec)
                 && (spec.maxPerNode() == null || siblings < spec.maxPerNode())

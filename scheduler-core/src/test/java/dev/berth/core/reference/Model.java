@@ -20,6 +20,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Comparator;
@@ -46,10 +47,12 @@ final class Model {
 
     PoolFact.@Nullable HoldSet hold;
     final Health health = new Health();
+    final Failures failures = new Failures(this);
     final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
 
     private final Map<String, NodeSpec> set = new HashMap<>();
     private final Map<String, CapacityReport> reports = new HashMap<>();
+    private final Map<String, Set<Run>> earlierRuns = new HashMap<>();
     private final Set<String> leaving = new HashSet<>();
     private final Map<String, WorkloadFact.JobFinished> finished = new HashMap<>();
 
@@ -71,6 +74,30 @@ final class Model {
 
     List<Seat> placed() {
         return seats.values().stream().filter(seat -> seat.node != null).toList();
+    }
+
+    List<Seat> seatsOf(String workload) {
+        return seats.values().stream()
+                .filter(seat -> seat.workload().equals(workload))
+                .toList();
+    }
+
+    boolean keepsEarlierRun(Seat seat) {
+        return !seat.onTrial
+                && (seat.runsOn != null || seat.carries)
+                && seat.ran != null
+                && earlierRuns.getOrDefault(seat.workload(), Set.of()).contains(seat.ran);
+    }
+
+    static boolean isGangJob(WorkloadSpec spec) {
+        return spec.gang() && spec.kind() == WorkloadKind.JOB;
+    }
+
+    boolean hasBrokenGang(Seat seat) {
+        return isGangJob(spec(seat))
+                && seatsOf(seat.workload()).stream()
+                        .anyMatch(
+                                other -> other.abandoned || (other.runsOn != null && !other.runsOn.equals(other.node)));
     }
 
     List<Seat> placedOf(String workload) {
@@ -114,9 +141,12 @@ final class Model {
             boolean arrives = node.equals(seat.node)
                     && seat.migrates
                     && !Objects.equals(seat.ran, spec(seat).run());
-            taken += Math.max(
-                    booked,
-                    (arrives || node.equals(seat.host())) && copyCounts.test(seat) ? seat.held.of(dimension) : 0);
+            boolean keeps = node.equals(seat.node) && keepsEarlierRun(seat) && !seat.supposed;
+            long held = keeps || ((arrives || node.equals(seat.host())) && copyCounts.test(seat))
+                    ? seat.held.of(dimension)
+                    : 0;
+            // A stuck copy's room is not even promised to its own instance.
+            taken += seat.stuck && seat.supposed ? booked + held : Math.max(booked, held);
         }
         return taken;
     }
@@ -172,6 +202,7 @@ final class Model {
     void fold(Entry entry) {
         Event event = entry.event();
         health.fold(event);
+        failures.fold(entry);
         if (event instanceof NodeFact fact) {
             foldNode(fact);
         } else if (event instanceof WorkloadFact fact) {
@@ -179,7 +210,7 @@ final class Model {
         } else if (event instanceof InstanceFact fact) {
             foldInstance(fact, seat(fact.instance()));
         } else if (event instanceof Decision.Start start) {
-            foldStart(start, seat(start.instance()));
+            foldStart(entry, start, seat(start.instance()));
         } else if (event instanceof Decision.Stop stop) {
             foldStop(stop, seat(stop.instance()));
         } else if (event instanceof HostFact fact) {
@@ -201,7 +232,13 @@ final class Model {
         }
     }
 
-    private void foldStart(Decision.Start start, Seat seat) {
+    private void foldStart(Entry entry, Decision.Start start, Seat seat) {
+        seat.generation = entry.seq();
+        seat.notBeforeMs = 0;
+        if (seat.runsOn == null) {
+            seat.startedSeq = entry.seq();
+            seat.upSinceMs = start.live() ? seat.upSinceMs : entry.timeMs();
+        }
         if (seat.runsOn == null ? !start.live() : seat.fenced && start.fenceEpoch() != 0) {
             seat.ran = start.run();
         }
@@ -223,6 +260,8 @@ final class Model {
         seat.stop = seat.node == null ? null : stop;
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
         seat.migrates = stop.live();
+        seat.carries = true;
+        seat.abandoned &= !seat.finished;
         seat.restarts = false;
         seat.owesRestart = false;
         seat.waiting &= !seat.finished;
@@ -241,6 +280,7 @@ final class Model {
             seat.stoppingOn = null;
             seat.stuck = false;
             if (done.finished()) {
+                seat.abandoned = false;
                 seat.node = null;
                 seat.waiting = false;
             }
@@ -254,13 +294,22 @@ final class Model {
         } else if (fact instanceof HostFact.Released) {
             seat.restarts |= seat.owesRestart;
             seat.owesRestart = false;
+        } else if (fact instanceof HostFact.StayedUp) {
+            seat.onTrial &= !Objects.equals(seat.ran, spec(seat).run());
         } else if (fact instanceof HostFact.GivenUp) {
+            seat.abandoned = true;
             seat.waiting = false;
         }
     }
 
     private void foldInstance(InstanceFact fact, Seat seat) {
-        if (fact instanceof InstanceFact.Asked asked) {
+        seat.wasInGangJob |= isGangJob(spec(seat));
+        seat.hadNeeds |= !spec(seat).after().isEmpty();
+        if (fact instanceof InstanceFact.Updated) {
+            seat.onTrial = true;
+        } else if (fact instanceof InstanceFact.Asked asked) {
+            seat.carries = false;
+            seat.onTrial = false;
             seat.waiting = true;
             seat.home = asked.node();
             seat.capsWaived = false;
@@ -285,7 +334,10 @@ final class Model {
                 resize(seat);
             }
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
-            seat.waiting = unplaced.reason() != Reason.REQUESTED && unplaced.reason() != Reason.FINISHED;
+            seat.waiting = unplaced.reason() != Reason.REQUESTED
+                    && unplaced.reason() != Reason.FINISHED
+                    && unplaced.reason() != Reason.TIMED_OUT;
+            seat.abandoned = unplaced.reason() == Reason.TIMED_OUT;
             seat.node = null;
             seat.left = unplaced.reason();
             seat.leftNode = unplaced.node();
@@ -309,6 +361,23 @@ final class Model {
     private void foldWorkload(WorkloadFact fact, long timeMs) {
         String name = fact.workload();
         if (fact instanceof WorkloadFact.WorkloadSet change) {
+            Set<Run> kept = new HashSet<>();
+            for (Seat seat : seatsOf(name)) {
+                boolean known = keepsEarlierRun(seat)
+                        || (!seat.onTrial
+                                && (seat.runsOn != null || seat.carries)
+                                && Objects.equals(seat.ran, spec(name).run()));
+                if (known
+                        && seat.ran != null
+                        && !seat.ran.equals(change.spec().run())
+                        && (seat.waiting || seat.node != null)
+                        && nodes.containsKey(seat.lastNode)
+                        && confirms(seat.lastNode)
+                        && !isGangJob(change.spec())) {
+                    kept.add(seat.ran);
+                }
+            }
+            earlierRuns.put(name, kept);
             workloads.put(name, change.spec());
             statuses.put(name, change.status());
             finished.remove(name);
@@ -328,6 +397,8 @@ final class Model {
             statuses.put(name, WorkloadStatus.LEAVING);
             finished.put(name, job);
             workloads.values().forEach(spec -> see(spec, job));
+        } else if (fact instanceof WorkloadFact.FinishAwaited awaited) {
+            requireNonNull(sawFinish.get(name)).remove(awaited.job());
         } else if (fact instanceof WorkloadFact.JobForgotten) {
             finished.remove(name);
         } else if (fact instanceof WorkloadFact.WorkloadRemoved) {

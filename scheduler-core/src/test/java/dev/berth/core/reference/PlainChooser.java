@@ -33,6 +33,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         return pool.nodes.values().stream()
                 .filter(node -> pool.takesNew(node.name())
                         && rules.allow(seat, node.name())
+                        && !pool.failures.bans(seat, node.name())
                         && !rules.hasStuckRival(seat, node.name())
                         && !rules.drivesOutWhatItNeeds(seat, node.name())
                         && !rules.hasStuckSibling(seat, node.name())
@@ -72,7 +73,10 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     /** The totals of the candidates that its unit and its spread leave. */
     Map<String, Double> totals(Seat seat, List<String> candidates, boolean byChoice) {
         List<Seat> mates = mates(seat);
-        List<String> even = lowest(candidates, node -> spreadCount(seat, node));
+        boolean job = pool.spec(seat).kind() == WorkloadKind.JOB;
+        List<String> untried = lowest(candidates, node -> job && seat.failedOn.contains(node) ? 1 : 0);
+        List<String> trusted = lowest(untried, node -> pool.failures.isSuspect(node) ? 1 : 0);
+        List<String> even = lowest(trusted, node -> spreadCount(seat, node));
         List<String> roomy = lowest(even, node -> -seat.supposing(node, () -> fitting(mates, node, byChoice)));
         List<String> kept = lowest(roomy, node -> byChoice || isFreeNow(seat, node) ? 0 : 1);
 
@@ -155,7 +159,9 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
 
     private boolean follows(Seat follower, Seat target) {
         return HardRules.hardWith(pool.spec(follower)).stream()
-                        .anyMatch(rule -> rule.by() == null && target.workload().equals(rule.workload()))
+                        .anyMatch(rule -> rule.by() == null
+                                && rule.pulls()
+                                && target.workload().equals(rule.workload()))
                 && Stream.of(follower, target)
                         .allMatch(seat -> (seat.waiting || seat.node != null)
                                 && pool.spec(seat).instances().equals(InstanceCount.ONE)
@@ -177,6 +183,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         }
         return !pool.spec(mate).frozen()
                         && rules.couldEverStart(mate)
+                        && !mate.failedOn.contains(node)
+                        && !pool.failures.bans(mate, node)
                         && rules.allow(mate, node)
                         && hasRoom(mate, node)
                         && !isHeldAgainst(mate, node, byChoice)
@@ -203,7 +211,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         for (Affinity rule : stated) {
             boolean met = owner.name().equals(seat.workload())
                     ? rules.isNear(seat, rule, node)
-                    : HardRules.matches(owner, rule, pool.spec(seat))
+                    : rule.pulls()
+                            && HardRules.matches(owner, rule, pool.spec(seat))
                             && pool.placedOf(owner.name()).stream()
                                     .anyMatch(other -> rules.share(rule, node, other.node));
             sum += met ? requireNonNullElse(rule.score(), 0.0) : 0;

@@ -29,6 +29,7 @@ public final class Referee {
     private final RestChecks rest = new RestChecks(pool, rules, quotas, chooser);
     private final DecisionChecks decisions = new DecisionChecks(pool, rules);
     private final DepartureChecks departures = new DepartureChecks(pool, rules);
+    private final FailureChecks failures = new FailureChecks(pool);
     private long seq;
 
     public void judge(Entry entry) {
@@ -47,6 +48,7 @@ public final class Referee {
         departures.judge(entry);
         evictions.judge(entry);
         decisions.judge(entry);
+        failures.judge(entry);
         pool.fold(entry);
     }
 
@@ -74,6 +76,11 @@ public final class Referee {
         }
         check(pool.takesNew(node), "only an active node takes something new", entry);
         check(rules.allow(seat, node), "no placement breaks a hard rule", entry);
+        check(!pool.failures.bans(seat, node), "a ban keeps new starts away", entry);
+        check(
+                basis != Choice.Basis.UNIT || seat.left != null || !seat.failedOn.contains(node),
+                "a follower pulls its unit to no node where it has failed",
+                entry);
         check(chooser.hasRoom(seat, node), "no placement takes a node past its limit", entry);
         boolean keepsItsShare = seat.isMovedByChoice()
                 || seat.left == Reason.TOGETHER

@@ -5,6 +5,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Run;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,23 @@ final class Seat {
     boolean lost;
     boolean stuck;
 
+    boolean supposed;
+    /** Whether it would carry on what its last copy had. */
+    boolean carries;
+
+    boolean onTrial;
+    /** Whether it has been given up, or has timed out. */
+    boolean abandoned;
+
+    boolean wasInGangJob;
+    boolean hadNeeds;
+    long generation;
+    long startedSeq;
+    long upSinceMs;
+    int failuresInARow;
+    long notBeforeMs;
+    final Set<String> failedOn = new HashSet<>();
+
     Seat(InstanceId id) {
         this.id = id;
     }
@@ -69,6 +87,13 @@ final class Seat {
     @Nullable
     String host() {
         return stoppingOn != null ? stoppingOn : ended ? null : runsOn;
+    }
+
+    void forgetFailures() {
+        failuresInARow = 0;
+        notBeforeMs = 0;
+        abandoned = false;
+        failedOn.clear();
     }
 
     String workload() {
@@ -87,11 +112,14 @@ final class Seat {
         boolean reallyRestarts = restarts;
         node = elsewhere;
         restarts = true;
+        boolean wasSupposed = supposed;
+        supposed = true;
         try {
             return question.get();
         } finally {
             node = real;
             restarts = reallyRestarts;
+            supposed = wasSupposed;
         }
     }
 

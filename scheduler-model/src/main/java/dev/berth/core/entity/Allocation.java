@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
 public record Allocation(@Nullable Amounts demand, long revision) {
     public static final Allocation NONE = new Allocation(null, 0);
 
-    /** What an instance of the workload is given. The digest is stored, so it must never change. */
+    /** What an instance of the workload is given. */
     public static Allocation of(WorkloadSpec spec) {
-        Run run = spec.run();
-        if (run == null) {
-            return new Allocation(spec.demand(), 0);
-        }
+        return new Allocation(spec.demand(), spec.run() == null ? 0 : revisionOf(spec.run()));
+    }
+
+    /** The digest is stored, so it must never change. */
+    public static long revisionOf(Run run) {
         Hasher hasher = Hashing.sha256().newHasher();
         run.parts().forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
-        return new Allocation(spec.demand(), hasher.hash().asLong());
+        return hasher.hash().asLong();
     }
 }

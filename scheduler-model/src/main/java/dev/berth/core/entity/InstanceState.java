@@ -32,8 +32,15 @@ public record InstanceState(
         /** Not wanted. The record only remembers where it last ran. */
         IDLE,
         FINISHED,
-        /** A job's instance that has used up its retries. */
-        GIVEN_UP
+        /** A job's instance that has used up its retries, or whose gang has. */
+        GIVEN_UP,
+        /** A job's instance that was still running when its time was up. */
+        TIMED_OUT;
+
+        /** Whether a job's instance has ended without doing its work. */
+        public boolean isFailure() {
+            return this == GIVEN_UP || this == TIMED_OUT;
+        }
     }
 
     /**
@@ -87,6 +94,7 @@ public record InstanceState(
      * @param allocation what it was started with. Its demand follows the workload's until the revision changes
      * @param fenceEpoch the agent's epoch for which it was started as {@code fence} work, or 0
      * @param fenceUnheard it became {@code fence} work while it ran, and its agent has yet to confirm that
+     * @param frozen its agent has been told to leave it alone
      * @param overdue whether its missing ack has been warned of
      */
     public record Copy(
@@ -97,21 +105,23 @@ public record InstanceState(
             Condition condition,
             long fenceEpoch,
             boolean fenceUnheard,
+            boolean frozen,
             boolean overdue) {
         public Copy in(Condition next, long nextSinceMs) {
-            return new Copy(node, generation, nextSinceMs, allocation, next, fenceEpoch, fenceUnheard, overdue);
+            return new Copy(node, generation, nextSinceMs, allocation, next, fenceEpoch, fenceUnheard, frozen, overdue);
         }
 
         public Copy with(Allocation next) {
-            return new Copy(node, generation, sinceMs, next, condition, fenceEpoch, fenceUnheard, overdue);
+            return new Copy(node, generation, sinceMs, next, condition, fenceEpoch, fenceUnheard, frozen, overdue);
         }
 
         public Copy confirmed(long nextSinceMs) {
-            return new Copy(node, generation, nextSinceMs, allocation, Condition.RUNNING, fenceEpoch, false, overdue);
+            return new Copy(
+                    node, generation, nextSinceMs, allocation, Condition.RUNNING, fenceEpoch, false, frozen, overdue);
         }
 
         public Copy asOverdue() {
-            return new Copy(node, generation, sinceMs, allocation, condition, fenceEpoch, fenceUnheard, true);
+            return new Copy(node, generation, sinceMs, allocation, condition, fenceEpoch, fenceUnheard, frozen, true);
         }
 
         /** The epoch at whose end its agent surely stops it, or 0. */
@@ -159,27 +169,38 @@ public record InstanceState(
      * @param capsWaived a service's instance has had no place since its node was drained or lost
      * @param mayStillRun it was given up for lost on {@code lastNode}, and is adopted if that returns first
      * @param unconfirmed it is taken to run on {@code lastNode}, but its host has yet to say so
-     * @param allocation what its last copy had, which an adoption or a live move carries on
+     * @param onTrial it has had its turn in a rollout, and has yet to stay up
+     * @param allocation what its last copy had, which it carries on until it has its turn
      */
     public record Past(
             @Nullable String lastNode,
             boolean capsWaived,
             boolean mayStillRun,
             boolean unconfirmed,
-            int failures,
+            FailureRecord failures,
+            boolean onTrial,
             Allocation allocation) {
-        public static final Past NONE = new Past(null, false, false, false, 0, Allocation.NONE);
+        public static final Past NONE = new Past(null, false, false, false, FailureRecord.NONE, false, Allocation.NONE);
 
-        public Past withFailures(int count) {
-            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, count, allocation);
+        /** Once it has a copy again. */
+        public Past startedOn(String node) {
+            return new Past(node, false, false, false, failures.withoutBackoff(), onTrial, Allocation.NONE);
+        }
+
+        public Past withFailures(FailureRecord next) {
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, next, onTrial, allocation);
+        }
+
+        public Past withOnTrial(boolean next) {
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, failures, next, allocation);
         }
 
         public Past withCapsWaived(boolean waived) {
-            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, allocation);
+            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, onTrial, allocation);
         }
 
         public Past withUnconfirmed(boolean next) {
-            return new Past(lastNode, capsWaived, mayStillRun, next, failures, allocation);
+            return new Past(lastNode, capsWaived, mayStillRun, next, failures, onTrial, allocation);
         }
     }
 
@@ -223,6 +244,7 @@ public record InstanceState(
                                 past.mayStillRun,
                                 past.unconfirmed,
                                 past.failures,
+                                past.onTrial,
                                 change.apply(past.allocation)));
     }
 

@@ -13,7 +13,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 public record NodeState(
-        NodeSpec spec, @Nullable CapacityReport report, Presence presence, boolean overloadNoted, Health health)
+        NodeSpec spec,
+        @Nullable CapacityReport report,
+        Presence presence,
+        boolean overloadNoted,
+        Health health,
+        Suspicion suspicion)
         implements Entity {
 
     public enum Presence {
@@ -43,8 +48,25 @@ public record NodeState(
         }
     }
 
+    /** One that nobody has set anything on. */
+    public static NodeState blank(String name, @Nullable CapacityReport report, Presence presence) {
+        return new NodeState(NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE);
+    }
+
+    public NodeState withPresence(Presence next) {
+        return new NodeState(spec, report, next, overloadNoted, health, suspicion);
+    }
+
+    public NodeState withOverloadNoted(boolean noted) {
+        return new NodeState(spec, report, presence, noted, health, suspicion);
+    }
+
     public NodeState withHealth(Health next) {
-        return new NodeState(spec, report, presence, overloadNoted, next);
+        return new NodeState(spec, report, presence, overloadNoted, next, suspicion);
+    }
+
+    public NodeState withSuspicion(Suspicion next) {
+        return new NodeState(spec, report, presence, overloadNoted, health, next);
     }
 
     public Abilities abilities() {

@@ -2,6 +2,7 @@ package dev.berth.core.entity;
 
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,8 @@ import java.util.Map;
  * @param askedSeq when it last asked for more instances, which is their arrival
  * @param changedSeq when its definition last changed
  * @param sawFinish for each job that it runs after and saw finish, the job's number of instances
- * @param failures by node
+ * @param failures by node, of its present {@code run}
+ * @param earlierRuns those that instances keep until they have their turn in a rollout
  */
 public record WorkloadState(
         WorkloadSpec spec,
@@ -24,13 +26,15 @@ public record WorkloadState(
         boolean waitPublished,
         Map<String, Integer> sawFinish,
         Map<String, Failures> failures,
-        Quarantine quarantine)
+        Quarantine quarantine,
+        List<Run> earlierRuns)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
     public WorkloadState {
         sawFinish = ImmutableSortedMap.copyOf(sawFinish);
         failures = ImmutableSortedMap.copyOf(failures);
+        earlierRuns = List.copyOf(earlierRuns);
     }
 
     public boolean isFrozen() {
@@ -50,26 +54,53 @@ public record WorkloadState(
 
     public WorkloadState withStatus(WorkloadStatus next, long nextAskedSeq) {
         return new WorkloadState(
-                spec, next, createdSeq, nextAskedSeq, changedSeq, waitPublished, sawFinish, failures, quarantine);
+                spec,
+                next,
+                createdSeq,
+                nextAskedSeq,
+                changedSeq,
+                waitPublished,
+                sawFinish,
+                failures,
+                quarantine,
+                earlierRuns);
     }
 
     public WorkloadState withWaitPublished(boolean published) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, published, sawFinish, failures, quarantine);
+                spec,
+                status,
+                createdSeq,
+                askedSeq,
+                changedSeq,
+                published,
+                sawFinish,
+                failures,
+                quarantine,
+                earlierRuns);
     }
 
     public WorkloadState withSawFinish(Map<String, Integer> seen) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures, quarantine);
+                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures, quarantine, earlierRuns);
     }
 
     public WorkloadState withFailures(Map<String, Failures> next) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, next, quarantine);
+                spec,
+                status,
+                createdSeq,
+                askedSeq,
+                changedSeq,
+                waitPublished,
+                sawFinish,
+                next,
+                quarantine,
+                earlierRuns);
     }
 
     public WorkloadState withQuarantine(Quarantine next) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, failures, next);
+                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, failures, next, earlierRuns);
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.core.fact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Run;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The facts that hosts and producers see. */
@@ -19,6 +20,8 @@ public sealed interface Decision extends Fact {
      * reason {@code adopted}, a host that already runs the same thing keeps it.
      *
      * @param fenceEpoch for {@code fence} work the agent's epoch, which alone may begin it; else 0
+     * @param after for {@code fence} work, what it runs after, which an agent that fences itself stops later
+     * @param frozen whether the agent is to leave the copy alone until a later start
      */
     record Start(
             InstanceId instance,
@@ -28,7 +31,9 @@ public sealed interface Decision extends Fact {
             boolean live,
             Amounts demand,
             @Nullable Run run,
-            long fenceEpoch)
+            long fenceEpoch,
+            List<String> after,
+            boolean frozen)
             implements Decision {
         @Override
         public String workload() {

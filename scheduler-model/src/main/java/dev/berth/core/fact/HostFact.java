@@ -1,5 +1,6 @@
 package dev.berth.core.fact;
 
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 
 /** What has become of an instance's copies on hosts. */
@@ -16,11 +17,29 @@ public sealed interface HostFact extends Fact {
     /** The copy on the node is gone, by its host's word or the node's loss. With {@code finished}, a job's work was done after all. */
     record StopConfirmed(InstanceId instance, String node, boolean finished) implements HostFact {}
 
-    /** A copy that was not told to stop has {@code finished}, {@code failed} or is {@code lost}. */
-    record Ended(InstanceId instance, String node, Reason reason) implements HostFact {}
+    /**
+     * A copy that was not told to stop has {@code finished}, {@code failed} or is {@code lost}.
+     *
+     * @param fatal whether the failure bans the workload from the node at once
+     */
+    record Ended(InstanceId instance, String node, Reason reason, Diagnosis diagnosis, boolean fatal)
+            implements HostFact {
+        public Ended(InstanceId instance, String node, Reason reason) {
+            this(instance, node, reason, Diagnosis.NONE, false);
+        }
+    }
 
     /** The copy could not be stopped. */
-    record Stuck(InstanceId instance, String node) implements HostFact {}
+    record Stuck(InstanceId instance, String node, Diagnosis diagnosis) implements HostFact {}
+
+    /** A host stopped a copy without an order. It changes nothing: what follows from the lease's end is decided apart. */
+    record Interrupted(InstanceId instance, String node, Diagnosis diagnosis) implements HostFact {}
+
+    /** Its copy has run for {@code minReady}. That ends its trial, its failures in a row, and a service's node's suspicion. */
+    record StayedUp(InstanceId instance) implements HostFact {}
+
+    /** It has waited long enough since its last failure. */
+    record BackoffEnded(InstanceId instance) implements HostFact {}
 
     /** Its start or stop has not been acknowledged in time. */
     record Overdue(InstanceId instance, String node) implements HostFact {}

@@ -26,7 +26,7 @@ public sealed interface InstanceFact extends Fact {
     record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {}
 
     /**
-     * Gives up its room, and joins the queue unless the reason is {@code requested} or {@code finished}.
+     * Gives up its room, and joins the queue unless the reason is {@code requested}, {@code finished} or {@code timed-out}.
      *
      * @param cause the workload that it makes way for, follows, needs or must be apart from
      */
@@ -42,6 +42,9 @@ public sealed interface InstanceFact extends Fact {
 
     /** Its seat takes the workload's present demand, and so does a copy there that runs the present revision. */
     record Resized(InstanceId instance) implements InstanceFact {}
+
+    /** It has its turn in a rollout: its next start has the workload's present {@code run}, and it is on trial until that stays up. */
+    record Updated(InstanceId instance) implements InstanceFact {}
 
     record MoveAsked(InstanceId instance, @Nullable String to) implements InstanceFact {}
 

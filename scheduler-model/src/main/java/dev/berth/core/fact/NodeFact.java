@@ -37,6 +37,9 @@ public sealed interface NodeFact extends Fact {
 
     record NodeFenced(String node) implements NodeFact {}
 
+    /** What failed there is held against it no longer. */
+    record FailuresLapsed(String node) implements NodeFact {}
+
     /** Whether operators have been warned that the node stays past its limit. */
     record OverloadNoted(String node, boolean overloaded) implements NodeFact {}
 }

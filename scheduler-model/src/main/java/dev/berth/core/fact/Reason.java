@@ -4,11 +4,13 @@ package dev.berth.core.fact;
 public enum Reason {
     REQUESTED,
     FINISHED,
+    TIMED_OUT,
     LOST,
     DRAINED,
     INELIGIBLE,
     FAILED,
     DEPENDENCY,
+    GANG,
     TOGETHER,
     OVERLOADED,
     PREFERRED,

@@ -27,6 +27,12 @@ public sealed interface WorkloadFact extends Fact {
 
     record JobForgotten(String workload) implements WorkloadFact {}
 
+    /** A job whose instances have all ended, some of them badly, was sent again. All of them run again. */
+    record JobReopened(String workload) implements WorkloadFact {}
+
+    /** It no longer counts the run of the {@code job} that it saw finish, and waits for the present one. */
+    record FinishAwaited(String workload, String job) implements WorkloadFact {}
+
     /** Its failures on one node have lapsed or, without a {@code node}, all of them and its instances' retries are cleared. */
     record FailuresCleared(String workload, @Nullable String node) implements WorkloadFact {}
 

@@ -9,14 +9,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param by the node label whose value is shared or not, or null for the node itself
  * @param score null for a hard rule
+ * @param pulls of a {@code with}: whether it has a say in where its target goes
  */
 public record Affinity(
         @Nullable String workload,
         Map<String, String> labels,
         @Nullable String by,
-        @Nullable Double score) {
+        @Nullable Double score,
+        boolean pulls) {
     public Affinity {
         labels = ImmutableSortedMap.copyOf(labels);
+    }
+
+    public Affinity(
+            @Nullable String workload, Map<String, String> labels, @Nullable String by, @Nullable Double score) {
+        this(workload, labels, by, score, true);
     }
 
     public boolean isHard() {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * operator can shorten its lease. It also says that the node is live.
  *
  * @param epoch changes when its agent starts or the agent's lease runs out, and is 0 without an agent
+ * @param agent tells its agent from another that claims the same node
  */
 public record CapacityReport(
         String node,
@@ -19,7 +20,8 @@ public record CapacityReport(
         boolean confirms,
         @Nullable Duration lease,
         long epoch,
-        Abilities abilities)
+        Abilities abilities,
+        @Nullable String agent)
         implements Input {
     public CapacityReport {
         labels = ImmutableSortedMap.copyOf(labels);
@@ -35,7 +37,7 @@ public record CapacityReport(
             boolean confirms,
             @Nullable Duration lease,
             long epoch) {
-        this(node, capacity, labels, metrics, confirms, lease, epoch, Abilities.BASELINE);
+        this(node, capacity, labels, metrics, confirms, lease, epoch, Abilities.BASELINE, null);
     }
 
     /** From something that only takes stock. */
@@ -51,6 +53,7 @@ public record CapacityReport(
         part.labels("labels", labels);
         part.metrics(metrics);
         part.duration("lease", lease, 1);
+        part.name("agent", agent);
         part.atMost("abilities", abilities.names().size(), Limits.LABELS);
         part.names("abilities", abilities.names());
     }

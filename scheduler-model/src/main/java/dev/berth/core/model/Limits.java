@@ -30,6 +30,11 @@ public final class Limits {
     /** Of weighers, groups, user factors and counters, each: the policy is one record too. */
     public static final int POLICY_ENTRIES = 5_000;
 
+    /** Of an ack's cause and output, which are stored with the instance. */
+    public static final int CAUSE_LENGTH = 256;
+
+    public static final int OUTPUT_LENGTH = 1_024;
+
     public static final Duration DURATION = Duration.ofDays(36_500);
 
     private Limits() {}

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param weighers null leaves the weighing to the strategy
  * @param overcommit ratios, in thousandths
+ * @param ifNodeLost for the workloads that do not say
  */
 public record Policy(
         Strategy strategy,
@@ -32,7 +33,8 @@ public record Policy(
         boolean oversubscribe,
         Duration halfLife,
         Map<String, Double> userFactors,
-        Amounts counters) {
+        Amounts counters,
+        Recovery.@Nullable IfNodeLost ifNodeLost) {
     public static final Policy DEFAULT = builder().build();
 
     public Policy {
@@ -104,6 +106,8 @@ public record Policy(
         Builder userFactors(Map<String, Double> value);
 
         Builder counters(Amounts value);
+
+        Builder ifNodeLost(Recovery.@Nullable IfNodeLost value);
 
         Policy build();
     }

@@ -24,7 +24,8 @@ public record PolicyChange(Set<Key> keys, Policy values) {
         OVERSUBSCRIBE,
         HALF_LIFE,
         USER_FACTORS,
-        COUNTERS
+        COUNTERS,
+        IF_NODE_LOST
     }
 
     public PolicyChange {
@@ -51,7 +52,8 @@ public record PolicyChange(Set<Key> keys, Policy values) {
                 source(Key.OVERSUBSCRIBE, old).oversubscribe(),
                 source(Key.HALF_LIFE, old).halfLife(),
                 source(Key.USER_FACTORS, old).userFactors(),
-                source(Key.COUNTERS, old).counters());
+                source(Key.COUNTERS, old).counters(),
+                source(Key.IF_NODE_LOST, old).ifNodeLost());
     }
 
     private Policy source(Key key, Policy old) {

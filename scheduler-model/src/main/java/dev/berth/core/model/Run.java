@@ -1,8 +1,10 @@
 package dev.berth.core.model;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -11,15 +13,45 @@ public sealed interface Run {
     /** Every part, in an order that tells two runs apart. */
     List<String> parts();
 
-    record Ocf(String agent, Map<String, String> params) implements Run {
+    enum OcfAction {
+        START,
+        STOP,
+        MONITOR,
+        MIGRATE_TO,
+        MIGRATE_FROM;
+
+        /** As OCF spells it. */
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public static OcfAction named(String word) {
+            return Stream.of(values())
+                    .filter(action -> action.word().equals(word))
+                    .findFirst()
+                    .orElseThrow(() ->
+                            new RefusedException("timeouts are for start, stop, monitor, migrate_to and migrate_from"));
+        }
+    }
+
+    record Ocf(String agent, Map<String, String> params, Map<OcfAction, Duration> timeouts) implements Run {
+
         public Ocf {
             params = ImmutableSortedMap.copyOf(params);
+            timeouts = ImmutableSortedMap.copyOf(timeouts);
+        }
+
+        public Ocf(String agent, Map<String, String> params) {
+            this(agent, params, Map.of());
         }
 
         @Override
         public List<String> parts() {
             List<String> parts = new ArrayList<>(List.of("ocf", agent));
             params.forEach((key, value) -> parts.addAll(List.of(key, value)));
+            // Three parts each, and an empty one first, so that none reads as a parameter.
+            timeouts.forEach(
+                    (action, timeout) -> parts.addAll(List.of("", action.word(), Long.toString(timeout.toMillis()))));
             return parts;
         }
     }

@@ -74,6 +74,14 @@ public record WorkloadSpec(
                 .recovery(Recovery.DEFAULT);
     }
 
+    /** Its own setting, or else the pool's. Failing that, a service that runs something on a host is not to run twice. */
+    public Recovery.IfNodeLost ifNodeLost(Policy policy) {
+        Recovery.IfNodeLost given = recovery.ifNodeLost() != null ? recovery.ifNodeLost() : policy.ifNodeLost();
+        return given != null
+                ? given
+                : kind == WorkloadKind.SERVICE && run != null ? Recovery.IfNodeLost.WAIT : Recovery.IfNodeLost.REPLACE;
+    }
+
     public Builder toBuilder() {
         return new AutoBuilder_WorkloadSpec_Builder(this);
     }

@@ -52,16 +52,16 @@ class BadInputTest extends DriverTest {
         driver.sendRaw(driver.topics.requests(), null);
         driver.sendRaw(
                 driver.topics.acks(),
-                driver.codecs.acks.write(
-                        new dev.berth.schemas.avro.Ack("p", "web", 0, AckOutcome.UNKNOWN, null, null)));
+                driver.codecs.acks.write(new dev.berth.schemas.avro.Ack(
+                        "p", "web", 0, AckOutcome.UNKNOWN, null, null, null, null, false)));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L, null)));
+                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L, null, null)));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of(), false, null, 0L, null)));
+                        "p", "a".repeat(5 << 20), Map.of(), Map.of(), Map.of(), false, null, 0L, null, null)));
         driver.sendRaw(driver.topics.requests(), new byte[Topics.MAX_RECORD_BYTES + 1]);
 
         assertThat(driver.read(driver.topics.deadLetters()).stream()

@@ -1,0 +1,59 @@
+package dev.berth.core.host;
+
+import dev.berth.core.duty.TimedDuty;
+import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.FailureRecord;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+
+/** Ends an instance's backoff, and notes that a copy has stayed up for {@code minReady} where anything turns on that. */
+public final class Recoveries extends TimedDuty<Instance> {
+    public Recoveries(Pool pool) {
+        super(pool, Instance.STABLE_ORDER);
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        changes.instances().forEach(this::refile);
+        changes.nodes().forEach(node -> node.everyone().forEach(this::refile));
+    }
+
+    @Override
+    protected long dueMs(Instance instance) {
+        FailureRecord failures = instance.failures();
+        InstanceState.Copy copy = instance.copy();
+        if (instance.isGone() || failures.isBackingOff()) {
+            return instance.isGone() ? Timers.NEVER : failures.backoffUntilMs();
+        }
+        if (copy == null || copy.condition() != InstanceState.Condition.RUNNING) {
+            return Timers.NEVER;
+        }
+        Node host = instance.host();
+        boolean onTrial = instance.isOnTrial() && instance.workload().isCurrent(copy.allocation());
+        boolean matters = onTrial || failures.inARow() > 0 || instance.vouchesForHost();
+        // Silence is no sign that it runs.
+        if (!matters
+                || !instance.keepsCopy()
+                || !host.health().isFine()
+                || copy.frozen()
+                || (host.confirms() && instance.state().past().unconfirmed())) {
+            return Timers.NEVER;
+        }
+        return onTrial && !host.confirms()
+                ? 0
+                : copy.sinceMs()
+                        + instance.workload().spec().recovery().minReady().toMillis();
+    }
+
+    @Override
+    protected void act(Instance instance) {
+        pool.record(
+                instance.failures().isBackingOff()
+                        ? new HostFact.BackoffEnded(instance.id())
+                        : new HostFact.StayedUp(instance.id()));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.berth.core.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.berth.core.duty.Agenda;
+import dev.berth.core.duty.Duty;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.seating.Reseating;
+import dev.berth.core.state.Changes;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A gang job is of use only whole. When one instance is interrupted, all stop and start again, or all are given up. */
+public final class GangRestarts extends Duty {
+    private final Pool pool;
+    private final Agenda<Workload> agenda = Agenda.ofWorkloads();
+
+    public GangRestarts(Pool pool) {
+        this.pool = pool;
+    }
+
+    @Override
+    public void notice(Changes changes) {
+        agenda.addIf(changes.workloads(), GangRestarts::mayBeBroken);
+    }
+
+    private static boolean mayBeBroken(Workload gang) {
+        return gang.isGangJob()
+                && !gang.isFrozen()
+                && gang.wanted() > 0
+                && (gang.anyUnsettled() || gang.givenUpCount() > 0 || gang.finishedCount() > 0);
+    }
+
+    @Override
+    public boolean step() {
+        return agenda.step(gang -> {
+            Instance broken = mayBeBroken(gang) ? firstBroken(gang) : null;
+            if (broken != null && broken.state().seat().stage().isFailure()) {
+                giveUp(gang, broken.state().seat().stage());
+            } else if (broken != null) {
+                restart(gang, broken.isWaiting());
+            }
+            if (mayBeBroken(gang)) {
+                askForFinished(gang);
+            }
+            return false;
+        });
+    }
+
+    /** The instance that has ended badly or, failing that, is interrupted although it is still wanted. */
+    public static @Nullable Instance firstBroken(Workload gang) {
+        return gang.givenUpCount() > 0
+                ? gang.instances()
+                        .filter(member -> member.state().seat().stage().isFailure())
+                        .findFirst()
+                        .orElseThrow()
+                : Iterables.tryFind(gang.lingering(), GangRestarts::isInterrupted)
+                        .orNull();
+    }
+
+    private static boolean isInterrupted(Instance member) {
+        InstanceState.Copy copy = member.copy();
+        return copy != null
+                && (member.isPlaced() || member.isWaiting())
+                && !member.keepsCopy()
+                && copy.condition() != InstanceState.Condition.FINISHED
+                && requireNonNull(member.causeOfStop()).reason() != Reason.GANG;
+    }
+
+    /** If the one that broke it has lost its place, the others give up theirs, so that the gang is placed whole. */
+    private void restart(Workload gang, boolean requeue) {
+        for (Instance member : members(gang)) {
+            InstanceState.Copy copy = member.copy();
+            if (member.isMigrating()
+                    || (copy != null
+                            && member.state().restart() == null
+                            && !copy.condition().isOver())) {
+                pool.record(new InstanceFact.RestartDue(member.id(), Reason.GANG, null));
+            }
+            if (requeue && member.isPlaced() && !member.isFixed()) {
+                Reseating.force(pool, member, Reason.GANG, null);
+            }
+        }
+    }
+
+    private void giveUp(Workload gang, InstanceState.Stage first) {
+        for (Instance member : members(gang)) {
+            if (member.isPlaced() && !member.isFixed()) {
+                Reseating.force(
+                        pool,
+                        member,
+                        first == InstanceState.Stage.TIMED_OUT && member.staysPut() ? Reason.TIMED_OUT : Reason.GANG,
+                        null);
+            }
+            if (member.isWaiting()) {
+                pool.record(new HostFact.GivenUp(member.id()));
+            }
+        }
+    }
+
+    private static List<Instance> members(Workload gang) {
+        return gang.instances()
+                .filter(member -> (member.isPlaced() || member.isWaiting()) && !member.isFrozen())
+                .toList();
+    }
+
+    /** Those that had finished take part in the retry. */
+    private void askForFinished(Workload gang) {
+        if (gang.finishedCount() > 0
+                && gang.givenUpCount() == 0
+                && gang.instances().anyMatch(GangRestarts::awaitsRetry)) {
+            gang.instances()
+                    .filter(member ->
+                            member.state().seat().stage() == InstanceState.Stage.FINISHED && member.copy() == null)
+                    .toList()
+                    .forEach(member -> pool.record(new InstanceFact.Asked(member.id(), member.tiedTo())));
+        }
+    }
+
+    /** Whether it has run, and is to start again. */
+    public static boolean awaitsRetry(Instance member) {
+        return (member.isPlaced() || member.isWaiting())
+                && member.copy() == null
+                && member.lastNode() != null
+                && !member.isMigrating();
+    }
+}

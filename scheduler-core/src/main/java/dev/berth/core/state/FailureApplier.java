@@ -1,0 +1,120 @@
+package dev.berth.core.state;
+
+import com.google.common.collect.Maps;
+import dev.berth.core.entity.FailureRecord;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.Quarantine;
+import dev.berth.core.entity.Suspicion;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.model.Recovery;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Keeps count of failures: an instance's own, a workload's on each node, and each node's. */
+record FailureApplier(Pool pool) {
+    /** For a copy that has just been marked as failed. */
+    void count(Instance instance, HostFact.Ended ended) {
+        FailureRecord before = instance.failures();
+        Workload workload = instance.workload();
+        Recovery recovery = workload.spec().recovery();
+        if (pool.rulesRevision() == 1) {
+            // Version 1 of the rules kept one number for the instance, and held every failure against the workload.
+            set(instance, new FailureRecord(before.count() + 1, 0, 0, List.of(), null));
+            countOn(workload, ended.node(), 1);
+            return;
+        }
+        set(instance, before.after(new FailureRecord.Incident(ended.node(), pool.timeMs(), ended.diagnosis())));
+        if (workload.isCurrent(instance.lastAllocation()) && (ended.fatal() || !workload.isJob())) {
+            countOn(workload, ended.node(), ended.fatal() ? recovery.maxFailures() : 1);
+        }
+        change(
+                ended.node(),
+                suspicion -> suspicion.after(
+                        instance.id(),
+                        pool.seq(),
+                        pool.timeMs() + recovery.failureTimeout().toMillis()));
+    }
+
+    private void countOn(Workload workload, String node, int atLeast) {
+        Map<String, WorkloadState.Failures> failures =
+                new TreeMap<>(workload.state().failures());
+        failures.compute(
+                node,
+                (key, before) -> new WorkloadState.Failures(
+                        Math.max(atLeast, before == null ? 1 : before.count() + 1), pool.timeMs()));
+        pool.replace(workload.state(), workload.state().withFailures(failures));
+    }
+
+    void noteStuck(Instance instance, HostFact.Stuck stuck) {
+        if (pool.rulesRevision() > 1) {
+            set(
+                    instance,
+                    instance.failures()
+                            .withLast(new FailureRecord.Incident(stuck.node(), pool.timeMs(), stuck.diagnosis())));
+        }
+    }
+
+    void endBackoff(Instance instance) {
+        set(instance, instance.failures().withoutBackoff());
+    }
+
+    void stayedUp(Instance instance) {
+        InstanceState old = instance.state();
+        Workload workload = instance.workload();
+        pool.replace(
+                old,
+                old.withPast(old.past()
+                        .withFailures(instance.failures().recovered(workload.isJob()))
+                        .withOnTrial(instance.isOnTrial() && !workload.isCurrent(instance.lastAllocation()))));
+        if (instance.vouchesForHost()) {
+            acquit(instance.host().name());
+        }
+    }
+
+    /** After a success on the node, or time enough. */
+    void acquit(String node) {
+        change(node, suspicion -> Suspicion.NONE);
+    }
+
+    void lapse(Workload workload, String node) {
+        pool.replace(
+                workload.state(),
+                workload.state()
+                        .withFailures(Maps.filterKeys(workload.state().failures(), other -> !other.equals(node))));
+    }
+
+    /** Forgets all that is held against the workload, and lets the instances whose stage passes the test be asked for again. */
+    void clear(Workload workload, Predicate<Stage> again) {
+        pool.replace(workload.state(), workload.state().withFailures(Map.of()).withQuarantine(Quarantine.NONE));
+        for (Instance instance : workload.instances().toList()) {
+            instance.failures().nodes().forEach(node -> change(node, suspicion -> suspicion.without(workload.name())));
+            if (!instance.failures().equals(FailureRecord.NONE)) {
+                set(instance, FailureRecord.NONE);
+            }
+            InstanceState old = instance.state();
+            if (again.test(old.seat().stage())) {
+                pool.replace(old, old.withSeat(pool.ended(old, Stage.IDLE), old.departure(), null));
+            }
+        }
+    }
+
+    private void set(Instance instance, FailureRecord failures) {
+        InstanceState old = instance.state();
+        pool.replace(old, old.withPast(old.past().withFailures(failures)));
+    }
+
+    private void change(String name, UnaryOperator<Suspicion> change) {
+        Node node = pool.nodes().named(name);
+        if (node != null) {
+            Suspicion next = change.apply(node.state().suspicion());
+            if (!next.equals(node.state().suspicion())) {
+                pool.replace(node.state(), node.state().withSuspicion(next));
+            }
+        }
+    }
+}
