@@ -43,7 +43,7 @@ public final class Eviction {
     }
 
     /**
-     * The only way to make one. Null if the policy or the newcomer's quota gives it no such claim.
+     * The only way to make one. Null if the policy, or the newcomer's quota or failures, give it no such claim.
      *
      * @param reason {@code preempted} or {@code reclaimed}
      * @param round in which a cap may stand in the way, which the victims must then lift too
@@ -54,7 +54,7 @@ public final class Eviction {
                 ? (policy.reclaim() ? Reclaim.of(pool, newcomer) : null)
                 : (policy.preemption() ? new Preemption(pool, newcomer) : null);
         boolean capped = Candidacy.isCappedIn(round, pool, newcomer) && Candidacy.cappedBy(pool, newcomer, 1) != null;
-        return claim == null ? null : new Eviction(pool, newcomer, claim, capped);
+        return claim == null || !newcomer.mayDisplaceOthers() ? null : new Eviction(pool, newcomer, claim, capped);
     }
 
     public Instance newcomer() {

@@ -48,9 +48,13 @@ public final class Pacing extends Duty {
         return instance.hasSurplus() && instance.staysPut() && instance.awaitsItsTurn();
     }
 
-    /** One that is to start again anyway may as well take the new {@code run}. */
+    /** One that is to start again anyway may as well take the new {@code run}, unless that is banned from its node. */
     private static boolean startsWithEarlierRun(Instance instance) {
-        return instance.keepsEarlierRun() && instance.isPlaced() && !instance.keepsCopy() && !instance.isStuck();
+        return instance.keepsEarlierRun()
+                && instance.isPlaced()
+                && !instance.keepsCopy()
+                && !instance.isStuck()
+                && !instance.workload().state().isBannedFrom(instance.node().name());
     }
 
     /** Whether a job that it runs after is running again, as a migration that was sent with its new {@code run} does. */

@@ -53,6 +53,9 @@ public final class PendingStartRecheck extends Duty {
             if (instance.isStuck()) {
                 agenda.add(instance.host());
             }
+            if (instance.isOnTrial() && instance.isPlaced() && instance.isBannedFrom(instance.node())) {
+                agenda.add(instance.node());
+            }
             if (instance.isRestartingInPlace()
                     ? instance.node().health().isLost()
                     : instance.isPlaced() && instance.copy() != null && Overload.addsToTheExcess(instance)) {

@@ -26,6 +26,7 @@ public final class Line {
             boolean displaced,
             boolean displacedService,
             boolean capsWaived,
+            boolean mayDisplaceOthers,
             boolean holder) {}
 
     /** An instance's place in line, as it was when it was filed. */

@@ -120,6 +120,9 @@ final class RoomMaker {
     }
 
     private boolean start(Instance instance, @Nullable Round round, @Nullable Line line) {
+        if (!instance.mayDisplaceOthers()) {
+            return false;
+        }
         Policy policy = pool.policy();
         boolean capped = Candidacy.isCappedIn(round, pool, instance);
         if (capped && Candidacy.cappedBy(pool, instance, 1) == null) {

@@ -259,6 +259,7 @@ final class WaitingQueue {
                         displaced,
                         displaced && !workload.isJob(),
                         instance.capsWaived(),
+                        instance.mayDisplaceOthers(),
                         instance == holder),
                 Line::new);
         Line.Ticket ticket = new Line.Ticket(

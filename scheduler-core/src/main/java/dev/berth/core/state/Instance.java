@@ -199,6 +199,14 @@ public final class Instance {
         return workload.state().isBannedFrom(other.name()) && !keepsEarlierRun();
     }
 
+    /**
+     * Whether others may be evicted or moved to make room for it. A failure on one node may be the node's fault. One on a
+     * second, or with a new {@code run}, is likely its own, and it would clear one node after another.
+     */
+    public boolean mayDisplaceOthers() {
+        return failures().nodes().size() < (isOnTrial() ? 1 : 2);
+    }
+
     /** Whether its unit may go to the node for its sake. One that can never start would else drag it round and round. */
     public boolean mayPullTo(Node other) {
         return !failures().mayHaveFailedOn(other.name()) && !isBannedFrom(other);

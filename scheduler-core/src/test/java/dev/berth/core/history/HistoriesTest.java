@@ -67,6 +67,9 @@ class HistoriesTest {
     /** Each of these once found a fault. */
     @ParameterizedTest
     @CsvSource({
+        "FAILURES,89",
+        "FAILURES,689",
+        "FAILURES,1643",
         "MIXED,1955",
         "MIXED,1995",
         "MIXED,2843",

@@ -2,6 +2,7 @@ package dev.berth.core.reference;
 
 import static dev.berth.core.reference.Violation.check;
 
+import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -56,6 +57,12 @@ final class FailureChecks {
                                                                     .minReady()
                                                                     .toMillis())),
                     "only a copy that has run for minReady has stayed up",
+                    entry);
+        } else if (event instanceof InstanceFact.Placed placed
+                && placed.choice().basis() == Choice.Basis.EVICTION) {
+            check(
+                    !pool.seat(placed.instance()).keepsFailing(),
+                    "nobody makes room for an instance that keeps failing",
                     entry);
         } else if (event instanceof Event.Closed) {
             checkGangs(entry);

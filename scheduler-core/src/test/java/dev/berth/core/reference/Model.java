@@ -280,6 +280,7 @@ final class Model {
             seat.stoppingOn = null;
             seat.stuck = false;
             if (done.finished()) {
+                seat.stop = null;
                 seat.abandoned = false;
                 seat.node = null;
                 seat.waiting = false;

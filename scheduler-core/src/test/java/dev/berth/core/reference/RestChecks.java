@@ -116,6 +116,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     private boolean couldPreempt(Seat seat) {
         if (!pool.policy.preemption()
                 || pool.spec(seat).gang()
+                || seat.keepsFailing()
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
                 || !rules.mayStartAfter(seat, null)
                 || !quotas.countersAllow(seat)) {

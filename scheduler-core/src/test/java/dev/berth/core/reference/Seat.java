@@ -89,6 +89,10 @@ final class Seat {
         return stoppingOn != null ? stoppingOn : ended ? null : runsOn;
     }
 
+    boolean keepsFailing() {
+        return failedOn.size() >= (onTrial ? 1 : 2);
+    }
+
     void forgetFailures() {
         failuresInARow = 0;
         notBeforeMs = 0;
