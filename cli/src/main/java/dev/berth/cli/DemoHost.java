@@ -9,6 +9,7 @@ import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
 import dev.berth.client.live.DecisionFeed;
+import dev.berth.client.live.JournalFeed;
 import dev.berth.client.topics.Connection;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
@@ -59,7 +60,7 @@ final class DemoHost implements AutoCloseable {
     }
 
     void failAndAwaitLoss() {
-        try (DecisionFeed feed = new DecisionFeed(connection, PoolOption.DEFAULT, DecisionFeed.From.BEGINNING)) {
+        try (DecisionFeed feed = new DecisionFeed(connection, PoolOption.DEFAULT, JournalFeed.From.BEGINNING)) {
             session.close();
             await(
                     "was lost",

@@ -10,12 +10,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
-        header = "Show the use of each node, and what waits and why.",
+        header = "Show what runs where, what waits and why, and what has failed.",
         description = "Of a large pool it shows the nodes that are not active, and then the fullest.")
 final class StatusCommand extends Subcommand {
     @Option(
             names = {"-a", "--all"},
-            description = "List every node and workload. The JSON always does.")
+            description =
+                    "List every node and workload, and all of the output that failures left. The JSON always does.")
     boolean all;
 
     @Option(names = "--at", paramLabel = "MOMENT", description = "Show the pool as it was. " + JournalOptions.MOMENTS)

@@ -5,7 +5,9 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.DecisionView;
+import dev.berth.client.json.FenceNotice;
 import dev.berth.client.live.DecisionFeed;
+import dev.berth.client.live.JournalFeed;
 import dev.berth.client.wire.SequencedDecision;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -18,7 +20,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "watch",
         header = "Follow a pool's decisions as they are made.",
-        description = "Prints each start, stop and wait, with its time in UTC and its sequence number, until Ctrl-C.")
+        description = "Prints each start, stop and wait, with its time in UTC and its sequence number, until Ctrl-C."
+                + " It also says when work waits for a node to be fenced.")
 final class WatchCommand extends Subcommand {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -38,12 +41,16 @@ final class WatchCommand extends Subcommand {
     @Override
     ExitCode run(Terminal terminal) {
         String name = pool.orDefault();
-        DecisionFeed.From from = fromBeginning ? DecisionFeed.From.BEGINNING : DecisionFeed.From.NOW;
+        JournalFeed.From from = fromBeginning ? JournalFeed.From.BEGINNING : JournalFeed.From.NOW;
         try (DecisionFeed feed = new DecisionFeed(connection.connection(), name, from)) {
             terminal.note("berth: watching pool " + name + ". Ctrl-C ends this.");
-            while (true) {
-                feed.poll().forEach(decided -> print(terminal, name, decided));
-                terminal.flush();
+            try (FenceWatch fences =
+                    FenceWatch.start(connection.connection(), name, new FencePrinter(terminal, json))) {
+                while (true) {
+                    feed.poll().forEach(decided -> print(terminal, name, decided));
+                    terminal.flush();
+                    fences.check();
+                }
             }
         } catch (Terminal.OutputFailedException e) {
             if (!e.readerLeft()) {
@@ -59,8 +66,38 @@ final class WatchCommand extends Subcommand {
         if (json) {
             terminal.json(new Seen(name, time, decision));
         } else {
-            StyledLine lead = StyledLine.of(Style.FAINT, TIME.format(time) + " #" + decided.seq() + " ");
-            StepPrinter.printDecision(terminal, lead.padTo(LEAD_WIDTH), decision);
+            StepPrinter.printDecision(terminal, lead(time, decided.seq()), decision);
+        }
+    }
+
+    private static StyledLine lead(Instant time, long seq) {
+        return StyledLine.of(Style.FAINT, TIME.format(time) + " #" + seq + " ").padTo(LEAD_WIDTH);
+    }
+
+    /** Each line of JSON is a decision, so a person is then told on standard error. */
+    private record FencePrinter(Terminal terminal, boolean json) implements FenceWatch.Listener {
+        @Override
+        public void waits(Instant time, long seq, FenceNotice notice) {
+            print(time, seq, Style.BAD, "Waiting for fenced: " + notice.message());
+        }
+
+        @Override
+        public void waitsNoMore(Instant time, long seq, String node) {
+            print(time, seq, Style.GOOD, "Nothing on " + node + " waits for fenced any more.");
+        }
+
+        @Override
+        public void cannotTell(String cause) {
+            terminal.note("berth: work that waits for fenced is not shown (" + cause + "). Try berth status.");
+        }
+
+        private void print(Instant time, long seq, Style style, String text) {
+            if (json) {
+                terminal.note("berth: " + text);
+            } else {
+                terminal.paragraph(lead(time, seq), style, text);
+                terminal.flush();
+            }
         }
     }
 }

@@ -235,6 +235,30 @@ class ConnectedCommandsTest {
     }
 
     @Test
+    void watchSaysWhatWaitsForFencedSinceBeforeItBeganAndFromThenOn(@TempDir Path directory) throws Exception {
+        Client client = new Client(connection, "unfenced");
+        client.apply("""
+                        nodes: [{name: a, confirms: true}, {name: b}]
+                        workloads: [{name: nfs, only: [a]}, {name: db, only: [b], run: {command: [db]}}]
+                        ---
+                        acks: [{workload: nfs, instance: 0, outcome: stuck}]
+                        """).done();
+
+        try (BerthProcess watch = new BerthProcess(directory, client.variables(), "watch");
+                BerthProcess json = new BerthProcess(directory, client.variables(), "watch", "--json")) {
+            watch.awaitOut("Waiting for fenced: nfs could not be stopped on a.");
+            client.apply("nodes: [{name: b, lease: 1s}]").done();
+            watch.awaitOut("Waiting for fenced: db may still run on b,");
+            json.awaitErr("send fenced: [b]");
+            assertThat(json.out()).isEmpty();
+
+            client.apply("fenced: [b]").done();
+            watch.awaitOut("Nothing on b waits for fenced any more.");
+            assertThat(watch.out()).containsOnlyOnce("nfs could not");
+        }
+    }
+
+    @Test
     void watchStartsFromTheBeginningAndEndsQuietlyWhenItsReaderLeaves(@TempDir Path directory) throws Exception {
         Client client = new Client(connection, "piped");
         client.apply(ONE_WAITS).done();

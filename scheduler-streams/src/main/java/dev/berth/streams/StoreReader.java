@@ -10,6 +10,7 @@ import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.NodeWire;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.report.NodeUse;
 import dev.berth.streams.http.Stores;
@@ -71,6 +72,11 @@ final class StoreReader implements Stores {
     @Override
     public Stream<NodeUse> nodes(String pool, Range names) {
         return scan(Store.NODE_UTILIZATION, pool, names).map(value -> NodeWire.use(codecs.utilization.read(value)));
+    }
+
+    @Override
+    public Optional<NodeState> node(String pool, String name) {
+        return entity(Store.NODES, pool, name).map(NodeState.class::cast);
     }
 
     @Override

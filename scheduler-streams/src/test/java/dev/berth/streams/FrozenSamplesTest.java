@@ -7,10 +7,13 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.MoreCollectors;
 import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.JournalWire;
+import dev.berth.client.wire.NodeWire;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.report.NodeUse;
 import dev.berth.devstack.LocalRegistry;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.registry.RegistryClient;
@@ -24,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -130,8 +134,13 @@ class FrozenSamplesTest {
     }
 
     private static void assertGoesOn(Driver driver, List<Entry> journal) {
+        assertThat(storedUse(driver)).isNotEmpty();
+        Collection<byte[]> frozenUse = driver.store(Store.NODE_UTILIZATION).values();
         driver.restart();
         driver.runRounds(10);
+        if (journal.get(0).event() instanceof Event.Opened first && first.rulesRevision() < Engine.RULES_REVISION) {
+            assertThat(driver.store(Store.NODE_UTILIZATION).values()).doesNotContainAnyElementsOf(frozenUse);
+        }
         driver.sendFrom(0, Driver.TOPIC_ID, Histories.request("read-again", "note: skipped"));
         driver.sendFrom(1_000, Driver.TOPIC_ID, Histories.request(SampleHistory.FIRST_ID, SampleHistory.FIRST));
         driver.advance(Duration.ofHours(25));
@@ -143,6 +152,16 @@ class FrozenSamplesTest {
         assertThat(driver.published()).contains("p/e/z/0 start", "p/a/job/0 tombstone");
         journal.addAll(driver.journal(Driver.POOL));
         Histories.assertGapless(journal);
+        Engine folded = Engine.empty();
+        journal.forEach(folded::fold);
+        assertThat(storedUse(driver))
+                .containsExactlyInAnyOrderElementsOf(folded.status().nodes());
+    }
+
+    private static List<NodeUse> storedUse(Driver driver) {
+        return driver.store(Store.NODE_UTILIZATION).values().stream()
+                .map(value -> NodeWire.use(driver.codecs.utilization.read(value)))
+                .toList();
     }
 
     /** Taken into the engine's types and written again, a value still says all that it said to its own release. */

@@ -1,5 +1,11 @@
 package dev.berth.cli.text;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
@@ -12,28 +18,30 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
+import dev.berth.core.report.HeldRollout;
 import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.Phase;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.status.StatusReport;
-import dev.berth.replay.why.OpeningSentences;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Renders a pool's status. However large the pool, it stays within a few screens unless asked for all. */
 public final class StatusText {
     private static final int LISTED = 12;
     private static final int BAR_WIDTH = 24;
     private static final List<Align> BAR_COLUMNS = List.of(Align.LEFT, Align.LEFT, Align.RIGHT, Align.LEFT);
+    private static final Set<Phase> AT_REST = EnumSet.of(Phase.RUNNING, Phase.WAITING, Phase.FINISHED);
 
     private final Terminal terminal;
     private final StatusReport status;
@@ -51,6 +59,7 @@ public final class StatusText {
         text.printNodes();
         text.printWaiting();
         text.printHeldUp();
+        text.printFailures();
         text.printOthers();
         Phrases.notes(terminal, status.notes());
     }
@@ -60,19 +69,24 @@ public final class StatusText {
             terminal.paragraph(Style.STRONG, "Pool " + status.pool() + " has no history up to that moment.");
             return;
         }
-        long running = status.workloads().stream()
-                .mapToLong(use -> use.running().size())
-                .sum();
-        long waiting =
-                status.workloads().stream().mapToLong(WorkloadUse::waiting).sum();
         terminal.paragraph(
                 Style.STRONG, "Pool " + status.pool() + " at #" + status.seq() + ", " + Phrases.time(status.time()));
         terminal.paragraph(
                 Style.PLAIN,
                 Figures.count(status.nodes().size(), "node") + ", "
                         + Figures.count(status.workloads().size(), "workload") + ": "
-                        + Figures.count(running, "instance") + " running, " + waiting + " waiting"
-                        + total(WorkloadUse::withheld, " waiting for hosts") + total(WorkloadUse::stuck, " stuck"));
+                        + Figures.count(status.states().of(Phase.RUNNING), "instance") + " running"
+                        + Stream.of(Phase.values())
+                                .filter(phase -> phase == Phase.WAITING
+                                        || (phase != Phase.RUNNING
+                                                && status.states().of(phase) > 0))
+                                .map(phase -> ", " + status.states().of(phase) + " " + WorkloadText.words(phase))
+                                .collect(Collectors.joining()));
+        printEach(
+                status.awaitingFence(),
+                "notice",
+                notice -> terminal.paragraph(
+                        StyledLine.of(Style.BAD, "Waiting for fenced: "), Style.BAD, notice.message()));
         if (status.paused()) {
             terminal.paragraph(Style.WARNING, "Paused: nothing is decided until the policy says paused: false.");
         }
@@ -92,6 +106,11 @@ public final class StatusText {
         }
         printNodesThatAre(Liveness.LOST, Style.BAD, "Lost or fenced: ");
         printNodesThatAre(Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");
+        printEach(
+                status.nodes().stream().filter(node -> node.suspect() != null).toList(),
+                "suspect node",
+                this::printSuspect);
+        printEach(status.heldRollouts(), "rollout", this::printRollout);
         HeldNodes hold = status.hold();
         if (hold != null) {
             terminal.paragraph(
@@ -100,9 +119,25 @@ public final class StatusText {
         }
     }
 
-    private String total(ToLongFunction<WorkloadUse> count, String words) {
-        long total = status.workloads().stream().mapToLong(count).sum();
-        return total == 0 ? "" : ", " + total + words;
+    private void printSuspect(NodeUse node) {
+        NodeUse.Suspect suspect = requireNonNull(node.suspect());
+        terminal.paragraph(
+                StyledLine.of(Style.WARNING, "Suspect: "),
+                Style.WARNING,
+                node.node() + " is used only when no other node fits, since " + String.join(", ", suspect.failed())
+                        + " failed there. That ends with a success there, or at " + Phrases.time(suspect.until())
+                        + ".");
+    }
+
+    private void printRollout(HeldRollout rollout) {
+        List<String> onTrial = Lists.transform(rollout.onTrial(), number -> rollout.workload() + "/" + number);
+        terminal.paragraph(
+                StyledLine.of(Style.WARNING, "Rollout: "),
+                Style.WARNING,
+                rollout.workload() + " is held up until " + Figures.some(onTrial)
+                        + (onTrial.size() == 1 ? " has" : " have")
+                        + " stayed up with the new run. " + Figures.count(rollout.behind(), "instance")
+                        + (rollout.behind() == 1 ? " keeps" : " keep") + " the old one.");
     }
 
     private void printNodesThatAre(Liveness liveness, Style style, String heading) {
@@ -125,16 +160,11 @@ public final class StatusText {
                         .sorted(Comparator.comparing(NodeUse::liveness)
                                 .reversed()
                                 .thenComparing(node -> node.mode() == NodeMode.ACTIVE)
+                                .thenComparing(node -> node.suspect() == null)
                                 .thenComparingDouble(node -> -fullness(node)))
                         .limit(LISTED)
                         .toList();
-        Map<String, List<String>> residents = new HashMap<>();
-        for (WorkloadUse use : status.workloads()) {
-            use.running()
-                    .forEach(node -> residents
-                            .computeIfAbsent(node, name -> new ArrayList<>())
-                            .add(use.workload()));
-        }
+        Map<String, List<String>> residents = residents();
         Table table = new Table(BAR_COLUMNS);
         if (status.nodes().size() > 1) {
             table.paragraph(StyledLine.of(Style.STRONG, "All nodes"), "");
@@ -147,15 +177,15 @@ public final class StatusText {
             }
         }
         for (NodeUse node : shown) {
-            List<String> names = Phrases.withCounts(residents.getOrDefault(node.node(), List.of()));
             StyledLine heading = StyledLine.of(Style.STRONG, node.node())
                     .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")")
                     .add(
                             node.liveness() == Liveness.LOST ? Style.BAD : Style.WARNING,
                             node.liveness() == Liveness.LIVE ? "" : " (" + Words.of(node.liveness()) + ")");
             table.paragraph(
-                    heading.add("  "),
-                    names.isEmpty() ? "empty" : all ? String.join(", ", names) : Figures.some(names));
+                    heading.add(Style.WARNING, node.suspect() == null ? "" : " (suspect)")
+                            .add("  "),
+                    contents(node, residents.getOrDefault(node.node(), List.of())));
             if (!node.abilities().equals(Abilities.BASELINE)) {
                 table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
             }
@@ -172,6 +202,30 @@ public final class StatusText {
         printRest(status.nodes().size() - shown.size(), "node");
     }
 
+    /** By node, the workload of each instance. Those that do not run come first, so that a long list hides none. */
+    private Map<String, List<String>> residents() {
+        ListMultimap<String, String> names = ArrayListMultimap.create();
+        for (WorkloadUse use : status.workloads()) {
+            use.notRunning()
+                    .forEach(it -> names.put(it.node(), use.workload() + " (" + WorkloadText.words(it.state()) + ")"));
+        }
+        for (WorkloadUse use : status.workloads()) {
+            use.running().forEach(node -> names.put(node, use.workload()));
+        }
+        return Multimaps.asMap(names);
+    }
+
+    /** An instance that moves is named where its copy is, and only counted where it is to go. */
+    private String contents(NodeUse node, List<String> residents) {
+        List<String> names = Phrases.withCounts(residents);
+        String listed = all ? String.join(", ", names) : Figures.some(names);
+        int coming = node.instances() - residents.size();
+        if (coming > 0) {
+            return (names.isEmpty() ? "" : listed + "; ") + Figures.count(coming, "instance") + " to come";
+        }
+        return names.isEmpty() ? "empty" : listed;
+    }
+
     private void printWaiting() {
         List<WorkloadUse> waiting = status.workloads().stream()
                 .filter(use -> use.waiting() > 0)
@@ -181,8 +235,7 @@ public final class StatusText {
             return;
         }
         Map<String, Long> reasons = new TreeMap<>();
-        waiting.forEach(use -> reasons.merge(
-                OpeningSentences.waitsFor(use.waitReason(), use.frozen()), (long) use.waiting(), Long::sum));
+        waiting.forEach(use -> reasons.merge(WorkloadText.waitsFor(use), (long) use.waiting(), Long::sum));
         terminal.blankLine();
         terminal.paragraph(
                 StyledLine.of(Style.WARNING, "Waiting: "),
@@ -191,11 +244,20 @@ public final class StatusText {
                                 .map(it -> it.getValue() + " " + it.getKey())
                                 .collect(Collectors.joining(", "))
                         + ". berth why WORKLOAD has the figures.");
-        printWorkloads(waiting, Phrases::waiting);
+        printWorkloads(waiting, WorkloadText::waiting);
     }
 
     private void printHeldUp() {
-        printSection("Waiting for hosts, or stuck:", StatusText::isHeldUp);
+        printSection("Not running as asked:", StatusText::isHeldUp);
+    }
+
+    private void printFailures() {
+        List<WorkloadUse> failed = FailuresText.among(status.workloads());
+        if (!failed.isEmpty()) {
+            terminal.blankLine();
+            terminal.print(StyledLine.of(Style.STRONG, "Last failures:"));
+            printEach(failed, "workload", use -> FailuresText.print(terminal, use, all));
+        }
     }
 
     private void printOthers() {
@@ -205,7 +267,7 @@ public final class StatusText {
     }
 
     private static boolean isHeldUp(WorkloadUse use) {
-        return use.withheld() > 0 || use.stuck() > 0;
+        return !AT_REST.containsAll(use.states().phases().elementSet());
     }
 
     private void printSection(String heading, Predicate<WorkloadUse> belongs) {
@@ -213,7 +275,7 @@ public final class StatusText {
         if (!listed.isEmpty()) {
             terminal.blankLine();
             terminal.print(StyledLine.of(Style.STRONG, heading));
-            printWorkloads(listed, Phrases::standing);
+            printWorkloads(listed, WorkloadText::standing);
         }
     }
 
@@ -223,6 +285,12 @@ public final class StatusText {
         shown.forEach(use -> rows.add("  " + use.workload(), describe.apply(use)));
         rows.print(terminal);
         printRest(workloads.size() - shown.size(), "workload");
+    }
+
+    private <T> void printEach(List<T> items, String noun, Consumer<T> print) {
+        int shown = all ? items.size() : Math.min(LISTED, items.size());
+        items.subList(0, shown).forEach(print);
+        printRest(items.size() - shown, noun);
     }
 
     private void printRest(int count, String noun) {

@@ -1,9 +1,13 @@
 package dev.berth.replay.status;
 
+import com.google.common.collect.Lists;
+import dev.berth.client.json.FenceNotice;
 import dev.berth.client.json.HeldNodes;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.report.HeldRollout;
 import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.PhaseCounts;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.FoldedPool;
@@ -28,8 +32,11 @@ public record StatusReport(
         boolean paused,
         Map<String, Double> limit,
         Map<String, Double> used,
+        PhaseCounts states,
+        List<FenceNotice> awaitingFence,
         List<NodeUse> nodes,
         List<WorkloadUse> workloads,
+        List<HeldRollout> heldRollouts,
         @Nullable HeldNodes hold,
         @Nullable Long givenUpSeq,
         List<String> notes) {
@@ -44,8 +51,11 @@ public record StatusReport(
                 status.policy().paused(),
                 sum(status.nodes(), NodeUse::limit),
                 sum(status.nodes(), NodeUse::used),
+                PhaseCounts.sum(Lists.transform(status.workloads(), WorkloadUse::states)),
+                FenceNotice.of(status.nodes()),
                 status.nodes(),
                 status.workloads(),
+                status.heldRollouts(),
                 hold == null
                         ? null
                         : new HeldNodes(

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Words;
+import dev.berth.core.report.PhaseCounts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -27,6 +28,7 @@ public final class Json {
                     .addSerializer(Instant.class, as(Instant::toString))
                     .addSerializer(Duration.class, as(Json::duration))
                     .addSerializer(Abilities.class, as(Abilities::names))
+                    .addSerializer(PhaseCounts.class, as(PhaseCounts::byWord))
                     .addSerializer(Amounts.class, as(Json::wholeUnits)));
 
     private Json() {}

@@ -5,13 +5,8 @@ import dev.berth.client.wire.DecisionWire;
 import dev.berth.client.wire.SequencedDecision;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.JournalEntry;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.Deserializer;
 
 /**
  * One pool's decisions, in order, as they are committed. They come from the journal, since the decisions topic has no
@@ -19,44 +14,17 @@ import org.apache.kafka.common.serialization.Deserializer;
  * Each method throws {@link UnavailableException} if Kafka or the registry fails.
  */
 public final class DecisionFeed implements AutoCloseable {
-    private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+    private final JournalFeed journal;
 
-    public enum From {
-        BEGINNING,
-        NOW
-    }
-
-    private final String pool;
-    private final Deserializer<JournalEntry> values;
-    private final TopicReader reader;
-
-    public DecisionFeed(Connection connection, String pool, From from) {
-        this.pool = pool;
-        values = connection.serde(JournalEntry.class).deserializer();
-        reader = new TopicReader(connection);
-        try {
-            TopicPartition partition = TopicReader.ofPool(
-                    pool, reader.partitions(connection.topics().journal()));
-            if (from == From.BEGINNING) {
-                reader.readFromStart(partition);
-            } else {
-                reader.readFrom(reader.ends(List.of(partition)));
-            }
-        } catch (RuntimeException e) {
-            reader.close();
-            throw e;
-        }
+    public DecisionFeed(Connection connection, String pool, JournalFeed.From from) {
+        journal = new JournalFeed(connection, pool, from);
     }
 
     /** The next decisions. It waits a short while for some, and may return none. */
     public List<SequencedDecision> poll() {
-        ConsumerRecords<String, byte[]> records = reader.poll(QUIET_TIME);
-        if (records.isEmpty()) {
-            reader.requireKafka();
-        }
         List<SequencedDecision> decisions = new ArrayList<>();
-        for (ConsumerRecord<String, byte[]> record : records) {
-            if (pool.equals(record.key()) && reader.decode(record, values).getEvent() instanceof Decision decision) {
+        for (JournalEntry entry : journal.poll()) {
+            if (entry.getEvent() instanceof Decision decision) {
                 decisions.add(DecisionWire.decided(decision));
             }
         }
@@ -65,6 +33,6 @@ public final class DecisionFeed implements AutoCloseable {
 
     @Override
     public void close() {
-        reader.close();
+        journal.close();
     }
 }

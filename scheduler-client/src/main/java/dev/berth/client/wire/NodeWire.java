@@ -3,6 +3,7 @@ package dev.berth.client.wire;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
+import com.google.common.collect.Lists;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
@@ -14,11 +15,16 @@ import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.Words;
+import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.NodeUse;
+import dev.berth.schemas.avro.FenceCause;
 import dev.berth.schemas.avro.Node;
 import dev.berth.schemas.avro.NodeKey;
 import dev.berth.schemas.avro.NodeUtilization;
+import dev.berth.schemas.avro.StoredFenceWait;
+import dev.berth.schemas.avro.SuspectNode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -69,7 +75,18 @@ public final class NodeWire {
                 use.limit().thousandths(),
                 use.used().thousandths(),
                 use.instances(),
-                names(use.abilities()));
+                names(use.abilities()),
+                use.leaving(),
+                ifPresent(
+                        use.suspect(),
+                        it -> new SuspectNode(it.failed(), it.until().toEpochMilli())),
+                Lists.transform(
+                        use.awaitingFence(),
+                        wait -> new StoredFenceWait(
+                                symbol(wait.cause(), FenceCause.class),
+                                wait.instances(),
+                                wait.workloads(),
+                                wait.moreWorkloads())));
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -82,7 +99,19 @@ public final class NodeWire {
                     new Amounts(avro.getLimit()),
                     new Amounts(avro.getUsed()),
                     avro.getInstances(),
-                    abilities(avro.getAbilities()));
+                    abilities(avro.getAbilities()),
+                    avro.getLeaving(),
+                    ifPresent(
+                            avro.getSuspect(),
+                            it -> new NodeUse.Suspect(
+                                    List.copyOf(it.getFailed()), Instant.ofEpochMilli(it.getUntilMs()))),
+                    avro.getAwaitingFence().stream()
+                            .map(wait -> new FenceWait(
+                                    symbol(wait.getCause(), FenceWait.Cause.class),
+                                    wait.getInstances(),
+                                    List.copyOf(wait.getWorkloads()),
+                                    wait.getMoreWorkloads()))
+                            .toList());
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }

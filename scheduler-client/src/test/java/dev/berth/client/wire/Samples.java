@@ -7,6 +7,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ final class Samples {
         Type[] arguments = generic.getActualTypeArguments();
         if (generic.getRawType() == Map.class) {
             return some(arguments[0], variable)
+                    .distinct()
                     .collect(Collectors.toMap(key -> key, key -> value(arguments[1], variable)));
         } else if (generic.getRawType() == List.class) {
             return some(arguments[0], variable).toList();
@@ -77,6 +79,8 @@ final class Samples {
             return random.nextBoolean();
         } else if (type == Duration.class) {
             return Duration.ofMillis(random.nextInt());
+        } else if (type == Instant.class) {
+            return Instant.ofEpochMilli(random.nextLong());
         } else if (type.isEnum()) {
             return pick(List.of(type.getEnumConstants()));
         } else if (type.isSealed()) {

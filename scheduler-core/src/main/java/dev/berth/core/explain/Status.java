@@ -1,17 +1,20 @@
 package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.InstanceSummary;
 import dev.berth.core.report.Lease;
 import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.Phase;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.core.rule.Candidacy;
@@ -20,27 +23,34 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a pool stands now. */
 public final class Status {
     private final Pool pool;
+    private final Holdups holdups;
 
     public Status(Pool pool) {
         this.pool = pool;
+        this.holdups = new Holdups(pool);
     }
 
     public PoolStatus pool() {
+        List<Workload> workloads = pool.workloads();
         return new PoolStatus(
                 pool.seq(),
                 pool.timeMs(),
                 pool.policy(),
                 pool.nodes().inNameOrder().stream().map(node -> of(pool, node)).toList(),
-                pool.workloads().stream().map(this::of).toList(),
+                workloads.stream().map(this::of).toList(),
+                workloads.stream()
+                        .flatMap(workload -> Holdups.rollout(workload).stream())
+                        .toList(),
                 pool.hold(),
                 pool.givenUpSeq());
     }
@@ -55,14 +65,26 @@ public final class Status {
                 used.put(column.dimension(), column.used(node.slot()));
             }
         }
+        int leaving = pool.counts().leaving(node);
         return new NodeUse(
                 node.name(),
                 node.mode(),
                 node.health().fenced() ? Liveness.LOST : node.health().liveness(),
                 new Amounts(limit.buildOrThrow()),
                 new Amounts(used.buildOrThrow()),
-                node.residents().size(),
-                node.state().abilities());
+                node.residents().size() + leaving,
+                node.state().abilities(),
+                leaving,
+                suspect(node.state().suspicion()),
+                FenceWaits.on(pool, node));
+    }
+
+    private static NodeUse.@Nullable Suspect suspect(Suspicion suspicion) {
+        return suspicion.isSuspect()
+                ? new NodeUse.Suspect(
+                        suspicion.failed().stream().map(InstanceId::toString).toList(),
+                        Instant.ofEpochMilli(suspicion.untilMs()))
+                : null;
     }
 
     public static Optional<Lease> leaseOf(Node node) {
@@ -81,11 +103,11 @@ public final class Status {
                 first == null || workload.isFrozen() || pool.policy().paused()
                         ? null
                         : Candidacy.of(pool, first).waitReason();
-        List<String> running = workload.instances()
-                .map(Instance::copy)
-                .filter(Objects::nonNull)
-                .map(InstanceState.Copy::node)
-                .toList();
+        InstanceSummary instances = InstanceSummary.of(
+                spec.kind(),
+                workload.instances().map(Instance::state).toList(),
+                first != null,
+                name -> Phase.Host.of(pool.nodes().get(name).state()));
         return new WorkloadUse(
                 spec.name(),
                 spec.kind(),
@@ -93,17 +115,18 @@ public final class Status {
                 workload.isFrozen(),
                 workload.priority(),
                 spec.demand(),
-                running,
+                instances.running(),
                 first == null ? 0 : workload.waitingCount(),
-                (int) workload.instances()
-                        .filter(instance -> instance.isPlaced() && instance.copy() == null)
-                        .count(),
-                pool.counts().anyIsStuck()
-                        ? (int) workload.instances().filter(Instance::isStuck).count()
-                        : 0,
-                workload.finishedCount(),
+                instances.withheld(),
+                instances.states().of(Phase.STUCK),
+                instances.finished(),
                 reason,
-                workload.state().quarantine());
+                workload.state().quarantine(),
+                instances.states(),
+                instances.notRunning(),
+                instances.lastFailure(),
+                first == null ? List.of() : holdups.bans(first),
+                first == null ? List.of() : holdups.failedJobs(workload));
     }
 
     public static List<GroupUse> groups(Pool pool) {

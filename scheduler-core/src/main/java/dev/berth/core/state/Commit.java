@@ -1,13 +1,14 @@
 package dev.berth.core.state;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
-import java.util.Arrays;
+import dev.berth.core.report.Phase;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,28 +31,58 @@ public final class Commit {
         return edits.isEmpty();
     }
 
-    /** Adds the nodes whose limits or use may have changed. */
+    /** Adds the nodes whose limits, use, instances or waits for a fence may have changed. */
     public void addTouchedNodes(Pool pool, Set<Node> into) {
         for (Edit edit : edits) {
             if (edit.node() != null) {
                 into.add(edit.node());
             } else if (edit.instance() != null) {
-                for (Entity side : Arrays.asList(edit.before(), edit.after())) {
-                    if (side instanceof InstanceState state && state.seat().stage() == InstanceState.Stage.PLACED) {
-                        into.add(pool.nodes().get(requireNonNull(state.seat().node())));
-                    }
-                    if (side instanceof InstanceState state
-                            && state.stoppingCopy() != null
-                            && state.stoppingCopy().stuck()) {
-                        into.add(pool.nodes().get(state.stoppingCopy().node()));
-                    }
+                addNodesOf((InstanceState) edit.before(), pool, into);
+                addNodesOf((InstanceState) edit.after(), pool, into);
+            } else if (edit.workload() != null) {
+                if (isRedefined(edit)) {
+                    edit.workload().forEachInstance(instance -> {
+                        if (instance.occupiesHost() && pool.counts().mayAwaitFence(instance.host())) {
+                            into.add(instance.host());
+                        }
+                    });
                 }
-
             } else if (edit.before() instanceof PolicyState was
                     && edit.after() instanceof PolicyState now
                     && !was.policy().overcommit().equals(now.policy().overcommit())) {
                 into.addAll(pool.nodes().inNameOrder());
+            } else if (edit.after() instanceof PolicyState || edit.after() instanceof Brake) {
+                pool.nodes().inNameOrder().stream()
+                        .filter(pool.counts()::mayAwaitFence)
+                        .forEach(into::add);
             }
+        }
+    }
+
+    private static boolean isRedefined(Edit edit) {
+        return edit.before() instanceof WorkloadState was
+                && edit.after() instanceof WorkloadState now
+                && (was.changedSeq() != now.changedSeq() || was.isFrozen() != now.isFrozen());
+    }
+
+    private static void addNodesOf(@Nullable InstanceState instance, Pool pool, Set<Node> into) {
+        if (instance == null) {
+            return;
+        }
+        String seat = instance.seat().stage() == InstanceState.Stage.PLACED
+                ? instance.seat().node()
+                : null;
+        String host = Phase.nodeOf(instance);
+        add(seat, pool, into);
+        if (!Objects.equals(host, seat)) {
+            add(host, pool, into);
+        }
+    }
+
+    private static void add(@Nullable String name, Pool pool, Set<Node> into) {
+        Node node = name == null ? null : pool.nodes().named(name);
+        if (node != null) {
+            into.add(node);
         }
     }
 

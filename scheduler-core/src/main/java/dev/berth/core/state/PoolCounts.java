@@ -1,5 +1,7 @@
 package dev.berth.core.state;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import dev.berth.core.entity.Quarantine;
@@ -18,6 +20,8 @@ public final class PoolCounts {
     private final Expressions expressions;
     private final SortedMultiset<Read> acceptsReads = TreeMultiset.create(Comparator.comparing(Read::field)
             .thenComparing(Read::key, Comparator.nullsFirst(Comparator.naturalOrder())));
+    private final Multiset<Node> stuckOn = HashMultiset.create();
+    private final Multiset<Node> leaving = HashMultiset.create();
     private List<Read> distinctAcceptsReads = List.of();
     private int choosyNodes;
     private int confirmingNodes;
@@ -28,7 +32,6 @@ public final class PoolCounts {
     private int workloadsOnAllNodes;
     private int placedJobs;
     private int instanceRecords;
-    private int stuck;
     private int quarantined;
 
     PoolCounts(Expressions expressions) {
@@ -121,11 +124,26 @@ public final class PoolCounts {
     }
 
     public boolean anyIsStuck() {
-        return stuck > 0;
+        return !stuckOn.isEmpty();
+    }
+
+    /** False if nothing there waits for the node to be fenced. */
+    public boolean mayAwaitFence(Node node) {
+        return node.health().isLost() || (anyIsStuck() && stuckOn.contains(node));
+    }
+
+    /** The instances that may still run on the node, and have no place there. */
+    public int leaving(Node node) {
+        return leaving.count(node);
     }
 
     void countRecord(Instance instance, int sign) {
-        stuck += instance.isStuck() ? sign : 0;
+        if (instance.isStuck()) {
+            stuckOn.setCount(instance.host(), stuckOn.count(instance.host()) + sign);
+        }
+        if (instance.host != instance.node && instance.occupiesHost()) {
+            leaving.setCount(instance.host(), leaving.count(instance.host()) + sign);
+        }
         instanceRecords += sign;
     }
 }

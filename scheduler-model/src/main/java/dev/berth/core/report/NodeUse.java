@@ -4,8 +4,17 @@ import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A node's utilization. It follows from the entities, and is not needed to restore an engine. A fenced node is lost. */
+/**
+ * A node's utilization. It follows from the entities, and is not needed to restore an engine. A fenced node is lost.
+ *
+ * @param instances those that are placed there or have a copy that may still run there, each once
+ * @param leaving those of them that have no place there
+ * @param suspect null unless the node is used only when no other fits
+ */
 public record NodeUse(
         String node,
         NodeMode mode,
@@ -13,4 +22,11 @@ public record NodeUse(
         Amounts limit,
         Amounts used,
         int instances,
-        Abilities abilities) {}
+        Abilities abilities,
+        int leaving,
+        @Nullable Suspect suspect,
+        List<FenceWait> awaitingFence) {
+
+    /** The instances that failed there with no success between, and when that lapses. */
+    public record Suspect(List<String> failed, Instant until) {}
+}

@@ -12,5 +12,6 @@ public record PoolStatus(
         Policy policy,
         List<NodeUse> nodes,
         List<WorkloadUse> workloads,
+        List<HeldRollout> heldRollouts,
         @Nullable Hold hold,
         long givenUpSeq) {}

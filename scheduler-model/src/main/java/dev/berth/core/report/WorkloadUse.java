@@ -5,16 +5,20 @@ import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.WorkloadKind;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a workload stands.
+ * Where a workload stands. Only {@code states} counts each instance once: one that is evicted waits while it stops.
  *
- * @param running the node of each running instance, in the order of their numbers
+ * @param running the node of each instance that is {@link Phase#RUNNING}, in the order of their numbers
+ * @param waiting instances that have no place
  * @param withheld instances that have a place, and whose start waits for hosts
  * @param stuck copies that could not be stopped
  * @param waitReason why its waiting instances wait now; null if none does, or if it is frozen or the pool paused
+ * @param bans those that alone keep its waiting instances off a node
+ * @param failedJobs those that it waits for in vain
  */
 public record WorkloadUse(
         String workload,
@@ -29,4 +33,15 @@ public record WorkloadUse(
         int stuck,
         int finished,
         @Nullable WaitReason waitReason,
-        Quarantine quarantine) {}
+        Quarantine quarantine,
+        PhaseCounts states,
+        List<InstanceSummary.NotRunning> notRunning,
+        InstanceSummary.@Nullable LastFailure lastFailure,
+        List<Ban> bans,
+        List<FailedJob> failedJobs) {
+
+    public record Ban(String node, Instant until) {}
+
+    /** If it has not {@code timedOut}, it was given up. */
+    public record FailedJob(String job, boolean timedOut) {}
+}

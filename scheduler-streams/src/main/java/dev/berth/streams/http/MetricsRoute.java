@@ -68,6 +68,13 @@ final class MetricsRoute implements Handler {
 
     private static void add(Gauges gauges, PoolView.Summary pool) {
         gauges.each("berth.waiting.instances", "Instances that wait", "reason", pool.waitingByReason());
+        gauges.each("berth.instances", "Instances that do not wait for a place", "state", pool.states());
+        gauges.each(
+                "berth.awaiting.fence.instances",
+                "Copies that wait for their node to be fenced",
+                "cause",
+                pool.awaitingFenceByCause());
+        gauges.one("berth.suspect.nodes", "Nodes that are used only when no other fits", pool.suspectNodes());
         gauges.one("berth.placed.instances", "Instances that have a node", pool.placed());
         gauges.each("berth.capacity.used", "What instances demand, in whole units", "dimension", pool.used());
         gauges.each("berth.capacity.limit", "What nodes may give, in whole units", "dimension", pool.limit());

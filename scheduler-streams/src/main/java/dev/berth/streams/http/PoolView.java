@@ -3,6 +3,7 @@ package dev.berth.streams.http;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Lists;
 import dev.berth.client.json.DecisionView;
+import dev.berth.client.json.FenceNotice;
 import dev.berth.client.json.HeldNodes;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
@@ -20,23 +21,31 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.InstanceSummary;
 import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.Phase;
+import dev.berth.core.report.PhaseCounts;
+import dev.berth.core.report.WorkloadUse;
 import dev.berth.streams.monitor.PoolMonitor;
 import dev.berth.streams.monitor.WaitingWorkload;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one call about a pool that this process decides. Its records are the API's, and are kept for ever. */
 final class PoolView {
     static final String NO_REASON = "none";
+    private static final int NOTICES_LISTED = 100;
 
     record Summary(
             String pool,
@@ -52,7 +61,11 @@ final class PoolView {
             int placed,
             Map<String, Integer> waitingByReason,
             long backlog,
-            @Nullable HeldNodes hold) {}
+            @Nullable HeldNodes hold,
+            Map<String, Integer> states,
+            int suspectNodes,
+            Map<String, Integer> awaitingFenceByCause,
+            List<FenceNotice> awaitingFence) {}
 
     record Nodes(
             String pool,
@@ -80,7 +93,12 @@ final class PoolView {
             int stuck,
             int finished,
             @Nullable WaitReason waitReason,
-            Quarantine quarantine) {}
+            Quarantine quarantine,
+            PhaseCounts states,
+            List<InstanceSummary.NotRunning> notRunning,
+            InstanceSummary.@Nullable LastFailure lastFailure,
+            List<WorkloadUse.Ban> bans,
+            List<WorkloadUse.FailedJob> failedJobs) {}
 
     record Groups(
             String pool,
@@ -97,6 +115,7 @@ final class PoolView {
     private final Stores stores;
     private final PoolMonitor monitor;
     private final List<Entity> standing;
+    private final Map<String, Phase.Host> hosts = new HashMap<>();
 
     PoolView(String pool, Stores stores, PoolMonitor monitor) {
         this.pool = pool;
@@ -129,6 +148,8 @@ final class PoolView {
             WaitReason reason = waiter.reason();
             waiting.merge(reason == null ? NO_REASON : Words.of(reason), waiter.instances(), Integer::sum);
         }
+        Map<String, Integer> states = monitor.phases().byWord();
+        states.remove(Words.of(Phase.WAITING));
         return new Summary(
                 pool,
                 seq(),
@@ -143,7 +164,11 @@ final class PoolView {
                 totals.placed,
                 waiting,
                 stores.backlog(pool),
-                find(Hold.class).map(PoolView::held).orElse(null));
+                find(Hold.class).map(PoolView::held).orElse(null),
+                states,
+                totals.suspect,
+                totals.awaitingFence,
+                FenceNotice.of(totals.toFence));
     }
 
     Nodes nodes(Paging paging) {
@@ -182,17 +207,16 @@ final class PoolView {
 
     private Workload describe(WorkloadState state) {
         WorkloadSpec spec = state.spec();
-        List<InstanceState> instances;
-        try (Stream<InstanceState> all = stores.instances(pool, spec.name())) {
-            instances = all.toList();
-        }
-        Map<Integer, String> running = new TreeMap<>();
-        for (InstanceState instance : instances) {
-            if (instance.copy() != null) {
-                running.put(instance.id().number(), instance.copy().node());
-            }
-        }
         WaitingWorkload waiter = monitor.waiters().get(spec.name());
+        int waiting = waiter == null ? 0 : waiter.instances();
+        InstanceSummary instances;
+        try (Stream<InstanceState> all = stores.instances(pool, spec.name())) {
+            instances = InstanceSummary.of(
+                    spec.kind(),
+                    all.sorted(Comparator.comparingInt(it -> it.id().number())).toList(),
+                    waiting > 0,
+                    this::host);
+        }
         return new Workload(
                 spec.name(),
                 spec.kind(),
@@ -200,17 +224,24 @@ final class PoolView {
                 state.isFrozen(),
                 spec.priority(),
                 spec.demand(),
-                List.copyOf(running.values()),
-                waiter == null ? 0 : waiter.instances(),
-                count(instances, it -> it.seat().stage() == InstanceState.Stage.PLACED && it.copy() == null),
-                count(instances, InstanceState::isStuck),
-                count(instances, it -> it.seat().stage() == InstanceState.Stage.FINISHED),
+                instances.running(),
+                waiting,
+                instances.withheld(),
+                instances.states().of(Phase.STUCK),
+                instances.finished(),
                 waiter == null ? null : waiter.reason(),
-                state.quarantine());
+                state.quarantine(),
+                instances.states(),
+                instances.notRunning(),
+                instances.lastFailure(),
+                waiter == null ? List.of() : waiter.bans(),
+                waiter == null ? List.of() : waiter.failedJobs());
     }
 
-    private static int count(List<InstanceState> instances, Predicate<InstanceState> test) {
-        return (int) instances.stream().filter(test).count();
+    /** A node may have been removed since its instances were read, and nothing is known to run there. */
+    private Phase.Host host(String node) {
+        return hosts.computeIfAbsent(
+                node, name -> stores.node(pool, name).map(Phase.Host::of).orElse(new Phase.Host(true, false, 0)));
     }
 
     private Head head() {
@@ -247,13 +278,22 @@ final class PoolView {
         final Map<String, Double> limit = new TreeMap<>();
         final Map<String, Double> used = new TreeMap<>();
         final Map<String, Integer> nodes = zeroFor(Liveness.values());
+        final Map<String, Integer> awaitingFence = zeroFor(FenceWait.Cause.values());
+        final List<NodeUse> toFence = new ArrayList<>();
         int placed;
+        int suspect;
 
         void add(NodeUse node) {
             add(limit, node.limit());
             add(used, node.used());
             nodes.merge(Words.of(node.liveness()), 1, Integer::sum);
-            placed += node.instances();
+            placed += node.instances() - node.leaving();
+            suspect += node.suspect() == null ? 0 : 1;
+            node.awaitingFence()
+                    .forEach(wait -> awaitingFence.merge(Words.of(wait.cause()), wait.instances(), Integer::sum));
+            if (!node.awaitingFence().isEmpty() && toFence.size() < NOTICES_LISTED) {
+                toFence.add(node);
+            }
         }
 
         private static void add(Map<String, Double> sums, Amounts amounts) {

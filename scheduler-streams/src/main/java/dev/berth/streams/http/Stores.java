@@ -2,6 +2,7 @@ package dev.berth.streams.http;
 
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.report.NodeUse;
 import java.util.List;
@@ -26,6 +27,8 @@ public interface Stores {
     long backlog(String pool);
 
     Stream<NodeUse> nodes(String pool, Range names);
+
+    Optional<NodeState> node(String pool, String name);
 
     Stream<WorkloadState> workloads(String pool, Range names);
 

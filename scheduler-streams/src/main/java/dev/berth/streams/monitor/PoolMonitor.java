@@ -10,6 +10,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.PhaseCounts;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Queue;
@@ -19,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a pool's stores do not say: its counters, its groups' standing, why its workloads wait, and its latest
- * decisions. Any thread may call {@link #groups}, {@link #waiters} and {@link #latest}, and only the pool's the rest.
+ * What a pool's stores do not say: its counters, its groups' standing, its instances by phase, why its workloads wait,
+ * and its latest decisions. Any thread may call {@link #groups}, {@link #phases}, {@link #waiters} and {@link #latest},
+ * and only the pool's the rest.
  */
 public final class PoolMonitor {
     private static final Logger LOG = LoggerFactory.getLogger(PoolMonitor.class);
@@ -34,8 +36,10 @@ public final class PoolMonitor {
     private final PoolMeters meters;
     private final Consumer<PoolMonitor> onClose;
     private final WaitingWorkloads waiters = new WaitingWorkloads();
+    private final InstanceCensus census = new InstanceCensus();
     private final Queue<SequencedDecision> latest = EvictingQueue.create(DECISIONS_KEPT);
     private volatile Groups groups = new Groups(0, List.of());
+    private volatile PhaseCounts phases = census.counts();
     private boolean stale;
     private long notBeforeMs;
     private long passNanos;
@@ -52,6 +56,11 @@ public final class PoolMonitor {
         return groups;
     }
 
+    /** Of the instances that do not wait. */
+    public PhaseCounts phases() {
+        return phases;
+    }
+
     public NavigableMap<String, WaitingWorkload> waiters() {
         return waiters.byName();
     }
@@ -66,6 +75,7 @@ public final class PoolMonitor {
     /** Keeps up with a slice that has been written, and that took {@code nanos}. */
     public void follow(Slice slice, long nanos) {
         markWaiting(slice.written());
+        census.follow(slice.written(), slice.deleted());
         for (Entity entity : slice.deleted()) {
             if (entity instanceof InstanceState instance) {
                 waiters.mark(instance.id(), false);
@@ -102,13 +112,14 @@ public final class PoolMonitor {
         long startNanos = System.nanoTime();
         try {
             groups = new Groups(engine.head().seq(), engine.groups());
+            phases = census.counts();
             long askingNanos = System.nanoTime();
             while (waiters.anyInDoubt() && System.nanoTime() - askingNanos < REFRESH_NANOS) {
                 waiters.askNext(engine);
             }
             stale = waiters.anyInDoubt();
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.error("Cannot bring a pool's groups and reasons to wait up to date. It goes on deciding.", e);
+            LOG.error("Cannot bring a pool's groups, counts and reasons to wait up to date. It goes on deciding.", e);
             stale = false;
         }
         long pauseMs = TimeUnit.NANOSECONDS.toMillis((System.nanoTime() - startNanos) * PAUSE_FACTOR);
@@ -121,7 +132,10 @@ public final class PoolMonitor {
     }
 
     void begin(Engine engine, long nowMs) {
-        markWaiting(engine.entities());
+        List<Entity> entities = engine.entities();
+        markWaiting(entities);
+        census.follow(entities, List.of());
+        phases = census.counts();
         changed(engine, nowMs);
     }
 

@@ -3,6 +3,7 @@ package dev.berth.streams.monitor;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.report.WorkloadUse;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A workload that has waiting instances. Its pool's thread writes it, and any thread may read it. */
@@ -11,6 +12,8 @@ public final class WaitingWorkload {
     private int marked;
     private volatile int instances;
     private volatile @Nullable WaitReason reason;
+    private volatile List<WorkloadUse.Ban> bans = List.of();
+    private volatile List<WorkloadUse.FailedJob> failedJobs = List.of();
 
     WaitingWorkload() {}
 
@@ -21,6 +24,14 @@ public final class WaitingWorkload {
     /** Null while the workload is frozen or its pool paused. */
     public @Nullable WaitReason reason() {
         return reason;
+    }
+
+    public List<WorkloadUse.Ban> bans() {
+        return bans;
+    }
+
+    public List<WorkloadUse.FailedJob> failedJobs() {
+        return failedJobs;
     }
 
     /** Says whether any instance still waits. */
@@ -40,5 +51,7 @@ public final class WaitingWorkload {
     void correct(WorkloadUse use) {
         instances = use.waiting();
         reason = use.waitReason();
+        bans = use.bans();
+        failedJobs = use.failedJobs();
     }
 }

@@ -117,7 +117,24 @@ final class Decider {
 
     private Step step(Pass pass, Head before, Slice slice) {
         boolean answers = slice.done() && pass.input() instanceof Request;
-        return new Step(pass, before, slice, engine.head().seq(), answers ? engine.groups() : List.of());
+        boolean upgrades =
+                before.seq() > 0 && before.rulesRevision() < engine.head().rulesRevision();
+        return new Step(
+                pass,
+                before,
+                upgrades ? withEveryNode(slice) : slice,
+                engine.head().seq(),
+                answers ? engine.groups() : List.of());
+    }
+
+    /** What an earlier release stored of a node's use may say less, and the node may not change for a long time. */
+    private Slice withEveryNode(Slice slice) {
+        return new Slice(
+                slice.entries(),
+                slice.written(),
+                slice.deleted(),
+                engine.status().nodes(),
+                slice.done());
     }
 
     private static Failure failure(Pass pass, Head before, Throwable cause) {

@@ -1,4 +1,4 @@
-// Turns the API's answers into elements. Names only ever become text nodes.
+// Turns the API's answers into elements. Names, causes and output only ever become text nodes.
 
 const WAITS = {
   'dependency': 'for a workload that it needs',
@@ -10,9 +10,25 @@ const WAITS = {
   'gang': 'its whole gang does not fit',
   'fault': 'nothing is in its way, which is a fault in Berth',
 };
+/** In the order in which they are shown, with their words and tones. */
+const STATES = {
+  'running': ['running', 'good'],
+  'waiting': ['waiting', 'warn'],
+  'withheld': ['waiting for hosts', 'warn'],
+  'starting': ['starting', 'warn'],
+  'unstable': ['unstable', 'bad'],
+  'backing-off': ['backing off', 'bad'],
+  'stopping': ['stopping', 'warn'],
+  'stuck': ['stuck', 'bad'],
+  'unknown': ['unknown', 'bad'],
+  'failed': ['failed', 'bad'],
+  'finished': ['finished', 'faint'],
+};
 const TONES = {start: 'good', stop: 'bad', wait: 'warn'};
 const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
 const NODES_NAMED = 4;
+const FENCES_NAMED = 5;
+const OUTPUT_LINES = 5;
 
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -52,14 +68,22 @@ function breakdown(counts, otherwise) {
   return Object.entries(counts).filter(([, n]) => n > 0).map(([word, n]) => `${number(n)} ${word}`).join(', ') || otherwise;
 }
 
+function stateTags(states) {
+  return Object.entries(states).filter(([, n]) => n > 0).flatMap(([state, n]) => {
+    const [words, tone] = STATES[state] ?? [state, 'warn'];
+    return [tag(tone, `${number(n)} ${words}`), ' '];
+  });
+}
+
 export function figures(pool) {
   const figure = (label, value, tone, ...details) =>
     element('div', 'figure', faint(label), element('b', tone, value), ...details);
   const waiting = sum(pool.waitingByReason);
   const {none: stopped, ...reasons} = pool.waitingByReason;
+  const {running, ...others} = pool.states;
   return [
     figure('Nodes', number(sum(pool.nodesByLiveness)), '', faint(breakdown(pool.nodesByLiveness, 'none yet'))),
-    figure('Placed', number(pool.placed), '', faint('instances')),
+    figure('Running', number(running), '', faint(`of ${number(pool.placed)} placed `), ...stateTags(others)),
     figure('Waiting', number(waiting), waiting ? 'warn' : '',
       faint(breakdown({...reasons, 'paused or frozen': stopped}, 'instances'))),
     ...Object.entries(pool.limit).map(([dimension, limit]) => {
@@ -71,11 +95,16 @@ export function figures(pool) {
 
 export function notices(pool) {
   const {lost} = pool.nodesByLiveness;
+  const named = pool.awaitingFence.slice(0, FENCES_NAMED);
+  const unnamed = sum(pool.awaitingFenceByCause) - sum(named.map(it => it.instances));
   return [
+    ...named.map(it => [true, 'bad loud', `Waiting for fenced: ${it.message}`]),
+    [unnamed, 'bad loud', `Waiting for fenced: ${count(unnamed, 'more instance')}, which berth status --all lists.`],
     [pool.paused, 'warn', 'The pool is paused.'],
     [pool.braked, 'bad', 'The brake on mass loss is on: too many nodes fell silent at once.'],
     [pool.givenUp, 'bad', 'A pass did not settle, which is a fault in Berth. berth status says what is in quarantine.'],
     [lost, 'bad', `${count(lost, 'node')} lost.`],
+    [pool.suspectNodes, 'warn', `${count(pool.suspectNodes, 'suspect node')}, used only when no other fits.`],
     [pool.backlog > 1, 'warn', `${count(pool.backlog - 1, 'input')} behind a long pass.`],
     [pool.hold, 'warn', `Room on ${nodeNames(pool.hold?.nodes ?? [])} is held for ${pool.hold?.workload}.`],
   ].filter(([applies]) => applies).map(([, tone, text]) => element('li', tone, text));
@@ -84,7 +113,7 @@ export function notices(pool) {
 export function nodes(list) {
   return element('div', 'tiles', ...list.map(node => {
     const lost = node.liveness === 'lost';
-    const marks = [node.liveness, node.mode].filter(word => word !== 'live' && word !== 'active');
+    const marks = [node.liveness, node.mode, node.suspect && 'suspect'].filter(word => word && word !== 'live' && word !== 'active');
     const tile = element('div', `node ${lost ? 'lost' : marks.length ? 'odd' : ''}`,
       element('p', '', name(node.node), ...marks.map(word => tag(word === 'lost' ? 'bad' : 'warn', word)),
         marks.length && !node.instances ? null : faint(count(node.instances, 'instance'))),
@@ -92,7 +121,8 @@ export function nodes(list) {
         const used = node.used[dimension] ?? 0;
         return [faint(dimension), bar(used, limit), faint(amounts(used, limit))];
       })));
-    tile.title = `${node.node}\nAbilities: ${node.abilities.join(', ') || 'none'}`;
+    tile.title = `${node.node}\nAbilities: ${node.abilities.join(', ') || 'none'}`
+      + (node.suspect ? `\nFailed here: ${node.suspect.failed.join(', ')}` : '');
     return tile;
   }));
 }
@@ -104,26 +134,45 @@ function nodeNames(all) {
 
 const demand = workload => Object.entries(workload.demand).map(([key, amount]) => `${key} ${amounts(amount)}`).join(', ');
 
+function lastFailure({workload, lastFailure: last}) {
+  const lines = (last.output ?? '').split(/[\r\n]+/).filter(line => line.trim()).slice(-OUTPUT_LINES);
+  const what = last.stuck || !last.failures ? 'got stuck' : 'failed';
+  const cell = element('td', '',
+    `${workload}/${last.instance} ${what} on ${last.node} at ${new Date(last.time).toLocaleString('en-GB')}`,
+    last.failures > 1 ? ` (${count(last.failures, 'failure')})` : null,
+    last.cause && `: ${last.cause}`,
+    lines.length ? element('pre', '', lines.join('\n')) : null);
+  cell.colSpan = 5;
+  return element('tr', 'failure', element('td', ''), cell);
+}
+
 export function workloads(list) {
-  return table(['Name', 'Kind', 'Priority', 'Each needs', 'Instances', 'On'], list.map(it => [
+  const made = table(['Name', 'Kind', 'Priority', 'Each needs', 'Instances', 'On'], list.map(it => [
     name(it.workload), it.kind, number(it.ownPriority), faint(demand(it)),
     [
-      it.running.length && tag('good', `${number(it.running.length)} running`),
-      it.waiting && tag('warn', `${number(it.waiting)} waiting`),
-      it.withheld && tag('warn', `${number(it.withheld)} waiting for hosts`),
-      it.stuck && tag('bad', `${number(it.stuck)} stuck`),
-      it.finished && tag('faint', `${number(it.finished)} finished`),
-      it.status !== 'active' && tag('faint', it.status),
-      it.frozen && tag('faint', 'frozen'),
-    ].filter(Boolean).flatMap(mark => [mark, ' ']),
-    nodeNames(it.running),
+      ...stateTags(it.states),
+      ...[it.status !== 'active' && it.status, it.frozen && 'frozen'].filter(Boolean).flatMap(word => [tag('faint', word), ' ']),
+    ],
+    nodeNames([...it.running, ...it.notRunning.map(instance => instance.node)]),
   ]));
+  [...made.rows].slice(1).forEach((row, index) => list[index].lastFailure && row.after(lastFailure(list[index])));
+  return made;
+}
+
+function whyItWaits({waitReason, frozen, bans, failedJobs}) {
+  if (!waitReason) {
+    return frozen ? 'it is frozen' : 'the pool is paused';
+  }
+  if (waitReason === 'no-node' && bans.length) {
+    return `banned from ${nodeNames(bans.map(ban => ban.node))} after failures`;
+  }
+  return failedJobs.map(it => `${it.job} ${it.timedOut ? 'timed out' : 'failed'}`).join(', ') || (WAITS[waitReason] ?? waitReason);
 }
 
 export function waiting(list) {
   return table(['Workload', 'Instances', 'Why'], list.map(it => [
     name(it.workload), number(it.waiting),
-    it.waitReason ? WAITS[it.waitReason] ?? it.waitReason : it.frozen ? 'it is frozen' : 'the pool is paused',
+    whyItWaits(it),
   ]));
 }
 

@@ -233,7 +233,8 @@ components:
         suspended: {type: boolean, description: 'Whether it waits for a later release than that scheduler''s.'}
     Pool:
       type: object
-      required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold]
+      required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold,
+        states, suspectNodes, awaitingFenceByCause, awaitingFence]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -249,6 +250,26 @@ components:
         waitingByReason: {type: object, additionalProperties: {type: integer}, description: 'Instances that wait. Those of a paused pool or a frozen workload are under none.'}
         backlog: {type: integer, format: int64, description: 'Inputs that the pool has read and is not done with.'}
         hold: {oneOf: [{$ref: '#/components/schemas/Hold'}, {type: 'null'}]}
+        states: {$ref: '#/components/schemas/States', description: 'Without waiting, for which there is waitingByReason.'}
+        suspectNodes: {type: integer, description: 'Nodes that are used only when no other fits.'}
+        awaitingFenceByCause: {type: object, additionalProperties: {type: integer}, description: 'Copies that wait for their node to be fenced, under lost, brake and stuck.'}
+        awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceNotice'}, description: 'Of the first 100 such nodes.'}
+    States:
+      type: object
+      additionalProperties: {type: integer}
+      description: >-
+        Instances by state, each counted once: running (confirmed, and on a node that is not lost), waiting, withheld,
+        starting, unstable, backing-off, stopping, stuck, unknown, failed and finished.
+    FenceNotice:
+      type: object
+      required: [node, cause, instances, workloads, step, message]
+      properties:
+        node: {type: string}
+        cause: {type: string, description: 'lost, brake or stuck.'}
+        instances: {type: integer}
+        workloads: {type: array, items: {type: string}, description: 'The first 10.'}
+        step: {type: string, description: 'The step to send, in YAML, once the host is surely off.'}
+        message: {type: string, description: 'All that in words.'}
     Hold:
       type: object
       required: [workload, instance, nodes]
@@ -266,15 +287,34 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances, abilities]
+      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
         liveness: {type: string, description: 'live, silent or lost.'}
         limit: {$ref: '#/components/schemas/Amounts'}
         used: {$ref: '#/components/schemas/Amounts'}
-        instances: {type: integer}
+        instances: {type: integer, description: 'Those that are placed there or have a copy that may still run there, each once.'}
         abilities: {type: array, items: {type: string}, description: 'What its host can do, such as command, fence, migrate and ocf.'}
+        leaving: {type: integer, description: 'Those of its instances that have no place there.'}
+        suspect: {oneOf: [{$ref: '#/components/schemas/Suspect'}, {type: 'null'}]}
+        awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceWait'}}
+    Suspect:
+      type: object
+      description: The node is used only when no other fits.
+      required: [failed, until]
+      properties:
+        failed: {type: array, items: {type: string}, description: 'The instances that failed there with no success between.'}
+        until: {type: string, format: date-time, description: 'Unless something succeeds there first.'}
+    FenceWait:
+      type: object
+      description: Copies that wait for the node to be fenced.
+      required: [cause, instances, workloads, moreWorkloads]
+      properties:
+        cause: {type: string, description: 'lost, brake or stuck.'}
+        instances: {type: integer}
+        workloads: {type: array, items: {type: string}, description: 'The first 10.'}
+        moreWorkloads: {type: integer}
     Workloads:
       type: object
       required: [pool, seq, workloads, next]
@@ -285,7 +325,8 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Workload:
       type: object
-      required: [workload, kind, status, frozen, ownPriority, demand, running, waiting, withheld, stuck, finished, waitReason, quarantine]
+      required: [workload, kind, status, frozen, ownPriority, demand, running, waiting, withheld, stuck, finished, waitReason, quarantine,
+        states, notRunning, lastFailure, bans, failedJobs]
       properties:
         workload: {type: string}
         kind: {type: string, description: 'service or job.'}
@@ -293,13 +334,50 @@ components:
         frozen: {type: boolean}
         ownPriority: {type: integer, description: 'As it was set. It may inherit a higher one.'}
         demand: {$ref: '#/components/schemas/Amounts', description: 'Of each instance.'}
-        running: {type: array, items: {type: string}, description: 'The node of each running instance, in the order of their numbers.'}
-        waiting: {type: integer}
+        running: {type: array, items: {type: string}, description: 'The node of each instance whose state is running, in the order of their numbers.'}
+        waiting: {type: integer, description: 'Instances that have no place, also while their last copy stops.'}
         withheld: {type: integer, description: 'Instances that have a place, and whose start waits for hosts.'}
         stuck: {type: integer, description: 'Copies that could not be stopped.'}
         finished: {type: integer}
         waitReason: {type: [string, 'null'], description: 'dependency, no-node, counter, quota, no-room, held, gang or fault.'}
         quarantine: {type: string, description: 'none, unmoved or frozen.'}
+        states: {$ref: '#/components/schemas/States'}
+        notRunning: {type: array, items: {$ref: '#/components/schemas/NotRunning'}, description: 'Its other instances that have a copy or a place.'}
+        lastFailure: {oneOf: [{$ref: '#/components/schemas/LastFailure'}, {type: 'null'}]}
+        bans: {type: array, items: {$ref: '#/components/schemas/Ban'}, description: 'Those that alone keep its waiting instances off a node.'}
+        failedJobs: {type: array, items: {$ref: '#/components/schemas/FailedJob'}, description: 'Those that it waits for in vain.'}
+    NotRunning:
+      type: object
+      required: [instance, node, state]
+      properties:
+        instance: {type: integer}
+        node: {type: string, description: 'That of its copy, or else of its place.'}
+        state: {type: string}
+    LastFailure:
+      type: object
+      description: A failure, or a stop that got stuck. An instance that has not recovered comes before one that has.
+      required: [instance, node, time, stuck, failures, inARow, cause, output]
+      properties:
+        instance: {type: integer}
+        node: {type: string}
+        time: {type: string, format: date-time}
+        stuck: {type: boolean, description: 'Whether the instance is stuck now.'}
+        failures: {type: integer, description: 'How often the instance has failed.'}
+        inARow: {type: integer, description: 'How often since it last stayed up.'}
+        cause: {type: [string, 'null'], description: 'As its host gave it. Escape it, and the output, before showing them.'}
+        output: {type: [string, 'null'], description: 'The end of what the copy wrote.'}
+    Ban:
+      type: object
+      required: [node, until]
+      properties:
+        node: {type: string}
+        until: {type: string, format: date-time}
+    FailedJob:
+      type: object
+      required: [job, timedOut]
+      properties:
+        job: {type: string}
+        timedOut: {type: boolean, description: 'If not, it was given up.'}
     Groups:
       type: object
       required: [pool, seq, dimension, groups, next]

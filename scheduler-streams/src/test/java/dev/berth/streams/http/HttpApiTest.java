@@ -198,6 +198,40 @@ class HttpApiTest {
     }
 
     @Test
+    void whatHasGoneWrongIsInTheAnswersAndTheMetrics() throws Exception {
+        Troubles.cause(one, "troubled");
+
+        soon(() -> assertThat((one.get("/metrics").body() + two.get("/metrics").body()).lines())
+                .filteredOn(line ->
+                        line.matches("berth_(instances|awaiting|suspect|placed).*troubled.*") && !line.endsWith(" 0.0"))
+                .map(line -> line.replaceAll(",?pool=\"troubled\",?|\"", ""))
+                .containsExactlyInAnyOrder(
+                        "berth_instances{state=running} 1.0",
+                        "berth_instances{state=starting} 1.0",
+                        "berth_instances{state=stuck} 1.0",
+                        "berth_instances{state=unknown} 1.0",
+                        "berth_instances{state=failed} 2.0",
+                        "berth_awaiting_fence_instances{cause=lost} 1.0",
+                        "berth_awaiting_fence_instances{cause=stuck} 1.0",
+                        "berth_suspect_nodes{} 1.0",
+                        "berth_placed_instances{} 3.0"));
+        agreesWithTheJournal("troubled", List.of(one, two));
+        OpenApi document = new OpenApi(one.read("/openapi.json"));
+        for (String part : List.of("", "/nodes", "/workloads")) {
+            document.check("/v1/pools/{pool}" + part, "get", 200, one.read(Api.pool("troubled") + part));
+        }
+        assertThat(one.read(Api.pool("troubled") + "/nodes")
+                        .at("/nodes/0/instances")
+                        .asInt())
+                .isEqualTo(3);
+
+        one.submit("troubled", "fenced: [cedar]");
+        soon(() -> assertThat(
+                        two.read(Api.pool("troubled")).get("awaitingFence").findValuesAsText("step"))
+                .containsExactly("fenced: [alder]"));
+    }
+
+    @Test
     void pagesGiveEachNameOnce() throws Exception {
         String east = Api.pool("east");
         for (Api api : List.of(one, two)) {
@@ -302,9 +336,10 @@ class HttpApiTest {
         for (Api api : apis) {
             soon(() -> {
                 JsonNode summary = api.read(path);
-                Stream.of("pool", "seq", "time", "paused", "limit", "used", "hold")
+                Stream.of("pool", "seq", "time", "paused", "limit", "used", "hold", "awaitingFence")
                         .forEach(field ->
                                 assertThat(summary.get(field)).as(field).isEqualTo(status.get(field)));
+                assertThat(summary.get("states")).isEqualTo(((ObjectNode) status.get("states")).without("waiting"));
                 assertThat(api.read(path + "/nodes").get("nodes")).isEqualTo(status.get("nodes"));
                 assertThat(api.read(path + "/workloads").get("workloads"))
                         .containsExactlyInAnyOrderElementsOf(workloads);

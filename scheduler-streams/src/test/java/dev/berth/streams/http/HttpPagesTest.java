@@ -93,6 +93,25 @@ class HttpPagesTest {
     }
 
     @Test
+    void thePageShowsWhatHasGoneWrongAndTakesNoMarkupFromIt() throws Exception {
+        Troubles.cause(api, "troubled");
+        page().open(api.url("/?pool=troubled"));
+
+        awaitText("#notices", "Waiting for fenced: db may still run on cedar, which is lost.");
+        assertThat(page().text("#notices")).contains("send fenced: [cedar]", "nfs could not be stopped on alder");
+        awaitText("#figures", "Running 1 of 3 placed 1 starting 1 stuck 1 unknown 2 failed");
+        awaitText("#waiting", "cache 1 banned from birch after failures ship 1 render failed");
+        awaitText("#workloads", "1 unknown cedar");
+        assertThat(page().text("#workloads"))
+                .contains(
+                        "1 running 1 starting",
+                        ": <b>exit code 3</b> loading <img src=x> no such file",
+                        "umount hangs");
+        assertThat(page().text("#nodes")).contains("alder 3 instances", "birch suspect");
+        assertNothingWentWrong();
+    }
+
+    @Test
     void aLongListIsPagedAndSearched() throws Exception {
         api.submit(
                 "long",

@@ -1,0 +1,38 @@
+package dev.berth.client.json;
+
+import dev.berth.core.report.FenceWait;
+import dev.berth.core.report.NodeUse;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Work that waits for {@code fenced}, as commands, routes and the page tell of it.
+ *
+ * @param step what to send once the host is surely off
+ */
+public record FenceNotice(
+        String node, FenceWait.Cause cause, int instances, List<String> workloads, String step, String message) {
+    /** What YAML surely reads as this very text. */
+    private static final Pattern PLAIN = Pattern.compile("(?!(?i:null|true|false)$)[A-Za-z][\\w.-]*");
+
+    public static List<FenceNotice> of(List<NodeUse> nodes) {
+        return nodes.stream()
+                .flatMap(node -> node.awaitingFence().stream().map(wait -> of(node.node(), wait)))
+                .toList();
+    }
+
+    private static FenceNotice of(String node, FenceWait wait) {
+        String step = "fenced: [" + (PLAIN.matcher(node).matches() ? node : Json.of(node)) + "]";
+        String work = String.join(", ", wait.workloads())
+                + (wait.moreWorkloads() == 0 ? "" : " and " + wait.moreWorkloads() + " more");
+        String lost = work + " may still run on " + node + ", which is lost";
+        String message = switch (wait.cause()) {
+            case LOST -> lost + ". Make sure that the host is off, then send " + step;
+            case BRAKE -> lost + ", and the brake is on. Make sure that the host is off, then send " + step;
+            case STUCK ->
+                work + " could not be stopped on " + node
+                        + ". Stop it there by hand, or make sure that the host is off and send " + step;
+        };
+        return new FenceNotice(node, wait.cause(), wait.instances(), wait.workloads(), step, message);
+    }
+}

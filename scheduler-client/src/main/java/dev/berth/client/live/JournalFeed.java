@@ -1,0 +1,78 @@
+package dev.berth.client.live;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.client.topics.Connection;
+import dev.berth.schemas.avro.JournalEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * One pool's journal entries, in order, as they are committed.
+ * Each method throws {@link UnavailableException} if Kafka or the registry fails.
+ */
+public final class JournalFeed implements AutoCloseable {
+    private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+
+    public enum From {
+        BEGINNING,
+        NOW
+    }
+
+    private final String pool;
+    private final Deserializer<JournalEntry> values;
+    private final TopicReader reader;
+    private final TopicPartition partition;
+    private final long presentOffset;
+
+    public JournalFeed(Connection connection, String pool, From from) {
+        this.pool = pool;
+        values = connection.serde(JournalEntry.class).deserializer();
+        reader = new TopicReader(connection);
+        try {
+            partition = TopicReader.ofPool(
+                    pool, reader.partitions(connection.topics().journal()));
+            Map<TopicPartition, Long> ends = reader.ends(List.of(partition));
+            presentOffset = requireNonNull(ends.get(partition));
+            if (from == From.BEGINNING) {
+                reader.readFromStart(partition);
+            } else {
+                reader.readFrom(ends);
+            }
+        } catch (RuntimeException e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    /** The next entries. It waits a short while for some, and may return none. */
+    public List<JournalEntry> poll() {
+        ConsumerRecords<String, byte[]> records = reader.poll(QUIET_TIME);
+        if (records.isEmpty()) {
+            reader.requireKafka();
+        }
+        List<JournalEntry> entries = new ArrayList<>();
+        for (ConsumerRecord<String, byte[]> record : records) {
+            if (pool.equals(record.key())) {
+                entries.add(reader.decode(record, values));
+            }
+        }
+        return entries;
+    }
+
+    /** Whether it has given all that was committed when it was made. */
+    public boolean hasReachedPresent() {
+        return reader.position(partition) >= presentOffset;
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.berth.streams.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.report.Phase;
+import dev.berth.core.report.PhaseCounts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts a pool's instances by phase from the records that its slices write, so that deciding pays nothing for it. Those
+ * that wait are left to {@link WaitingWorkloads}.
+ */
+final class InstanceCensus {
+    private final Map<String, Phase.Host> hosts = new HashMap<>();
+    private final Map<InstanceId, InstanceState> instances = new HashMap<>();
+    private final Multiset<Phase> phases = EnumMultiset.create(Phase.class);
+    /** A node was lost, say. That is rare, and often comes in bursts, so all are counted anew when next asked for. */
+    private boolean outdated;
+
+    void follow(List<Entity> written, List<Entity> deleted) {
+        for (Entity entity : written) {
+            if (entity instanceof NodeState node) {
+                Phase.Host now = Phase.Host.of(node);
+                Phase.Host before = hosts.put(node.spec().name(), now);
+                outdated |= before != null && !before.equals(now);
+            }
+        }
+        for (Entity entity : written) {
+            if (entity instanceof InstanceState instance) {
+                Phase phase = Phase.of(instance, this::host);
+                if (phase == null || phase == Phase.WAITING) {
+                    discount(instances.remove(instance.id()));
+                } else {
+                    discount(instances.put(instance.id(), instance));
+                    phases.add(phase);
+                }
+            }
+        }
+        for (Entity entity : deleted) {
+            if (entity instanceof InstanceState instance) {
+                discount(instances.remove(instance.id()));
+            }
+        }
+        for (Entity entity : deleted) {
+            if (entity instanceof NodeState node) {
+                hosts.remove(node.spec().name());
+            }
+        }
+    }
+
+    PhaseCounts counts() {
+        if (outdated) {
+            phases.clear();
+            instances.values().forEach(instance -> phases.add(phaseOf(instance)));
+            outdated = false;
+        }
+        return new PhaseCounts(phases);
+    }
+
+    private void discount(@Nullable InstanceState before) {
+        if (before != null) {
+            phases.remove(phaseOf(before));
+        }
+    }
+
+    private Phase.Host host(String name) {
+        return requireNonNull(hosts.get(name), name);
+    }
+
+    private Phase phaseOf(InstanceState counted) {
+        return requireNonNull(Phase.of(counted, this::host));
+    }
+}
