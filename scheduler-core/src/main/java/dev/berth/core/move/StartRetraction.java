@@ -45,6 +45,8 @@ public final class StartRetraction extends Duty {
             Optional<Instance> junior = pool.workloads().stream()
                     .filter(this::isOverdrawn)
                     .flatMap(StartRetraction::unbegun)
+                    // A restart keeps the counters that it had.
+                    .filter(instance -> instance.state().handover() == null)
                     .min(Instance.JUNIOR_FIRST);
             junior.ifPresent(this::retract);
             overdrawn = junior.isPresent();

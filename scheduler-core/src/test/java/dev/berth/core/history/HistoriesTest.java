@@ -88,6 +88,7 @@ class HistoriesTest {
         "ROLLOUTS,4721",
         "ROLLOUTS,7349",
         "ROLLOUTS,10097",
+        "HOSTS,2486",
         "HOSTS,10814",
         "HOSTS,25353",
         "HOSTS,201056",

@@ -5,6 +5,7 @@ import static dev.berth.core.reference.Violation.check;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceId;
@@ -43,6 +44,12 @@ final class DecisionChecks {
                     stop.reason().makesWay() == (stop.madeWayFor() != null),
                     "a stop that makes way says for whom",
                     entry);
+        } else if (entry.event() instanceof InstanceFact.Updated updated) {
+            // Where nodes that confirm are mixed with others, a trial can end, and the next turn come, after a start.
+            String node = pool.seat(updated.instance()).runsOn;
+            if (node != null && !pool.confirms(node)) {
+                started.remove(updated.instance());
+            }
         } else if (entry.event() instanceof Event.Closed) {
             if (!waitsForHosts(entry.timeMs())) {
                 pool.seats
