@@ -45,8 +45,7 @@ final class SchedulerTopology {
             UnaryOperator<String> topicIds,
             ProcessorSupplier<String, byte[], String, byte[]> pools) {
         Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
-        Partitioner byNode = (key, headers, count) ->
-                Set.of(Partitions.ofNode(Keys.parseDecision(key).orElseThrow().node(), count));
+        Partitioner byNode = (key, headers, count) -> Set.of(Partitions.ofNode(Keys.nodeOf(key), count));
         Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryPartition(headers, count);
 
         StreamsBuilder builder = new StreamsBuilder();

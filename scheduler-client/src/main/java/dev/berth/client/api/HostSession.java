@@ -1,30 +1,38 @@
 package dev.berth.client.api;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.client.live.HostWriter;
 import dev.berth.client.live.NodeDecisions;
 import dev.berth.client.topics.Connection;
 import dev.berth.schemas.avro.Ack;
+import dev.berth.schemas.avro.Decision;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's link to Berth. Threads of its own report the node five times a lease, read its decisions and deliver its
  * acknowledgements. They retry every failure, so no method throws or blocks because Kafka is away: ask
- * {@link #trouble()}. It is thread-safe. A node must have one session at a time.
+ * {@link #trouble()}. It is thread-safe. A node must have one session at a time, which the scheduler sees to
+ * for hosts that give {@link HostSettings#agent()}.
  */
 public final class HostSession implements AutoCloseable {
     private static final int REPORTS_PER_LEASE = 5;
     private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
     private static final Duration LAST_ACKS = Duration.ofSeconds(2);
+
+    private record Queued(Ack ack, CompletableFuture<Boolean> delivered) {}
 
     private final HostSettings host;
     private final Lease lease;
@@ -33,12 +41,13 @@ public final class HostSession implements AutoCloseable {
     private final NodeDecisions decisions;
     private final List<RetryLoop> loops;
     private final BlockingQueue<Orders> unseen = new ArrayBlockingQueue<>(1);
-    private final BlockingQueue<Ack> acks = new LinkedBlockingQueue<>();
-    private final List<Ack> sending = new ArrayList<>();
+    private final BlockingQueue<Queued> acks = new LinkedBlockingQueue<>();
+    private final List<Queued> sending = new ArrayList<>();
     private final CountDownLatch topicsFound = new CountDownLatch(1);
     private final CountDownLatch reported = new CountDownLatch(1);
     private long readingEpoch;
     private volatile boolean acksInFlight;
+    private volatile @Nullable String refusal;
 
     private HostSession(HostSettings host, Lease lease, Supplier<Inventory> inventory) {
         this.host = host;
@@ -68,7 +77,8 @@ public final class HostSession implements AutoCloseable {
 
     /**
      * The node's orders, whole, if they have changed or have been read anew since the last call. They never come from
-     * a half-read topic, and orders that were replaced in the meantime are skipped.
+     * a half-read topic, and orders that were replaced in the meantime are skipped. A host that names itself gets none
+     * until the scheduler has given it the node.
      */
     public Optional<Orders> poll(Duration wait) throws InterruptedException {
         return Optional.ofNullable(unseen.poll(wait.toNanos(), TimeUnit.NANOSECONDS));
@@ -79,7 +89,27 @@ public final class HostSession implements AutoCloseable {
      * save an outcome first, and say it again after a restart.
      */
     public void ack(Order order, Outcome outcome) {
-        acks.add(Wire.ack(host, order, outcome));
+        ack(order.instance(), order.generation(), outcome, AckDetail.NONE);
+    }
+
+    /**
+     * Queues an acknowledgement with its cause. It needs no order, since an interrupted copy may have none any more.
+     *
+     * @return completes once Kafka has it, on a thread of the session, and never if the session is closed first
+     */
+    @CanIgnoreReturnValue
+    public CompletionStage<Boolean> ack(Instance instance, long generation, Outcome outcome, AckDetail detail) {
+        Queued queued = new Queued(Wire.ack(host, instance, generation, outcome, detail), new CompletableFuture<>());
+        acks.add(queued);
+        return queued.delivered();
+    }
+
+    /**
+     * Names both hosts, once the scheduler has refused this one because another has the node. The session then reports
+     * no more and gives no orders. Stop what runs here, since the other host runs it too.
+     */
+    public Optional<String> refusal() {
+        return Optional.ofNullable(refusal);
     }
 
     /** Whether Kafka has taken a report from this session. */
@@ -112,14 +142,29 @@ public final class HostSession implements AutoCloseable {
         }
         Optional<NodeDecisions.Snapshot> latest = decisions.poll();
         topicsFound.countDown();
-        if (latest.isPresent()) {
+        if (latest.isPresent() && hasNode(latest.get().claim(), epoch)) {
             Orders orders = Wire.orders(epoch, latest.get());
             unseen.clear();
             unseen.add(orders);
         }
     }
 
+    private boolean hasNode(@Nullable Decision claim, long epoch) {
+        if (host.agent() == null) {
+            return true;
+        }
+        if (claim != null && claim.getRefusedEpoch() == epoch) {
+            refusal = "node " + host.node() + " of pool " + host.pool() + " has the agent " + claim.getAgent()
+                    + ", so this one, " + host.agent() + ", is refused";
+        }
+        return refusal == null && claim != null && host.agent().equals(claim.getAgent());
+    }
+
     private void report() throws InterruptedException {
+        if (refusal != null) {
+            // Until it is closed: a later report could take the node when the other host is only cut off.
+            Thread.sleep(Long.MAX_VALUE);
+        }
         // With a mistyped prefix, a report would have the broker make a topic.
         topicsFound.await();
         Inventory now = inventory.get();
@@ -139,7 +184,8 @@ public final class HostSession implements AutoCloseable {
         }
         acksInFlight = true;
         acks.drainTo(sending);
-        writer.ack(sending);
+        writer.ack(sending.stream().map(Queued::ack).toList());
+        sending.forEach(queued -> queued.delivered().complete(true));
         sending.clear();
         acksInFlight = false;
     }

@@ -10,7 +10,7 @@ import java.util.function.LongSupplier;
  *
  * <p>To keep the promise of {@code ifNodeLost: fence}, begin such work only if its {@link Order.Start#fenceEpoch()} is
  * the current {@link #epoch()}, and have it stopped within a quarter of a lease after that epoch ends. Acknowledge
- * nothing for that stop: the scheduler issues the start again if it still wants the work here.
+ * that stop as {@link Outcome#INTERRUPTED}: the scheduler issues the start again if it still wants the work here.
  *
  * <p>It is thread-safe, and serves one {@link HostSession}.
  */

@@ -1,6 +1,7 @@
 package dev.berth.client.api;
 
 import com.google.auto.value.AutoBuilder;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ public sealed interface Order {
      * @param adopted whether a copy that already runs the same {@code run} is to be kept
      * @param migrateFrom the node that it is migrating from, if this start completes a live move
      * @param fenceEpoch 0, unless this is {@code fence} work: see {@link Lease}
+     * @param after for {@code fence} work, every workload that it runs after. At a lease's end, stop it before those
+     * @param frozen whether to leave the copy alone until a later order: do not check, begin or stop it, and
+     *     acknowledge {@code STARTED} if it is known as running
      */
     record Start(
             Instance instance,
@@ -30,10 +34,25 @@ public sealed interface Order {
             Map<String, Long> demand,
             boolean adopted,
             @Nullable String migrateFrom,
-            long fenceEpoch)
+            long fenceEpoch,
+            List<String> after,
+            boolean frozen)
             implements Order {
         public Start {
             demand = Map.copyOf(demand);
+            after = List.copyOf(after);
+        }
+
+        /** Of work that runs after nothing, and is not frozen. */
+        public Start(
+                Instance instance,
+                long generation,
+                @Nullable Run run,
+                Map<String, Long> demand,
+                boolean adopted,
+                @Nullable String migrateFrom,
+                long fenceEpoch) {
+            this(instance, generation, run, demand, adopted, migrateFrom, fenceEpoch, List.of(), false);
         }
 
         /** Starts from a plain start that runs and demands nothing. */
@@ -58,6 +77,10 @@ public sealed interface Order {
             public abstract Builder migrateFrom(@Nullable String value);
 
             public abstract Builder fenceEpoch(long value);
+
+            public abstract Builder after(List<String> value);
+
+            public abstract Builder frozen(boolean value);
 
             public abstract Start build();
         }

@@ -11,5 +11,7 @@ public enum Outcome {
     /** It could not start or has died, and is cleaned up. The scheduler decides whether it starts again. */
     FAILED,
     /** It could not be stopped. It keeps its room, and starts nowhere else. */
-    STUCK
+    STUCK,
+    /** The host stopped it without an order, as at a lease's end. It is no failure, and each one goes into the history. */
+    INTERRUPTED
 }

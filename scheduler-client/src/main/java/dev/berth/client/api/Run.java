@@ -1,14 +1,24 @@
 package dev.berth.client.api;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** What a workload runs. The scheduler has not checked it: it is whatever the request's writer put there. */
 public sealed interface Run {
-    /** An OCF resource agent, such as {@code heartbeat:Dummy}, with its parameters. */
-    record Ocf(String agent, Map<String, String> params) implements Run {
+    /**
+     * An OCF resource agent, such as {@code heartbeat:Dummy}, with its parameters.
+     *
+     * @param timeouts for those actions that the workload gives one, by OCF's name, such as {@code migrate_to}
+     */
+    record Ocf(String agent, Map<String, String> params, Map<String, Duration> timeouts) implements Run {
         public Ocf {
             params = Map.copyOf(params);
+            timeouts = Map.copyOf(timeouts);
+        }
+
+        public Ocf(String agent, Map<String, String> params) {
+            this(agent, params, Map.of());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.berth.client.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.berth.client.live.NodeDecisions;
 import dev.berth.schemas.avro.Ack;
 import dev.berth.schemas.avro.AckOutcome;
@@ -56,6 +57,7 @@ final class Wire {
                 .setConfirms(true)
                 .setLeaseMs(lease.toMillis())
                 .setEpoch(epoch)
+                .setAgent(host.agent())
                 .setAbilities(inventory.abilities().stream()
                         .map(ability -> ability.name().toLowerCase(Locale.ROOT))
                         .sorted()
@@ -63,14 +65,17 @@ final class Wire {
                 .build();
     }
 
-    static Ack ack(HostSettings host, Order order, Outcome outcome) {
+    static Ack ack(HostSettings host, Instance instance, long generation, Outcome outcome, AckDetail detail) {
         return Ack.newBuilder()
                 .setPool(host.pool())
                 .setNode(host.node())
-                .setWorkload(order.instance().workload())
-                .setInstance(order.instance().number())
-                .setGeneration(order.generation())
+                .setWorkload(instance.workload())
+                .setInstance(instance.number())
+                .setGeneration(generation)
                 .setOutcome(AckOutcome.valueOf(outcome.name()))
+                .setCause(detail.cause())
+                .setOutput(detail.output())
+                .setHard(detail.hard())
                 .build();
     }
 
@@ -81,6 +86,8 @@ final class Wire {
                 .adopted(decision.getReason() == Reason.ADOPTED)
                 .migrateFrom(decision.getLive() ? decision.getFrom() : null)
                 .fenceEpoch(decision.getFenceEpoch())
+                .after(decision.getAfter())
+                .frozen(decision.getFrozen())
                 .build();
     }
 
@@ -92,6 +99,9 @@ final class Wire {
         if (run == null) {
             return null;
         }
-        return run.getOcf() != null ? new Run.Ocf(run.getOcf(), run.getParams()) : new Run.Command(run.getCommand());
+        return run.getOcf() != null
+                ? new Run.Ocf(
+                        run.getOcf(), run.getParams(), Maps.transformValues(run.getTimeoutsMs(), Duration::ofMillis))
+                : new Run.Command(run.getCommand());
     }
 }

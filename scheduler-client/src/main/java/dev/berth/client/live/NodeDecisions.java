@@ -39,11 +39,19 @@ public final class NodeDecisions implements AutoCloseable {
     /** An instance whose latest decision this release does not know. */
     public record Unknown(String workload, int number) {}
 
-    /** {@code known} has the last start or stop of each instance, even if an unknown decision has followed it. */
-    public record Snapshot(List<Latest> known, List<Unknown> unknown) {}
+    /**
+     * {@code known} has the last start or stop of each instance, even if an unknown decision has followed it.
+     *
+     * @param claim the scheduler's last word on which agent has the node
+     */
+    public record Snapshot(
+            List<Latest> known,
+            List<Unknown> unknown,
+            @Nullable Decision claim) {}
 
     private final Connection connection;
     private final String node;
+    private final String claimKey;
     private final String keyPrefix;
     private final Supplier<Deserializer<Decision>> values;
     private @Nullable Reading reading;
@@ -51,7 +59,8 @@ public final class NodeDecisions implements AutoCloseable {
     public NodeDecisions(Connection connection, String pool, String node) {
         this.connection = connection;
         this.node = node;
-        keyPrefix = Keys.node(pool, node) + '/';
+        claimKey = Keys.node(pool, node);
+        keyPrefix = claimKey + '/';
         values = Suppliers.memoize(() -> connection.serde(Decision.class).deserializer());
     }
 
@@ -98,6 +107,7 @@ public final class NodeDecisions implements AutoCloseable {
         private final Stopwatch sinceContact = Stopwatch.createStarted();
         private TopicPartition partition =
                 new TopicPartition(connection.topics().decisions(), 0);
+        private @Nullable Decision claim;
         private boolean changed = true;
         private OptionalLong end = OptionalLong.empty();
 
@@ -131,6 +141,10 @@ public final class NodeDecisions implements AutoCloseable {
 
         private void take(ConsumerRecord<String, byte[]> record) {
             sinceContact.reset().start();
+            if (claimKey.equals(record.key())) {
+                claim = record.value() == null ? null : reader.decode(record, values.get());
+                changed = true;
+            }
             if (record.key() == null || !record.key().startsWith(keyPrefix)) {
                 return;
             }
@@ -161,7 +175,7 @@ public final class NodeDecisions implements AutoCloseable {
                 }
                 forgetRest(older);
             });
-            return new Snapshot(known, unknown);
+            return new Snapshot(known, unknown, claim);
         }
 
         private @Nullable Decision nextKnown(Iterator<ConsumerRecord<String, byte[]>> records) {

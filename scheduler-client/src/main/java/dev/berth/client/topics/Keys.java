@@ -13,7 +13,7 @@ public final class Keys {
 
     private Keys() {}
 
-    /** For capacity reports and acks. */
+    /** For capacity reports, acks and claims. */
     public static String node(String pool, String node) {
         return escape(pool) + '/' + escape(node);
     }
@@ -30,6 +30,11 @@ public final class Keys {
         }
         InstanceId instance = new InstanceId(unescape(parts.group(3)), Integer.parseInt(parts.group(4)));
         return Optional.of(new DecisionKey(unescape(parts.group(1)), unescape(parts.group(2)), instance));
+    }
+
+    /** The node in a key of the decisions topic, be it a claim's or an instance's. */
+    public static String nodeOf(String key) {
+        return unescape(key.split("/", 3)[1]);
     }
 
     private static String escape(String name) {

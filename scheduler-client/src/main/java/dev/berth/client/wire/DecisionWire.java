@@ -56,6 +56,22 @@ public final class DecisionWire {
         return avro;
     }
 
+    /** Tells a node's agents which of them has it. It is no entry of the journal, and has the number of the latest. */
+    public static dev.berth.schemas.avro.Decision claim(
+            String pool, long seq, long timeMs, String node, String agent, long refusedEpoch) {
+        return dev.berth.schemas.avro.Decision.newBuilder()
+                .setPool(pool)
+                .setSeq(seq)
+                .setTimeMs(timeMs)
+                .setAction(Action.CLAIM)
+                .setWorkload("")
+                .setNode(node)
+                .setReason(dev.berth.schemas.avro.Reason.REQUESTED)
+                .setAgent(agent)
+                .setRefusedEpoch(refusedEpoch)
+                .build();
+    }
+
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
     public static SequencedDecision decided(dev.berth.schemas.avro.Decision avro) {
         try {
@@ -90,7 +106,7 @@ public final class DecisionWire {
                         avro.getFor$(),
                         avro.getAwaited());
             case WAIT -> new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class));
-            case UNKNOWN -> throw WireFields.unknown(avro.getAction());
+            case CLAIM, UNKNOWN -> throw WireFields.unknown(avro.getAction());
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.berth.core.admission;
 
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.explain.Status;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.host.NodeLosses;
@@ -9,6 +10,8 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.RefusedException;
+import dev.berth.core.report.Lease;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -35,6 +38,9 @@ public final class Reports {
         }
         report.check();
         Node known = pool.nodes().named(report.node());
+        if (known != null) {
+            checkClaim(known, report);
+        }
         // A node that was fenced while it still reported is back only once its agent has started afresh.
         boolean back = known != null
                 && (known.health().liveness() != Liveness.LIVE
@@ -44,6 +50,23 @@ public final class Reports {
         if (back) {
             pool.record(new NodeFact.LivenessSet(report.node(), Liveness.LIVE));
         }
+    }
+
+    /** Another agent gets a node only once the last one's {@code fence} work has stopped, since it would begin it again. */
+    private void checkClaim(Node node, CapacityReport report) {
+        Lease lease = Status.leaseOf(node).orElse(null);
+        if (lease == null || !lease.isHeldAgainst(report) || lease.fenced()) {
+            return;
+        }
+        String contest = "node " + node + " has the agent " + lease.agent() + ", so " + report.agent();
+        if (!lease.isLost()) {
+            throw new RefusedException(contest + " is refused");
+        }
+        if (pool.timeMs() < node.health().sinceMs() + lease.duration().toMillis() / 2) {
+            throw new RefusedException(contest + " waits until half a lease after the node's loss");
+        }
+        pool.record(new PoolFact.Warned("node " + node + " passes from the lost agent " + lease.agent() + " to "
+                + report.agent() + ", which starts its work again. Make sure that the first host is off"));
     }
 
     void take(LivenessChange change) {

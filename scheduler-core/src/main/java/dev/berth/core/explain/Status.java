@@ -93,7 +93,8 @@ public final class Status {
                         node.name(),
                         lease,
                         node.health().liveness(),
-                        node.health().fenced()));
+                        node.health().fenced(),
+                        node.agent()));
     }
 
     public WorkloadUse of(Workload workload) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A node as the engine works with it. Its slot indexes the columns, and differs between engines: it orders nothing. */
 public final class Node {
@@ -99,6 +100,10 @@ public final class Node {
     /** Its agent's, or 0. */
     public long epoch() {
         return state.report() == null ? 0 : state.report().epoch();
+    }
+
+    public @Nullable String agent() {
+        return state.report() == null ? null : state.report().agent();
     }
 
     void set(NodeState next) {

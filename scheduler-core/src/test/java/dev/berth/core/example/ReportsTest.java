@@ -11,6 +11,7 @@ import dev.berth.core.model.Abilities;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,6 +87,30 @@ class ReportsTest {
         pool.submit(service("web", 3));
 
         pool.send(report(2)).expect().expectWarning("node a is overloaded");
+    }
+
+    @Test
+    void aSecondAgentIsRefusedWithBothNamed() {
+        pool.send(reportOf("alder", 1));
+
+        pool.send(reportOf("birch", 2)).expectRefusal("node a", "alder", "birch");
+
+        assertThat(pool.engine().isNews(reportOf("alder", 1))).isFalse();
+        pool.send(reportOf("alder", 3)).expect();
+        assertThat(pool.engine().isNews(reportOf("alder", 3))).isFalse();
+    }
+
+    private static CapacityReport reportOf(String agent, long epoch) {
+        return new CapacityReport(
+                "a",
+                amounts("cpu", 4),
+                Map.of(),
+                Map.of(),
+                true,
+                Duration.ofSeconds(30),
+                epoch,
+                Abilities.BASELINE,
+                agent);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.berth.streams.lease;
 
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.report.Lease;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -38,7 +40,7 @@ final class LeaseDeadlines {
     private final NavigableMap<Duration, Integer> nodesByLease = new TreeMap<>();
     private final NavigableMap<String, Liveness> untold = new TreeMap<>();
 
-    /** A node that had no lease begins a whole one. */
+    /** A node that had no lease begins a whole one, and so does one that has passed to another agent. */
     void watch(Lease lease, long nowMs) {
         Watch watch = watches.get(lease.node());
         if (watch == null) {
@@ -47,6 +49,9 @@ final class LeaseDeadlines {
             return;
         } else {
             release(watch.lease);
+            if (!Objects.equals(watch.lease.agent(), lease.agent())) {
+                watch.heardMs = nowMs;
+            }
             watch.lease = lease;
         }
         nodesByLease.merge(lease.duration(), 1, Integer::sum);
@@ -61,6 +66,11 @@ final class LeaseDeadlines {
 
     boolean watches(String node) {
         return watches.containsKey(node);
+    }
+
+    boolean isHeldAgainst(CapacityReport report) {
+        Watch watch = watches.get(report.node());
+        return watch != null && watch.lease.isHeldAgainst(report);
     }
 
     Optional<Duration> shortestLease() {

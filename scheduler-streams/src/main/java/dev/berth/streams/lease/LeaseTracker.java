@@ -91,6 +91,10 @@ public final class LeaseTracker {
             return false;
         }
         routed.setAfterMarkerMs(roundTrips.lastThrough(routed.getSource().getPartition()));
+        // Another agent's report says nothing of the one that has the node, and is answered in its turn.
+        if (deadlines.isHeldAgainst(report)) {
+            return false;
+        }
         deadlines.heard(node, clock(nowMs));
         CapacityReport ahead = waiting.get(node);
         if (ahead == null && !isNews.test(report)) {

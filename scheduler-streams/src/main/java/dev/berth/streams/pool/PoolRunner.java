@@ -10,6 +10,7 @@ import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Tick;
+import dev.berth.core.report.Lease;
 import dev.berth.schemas.avro.RoutedInput;
 import dev.berth.streams.lease.LeaseTracker;
 import dev.berth.streams.monitor.Monitor;
@@ -163,9 +164,12 @@ final class PoolRunner {
             return 1;
         }
         if (first instanceof CheckedInput.Report it) {
-            return leases.admits(it.report(), it.routed()) && isNews(it.report())
-                    ? decide(List.of(new Pass(it.report(), it.routed().getSource())), nowMs)
-                    : 1;
+            if (!leases.admits(it.report(), it.routed()) || !isNews(it.report())) {
+                return 1;
+            }
+            int done = decide(List.of(new Pass(it.report(), it.routed().getSource())), nowMs);
+            answerClaim(it.report(), nowMs);
+            return done;
         }
         return decide(
                 checked.stream()
@@ -173,6 +177,20 @@ final class PoolRunner {
                         .map(Pass.class::cast)
                         .toList(),
                 nowMs);
+    }
+
+    /** An agent that waits for a lost node is not yet told anything, since it will soon have it. */
+    private void answerClaim(CapacityReport report, long nowMs) {
+        Lease lease = engine().lease(report.node()).orElse(null);
+        if (report.agent() == null || lease == null || lease.agent() == null) {
+            return;
+        }
+        boolean refused = lease.isHeldAgainst(report);
+        if (!refused || !lease.isLost()) {
+            WriteBatch batch = storage.batch(name, nowMs);
+            batch.addClaim(engine().head().seq(), lease.node(), lease.agent(), refused ? report.epoch() : 0);
+            batch.write();
+        }
     }
 
     private boolean isNews(CapacityReport report) {

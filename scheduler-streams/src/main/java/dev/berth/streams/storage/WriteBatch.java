@@ -1,6 +1,7 @@
 package dev.berth.streams.storage;
 
 import dev.berth.client.topics.Keys;
+import dev.berth.client.wire.DecisionWire;
 import dev.berth.client.wire.EntityWire;
 import dev.berth.client.wire.JournalWire;
 import dev.berth.client.wire.NodeWire;
@@ -88,6 +89,13 @@ public final class WriteBatch {
                     StoreKeys.of(pool, use.node()),
                     codecs.utilization.write(NodeWire.toAvro(pool, use)));
         }
+    }
+
+    public void addClaim(long seq, String node, String agent, long refusedEpoch) {
+        send(
+                Destinations.DECISIONS,
+                Keys.node(pool, node),
+                codecs.decisions.write(DecisionWire.claim(pool, seq, nowMs, node, agent, refusedEpoch)));
     }
 
     public void addResults(List<Result> parts) {

@@ -52,6 +52,6 @@ class LeaseDeadlinesTest {
     }
 
     private void watch(String node, int seconds) {
-        deadlines.watch(new Lease(node, Duration.ofSeconds(seconds), Liveness.LIVE, false), 0);
+        deadlines.watch(new Lease(node, Duration.ofSeconds(seconds), Liveness.LIVE, false, null), 0);
     }
 }

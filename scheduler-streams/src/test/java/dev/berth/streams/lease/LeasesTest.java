@@ -2,6 +2,8 @@ package dev.berth.streams.lease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.model.Abilities;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.Liveness;
@@ -72,6 +74,41 @@ class LeasesTest extends DriverTest {
 
         assertThat(changes()).containsExactly("a silent", "a lost", "a live");
         assertThat(inputs()).endsWith(A_RESTARTED);
+    }
+
+    @Test
+    void aSecondAgentIsRefusedAndNeitherChangesTheEpochNorKeepsTheLease() {
+        CapacityReport first = named("first", 3);
+        CapacityReport second = named("second", 4);
+        pass(5, first, second, B);
+        assertThat(claims()).containsOnly("first refuses 0", "first refuses 4");
+        pass(5, named("first", 5), B);
+        assertThat(claims()).containsExactly("first refuses 0");
+
+        pass(35, second, B);
+        assertThat(changes()).containsExactly("a silent", "a lost");
+        assertThat(claims()).containsOnly("first refuses 4");
+
+        // The first one's fence work may still be stopping.
+        pass(8, second, B);
+        assertThat(claims()).isEmpty();
+
+        pass(60, second, B);
+        assertThat(claims()).containsExactly("second refuses 0");
+        assertThat(changes()).containsExactly("a silent", "a lost", "a live");
+
+        pass(1, first, B);
+        assertThat(claims()).containsExactly("second refuses 3");
+        Histories.assertDecidedAgainTheSame(driver.journal(Driver.POOL));
+    }
+
+    @Test
+    void aFencedNodePassesToAnotherAgentAtOnce() {
+        pass(1, named("first", 3), B);
+        driver.send("off", "fenced: [a]");
+        pass(8, named("second", 4), B);
+
+        assertThat(claims()).containsExactly("first refuses 0", "second refuses 0");
     }
 
     @Test
@@ -242,6 +279,20 @@ class LeasesTest extends DriverTest {
             List.of(reports).forEach(driver::send);
             driver.runRounds(1);
         }
+    }
+
+    private static CapacityReport named(String agent, long epoch) {
+        return new CapacityReport(
+                "a", Amounts.NONE, Map.of(), Map.of(), false, LEASE, epoch, Abilities.BASELINE, agent);
+    }
+
+    /** Those since the last call. */
+    private List<String> claims() {
+        return driver.read(driver.topics.decisions()).stream()
+                .filter(record -> record.key().equals("p/a"))
+                .map(record -> driver.codecs.decisions.read(record.value()))
+                .map(claim -> claim.getAgent() + " refuses " + claim.getRefusedEpoch())
+                .toList();
     }
 
     private List<Input> inputs() {
