@@ -119,7 +119,10 @@ public final class PacemakerImporter implements Importer {
         }
         cluster.configured("constraints", "rsc_ticket")
                 .forEach(ticket -> cluster.warn(ticket.id(), "tickets are left out, so its resources run without one"));
-        for (String section : List.of("fencing-topology", "alerts", "acls", "op_defaults")) {
+        cluster.cib()
+                .all("configuration", "op_defaults", "meta_attributes")
+                .forEach(set -> cluster.warn(set.id(), "of <op_defaults> only a timeout without a rule carries over"));
+        for (String section : List.of("fencing-topology", "alerts", "acls")) {
             cluster.cib().all("configuration", section).stream()
                     .flatMap(parent -> parent.children().stream())
                     .forEach(entry -> cluster.warn(entry.id(), "<" + section + "> is left out"));

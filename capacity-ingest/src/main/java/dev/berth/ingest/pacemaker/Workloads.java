@@ -142,7 +142,7 @@ record Workloads(
     }
 
     /** Where Pacemaker has no limit, Berth gets its largest. */
-    private static Recovery recovery(Settings meta) {
+    private Recovery recovery(Settings meta) {
         int threshold = meta.score("migration-threshold", 0);
         long timeout = CibValues.interval(meta.get("failure-timeout", "")).toSeconds();
         return new Recovery(
@@ -152,12 +152,13 @@ record Workloads(
                 Recovery.DEFAULT.retries(),
                 Recovery.IfNodeLost.FENCE,
                 Recovery.DEFAULT.minReady(),
-                Recovery.DEFAULT.startFailureIsFatal());
+                cluster.options().flag("start-failure-is-fatal", true));
     }
 
     private @Nullable Run run(Resource primitive) {
         if (!primitive.operations().isEmpty()) {
-            cluster.warn(primitive.id(), "operations are left out, with their intervals, timeouts and on-fail");
+            cluster.warn(
+                    primitive.id(), "of its operations only the timeouts carry over, and not intervals or on-fail");
         }
         if (primitive.meta().flag("notify", false)) {
             cluster.warn(primitive.id(), "it gets no notifications");
@@ -185,6 +186,7 @@ record Workloads(
         return new Run.Ocf(
                 primitive.agent().get("provider", "heartbeat") + ":"
                         + primitive.agent().get("type", ""),
-                primitive.params().values());
+                primitive.params().values(),
+                Timeouts.of(cluster, primitive));
     }
 }

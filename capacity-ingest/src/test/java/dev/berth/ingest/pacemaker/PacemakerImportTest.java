@@ -81,6 +81,34 @@ class PacemakerImportTest {
     }
 
     @Test
+    void timeoutsComeFromTheOperationThenItsTemplateThenTheDefaults() {
+        cib.resources.append("""
+                <template id='t' class='ocf' provider='x' type='Y'><operations>
+                  <op id='t1' name='start' timeout='1'/><op id='t2' name='stop' timeout='2min'/></operations></template>
+                <primitive id='r' template='t'><operations><op id='r1' name='start' timeout='90'/>
+                  <op id='r2' name='monitor' role='Promoted' timeout='5s'/><op id='r3' name='monitor' timeout='7s'/>
+                  <op id='r4' name='migrate_to' timeout='9s' enabled='false'/></operations></primitive>
+                """);
+        String xml = cib.xml()
+                .replace(
+                        "</configuration>",
+                        "<op_defaults>" + set("meta_attributes", "timeout=40s") + "</op_defaults></configuration>");
+
+        assertThat(Imported.of(importer, Imported.piped(xml)).steps())
+                .containsPattern("start: (90s|1m30s)")
+                .contains("stop: 2m", "monitor: 7s", "migrate_to: 40s", "migrate_from: 40s");
+    }
+
+    @Test
+    void aFailedStartIsFatalUnlessTheClusterSaysOtherwise() {
+        cib.resources.append(primitive("r", ""));
+        assertThat(imported().steps()).contains("startFailureIsFatal: true").doesNotContain("timeouts");
+
+        cib.options += " start-failure-is-fatal=false";
+        assertThat(imported().steps()).doesNotContain("startFailureIsFatal");
+    }
+
+    @Test
     void historyIsReplayedByCallIdAndAFinishedMigrationCountsAtItsTarget() {
         cib.resources.append(primitive("vm", "") + primitive("off", "is-managed=false"));
         cib.runs("vm", "a", START + "<lrm_rsc_op operation='migrate_to' migrate_target='c' call-id='3' rc-code='0'/>");
