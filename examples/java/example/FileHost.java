@@ -1,5 +1,9 @@
 package example;
 
+import dev.berth.client.api.AckDetail;
+import java.net.InetAddress;
+import java.net.URLDecoder;
+import java.nio.file.StandardCopyOption;
 import dev.berth.client.api.Ability;
 import dev.berth.client.api.HostSession;
 import dev.berth.client.api.HostSettings;
@@ -35,10 +39,12 @@ public final class FileHost {
         }
         Map<String, String> client =
                 Map.of("bootstrap.servers", "127.0.0.1:9092", "schema.registry.url", "http://127.0.0.1:8081");
-        serve(new HostSettings("default", args[0], "berth.", client), Path.of(args[1]));
+        Path folder = Path.of(args[1]).toAbsolutePath();
+        String agent = InetAddress.getLocalHost().getHostName() + ":" + folder;
+        serve(new HostSettings("default", args[0], "berth.", client, agent), folder);
     }
 
-    /** Runs until its thread is interrupted. */
+    /** Runs until its thread is interrupted, or another host turns out to have the node. */
     public static void serve(HostSettings host, Path folder) throws IOException, InterruptedException {
         Files.createDirectories(folder);
         Lease lease = Lease.of(Duration.ofSeconds(30));
@@ -48,15 +54,30 @@ public final class FileHost {
                 .build();
         try (HostSession session = HostSession.open(host, lease, () -> size)) {
             long epoch = 0;
-            while (true) {
+            while (session.refusal().isEmpty()) {
                 Orders orders = session.poll(Duration.ofMillis(200)).orElse(null);
                 if (epoch != lease.epoch()) {
                     // The lease has run out, or this is the start and nothing is known of the last one.
                     epoch = lease.epoch();
-                    deleteAllBut(folder, "*.fence", Set.of());
+                    fence(folder, session);
                 }
                 if (orders != null && orders.epoch() == epoch) {
                     apply(orders, folder, session);
+                }
+            }
+            deleteAllBut(folder, "*.{run,fence}", Set.of());
+            throw new IOException(session.refusal().orElseThrow());
+        }
+    }
+
+    /** Deleting takes no time, so it needs no order. Slower work stops before that which its start is {@code after}. */
+    private static void fence(Path folder, HostSession session) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.fence")) {
+            for (Path file : files) {
+                String generation = Files.readString(file);
+                Files.delete(file);
+                if (!generation.isEmpty()) {
+                    session.ack(instance(file), Long.parseLong(generation), Outcome.INTERRUPTED, AckDetail.of("its host's lease ran out"));
                 }
             }
         }
@@ -74,21 +95,40 @@ public final class FileHost {
                 .toList();
         for (Order order : known) {
             if (order instanceof Order.Start start && mayRun(start, orders)) {
+                // Work that becomes fence work, or is frozen, runs on under its other name.
+                Path other = file(folder, start.instance(), start.fenceEpoch() == 0 ? ".fence" : ".run");
+                if (Files.exists(other)) {
+                    Files.move(other, file(folder, start), StandardCopyOption.ATOMIC_MOVE);
+                }
                 wanted.add(file(folder, start));
             }
         }
         deleteAllBut(folder, "*.{run,fence}", wanted);
         for (Order order : known) {
             if (order instanceof Order.Start start && mayRun(start, orders)) {
-                String generation = Long.toString(start.generation());
-                Path file = file(folder, start);
-                if (!Files.exists(file) || !Files.readString(file).equals(generation)) {
-                    Files.writeString(file, generation);
-                }
-                session.ack(start, Outcome.STARTED);
+                start(start, file(folder, start), session);
             } else if (order instanceof Order.Stop stop && stop.awaited()) {
                 session.ack(stop, Outcome.STOPPED);
             }
+        }
+    }
+
+    private static void start(Order.Start start, Path file, HostSession session) throws IOException {
+        if (start.frozen() && !Files.exists(file)) {
+            return;
+        }
+        String generation = Long.toString(start.generation());
+        try {
+            if (!Files.exists(file) || !Files.readString(file).equals(generation)) {
+                Files.writeString(file, generation);
+            }
+            session.ack(start, Outcome.STARTED);
+        } catch (IOException e) {
+            // Failed means cleaned up.
+            if (Files.exists(file)) {
+                Files.delete(file);
+            }
+            session.ack(start.instance(), start.generation(), Outcome.FAILED, AckDetail.of(e.toString()));
         }
     }
 
@@ -104,6 +144,14 @@ public final class FileHost {
     private static Path file(Path folder, Instance instance, String suffix) {
         String name = URLEncoder.encode(instance.workload(), StandardCharsets.UTF_8) + "-" + instance.number();
         return folder.resolve(name + suffix);
+    }
+
+    private static Instance instance(Path file) {
+        String name = file.getFileName().toString();
+        int dash = name.lastIndexOf('-');
+        return new Instance(
+                URLDecoder.decode(name.substring(0, dash), StandardCharsets.UTF_8),
+                Integer.parseInt(name.substring(dash + 1, name.lastIndexOf('.'))));
     }
 
     private static void deleteAllBut(Path folder, String glob, Set<Path> kept) throws IOException {

@@ -29,8 +29,8 @@ import picocli.CommandLine.Option;
         name = "agent",
         header = "Run this host's share of the work.",
         description = "It reports the host, runs OCF resource agents and commands as the scheduler decides, and"
-                + " acknowledges. At SIGTERM or Ctrl-C it stops fence work, and leaves the rest running for the next"
-                + " agent to adopt. The log goes to standard error.")
+                + " acknowledges. At SIGTERM or Ctrl-C it leaves the work running for the next agent to adopt. If"
+                + " none comes within the lease, a guard process stops the fence work. The log goes to standard error.")
 final class AgentCommand extends Subcommand {
     private static final String DEFAULT_OCF = "heartbeat:Dummy";
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
@@ -85,7 +85,8 @@ final class AgentCommand extends Subcommand {
     @Option(
             names = "--action-timeout",
             paramLabel = "DURATION",
-            description = "The limit for an OCF action, and from a command's SIGTERM to its SIGKILL. Default: 20s.")
+            description =
+                    "The limit for an OCF action that has no other, and from a command's SIGTERM to its SIGKILL. Default: 20s.")
     String actionTimeout = "20s";
 
     @Option(
@@ -93,6 +94,11 @@ final class AgentCommand extends Subcommand {
             paramLabel = "DURATION",
             description = "The time between a resource's monitors. Default: 10s.")
     String monitorInterval = "10s";
+
+    @Option(
+            names = "--withhold-output",
+            description = "Keep the end of a copy's output out of its ack, and so out of the journal.")
+    boolean withholdOutput;
 
     @Mixin
     private PoolOption pool = new PoolOption();
@@ -113,7 +119,8 @@ final class AgentCommand extends Subcommand {
                 duration("--lease", lease, Lease.SHORTEST),
                 new AllowList(programs, ocfRoot, agents.isEmpty() ? List.of(DEFAULT_OCF) : agents),
                 duration("--action-timeout", actionTimeout, SHORTEST_WAIT),
-                duration("--monitor-interval", monitorInterval, SHORTEST_WAIT));
+                duration("--monitor-interval", monitorInterval, SHORTEST_WAIT),
+                withholdOutput);
         HostInventory inventory = new HostInventory(
                 node, pairs("--capacity", capacity, Quantities::thousandths), pairs("--label", labels, text -> text));
         Watchdog watchdog = Watchdog.from(System.getenv());
@@ -130,7 +137,8 @@ final class AgentCommand extends Subcommand {
                         .add(" It is node " + node + " of pool " + pool.orDefault() + "."));
             }
             terminal.flush();
-            lifetime.awaitEnd(() -> terminal.note("berth: stopping. All but fence work keeps running"));
+            lifetime.awaitEnd(() ->
+                    terminal.note("berth: stopping. The work keeps running, fence work only until the lease ends"));
         });
         return ExitCode.DONE;
     }

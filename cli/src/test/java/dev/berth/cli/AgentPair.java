@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,12 +25,15 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** Two agent processes, a and b, in one pool. Their program, {@code service}, notes when it starts and stops. */
+/**
+ * Two agent processes, a and b, in one pool. Their program, {@code service}, notes when it starts and stops. It is slow
+ * to stop, except as the workload {@code guarded}, which has only an eighth of a short lease for that.
+ */
 final class AgentPair implements AutoCloseable {
     private static final String SERVICE = """
             #!/bin/sh
             trace=$TMPDIR/$BERTH_WORKLOAD.trace
-            trap 'sleep 0.2; echo "stop $BERTH_NODE" >>"$trace"; exit' TERM
+            trap '[ $BERTH_WORKLOAD = guarded ] || sleep 0.2; echo "stop $BERTH_NODE" >>"$trace"; exit' TERM
             echo "start $BERTH_NODE" >>"$trace"
             sleep 3600 &
             wait
@@ -38,36 +42,42 @@ final class AgentPair implements AutoCloseable {
     private final Client client;
     private final Path directory;
     private final Duration lease;
+    private final List<String> options;
     private final Map<String, BerthProcess> agents = new TreeMap<>();
 
-    AgentPair(Client client, Path directory, Duration lease) throws IOException {
+    AgentPair(Client client, Path directory, Duration lease, String... options) throws IOException {
         this.client = client;
         this.directory = Files.createDirectories(directory);
         this.lease = lease;
+        this.options = List.of(options);
         Files.setPosixFilePermissions(
                 Files.writeString(directory.resolve("service"), SERVICE), PosixFilePermissions.fromString("rwx------"));
     }
 
     /** Returns once the scheduler has the nodes. */
     void start(String... nodes) throws IOException {
-        Map<String, String> variables = new HashMap<>(client.variables());
-        variables.put("TMPDIR", directory.toString());
         for (String node : nodes) {
-            agents.put(
-                    node,
-                    new BerthProcess(
-                            directory,
-                            variables,
-                            "agent",
-                            "--node=" + node,
-                            "--state-dir=" + node,
-                            "--capacity=cores=8",
-                            "--label=rack=r-" + node,
-                            "--lease=" + lease.toSeconds() + "s",
-                            "--allow-command=./service"));
+            agents.put(node, launch(node, node));
         }
         agents.values().forEach(agent -> agent.awaitOut("ready"));
         until("the nodes join", () -> status().get("nodes").size() == agents.size());
+    }
+
+    /** An agent that the caller looks after. */
+    BerthProcess launch(String node, String stateDirectory, String... more) throws IOException {
+        Map<String, String> variables = new HashMap<>(client.variables());
+        variables.put("TMPDIR", directory.toString());
+        List<String> arguments = new ArrayList<>(List.of(
+                "agent",
+                "--node=" + node,
+                "--state-dir=" + stateDirectory,
+                "--capacity=cores=8",
+                "--label=rack=r-" + node,
+                "--lease=" + lease.toSeconds() + "s",
+                "--allow-command=./service"));
+        arguments.addAll(options);
+        arguments.addAll(List.of(more));
+        return new BerthProcess(directory, variables, arguments.toArray(String[]::new));
     }
 
     /** As kill -9 does. What it ran keeps running. */
@@ -76,6 +86,17 @@ final class AgentPair implements AutoCloseable {
         if (agent != null) {
             agent.close();
         }
+    }
+
+    /** Sends SIGTERM, and waits for its end. */
+    void terminate(String node) throws InterruptedException {
+        BerthProcess agent = requireNonNull(agents.remove(node));
+        agent.terminate();
+        agent.awaitExit();
+    }
+
+    void signal(String node, String name) throws IOException, InterruptedException {
+        requireNonNull(agents.get(node)).signal(name);
     }
 
     void apply(String steps) {
@@ -114,6 +135,20 @@ final class AgentPair implements AutoCloseable {
         return history;
     }
 
+    List<Ack> acks(String workload, AckOutcome outcome) {
+        List<Ack> acks = new ArrayList<>();
+        new JournalTopic(client.connection()).read(client.pool(), entry -> {
+            Ack ack = entry.getEvent() instanceof PassOpened pass
+                    ? pass.getInput().getAck()
+                    : null;
+            if (ack != null && ack.getWorkload().equals(workload) && ack.getOutcome() == outcome) {
+                acks.add(ack);
+            }
+            return true;
+        });
+        return acks;
+    }
+
     /** Waits until the latest thing to happen to it is that the node says it has started. */
     void awaitStarted(String workload, String node) {
         until(workload + " is confirmed on " + node, () -> {
@@ -134,7 +169,7 @@ final class AgentPair implements AutoCloseable {
         }
     }
 
-    /** Kills the agents, and all that they started, which is known by the TMPDIR that it inherited. */
+    /** Kills the agents, and all that they started, which is known by the TMPDIR that it inherited or by its folder. */
     @Override
     public void close() {
         agents.values().forEach(BerthProcess::close);
@@ -148,8 +183,10 @@ final class AgentPair implements AutoCloseable {
 
     private boolean isOurs(ProcessHandle process) {
         try {
-            return Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1)
-                    .contains("TMPDIR=" + directory + "\0");
+            return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
+                            .startsWith(directory)
+                    || Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1)
+                            .contains("TMPDIR=" + directory + "\0");
         } catch (IOException gone) {
             return false;
         }

@@ -1,12 +1,14 @@
 package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.berth.agent.Agent;
 import dev.berth.agent.AgentSettings;
 import dev.berth.agent.Watchdog;
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.state.StateDirectory;
 import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.HostSession;
 import dev.berth.client.api.HostSettings;
@@ -17,6 +19,7 @@ import dev.berth.client.api.Orders;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Partitions;
+import dev.berth.client.wire.DecisionWire;
 import dev.berth.core.model.InstanceId;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
@@ -61,7 +64,7 @@ class HostApiTest {
         try (SchedulerService scheduler = SchedulerService.start(new SchedulerSettings(connection, directory, 0))) {
             assertThat(scheduler.awaitReady()).isTrue();
             Future<?> host = thread.submit(() -> {
-                FileHost.serve(host(connection), folder);
+                FileHost.serve(host(connection).withAgent("first"), folder);
                 return null;
             });
             client.apply("""
@@ -77,6 +80,11 @@ class HostApiTest {
             await().atMost(PATIENCE).until(() -> Files.exists(folder.resolve("next-0.run")));
             assertThat(folder.toFile().list()).containsExactlyInAnyOrder("db-0.fence", "next-0.run");
             assertThat(client.run("status").done().out()).contains("abilities: fence");
+
+            Path other = directory.resolve("other");
+            assertThatThrownBy(() -> FileHost.serve(host(connection).withAgent("second"), other))
+                    .hasMessageContainingAll("first", "second", "refused");
+            assertThat(other).isEmptyDirectory();
             assertThat(host).isNotDone();
         } finally {
             thread.shutdownNow();
@@ -138,6 +146,14 @@ class HostApiTest {
                 connection.producerConfig(),
                 new StringSerializer(),
                 connection.serde(Decision.class).serializer())) {
+            try (StateDirectory state = StateDirectory.open(directory, settings.host())) {
+                String topic = connection.topics().decisions();
+                Decision claim = DecisionWire.claim("p", 1, 0, "a", state.agentName(), 0);
+                int partition =
+                        Partitions.ofNode("a", producer.partitionsFor(topic).size());
+                producer.send(new ProducerRecord<>(topic, partition, Keys.node("p", "a"), claim))
+                        .get();
+            }
             write(producer, connection, "p", "kept", Action.START);
             write(
                     producer,

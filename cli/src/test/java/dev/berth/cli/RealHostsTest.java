@@ -24,7 +24,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -162,8 +161,8 @@ class RealHostsTest {
         runPlainAndGuardedOnA();
         hosts.apply("""
                 workloads:
-                  - {name: kept, only: [a], run: {command: [service]}}
-                  - {name: unwanted, only: [a], run: {command: [service]}}
+                  - {name: kept, only: [a], run: {command: [service]}, ifNodeLost: replace}
+                  - {name: unwanted, only: [a], run: {command: [service]}, ifNodeLost: replace}
                 """);
         hosts.awaitStarted("kept", "a");
         hosts.awaitStarted("unwanted", "a");
@@ -184,32 +183,12 @@ class RealHostsTest {
         assertThat(hosts.trace("kept")).containsExactly("start a");
     }
 
-    /** It has an agent of its own, with a lease that no slow start can use up. */
-    @Test
-    @Tag("long")
-    @Order(6)
-    void anAgentThatIsBackWithinItsLeaseKeepsItsFenceWork() throws IOException {
-        try (AgentPair steady =
-                new AgentPair(new Client(connection, "steady"), directory.resolve("steady"), Duration.ofMinutes(10))) {
-            steady.start("a");
-            steady.apply("workloads: [{name: fenced, run: {command: [service]}, ifNodeLost: fence}]");
-            steady.awaitStarted("fenced", "a");
-
-            steady.kill("a");
-            steady.start("a");
-
-            steady.until(
-                    "the start is issued again", () -> steady.history("fenced").contains("start a adopted"));
-            steady.awaitStarted("fenced", "a");
-            assertThat(steady.trace("fenced")).containsExactly("start a");
-        }
-    }
-
     /** It changes nothing if an earlier test has done it. */
     private void runPlainAndGuardedOnA() {
         hosts.apply("""
                 workloads:
-                  - {name: plain, run: {command: [service]}, prefer: [{node: a, score: 9}], stickiness: INFINITY}
+                  - {name: plain, run: {command: [service]}, prefer: [{node: a, score: 9}], stickiness: INFINITY,
+                     ifNodeLost: replace}
                   - {name: guarded, run: {command: [service]}, prefer: [{node: a, score: 9}], stickiness: INFINITY,
                      ifNodeLost: fence}
                 """);

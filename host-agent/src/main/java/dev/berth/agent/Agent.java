@@ -4,16 +4,21 @@ import com.google.common.base.Stopwatch;
 import dev.berth.agent.error.AgentException;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
+import dev.berth.agent.state.SavedLease;
 import dev.berth.agent.state.StateDirectory;
 import dev.berth.client.api.HostSession;
+import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Inventory;
 import dev.berth.client.api.Lease;
+import dev.berth.client.api.Orders;
 import dev.berth.client.wire.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -30,20 +35,26 @@ public final class Agent implements AutoCloseable {
     /** Well inside the minute that a signalled process is given. */
     private static final Duration LONGEST_CLEAN_STOP = Duration.ofSeconds(45);
 
+    private static final Duration SLOW_ANSWER = Duration.ofSeconds(10);
+
     private final StateDirectory state;
     private final Lease lease;
     private final Supervisor supervisor;
     private final HostSession session;
     private final Watchdog watchdog;
+    private final GuardProcess guard;
     private final Thread loop = new Thread(this::run, "berth-agent");
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
+    private final Stopwatch unanswered = Stopwatch.createStarted();
     private final Stopwatch outliving = Stopwatch.createUnstarted();
     private volatile boolean leaving;
     private Optional<String> trouble = Optional.empty();
     private long epoch;
     private Duration leaseLeft = Duration.ZERO;
     private boolean starving;
+    private boolean refused;
+    private boolean saveFails;
 
     private Agent(AgentSettings settings, StateDirectory state, Supplier<Inventory> inventory, Watchdog watchdog)
             throws IOException {
@@ -55,25 +66,31 @@ public final class Agent implements AutoCloseable {
                 settings.allowed(),
                 settings.actionTimeout(),
                 settings.monitorInterval());
+        guard = new GuardProcess(settings, state.paths(), runners.launcher());
+        HostSettings host = settings.host().withAgent(state.agentName());
+        SavedLease last = state.lease();
         List<Copy> copies = new ArrayList<>(state.copies());
-        Optional<StateDirectory.InheritedLease> inherited =
-                state.inheritedLease().filter(last -> copies.stream().anyMatch(copy -> isHeld(copy, last)));
         lease = Lease.resumed(
                 settings.lease(),
-                inherited.map(StateDirectory.InheritedLease::left).orElse(settings.lease()));
+                copies.stream()
+                        .flatMap(copy -> leftOf(copy, last).stream())
+                        .min(Comparator.naturalOrder())
+                        .orElse(settings.lease()));
         epoch = lease.epoch();
+        // First, so that the last agent's guard finds no copy of an epoch that it does not know.
+        state.save(lease);
         // Fence work that the last agent held passes to this epoch, unless that has already cost the rest of its lease.
-        if (inherited.isPresent() && state.inheritedLease().isPresent()) {
-            for (int i = 0; i < copies.size(); i++) {
-                if (isHeld(copies.get(i), inherited.get())) {
-                    copies.set(i, copies.get(i).heldBy(epoch));
-                    state.save(copies.get(i));
-                }
+        for (int i = 0; i < copies.size(); i++) {
+            if (leftOf(copies.get(i), last).isPresent()) {
+                copies.set(i, copies.get(i).heldBy(epoch));
+                state.save(copies.get(i));
             }
         }
-        state.save(lease);
-        supervisor = new Supervisor(state, runners, lease, settings.monitorInterval(), copies);
-        session = HostSession.open(settings.host(), lease, inventory);
+        session = HostSession.open(host, lease, inventory);
+        AckSink acks = (instance, generation, outcome, detail) -> session.ack(
+                instance, generation, outcome, settings.withholdOutput() ? detail.withOutput(null) : detail);
+        supervisor = new Supervisor(state, runners, lease, settings.monitorInterval(), acks);
+        supervisor.takeOver(copies);
     }
 
     /**
@@ -106,25 +123,26 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    /** Completes once the node is reported and its decisions are read. */
+    /** Completes once the scheduler has given this agent the node, and its decisions are read. */
     public CompletionStage<Boolean> ready() {
         return ready;
     }
 
-    /** Completes if the agent gives up. With work to look after, no failure of Kafka makes it do so. */
+    /** Completes if the agent gives up. With work to look after, no failure of Kafka makes it do so, but a refusal does. */
     public CompletionStage<RuntimeException> failure() {
         return failure;
     }
 
-    /** Stops {@code fence} work, whose lease nobody will watch. The rest runs on, for the next agent to adopt. */
+    /** Lets the actions under way end, and stops nothing. The next agent adopts the work, or the guard fences it. */
     @Override
     public void close() {
         leaving = true;
         try (state;
+                guard;
                 session;
                 supervisor) {
             loop.join(LONGEST_CLEAN_STOP.toMillis());
-            supervisor.hurry();
+            loop.interrupt();
             loop.join();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -139,31 +157,53 @@ public final class Agent implements AutoCloseable {
             boolean last = leaving;
             try {
                 session.poll(TICK).ifPresent(supervisor::take);
-                followLease();
-                supervisor.tick(last, session::ack);
+                session.refusal().ifPresent(this::giveWay);
+                boolean needsGuard = supervisor.needsGuard();
+                followLease(needsGuard);
+                supervisor.tick(last, needsGuard && guard.keep() && !saveFails);
                 feedWatchdog();
                 followKafka();
                 done = last && supervisor.isIdle();
             } catch (InterruptedException e) {
                 return;
             } catch (RuntimeException e) {
-                // The first failure has the agent closed, which still stops the fence work.
+                // The first failure has the agent closed, which leaves fence work to the guard.
                 done = !failure.complete(e) && last;
             }
         }
     }
 
-    private void followLease() {
+    /** Another agent has the node and runs its work, so nothing is wanted here. */
+    private void giveWay(String refusal) {
+        supervisor.take(new Orders(lease.epoch(), Collections.emptySortedMap()));
+        if (!supervisor.hasWork() && supervisor.isIdle()) {
+            failure.complete(AgentException.ofSettings(refusal + ". Give this host another --node. To replace the"
+                    + " other, start this one once the node is lost or fenced."));
+        } else if (!refused) {
+            LOG.error("All work here is being stopped, since {}", Names.printable(refusal));
+        }
+        refused = true;
+    }
+
+    /** The saved lease is also the sign of life that a guard looks for. */
+    private void followLease(boolean guarded) {
         long now = lease.epoch();
         Duration left = lease.left(now);
         if (now != epoch && supervisor.outlivesLease()) {
             LOG.warn("The lease has run out, so fence work is being stopped");
         }
-        if (now != epoch || left.compareTo(leaseLeft) > 0) {
+        Duration beat = FenceGuard.patience(lease.length()).dividedBy(4);
+        if (now != epoch
+                || left.compareTo(leaseLeft) > 0
+                || (guarded && state.lease().age().compareTo(beat) >= 0)) {
             try {
                 state.save(lease);
+                saveFails = false;
             } catch (IOException e) {
-                LOG.warn("Cannot save the lease, so a restart would stop fence work: {}", e.getMessage());
+                if (!saveFails) {
+                    LOG.error("Cannot save the lease, so the guard will stop fence work: {}", e.getMessage());
+                }
+                saveFails = true;
             }
         }
         epoch = now;
@@ -177,7 +217,7 @@ public final class Agent implements AutoCloseable {
         } else if (!outliving.isRunning()) {
             outliving.start();
         }
-        boolean late = outliving.elapsed().compareTo(lease.length().dividedBy(4)) > 0;
+        boolean late = outliving.elapsed().compareTo(Fencing.timeToStop(lease.length())) > 0;
         if (late && !starving) {
             LOG.error("Fence work has outlived the lease, and may soon run twice. Reset this host");
         }
@@ -197,12 +237,19 @@ public final class Agent implements AutoCloseable {
             LOG.info("Kafka answers again");
         }
         trouble = now;
-        if (session.hasReported() && supervisor.hasOrders()) {
+        if (refused || !session.hasReported()) {
+            return;
+        }
+        if (supervisor.hasOrders()) {
             ready.complete(true);
+        } else if (unanswered.elapsed().compareTo(SLOW_ANSWER) > 0) {
+            unanswered.reset();
+            LOG.warn("No scheduler has given this agent its node yet. Check that one of this release runs, and that"
+                    + " the node was not removed");
         }
     }
 
-    private static boolean isHeld(Copy copy, StateDirectory.InheritedLease last) {
-        return copy.mayBeRunning() && copy.fenceEpoch() == last.epoch();
+    private static Optional<Duration> leftOf(Copy copy, SavedLease last) {
+        return copy.needsGuard() ? last.left(copy.fenceEpoch()) : Optional.empty();
     }
 }

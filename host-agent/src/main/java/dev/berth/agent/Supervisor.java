@@ -12,7 +12,7 @@ import dev.berth.agent.plan.Reconciler;
 import dev.berth.agent.plan.Situation;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
-import dev.berth.agent.state.StateDirectory;
+import dev.berth.agent.state.CopyStore;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
@@ -29,8 +29,8 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,10 +49,12 @@ final class Supervisor implements AutoCloseable {
 
     private record SentAck(long generation, boolean ofStop, Outcome outcome) {}
 
-    private final StateDirectory state;
+    private final CopyStore store;
     private final Runners runners;
     private final Lease lease;
     private final Duration monitorInterval;
+    private final AckSink acks;
+    private final Fencing fencing;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setDaemon(true)
             .setNameFormat("berth-action-%d")
@@ -62,17 +64,28 @@ final class Supervisor implements AutoCloseable {
     private final Map<Instance, Long> lastSeenNanos = new HashMap<>();
     private final Map<Instance, SentAck> said = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
+    /** Overdue since their last action, so that one that is stuck does not wait for its next try. */
+    private final Set<Instance> urgent = new HashSet<>();
+
     private final Stopwatch sinceReturn = Stopwatch.createUnstarted();
     private @Nullable Orders orders;
-    private volatile boolean exiting;
 
-    Supervisor(StateDirectory state, Runners runners, Lease lease, Duration monitorInterval, List<Copy> found) {
-        this.state = state;
+    Supervisor(CopyStore store, Runners runners, Lease lease, Duration monitorInterval, AckSink acks) {
+        this.store = store;
         this.runners = runners;
         this.lease = lease;
         this.monitorInterval = monitorInterval;
-        found.forEach(copy -> copies.put(copy.instance(), copy));
-        found.stream().filter(Copy::mayBeRunning).map(Copy::instance).forEach(unchecked::add);
+        this.acks = acks;
+        fencing = new Fencing(lease, store);
+    }
+
+    /** Adds the copies that another process left, unless it has their instances already. */
+    void takeOver(List<Copy> found) {
+        for (Copy copy : found) {
+            if (copies.putIfAbsent(copy.instance(), copy) == null && copy.mayBeRunning()) {
+                unchecked.add(copy.instance());
+            }
+        }
     }
 
     void take(Orders next) {
@@ -97,17 +110,29 @@ final class Supervisor implements AutoCloseable {
     }
 
     /** Takes in what has been done, says what is new, and sets going what is to be done next. */
-    void tick(boolean leaving, BiConsumer<Order, Outcome> acks) {
+    void tick(boolean leaving, boolean guarded) {
         collect();
         long epoch = lease.epoch();
         Map<Instance, Order> current = orders != null && orders.epoch() == epoch ? orders.byInstance() : null;
         boolean returning = sinceReturn.elapsed().compareTo(Comparators.min(lease.length(), LONGEST_ADOPTION)) < 0;
-        Situation now =
-                new Situation(current, unknown(), copies, tasks.keySet(), unchecked, due(), epoch, returning, leaving);
+        List<Copy> overdue = overdue(epoch);
+        urgent.addAll(fencing.follow(overdue));
+        Situation now = new Situation(
+                current,
+                unknown(),
+                copies,
+                tasks.keySet(),
+                unchecked,
+                due(),
+                fencing.heldBack(overdue),
+                epoch,
+                guarded,
+                returning,
+                leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
             SentAck word = new SentAck(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
             if (!word.equals(said.put(ack.order().instance(), word))) {
-                acks.accept(ack.order(), ack.outcome());
+                acks.send(ack.order().instance(), word.generation(), ack.outcome(), ack.detail());
             }
         }
         long starts = tasks.values().stream()
@@ -115,23 +140,29 @@ final class Supervisor implements AutoCloseable {
                 .count();
         for (Action action : Reconciler.actions(now)) {
             if (!(action instanceof Action.Begin) || starts++ < STARTS_AT_ONCE) {
-                Worker worker = new Worker(state, runners, lease, () -> exiting, action);
-                tasks.put(action.instance(), new Task(action, threads.submit(worker::perform)));
+                Worker worker =
+                        new Worker(store, runners, acks, fencing.deadline(action.instance(), fenceEpoch(action)));
+                urgent.remove(action.instance());
+                tasks.put(action.instance(), new Task(action, threads.submit(() -> worker.perform(action))));
             }
         }
     }
 
-    /** The process is about to end, so {@code fence} work is no longer asked but forced. Any thread may call this. */
-    void hurry() {
-        exiting = true;
+    /** Whether there is {@code fence} work, or an order for some. */
+    boolean needsGuard() {
+        return copies.values().stream().anyMatch(Copy::needsGuard)
+                || (orders != null
+                        && orders.byInstance().values().stream()
+                                .anyMatch(order -> order instanceof Order.Start start && start.fenceEpoch() != 0));
     }
 
     boolean hasOrders() {
         return orders != null;
     }
 
+    /** A report may wait for Kafka for ever, and the next agent makes it again. */
     boolean isIdle() {
-        return tasks.isEmpty();
+        return tasks.values().stream().allMatch(task -> task.action() instanceof Action.Report);
     }
 
     boolean hasWork() {
@@ -140,17 +171,32 @@ final class Supervisor implements AutoCloseable {
 
     /** Whether {@code fence} work from an epoch that is over may still be running. */
     boolean outlivesLease() {
-        long epoch = lease.epoch();
-        return copies.values().stream().anyMatch(copy -> copy.outlives(epoch))
-                || tasks.values().stream()
-                        .filter(task -> task.action() instanceof Action.Begin)
-                        .map(task -> Worker.fenceEpoch(task.action()))
-                        .anyMatch(held -> held != 0 && held != epoch);
+        return !overdue(lease.epoch()).isEmpty();
     }
 
     @Override
     public void close() {
         threads.shutdownNow();
+    }
+
+    /** With what is being begun. */
+    private List<Copy> overdue(long epoch) {
+        Stream<Copy> begun = tasks.values().stream()
+                .map(Task::action)
+                .filter(action -> fenceEpoch(action) != 0 && fenceEpoch(action) != epoch)
+                .flatMap(action -> action instanceof Action.Begin begin
+                        ? Stream.of(Copy.starting(begin.start()))
+                        : Stream.empty());
+        return Stream.concat(copies.values().stream().filter(copy -> copy.outlives(epoch)), begun)
+                .toList();
+    }
+
+    /** The epoch that the action's work may not outlive, or 0. */
+    private static long fenceEpoch(Action action) {
+        if (action instanceof Action.OnCopy known) {
+            return known.copy().fenceEpoch();
+        }
+        return action instanceof Action.Begin begin ? begin.start().fenceEpoch() : 0;
     }
 
     private Set<Instance> unknown() {
@@ -177,8 +223,9 @@ final class Supervisor implements AutoCloseable {
     private Set<Instance> due() {
         long now = System.nanoTime();
         return copies.values().stream()
-                .filter(copy -> now - lastSeenNanos.getOrDefault(copy.instance(), now)
-                        >= interval(copy).toNanos())
+                .filter(copy -> urgent.contains(copy.instance())
+                        || now - lastSeenNanos.getOrDefault(copy.instance(), now)
+                                >= interval(copy).toNanos())
                 .map(Copy::instance)
                 .collect(Collectors.toSet());
     }

@@ -1,5 +1,6 @@
 package dev.berth.agent;
 
+import com.google.common.base.Strings;
 import dev.berth.agent.plan.Action;
 import dev.berth.agent.run.FenceDeadline;
 import dev.berth.agent.run.Runner;
@@ -7,14 +8,17 @@ import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.Copy.Ending;
 import dev.berth.agent.state.Copy.Stage;
-import dev.berth.agent.state.StateDirectory;
-import dev.berth.client.api.Lease;
+import dev.berth.agent.state.CopyStore;
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Order;
+import dev.berth.client.api.Outcome;
 import dev.berth.client.wire.Names;
+import dev.berth.core.model.Diagnosis;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,152 +29,256 @@ import org.slf4j.LoggerFactory;
  */
 final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final Duration SAVE_RETRY = Duration.ofSeconds(1);
+    private static final AckDetail LEASE_ENDED = AckDetail.of("its host's lease ran out");
+    private static final AckDetail START_CUT = AckDetail.of("its agent ended while it was starting");
 
-    private final StateDirectory state;
-    private final Runners runners;
-    private final Action action;
-    private final FenceDeadline deadline;
-
-    Worker(StateDirectory state, Runners runners, Lease lease, BooleanSupplier exiting, Action action) {
-        this.state = state;
-        this.runners = runners;
-        this.action = action;
-        long held = fenceEpoch(action);
-        // Half of the quarter lease is for asking, and half for force.
-        deadline = new FenceDeadline(
-                () -> held != 0 && held != lease.epoch(),
-                lease.length().dividedBy(8),
-                () -> held != 0 && exiting.getAsBoolean());
+    private interface Look {
+        Runner.Health at(Runner runner) throws IOException, InterruptedException;
     }
 
-    /** The epoch that the action's work may not outlive, or 0. */
-    static long fenceEpoch(Action action) {
-        if (action instanceof Action.OnCopy known) {
-            return known.copy().fenceEpoch();
-        }
-        return action instanceof Action.Begin begin ? begin.start().fenceEpoch() : 0;
+    private final CopyStore store;
+    private final Runners runners;
+    private final AckSink acks;
+    private final FenceDeadline deadline;
+
+    Worker(CopyStore store, Runners runners, AckSink acks, FenceDeadline deadline) {
+        this.store = store;
+        this.runners = runners;
+        this.acks = acks;
+        this.deadline = deadline;
     }
 
     /** Returns the instance's copy afterwards. */
-    Optional<Copy> perform() throws InterruptedException {
+    Optional<Copy> perform(Action action) throws InterruptedException, ExecutionException {
         if (action instanceof Action.Begin begin) {
-            return Optional.of(begin(begin.start()));
+            return Optional.of(begin(begin.start(), begin.mayBeThere()));
         } else if (action instanceof Action.Check check) {
             return Optional.of(check(check.copy()));
         } else if (action instanceof Action.Adopt adopt) {
             return Optional.of(adopt(adopt));
         } else if (action instanceof Action.End end) {
-            return Optional.of(end(end.copy(), end.ending(), end.migrateTo()));
+            AckDetail why = end.ending() == Ending.INTERRUPTED ? LEASE_ENDED : AckDetail.NONE;
+            return Optional.of(end(end.copy(), end.ending(), why, end.migrateTo()));
         } else if (action instanceof Action.Clear clear) {
-            return Optional.of(clear(clear));
+            Copy unseen = fresh(clear.start()).heldBy(0).unclear(AckDetail.NONE);
+            return Optional.of(end(unseen, Ending.STOPPED, AckDetail.NONE, clear.migrateTo()));
+        } else if (action instanceof Action.WriteOff writeOff) {
+            return Optional.of(writeOff(writeOff.copy()));
+        } else if (action instanceof Action.Report report) {
+            return Optional.of(report(report.copy()));
         }
         try {
-            state.forget(action.instance());
+            store.forget(action.instance());
         } catch (IOException | RuntimeException e) {
-            LOG.warn("Cannot delete the record of {}: {}", action.instance(), words(e));
+            LOG.warn("Cannot delete the record of {}: {}", action.instance(), words(causeOf(e)));
         }
         return Optional.empty();
     }
 
-    private Copy begin(Order.Start start) throws InterruptedException {
-        Copy copy = Copy.starting(start);
+    private Copy begin(Order.Start start, boolean mayBeThere) throws InterruptedException {
+        Copy copy = fresh(start);
+        AckDetail refusal = refusal(copy);
+        if (refusal != null) {
+            return mayBeThere ? unclear(copy.heldBy(0), refusal) : neverBegun(copy, refusal);
+        }
+        if (start.adopted() && start.migrateFrom() == null) {
+            Runner.Health found = look(copy, Runner::probe);
+            if (found.state() == Runner.State.RUNNING) {
+                LOG.info("{} adopted, as generation {}", copy.instance(), copy.generation());
+                return confirmed(copy.running(), copy.unclear(AckDetail.of("its record cannot be saved")));
+            }
+            if (mayBeThere && found.state() != Runner.State.ABSENT) {
+                return unclear(copy, found.detail());
+            }
+        }
         try {
-            runners.admit(copy.run());
-            Runners.admitName(copy.instance());
-            state.save(copy);
+            store.save(copy);
         } catch (IOException | RuntimeException e) {
-            LOG.warn("{} cannot start: {}", copy.instance(), words(e));
-            return saved(copy.in(Stage.ENDED, Ending.FAILED));
+            return start.migrateFrom() != null && mayBeThere ? unclear(copy, causeOf(e)) : neverBegun(copy, causeOf(e));
         }
         if (deadline.mustStop()) {
-            return saved(copy.in(Stage.ENDED, Ending.INTERRUPTED));
+            return copy;
         }
         try {
-            runners.of(copy, deadline).start(start.adopted(), start.migrateFrom());
+            runners.of(copy, deadline).start(start.migrateFrom());
         } catch (IOException | RuntimeException e) {
-            LOG.warn("{} did not start: {}", copy.instance(), words(e));
-            return end(copy, deadline.mustStop() ? Ending.INTERRUPTED : Ending.FAILED, null);
+            LOG.warn("{} did not start: {}", copy.instance(), words(causeOf(e)));
+            // After the lease's end it is stopped in its turn, as here and in a check.
+            return deadline.mustStop() ? copy : end(copy, Ending.FAILED, causeOf(e), null);
         }
         LOG.info("{} started, as generation {}", copy.instance(), copy.generation());
         return saved(copy.running());
     }
 
     private Copy check(Copy copy) throws InterruptedException {
-        Runner.Health health;
-        try {
-            health = runners.of(copy, deadline).check();
-        } catch (IOException | RuntimeException e) {
-            health = new Runner.Health(Runner.State.FAILED, words(e));
+        AckDetail refusal = refusalOfUnclear(copy);
+        if (refusal != null) {
+            return unclear(copy, refusal);
         }
+        Runner.Health health = look(copy, Runner::check);
         if (health.state() == Runner.State.RUNNING) {
-            return copy.stage() == Stage.RUNNING ? copy : saved(copy.running());
+            return copy.stage() == Stage.RUNNING ? copy : confirmed(copy.running(), copy);
         }
         if (health.state() == Runner.State.FINISHED) {
-            return end(copy, Ending.FINISHED, null);
+            return end(copy, Ending.FINISHED, AckDetail.NONE, null);
         }
-        if (deadline.mustStop() || (copy.stage() == Stage.STARTING && health.state() == Runner.State.ABSENT)) {
-            return end(copy, Ending.INTERRUPTED, null);
+        if (deadline.mustStop()) {
+            return copy;
         }
-        LOG.warn("{} is not running: {}", copy.instance(), Names.printable(health.detail()));
-        return end(copy, Ending.FAILED, null);
+        if (copy.stage() == Stage.UNCLEAR && health.state() != Runner.State.ABSENT) {
+            return unclear(copy, health.detail());
+        }
+        if (copy.stage() == Stage.STARTING && health.state() == Runner.State.ABSENT) {
+            return end(copy, Ending.INTERRUPTED, START_CUT, null);
+        }
+        LOG.warn("{} is not running: {}", copy.instance(), words(health.detail()));
+        return end(copy, Ending.FAILED, health.detail(), null);
     }
 
     private Copy adopt(Action.Adopt adopt) throws InterruptedException {
-        Copy copy = adopt.copy().mayBeRunning() ? check(adopt.copy()) : adopt.copy();
-        if (copy.stage() != Stage.RUNNING && !copy.endedAs(Ending.FINISHED)) {
+        boolean frozen = adopt.start().frozen();
+        Copy copy = adopt.copy().mayBeRunning() && !frozen ? check(adopt.copy()) : adopt.copy();
+        if (copy.stopHasBegun() || copy.endedAs(Ending.INTERRUPTED)) {
             return copy;
         }
-        LOG.info("{} adopted, as generation {}", copy.instance(), adopt.start().generation());
-        return saved(copy.adoptedAs(adopt.start(), adopt.epoch()));
-    }
-
-    private Copy clear(Action.Clear clear) throws InterruptedException {
-        Copy copy = Copy.starting(clear.start()).heldBy(0);
-        try {
-            runners.admit(copy.run());
-        } catch (IOException e) {
-            LOG.warn("{} counts as stopped, unchecked: {}", copy.instance(), words(e));
-            return saved(copy.in(Stage.ENDED, Ending.STOPPED));
-        } catch (RuntimeException e) {
-            return stuck(copy, Ending.STOPPED, e);
+        if (copy.mayBeRunning()) {
+            LOG.info(
+                    "{} {}, as generation {}",
+                    copy.instance(),
+                    frozen ? "frozen" : "adopted",
+                    adopt.start().generation());
         }
-        return end(copy, Ending.STOPPED, clear.migrateTo());
+        return confirmed(copy.adoptedAs(adopt.start(), adopt.epoch()), copy);
     }
 
-    private Copy end(Copy copy, Ending asked, @Nullable String migrateTo) throws InterruptedException {
-        Ending ending = asked;
+    private Copy writeOff(Copy copy) throws InterruptedException {
+        if (refusalOfUnclear(copy) == null) {
+            return end(copy, Ending.STOPPED, AckDetail.NONE, null);
+        }
+        LOG.warn("{} is given up unchecked, since the scheduler no longer counts it here", copy.instance());
+        return saved(copy.stopping(Ending.STOPPED, AckDetail.NONE).ended());
+    }
+
+    private Copy report(Copy copy) throws InterruptedException, ExecutionException {
+        acks.send(copy.instance(), copy.generation(), Outcome.INTERRUPTED, copy.endedBy())
+                .toCompletableFuture()
+                .get();
+        return saved(copy.asReported());
+    }
+
+    /** A stop that has begun keeps its ending and its cause. */
+    private Copy end(Copy known, Ending ending, AckDetail why, @Nullable String migrateTo) throws InterruptedException {
+        Copy copy = store.latest(known);
+        if (!copy.mayBeRunning()) {
+            LOG.info("{} was stopped by the guard", copy.instance());
+            return saved(copy);
+        }
+        AckDetail refusal = refusalOfUnclear(copy);
+        if (refusal != null) {
+            return unclear(copy, refusal);
+        }
         try {
-            Runner runner = runners.of(copy, deadline);
             // Once it has been signalled, an exit status of 0 no longer says that its work is done.
-            if (copy.stage() != Stage.STOPPING && copy.stage() != Stage.STUCK) {
-                ending = runner.hasFinished() ? Ending.FINISHED : asked;
-                saved(copy.in(Stage.STOPPING, ending));
+            if (!copy.stopHasBegun()) {
+                boolean finished = hasFinished(copy);
+                // The output is taken before the stop adds its own.
+                AckDetail cause =
+                        finished || ending == Ending.FAILED ? withOutput(copy, finished ? AckDetail.NONE : why) : why;
+                copy = saved(copy.stopping(finished ? Ending.FINISHED : ending, cause));
             }
-            runner.stop(migrateTo);
+            runners.of(copy, deadline).stop(migrateTo);
         } catch (IOException | RuntimeException e) {
-            return stuck(copy, ending, e);
+            LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(causeOf(e)));
+            return saved(copy.stuck(withOutput(copy, causeOf(e))));
         }
-        LOG.info("{} {}", copy.instance(), ending.name().toLowerCase(Locale.ROOT));
-        return saved(copy.in(Stage.ENDED, ending));
+        LOG.info("{} {}", copy.instance(), copy.ending().name().toLowerCase(Locale.ROOT));
+        return saved(copy.ended());
     }
 
-    private Copy stuck(Copy copy, Ending ending, Exception e) {
-        LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(e));
-        // The scheduler will hear that it is stuck, so it must also hear when that is over.
-        return saved(copy.in(Stage.STUCK, ending == Ending.INTERRUPTED ? Ending.FAILED : ending));
+    private boolean hasFinished(Copy copy) {
+        try {
+            return runners.of(copy, deadline).hasFinished();
+        } catch (IOException e) {
+            // It must still be stopped.
+            return false;
+        }
+    }
+
+    private Copy fresh(Order.Start start) {
+        return Copy.starting(start).loggedFrom(runners.log(start.instance()).length());
+    }
+
+    private Runner.Health look(Copy copy, Look look) throws InterruptedException {
+        try {
+            return look.at(runners.of(copy, deadline));
+        } catch (IOException | RuntimeException e) {
+            return new Runner.Health(Runner.State.FAILED, causeOf(e));
+        }
+    }
+
+    /** Why this host may not run it, if so. */
+    private @Nullable AckDetail refusal(Copy copy) {
+        try {
+            runners.admit(copy.instance(), copy.run());
+            return null;
+        } catch (IOException | RuntimeException e) {
+            return causeOf(e);
+        }
+    }
+
+    /** What was once admitted, as all that is held by a lease was, must stop even under a shorter allow list. */
+    private @Nullable AckDetail refusalOfUnclear(Copy copy) {
+        return copy.stage() == Stage.UNCLEAR && !copy.isFence() ? refusal(copy) : null;
+    }
+
+    private Copy neverBegun(Copy copy, AckDetail why) {
+        LOG.warn("{} cannot start: {}", copy.instance(), words(why));
+        return saved(copy.stopping(Ending.FAILED, withOutput(copy, why)).ended());
+    }
+
+    private Copy unclear(Copy copy, AckDetail why) {
+        LOG.error("{} may be running, and is stuck: {}", copy.instance(), words(why));
+        return saved(copy.unclear(withOutput(copy, why)));
+    }
+
+    /** The guard knows only what is saved, so {@code fence} work is not said to run until it is. */
+    private Copy confirmed(Copy copy, Copy otherwise) throws InterruptedException {
+        if (trySave(copy) || !copy.needsGuard()) {
+            return copy;
+        }
+        Thread.sleep(SAVE_RETRY.toMillis());
+        return otherwise;
     }
 
     /** A full disk keeps work from starting, but never from stopping. */
     private Copy saved(Copy copy) {
-        try {
-            state.save(copy);
-        } catch (IOException | RuntimeException e) {
-            LOG.error("Cannot save what became of {}: {}", copy.instance(), words(e));
-        }
+        trySave(copy);
         return copy;
     }
 
-    private static String words(Exception e) {
-        return Names.printable(e instanceof Runner.Failure ? String.valueOf(e.getMessage()) : e.toString());
+    private boolean trySave(Copy copy) {
+        try {
+            store.save(copy);
+            return true;
+        } catch (IOException | RuntimeException e) {
+            LOG.error("Cannot save what became of {}: {}", copy.instance(), words(causeOf(e)));
+            return false;
+        }
+    }
+
+    /** Cut to what the scheduler keeps. */
+    private AckDetail withOutput(Copy copy, AckDetail why) {
+        String output = runners.log(copy.instance()).since(copy.logStart()).stripTrailing();
+        Diagnosis kept = new Diagnosis(why.cause(), Strings.emptyToNull(output));
+        return new AckDetail(kept.cause(), kept.output(), why.hard());
+    }
+
+    private static AckDetail causeOf(Exception e) {
+        return e instanceof Runner.Failure failure ? failure.detail() : AckDetail.of(e.toString());
+    }
+
+    private static String words(AckDetail detail) {
+        return Names.printable(String.valueOf(detail.cause()));
     }
 }

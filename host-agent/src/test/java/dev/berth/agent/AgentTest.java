@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -55,20 +56,57 @@ class AgentTest {
     @AfterEach
     void leaveNothingRunning() throws IOException {
         noKafka.close();
+        guards().forEach(ProcessHandle::destroyForcibly);
+        await().until(() -> guards().isEmpty());
         await().until(() -> processesIn(directory).isEmpty());
     }
 
     @Test
-    void itKeepsTheWorkWhileTheOldLeaseLastsFeedsTheWatchdogAndStopsTheWorkOnLeaving() throws IOException {
+    void itKeepsTheWorkWhileTheOldLeaseLastsFeedsTheWatchdogAndStopsNothingOnLeaving() throws IOException {
         try (Agent agent = agent("a", HOUR)) {
             await().atMost(PATIENCE)
                     .until(() -> lines("meals").size() >= 3 && lines("trace").contains("monitor"));
 
             assertThat(lines("meals")).containsOnly("READY=1 WATCHDOG=1");
-            assertThat(lines("trace")).doesNotContain("stop");
             assertThat(agent.failure()).isNotDone();
         }
-        assertThat(lines("trace")).endsWith("stop");
+        assertThat(lines("trace")).doesNotContain("stop");
+    }
+
+    @Test
+    void aGuardThatIsKilledIsReplacedAndTheNextAgentsGuardRelievesIt() throws IOException {
+        ProcessHandle second;
+        try (Agent agent = agent("a", HOUR)) {
+            ProcessHandle first = awaitGuardOtherThan(ProcessHandle.current());
+            first.destroyForcibly();
+            second = awaitGuardOtherThan(first);
+            assertThat(agent.failure()).isNotDone();
+        }
+        try (Agent agent = agent("a", HOUR)) {
+            awaitGuardOtherThan(second);
+            await().atMost(PATIENCE).until(() -> !second.isAlive());
+            assertThat(agent.failure()).isNotDone();
+        }
+        assertThat(lines("trace")).doesNotContain("stop");
+    }
+
+    @Test
+    void theGuardStopsTheWorkOfAnAgentThatLeftAndThenEnds() throws IOException {
+        ProcessHandle guard;
+        try (Agent agent = agent("a", HOUR)) {
+            guard = awaitGuardOtherThan(ProcessHandle.current());
+            assertThat(agent.failure()).isNotDone();
+        }
+        // An hour passes.
+        Path lease = directory.resolve("state/lease.json");
+        Files.writeString(lease, Files.readString(lease).replaceAll("AtUptimeMs\":\\d+", "AtUptimeMs\":-3600000"));
+
+        await().atMost(PATIENCE).until(() -> !guard.isAlive());
+
+        try (TestHost next = new TestHost(directory)) {
+            next.awaitAck("INTERRUPTED 1");
+        }
+        assertThat(lines("trace")).containsOnlyOnce("stop");
     }
 
     @Test
@@ -106,6 +144,35 @@ class AgentTest {
 
         Files.writeString(directory.resolve("state/instances/db.0/copy.json"), "{\"generation\": 1");
         assertThatThrownBy(() -> agent("a", HOUR)).hasMessageContaining("db.0/copy.json is damaged");
+    }
+
+    private ProcessHandle awaitGuardOtherThan(ProcessHandle other) throws IOException {
+        Path duty = directory.resolve("state/guard");
+        await().atMost(PATIENCE)
+                .until(() -> Files.exists(duty)
+                        && onDuty(duty).filter(it -> !it.equals(other)).isPresent());
+        return onDuty(duty).orElseThrow();
+    }
+
+    private Optional<ProcessHandle> onDuty(Path duty) throws IOException {
+        String id = Files.readString(duty);
+        return guards().stream().filter(guard -> arguments(guard).contains(id)).findFirst();
+    }
+
+    private List<ProcessHandle> guards() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> arguments(child).contains(directory + "/state"))
+                .toList();
+    }
+
+    /** Java gives only the start of a long command line. */
+    private static String arguments(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"));
+        } catch (IOException gone) {
+            return "";
+        }
     }
 
     private void saveLease(Lease lease) throws IOException {

@@ -8,6 +8,7 @@ import static dev.berth.agent.TestHost.stop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
@@ -87,6 +88,8 @@ class CommandsTest {
             host.tell(start(9, new Run.Command(List.of(directory + "/program"))), "FINISHED 9");
 
             assertThat(host.trace()).containsExactly("listed");
+            assertThat(host.detail("FAILED 3").cause()).startsWith("not allowed on this host: the program \"true\"");
+            assertThat(host.detail("FAILED 3").hard()).isTrue();
         }
     }
 
@@ -133,27 +136,28 @@ class CommandsTest {
         program("trap '' TERM; say up; exec sleep 600");
         try (TestHost host = new TestHost(directory, Lease.of(Duration.ofSeconds(3)), Duration.ofHours(1))) {
             host.tell(new Order.Start(DB, 1, PROGRAM, Map.of(), false, null, host.lease.epoch()), "STARTED 1");
-            host.until("it is fenced", () -> !host.hasWork());
+            host.awaitAck("INTERRUPTED 1");
 
             assertThat(host.trace()).containsExactly("up");
             assertThat(processesIn(directory)).isEmpty();
-            assertThat(host.acks).containsExactly("STARTED 1");
+            assertThat(host.acks).containsExactly("STARTED 1", "INTERRUPTED 1");
         }
     }
 
     @Test
-    void anAgentThatMustExitKillsFenceWorkThatIsSlowToStop() throws IOException {
-        program("trap 'say asked' TERM; say up; while :; do sleep 0.1; done");
-        try (TestHost host = new TestHost(directory, Lease.of(Duration.ofDays(1)), Duration.ofHours(1))) {
-            host.tell(new Order.Start(DB, 1, PROGRAM, Map.of(), false, null, host.lease.epoch()), "STARTED 1");
-            host.until("it is up", () -> host.trace().contains("up"));
-            host.tell(stop(1));
-            host.until("it is asked", () -> host.trace().contains("asked"));
+    void aFailureHasItsCauseAndTheEndOfItsOwnOutputAlsoAfterARestart() throws IOException {
+        program("[ -e again ] && { echo second >&2; kill -SEGV $$; }; touch again; seq 2000; exit 3");
+        try (TestHost host = new TestHost(directory)) {
+            host.tell(start(1, PROGRAM), "FAILED 1");
+            assertThat(host.detail("FAILED 1").cause()).isEqualTo("exit code 3");
+            assertThat(host.detail("FAILED 1").output()).hasSize(1024).endsWith("1999\n2000");
+            host.tell(start(2, PROGRAM), "FAILED 2");
+        }
+        try (TestHost host = new TestHost(directory)) {
+            host.tell(adoption(3, PROGRAM), "FAILED 3");
 
-            host.hurry();
-
-            host.awaitAck("STOPPED 1");
-            assertThat(processesIn(directory)).isEmpty();
+            assertThat(host.detail("FAILED 3"))
+                    .isEqualTo(new AckDetail("exit code 139 (signal 11, SIGSEGV)", "second", false));
         }
     }
 

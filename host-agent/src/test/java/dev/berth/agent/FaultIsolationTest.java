@@ -57,10 +57,13 @@ class FaultIsolationTest {
 
         for (int life = 0; life < 2; life++) {
             try (TestHost host = new TestHost(directory)) {
+                List<String> expected = life == 0
+                        ? List.of("INTERRUPTED 2", "FAILED 2", "STARTED 1")
+                        : List.of("FAILED 2", "STARTED 1");
                 host.tell(odd, start(1, run));
-                host.until("both are answered", () -> host.acks.size() == 2);
+                host.until("both are answered", () -> host.acks.size() == expected.size());
 
-                assertThat(host.acks).containsExactlyInAnyOrder("FAILED 2", "STARTED 1");
+                assertThat(host.acks).containsExactlyInAnyOrderElementsOf(expected);
             }
         }
     }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.berth.agent.run.AllowList;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.StateDirectory;
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Lease;
@@ -16,11 +17,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A supervisor with real processes and a real state directory, whose orders come from the test. */
 final class TestHost implements AutoCloseable {
@@ -28,7 +33,12 @@ final class TestHost implements AutoCloseable {
     private static final Duration MONITOR = Duration.ofMillis(100);
 
     /** Each as "OUTCOME GENERATION". */
-    final List<String> acks = new ArrayList<>();
+    final List<String> acks = new CopyOnWriteArrayList<>();
+
+    /** Whether acks are only noted, and never delivered. */
+    volatile boolean kafkaIsAway;
+
+    private final Map<String, AckDetail> details = new ConcurrentHashMap<>();
 
     final Lease lease;
     private final Path directory;
@@ -49,7 +59,12 @@ final class TestHost implements AutoCloseable {
                 Files.exists(program) ? List.of(program.toString()) : List.of(), directory, List.of("test:*"));
         state = StateDirectory.open(directory.resolve("state"), new HostSettings("p", "a", "berth.", Map.of()));
         Runners runners = new Runners(node, state.paths(), allowed, timeout, MONITOR);
-        supervisor = new Supervisor(state, runners, lease, MONITOR, state.copies());
+        supervisor = new Supervisor(state, runners, lease, MONITOR, (instance, generation, outcome, detail) -> {
+            details.put(outcome + " " + generation, detail);
+            acks.add(outcome + " " + generation);
+            return kafkaIsAway ? new CompletableFuture<Boolean>() : CompletableFuture.completedFuture(true);
+        });
+        supervisor.takeOver(state.copies());
     }
 
     TestHost(Path directory) throws IOException {
@@ -119,13 +134,17 @@ final class TestHost implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(10))
                 .atMost(Duration.ofSeconds(30))
                 .until(() -> {
-                    supervisor.tick(false, (order, outcome) -> acks.add(outcome + " " + order.generation()));
+                    supervisor.tick(false, true);
                     return done.call();
                 });
     }
 
-    void hurry() {
-        supervisor.hurry();
+    AckDetail detail(String ack) {
+        return Objects.requireNonNull(details.get(ack), ack);
+    }
+
+    int count(String ack) {
+        return Collections.frequency(acks, ack);
     }
 
     boolean hasWork() {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Action {
     Instance instance();
 
-    record Begin(Order.Start start) implements Action {
+    /** With {@code mayBeThere}, another may have started it here, and this agent has no record of it. */
+    record Begin(Order.Start start, boolean mayBeThere) implements Action {
         @Override
         public Instance instance() {
             return start.instance();
@@ -19,7 +20,7 @@ public sealed interface Action {
     /** See whether it still runs, and clean up if not. */
     record Check(Copy copy) implements OnCopy {}
 
-    /** Let it stand for a newer start, if it still runs or has finished. */
+    /** Let it stand for a newer start, if it still runs or has ended by itself. For a frozen start, nothing is checked. */
     record Adopt(Copy copy, Order.Start start, long epoch) implements OnCopy {}
 
     record End(Copy copy, Copy.Ending ending, @Nullable String migrateTo) implements OnCopy {}
@@ -31,6 +32,12 @@ public sealed interface Action {
             return start.instance();
         }
     }
+
+    /** The scheduler no longer counts this unclear copy: stop it if the agent may, and else give it up. */
+    record WriteOff(Copy copy) implements OnCopy {}
+
+    /** Deliver the ack of its interruption, before another copy's record replaces its own. */
+    record Report(Copy copy) implements OnCopy {}
 
     record Forget(Copy copy) implements OnCopy {}
 

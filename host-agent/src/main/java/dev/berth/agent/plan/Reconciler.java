@@ -3,6 +3,7 @@ package dev.berth.agent.plan;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.Copy.Ending;
 import dev.berth.agent.state.Copy.Stage;
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what to do and what to acknowledge. It changes nothing, and has no clock. */
 public final class Reconciler {
-    public record Ack(Order order, Outcome outcome) {}
+    public record Ack(Order order, Outcome outcome, AckDetail detail) {}
 
     private Reconciler() {}
 
@@ -50,9 +51,11 @@ public final class Reconciler {
         return Objects.requireNonNullElse(now.orders(), Map.<Instance, Order>of()).values().stream()
                 .filter(order -> now.knowsOrderOf(order.instance())
                         && !now.busy().contains(order.instance())
-                        && !now.unchecked().contains(order.instance()))
-                .flatMap(order ->
-                        outcome(order, now.copies().get(order.instance())).map(it -> new Ack(order, it)).stream())
+                        && (!now.unchecked().contains(order.instance()) || isFrozen(order)))
+                .flatMap(order -> {
+                    Copy copy = now.copies().get(order.instance());
+                    return outcome(order, copy).map(it -> new Ack(order, it, detail(it, copy))).stream();
+                })
                 .toList();
     }
 
@@ -64,35 +67,64 @@ public final class Reconciler {
     private static @Nullable Action forLive(Copy copy, @Nullable Order order, Situation now) {
         boolean unchecked = now.unchecked().contains(copy.instance());
         boolean due = unchecked || now.due().contains(copy.instance());
-        if (copy.stage() == Stage.STOPPING || copy.stage() == Stage.STUCK) {
-            return due ? new Action.End(copy, copy.ending(), null) : null;
+        boolean ordered = now.knowsOrderOf(copy.instance()) && !isStale(order, copy);
+        Action retry = due ? new Action.End(copy, copy.ending(), null) : null;
+        if (now.heldBack().contains(copy.instance())) {
+            return null;
         }
-        if (copy.outlives(now.epoch()) || (now.leaving() && copy.isFence())) {
-            return new Action.End(copy, Ending.INTERRUPTED, null);
+        if (copy.outlives(now.epoch())) {
+            return copy.stopHasBegun() ? retry : new Action.End(copy, Ending.INTERRUPTED, null);
         }
         if (now.leaving()) {
             return null;
+        }
+        if (ordered ? isFrozen(order) : copy.frozen()) {
+            return ordered
+                            && order instanceof Order.Start start
+                            && start.generation() > copy.generation()
+                            && !copy.stopHasBegun()
+                    ? new Action.Adopt(copy, start, now.epoch())
+                    : null;
+        }
+        if (copy.stopHasBegun()) {
+            return retry;
         }
         if (unchecked) {
             return new Action.Check(copy);
         }
         boolean mayBeAdopted = now.returning() && order instanceof Order.Stop lost && lost.adoptable();
-        if (now.knowsOrderOf(copy.instance()) && !isStale(order, copy) && !mayBeAdopted) {
-            if (!(order instanceof Order.Start start)) {
-                return new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
+        Action asked = ordered && !mayBeAdopted ? asked(copy, order, due, now) : null;
+        return asked == null && due ? new Action.Check(copy) : asked;
+    }
+
+    /** What its order asks of a copy that may be running, unless that is to run on or must wait. */
+    private static @Nullable Action asked(Copy copy, @Nullable Order order, boolean due, Situation now) {
+        boolean unclear = copy.stage() == Stage.UNCLEAR;
+        if (order instanceof Order.Start start) {
+            if (start.generation() == copy.generation()) {
+                return null;
             }
-            if (start.generation() > copy.generation()) {
-                return keeps(start, copy)
-                        ? new Action.Adopt(copy, start, now.epoch())
-                        : new Action.End(copy, Ending.STOPPED, null);
+            if (keeps(start, copy)) {
+                return start.fenceEpoch() == 0 || now.guarded() ? new Action.Adopt(copy, start, now.epoch()) : null;
             }
+        } else if (unclear && !countsAsGone(order)) {
+            // The agent may not be allowed to, so it tries no more often than for any stuck copy.
+            return due ? new Action.End(copy, Ending.STOPPED, null) : null;
         }
-        return due ? new Action.Check(copy) : null;
+        return unclear
+                ? new Action.WriteOff(copy)
+                : new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
     }
 
     private static @Nullable Action forAbsent(
             Instance instance, @Nullable Copy last, @Nullable Order order, Situation now) {
-        if (!now.knowsOrderOf(instance) || now.leaving() || isStale(order, last)) {
+        if (now.leaving()) {
+            return null;
+        }
+        if (last != null && last.endedAs(Ending.INTERRUPTED) && !last.reported()) {
+            return new Action.Report(last);
+        }
+        if (!now.knowsOrderOf(instance) || isStale(order, last)) {
             return null;
         }
         if (order instanceof Order.Stop stop) {
@@ -105,17 +137,22 @@ public final class Reconciler {
         if (last != null && last.generation() == start.generation() && !last.endedAs(Ending.INTERRUPTED)) {
             return null;
         }
-        if (last != null && last.endedAs(Ending.FINISHED) && keeps(start, last)) {
+        // The scheduler takes it to be running, so it has not heard of this end, and hears only of the latest
+        // generation.
+        if (last != null && ownEnd(last).isPresent() && keeps(start, last)) {
             return new Action.Adopt(last, start, now.epoch());
         }
-        return start.fenceEpoch() == 0 || start.fenceEpoch() == now.epoch() ? new Action.Begin(start) : null;
+        boolean mayBegin = start.fenceEpoch() == 0 || (start.fenceEpoch() == now.epoch() && now.guarded());
+        boolean mayBeThere =
+                start.migrateFrom() != null ? start.run() instanceof Run.Ocf : start.adopted() && last == null;
+        return mayBegin && !start.frozen() ? new Action.Begin(start, mayBeThere) : null;
     }
 
     private static Optional<Outcome> outcome(Order order, @Nullable Copy copy) {
         if (isStale(order, copy)) {
             return Optional.empty();
         }
-        if (copy != null && copy.stage() == Stage.STUCK) {
+        if (copy != null && copy.countsAsStuck()) {
             return Optional.of(Outcome.STUCK);
         }
         Copy same = copy != null && copy.generation() == order.generation() ? copy : null;
@@ -125,6 +162,13 @@ public final class Reconciler {
             return gone && stop.awaited() ? Optional.of(ownEnd(same).orElse(Outcome.STOPPED)) : Optional.empty();
         }
         return same != null && same.stage() == Stage.RUNNING ? Optional.of(Outcome.STARTED) : ownEnd(same);
+    }
+
+    private static AckDetail detail(Outcome outcome, @Nullable Copy copy) {
+        if (copy == null || outcome == Outcome.STARTED || outcome == Outcome.STOPPED) {
+            return AckDetail.NONE;
+        }
+        return outcome == Outcome.STUCK ? copy.stuckBy() : copy.endedBy();
     }
 
     private static Optional<Outcome> ownEnd(@Nullable Copy copy) {
@@ -152,9 +196,14 @@ public final class Reconciler {
 
     private static boolean isWrittenOff(Copy copy, Map<Instance, Order> orders) {
         Order order = orders.get(copy.instance());
-        return copy.mayBeRunning()
-                && copy.stage() != Stage.STUCK
-                && !isStale(order, copy)
-                && (order == null || (order instanceof Order.Stop stop && !stop.awaited()));
+        return copy.mayBeRunning() && !copy.countsAsStuck() && !isStale(order, copy) && countsAsGone(order);
+    }
+
+    private static boolean countsAsGone(@Nullable Order order) {
+        return order == null || (order instanceof Order.Stop stop && !stop.awaited());
+    }
+
+    private static boolean isFrozen(@Nullable Order order) {
+        return order instanceof Order.Start start && start.frozen();
     }
 }

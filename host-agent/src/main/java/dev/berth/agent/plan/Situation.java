@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param busy instances with an action under way
  * @param unchecked copies that the last agent left, at which this one has not looked
  * @param due copies whose turn it is for a check, or for another try at stopping
+ * @param heldBack copies that have outlived the lease, and wait for what runs after them to stop
+ * @param guarded whether a guard would stop {@code fence} work if the agent died
  * @param returning whether the scheduler may not yet have answered this epoch's first report
  * @param leaving whether the agent is about to exit
  */
@@ -25,7 +27,9 @@ public record Situation(
         Set<Instance> busy,
         Set<Instance> unchecked,
         Set<Instance> due,
+        Set<Instance> heldBack,
         long epoch,
+        boolean guarded,
         boolean returning,
         boolean leaving) {
     /** Without a known order, a copy is only watched and fenced. */

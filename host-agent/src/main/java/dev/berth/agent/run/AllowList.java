@@ -39,7 +39,7 @@ public final class AllowList {
         this.agents = agents.stream().map(AllowList::agentPattern).toList();
     }
 
-    Path ocfRoot() {
+    public Path ocfRoot() {
         return ocfRoot;
     }
 
@@ -47,18 +47,18 @@ public final class AllowList {
         return programs.stream()
                 .filter(program -> isNameOf(program, asked))
                 .findFirst()
-                .orElseThrow(() -> new Runner.Failure(
-                        "this agent does not allow the program \"" + asked + "\". Add it with --allow-command"));
+                .orElseThrow(() -> Runner.Failure.hard(
+                        "not allowed on this host: the program \"" + asked + "\". Add it with --allow-command"));
     }
 
     void requireAllowed(ResourceAgent agent) throws Runner.Failure {
         String name = agent.provider() + ":" + agent.type();
         if (Stream.of("*", agent.provider() + ":*", name).noneMatch(agents::contains)) {
-            throw new Runner.Failure(
-                    "this agent does not allow the resource agent " + name + ". Add it with --allow-ocf");
+            throw Runner.Failure.hard(
+                    "not allowed on this host: the resource agent " + name + ". Add it with --allow-ocf");
         }
         if (!isProgram(agent.file())) {
-            throw new Runner.Failure("there is no resource agent " + agent.file() + ". Install it, or see --ocf-root");
+            throw Runner.Failure.hard("there is no resource agent " + agent.file() + ". Install it, or see --ocf-root");
         }
     }
 
@@ -66,7 +66,7 @@ public final class AllowList {
     ResourceAgent locate(String name) throws Runner.Failure {
         Matcher parts = AGENT.matcher(name);
         if (!parts.matches()) {
-            throw new Runner.Failure("\"" + name + "\" is not a resource agent's name, such as heartbeat:Dummy");
+            throw Runner.Failure.hard("\"" + name + "\" is not a resource agent's name, such as heartbeat:Dummy");
         }
         Path file = ocfRoot.resolve("resource.d").resolve(parts.group(1)).resolve(parts.group(2));
         return new ResourceAgent(parts.group(1), parts.group(2), file);

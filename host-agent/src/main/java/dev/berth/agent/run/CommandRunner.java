@@ -1,9 +1,9 @@
 package dev.berth.agent.run;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Longs;
 import dev.berth.agent.state.Copy;
+import dev.berth.client.api.AckDetail;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CommandRunner implements Runner {
     private static final Duration SHIM_START = Duration.ofMinutes(1);
     private static final List<String> SHIM = List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            Launcher.JAVA,
             "-Xmx32m",
             "-Xms2m",
             "-Xint",
@@ -52,16 +52,12 @@ final class CommandRunner implements Runner {
     }
 
     @Override
-    public void start(boolean adopt, @Nullable String migrateFrom) throws IOException, InterruptedException {
-        for (Path file : MoreFiles.listFiles(folder)) {
-            if (file.toString().endsWith(CommandShim.PID) || file.toString().endsWith(CommandShim.EXIT)) {
-                Files.delete(file);
-            }
-        }
+    public void start(@Nullable String migrateFrom) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(argv);
         command.set(0, host.allowed.program(argv.get(0)).toString());
+        List<String> marked = host.prepareStart(copy, command);
         Process shim = host.process(copy, mark, SHIM).start();
-        CommandShim.send(shim.getOutputStream(), folder, command);
+        CommandShim.send(shim.getOutputStream(), folder, marked);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             boolean hopeless =
@@ -70,7 +66,7 @@ final class CommandRunner implements Runner {
                 return;
             }
             if (hopeless) {
-                throw new Failure("it could not be run. See " + host.paths.log(copy.instance()));
+                throw new Failure("it could not be run");
             }
             Thread.sleep(Runners.POLL.toMillis());
         }
@@ -83,12 +79,14 @@ final class CommandRunner implements Runner {
         Optional<Long> status = note(CommandShim.EXIT);
         if (status.isPresent()) {
             return status.get() == 0
-                    ? new Health(State.FINISHED, "")
+                    ? new Health(State.FINISHED, AckDetail.NONE)
                     : new Health(
                             State.FAILED,
-                            "it exited with " + status.get() + ". See " + host.paths.log(copy.instance()));
+                            AckDetail.of(ExitStatus.words(status.get().intValue())));
         }
-        return shimRuns ? Health.RUNNING : new Health(State.ABSENT, "it is gone, and left no exit status");
+        return shimRuns
+                ? Health.RUNNING
+                : new Health(State.ABSENT, AckDetail.of("it is gone, and left no exit status"));
     }
 
     @Override

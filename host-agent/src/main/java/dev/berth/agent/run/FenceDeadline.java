@@ -2,33 +2,28 @@ package dev.berth.agent.run;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Tells one action on {@code fence} work that the lease has run out, and then when asking nicely must end. */
 public final class FenceDeadline {
     private final BooleanSupplier leaseIsOver;
-    private final Duration grace;
-    private final BooleanSupplier noTimeLeft;
-    private boolean leaseEnded;
-    private long leaseEndedNanos;
+    private final Supplier<Duration> graceLeft;
 
-    /** {@code noTimeLeft} calls for force at once, without the grace. */
-    public FenceDeadline(BooleanSupplier leaseIsOver, Duration grace, BooleanSupplier noTimeLeft) {
-        this.noTimeLeft = noTimeLeft;
+    public FenceDeadline(BooleanSupplier leaseIsOver, Supplier<Duration> graceLeft) {
         this.leaseIsOver = leaseIsOver;
-        this.grace = grace;
-        leaseEnded = leaseIsOver.getAsBoolean();
-        leaseEndedNanos = System.nanoTime();
+        this.graceLeft = graceLeft;
     }
 
     public boolean mustStop() {
-        if (!leaseEnded && leaseIsOver.getAsBoolean()) {
-            leaseEnded = true;
-            leaseEndedNanos = System.nanoTime();
-        }
-        return leaseEnded || noTimeLeft.getAsBoolean();
+        return leaseIsOver.getAsBoolean();
+    }
+
+    /** Once it must stop, the time until it must be killed. */
+    Duration graceLeft() {
+        return graceLeft.get();
     }
 
     boolean mustKill() {
-        return mustStop() && (noTimeLeft.getAsBoolean() || System.nanoTime() - leaseEndedNanos >= grace.toNanos());
+        return mustStop() && graceLeft().compareTo(Duration.ZERO) <= 0;
     }
 }

@@ -11,7 +11,10 @@ enum OcfExit {
     NOT_CONFIGURED("not configured"),
     /** Running, but promoted or degraded. */
     RUNNING_OTHERWISE("running, but promoted or degraded"),
-    ERROR("error");
+    FAILED_PROMOTED("failed while promoted"),
+    ERROR("generic error"),
+    /** It was killed, or never run. */
+    NO_ANSWER("no answer");
 
     final String words;
 
@@ -29,12 +32,18 @@ enum OcfExit {
             case 6 -> NOT_CONFIGURED;
             case 7 -> NOT_RUNNING;
             case 8, 190, 191 -> RUNNING_OTHERWISE;
+            case 9 -> FAILED_PROMOTED;
             default -> ERROR;
         };
     }
 
     boolean isRunning() {
         return this == SUCCESS || this == RUNNING_OTHERWISE;
+    }
+
+    /** OCF's hard and fatal codes: it will not work here until someone has mended something. */
+    boolean isHard() {
+        return isRefusal() || this == UNIMPLEMENTED;
     }
 
     /** Whether the agent turned the action down before it could have done anything. */

@@ -1,5 +1,6 @@
 package dev.berth.agent.run;
 
+import dev.berth.client.api.AckDetail;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,20 +14,40 @@ public interface Runner {
         FAILED
     }
 
-    /** What a check found, with the detail for the log. */
-    record Health(State state, String detail) {
-        public static final Health RUNNING = new Health(State.RUNNING, "");
+    /** What a check found, and why it is not running. */
+    record Health(State state, AckDetail detail) {
+        public static final Health RUNNING = new Health(State.RUNNING, AckDetail.NONE);
     }
 
     /** It did not work, for the reason in the message. */
     final class Failure extends IOException {
+        private final boolean hard;
+
         public Failure(String message) {
+            this(message, false);
+        }
+
+        private Failure(String message, boolean hard) {
             super(message);
+            this.hard = hard;
+        }
+
+        /** Trying again on this host is of no use. */
+        static Failure hard(String message) {
+            return new Failure(message, true);
+        }
+
+        public AckDetail detail() {
+            return new AckDetail(getMessage(), null, hard);
         }
     }
 
-    /** With {@code adopt}, it may be running already. */
-    void start(boolean adopt, @Nullable String migrateFrom) throws IOException, InterruptedException;
+    /** Whether it runs although this agent has not started it. Only a resource agent can tell. */
+    default Health probe() throws IOException, InterruptedException {
+        return new Health(State.ABSENT, AckDetail.NONE);
+    }
+
+    void start(@Nullable String migrateFrom) throws IOException, InterruptedException;
 
     Health check() throws IOException, InterruptedException;
 

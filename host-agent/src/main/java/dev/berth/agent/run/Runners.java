@@ -1,6 +1,6 @@
 package dev.berth.agent.run;
 
-import dev.berth.agent.error.AgentException;
+import com.google.common.io.MoreFiles;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Instance;
@@ -10,23 +10,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each copy the runner for its kind of {@code run}, and holds what runners share. */
 public final class Runners {
     static final Duration POLL = Duration.ofMillis(20);
 
-    /** The rest of the agent's environment may hold its credentials. */
-    private static final Set<String> INHERITED =
-            Set.of("PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "HA_RSCTMP");
-
     private static final Runner NOTHING = new Runner() {
         @Override
-        public void start(boolean adopt, @Nullable String migrateFrom) {}
+        public void start(@Nullable String migrateFrom) {}
 
         @Override
         public Health check() {
@@ -42,19 +38,16 @@ public final class Runners {
     final AllowList allowed;
     final Duration timeout;
     final Duration monitorInterval;
-    private final Path setsid;
+    final Map<OcfActions.Version, OcfMetaData> metaData = new ConcurrentHashMap<>();
+    private final Launcher launcher = new Launcher();
 
-    /** The timeout is for an OCF action, and between a command's SIGTERM and its SIGKILL. */
+    /** The timeout is for an OCF action that has no other, and between a command's SIGTERM and its SIGKILL. */
     public Runners(String node, StatePaths paths, AllowList allowed, Duration timeout, Duration monitorInterval) {
         this.node = node;
         this.paths = paths;
         this.allowed = allowed;
         this.timeout = timeout;
         this.monitorInterval = monitorInterval;
-        setsid = AllowList.onPath("setsid")
-                .filter(found -> Files.exists(Path.of("/proc/self/environ")))
-                .orElseThrow(() -> AgentException.ofSettings(
-                        "the agent needs Linux's /proc, and setsid (from util-linux) on the PATH."));
     }
 
     public Runner of(Copy copy, FenceDeadline deadline) {
@@ -64,8 +57,16 @@ public final class Runners {
         return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline) : NOTHING;
     }
 
+    public Launcher launcher() {
+        return launcher;
+    }
+
+    public OutputLog log(Instance instance) {
+        return new OutputLog(paths.log(instance));
+    }
+
     /** Throws unless this host may run it. Nothing that fails here is ever run, not even to stop it. */
-    public void admit(@Nullable Run run) throws IOException {
+    public void admit(Instance instance, @Nullable Run run) throws IOException {
         if (run instanceof Run.Command command) {
             allowed.program(command.argv().isEmpty() ? "" : command.argv().get(0));
             requireNoNul(command.argv());
@@ -74,29 +75,27 @@ public final class Runners {
             OcfRunner.checkParams(ocf.params());
             requireNoNul(List.copyOf(ocf.params().values()));
         }
-    }
-
-    /** Throws for an instance whose work could not be told its own name. */
-    public static void admitName(Instance instance) throws IOException {
         if (instance.workload().indexOf('\0') >= 0) {
-            throw new Runner.Failure("its name has a NUL character, which no program can be given");
+            throw Runner.Failure.hard("its name has a NUL character, which no program can be given");
         }
     }
 
-    /** In a session of its own, so that no signal meant for the agent reaches it. */
+    /** Clears away the notes of earlier copies, and returns what starts this one with all its marks. */
+    List<String> prepareStart(Copy copy, List<String> argv) throws IOException {
+        Path folder = paths.folder(copy.instance());
+        for (Path file : MoreFiles.listFiles(folder)) {
+            if (Stream.of(CommandShim.PID, CommandShim.EXIT, ProcessMarker.FILE).anyMatch(file.toString()::endsWith)) {
+                Files.delete(file);
+            }
+        }
+        return launcher.holdingFile(new ProcessMarker(copy.token()), folder, argv);
+    }
+
     ProcessBuilder process(Copy copy, ProcessMarker mark, List<String> argv) {
-        List<String> words = new ArrayList<>(List.of(setsid.toString()));
-        words.addAll(argv);
-        ProcessBuilder builder = new ProcessBuilder(words)
-                .directory(new File("/"))
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                        paths.log(copy.instance()).toFile()));
-        builder.environment().keySet().retainAll(INHERITED);
+        ProcessBuilder builder =
+                launcher.marked(mark, argv, paths.log(copy.instance())).directory(new File("/"));
         builder.environment()
                 .putAll(Map.of(
-                        ProcessMarker.VARIABLE,
-                        mark.token(),
                         "BERTH_NODE",
                         node,
                         "BERTH_WORKLOAD",
@@ -109,7 +108,7 @@ public final class Runners {
 
     private static void requireNoNul(List<String> texts) throws Runner.Failure {
         if (texts.stream().anyMatch(text -> text.indexOf('\0') >= 0)) {
-            throw new Runner.Failure("its run has a NUL character, which no program can be given");
+            throw Runner.Failure.hard("its run has a NUL character, which no program can be given");
         }
     }
 }

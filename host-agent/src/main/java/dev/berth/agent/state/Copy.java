@@ -1,8 +1,11 @@
 package dev.berth.agent.state;
 
+import com.google.auto.value.AutoBuilder;
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Run;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +14,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token marks its processes, and stays the same when it is adopted under a new generation
  * @param fenceEpoch for {@code fence} work the epoch that it may not outlive, else 0
+ * @param after the workloads that it must stop before, at a lease's end
+ * @param logStart where its output begins in the instance's log
  * @param ending how it ended, or will have once it is stopped
- * @param hasRun whether it was ever seen running
+ * @param endedBy the cause of that ending
+ * @param stuckBy why it is stuck or unclear
+ * @param hasRun whether it was ever seen running, or may have been started by another
+ * @param reported whether Kafka has the ack of its interruption
  */
 public record Copy(
         Instance instance,
@@ -20,12 +28,20 @@ public record Copy(
         @Nullable Run run,
         String token,
         long fenceEpoch,
+        List<String> after,
+        boolean frozen,
+        long logStart,
         Stage stage,
         Ending ending,
-        boolean hasRun) {
+        AckDetail endedBy,
+        AckDetail stuckBy,
+        boolean hasRun,
+        boolean reported) {
     public enum Stage {
         STARTING,
         RUNNING,
+        /** Another may have started it, and the agent may not look or cannot tell. It is left alone. */
+        UNCLEAR,
         STOPPING,
         STUCK,
         ENDED
@@ -46,31 +62,84 @@ public record Copy(
                 start.run(),
                 UUID.randomUUID().toString(),
                 start.fenceEpoch(),
+                start.after(),
+                false,
+                0,
                 Stage.STARTING,
                 Ending.STOPPED,
+                AckDetail.NONE,
+                AckDetail.NONE,
+                false,
                 false);
     }
 
-    public Copy running() {
-        return new Copy(instance, generation, run, token, fenceEpoch, Stage.RUNNING, ending, true);
+    public Copy loggedFrom(long offset) {
+        return edit().logStart(offset).build();
     }
 
-    public Copy in(Stage next, Ending how) {
-        return new Copy(instance, generation, run, token, fenceEpoch, next, how, hasRun);
+    public Copy running() {
+        return edit().stage(Stage.RUNNING).hasRun(true).build();
+    }
+
+    public Copy unclear(AckDetail why) {
+        return edit().stage(Stage.UNCLEAR).stuckBy(why).hasRun(true).build();
+    }
+
+    public Copy stopping(Ending how, AckDetail why) {
+        return edit().stage(Stage.STOPPING).ending(how).endedBy(why).build();
+    }
+
+    /** The scheduler will hear that it is stuck, so it must also hear when that is over, which no interruption tells. */
+    public Copy stuck(AckDetail why) {
+        return edit().stage(Stage.STUCK)
+                .ending(ending == Ending.INTERRUPTED ? Ending.FAILED : ending)
+                .stuckBy(why)
+                .build();
+    }
+
+    public Copy ended() {
+        return edit().stage(Stage.ENDED).build();
+    }
+
+    public Copy asReported() {
+        return edit().reported(true).build();
     }
 
     public Copy heldBy(long epoch) {
-        return new Copy(instance, generation, run, token, epoch, stage, ending, hasRun);
+        return edit().fenceEpoch(epoch).build();
     }
 
     /** Adoption never renews a hold: work from an epoch that is over must still stop. */
     public Copy adoptedAs(Order.Start start, long epoch) {
-        long held = start.fenceEpoch() == 0 ? 0 : isFence() ? fenceEpoch : epoch;
-        return new Copy(instance, start.generation(), run, token, held, stage, ending, hasRun);
+        return edit().generation(start.generation())
+                .fenceEpoch(start.fenceEpoch() == 0 ? 0 : isFence() ? fenceEpoch : epoch)
+                .after(start.after())
+                .frozen(start.frozen())
+                .build();
+    }
+
+    /** With the stop that a guard has begun or finished, if its record is of this very copy. */
+    Copy withStopOf(Copy guards) {
+        return mayBeRunning() && guards.token.equals(token)
+                ? edit().stage(guards.stage)
+                        .ending(guards.ending)
+                        .endedBy(guards.endedBy)
+                        .stuckBy(guards.stuckBy)
+                        .build()
+                : this;
     }
 
     public boolean mayBeRunning() {
         return stage != Stage.ENDED;
+    }
+
+    public boolean stopHasBegun() {
+        return stage == Stage.STOPPING || stage == Stage.STUCK;
+    }
+
+    /** Whether the scheduler is to be told {@code stuck}. */
+    public boolean countsAsStuck() {
+        return stage == Stage.STUCK || stage == Stage.UNCLEAR;
     }
 
     public boolean endedAs(Ending how) {
@@ -81,7 +150,48 @@ public record Copy(
         return fenceEpoch != 0;
     }
 
+    public boolean needsGuard() {
+        return isFence() && mayBeRunning();
+    }
+
     public boolean outlives(long epoch) {
-        return isFence() && fenceEpoch != epoch && mayBeRunning();
+        return needsGuard() && fenceEpoch != epoch;
+    }
+
+    private Builder edit() {
+        return new AutoBuilder_Copy_Builder(this);
+    }
+
+    @AutoBuilder
+    interface Builder {
+        Builder instance(Instance value);
+
+        Builder generation(long value);
+
+        Builder run(@Nullable Run value);
+
+        Builder token(String value);
+
+        Builder fenceEpoch(long value);
+
+        Builder after(List<String> value);
+
+        Builder frozen(boolean value);
+
+        Builder logStart(long value);
+
+        Builder stage(Stage value);
+
+        Builder ending(Ending value);
+
+        Builder endedBy(AckDetail value);
+
+        Builder stuckBy(AckDetail value);
+
+        Builder hasRun(boolean value);
+
+        Builder reported(boolean value);
+
+        Copy build();
     }
 }

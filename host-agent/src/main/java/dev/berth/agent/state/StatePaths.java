@@ -43,6 +43,19 @@ public record StatePaths(Path root) {
         return logs().resolve(fileName(instance) + ".log");
     }
 
+    Path lease() {
+        return root.resolve("lease.json");
+    }
+
+    /** Names the guard that is on duty. */
+    public Path guard() {
+        return root.resolve("guard");
+    }
+
+    public Path guardLog() {
+        return logs().resolve("guard.log");
+    }
+
     /** For resource agents' own files, which must not outlast a reboot. */
     public Path ocfScratch() {
         return root.resolve("ocf").resolve(BootClock.id());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.Copy.Ending;
-import dev.berth.agent.state.Copy.Stage;
+import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
@@ -27,13 +27,14 @@ class ReconcilerTest {
     private final Set<Instance> due = new HashSet<>();
     private final Set<Instance> unknown = new HashSet<>();
     private boolean ordersKnown = true;
+    private boolean guarded = true;
     private boolean returning;
     private boolean leaving;
 
     @Test
     void aStartIsAcknowledgedOnlyOnceItRuns() {
         Order.Start start = told(start(5, false, 0));
-        assertThat(actions()).containsExactly(new Action.Begin(start));
+        assertThat(actions()).containsExactly(new Action.Begin(start, false));
         assertThat(acks()).isEmpty();
 
         running(start);
@@ -60,7 +61,7 @@ class ReconcilerTest {
     @Test
     void anOlderGenerationIsNeverActedOn() {
         Copy copy = running(start(9, false, 0));
-        for (Copy known : List.of(copy, copy.in(Stage.ENDED, Ending.STOPPED))) {
+        for (Copy known : List.of(copy, copy.ended())) {
             copies.put(DB, known);
             for (Order older : List.of(start(5, false, 0), new Order.Stop(DB, 5, null, true, false, null))) {
                 told(older);
@@ -108,12 +109,15 @@ class ReconcilerTest {
 
     @Test
     void aFailureWaitsForTheSchedulersWord() {
-        ended(running(told(start(5, false, 0))), Ending.FAILED);
+        Copy failed = ended(running(told(start(5, false, 0))), Ending.FAILED);
         assertThat(actions()).isEmpty();
         assertThat(acks()).containsExactly(Outcome.FAILED);
 
-        Order.Start again = told(start(9, true, 0));
-        assertThat(actions()).containsExactly(new Action.Begin(again));
+        Order.Start unaware = told(start(8, true, 0));
+        assertThat(actions()).containsExactly(new Action.Adopt(failed, unaware, EPOCH));
+
+        Order.Start again = told(start(9, false, 0));
+        assertThat(actions()).containsExactly(new Action.Begin(again, false));
     }
 
     @Test
@@ -122,25 +126,61 @@ class ReconcilerTest {
         ordersKnown = false;
         assertThat(actions()).containsExactly(new Action.End(copy, Ending.INTERRUPTED, null));
 
-        ended(copy, Ending.INTERRUPTED);
+        Copy interrupted = ended(copy, Ending.INTERRUPTED);
+        assertThat(actions()).containsExactly(new Action.Report(interrupted));
+
+        copies.put(DB, interrupted.asReported());
         ordersKnown = true;
         assertThat(actions()).isEmpty();
         assertThat(acks()).isEmpty();
 
         Order.Start again = told(start(9, true, EPOCH));
-        assertThat(actions()).containsExactly(new Action.Begin(again));
+        assertThat(actions()).containsExactly(new Action.Begin(again, false));
     }
 
     @Test
-    void anAgentThatLeavesStopsOnlyFenceWork() {
+    void anAgentThatLeavesStopsOnlyWhatOutlivesTheLease() {
         leaving = true;
         told(start(5, false, 0));
         assertThat(actions()).isEmpty();
         running(start(5, false, 0));
         assertThat(actions()).isEmpty();
 
-        Copy fence = running(told(start(5, false, EPOCH)));
-        assertThat(actions()).containsExactly(new Action.End(fence, Ending.INTERRUPTED, null));
+        running(told(start(5, false, EPOCH)));
+        assertThat(actions()).isEmpty();
+
+        Copy overdue = running(told(start(5, false, EPOCH - 1)));
+        assertThat(actions()).containsExactly(new Action.End(overdue, Ending.INTERRUPTED, null));
+    }
+
+    @Test
+    void nothingBeginsOrIsConfirmedAsFenceWorkWithoutAGuard() {
+        guarded = false;
+        told(start(5, false, EPOCH));
+        assertThat(actions()).isEmpty();
+
+        Copy copy = running(start(5, false, 0));
+        Order.Start fence = told(start(9, true, EPOCH));
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).isEmpty();
+
+        guarded = true;
+        assertThat(actions()).containsExactly(new Action.Adopt(copy, fence, EPOCH));
+    }
+
+    @Test
+    void aFrozenStartBeginsNothingAndRetriesNoStop() {
+        Order.Start frozen = told(
+                Order.Start.builder(DB, 9).run(RUN).adopted(true).frozen(true).build());
+        assertThat(actions()).isEmpty();
+        assertThat(acks()).isEmpty();
+
+        due.add(DB);
+        Copy copy = running(start(5, false, 0));
+        assertThat(actions()).containsExactly(new Action.Adopt(copy, frozen, EPOCH));
+
+        copies.put(DB, copy.stuck(AckDetail.NONE));
+        assertThat(actions()).isEmpty();
     }
 
     @Test
@@ -167,7 +207,7 @@ class ReconcilerTest {
 
     @Test
     void whatIsStuckIsTriedAgainAndBlocksItsOwnRestart() {
-        Copy stuck = running(start(5, false, 0)).in(Stage.STUCK, Ending.STOPPED);
+        Copy stuck = running(start(5, false, 0)).stuck(AckDetail.NONE);
         copies.put(DB, stuck);
         told(start(9, false, 0));
         assertThat(actions()).isEmpty();
@@ -185,7 +225,7 @@ class ReconcilerTest {
         assertThat(actions()).containsExactly(new Action.End(replaced, Ending.STOPPED, null));
 
         ended(replaced, Ending.STOPPED);
-        assertThat(actions()).containsExactly(new Action.Begin(next));
+        assertThat(actions()).containsExactly(new Action.Begin(next, false));
     }
 
     @Test
@@ -209,15 +249,15 @@ class ReconcilerTest {
         Order.Start other = told(Order.Start.builder(new Instance("web", 0), 9).build());
         Order.Start before = told(start(5, false, EPOCH));
         unknown.add(DB);
-        assertThat(actions()).containsExactly(new Action.Begin(other));
+        assertThat(actions()).containsExactly(new Action.Begin(other, false));
 
         Copy copy = running(before);
         assertThat(acks()).isEmpty();
         orders.remove(DB);
-        assertThat(actions()).containsExactly(new Action.Begin(other));
+        assertThat(actions()).containsExactly(new Action.Begin(other, false));
 
         due.add(DB);
-        assertThat(actions()).containsExactly(new Action.Check(copy), new Action.Begin(other));
+        assertThat(actions()).containsExactly(new Action.Check(copy), new Action.Begin(other, false));
 
         Copy outliving = running(start(5, false, EPOCH - 1));
         assertThat(actions()).contains(new Action.End(outliving, Ending.INTERRUPTED, null));
@@ -239,13 +279,24 @@ class ReconcilerTest {
     }
 
     private Copy ended(Copy copy, Ending how) {
-        copies.put(DB, copy.in(Stage.ENDED, how));
-        return copy.in(Stage.ENDED, how);
+        Copy ended = copy.stopping(how, AckDetail.NONE).ended();
+        copies.put(DB, ended);
+        return ended;
     }
 
     private Situation now() {
         return new Situation(
-                ordersKnown ? orders : null, unknown, copies, Set.of(), unchecked, due, EPOCH, returning, leaving);
+                ordersKnown ? orders : null,
+                unknown,
+                copies,
+                Set.of(),
+                unchecked,
+                due,
+                Set.of(),
+                EPOCH,
+                guarded,
+                returning,
+                leaving);
     }
 
     private List<Action> actions() {
