@@ -238,6 +238,7 @@ public final class Agent implements AutoCloseable {
         }
         trouble = now;
         if (refused || !session.hasReported()) {
+            unanswered.reset().start();
             return;
         }
         if (supervisor.hasOrders()) {
