@@ -15,14 +15,15 @@ import org.junit.jupiter.api.io.TempDir;
 class WalkThroughTest {
     private static final Pattern STEPS = Pattern.compile("(?ms)^```yaml\\n(.*?)^```");
     private static final Pattern COMMAND =
-            Pattern.compile("(?ms)^\\$ berth ([^\\n]*) --journal night.avro\\n(.*?)^```");
+            Pattern.compile("(?ms)^\\$ berth ([^\\n]*) --journal (night|release).avro\\n(.*?)^```");
 
     @Test
     void everyCommandPrintsWhatThePageShows(@TempDir Path folder) throws IOException {
         String page = Files.readString(Path.of("../docs/postmortem.md"));
         List<String> files =
                 STEPS.matcher(page).results().map(block -> block.group(1)).toList();
-        Postmortem pool = Postmortem.of(folder, files.get(0));
+        Postmortem night = Postmortem.of(folder, files.get(0));
+        Postmortem release = Postmortem.of(Files.createDirectory(folder.resolve("release")), files.get(2));
         String spare =
                 Files.writeString(folder.resolve("spare.yaml"), files.get(1)).toString();
 
@@ -30,7 +31,8 @@ class WalkThroughTest {
             String[] words = Stream.of(shown.group(1).split(" ", -1))
                     .map(word -> word.replace("spare.yaml", spare))
                     .toArray(String[]::new);
-            assertThat(pool.ask(words).exits(0).out()).isEqualTo(shown.group(2));
+            Postmortem pool = shown.group(2).equals("night") ? night : release;
+            assertThat(pool.ask(words).exits(0).out()).isEqualTo(shown.group(3));
         });
     }
 }

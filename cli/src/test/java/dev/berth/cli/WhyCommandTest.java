@@ -43,7 +43,7 @@ class WhyCommandTest {
         Postmortem failed = after(steps + Postmortem.ack("web", "failed"));
         assertThat(failed.ask("why", "web").words())
                 .startsWith("web was restarted on a because it had failed.")
-                .contains("ack web/0 as failed", "1 time on a, and maxFailures is 3");
+                .contains("ack web/0 as failed", "on a; 1 failure counted there, and maxFailures is 3");
     }
 
     @Test

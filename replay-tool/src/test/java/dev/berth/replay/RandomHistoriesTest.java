@@ -1,5 +1,6 @@
 package dev.berth.replay;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -12,20 +13,20 @@ import dev.berth.core.explain.Findings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.history.Histories;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Words;
 import dev.berth.core.report.WorkloadUse;
-import dev.berth.replay.cause.CauseTracker;
-import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.history.History;
 import dev.berth.replay.history.HistoryEvent;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.EntryHeader;
 import dev.berth.replay.journal.FoldedPool;
-import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.journal.JournalFileWriter;
 import dev.berth.replay.journal.JournalScan;
@@ -38,61 +39,27 @@ import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Question;
 import dev.berth.replay.why.ScoreLead;
 import dev.berth.replay.why.Why;
-import dev.berth.schemas.avro.JournalEntry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Questions about seeded random histories. {@code -Dberth.replay.seeds=N} sets how many each profile plays. */
+/** Questions about seeded random histories. */
 class RandomHistoriesTest {
-    private static final int SEEDS = Integer.getInteger("berth.replay.seeds", 8);
-
-    private record Recorded(String name, List<Entry> entries, List<JournalEntry> records) implements Journal {
-        static Recorded of(String profile, long seed) {
-            List<Entry> entries = Histories.play(profile, seed);
-            return new Recorded(
-                    profile + " with seed " + seed,
-                    entries,
-                    entries.stream()
-                            .map(entry -> JournalWire.toAvro("default", entry, null))
-                            .toList());
-        }
-
-        @Override
-        public void read(@Nullable String pool, Predicate<JournalEntry> reader) {
-            for (JournalEntry record : records) {
-                if (!reader.test(record)) {
-                    return;
-                }
-            }
-        }
-
-        Event event(long seq) {
-            return entries.get((int) seq - 1).event();
-        }
-    }
+    private static final int SEEDS = 8;
 
     static List<String> profiles() {
         return Histories.profiles();
     }
 
-    private static void forEachSeed(String profile, Consumer<Recorded> check) {
-        for (long seed = 0; seed < SEEDS; seed++) {
-            Recorded history = Recorded.of(profile, seed);
-            try {
-                check.accept(history);
-            } catch (RuntimeException | AssertionError e) {
-                throw new AssertionError(history.name() + ": " + e, e);
-            }
-        }
+    private static void forEachSeed(String profile, Consumer<RandomJournal> check) {
+        RandomJournal.forEachSeed(profile, SEEDS, check);
     }
 
     @ParameterizedTest
@@ -100,7 +67,7 @@ class RandomHistoriesTest {
     void everyDecisionHasARootCauseAndScoresThatGiveItsNode(String profile) {
         forEachSeed(
                 profile,
-                history -> publishedIn(history).forEach(published -> {
+                history -> history.published().forEach(published -> {
                     SequencedDecision decided = SequencedDecision.among(List.of(
                                     history.entries().get((int) published.link().seq() - 1)))
                             .get(0);
@@ -129,15 +96,6 @@ class RandomHistoriesTest {
                 }));
     }
 
-    /** Traced through the whole history, where {@code why} leaves out what it can. */
-    private static List<TracedDecision> publishedIn(Recorded history) {
-        CauseTracker causes = new CauseTracker(null);
-        List<TracedDecision> published = new ArrayList<>();
-        JournalScan.of(history, null, Moment.END, pass -> causes.see(pass, published::add));
-        assertThat(published).hasSameSizeAs(SequencedDecision.among(history.entries()));
-        return published;
-    }
-
     @ParameterizedTest
     @MethodSource("profiles")
     void aPrunedHistoryGivesTheSamePoolAfterEachPass(String profile) {
@@ -155,7 +113,7 @@ class RandomHistoriesTest {
     @ParameterizedTest
     @MethodSource("profiles")
     void aFileIsSkimmedAsItWouldBeDecoded(String profile, @TempDir Path folder) {
-        Recorded history = Recorded.of(profile, 0);
+        RandomJournal history = RandomJournal.of(profile, 0);
         Path file = folder.resolve("journal.avro");
         try (JournalFileWriter writer = JournalFileWriter.create(file)) {
             history.records().forEach(writer::copy);
@@ -198,6 +156,7 @@ class RandomHistoriesTest {
             case LOST -> root instanceof LivenessChange || request.fenced().contains(stop.node());
             case FAILED -> reported;
             case FINISHED -> reported || cause.kind() == Cause.Kind.TIMER;
+            case TIMED_OUT -> cause.kind() == Cause.Kind.TIMER;
             default -> true;
         };
     }
@@ -234,7 +193,7 @@ class RandomHistoriesTest {
         });
     }
 
-    private static long waiting(Recorded history) {
+    private static long waiting(RandomJournal history) {
         return FoldedPool.of(history, null).engine().entities().stream()
                 .filter(it ->
                         it instanceof InstanceState instance && instance.seat().stage() == InstanceState.Stage.WAITING)
@@ -263,10 +222,30 @@ class RandomHistoriesTest {
             History.list(history, null, new History.Filter(null, null, Moment.START, Moment.END), lines::add);
 
             int listed = lines.stream()
+                    .filter(line -> line.action() != HistoryEvent.Action.END)
                     .mapToInt(line -> line.stopped() != null ? 2 : line.workload() != null ? 1 : 0)
                     .sum();
             assertThat(listed)
                     .isEqualTo(SequencedDecision.among(history.entries()).size());
+            history.entries().forEach(entry -> checkIsListed(entry, lines));
         });
+    }
+
+    /** An end has a line of its own, or is told by the stop that it led to at once. */
+    private static void checkIsListed(Entry entry, List<HistoryEvent> lines) {
+        if (entry.event() instanceof HostFact.Ended end) {
+            assertThat(lines)
+                    .as("%s", entry)
+                    .anyMatch(line -> end.instance().workload().equals(line.workload())
+                            && Objects.equals(end.instance().number(), line.instance())
+                            && line.seq() >= entry.seq()
+                            && requireNonNullElse(line.stopped(), line.time()).toEpochMilli() == entry.timeMs()
+                            && Words.of(end.reason()).equals(line.reason())
+                            && end.diagnosis().equals(requireNonNullElse(line.diagnosis(), Diagnosis.NONE)));
+        } else if (entry.event() instanceof HostFact.Interrupted) {
+            assertThat(lines)
+                    .as("%s", entry)
+                    .anyMatch(line -> line.seq() == entry.seq() && "interrupted".equals(line.reason()));
+        }
     }
 }

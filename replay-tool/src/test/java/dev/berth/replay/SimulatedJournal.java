@@ -66,6 +66,10 @@ public record SimulatedJournal(Path file) {
         return read(SCENARIOS.resolve("incidents/" + name + ".yaml"));
     }
 
+    public static String failure(String name) {
+        return read(SCENARIOS.resolve("failures/" + name + ".yaml"));
+    }
+
     public static String history(String name) {
         return read(Path.of("src/test/resources/histories", name + ".yaml"));
     }

@@ -3,6 +3,7 @@ package dev.berth.cli.text;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.replay.history.HistoryEvent;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryText {
     private static final int ACTION_WIDTH = 8;
     private static final int DATE_LENGTH = "2000-01-01 ".length();
+
+    private static final int OUTPUT_LINES = 3;
 
     private final Terminal terminal;
     private @Nullable Cause heading;
@@ -38,6 +41,11 @@ public final class HistoryText {
         int column = lead.width() + ACTION_WIDTH;
         terminal.paragraph(
                 lead.add(style(line.action()), Words.of(line.action())).padTo(column), Style.PLAIN, describe(line));
+        String output = line.diagnosis() == null ? null : line.diagnosis().output();
+        if (output != null) {
+            Phrases.output(output, OUTPUT_LINES)
+                    .forEach(text -> terminal.paragraph(new StyledLine().padTo(column), Style.FAINT, text));
+        }
     }
 
     public void finish(List<String> notes) {
@@ -50,9 +58,20 @@ public final class HistoryText {
     private static Style style(HistoryEvent.Action action) {
         return switch (action) {
             case START, MOVE, RESTART -> Style.GOOD;
-            case STOP, REFUSED, FAULT -> Style.BAD;
+            case STOP, END, REFUSED, FAULT -> Style.BAD;
             case WAIT, WARNING, INPUT -> Style.WARNING;
         };
+    }
+
+    private static String reason(HistoryEvent line) {
+        if (line.again() != null) {
+            return "issued again " + line.again().purpose();
+        }
+        String cause = line.diagnosis() == null ? null : line.diagnosis().cause();
+        // A start has the reason of the stop before it, and "failed" alone would read as its own fate.
+        boolean retry = line.action() == HistoryEvent.Action.START
+                && Words.of(Reason.FAILED).equals(line.reason());
+        return (retry ? "after it " : "") + line.reason() + (cause == null ? "" : ": " + cause);
     }
 
     private static String describe(HistoryEvent line) {
@@ -65,10 +84,10 @@ public final class HistoryText {
                 + (line.instance() == null
                         ? ""
                         : "/" + line.instance() + (moves ? " from " + line.from() + " to " : " on ") + line.node())
-                + " (" + line.reason()
+                + " (" + reason(line)
                 + (moves || line.to() == null ? "" : ", to " + line.to())
                 + (line.madeWayFor() == null ? "" : ", for " + line.madeWayFor())
-                + (line.live() ? ", live" : "")
+                + (line.earlierRun() ? ", with its earlier run" : "") + (line.live() ? ", live" : "")
                 + (took.isZero() ? "" : ", " + Figures.duration(took) + " after its stop")
                 + ")";
     }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Wording that several commands share. */
 final class Phrases {
@@ -113,6 +114,20 @@ final class Phrases {
         return Figures.count(use.waiting(), "instance") + " waiting "
                 + OpeningSentences.waitsFor(use.waitReason(), use.frozen())
                 + (demand.isEmpty() ? "" : " (" + demand + (use.waiting() == 1 ? ")" : " each)"));
+    }
+
+    /** The last lines of what a copy wrote, each marked so that none can pass for Berth's own. */
+    static List<String> output(String text, int most) {
+        List<String> lines = text.stripTrailing()
+                .lines()
+                .map(line -> "| " + line.replace('\t', ' '))
+                .toList();
+        if (lines.size() <= most) {
+            return lines;
+        }
+        String leftOut = "(" + Figures.count(lines.size() - most, "earlier line") + " in --json)";
+        return Stream.concat(Stream.of(leftOut), lines.stream().skip(lines.size() - most))
+                .toList();
     }
 
     static void notes(Terminal terminal, List<String> notes) {

@@ -3,6 +3,7 @@ package dev.berth.cli.text;
 import com.google.common.collect.Lists;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.core.explain.Diagnosed;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.WorkloadUse;
@@ -15,10 +16,12 @@ import dev.berth.replay.why.Remedy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,11 @@ public final class WhyText {
     /** Of a long chain of causes, this many are shown at each end. */
     private static final int CHAIN_END = 4;
 
+    private static final int OUTPUT_LINES = 10;
+
     private final Explanation why;
+    private final Set<Explanation.Evidence> shown = new HashSet<>();
+    private final Set<String> outputs = new HashSet<>();
     private final Labelled rows = new Labelled();
 
     private WhyText(Explanation why) {
@@ -48,7 +55,7 @@ public final class WhyText {
 
     private Labelled evidence() {
         causes();
-        why.findings().forEach(finding -> rows.add(finding.topic(), finding.detail()));
+        why.findings().forEach(this::finding);
         ScoreText.compared(why.candidates(), why.lead()).forEach(this::preferences);
         expressionFailures();
         Explanation.Waiting waiting = why.waiting();
@@ -56,7 +63,7 @@ public final class WhyText {
             rejections(why.candidates().size() + why.rejected().size(), List.of());
         }
         rows.add(why.asOf() == null ? "Now" : "At #" + why.asOf(), standing());
-        why.pending().forEach(finding -> rows.add(finding.topic(), finding.detail()));
+        why.pending().forEach(this::finding);
         if (waiting != null) {
             rows.add(
                     "Since",
@@ -65,14 +72,23 @@ public final class WhyText {
                                     ? ""
                                     : ", " + Figures.duration(waiting.duration())
                                             + (why.asOf() == null ? " before the pool's latest entry" : " earlier")));
-            waiting.findings().stream()
-                    .filter(finding -> !why.findings().contains(finding))
-                    .forEach(finding -> rows.add(finding.topic(), finding.detail()));
+            waiting.findings().stream().forEach(this::finding);
             rejections(waiting.nodes(), waiting.nearestMisses());
             waiting.nearestMisses().forEach(miss -> rows.add("Nearest", describe(miss)));
         }
         why.whatIf().forEach(remedy -> rows.add(remedy.from() == null ? "To start" : "What if", describe(remedy)));
         return rows;
+    }
+
+    /** What is as true now as at the decision is said once. */
+    private void finding(Explanation.Evidence finding) {
+        if (shown.add(finding)) {
+            rows.add(finding.topic(), finding.detail());
+        }
+        String output = Diagnosed.outputOf(finding.figures());
+        if (output != null && outputs.add(output)) {
+            Phrases.output(output, OUTPUT_LINES).forEach(line -> rows.add("Output", line));
+        }
     }
 
     private String standing() {

@@ -96,8 +96,10 @@ public final class CauseLink {
             return placed.instance() + " was given a place on " + placed.node();
         }
         if (event instanceof InstanceFact.Unplaced left) {
-            return left.reason() == Reason.FINISHED
-                    ? left.instance() + " finished on " + left.node()
+            return left.reason() == Reason.FINISHED || left.reason() == Reason.TIMED_OUT
+                    ? left.instance()
+                            + (left.reason() == Reason.FINISHED ? " finished on " : " timed out on ")
+                            + left.node()
                     : left.instance() + " gave up its place on " + left.node() + why(left.reason(), left.cause());
         }
         if (event instanceof InstanceFact.RestartDue due) {

@@ -1,22 +1,24 @@
 package dev.berth.replay.cause;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.model.Ack;
-import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what each fact of one pass follows from: an earlier fact where the rules tie the two, else the pass's input. */
@@ -30,16 +32,24 @@ final class DirectCauses {
         }
     }
 
+    /** What kept a workload off a node or, without one, everything that had a choice. */
+    private record Bar(@Nullable String workload, String node) {}
+
     private final CauseTracker causes;
     private final Pass pass;
     private final Map<Resource, CauseLink> freed = new HashMap<>();
     private final Map<String, CauseLink> confirmedOn = new HashMap<>();
+    private final Map<Bar, CauseLink> lapsed = new HashMap<>();
+    private final Set<InstanceId> acked = new HashSet<>();
     private @Nullable CauseLink input;
     private @Nullable CauseLink confirmation;
 
     DirectCauses(CauseTracker causes, Pass pass) {
         this.causes = causes;
         this.pass = pass;
+        if (pass.isOnlyAcks()) {
+            pass.acks().forEach(ack -> acked.add(ack.instance()));
+        }
     }
 
     CauseLink input() {
@@ -52,11 +62,27 @@ final class DirectCauses {
     /** A host that does as it was told is no root: the decision that it confirms is behind it. */
     void confirmed(Entry entry, InstanceTrace trace, String node) {
         TracedDecision told = trace.latest();
-        if (told != null && isOnlyAcks(pass.opened().input())) {
+        if (told != null && acked.contains(((HostFact) entry.event()).instance())) {
             confirmation = CauseLink.fact(pass, entry, told.link());
             trace.confirmed = confirmation;
             confirmedOn.put(node, confirmation);
         }
+    }
+
+    CauseLink timer(Entry fired) {
+        return CauseLink.input(Cause.timer(pass, fired.event()));
+    }
+
+    /** A copy that needs no time to count as up does so in the pass that starts or confirms it, and no timer is to blame. */
+    void stayedUp(Entry entry, WorkloadTrace workload, InstanceTrace trace) {
+        TracedDecision started = trace.latest();
+        if (inThisPass(trace.confirmed) == null && (started == null || inThisPass(started.link()) == null)) {
+            workload.stayedUp = timer(entry);
+        }
+    }
+
+    void lapsed(Entry entry, @Nullable String workload, String node) {
+        lapsed.put(new Bar(workload, node), timer(entry));
     }
 
     void freed(WorkloadTrace workload, String node, CauseLink departure) {
@@ -74,8 +100,25 @@ final class DirectCauses {
         return through(reason, own != null ? own : confirmedOn.getOrDefault(node, origin()));
     }
 
+    /** A start that a backoff held up, its own or in a gang any member's, comes by way of that timer. */
+    CauseLink started(WorkloadTrace workload, InstanceTrace trace, String node) {
+        CauseLink timer = inThisPass(workload.isGangJob() ? workload.backoffEnded : trace.backoffEnded);
+        return timer != null && inThisPass(trace.confirmed) == null
+                ? through(trace.behindStart(), timer)
+                : through(trace.behindStart(), trace, node);
+    }
+
+    /** A gang's member that had finished is asked for again when the gang is retried. */
+    CauseLink asked(WorkloadTrace workload, InstanceTrace trace) {
+        boolean retried = workload.isGangJob()
+                && trace.hasFinished()
+                && workload.broken != null
+                && inThisPass(workload.changed) == null;
+        return retried ? through(workload.broken) : resized(workload);
+    }
+
     /** Why the workload wants more instances, or fewer. */
-    CauseLink resized(WorkloadTrace workload) {
+    private CauseLink resized(WorkloadTrace workload) {
         return workload.followsNodes() ? origin() : through(workload.changed);
     }
 
@@ -101,9 +144,13 @@ final class DirectCauses {
         WorkloadTrace other = name == null ? null : causes.workload(name);
         return switch (reason) {
             case REQUESTED ->
-                entry.event() instanceof InstanceFact.RestartDue ? through(workload.redefined) : resized(workload);
-            case GANG -> through(inThisPass(workload.left));
-            case FINISHED, TIMED_OUT -> trace.ended != null ? through(trace.ended) : timeUp(id);
+                entry.event() instanceof InstanceFact.RestartDue
+                        ? through(workload.redefined, requireNonNullElse(inThisPass(workload.stayedUp), origin()))
+                        : resized(workload);
+            case GANG -> through(workload.broken);
+            case FINISHED -> trace.ended != null ? through(trace.ended) : timer(entry);
+            case TIMED_OUT ->
+                requireNonNullElse(workload.isGangJob() ? inThisPass(workload.broken) : null, timer(entry));
             case FAILED -> through(trace.ended);
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
             case DRAINED -> {
@@ -115,18 +162,30 @@ final class DirectCauses {
             case DEPENDENCY, TOGETHER -> other == null ? origin() : followed(other);
             case INELIGIBLE -> through(other == null ? null : inThisPass(other.arrived));
             case REPACKED, PREEMPTED, RECLAIMED -> {
-                InstanceFact.Placed next = nextPlaced(entry, it -> it.workload().equals(name));
+                InstanceFact.Placed next =
+                        pass.nextPlaced(entry.seq(), it -> it.workload().equals(name));
                 InstanceTrace newcomer = other == null || next == null
                         ? null
                         : other.instances.get(next.instance().number());
-                yield through(newcomer != null && newcomer.queuedIn == pass.seq() ? newcomer.queued : null);
+                yield through(newcomer != null && newcomer.queuedIn == pass.seq() ? newcomer.queued : name == null ? null : lapsed.get(new Bar(name, node)));
             }
             case OVERLOADED, PREFERRED -> {
-                InstanceFact.Placed next = nextPlaced(entry, id::equals);
-                yield through(next == null ? null : freed.get(new Resource(Resource.Kind.NODE, next.node())));
+                InstanceFact.Placed next = pass.nextPlaced(entry.seq(), id::equals);
+                yield through(next == null ? null : opened(id.workload(), next.node()));
             }
             case ADOPTED -> origin();
         };
+    }
+
+    /** What made the node worth moving to, if this pass did. */
+    private @Nullable CauseLink opened(String workload, String node) {
+        return Stream.of(
+                        freed.get(new Resource(Resource.Kind.NODE, node)),
+                        lapsed.get(new Bar(workload, node)),
+                        lapsed.get(new Bar(null, node)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private CauseLink followed(WorkloadTrace target) {
@@ -138,36 +197,15 @@ final class DirectCauses {
     }
 
     private CauseLink whoFreed(WorkloadTrace workload, String node) {
+        
         for (Resource resource : resources(workload, node)) {
             CauseLink departure = freed.get(resource);
             if (departure != null) {
                 return departure;
             }
         }
-        return confirmedOn.getOrDefault(node, origin());
-    }
-
-    /** A timer that is due fires in whichever pass comes first, whose input is then not to blame. */
-    private CauseLink timeUp(InstanceId id) {
-        return CauseLink.input(new Cause(
-                pass.seq(),
-                Instant.ofEpochMilli(pass.timeMs()),
-                Cause.Kind.TIMER,
-                null,
-                null,
-                null,
-                "a timer fired, as " + id + " had run for its duration"));
-    }
-
-    private InstanceFact.@Nullable Placed nextPlaced(Entry after, Predicate<InstanceId> wanted) {
-        List<Entry> entries = pass.entries();
-        for (Entry entry : entries.subList((int) (after.seq() - pass.seq()), entries.size())) {
-            if (entry.event() instanceof InstanceFact.Placed placed && wanted.test(placed.instance())) {
-                return placed;
-            }
-        }
-        return null;
-    }
+        return lapsed.getOrDefault(new Bar(workload.spec.name(), node), confirmedOn.getOrDefault(node, origin()));
+}
 
     private CauseLink origin() {
         return confirmation != null ? confirmation : input();
@@ -194,15 +232,5 @@ final class DirectCauses {
             resources.add(new Resource(Resource.Kind.GROUP, top.toLowerCase(Locale.ROOT)));
         }
         return resources;
-    }
-
-    private static boolean isOnlyAcks(Input input) {
-        return input instanceof Ack
-                || (input instanceof Request request
-                        && request.equals(Request.withId(request.id())
-                                .by(request.by())
-                                .note(request.note())
-                                .acks(request.acks())
-                                .build()));
     }
 }

@@ -23,6 +23,16 @@ public final class InstanceTrace {
     @Nullable
     CauseLink confirmed;
 
+    /** The timer that last ended its backoff. */
+    @Nullable
+    CauseLink backoffEnded;
+
+    /** Whether its copy's failure banned the workload at once. */
+    boolean fatal;
+
+    private Decision.@Nullable Start started;
+    private boolean finished;
+
     private @Nullable TracedDecision latest;
     private @Nullable Cause asked;
     private long askedIn;
@@ -52,6 +62,15 @@ public final class InstanceTrace {
         return placed == null || copy != null ? null : new TracedDecision(placed, asked, placed, null);
     }
 
+    /** Whether it is a job's instance whose work is done, whatever its stop said. */
+    public boolean hasFinished() {
+        return finished;
+    }
+
+    void finish() {
+        finished = true;
+    }
+
     /** The input that last asked for it. */
     public @Nullable Cause asked() {
         return asked;
@@ -74,12 +93,14 @@ public final class InstanceTrace {
         asked = why.root();
         askedIn = pass;
         handover = null;
+        finished = false;
     }
 
     void adopt(String node, CauseLink why, long pass) {
         ask(why, pass);
         run(node);
         seat = node;
+        started = null;
     }
 
     /** An instance that gets the node where it already runs never left, whatever was tried in between. */
@@ -92,7 +113,8 @@ public final class InstanceTrace {
     }
 
     void leave(Departure left) {
-        boolean forGood = left.reason() == Reason.REQUESTED || left.reason() == Reason.FINISHED;
+        boolean forGood = Departure.isForGood(left.reason());
+        finished |= left.reason() == Reason.FINISHED;
         if (left.node().equals(copy) || (copy != null && forGood)) {
             departure = left;
         }
@@ -135,11 +157,13 @@ public final class InstanceTrace {
         return published;
     }
 
-    TracedDecision start(CauseLink link, Decision.Start start) {
+    TracedDecision start(CauseLink link, Decision.Start start, boolean earlierRun) {
         // An adopted copy may have been moved on in the same pass, and those facts are for the decisions that follow.
         boolean announces = copy != null;
-        TracedDecision published =
-                new TracedDecision(link, asked, announces ? null : placed, announces ? null : handover);
+        TracedDecision published = announces
+                ? new TracedDecision(link, asked, null, null, Announcement.of(started, start), earlierRun)
+                : new TracedDecision(link, asked, placed, handover, null, earlierRun);
+        started = start;
         latest = published;
         if (!announces) {
             run(start.node());
@@ -154,5 +178,6 @@ public final class InstanceTrace {
         restart = null;
         handover = null;
         ended = null;
+        fatal = false;
     }
 }

@@ -18,6 +18,7 @@ import dev.berth.replay.journal.JournalException;
 import dev.berth.replay.journal.Pass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +47,9 @@ final class PassTracer {
             } else if (event instanceof HostFact fact) {
                 host(entry, fact, known(entry, fact.instance().workload()));
             } else if (event instanceof WorkloadFact fact) {
-                workload(fact);
+                workload(entry, fact);
             } else if (event instanceof NodeFact fact) {
-                node(fact);
+                node(entry, fact);
             } else if (event instanceof PoolFact.RebalanceSet
                     && pass.opened().input() instanceof Request request
                     && request.rebalanceMaxMoves() != null) {
@@ -71,7 +72,7 @@ final class PassTracer {
     private void instance(Entry entry, InstanceFact fact, WorkloadTrace workload) {
         InstanceTrace trace = workload.instance(fact.instance());
         if (fact instanceof InstanceFact.Asked) {
-            workload.queued = why.resized(workload);
+            workload.queued = why.asked(workload, trace);
             trace.ask(workload.queued, pass.seq());
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             workload.arrived = why.input();
@@ -101,14 +102,32 @@ final class PassTracer {
         WorkloadTrace newcomer = other != null && reason.makesWay() ? causes.workload(other) : null;
         workload.left = link;
         workload.leftIn = pass.seq();
-        return new Departure(link, id, node, reason, other, newcomer == null ? null : newcomer.changed());
+        InstanceTrace trace = workload.instance(id);
+        // One that is no longer wanted, or had no copy to lose, leaves its gang whole.
+        boolean retired = entry.event() instanceof InstanceFact.Unplaced
+                && (reason == Reason.REQUESTED || reason == Reason.FINISHED);
+        boolean first = reason != Reason.GANG
+                && (reason != Reason.TIMED_OUT || workload.broken == null || workload.broken.passSeq() != pass.seq());
+        if (first && !retired && trace.copy() != null) {
+            workload.broken = link;
+        }
+        return new Departure(
+                link,
+                id,
+                node,
+                reason,
+                other,
+                newcomer == null ? null : newcomer.changed(),
+                reason == Reason.FAILED && trace.fatal);
     }
 
     private TracedDecision decision(Entry entry, Decision decision, WorkloadTrace workload) {
         if (decision instanceof Decision.Start start) {
             InstanceTrace trace = workload.instance(start.instance());
             return trace.start(
-                    CauseLink.fact(pass, entry, why.through(trace.behindStart(), trace, start.node())), start);
+                    CauseLink.fact(pass, entry, why.started(workload, trace, start.node())),
+                    start,
+                    !Objects.equals(start.run(), workload.spec.run()));
         }
         if (decision instanceof Decision.Stop stop) {
             InstanceTrace trace = workload.instance(stop.instance());
@@ -127,15 +146,32 @@ final class PassTracer {
             why.confirmed(entry, trace, confirmed.node());
         } else if (fact instanceof HostFact.StopConfirmed confirmed) {
             why.confirmed(entry, trace, confirmed.node());
+            if (confirmed.finished()) {
+                trace.finish();
+            }
         } else if (fact instanceof HostFact.Ended ended) {
             trace.ended = ended.reason() == Reason.LOST ? why.through(causes.lost.get(ended.node())) : why.input();
+            trace.fatal = ended.fatal();
+            if (ended.reason() == Reason.FAILED) {
+                workload.countFailure(ended);
+            } else if (ended.reason() == Reason.FINISHED) {
+                trace.finish();
+            }
+        } else if (fact instanceof HostFact.Stuck && trace.copy() != null) {
+            trace.ended = why.input();
+        } else if (fact instanceof HostFact.BackoffEnded) {
+            trace.backoffEnded = why.timer(entry);
+            workload.backoffEnded = trace.backoffEnded;
+        } else if (fact instanceof HostFact.StayedUp) {
+            why.stayedUp(entry, workload, trace);
         } else if (fact instanceof HostFact.Released && leaving != null) {
+            workload.broken = leaving.link();
             workload.left = leaving.link();
             workload.leftIn = pass.seq();
         }
     }
 
-    private void workload(WorkloadFact fact) {
+    private void workload(Entry entry, WorkloadFact fact) {
         if (fact instanceof WorkloadFact.WorkloadSet set) {
             WorkloadTrace workload = causes.workloads.computeIfAbsent(
                     set.workload(), name -> new WorkloadTrace(set.spec(), why.input()));
@@ -151,7 +187,12 @@ final class PassTracer {
         if (fact instanceof WorkloadFact.StatusSet set) {
             workload.status = set.status();
             workload.changed = why.input();
-        } else if (fact instanceof WorkloadFact.FailuresCleared cleared && cleared.node() == null) {
+        } else if (fact instanceof WorkloadFact.FailuresCleared cleared && cleared.node() != null) {
+            if (workload.lapse(cleared.node())) {
+                why.lapsed(entry, fact.workload(), cleared.node());
+            }
+        } else if (fact instanceof WorkloadFact.FailuresCleared || fact instanceof WorkloadFact.JobReopened) {
+            workload.clearFailures();
             workload.changed = why.input();
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             workload.wait = null;
@@ -164,8 +205,10 @@ final class PassTracer {
         }
     }
 
-    private void node(NodeFact fact) {
-        if (fact instanceof NodeFact.NodeSet set) {
+    private void node(Entry entry, NodeFact fact) {
+        if (fact instanceof NodeFact.FailuresLapsed) {
+            why.lapsed(entry, null, fact.node());
+        } else if (fact instanceof NodeFact.NodeSet set) {
             setMode(set.node(), set.spec().mode());
         } else if (fact instanceof NodeFact.NodeLeaving) {
             setMode(fact.node(), NodeMode.DRAIN);

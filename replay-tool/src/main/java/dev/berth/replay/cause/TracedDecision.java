@@ -16,18 +16,27 @@ import org.jspecify.annotations.Nullable;
  * @param asked the input that had last asked for the instance
  * @param placed the {@code Placed} that chose the node it goes to; null for an adoption or a restart in place
  * @param left behind a stop, and behind the start that completes it
+ * @param announces null unless it is a start that keeps a running copy
+ * @param earlierRun whether it is a start with a {@code run} that a rollout has yet to replace
  */
 public record TracedDecision(
         CauseLink link,
         @Nullable Cause asked,
         @Nullable CauseLink placed,
-        @Nullable Departure left) {
+        @Nullable Departure left,
+        @Nullable Announcement announces,
+        boolean earlierRun) {
+    TracedDecision(CauseLink link, @Nullable Cause asked, @Nullable CauseLink placed, @Nullable Departure left) {
+        this(link, asked, placed, left, null, false);
+    }
+
     /**
      * An {@code Unplaced} or a {@code RestartDue}.
      *
      * @param node where the instance was
      * @param other the workload that it makes way for, follows, needs or must be apart from
      * @param otherAsked if it makes way, the input that last set that workload
+     * @param fatal whether it leaves for a failure that banned the workload at once
      */
     public record Departure(
             CauseLink link,
@@ -35,7 +44,13 @@ public record TracedDecision(
             String node,
             Reason reason,
             @Nullable String other,
-            @Nullable Cause otherAsked) {}
+            @Nullable Cause otherAsked,
+            boolean fatal) {
+        /** Whether an instance that leaves for this reason does not join the queue. */
+        public static boolean isForGood(Reason reason) {
+            return reason == Reason.REQUESTED || reason == Reason.FINISHED || reason == Reason.TIMED_OUT;
+        }
+    }
 
     /** Null while it is withheld. */
     public @Nullable Decision decision() {

@@ -1,9 +1,13 @@
 package dev.berth.replay.cause;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.replay.journal.Cause;
 import java.util.ArrayList;
@@ -35,6 +39,21 @@ public final class WorkloadTrace {
     CauseLink left;
 
     long leftIn;
+
+    /** The latest departure that a gang would stop whole for. */
+    @Nullable
+    CauseLink broken;
+
+    /** The latest timer that ended the backoff of one of its instances. */
+    @Nullable
+    CauseLink backoffEnded;
+
+    /** The latest timer that found one of its instances to have stayed up. */
+    @Nullable
+    CauseLink stayedUp;
+
+    /** By node, no fewer than the failures that count towards a ban there. */
+    private final Multiset<String> failures = HashMultiset.create();
 
     @Nullable
     TracedDecision wait;
@@ -68,6 +87,23 @@ public final class WorkloadTrace {
         }
         spec = next;
         gone = false;
+    }
+
+    void countFailure(HostFact.Ended failure) {
+        failures.add(failure.node(), failure.fatal() ? spec.recovery().maxFailures() : 1);
+    }
+
+    /** Whether they may have made a ban. */
+    boolean lapse(String node) {
+        return failures.setCount(node, 0) >= spec.recovery().maxFailures();
+    }
+
+    void clearFailures() {
+        failures.clear();
+    }
+
+    boolean isGangJob() {
+        return spec.gang() && spec.kind() == WorkloadKind.JOB;
     }
 
     /** Whether it is the nodes that say how many instances it has. */

@@ -1,8 +1,10 @@
 package dev.berth.replay.diff;
 
+import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.Words;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -52,13 +54,18 @@ final class Notation {
             return "all";
         } else if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
-                    .map(entry -> entry.getKey() + ": " + of(entry.getValue()))
+                    .map(entry -> (entry.getKey() instanceof Run.OcfAction action ? action.word() : entry.getKey())
+                            + ": " + of(entry.getValue()))
                     .collect(Collectors.joining(", ", "{", "}"));
         } else if (value instanceof List<?> list) {
             return list.stream().map(Notation::of).collect(Collectors.joining(", ", "[", "]"));
         } else if (value instanceof Record record) {
             Map<String, String> fields = fields(record);
             fields.values().removeAll(List.of("false", "{}", "[]"));
+            // It is the one switch that is on unless a step file says otherwise.
+            if (record instanceof Affinity rule) {
+                fields.compute("pulls", (key, on) -> rule.pulls() ? null : "false");
+            }
             return of(fields);
         }
         return value.toString();

@@ -1,6 +1,10 @@
 package dev.berth.replay.diff;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.entity.InstanceState;
@@ -38,13 +42,15 @@ final class PoolContents {
                 nodes.put(node.spec().name(), node);
             } else if (entity instanceof WorkloadState workload) {
                 workloads.put(workload.spec().name(), workload);
-            } else if (entity instanceof InstanceState instance) {
-                places.compute(instance.id(), (id, none) -> placeOf(instance));
+
             } else if (entity instanceof PolicyState set) {
                 policy = set.policy();
             } else if (entity instanceof Head found) {
                 head = found;
             }
+        }
+        for (InstanceState instance : Iterables.filter(state, InstanceState.class)) {
+            places.compute(instance.id(), (id, none) -> placeOf(instance));
         }
     }
 
@@ -100,6 +106,7 @@ final class PoolContents {
 
     private static Map<String, String> fieldsOf(NodeState node) {
         Map<String, String> fields = Notation.fields(node.effective());
+        fields.put("suspect", Boolean.toString(node.suspicion().isSuspect()));
         fields.put("abilities", node.abilities().toString());
         fields.put(
                 "liveness",
@@ -117,16 +124,31 @@ final class PoolContents {
     }
 
     /** Null for an instance that is not wanted. */
-    private static @Nullable String placeOf(InstanceState instance) {
-        if (instance.copy() != null) {
-            return "on " + instance.copy().node();
+    private @Nullable String placeOf(InstanceState instance) {
+        InstanceState.Copy copy = instance.copy();
+        if (copy != null) {
+            boolean earlier = requireNonNull(workloads.get(instance.id().workload())).earlierRuns().stream()
+                    .anyMatch(run ->
+                            Allocation.revisionOf(run) == copy.allocation().revision());
+            return (copy.condition().isOver() ? Words.of(copy.condition()) + " on " : "on ")
+                    + copy.node()
+                    + (earlier ? " with an earlier run" : "");
         }
         if (instance.stoppingCopy() != null) {
-            return "stopping on " + instance.stoppingCopy().node();
+            return (instance.isStuck() ? "stuck on " : "stopping on ")
+                    + instance.stoppingCopy().node();
         }
         return switch (instance.seat().stage()) {
             case WAITING -> "waiting";
-            case PLACED -> "due on " + instance.seat().node();
+            case PLACED ->
+                (instance.past().failures().isBackingOff()
+                                        && instance.past()
+                                                .failures()
+                                                .mayHaveFailedOn(requireNonNull(
+                                                        instance.seat().node()))
+                                ? "backing off on "
+                                : "due on ")
+                        + instance.seat().node();
             case FINISHED -> "finished";
             case TIMED_OUT -> "timed out";
             case GIVEN_UP -> "given up";

@@ -7,7 +7,9 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Request;
 import dev.berth.replay.cause.CauseTracker;
@@ -74,6 +76,7 @@ public final class History {
                 completed.add(start.instance());
             }
         }
+        CopyEnds ends = new CopyEnds(pass);
         List<HistoryEvent> lines = new ArrayList<>();
         boolean concerns = filter.workload() == null
                 && filter.node() == null
@@ -82,26 +85,35 @@ public final class History {
         for (Entry entry : pass.entries()) {
             concerns |= notice(entry.event());
             TracedDecision published = decisions.get(entry.seq());
+            CopyEnds.End end = ends.at(entry);
             if (published != null) {
-                decided(published, HistoryEvent.of(published, entry.timeMs()), completed, lines);
+                decided(published, HistoryEvent.of(published, entry.timeMs(), ends.saidOf(entry)), completed, lines);
+            } else if (end != null) {
+                // A stop whose copy went wrong is told before that, and not with the start that follows.
+                if (underWay.containsKey(end.instance())
+                        && end.node().equals(underWay.get(end.instance()).node())) {
+                    lines.add(underWay.remove(end.instance()));
+                }
+                lines.add(HistoryEvent.of(end, entry, Cause.of(pass)));
             } else if (entry.event() instanceof InstanceFact.Unplaced left && underWay.containsKey(left.instance())) {
                 lines.add(underWay.remove(left.instance()));
             } else if (entry.event() instanceof InstanceFact.Forgotten gone && underWay.containsKey(gone.instance())) {
                 lines.add(underWay.remove(gone.instance()));
             } else if (entry.event() instanceof PoolFact.Warned warned) {
-                lines.add(HistoryEvent.of(HistoryEvent.Action.WARNING, entry, warned.text(), Cause.of(pass)));
+                lines.add(HistoryEvent.of(
+                        HistoryEvent.Action.WARNING, entry, warned.text(), ends.saidOf(entry), Cause.of(pass)));
             } else if (entry.event() instanceof Event.Closed closed && closed.cause() != null) {
                 HistoryEvent.Action action = closed.verdict() == Event.Verdict.FAILED
                         ? HistoryEvent.Action.FAULT
                         : HistoryEvent.Action.REFUSED;
-                lines.add(HistoryEvent.of(action, entry, closed.cause(), Cause.of(pass)));
+                lines.add(HistoryEvent.of(action, entry, closed.cause(), Diagnosis.NONE, Cause.of(pass)));
             }
         }
         if (filter.since().isReachedBy(pass)) {
             lines.removeIf(line -> !isWanted(line));
             if (concerns && lines.isEmpty()) {
                 out.accept(HistoryEvent.of(
-                        HistoryEvent.Action.INPUT, pass.entries().get(0), null, Cause.of(pass)));
+                        HistoryEvent.Action.INPUT, pass.entries().get(0), null, Diagnosis.NONE, Cause.of(pass)));
             }
             lines.forEach(out);
         }
@@ -110,7 +122,7 @@ public final class History {
     private void decided(
             TracedDecision published, HistoryEvent line, Set<InstanceId> completed, List<HistoryEvent> lines) {
         if (published.decision() instanceof Decision.Stop stop
-                && (stop.to() != null || completed.contains(stop.instance()))) {
+                && ((stop.to() != null && stop.reason() != Reason.FAILED) || completed.contains(stop.instance()))) {
             underWay.put(stop.instance(), line);
             return;
         }
@@ -135,6 +147,7 @@ public final class History {
                     && (fresh
                             || !(fact instanceof NodeFact.NodeReported
                                     || fact instanceof NodeFact.OverloadNoted
+                                    || fact instanceof NodeFact.FailuresLapsed
                                     || fact instanceof NodeFact.NodeRemoved));
         }
         return false;

@@ -6,6 +6,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.Words;
+import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.journal.Cause;
 import java.time.Instant;
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param seq for a move or a restart, that of the start that completes it
  * @param stopped when the stop of such a move or restart was published
  * @param text of a warning, a refusal or a fault
+ * @param again for a start that keeps a running copy and adopts nothing, why it was issued again
+ * @param earlierRun whether a start has the {@code run} that a rollout has yet to replace
+ * @param diagnosis what the host said of the copy that ended or is stuck
  * @param cause the input at the root of it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -35,14 +41,18 @@ public record HistoryEvent(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean live,
         @Nullable Instant stopped,
         @Nullable String text,
+        @Nullable Announcement again,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean earlierRun,
+        @Nullable Diagnosis diagnosis,
         Cause cause) {
-
     public enum Action {
         START,
         STOP,
         MOVE,
         RESTART,
         WAIT,
+        /** A copy ended, and no stop in the same pass tells of it. */
+        END,
         /** An input that led to no line of its own. */
         INPUT,
         WARNING,
@@ -51,7 +61,7 @@ public record HistoryEvent(
         FAULT
     }
 
-    static HistoryEvent of(TracedDecision published, long timeMs) {
+    static HistoryEvent of(TracedDecision published, long timeMs, Diagnosis said) {
         DecisionView it = DecisionView.of(published.link().seq(), requireNonNull(published.decision()));
         return new HistoryEvent(
                 it.seq(),
@@ -67,10 +77,13 @@ public record HistoryEvent(
                 it.live(),
                 null,
                 null,
+                published.announces() == Announcement.ADOPTION ? null : published.announces(),
+                published.earlierRun(),
+                unlessEmpty(said),
                 published.link().root());
     }
 
-    static HistoryEvent of(Action action, Entry entry, @Nullable String text, Cause cause) {
+    static HistoryEvent of(Action action, Entry entry, @Nullable String text, Diagnosis said, Cause cause) {
         return new HistoryEvent(
                 entry.seq(),
                 Instant.ofEpochMilli(entry.timeMs()),
@@ -85,7 +98,35 @@ public record HistoryEvent(
                 false,
                 null,
                 text,
+                null,
+                false,
+                unlessEmpty(said),
                 cause);
+    }
+
+    static HistoryEvent of(CopyEnds.End end, Entry entry, Cause cause) {
+        return new HistoryEvent(
+                entry.seq(),
+                Instant.ofEpochMilli(entry.timeMs()),
+                Action.END,
+                end.instance().workload(),
+                end.instance().number(),
+                end.node(),
+                Words.of(end.how()),
+                null,
+                null,
+                null,
+                false,
+                null,
+                null,
+                null,
+                false,
+                unlessEmpty(end.said()),
+                cause);
+    }
+
+    private static @Nullable Diagnosis unlessEmpty(Diagnosis said) {
+        return said.equals(Diagnosis.NONE) ? null : said;
     }
 
     /** This start, together with the stop that it completes. */
@@ -105,6 +146,9 @@ public record HistoryEvent(
                 live,
                 stop.time,
                 null,
+                null,
+                earlierRun,
+                stop.diagnosis,
                 stop.cause);
     }
 }

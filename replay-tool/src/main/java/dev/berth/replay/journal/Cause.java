@@ -1,10 +1,12 @@
 package dev.berth.replay.journal;
 
+import dev.berth.core.fact.Event;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +39,17 @@ public record Cause(
     public static Cause of(Pass pass) {
         Input input = pass.opened().input();
         Instant time = Instant.ofEpochMilli(pass.timeMs());
-        String summary = InputSummaries.of(input);
+        String summary = input instanceof Tick ? TimerSummaries.of(pass) : InputSummaries.of(input);
         if (input instanceof Request request) {
             return new Cause(pass.seq(), time, Kind.REQUEST, request.id(), request.by(), request.note(), summary);
         }
         return new Cause(pass.seq(), time, kindOf(input), null, null, null, summary);
+    }
+
+    /** The timer behind one of the pass's facts. One that is due fires in whichever pass comes first, whose input is then not to blame. */
+    public static Cause timer(Pass pass, Event fact) {
+        return new Cause(
+                pass.seq(), Instant.ofEpochMilli(pass.timeMs()), Kind.TIMER, null, null, null, TimerSummaries.of(fact));
     }
 
     private static Kind kindOf(Input input) {

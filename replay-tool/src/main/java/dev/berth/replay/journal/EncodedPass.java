@@ -66,7 +66,7 @@ public record EncodedPass(String pool, List<EntryHeader> headers) implements Spa
         return new Entry(header.seq(), header.timeMs(), event);
     }
 
-    private static Entry decode(EntryHeader header) {
+    static Entry decode(EntryHeader header) {
         try {
             return JournalWire.entry(header.record().get());
         } catch (UnreadableRecordException e) {

@@ -43,6 +43,10 @@ public record EntryHeader(
         /** It takes an instance off its node, or makes it restart. */
         DISTURBS,
         DECIDES,
+        /** A copy ended by itself, which may count for or against its node. */
+        ENDS_COPY,
+        CONFIRMS_STOP,
+        STAYS_UP,
         /** It keeps count of use or of demand, which no chain of causes passes through. */
         TALLIES,
         /** A kind from a later release, which may be about anything. */
@@ -61,6 +65,9 @@ public record EntryHeader(
                 case "WorkloadFact.JOB_FORGOTTEN" -> FORGETS_JOB;
                 case "InstanceFact.PLACED" -> PLACES;
                 case "InstanceFact.UNPLACED", "InstanceFact.RESTART_DUE" -> DISTURBS;
+                case "HostFact.ENDED" -> ENDS_COPY;
+                case "HostFact.STOP_CONFIRMED" -> CONFIRMS_STOP;
+                case "HostFact.STAYED_UP" -> STAYS_UP;
                 case "PoolFact.SHARE_SET", "PoolFact.DEMAND_COUNTED" -> TALLIES;
                 default -> symbol.equals("UNKNOWN") ? UNKNOWN : OTHER;
             };

@@ -41,7 +41,7 @@ final class InputSummaries {
             });
             return String.join("; ", summary.parts);
         }
-        return input instanceof Request request ? new InputSummaries().request(request) : "a timer fired";
+        return input instanceof Request request ? new InputSummaries().request(request) : TimerSummaries.ANY;
     }
 
     private String request(Request request) {

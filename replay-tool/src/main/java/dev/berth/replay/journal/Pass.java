@@ -3,7 +3,14 @@ package dev.berth.replay.journal;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Request;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One input and all that followed from it: the entries from its opening to its close.
@@ -36,6 +43,40 @@ public record Pass(String pool, List<Entry> entries, boolean pruned) implements 
     @Override
     public long timeMs() {
         return entries.get(0).timeMs();
+    }
+
+    /** The acks in its input. */
+    public List<Ack> acks() {
+        Input input = opened().input();
+        return input instanceof Ack ack ? List.of(ack) : input instanceof Request request ? request.acks() : List.of();
+    }
+
+    /** Whether its input is nothing but hosts' word. */
+    public boolean isOnlyAcks() {
+        Input input = opened().input();
+        return input instanceof Ack
+                || (input instanceof Request request
+                        && request.equals(Request.withId(request.id())
+                                .by(request.by())
+                                .note(request.note())
+                                .acks(request.acks())
+                                .build()));
+    }
+
+    /** The first placement of such an instance from that entry on. */
+    public InstanceFact.@Nullable Placed nextPlaced(long from, Predicate<InstanceId> wanted) {
+        for (Entry entry : entries.subList((int) (from - seq()), entries.size())) {
+            if (entry.event() instanceof InstanceFact.Placed placed && wanted.test(placed.instance())) {
+                return placed;
+            }
+        }
+        return null;
+    }
+
+    /** Where the instance that left its node at that entry was put. It may have been sent on since. */
+    public @Nullable String destination(long left, InstanceId instance) {
+        InstanceFact.Placed next = nextPlaced(left, instance::equals);
+        return next == null ? null : next.node();
     }
 
     /** Applies one of its entries to an engine that has had all those before it. */

@@ -1,5 +1,8 @@
 package dev.berth.replay.journal;
 
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.replay.journal.EntryHeader.Kind;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -18,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pool's history without the workloads that came and went between the passes that matter, which is most of a long
  * one. Folded, it gives the true pool at each of those passes and at its end: a fact about a workload changes no other,
- * except that a job's finishing is remembered by those that run {@code after} it.
- */
+ * except that a job's finishing is remembered by those that run {@code after} it, and that failures and successes make a
+ * node suspect or clear it. */
 public final class PrunedHistory {
     private static final Set<Kind> TURNING_POINTS = EnumSet.of(Kind.PLACES, Kind.DISTURBS, Kind.DECIDES);
     private static final int LEAST_BETWEEN_SWEEPS = 1_000;
@@ -46,6 +49,10 @@ public final class PrunedHistory {
     private final Map<String, Life> living = new HashMap<>();
     private final List<Life> ended = new ArrayList<>();
     private final Set<String> kept = new HashSet<>();
+
+    /** The nodes on which something has failed since a job last finished there. */
+    private final Set<String> failedOn = new HashSet<>();
+
     private final JournalScan skimmed;
     private int sweepAt = LEAST_BETWEEN_SWEEPS;
 
@@ -99,11 +106,30 @@ public final class PrunedHistory {
         for (EntryHeader fact : pass.headers()) {
             if (fact.workload() != null) {
                 follow(fact.workload(), fact, pass.seq());
+                if (bearsOnSuspicion(fact)) {
+                    kept.add(fact.workload());
+                }
             }
         }
         if (ended.size() >= sweepAt) {
             sweep();
         }
+    }
+
+    /** It errs towards yes, as it does not know which failures have lapsed or been cleared. */
+    private boolean bearsOnSuspicion(EntryHeader fact) {
+        if (fact.kind() != Kind.ENDS_COPY && (fact.kind() != Kind.CONFIRMS_STOP || failedOn.isEmpty())) {
+            return fact.kind() == Kind.STAYS_UP;
+        }
+        Event event = EncodedPass.decode(fact).event();
+        if (event instanceof HostFact.Ended end) {
+            if (end.reason() == Reason.FAILED) {
+                failedOn.add(end.node());
+                return true;
+            }
+            return end.reason() == Reason.FINISHED && failedOn.remove(end.node());
+        }
+        return event instanceof HostFact.StopConfirmed stop && stop.finished() && failedOn.remove(stop.node());
     }
 
     private void follow(String name, EntryHeader fact, long pass) {

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces the names in a draft, and leaves out who asked, why, and what is run. The tree itself says which texts and
+ * Replaces the names in a draft, and leaves out who asked, why, what is run, and what hosts said of it. The tree itself says which texts and
  * keys are a user's, so a key that is not named here has its names replaced too, only under a vaguer role.
  */
 final class Anonymizer {
@@ -26,6 +26,7 @@ final class Anonymizer {
 
     DraftStep rename(DraftStep step) {
         ObjectNode tree = step.tree().deepCopy().remove(List.of("by", "note"));
+        tree.path("acks").forEach(ack -> ((ObjectNode) ack).remove(List.of("cause", "output")));
         return step.with((ObjectNode) rename("", "", tree));
     }
 

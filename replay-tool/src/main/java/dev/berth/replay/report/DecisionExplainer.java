@@ -1,7 +1,10 @@
 package dev.berth.replay.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.Diagnosed;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
@@ -10,12 +13,13 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
+import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.report.Timeline.Grounds;
 import dev.berth.replay.report.Timeline.Mark;
@@ -23,10 +27,12 @@ import dev.berth.replay.report.Timeline.Part;
 import dev.berth.replay.report.Timeline.Refusal;
 import dev.berth.replay.report.Timeline.Remark;
 import dev.berth.replay.report.Timeline.Score;
+import dev.berth.replay.why.Restart;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,6 +52,8 @@ final class DecisionExplainer {
     private final Map<InstanceId, Grounds> placements = new HashMap<>();
     private final Map<String, Long> asked = new HashMap<>();
     private final Map<InstanceId, String> hosts = new HashMap<>();
+    private final Map<InstanceId, Decision.Start> starts = new HashMap<>();
+    private final Map<String, WorkloadSpec> specs = new HashMap<>();
 
     /**
      * The pass's decisions.
@@ -63,9 +71,9 @@ final class DecisionExplainer {
         for (Entry entry : pass.entries()) {
             Engine then = explained.contains(entry.seq()) ? engine : null;
             if (entry.event() instanceof Decision decision) {
-                marks.add(new Mark(DecisionView.of(entry.seq(), decision), behind(decision, then)));
+                marks.add(mark(entry.seq(), decision, then));
             } else {
-                note(entry.seq(), entry.event(), destinations, then);
+                note(entry.seq(), entry.event(), pass, then);
             }
             pass.fold(entry, engine);
         }
@@ -78,13 +86,31 @@ final class DecisionExplainer {
         return marks;
     }
 
-    private void note(long seq, Event event, Map<InstanceId, String> destinations, @Nullable Engine then) {
+    private Mark mark(long seq, Decision decision, @Nullable Engine then) {
+        String again = null;
+        boolean earlierRun = false;
+        if (decision instanceof Decision.Start start) {
+            Decision.Start previous = starts.put(start.instance(), start);
+            again = previous == null ? null : Announcement.of(previous, start).purpose();
+            earlierRun = !Objects.equals(
+                    start.run(), requireNonNull(specs.get(start.workload())).run());
+        } else if (decision instanceof Decision.Stop stop) {
+            starts.remove(stop.instance());
+        }
+        return new Mark(DecisionView.of(seq, decision), again, earlierRun, behind(decision, then));
+    }
+
+    private void note(long seq, Event event, Pass pass, @Nullable Engine then) {
         if (event instanceof InstanceFact.Asked fact) {
             asked.put(fact.instance().workload(), seq);
         } else if (event instanceof WorkloadFact.WorkloadSet set) {
             asked.put(set.workload(), seq);
+            specs.put(set.workload(), set.spec());
+        } else if (event instanceof InstanceFact.Adopted adopted) {
+            hosts.put(adopted.instance(), adopted.node());
         } else if (event instanceof WorkloadFact.WorkloadRemoved || event instanceof WorkloadFact.JobFinished) {
             asked.remove(((WorkloadFact) event).workload());
+            specs.remove(((WorkloadFact) event).workload());
         } else if (event instanceof InstanceFact.Forgotten fact) {
             departures.remove(fact.instance());
             placements.remove(fact.instance());
@@ -96,11 +122,25 @@ final class DecisionExplainer {
                             ? placement(seq, askedSeq, then.explain(placed, CANDIDATES_SHOWN))
                             : summary(seq, askedSeq, placed));
         } else if (event instanceof InstanceFact.Unplaced left) {
-            List<Finding> findings = then != null ? then.explain(left, destinations.get(left.instance())) : List.of();
+            List<Finding> findings = then != null
+                    ? then.explain(
+                            left,
+                            left.reason().isOptional() || left.reason() == Reason.MANUAL
+                                    ? pass.destination(seq, left.instance())
+                                    : null)
+                    : List.of();
             departed(seq, left, left.reason().makesWay() ? askedSeq(left.cause()) : 0, remarks(findings), then == null);
         } else if (event instanceof InstanceFact.RestartDue due) {
-            String detail = Words.of(due.reason()) + (due.cause() == null ? "" : ", because of " + due.cause());
-            departed(seq, due, 0, List.of(new Remark("Restart", detail)), false);
+            String node = hosts.get(due.instance());
+            departed(
+                    seq,
+                    due,
+                    0,
+                    remarks(
+                            then == null || node == null
+                                    ? List.of(new Restart(due.reason(), due.cause()))
+                                    : Restart.explain(then, due, node)),
+                    then == null);
         }
     }
 
@@ -181,7 +221,15 @@ final class DecisionExplainer {
     }
 
     private static List<Remark> remarks(List<Finding> findings) {
-        return findings.stream().map(it -> new Remark(it.topic(), it.detail())).toList();
+        Set<Remark> remarks = new LinkedHashSet<>();
+        for (Finding finding : findings) {
+            remarks.add(new Remark(finding.topic(), finding.detail()));
+            String output = Diagnosed.outputOf(finding);
+            if (output != null) {
+                remarks.add(new Remark(Remark.OUTPUT, output));
+            }
+        }
+        return List.copyOf(remarks);
     }
 
     private static List<Refusal> byRule(List<Rejected> rejected) {

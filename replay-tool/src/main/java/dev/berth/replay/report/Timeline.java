@@ -1,6 +1,7 @@
 package dev.berth.replay.report;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.client.json.DecisionView;
 import dev.berth.replay.journal.Cause;
@@ -43,8 +44,11 @@ public record Timeline(
         }
     }
 
+    /** {@code again} is why a start that keeps a running copy, and adopts nothing, was issued again. */
     public record Mark(
             @JsonUnwrapped DecisionView decision,
+            @Nullable String again,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean earlierRun,
             @JsonUnwrapped Grounds grounds) {}
 
     /**
@@ -70,7 +74,10 @@ public record Timeline(
     // What there is most of is written as arrays, which halves a large page.
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    public record Remark(String topic, String detail) {}
+    public record Remark(String topic, String detail) {
+        /** The topic of what a copy wrote, which the page shows line by line. */
+        static final String OUTPUT = "Output";
+    }
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     public record Score(String node, float total, List<Part> parts) {}

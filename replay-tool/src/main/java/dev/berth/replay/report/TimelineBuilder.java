@@ -129,14 +129,16 @@ final class TimelineBuilder {
     }
 
     private static boolean disturbs(Event event) {
-        return event instanceof InstanceFact.Unplaced left
-                && left.reason() != Reason.REQUESTED
-                && left.reason() != Reason.FINISHED;
+        return (event instanceof InstanceFact.Unplaced left
+                        && left.reason() != Reason.REQUESTED
+                        && left.reason() != Reason.FINISHED)
+                || (event instanceof InstanceFact.RestartDue due && due.reason() != Reason.REQUESTED);
     }
 
     private static boolean hasExplanation(Event event) {
         return event instanceof InstanceFact.Placed
                 || event instanceof InstanceFact.Unplaced
+                || event instanceof InstanceFact.RestartDue
                 || event instanceof Decision.Wait;
     }
 

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** One {@code KEY=VALUE}: a change to the policy, or to one workload. Values are written as in step files. */
 public final class Assignment {
     private static final List<String> GROUP_FIELDS = List.of("quota", "share", "acceptSurplus", "autoregroup");
-    private static final List<String> WORKLOAD_FIELDS = List.of("priority", "stickiness", "preemptible");
 
     private final String text;
     private final String head;
@@ -63,7 +62,7 @@ public final class Assignment {
             case "weighers", "counters", "overcommit", "userFactors" ->
                 new Assignment(text, head, rest, "", "policy:\n  " + head + ":\n    " + quoted(rest) + ": " + value);
             case "groups" -> listed(text, "policy:\n  ", head, rest, GROUP_FIELDS, value);
-            case "workloads" -> listed(text, "", head, rest, WORKLOAD_FIELDS, value);
+            case "workloads" -> listed(text, "", head, rest, WorkloadField.keys(), value);
             default ->
                 throw new IllegalArgumentException(
                         "only weighers, counters, overcommit, userFactors, groups and workloads take a name after a dot");
@@ -113,6 +112,16 @@ public final class Assignment {
     /** The policy's key that it changes, or none for a workload's. */
     Set<PolicyChange.Key> keys() {
         return values.policy() == null ? Set.of() : values.policy().keys();
+    }
+
+    /** Whether a timer may be due at another time before any decision differs. Any of a workload's recovery keys may do that. */
+    boolean movesTimers() {
+        return values.policy() == null
+                ? WorkloadField.named(field).isOfRecovery()
+                : keys().stream()
+                        .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER
+                                || key == PolicyChange.Key.ACK_TIMEOUT
+                                || key == PolicyChange.Key.IF_NODE_LOST);
     }
 
     /** False for a workload's, and while the group or the weigher's expression that it needs is not declared. */
@@ -165,12 +174,7 @@ public final class Assignment {
         if (!bearsOn(old)) {
             return old;
         }
-        WorkloadSpec given = values.workloads().get(0).spec();
-        return old.toBuilder()
-                .priority((field.equals("priority") ? given : old).priority())
-                .stickiness((field.equals("stickiness") ? given : old).stickiness())
-                .preemptible((field.equals("preemptible") ? given : old).preemptible())
-                .build();
+        return WorkloadField.named(field).copy(old, values.workloads().get(0).spec());
     }
 
     /** A bare multiplier keeps the weigher's expression. */

@@ -15,6 +15,7 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.replay.cause.TracedDecision;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ final class HistoryTotals {
     private final Map<String, Amounts> demands = new HashMap<>();
     private final Map<String, Map<Integer, String>> running = new TreeMap<>();
     private final Set<InstanceId> waiting = new HashSet<>();
+    private final Set<InstanceId> done = new HashSet<>();
     private final Map<String, Double> use = new TreeMap<>();
     private final Map<String, Double> useTimesMs = new TreeMap<>();
     private final long fromMs;
@@ -45,6 +47,9 @@ final class HistoryTotals {
         Iterables.filter(state, WorkloadState.class).forEach(workload -> define(workload.spec()));
         for (InstanceState instance : Iterables.filter(state, InstanceState.class)) {
             if (instance.copy() != null) {
+                if (instance.copy().condition() == InstanceState.Condition.FINISHED) {
+                    done.add(instance.id());
+                }
                 start(instance.id(), instance.copy().node());
             }
             if (instance.seat().stage() == InstanceState.Stage.WAITING) {
@@ -63,6 +68,8 @@ final class HistoryTotals {
                 stop(stop);
             } else if (event instanceof InstanceFact fact) {
                 queue(fact);
+            } else if (event instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
+                done.add(ended.instance());
             } else if (event instanceof HostFact.GivenUp
                     || (event instanceof HostFact.StopConfirmed it && it.finished())) {
                 waiting.remove(((HostFact) event).instance());
@@ -111,9 +118,7 @@ final class HistoryTotals {
 
     private void queue(InstanceFact fact) {
         if (fact instanceof InstanceFact.Asked
-                || (fact instanceof InstanceFact.Unplaced left
-                        && left.reason() != Reason.REQUESTED
-                        && left.reason() != Reason.FINISHED)) {
+                || (fact instanceof InstanceFact.Unplaced left && !TracedDecision.Departure.isForGood(left.reason()))) {
             waiting.add(fact.instance());
         } else if (fact instanceof InstanceFact.Placed
                 || fact instanceof InstanceFact.Adopted
@@ -140,6 +145,9 @@ final class HistoryTotals {
 
     private void stop(Decision.Stop stop) {
         stops++;
+        if (done.remove(stop.instance())) {
+            waiting.remove(stop.instance());
+        }
         moves += stop.to() == null ? 0 : 1;
         evictions += stop.reason() == Reason.PREEMPTED || stop.reason() == Reason.RECLAIMED ? 1 : 0;
         if (instances(stop.workload()).remove(stop.instance().number()) != null) {

@@ -7,7 +7,6 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Input;
-import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.JournalException;
@@ -40,9 +39,7 @@ final class Rerun {
         hosts = new SimulatedHosts(state);
         totals = new HistoryTotals(state, fromMs);
         nowMs = fromMs;
-        ownTimers = assignments.stream()
-                .flatMap(it -> it.keys().stream())
-                .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER || key == PolicyChange.Key.ACK_TIMEOUT);
+        ownTimers = assignments.stream().anyMatch(Assignment::movesTimers);
         List<Entry> pass = variant.begin(
                 variant.engine().head().seq() == 0
                         ? fromMs

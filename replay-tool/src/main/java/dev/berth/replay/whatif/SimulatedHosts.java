@@ -6,6 +6,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
 import dev.berth.replay.journal.Pass;
@@ -62,6 +63,8 @@ final class SimulatedHosts {
                 scheduleEnding(start.instance());
             } else if (entry.event() instanceof InstanceFact.Forgotten forgotten) {
                 runTimesMs.remove(forgotten.instance());
+            } else if (entry.event() instanceof WorkloadFact.JobReopened reopened) {
+                runTimesMs.keySet().removeIf(id -> id.workload().equals(reopened.workload()));
             }
         }
     }
@@ -74,8 +77,7 @@ final class SimulatedHosts {
         Set<InstanceId> heeded = new HashSet<>();
         Set<InstanceId> finished = new HashSet<>();
         for (Entry entry : pass.entries()) {
-            if (entry.event() instanceof HostFact fact
-                    && !(fact instanceof HostFact.Released || fact instanceof HostFact.Overdue)) {
+            if (entry.event() instanceof HostFact fact && answersAnAck(fact)) {
                 heeded.add(fact.instance());
                 if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
                     finished.add(fact.instance());
@@ -85,11 +87,11 @@ final class SimulatedHosts {
         List<Ack> fitting = new ArrayList<>();
         for (Ack ack : acks) {
             UnconfirmedDecisions.Copy then = recorded.subjectOf(ack);
-            if (then == null || !heeded.contains(ack.instance())) {
+            if (then == null || !heeded.contains(ack.instance()) || ack.outcome() == Ack.Outcome.INTERRUPTED) {
                 continue;
             }
             if (fits(ack, then, finished.contains(ack.instance()))) {
-                fitting.add(new Ack(ack.instance(), ack.outcome(), null, then.node()));
+                fitting.add(new Ack(ack.instance(), ack.outcome(), null, then.node(), ack.diagnosis(), ack.hard()));
                 continue;
             }
             dropped++;
@@ -99,6 +101,13 @@ final class SimulatedHosts {
             }
         }
         return fitting;
+    }
+
+    private static boolean answersAnAck(HostFact fact) {
+        return fact instanceof HostFact.StartConfirmed
+                || fact instanceof HostFact.StopConfirmed
+                || fact instanceof HostFact.Ended
+                || fact instanceof HostFact.Stuck;
     }
 
     /** A confirmation that no recorded ack will bring, or null. */

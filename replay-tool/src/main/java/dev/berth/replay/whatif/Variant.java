@@ -1,8 +1,11 @@
 package dev.berth.replay.whatif;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
@@ -30,17 +33,48 @@ public final class Variant {
     private Policy policy = Policy.DEFAULT;
 
     public Variant(List<Entity> state, List<Assignment> assignments) {
-        this.engine = Engine.restore(state);
         this.assignments = assignments;
+        List<Entity> changed = new ArrayList<>(state.size());
         for (Entity entity : state) {
             if (entity instanceof PolicyState set) {
                 policy = set.policy();
-            } else if (entity instanceof WorkloadState workload
-                    && workload.status() != WorkloadStatus.LEAVING
-                    && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))) {
-                redefined.add(WorkloadChange.of(workload.spec()));
             }
+            changed.add(
+                    entity instanceof WorkloadState workload
+                                    && workload.status() != WorkloadStatus.LEAVING
+                                    && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))
+                            ? redefine(workload, state)
+                            : entity);
         }
+        this.engine = Engine.restore(changed);
+    }
+
+    /** It is sent again, and so checked, unless that would run a job that has ended once more, or make it wait for a job's next run. */
+    private WorkloadState redefine(WorkloadState workload, List<Entity> state) {
+        List<InstanceState.Stage> stages = Streams.stream(Iterables.filter(state, InstanceState.class))
+                .filter(instance ->
+                        instance.id().workload().equals(workload.spec().name()))
+                .map(instance -> instance.seat().stage())
+                .toList();
+        boolean resendActs = !stages.contains(InstanceState.Stage.PLACED)
+                && (!workload.sawFinish().isEmpty()
+                        || stages.stream()
+                                .anyMatch(stage -> stage.isFailure() || stage == InstanceState.Stage.FINISHED));
+        if (!resendActs) {
+            redefined.add(WorkloadChange.of(workload.spec()));
+            return workload;
+        }
+        return new WorkloadState(
+                overridden(WorkloadChange.of(workload.spec())).spec(),
+                workload.status(),
+                workload.createdSeq(),
+                workload.askedSeq(),
+                workload.changedSeq(),
+                workload.waitPublished(),
+                workload.sawFinish(),
+                workload.failures(),
+                workload.quarantine(),
+                workload.earlierRuns());
     }
 
     /**

@@ -68,8 +68,13 @@ final class DecisionFinder {
         this.scan = pruned.read(name -> needs.everything() || name.equals(question.workload()), this::see);
         this.trace = known();
         this.waiting = named != null ? List.of() : waitingInstances();
-        this.standing =
-                engine.explainWait(question.workload(), question.instance()).orElse(null);
+        this.standing = engine.explainWait(
+                        question.workload(),
+                        named == null
+                                ? question.instance()
+                                : Integer.valueOf(
+                                        OpeningSentences.instanceOf(named).number()))
+                .orElse(null);
         this.subject = findSubject();
     }
 
@@ -124,7 +129,8 @@ final class DecisionFinder {
     /** The wait that is to be explained. */
     @Nullable
     WaitEvidence waitToExplain() {
-        return waiting.isEmpty() ? null : standing;
+        // An instance of an "all" workload that a "with" or "apart" keeps off its node waits for nothing.
+        return waiting.isEmpty() || standing == null || standing.waiting() == 0 ? null : standing;
     }
 
     /** The start or stop that is to be explained. */

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
+import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.fact.InstanceFact;
-import dev.berth.core.fact.Reason;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.cause.CauseLink;
@@ -21,14 +21,13 @@ final class EvidenceReplay {
     /** A pass, with the state in which it was decided. */
     record Scene(List<Entity> before, Pass pass) {}
 
-    private final TracedDecision published;
     private final List<Finding> findings = new ArrayList<>();
     private @Nullable PlacementEvidence placement;
     private @Nullable Scene leaving;
     private @Nullable Scene placing;
 
     EvidenceReplay(TracedDecision published, Function<CauseLink, Scene> scenes) {
-        this.published = published;
+
         TracedDecision.Departure left = published.left();
         Engine engine = Engine.empty();
         for (CauseLink fact : published.facts()) {
@@ -46,7 +45,7 @@ final class EvidenceReplay {
                 findings.addAll(placement.findings());
             } else {
                 leaving = scene;
-                explain(engine, requireNonNull(left));
+                explain(engine, pass, requireNonNull(left));
             }
         }
     }
@@ -72,22 +71,18 @@ final class EvidenceReplay {
         return placing;
     }
 
-    private void explain(Engine engine, TracedDecision.Departure left) {
+    private void explain(Engine engine, Pass pass, TracedDecision.Departure left) {
         if (left.link().event() instanceof InstanceFact.Unplaced unplaced) {
-            findings.addAll(engine.explain(unplaced, destination()));
-            return;
-        }
-        findings.add(new Restart(left.reason(), left.other()));
-        if (left.reason() == Reason.FAILED) {
-            // How near a ban it is does not depend on whether it leaves.
             findings.addAll(
-                    engine.explain(new InstanceFact.Unplaced(left.instance(), left.node(), left.reason(), null), null));
+                    engine.explain(unplaced, pass.destination(left.link().seq(), left.instance())));
+        } else if (left.link().event() instanceof InstanceFact.RestartDue due) {
+            findings.addAll(Restart.explain(engine, due, left.node()));
         }
-    }
-
-    private @Nullable String destination() {
-        return published.placed() != null && published.placed().event() instanceof InstanceFact.Placed placed
-                ? placed.node()
-                : null;
+        if (left.fatal()
+                && findings.stream()
+                        .anyMatch(it -> it instanceof FailureFindings.Failed failed
+                                && failed.failuresThere() >= failed.maxFailures())) {
+            findings.add(new HistoryFindings.Fatal(left.node()));
+        }
     }
 }

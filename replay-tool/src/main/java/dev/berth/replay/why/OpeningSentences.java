@@ -2,14 +2,22 @@ package dev.berth.replay.why;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import dev.berth.core.explain.DepartureFindings;
+import dev.berth.core.explain.FailureFindings;
+import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.WaitEvidence;
+import dev.berth.core.rule.BanRule;
+import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
-import dev.berth.replay.journal.Cause;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +33,7 @@ public final class OpeningSentences {
         }
         return switch (reason) {
             case DEPENDENCY -> "for a workload that it needs";
-            case NO_NODE -> "because its rules allow no node";
+            case NO_NODE -> "because no node is open to it";
             case COUNTER -> "for a counter that is used up";
             case QUOTA -> "for its group's quota";
             case NO_ROOM -> "for room";
@@ -35,7 +43,29 @@ public final class OpeningSentences {
         };
     }
 
-    static String decided(String subject, TracedDecision published) {
+    /** The same, as closely as the evidence tells. */
+    static String waitsFor(WaitEvidence wait, boolean frozen) {
+        FailureFindings.FailedJob failed = find(wait.findings(), FailureFindings.FailedJob.class);
+        if (wait.reason() == WaitReason.DEPENDENCY && failed != null) {
+            return "for " + failed.job() + ", which " + failed.fate();
+        }
+        if (wait.reason() != WaitReason.NO_NODE) {
+            return waitsFor(wait.reason(), frozen);
+        }
+        WaitExplainer.Barred barred = find(wait.findings(), WaitExplainer.Barred.class);
+        if (barred == null) {
+            return wait.nodes() == 0 ? "because the pool has no node" : "because its rules allow no node";
+        }
+        return barred.banned().isEmpty()
+                ? "because no node that its rules allow takes new work"
+                : "because failures have banned it from every node that it could use";
+    }
+
+    private static <T extends Finding> @Nullable T find(List<Finding> findings, Class<T> kind) {
+        return Iterables.getFirst(Iterables.filter(findings, kind), null);
+    }
+
+    static String decided(String subject, TracedDecision published, List<Finding> findings) {
         String other = published.left() == null ? null : published.left().other();
         if (published.link().event() instanceof InstanceFact.Placed placed) {
             return subject + " is to start, once hosts are ready, on " + placed.node();
@@ -45,28 +75,32 @@ public final class OpeningSentences {
             return subject
                     + what
                     + stop.node()
-                    + because(stop.reason(), stop.node(), other)
+                    + because(stop.reason(), stop.node(), other, findings)
                     + (stop.to() == null ? "" : ", to move to " + stop.to());
         }
         Decision.Start start = (Decision.Start) requireNonNull(published.decision());
-        if (start.reason() == Reason.ADOPTED
-                && start.fenceEpoch() != 0
-                && published.link().root().kind() == Cause.Kind.REPORT) {
-            return subject + "'s start on " + start.node()
-                    + " was issued again, as the agent there had restarted or its"
-                    + " lease had run out. The agent keeps a copy that still runs, and else starts one";
-        }
-        if (start.reason() == Reason.ADOPTED) {
+        Announcement announces = published.announces();
+        if (announces == Announcement.ADOPTION) {
             return subject + " was adopted on " + start.node() + ", where it already ran";
         }
+        if (announces != null) {
+            return subject + "'s start on " + start.node() + " was issued again, " + announces.purpose()
+                    + (announces == Announcement.NEW_EPOCH
+                            ? ". The agent keeps a copy that still runs, and else starts one"
+                            : "");
+        }
+        String to = start.node() + (published.earlierRun() ? " with its earlier run" : "");
         if (start.from() != null && !start.from().equals(start.node())) {
-            return subject + (start.live() ? " moved live from " : " moved from ") + start.from() + " to "
-                    + start.node() + because(start.reason(), start.from(), other);
+            return subject + (start.live() ? " moved live from " : " moved from ") + start.from() + " to " + to
+                    + because(start.reason(), start.from(), other, findings);
         }
         if (published.left() != null) {
-            return subject + " was restarted on " + start.node() + because(start.reason(), start.node(), other);
+            boolean calledOff = start.reason().isOptional() || start.reason() == Reason.MANUAL;
+            return subject + " was restarted on " + to
+                    + (calledOff ? ", as its move came to nothing. It had been stopped" : "")
+                    + because(start.reason(), start.node(), other, findings);
         }
-        return subject + " went to " + start.node();
+        return subject + " went to " + to;
     }
 
     /** What follows the name of the node that was chosen. */
@@ -97,17 +131,28 @@ public final class OpeningSentences {
                 : String.format(Locale.ROOT, "%.4f", size <= ScoreLead.TIE ? 0 : value);
     }
 
-    private static String because(Reason reason, String node, @Nullable String workload) {
+    private static String because(Reason reason, String node, @Nullable String workload, List<Finding> findings) {
         String other = Objects.requireNonNullElse(workload, "another workload");
+        DepartureFindings.GangBroken gang = find(findings, DepartureFindings.GangBroken.class);
+        DepartureFindings.Disallowed disallowed = find(findings, DepartureFindings.Disallowed.class);
         return switch (reason) {
             case REQUESTED, MANUAL -> " on request";
             case FINISHED, ADOPTED -> "";
-            case TIMED_OUT -> " because it was still running when its duration was up";
-            case GANG -> " because its gang lost an instance";
+            case TIMED_OUT ->
+                gang == null
+                        ? " because it was still running when its duration was up"
+                        : " because " + gang.member() + " of its gang timed out";
+            case GANG -> " because its gang lost " + (gang == null ? "an instance" : gang.member());
             case DRAINED -> " because " + node + " was being drained";
             case LOST -> " because " + node + " was lost";
-            case INELIGIBLE -> " because its rules no longer allowed " + node;
-            case FAILED -> " because it had failed";
+            case INELIGIBLE ->
+                disallowed != null && disallowed.rejection() instanceof BanRule.Banned
+                        ? " because failures had banned it from " + node
+                        : " because its rules no longer allowed " + node;
+            case FAILED ->
+                find(findings, FailureFindings.Stuck.class) == null
+                        ? " because it had failed"
+                        : " because it was stuck";
             case DEPENDENCY -> " because it runs after " + other;
             case TOGETHER -> " because it must be with " + other;
             case OVERLOADED -> " because " + node + " was past its limit";

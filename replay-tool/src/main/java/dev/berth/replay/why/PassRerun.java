@@ -11,8 +11,8 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
-import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.whatif.Assignment;
@@ -83,11 +83,12 @@ final class PassRerun {
         return remedies;
     }
 
-    /** Empty unless the goal is met when only the pass's time goes by. A timer or a confirmation is no one's to leave out. */
+    /** Empty unless the goal is met when only the pass's time goes by. A timer, or a host's word or silence, is no one's to leave out. */
     List<Remedy> withoutTheInput(Goal goal, String lead, Predicate<Decision> own) {
         if (pass == null
                 || pass.opened().input() instanceof Tick
-                || pass.opened().input() instanceof Ack) {
+                || pass.opened().input() instanceof LivenessChange
+                || pass.isOnlyAcks()) {
             return List.of();
         }
         List<Entry> entries = Engine.restore(state).decide(new Tick(), pass.timeMs());

@@ -12,6 +12,7 @@ import dev.berth.core.model.Request;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.replay.cause.TracedDecision;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,8 +43,11 @@ final class Remedies {
     }
 
     void toStay(TracedDecision.Departure left, EvidenceReplay then) {
-        PassRerun rerun = rerun(then.leaving());
-        if (rerun == null || left.reason() == Reason.FINISHED) {
+        // Its own time was up or its copy had ended, which no change to that pass could undo.
+        boolean over = EnumSet.of(Reason.FINISHED, Reason.TIMED_OUT, Reason.FAILED, Reason.LOST)
+                .contains(left.reason());
+        PassRerun rerun = over ? null : rerun(then.leaving());
+        if (rerun == null) {
             return;
         }
         PassRerun.Goal goal = rerun.stays(left.instance(), left.node());

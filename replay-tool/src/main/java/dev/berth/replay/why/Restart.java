@@ -1,13 +1,28 @@
 package dev.berth.replay.why;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Words;
 import dev.berth.core.report.Finding;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Why an instance had to stop and start again, though nothing took it off its node. */
-record Restart(Reason reason, @Nullable String workload) implements Finding {
+/** Why an instance had to stop and start again, whether or not it then kept its node. */
+public record Restart(Reason reason, @Nullable String workload) implements Finding {
+    /** All the findings, for an engine that is folded up to just before the fact. The copy is on the {@code node}. */
+    public static List<Finding> explain(Engine engine, InstanceFact.RestartDue due, String node) {
+        List<Finding> findings = new ArrayList<>(List.of(new Restart(due.reason(), due.cause())));
+        if (due.reason() == Reason.FAILED || due.reason() == Reason.LOST || due.reason() == Reason.GANG) {
+            // What ended the copy does not depend on whether the instance leaves.
+            findings.addAll(engine.explain(new InstanceFact.Unplaced(due.instance(), node, due.reason(), null), null));
+        }
+        return findings;
+    }
+
     @Override
     public String topic() {
         return "Restart";
@@ -17,11 +32,11 @@ record Restart(Reason reason, @Nullable String workload) implements Finding {
     public String detail() {
         return switch (reason) {
             case REQUESTED -> "its definition changed in a way that needs a restart";
-            case FAILED -> "its host reported that it had failed";
-            case LOST -> "its copy counted as ended while its node was lost, and the node is back";
+            case FAILED -> "its host reported that it had gone wrong";
+            case LOST -> "its copy counted as ended, as its node had been lost";
+            case GANG -> "a gang job runs only whole";
             case DEPENDENCY ->
-                "it runs after " + Objects.requireNonNullElse(workload, "a workload")
-                        + ", which moved, restarted or stopped";
+                "it runs after " + requireNonNullElse(workload, "a workload") + ", which moved, restarted or stopped";
             default -> Words.of(reason) + (workload == null ? "" : ", because of " + workload);
         };
     }

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
@@ -85,7 +88,7 @@ public final class Why {
     private Explanation explain() {
         List<Rejected> rejected = wait != null ? wait.rejected() : placement != null ? placement.rejected() : List.of();
         TracedDecision decided = finder.decided();
-        WaitEvidence standing = finder.standing();
+
         Decision decision = decided == null ? null : decided.decision();
         Cause asked = asked();
         List<Cause> causes = decided != null
@@ -120,12 +123,26 @@ public final class Why {
                 rejected.stream().map(RejectedNode::of).toList(),
                 byRule(rejected),
                 wait == null ? null : waiting(wait),
-                standing == null || standing.reason() != null || wait != null
-                        ? List.of()
-                        : standing.findings().stream().map(Evidence::of).toList(),
+                pending().stream().map(Evidence::of).toList(),
                 now,
                 remedies.found(),
                 notes(remedies));
+    }
+
+    private List<Finding> pending() {
+        List<Finding> pending = new ArrayList<>();
+        if (published != null
+                && published.decision() instanceof Decision.Stop stop
+                && stop.reason() != Reason.FINISHED
+                && published.equals(finder.trailOf(stop.instance()).standingStop())
+                && finder.trailOf(stop.instance()).hasFinished()) {
+            pending.add(new HistoryFindings.FinishedAnyway(stop.instance().toString()));
+        }
+        WaitEvidence standing = finder.standing();
+        if (standing != null && standing.reason() == null && wait == null) {
+            pending.addAll(standing.findings());
+        }
+        return pending;
     }
 
     private @Nullable Cause asked() {
@@ -174,14 +191,16 @@ public final class Why {
         String against = not == null || byScore ? "" : " " + not.detail() + ".";
         if (published != null) {
             String what = OpeningSentences.decided(
-                    subject(OpeningSentences.instanceOf(published).number()), published);
+                    subject(OpeningSentences.instanceOf(published).number()),
+                    published,
+                    requireNonNull(then).findings());
             if (published.left() == null && byScore) {
                 return what + OpeningSentences.margin(lead, candidates.size());
             }
             return what + "." + (not != null && byScore ? " " + not.detail() + "." : against);
         }
         if (wait != null && now != null) {
-            String waitsFor = OpeningSentences.waitsFor(wait.reason(), now.frozen()) + "." + against;
+            String waitsFor = OpeningSentences.waitsFor(wait, now.frozen()) + "." + against;
             return instance != null || finder.trace().instances().size() == 1
                     ? subject(instance) + " waits " + waitsFor
                     : workload + " has " + Figures.count(wait.waiting(), "instance") + " waiting " + waitsFor;
@@ -202,7 +221,12 @@ public final class Why {
         if (paused) {
             return "the pool is paused";
         }
-        return instance == null ? "it wants no instance, or its rules allow no node" : "it is no longer wanted";
+        WaitEvidence standing = finder.standing();
+        if (standing != null
+                && standing.findings().stream().anyMatch(FailureFindings.GivenUpWithGang.class::isInstance)) {
+            return "its gang was given up";
+        }
+        return instance == null ? "it wants no instance, or no node is open to it" : "it is no longer wanted";
     }
 
     private String subject(@Nullable Integer number) {

@@ -30,7 +30,7 @@ const inputAt = seq => data.inputs[countUpTo(data.inputs, seq, input => input.se
 const bySeq = new Map(data.decisions.map(decision => [decision.seq, decision]));
 const numbered = new Set([...data.stays, ...data.decisions].filter(it => it.instance > 0).map(it => it.workload));
 const nameOf = it => it.node !== undefined && numbered.has(it.workload) ? `${it.workload}/${it.instance}` : it.workload;
-const isForced = decision => decision.action === 'stop' && ['preempted', 'reclaimed', 'lost', 'failed'].includes(decision.reason);
+const isForced = decision => decision.action === 'stop' && ['preempted', 'reclaimed', 'lost', 'failed', 'timed-out', 'gang'].includes(decision.reason);
 const isMove = decision => decision.action === 'start' && decision.from !== undefined && decision.from !== decision.node;
 const moves = data.decisions.filter(isMove), forcedStops = data.decisions.filter(isForced);
 

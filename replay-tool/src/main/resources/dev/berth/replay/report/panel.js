@@ -14,10 +14,14 @@ function link(text, decision) {
 }
 
 const WAITS_FOR = {
-  'dependency': 'for a workload that it needs', 'no-node': 'because its rules allow no node',
+  'dependency': 'for a workload that it needs', 'no-node': 'because no node is open to it',
   'counter': 'for a counter that is used up', 'quota': "for its group's quota", 'no-room': 'for room',
   'held': 'for room that is held for another', 'gang': 'until its whole gang fits',
   'fault': 'with nothing in its way, which is a fault in Berth',
+};
+
+const ENDED = {
+  'finished': 'finished', 'failed': 'failed', 'timed-out': 'timed out', 'lost': 'was given up', 'gang': 'was stopped with its gang',
 };
 
 function headline(decision) {
@@ -27,10 +31,12 @@ function headline(decision) {
   if (decision.action === 'wait') return `${name} began to wait ${WAITS_FOR[reason]}`;
   if (decision.action === 'stop') {
     if (decision.to !== undefined && decision.to !== node) return `${name} left ${node} for ${decision.to}${purpose}`;
-    return `${name} ${{ finished: 'finished', failed: 'failed', lost: 'was given up' }[reason] ?? 'was stopped'} on ${node}${purpose}`;
+    return `${name} ${ENDED[reason] ?? 'was stopped'} on ${node}${purpose}`;
   }
-  if (isMove(decision)) return `${name} moved ${decision.live ? 'live ' : ''}from ${decision.from} to ${node}${purpose}`;
-  return `${name} ${reason === 'adopted' ? 'was adopted' : decision.stop ? 'restarted' : 'started'} on ${node}`;
+  if (decision.again) return `${name}'s start on ${node} was issued again, ${decision.again}`;
+  const run = decision.earlierRun ? ' with its earlier run' : '';
+  if (isMove(decision)) return `${name} moved ${decision.live ? 'live ' : ''}from ${decision.from} to ${node}${run}${purpose}`;
+  return `${name} ${reason === 'adopted' ? 'was adopted' : decision.stop ? 'restarted' : 'started'} on ${node}${run}`;
 }
 
 function tag(decision) {
@@ -55,7 +61,9 @@ function story(decision, stop, start) {
     asked && asked.seq < cause?.seq && ['Asked', inputText(asked)],
     ['Cause', cause ? inputText(cause) : 'an input from before this page begins'],
     decision.input !== cause && ['Then', inputText(decision.input)],
-    ...new Set([stop, start, decision].flatMap(it => it?.findings ?? [])),
+    ...[...new Set([stop, start, decision].flatMap(it => it?.findings ?? []))].map(([topic, detail]) => [
+      topic, topic === 'Output' ? detail.trimEnd().split(/\r?\n/).map(line => element('div', 'output', line)) : detail,
+    ]),
   ].filter(Boolean);
 }
 

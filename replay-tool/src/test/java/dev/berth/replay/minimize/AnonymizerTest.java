@@ -1,5 +1,8 @@
 package dev.berth.replay.minimize;
 
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.InstanceId;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,7 +44,16 @@ class AnonymizerTest {
                         .isInstanceOf(Step.Valid.class));
     }
 
-    private static DraftStep step(Object workload) {
+    /** A number would pass for one of the values that are kept. */
+@Test
+void nothingThatAHostSaidIsLeft() {
+Ack ack = new Ack(new InstanceId("w", 0), Ack.Outcome.FAILED, null, null, new Diagnosis("137", "4711"), true);
+DraftStep step = new DraftStep(0, RequestTree.of(Request.withId("r").acks(List.of(ack)).build()));
+
+assertThat(anonymized(step).tree().at("/acks/0").fieldNames()).toIterable().containsExactly("workload", "instance", "outcome", "hard");
+}
+
+private static DraftStep step(Object workload) {
         return new DraftStep(
                 0,
                 RequestTree.of(Request.withId("r")

@@ -150,6 +150,23 @@ class ReportPageTest {
     }
 
     @Test
+    void aFailureShowsItsCauseAndItsOutputAsText() throws Exception {
+        open("""
+    nodes: [{name: a, confirms: true}]
+    workloads: [{name: db}]
+    ---
+    acks: [{workload: db, instance: 0, outcome: failed, cause: "<b id=injected>", output: "</script>\\n\\e[2J<i id=injected>"}]
+    """);
+
+        page().click("#decisions li:nth-child(2) button");
+
+        assertThat(page().text("#explanation")).contains("db failed on a", "on a (<b id=injected>)");
+        assertThat(texts("[...document.querySelectorAll('.output')].map(it => it.textContent)"))
+                .containsExactly("</script>", "\\u001b[2J<i id=injected>");
+        assertThat(texts("[...document.querySelectorAll('#injected')]")).isEmpty();
+    }
+
+    @Test
     void aPoolWithNothingInItSaysSo() throws Exception {
         open("policy: {strategy: pack}");
 

@@ -235,6 +235,6 @@ class WhyTest {
 
         assertThat(Why.explain(journal, null, "worker", 0).verdict()).contains("worker/0 waits for room");
         assertThat(Why.explain(journal, null, "worker", 1).verdict())
-                .contains("worker/1 waits because its rules allow no node");
+                .contains("worker/1 waits because no node that its rules allow takes new work");
     }
 }

@@ -22,6 +22,7 @@ import dev.berth.core.placement.Search;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.BanRule;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.SpreadRule;
@@ -54,7 +55,8 @@ public final class DepartureExplainer {
     public List<Finding> explain(InstanceFact.Unplaced fact, @Nullable String to) {
         Instance instance = requireNonNull(pool.instance(fact.instance()));
         Workload workload = instance.workload();
-        Node node = instance.node();
+        // An instance that only has to restart may have no seat, or one elsewhere.
+        Node node = pool.nodes().get(fact.node());
         Workload cause = fact.cause() == null ? null : pool.workload(fact.cause());
         Instance newcomer = cause == null ? null : newcomerOf(cause, node);
         Node destination = to == null ? null : pool.nodes().named(to);
@@ -84,8 +86,8 @@ public final class DepartureExplainer {
             case REPACKED -> newcomer == null ? List.of() : repacked(instance, newcomer);
             case PREEMPTED, RECLAIMED ->
                 newcomer == null ? List.of() : new EvictionExplainer(pool).whyTaken(instance, fact, newcomer);
-            case LOST -> List.of(new HostExplainer(pool).lost(instance));
-            case FAILED -> List.of(new HostExplainer(pool).failed(instance));
+            case LOST -> List.of(new HostExplainer(pool).lost(instance, node));
+            case FAILED -> List.of(new FailureExplainer(pool).failed(instance, node.name()));
             case ADOPTED -> List.of();
         };
     }
@@ -99,7 +101,8 @@ public final class DepartureExplainer {
     }
 
     private static List<Finding> brokenGang(Workload gang) {
-        Instance member = GangRestarts.firstBroken(gang);
+        Instance member =
+                gang.givenUpCount() > 0 ? FailureExplainer.firstToEndBadly(gang) : GangRestarts.firstBroken(gang);
         if (member == null) {
             return List.of();
         }
@@ -116,9 +119,16 @@ public final class DepartureExplainer {
     private List<Finding> timeUp(Instance instance) {
         Duration duration = instance.workload().spec().duration();
         InstanceState.Copy copy = instance.copy();
-        return duration == null || copy == null
-                ? List.of()
-                : List.of(new DepartureFindings.TimeUp(duration.toMillis(), pool.timeMs() - copy.sinceMs()));
+        if (duration == null || copy == null || copy.condition() == InstanceState.Condition.FINISHED) {
+            return List.of();
+        }
+        long ranMs = pool.timeMs() - copy.sinceMs();
+        // A gang's time is up when that of its first member is.
+        return instance.workload().isGangJob()
+                        && instance.workload().givenUpCount() > 0
+                        && (ranMs < duration.toMillis() || copy.condition() != InstanceState.Condition.RUNNING)
+                ? brokenGang(instance.workload())
+                : List.of(new DepartureFindings.TimeUp(duration.toMillis(), ranMs));
     }
 
     private List<Finding> ineligible(Instance instance, @Nullable Workload cause) {
@@ -135,6 +145,11 @@ public final class DepartureExplainer {
         }
         WithRule with = WithRule.prepare(pool, instance.workload());
         objection = objection == null && with != null && !with.allows(slot) ? with.reject(slot) : objection;
+        // A ban takes back a start that is not yet published. Under version 1 of the rules it also stopped what ran.
+        if (objection == null && instance.isBannedFrom(instance.node())) {
+            objection =
+                    BanRule.banned(instance.workload().state(), instance.node().name());
+        }
         return objection == null
                 ? List.of()
                 : List.of(new DepartureFindings.Disallowed(instance.node().name(), objection.rule(), objection));

@@ -32,7 +32,7 @@ public final class DepartureFindings {
             String wanted = asked instanceof InstanceCount.Fixed fixed
                     ? Figures.count(fixed.count(), "instance")
                     : "fewer on this node";
-            return wanted + ", and " + placed + " still ran; the highest numbers go first"
+            return wanted + ", and " + placed + " still had a place; the highest numbers go first"
                     + (spread == null ? "" : ", from the " + spread + " that has the most");
         }
     }

@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Why an eviction took this victim, or why none helps a waiting instance. */
-final class EvictionExplainer {
+public final class EvictionExplainer {
     private static final int NODES_SHOWN = 3;
 
     public record Outranked(String newcomer, int newcomerPriority, int priority) implements Finding {
@@ -69,7 +69,7 @@ final class EvictionExplainer {
 
         @Override
         public String detail() {
-            return node + ": " + obstacle + (residents.isEmpty() ? "" : "; it ran " + Figures.some(residents));
+            return node + ": " + obstacle + (residents.isEmpty() ? "" : "; it had " + Figures.some(residents));
         }
     }
 

@@ -3,7 +3,6 @@ package dev.berth.core.explain;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Finding;
-import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Workload;
 import java.util.List;
@@ -56,18 +55,6 @@ public final class Findings {
                         case MOVE, SCORE, SCORE_IN_MOVE, SCORE_ELSEWHERE ->
                             " has the best score of the nodes that met the move's conditions";
                     };
-        }
-    }
-
-    public record LastResort(String node, Rejection suspect) implements Finding {
-        @Override
-        public String topic() {
-            return "Suspect";
-        }
-
-        @Override
-        public String detail() {
-            return node + ": " + suspect.detail();
         }
     }
 

@@ -13,7 +13,6 @@ import dev.berth.core.placement.Search;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
-import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -59,10 +58,7 @@ public final class PlacementExplainer {
                 && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {
             findings.add(tie(instance, order, ranking));
         }
-        Node chosen = pool.nodes().named(placed.node());
-        if (chosen != null && isScored(choice) && chosen.state().suspicion().isSuspect()) {
-            findings.add(new Findings.LastResort(placed.node(), new SuspectRule(pool.nodes()).reject(chosen.slot())));
-        }
+        findings.addAll(new FailureExplainer(pool).suspicion(placed.node()));
         if (instance.workload().inheritsPriority()) {
             findings.add(Findings.inherited(instance.workload()));
         }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What groups, users and counters had to do with a start or a wait. Amounts in the findings are whole units. */
-final class ShareExplainer {
+public final class ShareExplainer {
     public record Served(Round round, String group, double key, double inUse, double quota, String dimension)
             implements Finding {
         @Override

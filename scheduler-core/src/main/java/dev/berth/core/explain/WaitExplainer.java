@@ -2,25 +2,30 @@ package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableList;
 import dev.berth.core.entity.Hold;
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Policy;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
+import dev.berth.core.rule.BanRule;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
+import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.ModeRule;
+import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.RoomRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
@@ -73,6 +78,26 @@ public final class WaitExplainer {
         public String detail() {
             return "it needs " + Figures.count(needed, "instance") + " of " + Figures.some(workloads) + " and has "
                     + counted + ": " + Figures.some(states);
+        }
+    }
+
+    /** The nodes that its own rules allow, and that a ban, a mode or a silence keeps it from. */
+    public record Barred(List<String> banned, List<String> closed) implements Finding {
+        @Override
+        public String topic() {
+            return "No node";
+        }
+
+        @Override
+        public String detail() {
+            List<String> parts = new ArrayList<>();
+            if (!banned.isEmpty()) {
+                parts.add("failures have banned it from " + Figures.some(banned));
+            }
+            if (!closed.isEmpty()) {
+                parts.add(Figures.some(closed) + (closed.size() == 1 ? " takes" : " take") + " no new work");
+            }
+            return "of the nodes that its rules allow, " + String.join(", and ", parts);
         }
     }
 
@@ -138,10 +163,10 @@ public final class WaitExplainer {
         this.chooser = new Chooser(pool);
     }
 
-    /** Goes by the instance of this number if that waits, and else by the first that does. */
+    /** Goes by the instance of this number, or else by the first that waits. */
     public Optional<WaitEvidence> explain(Workload workload, @Nullable Integer number) {
         Instance asked = number == null ? null : workload.instance(number);
-        Instance instance = asked != null && asked.isWaiting() ? asked : Candidacy.firstWaiting(pool, workload);
+        Instance instance = asked == null ? Candidacy.firstWaiting(pool, workload) : asked.isWaiting() ? asked : null;
         boolean halted = pool.policy().paused() || workload.isFrozen();
         List<Finding> findings =
                 new ArrayList<>(halted ? List.of(new Halted(pool.policy().paused())) : List.of());
@@ -151,9 +176,9 @@ public final class WaitExplainer {
         int nodes = pool.nodes().inNameOrder().size();
         if (instance == null) {
             int unasked = workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
-                    ? fixed.count() - workload.finishedCount() - workload.wanted()
+                    ? fixed.count() - workload.finishedCount() - workload.givenUpCount() - workload.wanted()
                     : 0;
-            List<Finding> outstanding = new HostExplainer(pool).outstanding(workload);
+            List<Finding> outstanding = new HostExplainer(pool).outstanding(workload, asked);
             findings.addAll(outstanding);
             return (halted && unasked > 0)
                             || !outstanding.isEmpty()
@@ -175,9 +200,12 @@ public final class WaitExplainer {
         List<Rejected> cramped = rejected.stream()
                 .filter(one -> one.rejection() instanceof RoomRule.NoRoom)
                 .toList();
-        findings.addAll(new HostExplainer(pool).outstanding(workload));
+        findings.addAll(new HostExplainer(pool).outstanding(workload, instance));
         addUnready(workload, findings);
-        if (reason == WaitReason.NO_ROOM) {
+        findings.addAll(new FailureExplainer(pool).failedJobsAwaitedBy(workload));
+        if (reason == WaitReason.NO_NODE) {
+            addBarred(instance, findings);
+        } else if (reason == WaitReason.NO_ROOM) {
             addFragmented(workload.demand(), cramped, findings);
             List<String> old = cramped.stream()
                     .flatMap(one -> pool.nodes().get(one.node()).residents().stream())
@@ -198,6 +226,11 @@ public final class WaitExplainer {
         if (reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
             findings.addAll(new ShareExplainer(pool).obstaclesTo(instance));
             findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
+            Policy policy = pool.policy();
+            if (!instance.mayDisplaceOthers() && (policy.preemption() || policy.reclaim() || policy.repack())) {
+                findings.add(
+                        new FailureFindings.DisplacesNobody(instance.failures().nodes(), instance.isOnTrial()));
+            }
         }
         if (workload.inheritsPriority()) {
             findings.add(Findings.inherited(workload));
@@ -218,6 +251,25 @@ public final class WaitExplainer {
 
     private int slotOf(Rejected rejected) {
         return pool.nodes().get(rejected.node()).slot();
+    }
+
+    private void addBarred(Instance instance, List<Finding> findings) {
+        List<NodeRule> own = Candidacy.of(pool, instance).filters(null).stream()
+                .filter(rule -> !(rule instanceof BanRule
+                        || rule instanceof ModeRule
+                        || rule instanceof RoomRule
+                        || rule instanceof HoldRule))
+                .toList();
+        List<String> banned = new ArrayList<>();
+        List<String> closed = new ArrayList<>();
+        for (Node node : pool.nodes().inNameOrder()) {
+            if (own.stream().allMatch(rule -> rule.allows(node.slot()))) {
+                (pool.nodes().isActive(node.slot()) ? banned : closed).add(node.name());
+            }
+        }
+        if (!banned.isEmpty() || !closed.isEmpty()) {
+            findings.add(new Barred(banned, closed));
+        }
     }
 
     private void addUnready(Workload workload, List<Finding> findings) {
@@ -247,17 +299,14 @@ public final class WaitExplainer {
                             ? " does not exist"
                             : target.state().status() == WorkloadStatus.STOPPED ? " is stopped" : " is removed");
         }
-        if (target.givenUpCount() > 0) {
-            return name
-                    + (HostExplainer.inStage(target, InstanceState.Stage.GIVEN_UP)
-                                    .isEmpty()
-                            ? " timed out"
-                            : " failed, and was given up");
+        FailureFindings.FailedJob failed = FailureExplainer.failedJob(target);
+        if (failed != null) {
+            return name + " " + failed.fate();
         }
         return name
                 + (target.isJob()
                         ? " is a job that has not finished"
-                        : " has " + target.placedCount() + " running and " + target.waitingCount() + " waiting");
+                        : " has " + target.placedCount() + " placed and " + target.waitingCount() + " waiting");
     }
 
     private void addFragmented(Demand demand, List<Rejected> cramped, List<Finding> findings) {

@@ -3,7 +3,6 @@ package dev.berth.core.rule;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.entity.WorkloadState;
-import dev.berth.core.model.Figures;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.NodeTable;
@@ -13,7 +12,7 @@ import java.time.Instant;
 import java.util.BitSet;
 
 /** A workload that has failed {@code maxFailures} times on a node is banned from it for a time. That keeps new starts away, and stops nothing. */
-record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements NodeRule {
+public record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements NodeRule {
     public record Banned(int failures, int maxFailures, long untilMs) implements Rejection {
         @Override
         public String rule() {
@@ -22,8 +21,7 @@ record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements
 
         @Override
         public String detail() {
-            return "it failed there " + Figures.count(failures, "time") + ", and is banned until "
-                    + Instant.ofEpochMilli(untilMs) + " or a clear";
+            return "failures there have banned the workload, until " + Instant.ofEpochMilli(untilMs) + " or a clear";
         }
     }
 
@@ -44,8 +42,12 @@ record BanRule(NodeTable nodes, WorkloadState workload, BitSet slots) implements
 
     @Override
     public Rejection reject(int slot) {
-        WorkloadState.Failures failures =
-                requireNonNull(workload.failures().get(nodes.at(slot).name()));
+        return banned(workload, nodes.at(slot).name());
+    }
+
+    /** For a node that the workload is banned from. */
+    public static Banned banned(WorkloadState workload, String node) {
+        WorkloadState.Failures failures = requireNonNull(workload.failures().get(node));
         Recovery recovery = workload.spec().recovery();
         return new Banned(
                 failures.count(),

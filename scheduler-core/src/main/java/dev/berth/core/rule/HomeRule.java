@@ -1,18 +1,20 @@
 package dev.berth.core.rule;
 
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An instance of an {@code all} or {@code perNode} workload runs on its own node or nowhere. */
-final class HomeRule implements NodeRule {
-    public record TiedElsewhere(String node, boolean missing) implements Rejection {
+public final class HomeRule implements NodeRule {
+    public record TiedElsewhere(String node, boolean missing, boolean all) implements Rejection {
         @Override
         public String rule() {
-            return "perNode";
+            return all ? "all" : "perNode";
         }
 
         @Override
@@ -23,8 +25,10 @@ final class HomeRule implements NodeRule {
 
     private final String name;
     private final @Nullable Node home;
+    private final boolean all;
 
-    HomeRule(Pool pool, String name) {
+    HomeRule(Pool pool, Workload workload, String name) {
+        this.all = workload.spec().instances() instanceof InstanceCount.All;
         this.name = name;
         this.home = pool.nodes().named(name);
     }
@@ -36,7 +40,7 @@ final class HomeRule implements NodeRule {
 
     @Override
     public Rejection reject(int slot) {
-        return new TiedElsewhere(name, home == null);
+        return new TiedElsewhere(name, home == null, all);
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.berth.core.state.Workload;
 import java.util.BitSet;
 
 /** {@code never}: the nodes that are forbidden. */
-record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
+public record NeverRule(NodeTable nodes, BitSet slots) implements NodeRule {
     public record Forbidden(String node) implements Rejection {
         @Override
         public String rule() {

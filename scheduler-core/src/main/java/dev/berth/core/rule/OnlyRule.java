@@ -13,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** {@code only}: the nodes that are allowed. */
-final class OnlyRule implements NodeRule {
+public final class OnlyRule implements NodeRule {
     public record NotListed(List<String> only) implements Rejection {
         @Override
         public String rule() {

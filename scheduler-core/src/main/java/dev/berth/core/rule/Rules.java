@@ -71,7 +71,7 @@ public final class Rules {
         Rules all = standing(pool, instance.workload());
         String home = instance.tiedTo();
         if (home != null) {
-            all.rules.add(new HomeRule(pool, home));
+            all.rules.add(new HomeRule(pool, instance.workload(), home));
         }
         all.prepare(RELATIVE, pool, instance.workload());
         if (instance.keepsEarlierRun()) {

@@ -1,0 +1,226 @@
+package dev.berth.replay.statements;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.berth.core.entity.FailureRecord;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Condition;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.LivenessChange;
+import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
+import dev.berth.core.model.Words;
+import dev.berth.replay.journal.Cause;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+
+/** What each link in a chain of causes says. */
+final class CauseCheckers {
+    private record Link(Past past, long seq) {
+        InstanceState before(String instance) {
+            return past.before(seq).instance(instance);
+        }
+
+        InstanceState after(String instance) {
+            return past.after(seq).instance(instance);
+        }
+
+        Input input() {
+            return ((Event.Opened) past.event(seq)).input();
+        }
+
+        Request request() {
+            return (Request) input();
+        }
+
+        /** Whether the test held just before some fact of that kind in the pass. */
+        boolean fired(Class<? extends Event> fact, Predicate<State> due) {
+            return past.restOfPass(seq).anyMatch(at -> fact.isInstance(past.event(at)) && due.test(past.before(at)));
+        }
+    }
+
+    private static final String NAMES = "(_(?:, _)*)(?: and _ more)?";
+
+    private static final Sentences<Link> STEPS = new Sentences<Link>()
+            .add(
+                    "(_) was given a place on (_)",
+                    (it, at) -> at.past().after(at.seq()).residents(it.group(2)).contains(at.after(it.group(1))))
+            .add(
+                    "(_) finished on (_)",
+                    (it, at) -> left(it, at) && at.after(it.group(1)).seat().stage() == Stage.FINISHED)
+            .add(
+                    "(_) timed out on (_)",
+                    (it, at) -> left(it, at) && at.after(it.group(1)).seat().stage() == Stage.TIMED_OUT)
+            .add(
+                    "(_) gave up its place on (_) \\((_).*\\)",
+                    (it, at) -> left(it, at)
+                            && it.group(3)
+                                    .equals(Words.of(
+                                            ((InstanceFact.Unplaced) at.past().event(at.seq())).reason())))
+            .add(
+                    "(_) had to restart \\(.*\\)",
+                    (it, at) -> at.after(it.group(1)).restart() != null)
+            .add(
+                    "(_) confirmed that (_) had started",
+                    (it, at) -> it.group(1).equals(State.host(at.after(it.group(2))))
+                            && State.is(at.after(it.group(2)), Condition.RUNNING)
+                            && wasAcked(it.group(2), at))
+            .add(
+                    "(_) confirmed that (_) had stopped",
+                    (it, at) -> it.group(1).equals(State.host(at.before(it.group(2))))
+                            && State.host(at.after(it.group(2))) == null
+                            && wasAcked(it.group(2), at))
+            .add("(_) was told to start (_)", (it, at) -> it.group(1).equals(State.host(at.after(it.group(2)))))
+            .add(
+                    "(_) was told to stop (_)",
+                    (it, at) -> it.group(1).equals(State.host(at.before(it.group(2))))
+                            && at.after(it.group(2)).copy() == null)
+            .add(
+                    "(_) began to wait",
+                    (it, at) -> !at.past()
+                            .after(at.seq())
+                            .inStage(it.group(1), Stage.WAITING)
+                            .isEmpty())
+            .add("a timer fired", (it, at) -> at.input() instanceof Tick)
+            .add(
+                    "a timer fired, as (_) had run for its duration",
+                    (it, at) -> at.fired(InstanceFact.Unplaced.class, state -> {
+                        InstanceState one = state.instance(it.group(1));
+                        return one.copy() != null
+                                && state.nowMs() - one.copy().sinceMs()
+                                        >= requireNonNull(state.spec(one).duration())
+                                                .toMillis();
+                    }))
+            .add(
+                    "a timer fired, as the backoff of (_) was over",
+                    (it, at) -> at.fired(HostFact.BackoffEnded.class, state -> {
+                        FailureRecord failures =
+                                state.instance(it.group(1)).past().failures();
+                        return failures.isBackingOff() && failures.backoffUntilMs() <= state.nowMs();
+                    }))
+            .add(
+                    "a timer fired, as (_) had stayed up",
+                    (it, at) -> at.fired(
+                            HostFact.StayedUp.class, state -> State.is(state.instance(it.group(1)), Condition.RUNNING)))
+            .add(
+                    "a timer fired, as the failures of (_) on (_) had lapsed",
+                    (it, at) -> at.fired(WorkloadFact.FailuresCleared.class, state -> {
+                        WorkloadState.Failures failures =
+                                state.workload(it.group(1)).failures().get(it.group(2));
+                        return failures != null
+                                && failures.lastMs()
+                                                + state.spec(it.group(1))
+                                                        .recovery()
+                                                        .failureTimeout()
+                                                        .toMillis()
+                                        <= state.nowMs();
+                    }))
+            .add(
+                    "a timer fired, as what had failed on (_) no longer counted against it",
+                    (it, at) -> at.fired(
+                            NodeFact.FailuresLapsed.class,
+                            state -> !state.node(it.group(1)).suspicion().isEmpty()
+                                    && state.node(it.group(1)).suspicion().untilMs() <= state.nowMs()))
+            .add(
+                    "(_) reported its capacity",
+                    (it, at) -> ((CapacityReport) at.input()).node().equals(it.group(1)))
+            .add("(?:a host|_) reported (_) as (_)", (it, at) -> isAck((Ack) at.input(), it.group(1), it.group(2)))
+            .add(NAMES + " reported again", (it, at) -> became(it, at, Liveness.LIVE))
+            .add(NAMES + " sent no report for half a lease", (it, at) -> became(it, at, Liveness.SILENT))
+            .add(NAMES + " sent no report for a whole lease", (it, at) -> became(it, at, Liveness.LOST))
+            .add("(?:set nodes|submit|move|ack) \\d+ more", (it, at) -> at.input() instanceof Request)
+            .add(
+                    "set policy " + NAMES,
+                    (it, at) -> each(
+                            it,
+                            key -> requireNonNull(at.request().policy()).keys().stream()
+                                    .map(Words::key)
+                                    .anyMatch(key::equals)))
+            .add(
+                    "set nodes? " + NAMES + "(?: to (_))?",
+                    (it, at) -> each(
+                            it,
+                            name -> at.request().nodes().stream()
+                                    .anyMatch(node -> node.name().equals(name)
+                                            && Objects.equals(
+                                                    it.group(2), node.mode() == null ? null : Words.of(node.mode())))))
+            .add(
+                    "submit " + NAMES + "( as stopped)?",
+                    (it, at) -> each(
+                            it,
+                            name -> at.request().workloads().stream()
+                                    .anyMatch(change -> change.spec().name().equals(name)
+                                            && Boolean.TRUE.equals(change.stopped()) == (it.group(2) != null))))
+            .add("remove nodes? " + NAMES, (it, at) -> each(it, at.request().removeNodes()::contains))
+            .add("remove " + NAMES, (it, at) -> each(it, at.request().removeWorkloads()::contains))
+            .add("stop " + NAMES, (it, at) -> each(it, at.request().stop()::contains))
+            .add("start " + NAMES, (it, at) -> each(it, at.request().start()::contains))
+            .add("clear " + NAMES, (it, at) -> each(it, at.request().clear()::contains))
+            .add("fenced " + NAMES, (it, at) -> each(it, at.request().fenced()::contains))
+            .add(
+                    "move " + NAMES + "(?: to (_))?",
+                    (it, at) -> each(
+                            it,
+                            name -> at.request().moves().stream()
+                                    .anyMatch(move -> name.startsWith(move.workload())
+                                            && Objects.equals(it.group(2), move.to()))))
+            .add(
+                    "ack " + NAMES + " as (_)",
+                    (it, at) -> each(
+                            it, name -> at.request().acks().stream().anyMatch(ack -> isAck(ack, name, it.group(2)))))
+            .add("rebalance", (it, at) -> at.request().rebalanceMaxMoves() != null)
+            .add(
+                    "an empty step",
+                    (it, at) -> at.request().workloads().isEmpty()
+                            && at.request().nodes().isEmpty());
+
+    private CauseCheckers() {}
+
+    static boolean isTrue(Cause cause, Past past) {
+        return Splitter.on("; ")
+                .splitToStream(cause.summary())
+                .allMatch(part -> STEPS.isTrue(part, new Link(past, cause.seq())));
+    }
+
+    private static boolean left(Matcher it, Link at) {
+        return at.past().before(at.seq()).residents(it.group(2)).contains(at.before(it.group(1)))
+                && at.after(it.group(1)).seat().stage() != Stage.PLACED;
+    }
+
+    /** A node's loss also ends the wait for a confirmation, and is not one. */
+    private static boolean wasAcked(String instance, Link at) {
+        long seq = at.seq();
+        while (!(at.past().event(seq) instanceof Event.Opened)) {
+            seq--;
+        }
+        Input input = new Link(at.past(), seq).input();
+        return (input instanceof Ack ack ? List.of(ack) : ((Request) input).acks())
+                .stream().anyMatch(ack -> ack.instance().toString().equals(instance));
+    }
+
+    private static boolean isAck(Ack ack, String instance, String outcome) {
+        return ack.instance().toString().equals(instance)
+                && Words.of(ack.outcome()).equals(outcome);
+    }
+
+    private static boolean became(Matcher it, Link at, Liveness liveness) {
+        return each(it, node -> ((LivenessChange) at.input()).nodes().get(node) == liveness);
+    }
+
+    private static boolean each(Matcher names, Predicate<String> test) {
+        return Splitter.on(", ").splitToStream(names.group(1)).allMatch(test);
+    }
+}

@@ -1,0 +1,201 @@
+package dev.berth.replay.statements;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.entity.Brake;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.explain.EvictionExplainer;
+import dev.berth.core.explain.HostFindings;
+import dev.berth.core.explain.WaitExplainer;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.reference.Conditions;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** What a workload is said to wait for. */
+final class WaitCheckers {
+    private static final Sentences<Scene> TARGETS = new Sentences<Scene>()
+            .add(
+                    "(_) has finished",
+                    (it, at) -> at.state().workload(at.workload()).sawFinish().containsKey(it.group(1)))
+            .add(
+                    "(_) does not exist",
+                    (it, at) -> at.state().findWorkload(it.group(1)).isEmpty())
+            .add("(_) is stopped", (it, at) -> at.state().workload(it.group(1)).status() == WorkloadStatus.STOPPED)
+            .add("(_) is removed", (it, at) -> at.state().workload(it.group(1)).status() == WorkloadStatus.LEAVING)
+            .add(
+                    "(_) timed out",
+                    (it, at) ->
+                            !at.state().inStage(it.group(1), Stage.TIMED_OUT).isEmpty())
+            .add(
+                    "(_) failed",
+                    (it, at) -> !at.state().inStage(it.group(1), Stage.GIVEN_UP).isEmpty())
+            .add(
+                    "(_) is a job that has not finished",
+                    (it, at) -> at.state().spec(it.group(1)).kind() == WorkloadKind.JOB)
+            .add(
+                    "(_) has (_) placed and (_) waiting",
+                    (it, at) -> at.state().inStage(it.group(1), Stage.PLACED).size() == Integer.parseInt(it.group(2))
+                            && at.state().inStage(it.group(1), Stage.WAITING).size() == Integer.parseInt(it.group(3)));
+
+    private WaitCheckers() {}
+
+    static void addTo(Checkers checkers) {
+        checkers.add(
+                WaitExplainer.Halted.class,
+                (it, at) -> it.paused()
+                        ? at.state().policy().paused()
+                        : at.state().workload(at.workload()).isFrozen());
+        checkers.add(
+                WaitExplainer.InQuarantine.class,
+                (it, at) ->
+                        it.quarantine() == at.state().workload(at.workload()).quarantine());
+        checkers.add(
+                WaitExplainer.Unready.class,
+                (it, at) -> it.counted() < it.needed()
+                        && it.counted()
+                                == at.state()
+                                        .counted(
+                                                at.workload(),
+                                                it.workloads(),
+                                                at.node().isEmpty() ? null : at.node())
+                        && it.states().stream().allMatch(text -> TARGETS.isTrue(text, at)));
+        checkers.add(
+                WaitExplainer.Barred.class,
+                (it, at) -> it.banned().stream()
+                                .allMatch(
+                                        node -> at.state().isBanned(at.workload(), node) && ownRulesAllow(at.on(node)))
+                        && it.closed().stream()
+                                .allMatch(node -> !at.state().takesNewWork(node) && ownRulesAllow(at.on(node))));
+        checkers.add(
+                WaitExplainer.Fragmented.class,
+                (it, at) -> it.totals().stream()
+                        .allMatch(total -> total.needed() <= total.free()
+                                && total.free() * 1000
+                                        <= 1
+                                                + at.state().nodes().stream()
+                                                        .mapToLong(node -> Math.max(
+                                                                0,
+                                                                at.state()
+                                                                        .unseated(
+                                                                                node.spec()
+                                                                                        .name(),
+                                                                                total.dimension())))
+                                                        .sum()));
+        checkers.add(
+                WaitExplainer.OldCopies.class,
+                (it, at) -> it.instances().stream()
+                        .map(at.state()::instance)
+                        .allMatch(one -> !at.state()
+                                .spec(one)
+                                .demand()
+                                .equals((one.copy() != null
+                                                ? one.copy().allocation()
+                                                : one.past().allocation())
+                                        .demand())));
+        checkers.add(
+                WaitExplainer.PartlyFits.class,
+                (it, at) -> at.spec().gang()
+                        && it.waiting()
+                                == at.state()
+                                        .inStage(at.workload(), Stage.WAITING)
+                                        .size()
+                        && it.fitting() <= it.waiting());
+        checkers.add(
+                WaitExplainer.Holding.class,
+                (it, at) -> at.state()
+                        .all(Hold.class)
+                        .anyMatch(hold -> hold.holder().workload().equals(at.workload())
+                                && hold.nodes().containsAll(it.nodes())));
+        checkers.add(
+                EvictionExplainer.NoVictims.class,
+                (it, at) -> at.state().policy().preemption()
+                        && it.lower() + it.notLower() <= at.state().placed().size());
+        checkers.add(HostFindings.Withheld.class, WaitCheckers::isWithheld);
+        checkers.add(HostFindings.Unconfirmed.class, (it, at) -> {
+            InstanceState one = at.state().instance(it.instance());
+            InstanceState.StoppingCopy copy = requireNonNull(one.stoppingCopy());
+            return copy.node().equals(it.node())
+                    && copy.stuck() == it.stuck()
+                    && copy.sinceMs() == it.sinceMs()
+                    && (!it.stuck() || FailureCheckers.quotes(it, one));
+        });
+        checkers.add(HostFindings.OutOfReach.class, (it, at) -> {
+            NodeState.Health health = at.state().node(it.node()).health();
+            List<InstanceState> there = at.state().instances(at.workload()).stream()
+                    .filter(one -> it.node().equals(State.host(one)))
+                    .toList();
+            return health.isLost()
+                    && health.sinceMs() == it.lostAtMs()
+                    && there.stream().anyMatch(one -> !it.frozen() || at.state().isFrozen(one))
+                    && (it.dueMs() == null
+                            ? it.frozen() || !health.fenced()
+                            : it.dueMs() > at.state().nowMs()
+                                    || at.state().policy().paused())
+                    && it.braked() == at.state().all(Brake.class).anyMatch(Brake::on);
+        });
+    }
+
+    /** Those of its rules that turn on the node alone. */
+    static boolean ownRulesAllow(Scene at) {
+        WorkloadSpec spec = at.spec();
+        NodeSpec node = at.nodeState().effective();
+        return (spec.only() == null || spec.only().contains(at.node()))
+                && !spec.never().contains(at.node())
+                && Conditions.holds(spec.require(), node, spec)
+                && Conditions.holds(node.accepts(), node, spec);
+    }
+
+    private static boolean isWithheld(HostFindings.Withheld it, Scene at) {
+        State state = at.state();
+        InstanceState one = state.instance(it.instance());
+        List<InstanceState> others = it.blockers().stream().map(state::instance).toList();
+        Predicate<Predicate<InstanceState>> each =
+                test -> !others.isEmpty() && others.stream().allMatch(test);
+        Predicate<InstanceState> sibling = other -> other.id().workload().equals(at.workload());
+        return switch (it.cause()) {
+            case FROZEN -> state.isFrozen(one);
+            case LOST -> state.node(it.node()).health().isLost();
+            case PACED ->
+                others.isEmpty()
+                        ? !at.spec().after().isEmpty()
+                        : each.test(sibling.or(other -> State.follows(at.spec(), state.spec(other))));
+            case TRIAL -> each.test(sibling.and(other -> other.past().onTrial()));
+            case BACKOFF -> one.past().failures().isBackingOff();
+            case GANG_RETRY ->
+                at.spec().gang()
+                        && others.stream()
+                                .allMatch(sibling.and(other -> State.isOnItsWayOut(other)
+                                        || other.past().failures().isBackingOff()));
+            case TARGET -> each.test(other -> State.follows(at.spec(), state.spec(other)));
+            case DEPENDENTS ->
+                each.test(other -> State.runsAfter(state.spec(other), at.workload()) && State.isOnItsWayOut(other));
+            case OLD_COPY -> one.stoppingCopy() != null;
+            case ROOM -> each.test(other -> State.seat(one).equals(State.host(other)));
+            case AFTER ->
+                !at.spec().after().isEmpty()
+                        && others.stream()
+                                .allMatch(other ->
+                                        State.runsAfter(at.spec(), other.id().workload()));
+            case APART ->
+                each.test(other -> state.mustPart(
+                        at.spec(), State.seat(one), state.spec(other), requireNonNull(State.host(other))));
+            case MAX_PER_NODE ->
+                at.spec().maxPerNode() != null
+                        && each.test(sibling.and(other -> State.seat(one).equals(State.host(other))));
+            case GANG -> at.spec().gang() && each.test(sibling.and(other -> other.copy() == null));
+            case COUNTER ->
+                each.test(other -> State.host(other) != null
+                        && !Collections.disjoint(
+                                state.spec(other).counters().dimensions(),
+                                at.spec().counters().dimensions()));
+        };
+    }
+}

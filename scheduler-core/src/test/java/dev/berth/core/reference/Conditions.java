@@ -1,0 +1,14 @@
+package dev.berth.core.reference;
+
+import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the meaning of the random histories' conditions to other modules' tests. */
+public final class Conditions {
+    private Conditions() {}
+
+    public static boolean holds(@Nullable String source, NodeSpec node, WorkloadSpec workload) {
+        return Twins.holds(source, node, workload);
+    }
+}
