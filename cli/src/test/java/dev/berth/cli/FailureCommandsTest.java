@@ -64,8 +64,6 @@ class FailureCommandsTest {
                         "app/1: on a -> on a with an earlier run");
     }
 
-    
-
     @Test
     void theStartOfAJobThatWasSentAgainIsReproduced(@TempDir Path folder) {
         String job = "workloads: [{name: nightly, kind: job, duration: 1h, run: {command: [backup]}}]\n";

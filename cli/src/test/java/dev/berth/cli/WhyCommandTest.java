@@ -30,7 +30,7 @@ class WhyCommandTest {
     @Test
     void whatHostsHaveYetToDoStandsBesideTheLatestDecision() {
         Postmortem pool = after(Postmortem.KNOCK_ON);
-        assertThat(pool.ask("why", "app").words()).contains("Now 1 instance waiting for hosts");
+        assertThat(pool.ask("why", "app").words()).contains("Now 1 instance stopping on b");
         assertThat(pool.ask("status").words())
                 .contains("1 waiting for hosts", "or stuck: app 1 instance waiting for hosts");
     }

@@ -3,19 +3,15 @@ package dev.berth.cli.text;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
-import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
-import dev.berth.replay.why.OpeningSentences;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -80,40 +76,6 @@ final class Phrases {
         return counts.entrySet().stream()
                 .map(count -> count.getKey() + (count.getValue() == 1 ? "" : " x" + count.getValue()))
                 .toList();
-    }
-
-    /** Where a workload stands, as in {@code running on a, b; 1 waiting for room}. */
-    static String standing(WorkloadUse use) {
-        List<String> parts = new ArrayList<>();
-        if (use.status() != WorkloadStatus.ACTIVE) {
-            parts.add(use.status() == WorkloadStatus.STOPPED ? "stopped" : "being removed");
-        }
-        if (use.frozen()) {
-            parts.add("frozen");
-        }
-        if (!use.running().isEmpty()) {
-            parts.add("running on " + Figures.some(withCounts(use.running())));
-        }
-        if (use.finished() > 0) {
-            parts.add(use.finished() + " finished");
-        }
-        if (use.waiting() > 0) {
-            parts.add(waiting(use));
-        }
-        if (use.withheld() > 0) {
-            parts.add(Figures.count(use.withheld(), "instance") + " waiting for hosts");
-        }
-        if (use.stuck() > 0) {
-            parts.add(use.stuck() + " stuck");
-        }
-        return parts.isEmpty() ? "no instances" : String.join("; ", parts);
-    }
-
-    static String waiting(WorkloadUse use) {
-        String demand = amounts(use.demand());
-        return Figures.count(use.waiting(), "instance") + " waiting "
-                + OpeningSentences.waitsFor(use.waitReason(), use.frozen())
-                + (demand.isEmpty() ? "" : " (" + demand + (use.waiting() == 1 ? ")" : " each)"));
     }
 
     /** The last lines of what a copy wrote, each marked so that none can pass for Berth's own. */

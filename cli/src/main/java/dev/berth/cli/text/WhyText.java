@@ -93,7 +93,7 @@ public final class WhyText {
 
     private String standing() {
         WorkloadUse now = why.now();
-        return now == null ? "no longer in the pool" : Phrases.standing(now);
+        return now == null ? "no longer in the pool" : WorkloadText.standing(now);
     }
 
     /** In the order of time: any earlier request that the decision served, its root, and what that led to. */

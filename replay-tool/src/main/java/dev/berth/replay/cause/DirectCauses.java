@@ -167,7 +167,10 @@ final class DirectCauses {
                 InstanceTrace newcomer = other == null || next == null
                         ? null
                         : other.instances.get(next.instance().number());
-                yield through(newcomer != null && newcomer.queuedIn == pass.seq() ? newcomer.queued : name == null ? null : lapsed.get(new Bar(name, node)));
+                yield through(
+                        newcomer != null && newcomer.queuedIn == pass.seq()
+                                ? newcomer.queued
+                                : name == null ? null : lapsed.get(new Bar(name, node)));
             }
             case OVERLOADED, PREFERRED -> {
                 InstanceFact.Placed next = pass.nextPlaced(entry.seq(), id::equals);
@@ -197,7 +200,7 @@ final class DirectCauses {
     }
 
     private CauseLink whoFreed(WorkloadTrace workload, String node) {
-        
+
         for (Resource resource : resources(workload, node)) {
             CauseLink departure = freed.get(resource);
             if (departure != null) {
@@ -205,7 +208,7 @@ final class DirectCauses {
             }
         }
         return lapsed.getOrDefault(new Bar(workload.spec.name(), node), confirmedOn.getOrDefault(node, origin()));
-}
+    }
 
     private CauseLink origin() {
         return confirmation != null ? confirmation : input();

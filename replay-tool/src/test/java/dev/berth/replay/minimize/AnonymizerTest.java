@@ -1,14 +1,14 @@
 package dev.berth.replay.minimize;
 
-import dev.berth.core.model.Ack;
-import dev.berth.core.model.Diagnosis;
-import dev.berth.core.model.InstanceId;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.client.steps.RequestTree;
 import dev.berth.client.steps.Step;
 import dev.berth.core.admission.FieldProbe;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
@@ -45,15 +45,18 @@ class AnonymizerTest {
     }
 
     /** A number would pass for one of the values that are kept. */
-@Test
-void nothingThatAHostSaidIsLeft() {
-Ack ack = new Ack(new InstanceId("w", 0), Ack.Outcome.FAILED, null, null, new Diagnosis("137", "4711"), true);
-DraftStep step = new DraftStep(0, RequestTree.of(Request.withId("r").acks(List.of(ack)).build()));
+    @Test
+    void nothingThatAHostSaidIsLeft() {
+        Ack ack = new Ack(new InstanceId("w", 0), Ack.Outcome.FAILED, null, null, new Diagnosis("137", "4711"), true);
+        DraftStep step = new DraftStep(
+                0, RequestTree.of(Request.withId("r").acks(List.of(ack)).build()));
 
-assertThat(anonymized(step).tree().at("/acks/0").fieldNames()).toIterable().containsExactly("workload", "instance", "outcome", "hard");
-}
+        assertThat(anonymized(step).tree().at("/acks/0").fieldNames())
+                .toIterable()
+                .containsExactly("workload", "instance", "outcome", "hard");
+    }
 
-private static DraftStep step(Object workload) {
+    private static DraftStep step(Object workload) {
         return new DraftStep(
                 0,
                 RequestTree.of(Request.withId("r")

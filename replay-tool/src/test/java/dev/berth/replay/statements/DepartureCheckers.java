@@ -14,6 +14,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.replay.why.Restart;
 import dev.berth.replay.why.ScoreLead;
@@ -183,10 +184,15 @@ final class DepartureCheckers {
     }
 
     static boolean isPastItsLimit(Scene at) {
+        NodeSpec node = at.nodeState().effective();
         return !at.state().onlySeatsTakeRoom(at.node())
                 || at.state().residents(at.node()).stream()
-                        .flatMap(one -> at.state().spec(one).demand().dimensions().stream())
-                        .anyMatch(dimension -> at.state().unseated(at.node(), dimension) < 0);
+                        .map(one -> at.state().spec(one).demand())
+                        .anyMatch(demand -> demand.dimensions().stream()
+                                .anyMatch(dimension -> at.state().unseated(at.node(), dimension) < 0
+                                        || demand.of(dimension)
+                                                > node.capacity().of(dimension)
+                                                        - node.reserved().of(dimension)));
     }
 
     private static boolean waitsWith(String workload, int priority, Scene at) {
