@@ -1,6 +1,5 @@
 package dev.berth.agent;
 
-import static dev.berth.agent.TestHost.processesIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -62,7 +61,7 @@ class EarlierStateTest {
 
     @Test
     void allThatRunsIsTakenOverAndCanBeStopped() throws IOException {
-        ProcessBuilder shim = new ProcessBuilder("setsid", "sleep", "600").directory(directory.toFile());
+        ProcessBuilder shim = new ProcessBuilder("setsid", "sh", "-c", "sleep 600; true").directory(directory.toFile());
         shim.environment().put("BERTH_MARK", token());
         Process nap = shim.start();
         write("instances/nap.0/" + token() + ".pid", Long.toString(nap.pid()));
@@ -83,7 +82,7 @@ class EarlierStateTest {
             assertThat(nap.isAlive()).isTrue();
 
             host.tell(Order.Stop.builder(napping, 20).awaited(true).build(), "STOPPED 20");
-            assertThat(processesIn(directory)).doesNotContain(nap.toHandle());
+            host.until("its shim has ended", () -> !nap.isAlive());
             host.until("the resource has stopped too", () -> !host.hasWork());
         }
     }
