@@ -74,7 +74,8 @@ public final class Variant {
                 workload.sawFinish(),
                 workload.failures(),
                 workload.quarantine(),
-                workload.earlierRuns());
+                workload.earlierRuns(),
+                workload.hostsConcernedSeq());
     }
 
     /**

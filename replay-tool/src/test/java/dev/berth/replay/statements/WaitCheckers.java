@@ -168,6 +168,7 @@ final class WaitCheckers {
                         ? !at.spec().after().isEmpty()
                         : each.test(sibling.or(other -> State.follows(at.spec(), state.spec(other))));
             case TRIAL -> each.test(sibling.and(other -> other.past().onTrial()));
+            case BANNED -> state.workload(at.workload()).isBannedFrom(it.node());
             case BACKOFF -> one.past().failures().isBackingOff();
             case GANG_RETRY ->
                 at.spec().gang()

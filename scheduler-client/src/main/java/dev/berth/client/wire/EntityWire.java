@@ -211,7 +211,8 @@ public final class EntityWire {
                 workload.sawFinish(),
                 eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())),
                 symbol(workload.quarantine(), dev.berth.schemas.avro.Quarantine.class),
-                each(workload.earlierRuns(), WorkloadWire::runToAvro));
+                each(workload.earlierRuns(), WorkloadWire::runToAvro),
+                workload.hostsConcernedSeq());
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -225,6 +226,7 @@ public final class EntityWire {
                 avro.getSawFinish(),
                 eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())),
                 symbol(avro.getQuarantine(), Quarantine.class),
-                each(avro.getEarlierRuns(), WorkloadWire::run));
+                each(avro.getEarlierRuns(), WorkloadWire::run),
+                avro.getHostsConcernedSeq());
     }
 }

@@ -42,6 +42,8 @@ final class HostFactWire {
             avro.setKind(HostFactKind.STAYED_UP);
         } else if (fact instanceof HostFact.BackoffEnded) {
             avro.setKind(HostFactKind.BACKOFF_ENDED);
+        } else if (fact instanceof HostFact.RestraintEnded) {
+            avro.setKind(HostFactKind.RESTRAINT_ENDED);
         } else if (fact instanceof HostFact.Overdue overdue) {
             avro.setKind(HostFactKind.OVERDUE);
             avro.setNode(overdue.node());
@@ -70,6 +72,7 @@ final class HostFactWire {
             case STUCK -> new HostFact.Stuck(id, node(avro), diagnosis(avro));
             case INTERRUPTED -> new HostFact.Interrupted(id, node(avro), diagnosis(avro));
             case STAYED_UP -> new HostFact.StayedUp(id);
+            case RESTRAINT_ENDED -> new HostFact.RestraintEnded(id);
             case BACKOFF_ENDED -> new HostFact.BackoffEnded(id);
             case OVERDUE -> new HostFact.Overdue(id, node(avro));
             case GIVEN_UP -> new HostFact.GivenUp(id);

@@ -84,6 +84,7 @@ final class InstanceWire {
                 demand(state.past().allocation()),
                 failures.inARow(),
                 failures.backoffUntilMs(),
+                failures.restrainedUntilMs(),
                 failures.nodes(),
                 ifPresent(
                         failures.last(),
@@ -91,7 +92,8 @@ final class InstanceWire {
                                 it.node(),
                                 it.timeMs(),
                                 it.diagnosis().cause(),
-                                it.diagnosis().output())),
+                                it.diagnosis().output(),
+                                it.fatal())),
                 state.past().onTrial());
     }
 
@@ -155,11 +157,15 @@ final class InstanceWire {
                 avro.getFailures(),
                 avro.getFailuresInARow(),
                 avro.getBackoffUntilMs(),
+                avro.getRestrainedUntilMs(),
                 avro.getFailedOn(),
                 ifPresent(
                         avro.getLastIncident(),
                         it -> new FailureRecord.Incident(
-                                it.getNode(), it.getTimeMs(), new Diagnosis(it.getCause(), it.getOutput()))));
+                                it.getNode(),
+                                it.getTimeMs(),
+                                new Diagnosis(it.getCause(), it.getOutput()),
+                                it.getFatal())));
         return failures.equals(FailureRecord.NONE) ? FailureRecord.NONE : failures;
     }
 

@@ -101,11 +101,12 @@ record Acks(Pool pool) {
             if (ack.outcome() == Ack.Outcome.STUCK) {
                 stuck(instance, ack, !stoppingCopy.stuck());
             } else {
+                boolean ofThisRun = stoppingCopy.generation() > instance.arrival();
                 boolean stillWanted = instance.isPlaced()
                         || instance.isWaiting()
                         || instance.state().seat().stage() == InstanceState.Stage.TIMED_OUT;
                 pool.record(new HostFact.StopConfirmed(
-                        instance.id(), stoppingCopy.node(), stillWanted && isDone(instance, ack)));
+                        instance.id(), stoppingCopy.node(), stillWanted && ofThisRun && isDone(instance, ack)));
             }
         }
         return true;

@@ -17,6 +17,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -53,6 +54,8 @@ final class WorkloadEdits {
             }
         } else if (status != old.state().status()) {
             pool.record(new WorkloadFact.StatusSet(spec.name(), status));
+        } else if (old.isJob() && old.wanted() > 0) {
+            warn("job " + spec.name() + " has not ended, so sending it again does not run it again");
         }
         if (reopens) {
             pool.record(new WorkloadFact.JobReopened(spec.name()));
@@ -69,13 +72,15 @@ final class WorkloadEdits {
                 && !(job.spec().instances() instanceof InstanceCount.Fixed fixed && ended < fixed.count());
     }
 
-    /** A new {@code run} starts with a clean slate, and what was failing has nothing to lose by taking it at once. */
+    /** A new {@code run} starts with a clean slate, and what is down after a failure, or in a crash loop, has nothing to lose by taking it at once. */
     private void forgive(Workload workload) {
         List<Instance> failed = workload.instances()
                 .filter(instance -> !instance.failures().equals(FailureRecord.NONE))
                 .toList();
         for (Instance instance : failed) {
-            if (instance.failures().inARow() > 0 && instance.keepsEarlierRun()) {
+            if (instance.keepsEarlierRun()
+                    && (instance.failures().isCrashLoop()
+                            || (instance.failures().inARow() > 0 && !instance.runsThroughout()))) {
                 pool.record(new InstanceFact.Updated(instance.id()));
             }
         }
@@ -92,7 +97,11 @@ final class WorkloadEdits {
         if (workload == null || workload.placedCount() > 0) {
             return;
         }
-        for (String seen : workload.state().sawFinish().keySet()) {
+        for (Link link : workload.links()) {
+            String seen = link.rule().workload();
+            if (seen == null || !workload.state().sawFinish().containsKey(seen)) {
+                continue;
+            }
             Workload job = pool.workload(seen);
             if (job != null && job.isJob() && job.state().status() != WorkloadStatus.LEAVING) {
                 pool.record(new WorkloadFact.FinishAwaited(name, seen));

@@ -33,6 +33,7 @@ public final class HostFindings {
                             blockers.isEmpty()
                                     ? "until what it runs after is running"
                                     : "its turn, as maxUnavailable and with allow, behind " + others;
+                        case BANNED -> "until the ban of its new run from that node lapses, or a clear";
                         case BACKOFF -> "until its backoff ends";
                         case GANG_RETRY ->
                             "for the rest of its gang to stop or to end its backoff"

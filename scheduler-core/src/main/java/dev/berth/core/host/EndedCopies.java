@@ -68,10 +68,9 @@ public final class EndedCopies extends Duty {
             pool.record(new PoolFact.Warned(
                     "job " + instance.id() + " is given up after " + Figures.count(failures, "failure")
                             + ", the last on " + instance.host() + lastCause(instance) + JobEndings.outlook(workload)));
-        } else if (workload.isJob()
-                && instance.staysPut()
+        } else if (instance.staysPut()
                 && instance.restart() == null
-                && (workload.isGangJob() || (condition == Condition.FAILED && !workload.isTied()))) {
+                && (workload.isGangJob() || (condition == Condition.FAILED && triesAnotherNode(instance)))) {
             // Its retry goes through the queue, which may find it a better node or give it this one again.
             pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
             takeOff(instance, reason);
@@ -80,6 +79,17 @@ public final class EndedCopies extends Duty {
         } else if (pending == null || instance.endOutranks(pending.reason())) {
             pool.record(new InstanceFact.RestartDue(instance.id(), reason, null));
         }
+    }
+
+    /** An instance with an earlier {@code run} leaves when it would have been banned. */
+    private static boolean triesAnotherNode(Instance instance) {
+        Workload workload = instance.workload();
+        FailureRecord failures = instance.failures();
+        return !workload.isTied()
+                && instance.failsAlone()
+                && (workload.isJob()
+                        || failures.inARow() >= workload.spec().recovery().maxFailures()
+                        || (failures.last() != null && failures.last().fatal()));
     }
 
     private static String lastCause(Instance instance) {

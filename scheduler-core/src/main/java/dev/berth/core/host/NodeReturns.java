@@ -51,9 +51,12 @@ public final class NodeReturns extends Duty {
             }
             String name = requireNonNull(instance.lastNode());
             Node node = pool.nodes().named(name);
-            if (node == null || node.health().isLost()) {
+            // Removing a node forgets that it was fenced, so one that was is watched too.
+            if (node == null
+                    || node.health().isLost()
+                    || node.health().fencedSeq() > instance.state().seat().sinceSeq()) {
                 byNode.put(name, instance);
-            } else if (node.health().fencedSeq() <= instance.state().seat().sinceSeq()) {
+            } else {
                 Reseating.adopt(pool, instance.id(), node);
             }
             return false;

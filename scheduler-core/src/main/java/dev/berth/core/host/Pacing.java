@@ -48,20 +48,17 @@ public final class Pacing extends Duty {
         return instance.hasSurplus() && instance.staysPut() && instance.awaitsItsTurn();
     }
 
-    /** One that is to start again anyway may as well take the new {@code run}, unless that is banned from its node. */
+    /** One that is to start again anyway may as well take the new {@code run}. */
     private static boolean startsWithEarlierRun(Instance instance) {
-        return instance.keepsEarlierRun()
-                && instance.isPlaced()
-                && !instance.keepsCopy()
-                && !instance.isStuck()
-                && !instance.workload().state().isBannedFrom(instance.node().name());
+        return instance.keepsEarlierRun() && instance.isPlaced() && !instance.keepsCopy() && !instance.isStuck();
     }
 
     /** Whether a job that it runs after is running again, as a migration that was sent with its new {@code run} does. */
     public static boolean awaitsJob(Pool pool, Workload workload) {
-        return workload.state().sawFinish().keySet().stream()
-                .map(pool::workload)
-                .anyMatch(job -> job != null && job.isJob() && job.wantsInstances());
+        return !workload.state().sawFinish().isEmpty()
+                && workload.state().sawFinish().keySet().stream()
+                        .map(pool::workload)
+                        .anyMatch(job -> job != null && job.isJob() && job.wantsInstances());
     }
 
     /** Begins the restarts that {@link #beforeServing} would, for a trial. */
@@ -162,7 +159,9 @@ public final class Pacing extends Duty {
         /** One that is down already costs nothing more, so it waits only for others' trials. */
         void offerTurn(Instance instance) {
             boolean up = instance.keepsCopy() && !instance.isUnavailable();
-            if (!mayRoll || !(instance.isOnTrial() || (up ? restarts : trials) > 0)) {
+            boolean banned =
+                    instance.workload().state().isBannedFrom(instance.node().name());
+            if (!mayRoll || banned || !(instance.isOnTrial() || (up ? restarts : trials) > 0)) {
                 return;
             }
             boolean goesOnTrial = !instance.isOnTrial()

@@ -5,12 +5,15 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 
-/** Ends an instance's backoff, and notes that a copy has stayed up for {@code minReady} where anything turns on that. */
+/** Ends an instance's backoff and restraint, and notes that a copy has stayed up for {@code minReady} where anything turns on that. */
 public final class Recoveries extends TimedDuty<Instance> {
     public Recoveries(Pool pool) {
         super(pool, Instance.STABLE_ORDER);
@@ -28,6 +31,9 @@ public final class Recoveries extends TimedDuty<Instance> {
         InstanceState.Copy copy = instance.copy();
         if (instance.isGone() || failures.isBackingOff()) {
             return instance.isGone() ? Timers.NEVER : failures.backoffUntilMs();
+        }
+        if (instance.isWaiting()) {
+            return instance.mayDisplaceOthers() ? Timers.NEVER : failures.restrainedUntilMs();
         }
         if (copy == null || copy.condition() != InstanceState.Condition.RUNNING) {
             return Timers.NEVER;
@@ -51,9 +57,26 @@ public final class Recoveries extends TimedDuty<Instance> {
 
     @Override
     protected void act(Instance instance) {
-        pool.record(
-                instance.failures().isBackingOff()
-                        ? new HostFact.BackoffEnded(instance.id())
-                        : new HostFact.StayedUp(instance.id()));
+        if (!instance.failures().isBackingOff()) {
+            pool.record(
+                    instance.isWaiting()
+                            ? new HostFact.RestraintEnded(instance.id())
+                            : new HostFact.StayedUp(instance.id()));
+            return;
+        }
+        Workload workload = instance.workload();
+        boolean choosesAgain = instance.backsOff()
+                && instance.isPlaced()
+                && instance.copy() == null
+                && instance.failsAlone()
+                && !instance.isFixed()
+                && !workload.isTied()
+                && !workload.spec().gang()
+                && !workload.hasLinks();
+        pool.record(new HostFact.BackoffEnded(instance.id()));
+        if (choosesAgain) {
+            // A node where it has not failed may have room by now.
+            Reseating.force(pool, instance, Reason.FAILED, null);
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.berth.core.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState;
@@ -28,26 +27,38 @@ public final class GangRestarts extends Duty {
 
     @Override
     public void notice(Changes changes) {
-        agenda.addIf(changes.workloads(), GangRestarts::mayBeBroken);
+        if (changes.workloads().any(Workload::isGangJob)) {
+            agenda.addIf(
+                    changes.workloads(), gang -> isInPlay(gang) && (gang.givenUpCount() > 0 || lacksFinished(gang)));
+            // One that runs on may have come beside another that is interrupted.
+            for (Instance member : changes.instances()) {
+                if (isInPlay(member.workload())
+                        && (isInterrupted(member)
+                                || (member.keepsCopy() && member.workload().anyUnsettled()))) {
+                    agenda.add(member.workload());
+                }
+            }
+        }
     }
 
-    private static boolean mayBeBroken(Workload gang) {
-        return gang.isGangJob()
-                && !gang.isFrozen()
-                && gang.wanted() > 0
-                && (gang.anyUnsettled() || gang.givenUpCount() > 0 || gang.finishedCount() > 0);
+    private static boolean isInPlay(Workload gang) {
+        return gang.isGangJob() && !gang.isFrozen() && gang.wanted() > 0;
+    }
+
+    private static boolean lacksFinished(Workload gang) {
+        return gang.finishedCount() > 0 && gang.givenUpCount() == 0 && gang.anyAwaitsRetry();
     }
 
     @Override
     public boolean step() {
         return agenda.step(gang -> {
-            Instance broken = mayBeBroken(gang) ? firstBroken(gang) : null;
+            Instance broken = isInPlay(gang) ? firstBroken(gang) : null;
             if (broken != null && broken.state().seat().stage().isFailure()) {
                 giveUp(gang, broken.state().seat().stage());
             } else if (broken != null) {
-                restart(gang, broken.isWaiting());
+                restart(gang, gang.instances().anyMatch(member -> member.isWaiting() && isInterrupted(member)));
             }
-            if (mayBeBroken(gang)) {
+            if (isInPlay(gang) && lacksFinished(gang)) {
                 askForFinished(gang);
             }
             return false;
@@ -56,13 +67,13 @@ public final class GangRestarts extends Duty {
 
     /** The instance that has ended badly or, failing that, is interrupted although it is still wanted. */
     public static @Nullable Instance firstBroken(Workload gang) {
-        return gang.givenUpCount() > 0
-                ? gang.instances()
-                        .filter(member -> member.state().seat().stage().isFailure())
-                        .findFirst()
-                        .orElseThrow()
-                : Iterables.tryFind(gang.lingering(), GangRestarts::isInterrupted)
-                        .orNull();
+        return gang.instances()
+                .filter(
+                        gang.givenUpCount() > 0
+                                ? member -> member.state().seat().stage().isFailure()
+                                : GangRestarts::isInterrupted)
+                .findFirst()
+                .orElse(null);
     }
 
     private static boolean isInterrupted(Instance member) {
@@ -71,6 +82,7 @@ public final class GangRestarts extends Duty {
                 && (member.isPlaced() || member.isWaiting())
                 && !member.keepsCopy()
                 && copy.condition() != InstanceState.Condition.FINISHED
+                && member.causeOfStop() != null
                 && requireNonNull(member.causeOfStop()).reason() != Reason.GANG;
     }
 
@@ -113,22 +125,11 @@ public final class GangRestarts extends Duty {
 
     /** Those that had finished take part in the retry. */
     private void askForFinished(Workload gang) {
-        if (gang.finishedCount() > 0
-                && gang.givenUpCount() == 0
-                && gang.instances().anyMatch(GangRestarts::awaitsRetry)) {
-            gang.instances()
-                    .filter(member ->
-                            member.state().seat().stage() == InstanceState.Stage.FINISHED && member.copy() == null)
-                    .toList()
-                    .forEach(member -> pool.record(new InstanceFact.Asked(member.id(), member.tiedTo())));
-        }
-    }
 
-    /** Whether it has run, and is to start again. */
-    public static boolean awaitsRetry(Instance member) {
-        return (member.isPlaced() || member.isWaiting())
-                && member.copy() == null
-                && member.lastNode() != null
-                && !member.isMigrating();
+        gang.instances()
+                .filter(member ->
+                        member.state().seat().stage() == InstanceState.Stage.FINISHED && member.copy() == null)
+                .toList()
+                .forEach(member -> pool.record(new InstanceFact.Asked(member.id(), member.tiedTo())));
     }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -38,7 +39,12 @@ final class Outbox {
             List.copyOf(resting.keySet()).forEach(this::wake);
         }
         changes.instances().forEach(this::wake);
-        changes.workloads().forEach(this::wake);
+        for (Workload workload : changes.workloads()) {
+            wake(workload);
+            if (workload.isGangJob() && !workload.anyUnsettled()) {
+                wake(new PublishBlocker.Settled(workload));
+            }
+        }
         changes.rechecked().forEach(workload -> wake(workload.name()));
         changes.hosts().forEach(this::wake);
         if (Iterables.any(

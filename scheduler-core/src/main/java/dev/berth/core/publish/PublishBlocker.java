@@ -1,6 +1,7 @@
 package dev.berth.core.publish;
 
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,11 +16,15 @@ public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<
     /** Wakes whatever waits for a counter. */
     static final Object COUNTERS = Kind.COUNTER;
 
+    /** Wakes the starts of a gang job once, and not at each of its stops. */
+    record Settled(Workload gang) {}
+
     public enum Kind {
         FROZEN,
         LOST,
         PACED,
         TRIAL,
+        BANNED,
         BACKOFF,
         TARGET,
         DEPENDENTS,

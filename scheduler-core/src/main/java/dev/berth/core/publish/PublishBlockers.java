@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Followers;
-import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.publish.PublishBlocker.Kind;
@@ -45,6 +44,9 @@ public final class PublishBlockers {
             return PublishBlocker.of(Kind.LOST);
         }
         Workload workload = instance.workload();
+        if (workload.state().isBannedFrom(instance.node().name())) {
+            return PublishBlocker.of(Kind.BANNED);
+        }
         if (Pacing.awaitsJob(pool, workload)) {
             return PublishBlocker.of(Kind.PACED);
         }
@@ -148,6 +150,13 @@ public final class PublishBlockers {
         if (instance.backsOff()) {
             return PublishBlocker.of(Kind.BACKOFF);
         }
+        Workload workload = instance.workload();
+        if ((instance.lastNode() == null || instance.isOnTrial()) && Pacing.awaitsJob(pool, workload)) {
+            return new PublishBlocker(
+                    Kind.AFTER,
+                    List::of,
+                    List.copyOf(workload.state().sawFinish().keySet()));
+        }
         PublishBlocker found = gangRetry(instance);
         found = found != null ? found : vacancies.wayInto(instance);
         found = found != null ? found : confirmations.toStart(instance);
@@ -158,13 +167,11 @@ public final class PublishBlockers {
     /** A gang job starts again only when nothing is left of its last try, and all of it is ready. */
     private static @Nullable PublishBlocker gangRetry(Instance instance) {
         Workload gang = instance.workload();
-        return gang.isGangJob()
-                        && GangRestarts.awaitsRetry(instance)
-                        && (gang.anyUnsettled() || gang.finishedCount() > 0)
+        return gang.isGangJob() && instance.awaitsRetry() && (gang.anyUnsettled() || gang.finishedCount() > 0)
                 ? new PublishBlocker(
                         Kind.GANG_RETRY,
                         () -> gang.instances().filter(Instance::isUnsettled).toList(),
-                        List.of(gang))
+                        List.of(new PublishBlocker.Settled(gang)))
                 : null;
     }
 

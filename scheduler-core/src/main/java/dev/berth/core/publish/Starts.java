@@ -21,7 +21,7 @@ public final class Starts {
         return instance.copy() == null ? instance.isPlaced() : awaitsAnnouncement(instance);
     }
 
-    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. It is also told of a freeze and a thaw. */
+    /** An agent begins {@code fence} work only from a start for its current epoch, so a new epoch gets those again. It is also told of a freeze, a thaw and new timeouts. */
     static boolean awaitsAnnouncement(Instance instance) {
         InstanceState.Copy copy = instance.copy();
         if (copy == null) {
@@ -30,7 +30,10 @@ public final class Starts {
         Node host = instance.host();
         boolean stale = host.epoch() != 0
                 && !host.health().isLost()
-                && (copy.fenceEpoch() != fenceEpoch(instance, host) || copy.frozen() != isFrozenOnHost(instance));
+                && (copy.fenceEpoch() != fenceEpoch(instance, host)
+                        || copy.frozen() != isFrozenOnHost(instance)
+                        || (copy.generation() < instance.workload().state().hostsConcernedSeq()
+                                && instance.workload().isCurrent(copy.allocation())));
         return (stale || copy.condition() == InstanceState.Condition.ADOPTED)
                 && (instance.staysPut() || instance.isPutOff())
                 && instance.keepsCopy();

@@ -10,6 +10,7 @@ import dev.berth.core.model.Words;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Evaluations;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -68,7 +70,7 @@ public final class Preferences {
                         workload,
                         other -> !other.rule().isHard() && other.rule().pulls() && other.owner() != workload)) {
                     preferences.addSoft(
-                            link, List.of(link.owner()), link.owner().name() + ": ");
+                            link, by -> pullOf(link.owner(), by), link.owner().name() + ": ");
                 }
             }
         }
@@ -104,14 +106,29 @@ public final class Preferences {
         }
         for (Link link : workload.links()) {
             if (!link.rule().isHard()) {
-                addSoft(link, link.targets(), whose);
+                addSoft(link, by -> Links.occupied(link.targets(), by), whose);
             }
         }
     }
 
-    private void addSoft(Link link, Iterable<Workload> others, String whose) {
+    /** An instance that is failing neither draws its target nor drives it away. */
+    private static BitSet pullOf(Workload owner, Domains domains) {
+        if (!owner.anyFailing()) {
+            return Links.occupied(List.of(owner), domains);
+        }
+        BitSet occupied = new BitSet();
+        for (Instance instance : owner.placed()) {
+            if (instance.failures().inARow() == 0) {
+                occupied.set(domains.of(instance.node().slot()));
+            }
+        }
+        occupied.clear(Domains.NONE);
+        return occupied;
+    }
+
+    private void addSoft(Link link, Function<Domains, BitSet> others, String whose) {
         Domains domains = pool.nodes().domains(link.rule().by());
-        BitSet occupied = Links.occupied(others, domains);
+        BitSet occupied = others.apply(domains);
         double score = link.softScore();
         softTerms.add(new Term(
                 () -> whose + Words.of(link.kind()) + " " + link.rule().describe(),

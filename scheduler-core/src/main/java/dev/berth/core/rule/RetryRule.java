@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Of the candidates for a job's retry, those where the instance has not failed, if there are any. */
+/** Of the candidates for the retry of a job's instance, or of one with an earlier {@code run}, those where the instance has not failed, if there are any. */
 public record RetryRule(BitSet failedOn) implements NodeRule {
     public record FailedThere() implements Rejection {
         @Override
@@ -23,7 +23,7 @@ public record RetryRule(BitSet failedOn) implements NodeRule {
     }
 
     public static @Nullable NodeRule prepare(Pool pool, Instance instance, Supplier<IntStream> candidates) {
-        if (instance.failures().nodes().isEmpty() || !instance.workload().isJob()) {
+        if (instance.failures().nodes().isEmpty() || !instance.failsAlone()) {
             return null;
         }
         RetryRule rule = new RetryRule(pool.nodes().slotsOf(instance.failures().nodes()));

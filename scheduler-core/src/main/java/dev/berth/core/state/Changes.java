@@ -170,6 +170,7 @@ public final class Changes {
     /** Whether more happened to it than an ordinary first start and its confirmation. */
     private static boolean isDisturbed(InstanceState before, InstanceState after) {
         return !Objects.equals(before.restart(), after.restart())
+                || before.past().failures().inARow() != after.past().failures().inARow()
                 || !Objects.equals(before.order(), after.order())
                 || !Objects.equals(before.departure(), after.departure())
                 || !Objects.equals(before.handover(), after.handover())

@@ -125,28 +125,16 @@ record CopyApplier(Pool pool, FailureApplier failures) {
 
     void apply(HostFact fact) {
         Instance instance = requireNonNull(pool.instance(fact.instance()), fact::toString);
+        InstanceState old = instance.state();
         if (fact instanceof HostFact.StayedUp) {
             failures.stayedUp(instance);
-            return;
-        }
-        if (fact instanceof HostFact.BackoffEnded) {
+        } else if (fact instanceof HostFact.BackoffEnded) {
             failures.endBackoff(instance);
-            return;
-        }
-        if (fact instanceof HostFact.Interrupted) {
-            return;
-        }
-        pool.replace(instance.state(), changed(instance.state(), fact));
-        if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FAILED) {
-            failures.count(instance, ended);
-        } else if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
-            failures.acquit(ended.node());
-        } else if (fact instanceof HostFact.StopConfirmed confirmed && confirmed.finished()) {
-            failures.acquit(confirmed.node());
-        } else if (fact instanceof HostFact.Stuck stuck) {
-            failures.noteStuck(instance, stuck);
-        } else if (fact instanceof HostFact.GivenUp) {
-            failures.endBackoff(instance);
+        } else if (fact instanceof HostFact.RestraintEnded) {
+            failures.endRestraint(instance);
+        } else if (!(fact instanceof HostFact.Interrupted)) {
+            pool.replace(old, changed(old, fact));
+            failures.note(instance, fact);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Recovery;
 import java.util.List;
 import java.util.Map;
@@ -17,18 +18,40 @@ import java.util.function.UnaryOperator;
 
 /** Keeps count of failures: an instance's own, a workload's on each node, and each node's. */
 record FailureApplier(Pool pool) {
-    /** For a copy that has just been marked as failed. */
-    void count(Instance instance, HostFact.Ended ended) {
+    /** Follows a fact that has just changed the instance's copy. */
+    void note(Instance instance, HostFact fact) {
+        if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FAILED) {
+            count(instance, ended);
+        } else if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
+            acquit(ended.node());
+        } else if (fact instanceof HostFact.StopConfirmed confirmed && confirmed.finished()) {
+            acquit(confirmed.node());
+        } else if (fact instanceof HostFact.Stuck stuck && pool.rulesRevision() > 1) {
+            set(
+                    instance,
+                    instance.failures()
+                            .withLast(
+                                    new FailureRecord.Incident(stuck.node(), pool.timeMs(), stuck.diagnosis(), false)));
+        } else if (fact instanceof HostFact.GivenUp) {
+            endBackoff(instance);
+        }
+    }
+
+    private void count(Instance instance, HostFact.Ended ended) {
         FailureRecord before = instance.failures();
         Workload workload = instance.workload();
         Recovery recovery = workload.spec().recovery();
         if (pool.rulesRevision() == 1) {
             // Version 1 of the rules kept one number for the instance, and held every failure against the workload.
-            set(instance, new FailureRecord(before.count() + 1, 0, 0, List.of(), null));
+            set(instance, new FailureRecord(before.count() + 1, 0, 0, 0, List.of(), null));
             countOn(workload, ended.node(), 1);
             return;
         }
-        set(instance, before.after(new FailureRecord.Incident(ended.node(), pool.timeMs(), ended.diagnosis())));
+        set(
+                instance,
+                before.after(
+                        new FailureRecord.Incident(ended.node(), pool.timeMs(), ended.diagnosis(), ended.fatal()),
+                        instance.isOnTrial() ? 0 : recovery.maxFailures()));
         if (workload.isCurrent(instance.lastAllocation()) && (ended.fatal() || !workload.isJob())) {
             countOn(workload, ended.node(), ended.fatal() ? recovery.maxFailures() : 1);
         }
@@ -50,17 +73,12 @@ record FailureApplier(Pool pool) {
         pool.replace(workload.state(), workload.state().withFailures(failures));
     }
 
-    void noteStuck(Instance instance, HostFact.Stuck stuck) {
-        if (pool.rulesRevision() > 1) {
-            set(
-                    instance,
-                    instance.failures()
-                            .withLast(new FailureRecord.Incident(stuck.node(), pool.timeMs(), stuck.diagnosis())));
-        }
-    }
-
     void endBackoff(Instance instance) {
         set(instance, instance.failures().withoutBackoff());
+    }
+
+    void endRestraint(Instance instance) {
+        set(instance, instance.failures().unrestrained());
     }
 
     void stayedUp(Instance instance) {

@@ -199,12 +199,22 @@ public final class Instance {
         return workload.state().isBannedFrom(other.name()) && !keepsEarlierRun();
     }
 
-    /**
-     * Whether others may be evicted or moved to make room for it. A failure on one node may be the node's fault. One on a
-     * second, or with a new {@code run}, is likely its own, and it would clear one node after another.
-     */
+    /** Whether others may be evicted or moved to make room for it. */
     public boolean mayDisplaceOthers() {
-        return failures().nodes().size() < (isOnTrial() ? 1 : 2);
+        return failures().restrainedUntilMs() == 0;
+    }
+
+    /** Whether its failures count against it alone, so that no ban takes it to another node. */
+    public boolean failsAlone() {
+        return workload.isJob() || keepsEarlierRun();
+    }
+
+    /** Whether it has run, and is to start again. */
+    public boolean awaitsRetry() {
+        return state.copy() == null
+                && state.past().lastNode() != null
+                && (node != null || isWaiting())
+                && !isMigrating();
     }
 
     /** Whether its unit may go to the node for its sake. One that can never start would else drag it round and round. */

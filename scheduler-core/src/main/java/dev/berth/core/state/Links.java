@@ -2,7 +2,6 @@ package dev.berth.core.state;
 
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
-import dev.berth.core.model.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,6 +15,9 @@ import java.util.function.Predicate;
 
 /** Questions about the links around a workload. Every answer has an order that is the same in every engine. */
 public final class Links {
+    /** Each start of {@code fence} work carries the list. Past this many, the furthest are left out. */
+    private static final int AFTER_LISTED = 256;
+
     private Links() {}
 
     /** The rules of workloads, itself included, that point at it and pass the test. */
@@ -73,7 +75,7 @@ public final class Links {
         });
         return Streams.stream(after.breadthFirst(workload.name()))
                 .skip(1)
-                .limit(Limits.LABELS)
+                .limit(AFTER_LISTED)
                 .toList();
     }
 

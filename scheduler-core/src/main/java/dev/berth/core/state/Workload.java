@@ -61,6 +61,8 @@ public final class Workload {
     private int trialCount;
     private int trialOrUnavailableCount;
     private int unsettledCount;
+    private int retryCount;
+    private int failingCount;
     private int hostedCount;
     private int strandedCount;
     private int lentPriority = Integer.MIN_VALUE;
@@ -288,6 +290,15 @@ public final class Workload {
         return unsettledCount > 0;
     }
 
+    public boolean anyAwaitsRetry() {
+        return retryCount > 0;
+    }
+
+    /** Whether any instance has failed, and not stayed up since. */
+    public boolean anyFailing() {
+        return failingCount > 0;
+    }
+
     /** Those that count against its group and its counters. */
     int chargedCount() {
         return placedCount + strandedCount;
@@ -382,6 +393,8 @@ public final class Workload {
         trialCount += instance.holdsUpRollout() ? sign : 0;
         trialOrUnavailableCount += unavailable || instance.holdsUpRollout() ? sign : 0;
         unsettledCount += instance.isUnsettled() ? sign : 0;
+        retryCount += instance.awaitsRetry() ? sign : 0;
+        failingCount += instance.failures().inARow() > 0 ? sign : 0;
         hostedCount += instance.occupiesHost() ? sign : 0;
         strandedCount += instance.isStranded() ? sign : 0;
         if (byHome != null) {

@@ -12,6 +12,7 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -91,7 +92,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             pool.replace(
                     null,
                     new WorkloadState(
-                            spec, status, seq, seq, seq, false, sawFinish, Map.of(), Quarantine.NONE, List.of()));
+                            spec, status, seq, seq, seq, false, sawFinish, Map.of(), Quarantine.NONE, List.of(), 0));
         } else {
             if (pool.rulesRevision() > 1 && !before.spec().demand().equals(spec.demand())) {
                 fixDemands(requireNonNull(old));
@@ -110,11 +111,23 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                             sawFinish,
                             before.failures(),
                             Quarantine.NONE,
-                            earlierRuns(requireNonNull(old), spec)));
+                            earlierRuns(requireNonNull(old), spec),
+                            concernsHosts(requireNonNull(old), spec) ? seq : before.hostsConcernedSeq()));
             if (spec.kind() == WorkloadKind.JOB && before.spec().kind() != WorkloadKind.JOB) {
                 endWaivers(requireNonNull(old));
             }
         }
+    }
+
+    /** An agent keeps a copy's timeouts and, for {@code fence} work, the order of its stop. */
+    private boolean concernsHosts(Workload old, WorkloadSpec next) {
+        boolean timeouts = old.spec().run() instanceof Run.Ocf was
+                && next.run() instanceof Run.Ocf now
+                && !was.timeouts().equals(now.timeouts());
+        return pool.rulesRevision() > 1
+                && (timeouts
+                        || (old.ifNodeLost() == Recovery.IfNodeLost.FENCE
+                                && !old.spec().after().equals(next.after())));
     }
 
     /** The runs that instances on nodes that confirm still have. A gang job's instances run one and the same. */
@@ -122,7 +135,8 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
         List<Run> runs = Stream.concat(
                         old.state().earlierRuns().stream(),
                         Stream.ofNullable(old.spec().run()))
-                .filter(run -> !run.equals(next.run()))
+                .filter(run ->
+                        next.run() == null || !run.parts().equals(next.run().parts()))
                 .toList();
         if (runs.isEmpty() || pool.rulesRevision() == 1 || (next.gang() && next.kind() == WorkloadKind.JOB)) {
             return List.of();

@@ -93,7 +93,7 @@ class LostNodesTest {
         becomes(Liveness.LOST);
         pool.ack("app", 0, STOPPED).expect("stop db/0 on a: requested");
 
-        assertThat(pool.use("a").instances()).isZero();
+        assertThat(pool.use("a").instances()).isEqualTo(pool.use("a").leaving());
     }
 
     @Test

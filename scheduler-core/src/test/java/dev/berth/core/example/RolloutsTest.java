@@ -19,6 +19,7 @@ import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.List;
@@ -133,6 +134,18 @@ class RolloutsTest {
                 .containsExactly(false, 1L);
         assertThat(start(pool.nodes(node("a", 8).mode(NodeMode.FROZEN))).frozen())
                 .isTrue();
+    }
+
+    @Test
+    void newTimeoutsAreAnnouncedAndRestartNothing() {
+        Run patient = new Run.Ocf("heartbeat:pgsql", Map.of(), Map.of(Run.OcfAction.STOP, Duration.ofMinutes(5)));
+        reportsEpoch(1);
+        pool.submit(service("db", 1).run(new Run.Ocf("heartbeat:pgsql", Map.of())));
+        pool.ack("db", 0, STARTED);
+
+        assertThat(start(pool.submit(service("db", 1).run(patient)).expect("start db/0 on a: adopted"))
+                        .run())
+                .isEqualTo(patient);
     }
 
     private Scenario.Outcome reportsEpoch(long epoch) {

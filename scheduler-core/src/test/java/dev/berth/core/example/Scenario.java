@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Hold;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -172,8 +173,15 @@ final class Scenario {
         return new Outcome(entries);
     }
 
+    /** The nodes that have been told to run it, as in a step's {@code expect}. */
     List<String> running(String workload) {
-        return engine.workload(workload).orElseThrow().running();
+        return engine.entities().stream()
+                .flatMap(entity -> entity instanceof InstanceState instance
+                                && instance.id().workload().equals(workload)
+                                && instance.copy() != null
+                        ? Stream.of(instance.copy().node())
+                        : Stream.empty())
+                .toList();
     }
 
     List<String> heldNodes() {

@@ -67,6 +67,7 @@ final class DecisionChecks {
                 || pool.seats.values().stream()
                         .anyMatch(seat -> seat.stoppingOn != null
                                 || seat.notBeforeMs > nowMs
+                                || (seat.node != null && seat.runsOn == null && pool.awaitsRerunOfJob(seat))
                                 || ((seat.restarts || !Objects.equals(seat.node, seat.runsOn)) && pool.isFrozen(seat))
                                 || (seat.runsOn != null
                                         && (!seat.confirmed

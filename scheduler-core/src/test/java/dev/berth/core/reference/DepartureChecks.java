@@ -96,7 +96,7 @@ final class DepartureChecks {
             case DRAINED ->
                 pool.node(node).mode() == NodeMode.DRAIN || pool.node(node).mode() == NodeMode.EVACUATE;
             case LOST -> seat.lost;
-            case FAILED -> seat.ended || seat.stuck;
+            case FAILED -> seat.ended || seat.stuck || (seat.runsOn == null && seat.failedOn.contains(node));
             // A start that is not yet published is also taken back when its node no longer takes it.
             case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn);
             case DEPENDENCY -> spec.after().stream().anyMatch(need -> !rules.holds(seat, need, node));

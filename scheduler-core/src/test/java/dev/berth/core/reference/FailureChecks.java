@@ -1,6 +1,7 @@
 package dev.berth.core.reference;
 
 import static dev.berth.core.reference.Violation.check;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Decision;
@@ -61,9 +62,11 @@ final class FailureChecks {
         } else if (event instanceof InstanceFact.Placed placed
                 && placed.choice().basis() == Choice.Basis.EVICTION) {
             check(
-                    !pool.seat(placed.instance()).keepsFailing(),
+                    !pool.seat(placed.instance()).restrained,
                     "nobody makes room for an instance that keeps failing",
                     entry);
+        } else if (event instanceof HostFact.RestraintEnded ended) {
+            check(entry.timeMs() >= pool.seat(ended.instance()).restrainedUntilMs, "a restraint lasts its time", entry);
         } else if (event instanceof Event.Closed) {
             checkGangs(entry);
         }
@@ -89,8 +92,7 @@ final class FailureChecks {
                 && !seat.finished
                 && !stop.live()
                 && stop.reason() != Reason.GANG
-                && stop.reason() != Reason.REQUESTED
-                && stop.reason() != Reason.DEPENDENCY) {
+                && (stop.reason() != Reason.REQUESTED || seat.restarts)) {
             broken.add(spec.name());
         }
     }
@@ -120,12 +122,21 @@ final class FailureChecks {
         long trials = pool.seatsOf(seat.workload()).stream()
                 .filter(other -> other.onTrial && (other.node != null || (other.waiting && other.failuresInARow > 0)))
                 .count();
+        boolean isUp = seat.runsOn != null
+                && seat.runsOn.equals(seat.node)
+                && seat.confirmed
+                && !seat.ended
+                && !seat.stuck
+                && !seat.restarts;
         boolean lacksRoom = previous instanceof InstanceFact.Placed placed
                 && seat.held.dimensions().stream()
                         .anyMatch(dimension ->
                                 pool.used(placed.node(), dimension) > pool.limit(placed.node(), dimension));
         check(
-                trials < pool.spec(seat).recovery().maxUnavailable() || seat.failuresInARow > 0 || lacksRoom,
+                trials < pool.spec(seat).recovery().maxUnavailable()
+                        || seat.failuresInARow >= 3
+                        || (seat.failuresInARow > 0 && !isUp)
+                        || lacksRoom,
                 "a rollout goes on only once the new copies have stayed up",
                 entry);
     }
@@ -140,7 +151,7 @@ final class FailureChecks {
                         && !seat.owesRestart
                         && !seat.ended;
                 check(
-                        !runsOn || pool.isFrozen(seat) || pool.health.isLost(seat.runsOn),
+                        !runsOn || pool.isFrozen(seat) || pool.health.isLost(requireNonNull(seat.runsOn)),
                         "a gang job stops whole",
                         closed,
                         seat);

@@ -76,6 +76,11 @@ final class Failures {
             seat.notBeforeMs = seat.failuresInARow < 3
                     ? 0
                     : entry.timeMs() + (long) Math.min(300_000, 1000 * Math.pow(2, seat.failuresInARow - 3));
+            seat.restrained = seat.onTrial
+                    || seat.failedOn.size() > 1
+                    || seat.failuresInARow > spec.recovery().maxFailures();
+            seat.restrainedUntilMs = entry.timeMs()
+                    + (long) Math.min(86_400_000, 600_000 * Math.pow(2, Math.floorDiv(seat.failuresInARow, 3)));
             List<InstanceId> there = failedOn.computeIfAbsent(ended.node(), node -> new ArrayList<>());
             there.remove(seat.id);
             there.add(seat.id);
@@ -85,7 +90,10 @@ final class Failures {
             failedOn.remove(ended.node());
         } else if (fact instanceof HostFact.StopConfirmed stopped && stopped.finished()) {
             failedOn.remove(stopped.node());
+        } else if (fact instanceof HostFact.RestraintEnded) {
+            seat.restrained = false;
         } else if (fact instanceof HostFact.StayedUp) {
+            seat.restrained = false;
             seat.failuresInARow = 0;
             if (service) {
                 seat.failedOn.clear();

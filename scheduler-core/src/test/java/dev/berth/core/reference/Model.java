@@ -93,11 +93,18 @@ final class Model {
         return spec.gang() && spec.kind() == WorkloadKind.JOB;
     }
 
+    boolean awaitsRerunOfJob(Seat seat) {
+        return requireNonNull(sawFinish.get(seat.workload())).keySet().stream()
+                .anyMatch(job -> workloads.containsKey(job)
+                        && spec(job).kind() == WorkloadKind.JOB
+                        && statuses.get(job) == WorkloadStatus.ACTIVE);
+    }
+
     boolean hasBrokenGang(Seat seat) {
         return isGangJob(spec(seat))
                 && seatsOf(seat.workload()).stream()
-                        .anyMatch(
-                                other -> other.abandoned || (other.runsOn != null && !other.runsOn.equals(other.node)));
+                        .anyMatch(other -> other.abandoned
+                                || (other.runsOn != null && (other.restarts || !other.runsOn.equals(other.node))));
     }
 
     List<Seat> placedOf(String workload) {
@@ -372,6 +379,7 @@ final class Model {
                         && seat.ran != null
                         && !seat.ran.equals(change.spec().run())
                         && (seat.waiting || seat.node != null)
+                        && seat.lastNode != null
                         && nodes.containsKey(seat.lastNode)
                         && confirms(seat.lastNode)
                         && !isGangJob(change.spec())) {

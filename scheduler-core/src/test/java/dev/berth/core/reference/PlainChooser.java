@@ -73,8 +73,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     /** The totals of the candidates that its unit and its spread leave. */
     Map<String, Double> totals(Seat seat, List<String> candidates, boolean byChoice) {
         List<Seat> mates = mates(seat);
-        boolean job = pool.spec(seat).kind() == WorkloadKind.JOB;
-        List<String> untried = lowest(candidates, node -> job && seat.failedOn.contains(node) ? 1 : 0);
+        boolean alone = pool.spec(seat).kind() == WorkloadKind.JOB || pool.keepsEarlierRun(seat);
+        List<String> untried = lowest(candidates, node -> alone && seat.failedOn.contains(node) ? 1 : 0);
         List<String> trusted = lowest(untried, node -> pool.failures.isSuspect(node) ? 1 : 0);
         List<String> even = lowest(trusted, node -> spreadCount(seat, node));
         List<String> roomy = lowest(even, node -> -seat.supposing(node, () -> fitting(mates, node, byChoice)));
@@ -214,7 +214,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                     : rule.pulls()
                             && HardRules.matches(owner, rule, pool.spec(seat))
                             && pool.placedOf(owner.name()).stream()
-                                    .anyMatch(other -> rules.share(rule, node, other.node));
+                                    .anyMatch(
+                                            other -> other.failuresInARow == 0 && rules.share(rule, node, other.node));
             sum += met ? requireNonNullElse(rule.score(), 0.0) : 0;
         }
         return sum;

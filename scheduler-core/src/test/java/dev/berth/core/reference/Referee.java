@@ -55,8 +55,10 @@ public final class Referee {
     /** For the end of a history, with what really runs on the hosts by then. */
     public void checkSettled(Set<String> running) {
         if (!pool.policy.paused()) {
-            Set<String> placed =
-                    pool.placed().stream().map(Seat::toString).collect(Collectors.toCollection(TreeSet::new));
+            Set<String> placed = pool.placed().stream()
+                    .filter(seat -> seat.runsOn != null || !pool.awaitsRerunOfJob(seat))
+                    .map(Seat::toString)
+                    .collect(Collectors.toCollection(TreeSet::new));
             check(
                     placed.equals(running),
                     "once the faults stop, what is placed runs and nothing else does",

@@ -28,7 +28,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                 continue;
             }
             boolean couldStart = spec.gang()
-                    ? allStart(waiting)
+                    ? waiting.stream().noneMatch(this::mayNeedMoreThanItsDemand) && allStart(waiting)
                     : waiting.stream().anyMatch(seat -> obstacle(seat).isEmpty());
             check(!couldStart, "nothing waits which could start", closed, waiting);
             check(!couldPreempt(waiting.get(0)), "nothing waits which could preempt", closed, waiting);
@@ -98,6 +98,10 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         return chooser.candidates(seat, true).isEmpty() ? Optional.of(WaitReason.HELD) : Optional.empty();
     }
 
+    private boolean mayNeedMoreThanItsDemand(Seat seat) {
+        return pool.keepsEarlierRun(seat) && !seat.held.equals(pool.spec(seat).demand());
+    }
+
     private boolean allStart(List<Seat> gang) {
         if (gang.isEmpty()) {
             return true;
@@ -116,7 +120,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     private boolean couldPreempt(Seat seat) {
         if (!pool.policy.preemption()
                 || pool.spec(seat).gang()
-                || seat.keepsFailing()
+                || seat.restrained
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
                 || !rules.mayStartAfter(seat, null)
                 || !quotas.countersAllow(seat)) {

@@ -77,6 +77,8 @@ final class Seat {
     long upSinceMs;
     int failuresInARow;
     long notBeforeMs;
+    boolean restrained;
+    long restrainedUntilMs;
     final Set<String> failedOn = new HashSet<>();
 
     Seat(InstanceId id) {
@@ -89,14 +91,11 @@ final class Seat {
         return stoppingOn != null ? stoppingOn : ended ? null : runsOn;
     }
 
-    boolean keepsFailing() {
-        return failedOn.size() >= (onTrial ? 1 : 2);
-    }
-
     void forgetFailures() {
         failuresInARow = 0;
         notBeforeMs = 0;
         abandoned = false;
+        restrained = false;
         failedOn.clear();
     }
 

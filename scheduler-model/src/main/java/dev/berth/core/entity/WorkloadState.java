@@ -16,6 +16,7 @@ import java.util.Map;
  * @param sawFinish for each job that it runs after and saw finish, the job's number of instances
  * @param failures by node, of its present {@code run}
  * @param earlierRuns those that instances keep until they have their turn in a rollout
+ * @param hostsConcernedSeq when something last changed that an agent must hear of, and that takes no restart; or 0
  */
 public record WorkloadState(
         WorkloadSpec spec,
@@ -27,7 +28,8 @@ public record WorkloadState(
         Map<String, Integer> sawFinish,
         Map<String, Failures> failures,
         Quarantine quarantine,
-        List<Run> earlierRuns)
+        List<Run> earlierRuns,
+        long hostsConcernedSeq)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
@@ -63,7 +65,8 @@ public record WorkloadState(
                 sawFinish,
                 failures,
                 quarantine,
-                earlierRuns);
+                earlierRuns,
+                hostsConcernedSeq);
     }
 
     public WorkloadState withWaitPublished(boolean published) {
@@ -77,12 +80,23 @@ public record WorkloadState(
                 sawFinish,
                 failures,
                 quarantine,
-                earlierRuns);
+                earlierRuns,
+                hostsConcernedSeq);
     }
 
     public WorkloadState withSawFinish(Map<String, Integer> seen) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, seen, failures, quarantine, earlierRuns);
+                spec,
+                status,
+                createdSeq,
+                askedSeq,
+                changedSeq,
+                waitPublished,
+                seen,
+                failures,
+                quarantine,
+                earlierRuns,
+                hostsConcernedSeq);
     }
 
     public WorkloadState withFailures(Map<String, Failures> next) {
@@ -96,11 +110,22 @@ public record WorkloadState(
                 sawFinish,
                 next,
                 quarantine,
-                earlierRuns);
+                earlierRuns,
+                hostsConcernedSeq);
     }
 
     public WorkloadState withQuarantine(Quarantine next) {
         return new WorkloadState(
-                spec, status, createdSeq, askedSeq, changedSeq, waitPublished, sawFinish, failures, next, earlierRuns);
+                spec,
+                status,
+                createdSeq,
+                askedSeq,
+                changedSeq,
+                waitPublished,
+                sawFinish,
+                failures,
+                next,
+                earlierRuns,
+                hostsConcernedSeq);
     }
 }

@@ -41,6 +41,9 @@ public sealed interface HostFact extends Fact {
     /** It has waited long enough since its last failure. */
     record BackoffEnded(InstanceId instance) implements HostFact {}
 
+    /** It kept failing, and has waited long enough that room may be made for it again. */
+    record RestraintEnded(InstanceId instance) implements HostFact {}
+
     /** Its start or stop has not been acknowledged in time. */
     record Overdue(InstanceId instance, String node) implements HostFact {}
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** What a host runs. The engine passes it on, and only notices that it changed. */
 public sealed interface Run {
-    /** Every part, in an order that tells two runs apart. */
+    /** Every part whose change takes a restart, in an order that tells two runs apart. Timeouts are not among them. */
     List<String> parts();
 
     enum OcfAction {
@@ -49,9 +49,7 @@ public sealed interface Run {
         public List<String> parts() {
             List<String> parts = new ArrayList<>(List.of("ocf", agent));
             params.forEach((key, value) -> parts.addAll(List.of(key, value)));
-            // Three parts each, and an empty one first, so that none reads as a parameter.
-            timeouts.forEach(
-                    (action, timeout) -> parts.addAll(List.of("", action.word(), Long.toString(timeout.toMillis()))));
+
             return parts;
         }
     }
