@@ -150,7 +150,7 @@ final class DirectCauses {
             case GANG -> through(workload.broken);
             case FINISHED -> trace.ended != null ? through(trace.ended) : timer(entry);
             case TIMED_OUT ->
-                requireNonNullElse(workload.isGangJob() ? inThisPass(workload.broken) : null, timer(entry));
+                workload.isGangJob() && workload.timedOut != null ? through(workload.timedOut) : timer(entry);
             case FAILED -> through(trace.ended);
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
             case DRAINED -> {

@@ -106,10 +106,11 @@ final class PassTracer {
         // One that is no longer wanted, or had no copy to lose, leaves its gang whole.
         boolean retired = entry.event() instanceof InstanceFact.Unplaced
                 && (reason == Reason.REQUESTED || reason == Reason.FINISHED);
-        boolean first = reason != Reason.GANG
-                && (reason != Reason.TIMED_OUT || workload.broken == null || workload.broken.passSeq() != pass.seq());
-        if (first && !retired && trace.copy() != null) {
+        if (reason != Reason.GANG && !retired && trace.copy() != null) {
             workload.broken = link;
+        }
+        if (reason == Reason.TIMED_OUT && workload.timedOut == null) {
+            workload.timedOut = link;
         }
         return new Departure(
                 link,

@@ -44,6 +44,10 @@ public final class WorkloadTrace {
     @Nullable
     CauseLink broken;
 
+    /** The first of its instances to time out since its failures were last cleared. */
+    @Nullable
+    CauseLink timedOut;
+
     /** The latest timer that ended the backoff of one of its instances. */
     @Nullable
     CauseLink backoffEnded;
@@ -85,6 +89,9 @@ public final class WorkloadTrace {
         if (gone || !Objects.equals(next.run(), spec.run()) || !next.demand().equals(spec.demand())) {
             redefined = input;
         }
+        if (gone) {
+            clearFailures();
+        }
         spec = next;
         gone = false;
     }
@@ -100,6 +107,7 @@ public final class WorkloadTrace {
 
     void clearFailures() {
         failures.clear();
+        timedOut = null;
     }
 
     boolean isGangJob() {

@@ -1,6 +1,7 @@
 package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
@@ -138,18 +139,18 @@ final class DepartureCheckers {
                                         .preemptible()));
         checkers.add(
                 HostFindings.Lost.class,
-                (it, at) -> it.node().equals(at.node())
-                        && at.nodeState().health().isLost()
-                        && it.fenced() == at.nodeState().health().fenced()
-                        && it.lostAtMs() == at.nodeState().health().sinceMs()
+                (it, at) -> it.node().equals(requireNonNullElse(State.host(at.instance()), at.node()))
+                        && health(it.node(), at).isLost()
+                        && it.fenced() == health(it.node(), at).fenced()
+                        && it.lostAtMs() == health(it.node(), at).sinceMs()
                         && it.ifNodeLost() == at.spec().ifNodeLost(at.state().policy()));
         checkers.add(
                 HostFindings.Returned.class,
-                (it, at) -> !at.nodeState().health().isLost()
+                (it, at) -> !health(it.node(), at).isLost()
                         && requireNonNull(at.instance().copy()).generation()
                                 < (it.fenced()
-                                        ? at.nodeState().health().fencedSeq()
-                                        : at.nodeState().health().lostSeq()));
+                                        ? health(it.node(), at).fencedSeq()
+                                        : health(it.node(), at).lostSeq()));
         checkers.add(Restart.class, (it, at) -> switch (it.reason()) {
             case REQUESTED -> !requireNonNull(at.instance().copy()).allocation().equals(Allocation.of(at.spec()));
             case FAILED ->
@@ -193,6 +194,10 @@ final class DepartureCheckers {
                                         || demand.of(dimension)
                                                 > node.capacity().of(dimension)
                                                         - node.reserved().of(dimension)));
+    }
+
+    private static NodeState.Health health(String node, Scene at) {
+        return at.state().node(node).health();
     }
 
     private static boolean waitsWith(String workload, int priority, Scene at) {

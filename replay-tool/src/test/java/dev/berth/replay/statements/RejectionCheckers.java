@@ -1,6 +1,7 @@
 package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.berth.core.entity.Hold;
@@ -64,7 +65,8 @@ final class RejectionCheckers {
                         && !Conditions.holds(it.expression(), at.nodeState().effective(), at.spec()));
         checkers.add(
                 HomeRule.TiedElsewhere.class,
-                (it, at) -> it.node().equals(at.instance().seat().node())
+                (it, at) -> it.node()
+                                .equals(requireNonNullElse(at.instance().seat().node(), ""))
                         && !it.node().equals(at.node())
                         && it.missing() == at.state().findNode(it.node()).isEmpty()
                         && (it.rule().equals("all")

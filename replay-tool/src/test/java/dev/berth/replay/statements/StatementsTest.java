@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.reflect.ClassPath;
@@ -161,7 +160,11 @@ class StatementsTest {
                 if (instances.size() > 1) {
                     checkAnswer(
                             history,
-                            new Question(name, Iterables.getLast(instances).id().number(), at, null),
+                            new Question(
+                                    name,
+                                    instances.get(instances.size() - 1).id().number(),
+                                    at,
+                                    null),
                             published,
                             past);
                 }

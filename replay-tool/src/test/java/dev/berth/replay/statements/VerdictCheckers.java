@@ -301,8 +301,10 @@ final class VerdictCheckers {
 
     private static boolean starts(String node, @Nullable String earlier, Answer at) {
         InstanceState started = at.past().after(at.seq()).instance(at.start().instance());
+        boolean present = at.past().after(at.seq()).hasPresentRun(started);
+        // A live move carries on whatever ran, which nothing need say.
         return node.equals(State.host(started))
-                && (earlier == null) == at.past().after(at.seq()).hasPresentRun(started);
+                && (earlier == null ? present || at.start().live() : !present);
     }
 
     private static boolean isIssuedAgain(String purpose, Answer at) {

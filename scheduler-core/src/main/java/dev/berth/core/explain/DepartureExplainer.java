@@ -59,6 +59,8 @@ public final class DepartureExplainer {
         Node node = pool.nodes().get(fact.node());
         Workload cause = fact.cause() == null ? null : pool.workload(fact.cause());
         Instance newcomer = cause == null ? null : newcomerOf(cause, node);
+        // A copy may end on one node while its instance is on the way to another.
+        Node host = instance.copy() == null ? node : instance.host();
         Node destination = to == null ? null : pool.nodes().named(to);
         return switch (fact.reason()) {
             case REQUESTED ->
@@ -86,8 +88,8 @@ public final class DepartureExplainer {
             case REPACKED -> newcomer == null ? List.of() : repacked(instance, newcomer);
             case PREEMPTED, RECLAIMED ->
                 newcomer == null ? List.of() : new EvictionExplainer(pool).whyTaken(instance, fact, newcomer);
-            case LOST -> List.of(new HostExplainer(pool).lost(instance, node));
-            case FAILED -> List.of(new FailureExplainer(pool).failed(instance, node.name()));
+            case LOST -> List.of(new HostExplainer(pool).lost(instance, host));
+            case FAILED -> List.of(new FailureExplainer(pool).failed(instance, host.name()));
             case ADOPTED -> List.of();
         };
     }
@@ -181,7 +183,7 @@ public final class DepartureExplainer {
                         .anyMatch(link -> link.isHard(Link.Kind.WITH) && link.targets(cause));
         if (unit != null && name != null && !follows) {
             int running = (int) unit.members().stream()
-                    .filter(member -> member.isPlaced() || member.isDisplaced())
+                    .filter(member -> member.isPlaced() || (member.workload() != cause && leftTogether(member)))
                     .count();
             return List.of(new DepartureFindings.Regathered(
                     unit.members().stream().map(Instance::toString).toList(), running, name));
@@ -197,6 +199,12 @@ public final class DepartureExplainer {
         return List.of(new DepartureFindings.Followed(
                 target,
                 why != null ? Words.of(why.reason()) : WaitExplainer.stateOf(pool, instance.workload(), target)));
+    }
+
+    /** Whether it was taken off for the same move, and not for a reason of its own. */
+    private static boolean leftTogether(Instance member) {
+        InstanceState.Cause departure = member.state().departure();
+        return member.isDisplaced() && departure != null && departure.reason() == Reason.TOGETHER;
     }
 
     private Finding shed(Instance instance) {

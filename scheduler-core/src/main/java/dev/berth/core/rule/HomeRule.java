@@ -19,6 +19,9 @@ public final class HomeRule implements NodeRule {
 
         @Override
         public String detail() {
+            if (node.isEmpty()) {
+                return "the instance belongs to no node, as it is older than the workload's " + rule();
+            }
             return "the instance belongs to " + node + (missing ? ", and there is no such node" : "");
         }
     }
