@@ -32,7 +32,7 @@ class WhyCommandTest {
         Postmortem pool = after(Postmortem.KNOCK_ON);
         assertThat(pool.ask("why", "app").words()).contains("Now 1 instance stopping on b");
         assertThat(pool.ask("status").words())
-                .contains("1 waiting for hosts", "or stuck: app 1 instance waiting for hosts");
+                .contains("0 waiting, 2 stopping", "Not running as asked: app 1 instance stopping on b");
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Finding;
 import dev.berth.replay.cause.Announcement;
@@ -231,8 +232,10 @@ final class VerdictCheckers {
                             at.now().inStage(at.why().workload(), Stage.PLACED).isEmpty())
             .add(
                     "it is no longer wanted",
-                    (it, at) ->
-                            !at.now().inStage(at.why().workload(), Stage.IDLE).isEmpty());
+                    (it, at) -> at.now().instances(at.why().workload()).stream()
+                            .anyMatch(one -> one.seat().stage() == Stage.IDLE
+                                    || (one.seat().stage().isFailure()
+                                            && at.now().spec(one).kind() != WorkloadKind.JOB)));
 
     private static final Sentences<Answer> VERDICTS = new Sentences<Answer>()
             .add(

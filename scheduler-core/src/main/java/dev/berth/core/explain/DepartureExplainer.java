@@ -225,8 +225,8 @@ public final class DepartureExplainer {
         List<Instance> movers = unit == null
                 ? List.of(instance)
                 : unit.members().stream()
-                        .filter(member ->
-                                member.home().equals(from.name()) && (member.isPlaced() || member.isDisplaced()))
+                        .filter(member -> member.home().equals(from.name())
+                                && (member.isPlaced() || member.isDisplaced() || wasJustLifted(member, unit)))
                         .toList();
         try (Reseating supposed = new Reseating(pool, new Chooser(pool), Change.FORCED)) {
             supposed.lift(movers.stream().filter(Instance::isPlaced).toList(), Reason.PREFERRED, null);
@@ -240,6 +240,13 @@ public final class DepartureExplainer {
                     PreferredMoves.stickiness(pool, movers),
                     movers.stream().map(Instance::toString).toList());
         }
+    }
+
+    /** One whose start was not yet published leaves no copy to show it. A unit's members are taken off in a row. */
+    private boolean wasJustLifted(Instance member, Unit unit) {
+        return member.isWaiting()
+                && member.state().seat().sinceSeq()
+                        > pool.seq() - unit.members().size();
     }
 
     private List<Finding> rebalanced(Instance instance, Node to) {
