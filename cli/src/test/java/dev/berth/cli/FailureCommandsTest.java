@@ -55,7 +55,7 @@ class FailureCommandsTest {
     nodes: [{name: a, confirms: true}]
     workloads: [{name: db}, {name: app, instances: 2, run: {ocf: "heartbeat:Dummy"}}]
     ---
-    workloads: [{name: app, instances: 2, with: [{workload: db, pulls: false}], run: {ocf: "heartbeat:Dummy", timeouts: {stop: 1m}}}]
+    workloads: [{name: app, instances: 2, with: [{workload: db, pulls: false}], run: {ocf: "heartbeat:Delay", timeouts: {stop: 1m}}}]
     """);
         assertThat(rollout.ask("diff", "1").words())
                 .contains(

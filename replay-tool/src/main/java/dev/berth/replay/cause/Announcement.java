@@ -11,7 +11,9 @@ public enum Announcement {
     /** The agent has restarted, or its lease has run out. */
     NEW_EPOCH,
     /** Whether the agent is to stop the copy at its lease's end has changed. */
-    FENCING;
+    FENCING,
+    /** Its timeouts have changed, or what it is to be stopped before. */
+    SETTINGS;
 
     /** {@code previous} is the copy's last start, or null if it was adopted since. */
     public static Announcement of(Decision.@Nullable Start previous, Decision.Start start) {
@@ -20,6 +22,9 @@ public enum Announcement {
         }
         if (previous.frozen() != start.frozen()) {
             return start.frozen() ? FREEZE : THAW;
+        }
+        if (previous.fenceEpoch() == start.fenceEpoch()) {
+            return SETTINGS;
         }
         return previous.fenceEpoch() != 0 && start.fenceEpoch() != 0 ? NEW_EPOCH : FENCING;
     }
@@ -31,6 +36,7 @@ public enum Announcement {
             case FREEZE -> "to have the agent leave it alone while it is frozen";
             case THAW -> "to have the agent look after it again after a freeze";
             case NEW_EPOCH -> "as the agent there had restarted or its lease had run out";
+            case SETTINGS -> "to tell the agent of a change that takes no restart";
             case FENCING -> "to tell the agent whether to stop it when its lease ends";
         };
     }

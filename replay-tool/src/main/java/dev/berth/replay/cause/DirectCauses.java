@@ -151,7 +151,7 @@ final class DirectCauses {
             case FINISHED -> trace.ended != null ? through(trace.ended) : timer(entry);
             case TIMED_OUT ->
                 workload.isGangJob() && workload.timedOut != null ? through(workload.timedOut) : timer(entry);
-            case FAILED -> through(trace.ended);
+            case FAILED -> through(trace.ended, requireNonNullElse(inThisPass(trace.backoffEnded), origin()));
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
             case DRAINED -> {
                 CauseTracker.Emptying emptying = causes.emptying.get(node);
@@ -167,10 +167,7 @@ final class DirectCauses {
                 InstanceTrace newcomer = other == null || next == null
                         ? null
                         : other.instances.get(next.instance().number());
-                yield through(
-                        newcomer != null && newcomer.queuedIn == pass.seq()
-                                ? newcomer.queued
-                                : name == null ? null : lapsed.get(new Bar(name, node)));
+                yield through(newcomer == null || name == null ? null : enabled(newcomer, new Bar(name, node)));
             }
             case OVERLOADED, PREFERRED -> {
                 InstanceFact.Placed next = pass.nextPlaced(entry.seq(), id::equals);
@@ -189,6 +186,14 @@ final class DirectCauses {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** What let the newcomer claim room, if this pass did. */
+    private @Nullable CauseLink enabled(InstanceTrace newcomer, Bar ban) {
+        if (newcomer.queuedIn == pass.seq()) {
+            return newcomer.queued;
+        }
+        return lapsed.getOrDefault(ban, inThisPass(newcomer.restraintEnded));
     }
 
     private CauseLink followed(WorkloadTrace target) {

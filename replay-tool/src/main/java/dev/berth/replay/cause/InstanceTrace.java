@@ -27,6 +27,10 @@ public final class InstanceTrace {
     @Nullable
     CauseLink backoffEnded;
 
+    /** The timer that last let room be made for it again. */
+    @Nullable
+    CauseLink restraintEnded;
+
     /** Whether its copy's failure banned the workload at once. */
     boolean fatal;
 

@@ -163,6 +163,8 @@ final class PassTracer {
         } else if (fact instanceof HostFact.BackoffEnded) {
             trace.backoffEnded = why.timer(entry);
             workload.backoffEnded = trace.backoffEnded;
+        } else if (fact instanceof HostFact.RestraintEnded) {
+            trace.restraintEnded = why.timer(entry);
         } else if (fact instanceof HostFact.StayedUp) {
             why.stayedUp(entry, workload, trace);
         } else if (fact instanceof HostFact.Released && leaving != null) {

@@ -32,6 +32,9 @@ final class TimerSummaries {
         if (event instanceof HostFact.BackoffEnded ended) {
             return ANY + ", as the backoff of " + ended.instance() + " was over";
         }
+        if (event instanceof HostFact.RestraintEnded ended) {
+            return ANY + ", as room could again be made for " + ended.instance();
+        }
         if (event instanceof HostFact.StayedUp up) {
             return ANY + ", as " + up.instance() + " had stayed up";
         }

@@ -112,6 +112,13 @@ final class CauseCheckers {
                         return failures.isBackingOff() && failures.backoffUntilMs() <= state.nowMs();
                     }))
             .add(
+                    "a timer fired, as room could again be made for (_)",
+                    (it, at) -> at.fired(HostFact.RestraintEnded.class, state -> {
+                        long untilMs =
+                                state.instance(it.group(1)).past().failures().restrainedUntilMs();
+                        return untilMs != 0 && untilMs <= state.nowMs();
+                    }))
+            .add(
                     "a timer fired, as (_) had stayed up",
                     (it, at) -> at.fired(
                             HostFact.StayedUp.class, state -> State.is(state.instance(it.group(1)), Condition.RUNNING)))

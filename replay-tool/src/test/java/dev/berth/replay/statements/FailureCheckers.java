@@ -50,8 +50,8 @@ final class FailureCheckers {
         checkers.add(
                 FailureFindings.DisplacesNobody.class,
                 (it, at) -> it.failedOn().equals(at.instance().past().failures().nodes())
-                        && it.onTrial() == at.instance().past().onTrial()
-                        && it.failedOn().size() > (it.onTrial() ? 0 : 1));
+                        && !it.failedOn().isEmpty()
+                        && it.untilMs() == at.instance().past().failures().restrainedUntilMs());
         checkers.add(FailureFindings.SuspectNode.class, (it, at) -> checkers.isTrue(it.suspect(), at.on(it.node())));
         checkers.add(
                 FailureFindings.TimedOut.class,

@@ -95,7 +95,11 @@ final class RejectionCheckers {
                                         + at.spec().recovery().failureTimeout().toMillis());
         checkers.add(
                 RetryRule.FailedThere.class,
-                (it, at) -> at.spec().kind() == WorkloadKind.JOB
+                (it, at) -> (at.spec().kind() == WorkloadKind.JOB
+                                || !at.state()
+                                        .workload(at.workload())
+                                        .earlierRuns()
+                                        .isEmpty())
                         && at.instance().past().failures().nodes().contains(at.node()));
         checkers.add(
                 SuspectRule.Suspect.class,

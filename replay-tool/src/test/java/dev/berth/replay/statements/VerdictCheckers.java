@@ -320,6 +320,7 @@ final class VerdictCheckers {
                 .orElseThrow();
         return switch (said) {
             case ADOPTION -> false;
+            case SETTINGS -> state.workload(at.why().workload()).hostsConcernedSeq() > copy.generation();
             case FREEZE -> state.isFrozen(one) && !copy.frozen();
             case THAW -> copy.frozen() && !state.workload(at.why().workload()).isFrozen();
             case NEW_EPOCH ->

@@ -89,7 +89,9 @@ public final class DepartureExplainer {
             case PREEMPTED, RECLAIMED ->
                 newcomer == null ? List.of() : new EvictionExplainer(pool).whyTaken(instance, fact, newcomer);
             case LOST -> List.of(new HostExplainer(pool).lost(instance, host));
-            case FAILED -> List.of(new FailureExplainer(pool).failed(instance, host.name()));
+            // Without a copy, its backoff is over and it only looks for a better node.
+            case FAILED ->
+                instance.copy() == null ? List.of() : List.of(new FailureExplainer(pool).failed(instance, host.name()));
             case ADOPTED -> List.of();
         };
     }

@@ -81,7 +81,7 @@ public final class FailureFindings {
         }
     }
 
-    public record DisplacesNobody(List<String> failedOn, boolean onTrial) implements Finding {
+    public record DisplacesNobody(List<String> failedOn, long untilMs) implements Finding {
         @Override
         public String topic() {
             return "Failed";
@@ -89,8 +89,8 @@ public final class FailureFindings {
 
         @Override
         public String detail() {
-            return "nothing is evicted or moved for it, as it has failed on " + Figures.some(failedOn)
-                    + (onTrial ? " and has yet to stay up with its new run" : "");
+            return "as it has failed on " + Figures.some(failedOn) + ", nothing is evicted or moved for it until "
+                    + Instant.ofEpochMilli(untilMs);
         }
     }
 

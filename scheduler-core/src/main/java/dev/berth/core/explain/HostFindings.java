@@ -31,7 +31,7 @@ public final class HostFindings {
                         case LOST -> "until that node returns, or the instance may be replaced";
                         case PACED, TRIAL ->
                             blockers.isEmpty()
-                                    ? "until what it runs after is running"
+                                    ? "until what it runs after is running, or has finished"
                                     : "its turn, as maxUnavailable and with allow, behind " + others;
                         case BANNED -> "until the ban of its new run from that node lapses, or a clear";
                         case BACKOFF -> "until its backoff ends";
@@ -44,7 +44,7 @@ public final class HostFindings {
                         case ROOM -> "for the room that " + others + " still takes";
                         case AFTER ->
                             "for what it runs after to be confirmed running"
-                                    + (blockers.isEmpty() ? "" : ": " + others);
+                                    + (blockers.isEmpty() ? ", or to finish" : ": " + others);
                         case APART -> "for " + others + ", which it must be apart from, to be confirmed stopped";
                         case MAX_PER_NODE -> "for " + others + " to be confirmed stopped, as maxPerNode allows no more";
                         case GANG -> "for " + others + ", as a gang starts together";

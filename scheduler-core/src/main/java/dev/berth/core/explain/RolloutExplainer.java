@@ -73,6 +73,7 @@ public final class RolloutExplainer {
             return false;
         }
         return !instance.isFixed()
+                && !workload.state().isBannedFrom(instance.node().name())
                 && !instance.owesRestart()
                 && (Pacing.awaitsJob(pool, workload)
                         || (workload.trialCount() > 0 && DependencyCount.mayStart(pool, workload)));

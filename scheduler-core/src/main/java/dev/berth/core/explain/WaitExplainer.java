@@ -228,8 +228,8 @@ public final class WaitExplainer {
             findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
             Policy policy = pool.policy();
             if (!instance.mayDisplaceOthers() && (policy.preemption() || policy.reclaim() || policy.repack())) {
-                findings.add(
-                        new FailureFindings.DisplacesNobody(instance.failures().nodes(), instance.isOnTrial()));
+                findings.add(new FailureFindings.DisplacesNobody(
+                        instance.failures().nodes(), instance.failures().restrainedUntilMs()));
             }
         }
         if (workload.inheritsPriority()) {
