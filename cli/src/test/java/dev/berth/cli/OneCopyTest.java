@@ -239,7 +239,7 @@ class OneCopyTest {
             hosts.apply("""
                     workloads:
                       - {name: redis-fence, run: {command: [redis]}, ifNodeLost: fence}
-                      - {name: plain, run: {command: [service]}}
+                      - {name: plain, run: {command: [service]}, ifNodeLost: replace}
                     """);
             daemons.awaitOn("a", List.of("redis-fence"));
             hosts.awaitTrace("plain", "start a");

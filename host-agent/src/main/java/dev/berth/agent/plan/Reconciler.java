@@ -191,7 +191,8 @@ public final class Reconciler {
     }
 
     private static boolean keeps(Order.Start start, Copy copy) {
-        return start.adopted() && Objects.equals(start.run(), copy.run());
+        return start.adopted()
+                && (start.run() == null ? copy.run() == null : start.run().isSameWorkAs(copy.run()));
     }
 
     private static boolean isWrittenOff(Copy copy, Map<Instance, Order> orders) {

@@ -9,6 +9,7 @@ import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
 import dev.berth.client.api.Run;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,6 +57,17 @@ class ReconcilerTest {
 
         told(new Order.Start(DB, 9, new Run.Command(List.of("other")), Map.of(), true, null, 0));
         assertThat(actions()).containsExactly(end);
+    }
+
+    @Test
+    void newTimeoutsAreTakenWithoutARestart() {
+        Run patient = new Run.Ocf("heartbeat:pgsql", Map.of(), Map.of("stop", Duration.ofMinutes(5)));
+        Copy copy = running(new Order.Start(DB, 5, new Run.Ocf("heartbeat:pgsql", Map.of()), Map.of(), false, null, 0));
+
+        Order.Start adoption = told(new Order.Start(DB, 9, patient, Map.of(), true, null, 0));
+
+        assertThat(actions()).containsExactly(new Action.Adopt(copy, adoption, EPOCH));
+        assertThat(copy.adoptedAs(adoption, EPOCH).run()).isEqualTo(patient);
     }
 
     @Test

@@ -20,6 +20,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One node's link to Berth. Threads of its own report the node five times a lease, read its decisions and deliver its
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * for hosts that give {@link HostSettings#agent()}.
  */
 public final class HostSession implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HostSession.class);
+
     private static final int REPORTS_PER_LEASE = 5;
     private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
     private static final Duration LAST_ACKS = Duration.ofSeconds(2);
@@ -45,6 +49,7 @@ public final class HostSession implements AutoCloseable {
     private final List<Queued> sending = new ArrayList<>();
     private final CountDownLatch topicsFound = new CountDownLatch(1);
     private final CountDownLatch reported = new CountDownLatch(1);
+    private @Nullable String waitedFor;
     private long readingEpoch;
     private volatile boolean acksInFlight;
     private volatile @Nullable String refusal;
@@ -156,6 +161,15 @@ public final class HostSession implements AutoCloseable {
         if (claim != null && claim.getRefusedEpoch() == epoch) {
             refusal = "node " + host.node() + " of pool " + host.pool() + " has the agent " + claim.getAgent()
                     + ", so this one, " + host.agent() + ", is refused";
+        } else if (claim != null
+                && !host.agent().equals(claim.getAgent())
+                && !claim.getAgent().equals(waitedFor)) {
+            waitedFor = claim.getAgent();
+            LOG.warn(
+                    "Node {} was last given to the agent {}. If that is lost with work that may still run, this one waits for fenced: [{}]",
+                    host.node(),
+                    waitedFor,
+                    host.node());
         }
         return refusal == null && claim != null && host.agent().equals(claim.getAgent());
     }

@@ -3,9 +3,17 @@ package dev.berth.client.api;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a workload runs. The scheduler has not checked it: it is whatever the request's writer put there. */
 public sealed interface Run {
+    /** Whether a copy that runs this may be kept for the other. New timeouts take no restart. */
+    default boolean isSameWorkAs(@Nullable Run other) {
+        return this instanceof Ocf own && other instanceof Ocf ocf
+                ? own.agent.equals(ocf.agent) && own.params.equals(ocf.params)
+                : equals(other);
+    }
+
     /**
      * An OCF resource agent, such as {@code heartbeat:Dummy}, with its parameters.
      *

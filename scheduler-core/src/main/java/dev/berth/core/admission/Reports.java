@@ -17,6 +17,7 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Takes in what is heard, or not heard, from hosts. */
 public final class Reports {
@@ -52,7 +53,7 @@ public final class Reports {
         }
     }
 
-    /** Another agent gets a node only once the last one's {@code fence} work has stopped, since it would begin it again. */
+    /** Another agent would begin the node's work again, so it gets the node only once that could start elsewhere too. */
     private void checkClaim(Node node, CapacityReport report) {
         Lease lease = Status.leaseOf(node).orElse(null);
         if (lease == null || !lease.isHeldAgainst(report) || lease.fenced()) {
@@ -65,8 +66,13 @@ public final class Reports {
         if (pool.timeMs() < node.health().sinceMs() + lease.duration().toMillis() / 2) {
             throw new RefusedException(contest + " waits until half a lease after the node's loss");
         }
-        pool.record(new PoolFact.Warned("node " + node + " passes from the lost agent " + lease.agent() + " to "
-                + report.agent() + ", which starts its work again. Make sure that the first host is off"));
+        List<Workload> inDoubt = workloadsOn(node, promise -> promise != Recovery.IfNodeLost.REPLACE);
+        if (!inDoubt.isEmpty()) {
+            throw new RefusedException(contest + " waits for fenced: [" + node + "], as " + Figures.some(inDoubt)
+                    + " may still run there");
+        }
+        pool.record(new PoolFact.Warned(
+                "node " + node + " passes from the lost agent " + lease.agent() + " to " + report.agent()));
     }
 
     void take(LivenessChange change) {
@@ -85,18 +91,23 @@ public final class Reports {
     }
 
     private void warnOfWaitingWork(Node lost) {
-        List<Workload> waiting = lost.everyone()
-                .filter(instance -> instance.occupiesHost()
-                        && instance.host() == lost
-                        && NodeLosses.promise(instance) == Recovery.IfNodeLost.WAIT)
-                .map(Instance::workload)
-                .distinct()
-                .sorted(Workload.STABLE_ORDER)
-                .toList();
+        List<Workload> waiting = workloadsOn(lost, promise -> promise == Recovery.IfNodeLost.WAIT);
         if (!waiting.isEmpty()) {
             pool.record(new PoolFact.Warned("node " + lost + " is lost, and " + Figures.some(waiting)
                     + " may still run there. Make sure that the host is off, then send fenced: [" + lost
                     + "] to start the work elsewhere"));
         }
+    }
+
+    /** Those with a copy that may run there, by what is promised of it. */
+    private static List<Workload> workloadsOn(Node node, Predicate<Recovery.IfNodeLost> promise) {
+        return node.everyone()
+                .filter(instance -> instance.occupiesHost()
+                        && instance.host() == node
+                        && promise.test(NodeLosses.promise(instance)))
+                .map(Instance::workload)
+                .distinct()
+                .sorted(Workload.STABLE_ORDER)
+                .toList();
     }
 }

@@ -10,6 +10,8 @@ import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
 import java.time.Duration;
 import java.util.List;
@@ -98,6 +100,19 @@ class ReportsTest {
         assertThat(pool.engine().isNews(reportOf("alder", 1))).isFalse();
         pool.send(reportOf("alder", 3)).expect();
         assertThat(pool.engine().isNews(reportOf("alder", 3))).isFalse();
+    }
+
+    @Test
+    void aLostNodeWithWaitWorkPassesToAnotherAgentOnlyOnceItIsFenced() {
+        pool.send(reportOf("alder", 1));
+        pool.submit(Specs.service("db", 1).run(Specs.command("db")));
+        pool.send(new LivenessChange(Map.of("a", Liveness.LOST))).expectWarning("db may still run");
+        pool.advance(Duration.ofHours(1));
+
+        pool.send(reportOf("birch", 2)).expectRefusal("birch waits for fenced: [a]", "db");
+
+        pool.send(Specs.step().fenced(List.of("a")));
+        pool.send(reportOf("birch", 2)).expect("start db/0 on a: requested");
     }
 
     private static CapacityReport reportOf(String agent, long epoch) {
