@@ -50,6 +50,7 @@ public final class Agent implements AutoCloseable {
     private final Stopwatch outliving = Stopwatch.createUnstarted();
     private volatile boolean leaving;
     private Optional<String> trouble = Optional.empty();
+    private Optional<String> rival = Optional.empty();
     private long epoch;
     private Duration leaseLeft = Duration.ZERO;
     private boolean starving;
@@ -237,6 +238,13 @@ public final class Agent implements AutoCloseable {
             LOG.info("Kafka answers again");
         }
         trouble = now;
+        Optional<String> holder = session.rival();
+        if (holder.isPresent() && !holder.equals(rival)) {
+            LOG.warn(
+                    "The node has the agent {}. If that is lost with work that may still run, this one waits until the node is fenced",
+                    Names.printable(holder.get()));
+        }
+        rival = holder;
         if (refused || !session.hasReported()) {
             unanswered.reset().start();
             return;

@@ -20,8 +20,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One node's link to Berth. Threads of its own report the node five times a lease, read its decisions and deliver its
@@ -30,7 +28,6 @@ import org.slf4j.LoggerFactory;
  * for hosts that give {@link HostSettings#agent()}.
  */
 public final class HostSession implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(HostSession.class);
 
     private static final int REPORTS_PER_LEASE = 5;
     private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
@@ -49,7 +46,7 @@ public final class HostSession implements AutoCloseable {
     private final List<Queued> sending = new ArrayList<>();
     private final CountDownLatch topicsFound = new CountDownLatch(1);
     private final CountDownLatch reported = new CountDownLatch(1);
-    private @Nullable String waitedFor;
+    private volatile @Nullable String rival;
     private long readingEpoch;
     private volatile boolean acksInFlight;
     private volatile @Nullable String refusal;
@@ -127,6 +124,11 @@ public final class HostSession implements AutoCloseable {
         return loops.stream().flatMap(loop -> loop.trouble().stream()).findFirst();
     }
 
+    /** The other agent that has the node. If that is lost with work that may still run, this one waits for {@code fenced}. */
+    public Optional<String> rival() {
+        return Optional.ofNullable(rival);
+    }
+
     /** Gives queued acknowledgements two seconds to leave. The node is lost a lease after its last report. */
     @Override
     public void close() {
@@ -161,16 +163,8 @@ public final class HostSession implements AutoCloseable {
         if (claim != null && claim.getRefusedEpoch() == epoch) {
             refusal = "node " + host.node() + " of pool " + host.pool() + " has the agent " + claim.getAgent()
                     + ", so this one, " + host.agent() + ", is refused";
-        } else if (claim != null
-                && !host.agent().equals(claim.getAgent())
-                && !claim.getAgent().equals(waitedFor)) {
-            waitedFor = claim.getAgent();
-            LOG.warn(
-                    "Node {} was last given to the agent {}. If that is lost with work that may still run, this one waits for fenced: [{}]",
-                    host.node(),
-                    waitedFor,
-                    host.node());
         }
+        rival = claim == null || host.agent().equals(claim.getAgent()) ? null : claim.getAgent();
         return refusal == null && claim != null && host.agent().equals(claim.getAgent());
     }
 

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Run {
     /** Whether a copy that runs this may be kept for the other. New timeouts take no restart. */
     default boolean isSameWorkAs(@Nullable Run other) {
-        return this instanceof Ocf own && other instanceof Ocf ocf
-                ? own.agent.equals(ocf.agent) && own.params.equals(ocf.params)
-                : equals(other);
+        if (this instanceof Ocf own && other instanceof Ocf ocf) {
+            return own.agent.equals(ocf.agent) && own.params.equals(ocf.params);
+        }
+        return equals(other);
     }
 
     /**
