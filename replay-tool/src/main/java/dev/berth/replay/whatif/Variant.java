@@ -64,18 +64,9 @@ public final class Variant {
             redefined.add(WorkloadChange.of(workload.spec()));
             return workload;
         }
-        return new WorkloadState(
-                overridden(WorkloadChange.of(workload.spec())).spec(),
-                workload.status(),
-                workload.createdSeq(),
-                workload.askedSeq(),
-                workload.changedSeq(),
-                workload.waitPublished(),
-                workload.sawFinish(),
-                workload.failures(),
-                workload.quarantine(),
-                workload.earlierRuns(),
-                workload.hostsConcernedSeq());
+        return workload.toBuilder()
+                .spec(overridden(WorkloadChange.of(workload.spec())).spec())
+                .build();
     }
 
     /**

@@ -66,7 +66,7 @@ final class FactApplier implements Event.Receiver {
         } else {
             WorkloadState before =
                     requireNonNull(pool.workload(decision.workload())).state();
-            pool.replace(before, before.withWaitPublished(true));
+            pool.replace(before, before.toBuilder().waitPublished(true).build());
         }
     }
 

@@ -70,7 +70,9 @@ record FailureApplier(Pool pool) {
                 node,
                 (key, before) -> new WorkloadState.Failures(
                         Math.max(atLeast, before == null ? 1 : before.count() + 1), pool.timeMs()));
-        pool.replace(workload.state(), workload.state().withFailures(failures));
+        pool.replace(
+                workload.state(),
+                workload.state().toBuilder().failures(failures).build());
     }
 
     void endBackoff(Instance instance) {
@@ -102,13 +104,19 @@ record FailureApplier(Pool pool) {
     void lapse(Workload workload, String node) {
         pool.replace(
                 workload.state(),
-                workload.state()
-                        .withFailures(Maps.filterKeys(workload.state().failures(), other -> !other.equals(node))));
+                workload.state().toBuilder()
+                        .failures(Maps.filterKeys(workload.state().failures(), other -> !other.equals(node)))
+                        .build());
     }
 
     /** Forgets all that is held against the workload, and lets the instances whose stage passes the test be asked for again. */
     void clear(Workload workload, Predicate<Stage> again) {
-        pool.replace(workload.state(), workload.state().withFailures(Map.of()).withQuarantine(Quarantine.NONE));
+        pool.replace(
+                workload.state(),
+                workload.state().toBuilder()
+                        .failures(Map.of())
+                        .quarantine(Quarantine.NONE)
+                        .build());
         for (Instance instance : workload.instances().toList()) {
             instance.failures().nodes().forEach(node -> change(node, suspicion -> suspicion.without(workload.name())));
             if (!instance.failures().equals(FailureRecord.NONE)) {

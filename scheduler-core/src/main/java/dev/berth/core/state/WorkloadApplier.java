@@ -37,11 +37,12 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             WorkloadState before = workload(fact.workload());
             pool.replace(
                     before,
-                    before.withQuarantine(
-                            before.quarantine() == Quarantine.NONE ? Quarantine.UNMOVED : Quarantine.FROZEN));
+                    before.toBuilder()
+                            .quarantine(before.quarantine() == Quarantine.NONE ? Quarantine.UNMOVED : Quarantine.FROZEN)
+                            .build());
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             WorkloadState before = workload(fact.workload());
-            pool.replace(before, before.withWaitPublished(false));
+            pool.replace(before, before.toBuilder().waitPublished(false).build());
         } else if (fact instanceof WorkloadFact.JobFinished finished) {
             finish(finished);
         } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
@@ -60,7 +61,9 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             WorkloadState before = workload(fact.workload());
             pool.replace(
                     before,
-                    before.withSawFinish(Maps.filterKeys(before.sawFinish(), job -> !job.equals(awaited.job()))));
+                    before.toBuilder()
+                            .sawFinish(Maps.filterKeys(before.sawFinish(), job -> !job.equals(awaited.job())))
+                            .build());
         } else if (fact instanceof WorkloadFact.JobForgotten) {
             pool.replace(pool.finishedJobOfAnyAge(fact.workload()), null);
         } else {
@@ -101,18 +104,17 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                     before.status() != status || !before.spec().instances().equals(spec.instances());
             pool.replace(
                     before,
-                    new WorkloadState(
-                            spec,
-                            status,
-                            before.createdSeq(),
-                            asksAnew ? seq : before.askedSeq(),
-                            seq,
-                            before.waitPublished(),
-                            sawFinish,
-                            before.failures(),
-                            Quarantine.NONE,
-                            earlierRuns(requireNonNull(old), spec),
-                            concernsHosts(requireNonNull(old), spec) ? seq : before.hostsConcernedSeq()));
+                    before.toBuilder()
+                            .spec(spec)
+                            .status(status)
+                            .askedSeq(asksAnew ? seq : before.askedSeq())
+                            .changedSeq(seq)
+                            .sawFinish(sawFinish)
+                            .quarantine(Quarantine.NONE)
+                            .earlierRuns(earlierRuns(requireNonNull(old), spec))
+                            .hostsConcernedSeq(
+                                    concernsHosts(requireNonNull(old), spec) ? seq : before.hostsConcernedSeq())
+                            .build());
             if (spec.kind() == WorkloadKind.JOB && before.spec().kind() != WorkloadKind.JOB) {
                 endWaivers(requireNonNull(old));
             }
@@ -184,7 +186,13 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
 
     private void setStatus(WorkloadState before, WorkloadStatus status) {
         long askedSeq = status == WorkloadStatus.ACTIVE ? pool.seq() : before.askedSeq();
-        pool.replace(before, before.withStatus(status, askedSeq).withQuarantine(Quarantine.NONE));
+        pool.replace(
+                before,
+                before.toBuilder()
+                        .status(status)
+                        .askedSeq(askedSeq)
+                        .quarantine(Quarantine.NONE)
+                        .build());
     }
 
     private void finish(WorkloadFact.JobFinished finished) {
@@ -198,7 +206,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                 WorkloadState dependent = link.owner().state();
                 Map<String, Integer> seen = new TreeMap<>(dependent.sawFinish());
                 seen.merge(finished.workload(), finished.instances(), Math::max);
-                pool.replace(dependent, dependent.withSawFinish(seen));
+                pool.replace(dependent, dependent.toBuilder().sawFinish(seen).build());
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.berth.core.entity;
 
+import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Run;
@@ -54,78 +55,34 @@ public record WorkloadState(
                 : failures.keySet().stream().filter(this::isBannedFrom).toList();
     }
 
-    public WorkloadState withStatus(WorkloadStatus next, long nextAskedSeq) {
-        return new WorkloadState(
-                spec,
-                next,
-                createdSeq,
-                nextAskedSeq,
-                changedSeq,
-                waitPublished,
-                sawFinish,
-                failures,
-                quarantine,
-                earlierRuns,
-                hostsConcernedSeq);
+    public Builder toBuilder() {
+        return new AutoBuilder_WorkloadState_Builder(this);
     }
 
-    public WorkloadState withWaitPublished(boolean published) {
-        return new WorkloadState(
-                spec,
-                status,
-                createdSeq,
-                askedSeq,
-                changedSeq,
-                published,
-                sawFinish,
-                failures,
-                quarantine,
-                earlierRuns,
-                hostsConcernedSeq);
-    }
+    @AutoBuilder
+    public interface Builder {
+        Builder spec(WorkloadSpec value);
 
-    public WorkloadState withSawFinish(Map<String, Integer> seen) {
-        return new WorkloadState(
-                spec,
-                status,
-                createdSeq,
-                askedSeq,
-                changedSeq,
-                waitPublished,
-                seen,
-                failures,
-                quarantine,
-                earlierRuns,
-                hostsConcernedSeq);
-    }
+        Builder status(WorkloadStatus value);
 
-    public WorkloadState withFailures(Map<String, Failures> next) {
-        return new WorkloadState(
-                spec,
-                status,
-                createdSeq,
-                askedSeq,
-                changedSeq,
-                waitPublished,
-                sawFinish,
-                next,
-                quarantine,
-                earlierRuns,
-                hostsConcernedSeq);
-    }
+        Builder createdSeq(long value);
 
-    public WorkloadState withQuarantine(Quarantine next) {
-        return new WorkloadState(
-                spec,
-                status,
-                createdSeq,
-                askedSeq,
-                changedSeq,
-                waitPublished,
-                sawFinish,
-                failures,
-                next,
-                earlierRuns,
-                hostsConcernedSeq);
+        Builder askedSeq(long value);
+
+        Builder changedSeq(long value);
+
+        Builder waitPublished(boolean value);
+
+        Builder sawFinish(Map<String, Integer> value);
+
+        Builder failures(Map<String, Failures> value);
+
+        Builder quarantine(Quarantine value);
+
+        Builder earlierRuns(List<Run> value);
+
+        Builder hostsConcernedSeq(long value);
+
+        WorkloadState build();
     }
 }
