@@ -32,7 +32,6 @@ final class FenceWatch implements AutoCloseable {
         void cannotTell(String cause);
     }
 
-    private final Engine engine = Engine.empty();
     private final Listener listener;
     private Set<FenceNotice> told = Set.of();
     private volatile boolean closed;
@@ -76,6 +75,8 @@ final class FenceWatch implements AutoCloseable {
     }
 
     private void follow(JournalFeed feed) {
+        // Local, so that running out of memory frees it.
+        Engine engine = Engine.empty();
         long seenSeq = 0;
         long notBeforeNanos = System.nanoTime();
         while (!closed) {

@@ -71,6 +71,13 @@ public final class Agent implements AutoCloseable {
         HostSettings host = settings.host().withAgent(state.agentName());
         SavedLease last = state.lease();
         List<Copy> copies = new ArrayList<>(state.copies());
+        for (Copy copy : copies) {
+            if (copy.mayBeRunning() && runners.isOwnAncestor(copy)) {
+                throw AgentException.ofSettings("this agent was started by "
+                        + Names.printable(copy.instance().toString())
+                        + ", whose end would kill it and all its work. Start it through a service manager.");
+            }
+        }
         lease = Lease.resumed(
                 settings.lease(),
                 copies.stream()
@@ -79,7 +86,7 @@ public final class Agent implements AutoCloseable {
                         .orElse(settings.lease()));
         epoch = lease.epoch();
         // First, so that the last agent's guard finds no copy of an epoch that it does not know.
-        state.save(lease);
+        state.save(lease, false, false);
         // Fence work that the last agent held passes to this epoch, unless that has already cost the rest of its lease.
         for (int i = 0; i < copies.size(); i++) {
             if (leftOf(copies.get(i), last).isPresent()) {
@@ -198,7 +205,7 @@ public final class Agent implements AutoCloseable {
                 || left.compareTo(leaseLeft) > 0
                 || (guarded && state.lease().age().compareTo(beat) >= 0)) {
             try {
-                state.save(lease);
+                state.save(lease, true, session.hasReported());
                 saveFails = false;
             } catch (IOException e) {
                 if (!saveFails) {

@@ -39,8 +39,9 @@ final class Fencing {
         if (times.size() < overdue.size()) {
             StopOrder order = new StopOrder(overdue);
             for (Copy copy : overdue) {
-                StopOrder.Turn turn = order.turn(copy, timeToStop(lease.length()));
-                long end = System.nanoTime() - store.sinceEnd(copy.fenceEpoch()).toNanos();
+                StopOrder.Turn turn = order.turn(copy, timeToStop(store.lease().lengthAtMost(lease.length())));
+                long end = System.nanoTime()
+                        - store.lease().sinceEnd(copy.fenceEpoch()).toNanos();
                 Times its = new Times(
                         end + turn.begin().toNanos(), end + turn.force().toNanos());
                 if (times.putIfAbsent(copy.instance(), its) == null) {
@@ -69,7 +70,7 @@ final class Fencing {
             Times its = times.get(instance);
             // An action may see the lease end a moment before the supervisor does.
             return its == null
-                    ? timeToStop(lease.length()).dividedBy(2)
+                    ? timeToStop(store.lease().lengthAtMost(lease.length())).dividedBy(2)
                     : Duration.ofNanos(its.forceNanos() - System.nanoTime());
         });
     }

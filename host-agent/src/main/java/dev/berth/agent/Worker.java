@@ -149,7 +149,9 @@ final class Worker {
                     frozen ? "frozen" : "adopted",
                     adopt.start().generation());
         }
-        return confirmed(copy.adoptedAs(adopt.start(), adopt.epoch()), copy);
+        Copy adopted = copy.adoptedAs(adopt.start(), adopt.epoch());
+        // A hold would pass for admission.
+        return confirmed(refusalOfUnclear(copy) == null ? adopted : adopted.heldBy(0), copy);
     }
 
     private Copy writeOff(Copy copy) throws InterruptedException {

@@ -177,7 +177,7 @@ class AgentTest {
 
     private void saveLease(Lease lease) throws IOException {
         try (StateDirectory state = StateDirectory.open(directory.resolve("state"), host("a"))) {
-            state.save(lease);
+            state.save(lease, true, true);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Run;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -99,6 +100,40 @@ class FencingTest {
 
             assertThat(host.acks).containsExactly("INTERRUPTED 1", "STARTED 2");
             assertThat(host.detail("INTERRUPTED 1").cause()).contains("lease ran out");
+        }
+    }
+
+    @Test
+    void whatIsNotAllowedIsNeverRunEvenAsFenceWork() throws IOException {
+        TestHost.script(directory, "resource.d/other/Thing", "say $1");
+        Run forbidden = new Run.Ocf("other:Thing", Map.of());
+        try (TestHost host = new TestHost(directory)) {
+            host.tell(TestHost.adoption(1, forbidden), "STUCK 1");
+            host.tell(
+                    Order.Start.builder(DB, 2)
+                            .run(forbidden)
+                            .adopted(true)
+                            .fenceEpoch(host.lease.epoch())
+                            .build(),
+                    "STUCK 2");
+            host.tell(new Order.Stop(DB, 2, null, false, false, null));
+            host.until("it is written off", () -> !host.hasWork());
+
+            assertThat(host.trace()).isEmpty();
+        }
+    }
+
+    @Test
+    void daemonsAreKilledEvenIfTheStopCannotBeLaunched() throws IOException {
+        TestHost.script(directory, "resource.d/test/Thing", "[ $1 != start ] || { setsid sleep 600 & }");
+        try (TestHost host = new TestHost(directory, Lease.resumed(HOUR, LEFT), HOUR)) {
+            host.tell(fence(host, "db"), "STARTED 1");
+            assertThat(processesIn(directory)).isNotEmpty();
+            Path log = directory.resolve("state/logs/db.0.log");
+            Files.delete(log);
+            Files.createDirectory(log);
+
+            host.until("the daemon is gone", () -> processesIn(directory).isEmpty());
         }
     }
 

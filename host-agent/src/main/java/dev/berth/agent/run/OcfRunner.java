@@ -75,6 +75,18 @@ final class OcfRunner implements Runner {
 
     @Override
     public void stop(@Nullable String migrateTo) throws IOException, InterruptedException {
+        try {
+            askToStop(migrateTo);
+        } catch (IOException | RuntimeException e) {
+            // Killing needs neither a disk nor a new process, which the stop may have lacked.
+            if (deadline.mustStop()) {
+                actions.daemons().killAll();
+            }
+            throw e;
+        }
+    }
+
+    private void askToStop(@Nullable String migrateTo) throws IOException, InterruptedException {
         if (migrateTo != null) {
             OcfActions.Result departure = act(OcfVerb.MIGRATE_TO, migration(host.node, migrateTo));
             if (departure.exit() != OcfExit.SUCCESS) {
@@ -121,7 +133,14 @@ final class OcfRunner implements Runner {
         String forAll = run.params().get(OcfActions.TIMEOUT);
         return forAll != null
                 ? Duration.ofMillis(Long.parseLong(forAll))
-                : actions.metaData().timeout(verb).orElse(host.timeout);
+                : actions.metaData().timeout(verb).orElseGet(this::fallbackTimeout);
+    }
+
+    /** There is no time to ask for meta-data at a lease's end, and a long lease is meant to allow a slow stop. */
+    private Duration fallbackTimeout() {
+        return deadline.mustStop()
+                ? Comparators.max(host.timeout, deadline.graceLeft().multipliedBy(2))
+                : host.timeout;
     }
 
     private static Health health(OcfActions.Result result) {

@@ -117,7 +117,7 @@ record ProcessMarker(String token) {
         return process.isAlive() && entry(process).isPresent();
     }
 
-    private boolean isAnyOn(long pid) {
+    boolean isAnyOn(long pid) {
         return lockLimits(pid).startsWith(limit() + " ") || holdsFile(pid) || isOn(pid);
     }
 

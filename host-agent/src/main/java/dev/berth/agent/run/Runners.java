@@ -57,6 +57,11 @@ public final class Runners {
         return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline) : NOTHING;
     }
 
+    /** Whether this very process has one of the copy's marks, and so counts as part of it. */
+    public boolean isOwnAncestor(Copy copy) {
+        return new ProcessMarker(copy.token()).isAnyOn(ProcessHandle.current().pid());
+    }
+
     public Launcher launcher() {
         return launcher;
     }

@@ -113,7 +113,7 @@ public record Copy(
     public Copy adoptedAs(Order.Start start, long epoch) {
         return edit().generation(start.generation())
                 .fenceEpoch(start.fenceEpoch() == 0 ? 0 : isFence() ? fenceEpoch : epoch)
-                .run(start.run())
+                .run(run != null && run.isSameWorkAs(start.run()) ? start.run() : run)
                 .after(start.after())
                 .frozen(start.frozen())
                 .build();

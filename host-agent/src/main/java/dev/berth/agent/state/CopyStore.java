@@ -2,7 +2,6 @@ package dev.berth.agent.state;
 
 import dev.berth.client.api.Instance;
 import java.io.IOException;
-import java.time.Duration;
 
 /** The records that a supervisor keeps: an agent's, or its guard's. */
 public interface CopyStore {
@@ -14,6 +13,6 @@ public interface CopyStore {
     /** The copy, with whatever a guard has done to it meanwhile. */
     Copy latest(Copy copy);
 
-    /** How long ago an epoch ended, or zero if that is not known. */
-    Duration sinceEnd(long epoch);
+    /** As it was last saved or read. */
+    SavedLease lease();
 }

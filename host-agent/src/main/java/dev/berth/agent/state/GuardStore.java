@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -65,7 +64,7 @@ public final class GuardStore implements CopyStore {
     }
 
     @Override
-    public Duration sinceEnd(long epoch) {
-        return lease.sinceEnd(epoch);
+    public SavedLease lease() {
+        return lease;
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.agent.state;
 
+import com.google.common.collect.Comparators;
 import dev.berth.client.api.Lease;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import java.util.Optional;
  * they are stopped, and until a new agent has taken them over.
  *
  * @param savedAtUptimeMs the agent's last sign of life
+ * @param lengthMs the shortest that the scheduler may be counting with, or 0 if that is not known
  */
 public record SavedLease(
         String boot,
@@ -16,10 +18,13 @@ public record SavedLease(
         long endsAtUptimeMs,
         long previousEpoch,
         long previousEndsAtUptimeMs,
-        long savedAtUptimeMs) {
-    static final SavedLease NONE = new SavedLease("", 0, 0, 0, 0, 0);
+        long savedAtUptimeMs,
+        long lengthMs) {
+    static final SavedLease NONE = new SavedLease("", 0, 0, 0, 0, 0, 0);
 
-    SavedLease next(Lease lease) {
+    /** An agent that is only starting shows no life yet, so that one which keeps crashing does not keep its guard idle. */
+    SavedLease next(Lease lease, boolean alive, boolean reported) {
+        long ownMs = lease.length().toMillis();
         long current = lease.epoch();
         long now = BootClock.uptimeMs();
         boolean same = current == epoch;
@@ -29,7 +34,8 @@ public record SavedLease(
                 now + lease.left(current).toMillis(),
                 same ? previousEpoch : epoch,
                 same ? previousEndsAtUptimeMs : endsAtUptimeMs,
-                now);
+                alive ? now : savedAtUptimeMs,
+                reported || lengthMs == 0 ? ownMs : Math.min(ownMs, lengthMs));
     }
 
     /** Empty if the epoch is over, or nothing can be told of it. */
@@ -41,11 +47,18 @@ public record SavedLease(
         return Duration.ofMillis(BootClock.uptimeMs() - savedAtUptimeMs);
     }
 
-    Duration sinceEnd(long ofEpoch) {
-        return untilEnd(ofEpoch)
-                .filter(Duration::isNegative)
-                .orElse(Duration.ZERO)
-                .negated();
+    /** An epoch before the last two is long over. */
+    public Duration sinceEnd(long ofEpoch) {
+        return epoch == 0
+                ? Duration.ZERO
+                : untilEnd(ofEpoch)
+                        .map(left -> left.isNegative() ? left.negated() : Duration.ZERO)
+                        .orElse(Lease.LONGEST);
+    }
+
+    /** A longer lease counts only once it has been reported. */
+    public Duration lengthAtMost(Duration own) {
+        return lengthMs == 0 ? own : Comparators.min(own, Duration.ofMillis(lengthMs));
     }
 
     private Optional<Duration> untilEnd(long ofEpoch) {

@@ -18,7 +18,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -99,9 +98,9 @@ public final class StateDirectory implements CopyStore, Closeable {
     }
 
     /** Not synced, since a lease does not outlast a reboot. */
-    public void save(Lease current) throws IOException {
-        lease = lease.next(current);
-        StateFiles.write(paths.lease(), lease);
+    public void save(Lease current, boolean alive, boolean reported) throws IOException {
+        lease = lease.next(current, alive, reported);
+        StateFiles.writeEvenIfFull(paths.lease(), lease);
     }
 
     @Override
@@ -117,9 +116,6 @@ public final class StateDirectory implements CopyStore, Closeable {
     }
 
     @Override
-    public Duration sinceEnd(long epoch) {
-        return lease.sinceEnd(epoch);
-    }
 
     /** The last agent's, until this one saves its own. */
     public SavedLease lease() {

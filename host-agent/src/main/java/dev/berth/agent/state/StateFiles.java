@@ -1,6 +1,7 @@
 package dev.berth.agent.state;
 
 import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -15,6 +16,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.google.common.base.Strings;
 import dev.berth.agent.error.AgentException;
 import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Run;
@@ -112,6 +114,19 @@ final class StateFiles {
 
     static void write(Path file, Object value) throws IOException {
         Files.move(draft(file, value), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /**
+     * For a small file whose reader keeps the last value if it cannot read one. Work that fills the disk with its output
+     * must not have the guard fence all the rest, and overwriting a block takes no new one.
+     */
+    static void writeEvenIfFull(Path file, Object value) throws IOException {
+        try {
+            write(file, value);
+        } catch (IOException e) {
+            String text = Strings.padEnd(JSON.writeValueAsString(value), (int) Files.size(file), ' ');
+            Files.writeString(file, text, WRITE);
+        }
     }
 
     static void writeDurably(Path file, Object value) throws IOException {

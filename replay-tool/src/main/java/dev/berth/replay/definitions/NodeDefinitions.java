@@ -44,7 +44,8 @@ public final class NodeDefinitions {
             return old.withPresence(Presence.LEAVING);
         }
         if (fact instanceof NodeFact.NodeRemoved) {
-            return NodeState.blank(fact.node(), old.report(), Presence.REMOVED);
+            return NodeState.blank(
+                    fact.node(), old.report() == null ? null : old.report().withoutAgent(), Presence.REMOVED);
         }
         if (fact instanceof NodeFact.LivenessSet set) {
             boolean fenced = old.health().fenced() && set.liveness() != Liveness.LIVE;

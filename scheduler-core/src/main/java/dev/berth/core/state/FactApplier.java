@@ -152,7 +152,10 @@ final class FactApplier implements Event.Receiver {
         } else {
             Invariant.check(fact instanceof NodeFact.NodeRemoved, "a fact is not applied", fact);
             pool.replace(
-                    before, old.report() == null ? null : NodeState.blank(fact.node(), old.report(), Presence.REMOVED));
+                    before,
+                    old.report() == null
+                            ? null
+                            : NodeState.blank(fact.node(), old.report().withoutAgent(), Presence.REMOVED));
         }
     }
 

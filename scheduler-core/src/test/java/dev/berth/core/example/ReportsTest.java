@@ -115,6 +115,17 @@ class ReportsTest {
         pool.send(reportOf("birch", 2)).expect("start db/0 on a: requested");
     }
 
+    @Test
+    void aNodeThatIsRemovedAndAddedAgainIsAnyAgentsToTake() {
+        pool.send(reportOf("alder", 1));
+        pool.send(Specs.step().removeNodes(List.of("a")));
+        pool.nodes(Specs.node("a"));
+
+        pool.send(reportOf("birch", 2)).expect();
+
+        assertThat(pool.engine().lease("a").orElseThrow().agent()).isEqualTo("birch");
+    }
+
     private static CapacityReport reportOf(String agent, long epoch) {
         return new CapacityReport(
                 "a",

@@ -45,6 +45,11 @@ public record CapacityReport(
         this(node, capacity, labels, metrics, false, null, 0);
     }
 
+    /** As a removed node keeps it, since its name may pass to another host. */
+    public CapacityReport withoutAgent() {
+        return new CapacityReport(node, capacity, labels, metrics, confirms, lease, epoch, abilities, null);
+    }
+
     /** Throws {@link RefusedException} for a value that no pool takes. A host can ask first, since it hears of no refusal. */
     public void check() {
         Field part = Field.named("node", node);
