@@ -301,8 +301,8 @@ class OneCopyTest {
             hosts.until(
                     name + " is known to have been interrupted",
                     () -> hosts.acks(name, AckOutcome.INTERRUPTED).stream()
-                            .anyMatch(ack ->
-                                    "a".equals(ack.getNode()) && "its host's lease ran out".equals(ack.getCause())));
+                            .anyMatch(ack -> "a".equals(ack.getNode())
+                                    && String.valueOf(ack.getCause()).startsWith("its host's lease ran out")));
         }
     }
 

@@ -258,7 +258,7 @@ public final class Agent implements AutoCloseable {
         }
         if (supervisor.hasOrders()) {
             ready.complete(true);
-        } else if (unanswered.elapsed().compareTo(SLOW_ANSWER) > 0) {
+        } else if (holder.isEmpty() && unanswered.elapsed().compareTo(SLOW_ANSWER) > 0) {
             unanswered.reset();
             LOG.warn("No scheduler has given this agent its node yet. Check that one of this release runs, and that"
                     + " the node was not removed");

@@ -16,6 +16,8 @@ import dev.berth.client.wire.Names;
 import dev.berth.core.model.Diagnosis;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
     private static final Duration SAVE_RETRY = Duration.ofSeconds(1);
-    private static final AckDetail LEASE_ENDED = AckDetail.of("its host's lease ran out");
+
     private static final AckDetail START_CUT = AckDetail.of("its agent ended while it was starting");
 
     private interface Look {
@@ -58,7 +60,7 @@ final class Worker {
         } else if (action instanceof Action.Adopt adopt) {
             return Optional.of(adopt(adopt));
         } else if (action instanceof Action.End end) {
-            AckDetail why = end.ending() == Ending.INTERRUPTED ? LEASE_ENDED : AckDetail.NONE;
+            AckDetail why = end.ending() == Ending.INTERRUPTED ? leaseEnded() : AckDetail.NONE;
             return Optional.of(end(end.copy(), end.ending(), why, end.migrateTo()));
         } else if (action instanceof Action.Clear clear) {
             Copy unseen = fresh(clear.start()).heldBy(0).unclear(AckDetail.NONE);
@@ -196,6 +198,12 @@ final class Worker {
         }
         LOG.info("{} {}", copy.instance(), copy.ending().name().toLowerCase(Locale.ROOT));
         return saved(copy.ended());
+    }
+
+    /** The ack may come much later, after the next copy's start, so it says when. */
+    private static AckDetail leaseEnded() {
+        return AckDetail.of("its host's lease ran out, and the stop began at "
+                + Instant.now().truncatedTo(ChronoUnit.SECONDS));
     }
 
     private boolean hasFinished(Copy copy) {

@@ -140,7 +140,7 @@ public final class OpeningSentences {
             case FINISHED, ADOPTED -> "";
             case TIMED_OUT ->
                 gang == null
-                        ? " because it was still running when its duration was up"
+                        ? " because its duration was up before its host said that it was done"
                         : " because " + gang.member() + " of its gang timed out";
             case GANG -> " because its gang lost " + (gang == null ? "an instance" : gang.member());
             case DRAINED -> " because " + node + " was being drained";

@@ -88,7 +88,7 @@ final class VerdictCheckers {
                                     .allocation()
                                     .equals(Allocation.of(at.departure().spec())))
             .add(
-                    " because it was still running when its duration was up",
+                    " because its duration was up before its host said that it was done",
                     (it, at) -> State.is(at.departure().instance(), Condition.RUNNING) && ranItsTime(at.departure()))
             .add(
                     " because (_) of its gang timed out",

@@ -108,7 +108,7 @@ class WhyFailuresTest {
         assertThat(details(why.findings())).contains("on a; it counts towards no ban");
         assertThat(details(why.pending()))
                 .contains(
-                        "the earlier run stays on app/1 until app/0 has stayed up with the new one",
+                        "the earlier run stays on app/1 until app/0 has stayed up with the new one; to go back, send the earlier run",
                         "app/0 runs the new run on a, and will have stayed up for minReady (15s) at 2000-01-01T00:00:25Z");
     }
 

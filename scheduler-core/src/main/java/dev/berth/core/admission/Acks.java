@@ -53,7 +53,10 @@ record Acks(Pool pool) {
     private boolean takeForCopy(Instance instance, Ack ack) {
         InstanceState.Copy copy = requireNonNull(instance.copy());
         if (ack.generation() != null && ack.generation() != copy.generation()) {
-            return false;
+            // An agent that has restarted says again what runs, while those starts are being issued again.
+            return ack.outcome() == Ack.Outcome.STARTED
+                    && ack.generation() < copy.generation()
+                    && copy.condition() == InstanceState.Condition.RUNNING;
         }
         boolean over = copy.condition().isOver();
         switch (ack.outcome()) {

@@ -113,7 +113,8 @@ final class Edits {
         }
         if (node.spec().lease() != null && node.health().isFine()) {
             warn("fenced: node " + name
-                    + " is still reporting. Its work is replaced now, and runs twice unless the host is off");
+                    + " is still reporting. Its work is replaced now, and runs twice unless the host is off."
+                    + " If that was a slip, nodes: [{name: " + name + "}] brings the node back");
         }
         pool.record(new NodeFact.NodeFenced(name));
     }

@@ -45,7 +45,7 @@ public final class DepartureFindings {
 
         @Override
         public String detail() {
-            return Figures.duration(Duration.ofMillis(durationMs)) + ", and it had run for "
+            return Figures.duration(Duration.ofMillis(durationMs)) + ", and the time since its start was "
                     + Figures.duration(Duration.ofMillis(ranMs));
         }
     }

@@ -31,7 +31,8 @@ public final class FailureFindings {
         @Override
         public String detail() {
             boolean banned = failuresThere >= maxFailures;
-            String ban = "the workload has reached maxFailures (" + maxFailures + ") there, and is banned";
+            String ban =
+                    "the workload is banned from there, after maxFailures (" + maxFailures + ") or a fatal failure";
             if (retries != null) {
                 return "on " + node + aside() + "; " + Figures.count(failures, "time") + " in all, and retries is "
                         + retries + (banned ? "; " + ban : "");

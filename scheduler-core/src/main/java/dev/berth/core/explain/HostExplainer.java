@@ -102,6 +102,7 @@ record HostExplainer(Pool pool) {
                 NodeLosses.promise(instance),
                 brake != null && brake.on(),
                 instance.copy() != null && (instance.workload().isFrozen() || host.mode() == NodeMode.FROZEN),
+                NodeLosses.promise(instance) != instance.workload().ifNodeLost(),
                 dueMs == Timers.NEVER ? null : Math.max(dueMs, host.health().sinceMs()));
     }
 

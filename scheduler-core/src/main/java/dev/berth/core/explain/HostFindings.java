@@ -81,6 +81,7 @@ public final class HostFindings {
             Recovery.IfNodeLost ifNodeLost,
             boolean braked,
             boolean frozen,
+            boolean fenceUnheard,
             @Nullable Long dueMs)
             implements Finding {
         @Override
@@ -96,8 +97,11 @@ public final class HostFindings {
                     : frozen
                             ? "the copy does not count as ended while it is frozen"
                             : braked ? "too many nodes are out of touch, so " + fenced : fenced;
-            return node + " has been lost since " + Instant.ofEpochMilli(lostAtMs) + "; with ifNodeLost "
-                    + Words.of(ifNodeLost) + ", " + until;
+            return node + " has been lost since " + Instant.ofEpochMilli(lostAtMs)
+                    + (fenceUnheard
+                            ? "; its agent has not confirmed that it is fence work, so as with wait"
+                            : "; with ifNodeLost " + Words.of(ifNodeLost))
+                    + ", " + until;
         }
     }
 

@@ -29,7 +29,7 @@ public final class RolloutExplainer {
         @Override
         public String detail() {
             return "the earlier run stays on " + Figures.some(waiting) + " until " + Figures.some(onTrial)
-                    + " has stayed up with the new one";
+                    + " has stayed up with the new one; to go back, send the earlier run";
         }
     }
 

@@ -14,15 +14,19 @@ import static dev.berth.core.model.Ack.Outcome.STARTED;
 import static dev.berth.core.model.Ack.Outcome.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.core.fact.Fact;
+import dev.berth.core.model.Ack;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Recovery.IfNodeLost;
+import dev.berth.core.report.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -173,11 +177,26 @@ class LostNodesTest {
         pool.submit(service("db", 1).recovery(ifLost(IfNodeLost.FENCE))).expect("start db/0 on a: adopted");
         becomes(Liveness.LOST);
         pool.advance(Duration.ofHours(1)).expect();
+        assertThat(pool.engine().explainWait("db").orElseThrow().findings())
+                .extracting(Finding::detail)
+                .anyMatch(detail -> detail.contains("has not confirmed that it is fence work"));
 
         reportsEpoch(2).expect("start db/0 on a: adopted");
         pool.ack("db", 0, STARTED);
         becomes(Liveness.LOST);
         pool.advance(LEASE).expect("stop db/0 on a: lost to b", "start db/0 on b: lost");
+    }
+
+    @Test
+    void aRestartedAgentsAckOfTheStartBeforeIsNoCauseForAWarning() {
+        reportsEpoch(1);
+        pool.submit(service("db", 1).recovery(ifLost(IfNodeLost.FENCE)));
+        pool.ack("db", 0, STARTED);
+        reportsEpoch(2).expect("start db/0 on a: adopted");
+
+        Scenario.Outcome late = pool.send(new Ack(new InstanceId("db", 0), STARTED, 1L, "a"));
+
+        assertThat(late.events(Fact.class)).isEmpty();
     }
 
     @Test
