@@ -115,9 +115,8 @@ public final class StateDirectory implements CopyStore, Closeable {
         return StateFiles.withGuardsStop(paths.folder(copy.instance()), copy);
     }
 
-    @Override
-
     /** The last agent's, until this one saves its own. */
+    @Override
     public SavedLease lease() {
         return lease;
     }

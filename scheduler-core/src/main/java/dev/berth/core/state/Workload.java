@@ -1,6 +1,5 @@
 package dev.berth.core.state;
 
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.berth.core.entity.Allocation;
