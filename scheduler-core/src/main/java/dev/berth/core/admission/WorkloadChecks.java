@@ -47,7 +47,9 @@ final class WorkloadChecks {
             workload.names("after", entry.workloads());
             workload.atLeast("after's count", entry.count(), 1);
         }
-        workload.require(spec.apart().stream().allMatch(Affinity::pulls), "pulls is for with, and not for apart");
+        workload.require(
+                spec.apart().isEmpty() || spec.apart().stream().allMatch(Affinity::pulls),
+                "pulls is for with, and not for apart");
         if (spec.run() instanceof Run.Ocf ocf) {
             ocf.timeouts()
                     .forEach((action, timeout) -> workload.duration("the timeout of " + action.word(), timeout, 1));

@@ -94,7 +94,9 @@ final class WorkloadEdits {
     /** Once the whole step is in: what has yet to start waits for the run of a job that is now under way, and not for an earlier one. */
     void awaitPresentRuns(String name) {
         Workload workload = pool.workload(name);
-        if (workload == null || workload.placedCount() > 0) {
+        if (workload == null
+                || workload.placedCount() > 0
+                || workload.state().sawFinish().isEmpty()) {
             return;
         }
         for (Link link : workload.links()) {

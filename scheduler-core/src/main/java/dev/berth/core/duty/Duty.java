@@ -1,6 +1,7 @@
 package dev.berth.core.duty;
 
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 
 /**
  * One part of a pass. What it does next follows from the pool's state alone: what it remembers from {@link #notice} only
@@ -14,9 +15,8 @@ public abstract class Duty {
 
     public void notice(Changes changes) {}
 
-    /** If so, it is neither told nor asked in a pool where no workload has a rule about another. */
-    public boolean isForLinks() {
-        return false;
+    public Concern concern() {
+        return Concern.PLACING;
     }
 
     /** When it will next have work although nothing else changes. */

@@ -38,6 +38,7 @@ import dev.berth.core.queue.Priorities;
 import dev.berth.core.queue.QueueServer;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.upkeep.NodeUpkeep;
@@ -45,6 +46,7 @@ import dev.berth.core.upkeep.RecordCleanup;
 import dev.berth.core.upkeep.ShareUpkeep;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +61,15 @@ final class Duties {
     private final StopsAndStarts stopsAndStarts;
     private final Duty deadlocks;
     private final Duty[] deciding;
-    private final Duty[] decidingWithoutLinks;
+
     private final Duty[] pacing;
     private final Duty[] closing;
     private final Duty shares;
     private final Changes changes;
+    /** Those of the deciding duties that are for so many of the pool's concerns, which only grow. */
+    private Duty[] inUse = {};
+
+    private int concerns;
     /** Where there was last nothing to decide. */
     private long decidedAtSeq = -1;
 
@@ -77,8 +83,7 @@ final class Duties {
         shares = new ShareUpkeep(pool);
         pacing = new Duty[] {Pacing.last(pool), new Restarts(pool)};
         this.deciding = Stream.concat(deciding.stream(), Stream.of(pacing)).toArray(Duty[]::new);
-        decidingWithoutLinks =
-                Stream.of(this.deciding).filter(duty -> !duty.isForLinks()).toArray(Duty[]::new);
+
         closing = new Duty[] {new Waits(pool), new NodeUpkeep(pool), shares, new RecordCleanup(pool)};
         changes = Changes.everything(pool);
         tell();
@@ -132,7 +137,14 @@ final class Duties {
     }
 
     private Duty[] inUse() {
-        return pool.hasLinks() ? deciding : decidingWithoutLinks;
+        Set<Concern> present = pool.counts().concerns();
+        if (concerns != present.size()) {
+            concerns = present.size();
+            inUse = Stream.of(deciding)
+                    .filter(duty -> present.contains(duty.concern()))
+                    .toArray(Duty[]::new);
+        }
+        return inUse;
     }
 
     private void tell() {

@@ -7,6 +7,7 @@ import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Figures;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -15,6 +16,11 @@ import dev.berth.core.state.Pool;
 public final class AckTimeouts extends TimedDuty<Instance> {
     public AckTimeouts(Pool pool) {
         super(pool, Instance.STABLE_ORDER);
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.HOSTS;
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.model.Figures;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -27,6 +28,11 @@ public final class EndedCopies extends Duty {
 
     public EndedCopies(Pool pool) {
         this.pool = pool;
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.HOSTS;
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.Collections;
@@ -15,6 +16,11 @@ import java.util.Map;
 public final class FailureExpiry extends TimedDuty<Workload> {
     public FailureExpiry(Pool pool) {
         super(pool, Workload.STABLE_ORDER);
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.FAILURES;
     }
 
     @Override

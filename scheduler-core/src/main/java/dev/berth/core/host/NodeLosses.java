@@ -14,6 +14,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -76,6 +77,11 @@ public final class NodeLosses extends TimedDuty<Instance> {
                         && instance.host().epoch() != 0
                 ? Recovery.IfNodeLost.WAIT
                 : asked;
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.HOSTS;
     }
 
     @Override

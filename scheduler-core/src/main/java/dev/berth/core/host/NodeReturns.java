@@ -9,6 +9,7 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -21,6 +22,11 @@ public final class NodeReturns extends Duty {
 
     public NodeReturns(Pool pool) {
         this.pool = pool;
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.HOSTS;
     }
 
     @Override

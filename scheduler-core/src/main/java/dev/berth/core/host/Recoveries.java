@@ -8,6 +8,7 @@ import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -17,6 +18,11 @@ import dev.berth.core.state.Workload;
 public final class Recoveries extends TimedDuty<Instance> {
     public Recoveries(Pool pool) {
         super(pool, Instance.STABLE_ORDER);
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.FAILURES;
     }
 
     @Override

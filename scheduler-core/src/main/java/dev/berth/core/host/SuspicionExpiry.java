@@ -4,6 +4,7 @@ import dev.berth.core.duty.TimedDuty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 
@@ -11,6 +12,11 @@ import dev.berth.core.state.Pool;
 public final class SuspicionExpiry extends TimedDuty<Node> {
     public SuspicionExpiry(Pool pool) {
         super(pool, Node.BY_NAME);
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.FAILURES;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.rule.ApartRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -26,8 +27,8 @@ public final class AntiAffinityEnforcer extends Duty {
     }
 
     @Override
-    public boolean isForLinks() {
-        return true;
+    public Concern concern() {
+        return Concern.LINKS;
     }
 
     /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */

@@ -8,6 +8,7 @@ import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
@@ -48,8 +49,8 @@ public final class DependencyEnforcer extends Duty {
     }
 
     @Override
-    public boolean isForLinks() {
-        return true;
+    public Concern concern() {
+        return Concern.LINKS;
     }
 
     @Override

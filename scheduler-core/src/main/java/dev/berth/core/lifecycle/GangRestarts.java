@@ -10,6 +10,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -23,6 +24,11 @@ public final class GangRestarts extends Duty {
 
     public GangRestarts(Pool pool) {
         this.pool = pool;
+    }
+
+    @Override
+    public Concern concern() {
+        return Concern.FAILURES;
     }
 
     @Override

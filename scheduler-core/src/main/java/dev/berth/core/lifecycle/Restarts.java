@@ -7,6 +7,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -24,8 +25,8 @@ public final class Restarts extends Duty {
     }
 
     @Override
-    public boolean isForLinks() {
-        return true;
+    public Concern concern() {
+        return Concern.LINKS;
     }
 
     @Override

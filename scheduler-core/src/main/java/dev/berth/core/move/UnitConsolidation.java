@@ -11,6 +11,7 @@ import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
@@ -36,8 +37,8 @@ public final class UnitConsolidation extends Duty {
     }
 
     @Override
-    public boolean isForLinks() {
-        return true;
+    public Concern concern() {
+        return Concern.LINKS;
     }
 
     @Override

@@ -217,8 +217,9 @@ public abstract sealed class InstanceTable permits Workload {
         stopping.set(number, sign > 0 && instance.isStopping());
         boolean unavailable = instance.isUnavailable();
         unavailableCount += unavailable ? sign : 0;
-        trialCount += instance.holdsUpRollout() ? sign : 0;
-        trialOrUnavailableCount += unavailable || instance.holdsUpRollout() ? sign : 0;
+        boolean onTrial = instance.holdsUpRollout();
+        trialCount += onTrial ? sign : 0;
+        trialOrUnavailableCount += unavailable || onTrial ? sign : 0;
         unsettledCount += instance.isUnsettled() ? sign : 0;
         retryCount += instance.awaitsRetry() ? sign : 0;
         failingCount += instance.failures().inARow() > 0 ? sign : 0;

@@ -4,6 +4,8 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
@@ -11,9 +13,12 @@ import dev.berth.core.expression.Read;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** Pool-wide counts, so that limits and shortcuts need no walk over the pool. */
 public final class PoolCounts {
@@ -33,6 +38,7 @@ public final class PoolCounts {
     private int placedJobs;
     private int instanceRecords;
     private int quarantined;
+    private final Set<Concern> seen = EnumSet.of(Concern.PLACING);
 
     PoolCounts(Expressions expressions) {
         this.expressions = expressions;
@@ -68,6 +74,17 @@ public final class PoolCounts {
         return suspectNodes > 0;
     }
 
+    /** All that the pool has had since this engine was made, so that no duty misses the end of anything. It only spares work. */
+    public Set<Concern> concerns() {
+        return seen;
+    }
+
+    private void see(Concern concern, boolean present) {
+        if (present) {
+            seen.add(concern);
+        }
+    }
+
     public int leasedNodes() {
         return leasedNodes;
     }
@@ -79,6 +96,8 @@ public final class PoolCounts {
 
     void count(Node node, int sign) {
         confirmingNodes += node.confirms() ? sign : 0;
+        see(Concern.FAILURES, !node.state().suspicion().isEmpty());
+        see(Concern.HOSTS, node.confirms() || !node.health().equals(NodeState.Health.FINE));
         suspectNodes += node.state().suspicion().isSuspect() ? sign : 0;
         if (node.spec().lease() != null) {
             leasedNodes += sign;
@@ -104,6 +123,12 @@ public final class PoolCounts {
 
     void count(WorkloadState state, int sign) {
         WorkloadSpec workload = state.spec();
+        see(Concern.FAILURES, !state.failures().isEmpty() || (workload.gang() && workload.kind() == WorkloadKind.JOB));
+        see(
+                Concern.LINKS,
+                !workload.with().isEmpty()
+                        || !workload.apart().isEmpty()
+                        || !workload.after().isEmpty());
         quarantined += state.quarantine() == Quarantine.NONE ? 0 : sign;
         if (workload.instances() instanceof InstanceCount.Fixed fixed) {
             declaredInstances += (long) sign * Math.max(1, fixed.count());
@@ -145,5 +170,13 @@ public final class PoolCounts {
             leaving.setCount(instance.host(), leaving.count(instance.host()) + sign);
         }
         instanceRecords += sign;
+        InstanceState state = instance.state();
+        InstanceState.Copy copy = state.copy();
+        see(Concern.FAILURES, instance.failures().count() > 0 || instance.isOnTrial());
+        see(
+                Concern.HOSTS,
+                copy == null
+                        ? state.stoppingCopy() != null || state.past().mayStillRun()
+                        : copy.condition() != InstanceState.Condition.RUNNING || instance.owesRestart());
     }
 }

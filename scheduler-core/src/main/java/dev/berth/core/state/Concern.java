@@ -1,0 +1,13 @@
+package dev.berth.core.state;
+
+/** What some duties are for. A pool that has none of it neither tells nor asks them. */
+public enum Concern {
+    /** Every pool has this. */
+    PLACING,
+    /** A workload's rule about another. */
+    LINKS,
+    /** A node that confirms or has been out of touch, or a copy that is not simply running. */
+    HOSTS,
+    /** A failure, a trial in a rollout, or a gang job. */
+    FAILURES
+}
