@@ -7,7 +7,6 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.replay.journal.Cause;
 import java.util.ArrayList;
@@ -111,7 +110,7 @@ public final class WorkloadTrace {
     }
 
     boolean isGangJob() {
-        return spec.gang() && spec.kind() == WorkloadKind.JOB;
+        return spec.runsAsGang();
     }
 
     /** Whether it is the nodes that say how many instances it has. */

@@ -141,11 +141,10 @@ final class PoolContents {
         return switch (instance.seat().stage()) {
             case WAITING -> "waiting";
             case PLACED ->
-                (instance.past().failures().isBackingOff()
-                                        && instance.past()
-                                                .failures()
-                                                .mayHaveFailedOn(requireNonNull(
-                                                        instance.seat().node()))
+                (instance.past()
+                                        .failures()
+                                        .delaysStartOn(
+                                                requireNonNull(instance.seat().node()))
                                 ? "backing off on "
                                 : "due on ")
                         + instance.seat().node();

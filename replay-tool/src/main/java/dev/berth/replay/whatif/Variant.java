@@ -1,8 +1,9 @@
 package dev.berth.replay.whatif;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
+import com.google.common.collect.SetMultimap;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
@@ -34,6 +35,10 @@ public final class Variant {
 
     public Variant(List<Entity> state, List<Assignment> assignments) {
         this.assignments = assignments;
+        SetMultimap<String, InstanceState.Stage> stages = HashMultimap.create();
+        Iterables.filter(state, InstanceState.class)
+                .forEach(instance ->
+                        stages.put(instance.id().workload(), instance.seat().stage()));
         List<Entity> changed = new ArrayList<>(state.size());
         for (Entity entity : state) {
             if (entity instanceof PolicyState set) {
@@ -43,19 +48,14 @@ public final class Variant {
                     entity instanceof WorkloadState workload
                                     && workload.status() != WorkloadStatus.LEAVING
                                     && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))
-                            ? redefine(workload, state)
+                            ? redefine(workload, stages.get(workload.spec().name()))
                             : entity);
         }
         this.engine = Engine.restore(changed);
     }
 
     /** It is sent again, and so checked, unless that would run a job that has ended once more, or make it wait for a job's next run. */
-    private WorkloadState redefine(WorkloadState workload, List<Entity> state) {
-        List<InstanceState.Stage> stages = Streams.stream(Iterables.filter(state, InstanceState.class))
-                .filter(instance ->
-                        instance.id().workload().equals(workload.spec().name()))
-                .map(instance -> instance.seat().stage())
-                .toList();
+    private WorkloadState redefine(WorkloadState workload, Set<InstanceState.Stage> stages) {
         boolean resendActs = !stages.contains(InstanceState.Stage.PLACED)
                 && (!workload.sawFinish().isEmpty()
                         || stages.stream()

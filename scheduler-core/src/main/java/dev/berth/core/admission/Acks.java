@@ -105,9 +105,8 @@ record Acks(Pool pool) {
                 stuck(instance, ack, !stoppingCopy.stuck());
             } else {
                 boolean ofThisRun = stoppingCopy.generation() > instance.arrival();
-                boolean stillWanted = instance.isPlaced()
-                        || instance.isWaiting()
-                        || instance.state().seat().stage() == InstanceState.Stage.TIMED_OUT;
+                boolean stillWanted =
+                        instance.isWanted() || instance.state().seat().stage() == InstanceState.Stage.TIMED_OUT;
                 pool.record(new HostFact.StopConfirmed(
                         instance.id(), stoppingCopy.node(), stillWanted && ofThisRun && isDone(instance, ack)));
             }

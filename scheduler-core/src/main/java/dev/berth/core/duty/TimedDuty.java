@@ -32,6 +32,6 @@ public abstract class TimedDuty<T> extends Duty {
 
     @Override
     public boolean step() {
-        return timers.nextMs() <= pool.timeMs() && timers.fire(pool.timeMs(), this::act);
+        return timers.fire(pool.timeMs(), this::act);
     }
 }

@@ -54,7 +54,7 @@ record FailureExplainer(Pool pool) {
                 || stage == Stage.FINISHED) {
             return List.of();
         }
-        boolean backsOff = instance.backsOff() && (instance.isPlaced() || instance.isWaiting());
+        boolean backsOff = instance.backsOff() && instance.isWanted();
         List<Finding> findings = new ArrayList<>();
         findings.add(new FailureFindings.Failing(
                 instance.toString(),

@@ -2,7 +2,6 @@ package dev.berth.core.explain;
 
 import dev.berth.core.duty.Timers;
 import dev.berth.core.host.NodeLosses;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.state.Instance;
@@ -36,10 +35,8 @@ final class FenceWaits {
 
     /** A frozen copy stays where it is even then. */
     private static boolean waits(Pool pool, Instance instance) {
-        Node host = instance.host();
-        boolean frozen = instance.copy() != null && (instance.workload().isFrozen() || host.mode() == NodeMode.FROZEN);
-        return !frozen
-                && (instance.isStuck() || host.health().isLost())
+        return !instance.hasFrozenCopy()
+                && (instance.isStuck() || instance.host().health().isLost())
                 && NodeLosses.dueMs(pool, instance) == Timers.NEVER;
     }
 

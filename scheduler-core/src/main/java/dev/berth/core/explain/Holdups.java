@@ -77,7 +77,7 @@ final class Holdups {
             return Optional.empty();
         }
         int behind = (int) workload.instances()
-                .filter(instance -> (instance.isPlaced() || instance.isWaiting()) && instance.keepsEarlierRun())
+                .filter(instance -> instance.isWanted() && instance.keepsEarlierRun())
                 .count();
         List<Integer> onTrial = workload.instances()
                 .filter(Instance::holdsUpRollout)

@@ -9,7 +9,6 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.model.Diagnosis;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.publish.PublishBlocker;
 import dev.berth.core.publish.PublishBlockers;
 import dev.berth.core.report.Finding;
@@ -101,7 +100,7 @@ record HostExplainer(Pool pool) {
                 host.health().sinceMs(),
                 NodeLosses.promise(instance),
                 brake != null && brake.on(),
-                instance.copy() != null && (instance.workload().isFrozen() || host.mode() == NodeMode.FROZEN),
+                instance.hasFrozenCopy(),
                 NodeLosses.promise(instance) != instance.workload().ifNodeLost(),
                 dueMs == Timers.NEVER ? null : Math.max(dueMs, host.health().sinceMs()));
     }

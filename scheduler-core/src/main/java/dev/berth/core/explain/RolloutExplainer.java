@@ -86,10 +86,7 @@ public final class RolloutExplainer {
                 .map(Instance::toString)
                 .toList();
         if (!waiting.isEmpty() && Pacing.awaitsJob(pool, workload)) {
-            List<Workload> jobs = workload.state().sawFinish().keySet().stream()
-                    .map(pool::workload)
-                    .filter(job -> job != null && job.isJob() && job.wantsInstances())
-                    .toList();
+            List<Workload> jobs = Pacing.awaitedJobs(pool, workload).toList();
             findings.add(
                     new HeldByJobs(waiting, jobs.stream().map(Workload::name).toList()));
             jobs.stream()

@@ -45,7 +45,7 @@ public final class EndedCopies extends Duty {
         InstanceState.Copy copy = instance.copy();
         return copy != null
                 && copy.condition().isOver()
-                && (instance.isPlaced() || instance.isWaiting() || copy.condition() == Condition.LOST)
+                && (instance.isWanted() || copy.condition() == Condition.LOST)
                 && !instance.isFrozen();
     }
 

@@ -11,7 +11,6 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
@@ -32,10 +31,7 @@ public final class NodeLosses extends TimedDuty<Instance> {
     /** When the instance's copy or stopping copy counts as gone although its host has not said so. */
     public static long dueMs(Pool pool, Instance instance) {
         InstanceState.Copy copy = instance.copy();
-        if (instance.isGone()
-                || !instance.occupiesHost()
-                || (copy != null
-                        && (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN))) {
+        if (instance.isGone() || !instance.occupiesHost() || instance.hasFrozenCopy()) {
             return Timers.NEVER;
         }
         Node host = instance.host();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Lets moves begin, and gives instances their turn in a rollout, as far as {@code maxUnavailable} allows. In a rollout an
@@ -56,9 +57,13 @@ public final class Pacing extends Duty {
     /** Whether a job that it runs after is running again, as a migration that was sent with its new {@code run} does. */
     public static boolean awaitsJob(Pool pool, Workload workload) {
         return !workload.state().sawFinish().isEmpty()
-                && workload.state().sawFinish().keySet().stream()
-                        .map(pool::workload)
-                        .anyMatch(job -> job != null && job.isJob() && job.wantsInstances());
+                && awaitedJobs(pool, workload).findAny().isPresent();
+    }
+
+    public static Stream<Workload> awaitedJobs(Pool pool, Workload workload) {
+        return workload.state().sawFinish().keySet().stream()
+                .map(pool::workload)
+                .filter(job -> job != null && job.isJob() && job.wantsInstances());
     }
 
     /** Begins the restarts that {@link #beforeServing} would, for a trial. */

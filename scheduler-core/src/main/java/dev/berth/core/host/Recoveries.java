@@ -27,8 +27,7 @@ public final class Recoveries extends TimedDuty<Instance> {
 
     @Override
     public void notice(Changes changes) {
-        changes.instances().forEach(this::refile);
-        changes.nodes().forEach(node -> node.everyone().forEach(this::refile));
+        changes.forEachAffected(this::refile);
     }
 
     @Override

@@ -83,13 +83,12 @@ public final class GangRestarts extends Duty {
     }
 
     private static boolean isInterrupted(Instance member) {
-        InstanceState.Copy copy = member.copy();
-        return copy != null
-                && (member.isPlaced() || member.isWaiting())
+        InstanceState.Cause cause = member.causeOfStop();
+        return cause != null
+                && cause.reason() != Reason.GANG
+                && member.isWanted()
                 && !member.keepsCopy()
-                && copy.condition() != InstanceState.Condition.FINISHED
-                && member.causeOfStop() != null
-                && requireNonNull(member.causeOfStop()).reason() != Reason.GANG;
+                && requireNonNull(member.copy()).condition() != InstanceState.Condition.FINISHED;
     }
 
     /** If the one that broke it has lost its place, the others give up theirs, so that the gang is placed whole. */
@@ -125,7 +124,7 @@ public final class GangRestarts extends Duty {
 
     private static List<Instance> members(Workload gang) {
         return gang.instances()
-                .filter(member -> (member.isPlaced() || member.isWaiting()) && !member.isFrozen())
+                .filter(member -> member.isWanted() && !member.isFrozen())
                 .toList();
     }
 

@@ -116,7 +116,7 @@ public final class Sizing {
 
     private static List<Instance> activeOn(Workload workload, String home) {
         return workload.byHome().getOrDefault(home, Collections.emptyNavigableSet()).stream()
-                .filter(instance -> instance.isPlaced() || instance.isWaiting())
+                .filter(Instance::isWanted)
                 .toList();
     }
 

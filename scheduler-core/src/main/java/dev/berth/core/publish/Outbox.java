@@ -30,8 +30,7 @@ final class Outbox {
     }
 
     void notice(Changes changes) {
-        changes.instances().forEach(this::offer);
-        changes.nodes().forEach(node -> node.everyone().forEach(this::offer));
+        changes.forEachAffected(this::offer);
         if (resting.isEmpty()) {
             return;
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Followers;
 import dev.berth.core.model.Affinity;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Domains;
@@ -67,7 +66,7 @@ public final class PublishBlockers {
 
     @Nullable
     PublishBlocker toStop(Instance instance) {
-        if (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN) {
+        if (instance.hasFrozenCopy()) {
             return PublishBlocker.of(Kind.FROZEN);
         }
         if (instance.isPutOff()) {

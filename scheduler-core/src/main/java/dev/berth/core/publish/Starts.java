@@ -2,7 +2,6 @@ package dev.berth.core.publish;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Dependency;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
@@ -72,8 +71,6 @@ public final class Starts {
 
     /** Whether an agent is to leave its copy alone. */
     static boolean isFrozenOnHost(Instance instance) {
-        return instance.copy() != null
-                && instance.host().epoch() != 0
-                && (instance.workload().isFrozen() || instance.host().mode() == NodeMode.FROZEN);
+        return instance.hasFrozenCopy() && instance.host().epoch() != 0;
     }
 }

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -263,6 +264,12 @@ public final class Changes {
     /** Those whose record changed, and all those of a rechecked workload. Some may be gone. */
     public Touched<Instance> instances() {
         return instances;
+    }
+
+    /** Gives the changed instances, and then everyone on a changed node. Some come twice. */
+    public void forEachAffected(Consumer<Instance> action) {
+        instances.forEach(action);
+        nodes.forEach(node -> node.everyone().forEach(action));
     }
 
     /** Those whose record, or one of whose instances, changed. Some may be gone. */

@@ -85,6 +85,11 @@ public final class Instance {
         return node != null;
     }
 
+    /** Whether it is placed or waits to be. */
+    public boolean isWanted() {
+        return isPlaced() || isWaiting();
+    }
+
     /** For a placed instance only. */
     public Node node() {
         return requireNonNull(node);
@@ -211,10 +216,7 @@ public final class Instance {
 
     /** Whether it has run, and is to start again. */
     public boolean awaitsRetry() {
-        return state.copy() == null
-                && state.past().lastNode() != null
-                && (node != null || isWaiting())
-                && !isMigrating();
+        return state.copy() == null && state.past().lastNode() != null && isWanted() && !isMigrating();
     }
 
     /** Whether its unit may go to the node for its sake. One that can never start would else drag it round and round. */
@@ -230,9 +232,9 @@ public final class Instance {
                 && requireNonNull(state.copy()).generation() > suspicion.lastSeq();
     }
 
-    /** Whether it may not start yet. A node where it has not failed is worth a try at once. */
+    /** Whether it may not start yet. */
     public boolean backsOff() {
-        return failures().isBackingOff() && (node == null || failures().mayHaveFailedOn(node.name()));
+        return node == null ? failures().isBackingOff() : failures().delaysStartOn(node.name());
     }
 
     /** Whether its last copy has yet to go, or it may not start again yet. */
@@ -273,6 +275,11 @@ public final class Instance {
 
     public boolean isFrozen() {
         return workload.isFrozen() || (node != null && node.mode() == NodeMode.FROZEN);
+    }
+
+    /** Whether it has a copy, and that is frozen where it runs, wherever its seat is. */
+    public boolean hasFrozenCopy() {
+        return state.copy() != null && (workload.isFrozen() || host().mode() == NodeMode.FROZEN);
     }
 
     /** Whether no rule may take it off its node: it is frozen, migrating, or out of reach until it may be replaced. */

@@ -13,7 +13,6 @@ import dev.berth.core.expression.Read;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
-import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -123,7 +122,7 @@ public final class PoolCounts {
 
     void count(WorkloadState state, int sign) {
         WorkloadSpec workload = state.spec();
-        see(Concern.FAILURES, !state.failures().isEmpty() || (workload.gang() && workload.kind() == WorkloadKind.JOB));
+        see(Concern.FAILURES, !state.failures().isEmpty() || workload.runsAsGang());
         see(
                 Concern.LINKS,
                 !workload.with().isEmpty()

@@ -104,7 +104,7 @@ public final class Workload extends InstanceTable {
     }
 
     public boolean isGangJob() {
-        return spec().gang() && isJob();
+        return spec().runsAsGang();
     }
 
     public boolean isFrozen() {

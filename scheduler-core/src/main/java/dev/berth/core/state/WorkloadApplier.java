@@ -140,13 +140,11 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                 .filter(run ->
                         next.run() == null || !run.parts().equals(next.run().parts()))
                 .toList();
-        if (runs.isEmpty() || pool.rulesRevision() == 1 || (next.gang() && next.kind() == WorkloadKind.JOB)) {
+        if (runs.isEmpty() || pool.rulesRevision() == 1 || next.runsAsGang()) {
             return List.of();
         }
         Set<Long> inUse = old.instances()
-                .filter(instance -> (instance.isPlaced() || instance.isWaiting())
-                        && !instance.isOnTrial()
-                        && lastRanConfirmed(instance))
+                .filter(instance -> instance.isWanted() && !instance.isOnTrial() && lastRanConfirmed(instance))
                 .map(instance -> instance.lastAllocation().revision())
                 .collect(Collectors.toSet());
         return runs.stream()

@@ -46,7 +46,7 @@ public final class RecordCleanup extends Duty {
 
     private static boolean isSpent(Instance instance) {
         InstanceState state = instance.state();
-        if (instance.isGone() || instance.isPlaced() || instance.isWaiting() || instance.lingers()) {
+        if (instance.isGone() || instance.isWanted() || instance.lingers()) {
             return false;
         }
         return (state.seat().stage() == Stage.IDLE && instance.lastNode() == null)

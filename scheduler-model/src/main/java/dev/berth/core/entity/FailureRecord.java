@@ -76,6 +76,11 @@ public record FailureRecord(
         return backoffUntilMs != 0;
     }
 
+    /** A node where it has not failed is worth a try at once. */
+    public boolean delaysStartOn(String node) {
+        return isBackingOff() && mayHaveFailedOn(node);
+    }
+
     public FailureRecord withLast(Incident incident) {
         return new FailureRecord(count, inARow, backoffUntilMs, restrainedUntilMs, nodes, incident);
     }

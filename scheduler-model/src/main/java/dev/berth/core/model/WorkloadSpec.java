@@ -82,6 +82,10 @@ public record WorkloadSpec(
                 : kind == WorkloadKind.SERVICE && run != null ? Recovery.IfNodeLost.WAIT : Recovery.IfNodeLost.REPLACE;
     }
 
+    public boolean runsAsGang() {
+        return gang && kind == WorkloadKind.JOB;
+    }
+
     public Builder toBuilder() {
         return new AutoBuilder_WorkloadSpec_Builder(this);
     }

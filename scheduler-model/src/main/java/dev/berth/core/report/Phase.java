@@ -98,8 +98,6 @@ public enum Phase {
 
     private static boolean backsOff(InstanceState placed) {
         String node = placed.seat().node();
-        return placed.past().failures().isBackingOff()
-                && node != null
-                && placed.past().failures().mayHaveFailedOn(node);
+        return node != null && placed.past().failures().delaysStartOn(node);
     }
 }
