@@ -23,8 +23,8 @@ def results(consumer: Consumer) -> Iterator[dict[str, Any]]:
     unfinished: dict[tuple[int, int], list[dict[str, Any]]] = {}
     while True:
         message = consumer.poll(0.5)
-        if message is not None and message.error():
-            sys.exit(f"Cannot read {topic}: {message.error().str()}")
+        if message is not None and (error := message.error()):
+            sys.exit(f"Cannot read {topic}: {error.str()}")
         if message is None or message.key() != POOL.encode():
             continue
         part = decode(message.value(), SerializationContext(topic, MessageField.VALUE))
@@ -32,7 +32,8 @@ def results(consumer: Consumer) -> Iterator[dict[str, Any]]:
         unfinished.setdefault(source, []).append(part)
         if part["verdict"] is not None:
             parts = unfinished.pop(source)
-            yield part | {key: [item for it in parts for item in it[key]] for key in ("warnings", "decisions", "groups")}
+            lists = "warnings", "decisions", "groups"
+            yield part | {key: [item for it in parts for item in it[key]] for key in lists}
 
 
 def main() -> None:
