@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -32,13 +33,10 @@ record Python(String program, Path scratch) {
     /** Asserts that it succeeds, and gives its output. */
     String run(Map<String, String> variables, String... arguments) throws Exception {
         Path output = scratch.resolve("python.txt");
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(program, "-B"), Stream.of(arguments))
-                        .toList())
-                .directory(new File("../examples/python"))
+        Process process = builder(variables, arguments)
                 .redirectOutput(output.toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().putAll(variables);
-        Process process = builder.start();
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
         try {
             assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
             assertThat(process.exitValue()).isZero();
@@ -46,5 +44,18 @@ record Python(String program, Path scratch) {
         } finally {
             process.destroyForcibly();
         }
+    }
+
+    /** Does not wait for it. The caller ends it. */
+    BerthProcess start(Map<String, String> variables, String... arguments) throws IOException {
+        return new BerthProcess(scratch, builder(variables, arguments));
+    }
+
+    private ProcessBuilder builder(Map<String, String> variables, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(program, "-B"), Stream.of(arguments))
+                        .toList())
+                .directory(new File("../examples/python"));
+        builder.environment().putAll(variables);
+        return builder;
     }
 }
