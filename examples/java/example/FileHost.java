@@ -1,5 +1,7 @@
 package example;
 
+import dev.berth.client.api.Amount;
+
 import dev.berth.client.api.AckDetail;
 import java.net.InetAddress;
 import java.net.URLDecoder;
@@ -49,7 +51,7 @@ public final class FileHost {
         Files.createDirectories(folder);
         Lease lease = Lease.of(Duration.ofSeconds(30));
         Inventory size = Inventory.builder()
-                .capacity(Map.of("slots", 10_000L))
+                .capacity("slots", Amount.of(10))
                 .abilities(Set.of(Ability.FENCE))
                 .build();
         try (HostSession session = HostSession.open(host, lease, () -> size)) {

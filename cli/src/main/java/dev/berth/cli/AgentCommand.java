@@ -5,6 +5,7 @@ import dev.berth.agent.AgentSettings;
 import dev.berth.agent.HostInventory;
 import dev.berth.agent.Watchdog;
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
@@ -68,6 +69,19 @@ final class AgentCommand extends Subcommand {
     List<String> programs = new ArrayList<>();
 
     @Option(
+            names = "--allow-env",
+            paramLabel = "NAME",
+            description =
+                    "A variable that requests may set, or PREFIX*, or none. Repeatable. Default: all but those of loaders and shells.")
+    List<String> variables = new ArrayList<>();
+
+    @Option(
+            names = "--allow-cwd",
+            paramLabel = "DIR",
+            description = "A directory in or below which requests may run commands. Repeatable. Default: any.")
+    List<Path> directories = new ArrayList<>();
+
+    @Option(
             names = "--allow-ocf",
             paramLabel = "PROVIDER:TYPE",
             description = "A resource agent that requests may run, or PROVIDER:* or *. Repeatable. Default: "
@@ -116,7 +130,11 @@ final class AgentCommand extends Subcommand {
                 new HostSettings(pool.orDefault(), node, connection.topics().prefix(), connection.clientSettings()),
                 state,
                 duration("--lease", lease, Lease.SHORTEST),
-                new AllowList(programs, ocfRoot, agents.isEmpty() ? List.of(DEFAULT_OCF) : agents),
+                new AllowList(
+                        programs,
+                        ocfRoot,
+                        agents.isEmpty() ? List.of(DEFAULT_OCF) : agents,
+                        new AllowedEnvironment(variables, directories)),
                 duration("--action-timeout", actionTimeout, SHORTEST_WAIT),
                 duration("--monitor-interval", monitorInterval, SHORTEST_WAIT),
                 withholdOutput);

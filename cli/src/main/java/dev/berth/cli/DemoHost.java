@@ -11,10 +11,10 @@ import dev.berth.client.api.Outcome;
 import dev.berth.client.live.DecisionFeed;
 import dev.berth.client.live.JournalFeed;
 import dev.berth.client.topics.Connection;
-import dev.berth.core.fact.Decision;
-import dev.berth.core.fact.Reason;
 import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.topic.TopicJournal;
+import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +69,7 @@ final class DemoHost implements AutoCloseable {
             await(
                     "was lost",
                     () -> feed.poll().stream()
-                            .anyMatch(it ->
-                                    it.decision() instanceof Decision.Start start && start.reason() == Reason.LOST));
+                            .anyMatch(it -> it.getAction() == Action.START && it.getReason() == Reason.LOST));
         }
     }
 

@@ -78,9 +78,12 @@ final class StepPrinter {
             case STOP -> Style.BAD;
             case WAIT -> Style.WARNING;
         };
+        printAction(terminal, lead, style, Words.of(decision.action()), decision.describe());
+    }
+
+    static void printAction(Terminal terminal, StyledLine lead, Style style, String action, String text) {
         int column = lead.width() + LABEL_WIDTH - 2;
-        terminal.paragraph(
-                lead.add(style, Words.of(decision.action())).padTo(column), Style.PLAIN, decision.describe());
+        terminal.paragraph(lead.add(style, action).padTo(column), Style.PLAIN, text);
     }
 
     private void printText(Step step, StepReport report) {

@@ -8,11 +8,18 @@ import dev.berth.client.json.DecisionView;
 import dev.berth.client.json.FenceNotice;
 import dev.berth.client.live.DecisionFeed;
 import dev.berth.client.live.JournalFeed;
+import dev.berth.client.wire.DecisionWire;
 import dev.berth.client.wire.SequencedDecision;
+import dev.berth.core.fact.EndOutcome;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Words;
+import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Decision;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,14 +27,29 @@ import picocli.CommandLine.Option;
 @Command(
         name = "watch",
         header = "Follow a pool's decisions as they are made.",
-        description = "Prints each start, stop and wait, with its time in UTC and its sequence number, until Ctrl-C."
-                + " It also says when work waits for a node to be fenced.")
+        description =
+                "Prints each start, stop, wait and end, with its time in UTC and its sequence number, until Ctrl-C."
+                        + " It also says when work waits for a node to be fenced.")
 final class WatchCommand extends Subcommand {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final int LEAD_WIDTH = 28;
 
-    record Seen(String pool, Instant time, @JsonUnwrapped DecisionView decision) {}
+    record Seen(
+            String pool,
+            Instant time,
+            @JsonUnwrapped DecisionView decision,
+            @Nullable String request) {}
+
+    record Ended(
+            String pool,
+            Instant time,
+            long seq,
+            String action,
+            String workload,
+            EndOutcome outcome,
+            @Nullable String cause,
+            @Nullable String request) {}
 
     @Option(names = "--from-beginning", description = "First print the decisions that were made before now.")
     boolean fromBeginning;
@@ -47,7 +69,13 @@ final class WatchCommand extends Subcommand {
             try (FenceWatch fences =
                     FenceWatch.start(connection.connection(), name, new FencePrinter(terminal, json))) {
                 while (true) {
-                    feed.poll().forEach(decided -> print(terminal, name, decided));
+                    for (Decision decision : feed.poll()) {
+                        if (decision.getAction() == Action.END) {
+                            printEnd(terminal, decision);
+                        } else {
+                            print(terminal, name, DecisionWire.decided(decision));
+                        }
+                    }
                     terminal.flush();
                     fences.check();
                 }
@@ -64,9 +92,33 @@ final class WatchCommand extends Subcommand {
         Instant time = Instant.ofEpochMilli(decided.timeMs());
         DecisionView decision = DecisionView.of(decided.seq(), decided.decision());
         if (json) {
-            terminal.json(new Seen(name, time, decision));
+            terminal.json(new Seen(name, time, decision, decided.decision().request()));
         } else {
             StepPrinter.printDecision(terminal, lead(time, decided.seq()), decision);
+        }
+    }
+
+    private void printEnd(Terminal terminal, Decision avro) {
+        WorkloadFact.WorkloadEnded end = DecisionWire.end(avro);
+        Instant time = Instant.ofEpochMilli(avro.getTimeMs());
+        if (json) {
+            terminal.json(new Ended(
+                    avro.getPool(),
+                    time,
+                    avro.getSeq(),
+                    "end",
+                    end.workload(),
+                    end.outcome(),
+                    end.diagnosis().cause(),
+                    end.request()));
+        } else {
+            StepPrinter.printAction(
+                    terminal,
+                    lead(time, avro.getSeq()),
+                    Style.STRONG,
+                    "end",
+                    end.workload() + " (" + Words.of(end.outcome()) + ")"
+                            + end.diagnosis().aside());
         }
     }
 

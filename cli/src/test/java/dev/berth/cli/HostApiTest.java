@@ -8,6 +8,7 @@ import dev.berth.agent.Agent;
 import dev.berth.agent.AgentSettings;
 import dev.berth.agent.Watchdog;
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.agent.state.StateDirectory;
 import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.HostSession;
@@ -139,7 +140,7 @@ class HostApiTest {
                 host(connection),
                 directory,
                 PATIENCE,
-                new AllowList(List.of("true"), directory, List.of()),
+                new AllowList(List.of("true"), directory, List.of(), AllowedEnvironment.ANY),
                 PATIENCE,
                 PATIENCE);
         try (Producer<String, Decision> producer = new KafkaProducer<>(

@@ -2,6 +2,7 @@ package dev.berth.agent;
 
 import com.google.common.collect.Comparators;
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.GuardStore;
@@ -45,7 +46,7 @@ final class FenceGuard {
         lease = Duration.parse(args[4]);
         monitorInterval = Duration.parse(args[6]);
         store = new GuardStore(paths);
-        AllowList startsNothing = new AllowList(List.of(), Path.of(args[3]), List.of());
+        AllowList startsNothing = new AllowList(List.of(), Path.of(args[3]), List.of(), AllowedEnvironment.ANY);
         runners = new Runners(args[2], paths, startsNothing, Duration.parse(args[5]), monitorInterval);
         supervisor = idleSupervisor();
     }

@@ -1,12 +1,14 @@
 package dev.berth.agent;
 
 import dev.berth.agent.error.AgentException;
+import dev.berth.client.api.Ability;
 import dev.berth.client.api.Inventory;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.RefusedException;
 import dev.berth.ingest.host.HostReading;
 import dev.berth.ingest.host.ThisHost;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -52,7 +54,10 @@ public final class HostInventory implements Supplier<Inventory> {
 
     private static Inventory merged(HostReading reading, Map<String, Long> capacity, Map<String, String> labels) {
         return new Inventory(
-                over(reading.capacity().thousandths(), capacity), over(reading.labels(), labels), reading.metrics());
+                over(reading.capacity().thousandths(), capacity),
+                over(reading.labels(), labels),
+                reading.metrics(),
+                EnumSet.allOf(Ability.class));
     }
 
     private static <V> Map<String, V> over(Map<String, V> measured, Map<String, V> given) {

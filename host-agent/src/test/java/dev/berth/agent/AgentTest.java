@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.agent.state.StateDirectory;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Inventory;
@@ -188,7 +189,7 @@ class AgentTest {
     }
 
     private Agent agent(String node, Duration lease) {
-        AllowList allowed = new AllowList(List.of(), directory, List.of("test:Thing"));
+        AllowList allowed = new AllowList(List.of(), directory, List.of("test:Thing"), AllowedEnvironment.ANY);
         return Agent.start(
                 new AgentSettings(
                         host(node), directory.resolve("state"), lease, allowed, PATIENCE, Duration.ofMillis(100)),

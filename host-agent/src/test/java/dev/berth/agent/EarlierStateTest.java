@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Inventory;
@@ -100,7 +101,7 @@ class EarlierStateTest {
                             Map.of("bootstrap.servers", nowhere, "schema.registry.url", "http://" + nowhere)),
                     directory.resolve("state"),
                     HOUR,
-                    new AllowList(List.of(), directory, List.of("test:Thing")),
+                    new AllowList(List.of(), directory, List.of("test:Thing"), AllowedEnvironment.ANY),
                     HOUR,
                     HOUR);
             try (Agent agent =

@@ -3,6 +3,7 @@ package dev.berth.agent;
 import static org.awaitility.Awaitility.await;
 
 import dev.berth.agent.run.AllowList;
+import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.StateDirectory;
 import dev.berth.client.api.AckDetail;
@@ -56,7 +57,10 @@ final class TestHost implements AutoCloseable {
         this.lease = lease;
         Path program = directory.resolve("program");
         AllowList allowed = new AllowList(
-                Files.exists(program) ? List.of(program.toString()) : List.of(), directory, List.of("test:*"));
+                Files.exists(program) ? List.of(program.toString()) : List.of(),
+                directory,
+                List.of("test:*"),
+                AllowedEnvironment.ANY);
         state = StateDirectory.open(directory.resolve("state"), new HostSettings("p", "a", "berth.", Map.of()));
         Runners runners = new Runners(node, state.paths(), allowed, timeout, MONITOR);
         supervisor = new Supervisor(state, runners, lease, MONITOR, (instance, generation, outcome, detail) -> {

@@ -99,6 +99,7 @@ class RandomHistoriesTest {
             case DRAINED ->
                 request.removeNodes().contains(stop.node())
                         || request.nodes().stream().anyMatch(node -> node.name().equals(stop.node()));
+            case CANCELLED -> !request.cancel().isEmpty();
             case MANUAL -> !request.moves().isEmpty();
             case REBALANCED -> request.rebalanceMaxMoves() != null;
             case LOST -> root instanceof LivenessChange || request.fenced().contains(stop.node());

@@ -152,7 +152,8 @@ record Workloads(
                 Recovery.DEFAULT.retries(),
                 Recovery.IfNodeLost.FENCE,
                 Recovery.DEFAULT.minReady(),
-                cluster.options().flag("start-failure-is-fatal", true));
+                cluster.options().flag("start-failure-is-fatal", true),
+                Recovery.DEFAULT.maxSurge());
     }
 
     private @Nullable Run run(Resource primitive) {

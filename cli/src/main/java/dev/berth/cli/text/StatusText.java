@@ -6,6 +6,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
@@ -186,7 +187,8 @@ public final class StatusText {
                     heading.add(Style.WARNING, node.suspect() == null ? "" : " (suspect)")
                             .add("  "),
                     contents(node, residents.getOrDefault(node.node(), List.of())));
-            if (!node.abilities().equals(Abilities.BASELINE)) {
+            if (!Sets.difference(node.abilities().names(), Set.of(Abilities.ENV))
+                    .equals(Abilities.BASELINE.names())) {
                 table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
             }
             for (String dimension : union(node.limit().dimensions(), node.used().dimensions())) {

@@ -79,7 +79,7 @@ final class WorkloadText {
 
     private static String failedJobs(WorkloadUse use) {
         return Figures.some(use.failedJobs().stream()
-                .map(job -> job.job() + (job.timedOut() ? " timed out" : " failed"))
+                .map(job -> job.job() + " " + job.fate())
                 .toList());
     }
 

@@ -23,6 +23,7 @@ public final class AllowList {
     private final List<Path> programs;
     private final Path ocfRoot;
     private final List<String> agents;
+    private final AllowedEnvironment environment;
 
     record ResourceAgent(String provider, String type, Path file) {}
 
@@ -33,10 +34,15 @@ public final class AllowList {
      * @param agents {@code PROVIDER:TYPE}, {@code PROVIDER:*} or {@code *}
      * @throws AgentException if one is malformed, or a program is missing
      */
-    public AllowList(List<String> programs, Path ocfRoot, List<String> agents) {
+    public AllowList(List<String> programs, Path ocfRoot, List<String> agents, AllowedEnvironment environment) {
+        this.environment = environment;
         this.programs = programs.stream().map(AllowList::listed).toList();
         this.ocfRoot = ocfRoot.toAbsolutePath();
         this.agents = agents.stream().map(AllowList::agentPattern).toList();
+    }
+
+    AllowedEnvironment environment() {
+        return environment;
     }
 
     public Path ocfRoot() {

@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Longs;
 import dev.berth.agent.state.Copy;
 import dev.berth.client.api.AckDetail;
+import dev.berth.client.api.Run;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,15 +38,15 @@ final class CommandRunner implements Runner {
 
     private final Runners host;
     private final Copy copy;
-    private final List<String> argv;
+    private final Run.Command run;
     private final FenceDeadline deadline;
     private final ProcessMarker mark;
     private final Path folder;
 
-    CommandRunner(Runners host, Copy copy, List<String> argv, FenceDeadline deadline) {
+    CommandRunner(Runners host, Copy copy, Run.Command run, FenceDeadline deadline) {
         this.host = host;
         this.copy = copy;
-        this.argv = argv;
+        this.run = run;
         this.deadline = deadline;
         mark = new ProcessMarker(copy.token());
         folder = host.paths.folder(copy.instance());
@@ -53,11 +54,12 @@ final class CommandRunner implements Runner {
 
     @Override
     public void start(@Nullable String migrateFrom) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(argv);
-        command.set(0, host.allowed.program(argv.get(0)).toString());
+        List<String> command = new ArrayList<>(run.argv());
+        command.set(0, host.allowed.program(command.get(0)).toString());
+        Path cwd = host.allowed.environment().directory(run);
         List<String> marked = host.prepareStart(copy, command);
         Process shim = host.process(copy, mark, SHIM).start();
-        CommandShim.send(shim.getOutputStream(), folder, marked);
+        CommandShim.send(shim.getOutputStream(), folder, marked, run.env(), cwd);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             boolean hopeless =

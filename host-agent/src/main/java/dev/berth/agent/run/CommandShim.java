@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The parent of one command. Only a parent learns an exit status, so this small process outlives the agent and writes
@@ -34,34 +36,52 @@ final class CommandShim {
     private CommandShim() {}
 
     /** What a shim reads from its standard input. If the agent dies before all is sent, nothing runs. */
-    static void send(OutputStream to, Path folder, List<String> argv) throws IOException {
+    static void send(OutputStream to, Path folder, List<String> argv, Map<String, String> env, Path cwd)
+            throws IOException {
         try (DataOutputStream out = new DataOutputStream(to)) {
             out.writeUTF(folder.toString());
-            out.writeInt(argv.size());
-            for (String argument : argv) {
-                byte[] bytes = argument.getBytes(UTF_8);
-                out.writeInt(bytes.length);
-                out.write(bytes);
-            }
+            out.writeUTF(cwd.toString());
+            send(out, argv);
+            send(
+                    out,
+                    env.entrySet().stream()
+                            .flatMap(it -> Stream.of(it.getKey(), it.getValue()))
+                            .toList());
         }
+    }
+
+    private static void send(DataOutputStream out, List<String> texts) throws IOException {
+        out.writeInt(texts.size());
+        for (String text : texts) {
+            byte[] bytes = text.getBytes(UTF_8);
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        }
+    }
+
+    private static List<String> receive(DataInputStream in) throws IOException {
+        List<String> texts = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            byte[] bytes = new byte[in.readInt()];
+            in.readFully(bytes);
+            texts.add(new String(bytes, UTF_8));
+        }
+        return texts;
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
         ProcessMarker mark = new ProcessMarker(Objects.requireNonNull(System.getenv(ProcessMarker.VARIABLE)));
         DataInputStream in = new DataInputStream(System.in);
         Path folder = Path.of(in.readUTF());
-        List<String> argv = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            byte[] bytes = new byte[in.readInt()];
-            in.readFully(bytes);
-            argv.add(new String(bytes, UTF_8));
+        File cwd = new File(in.readUTF());
+        ProcessBuilder builder = new ProcessBuilder(receive(in)).directory(cwd);
+        List<String> env = receive(in);
+        for (int i = 0; i < env.size(); i += 2) {
+            builder.environment().put(env.get(i), env.get(i + 1));
         }
         Process command;
         try {
-            command = new ProcessBuilder(argv)
-                    .inheritIO()
-                    .redirectInput(new File("/dev/null"))
-                    .start();
+            command = builder.inheritIO().redirectInput(new File("/dev/null")).start();
         } catch (IOException e) {
             System.err.println("berth: " + e.getMessage());
             write(folder.resolve(mark.token() + EXIT), CANNOT_RUN);

@@ -52,7 +52,7 @@ public final class Runners {
 
     public Runner of(Copy copy, FenceDeadline deadline) {
         if (copy.run() instanceof Run.Command command) {
-            return new CommandRunner(this, copy, command.argv(), deadline);
+            return new CommandRunner(this, copy, command, deadline);
         }
         return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline) : NOTHING;
     }
@@ -75,6 +75,8 @@ public final class Runners {
         if (run instanceof Run.Command command) {
             allowed.program(command.argv().isEmpty() ? "" : command.argv().get(0));
             requireNoNul(command.argv());
+            requireNoNul(List.copyOf(command.env().values()));
+            allowed.environment().check(command);
         } else if (run instanceof Run.Ocf ocf) {
             allowed.requireAllowed(allowed.locate(ocf.agent()));
             OcfRunner.checkParams(ocf.params());

@@ -149,6 +149,8 @@ final class StateFiles {
         }
         if (fields.get("run") instanceof ObjectNode run) {
             run.putIfAbsent("timeouts", JSON.createObjectNode());
+            run.putIfAbsent("env", JSON.createObjectNode());
+            run.putIfAbsent("cwd", JSON.nullNode());
         }
         try {
             return Optional.of(JSON.treeToValue(DEFAULTS.deepCopy().setAll(fields), Copy.class));

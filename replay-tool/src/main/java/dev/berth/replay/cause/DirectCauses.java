@@ -7,6 +7,7 @@ import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeMode;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
 import java.util.ArrayList;
@@ -115,6 +116,16 @@ final class DirectCauses {
         return retried ? through(workload.broken) : resized(workload);
     }
 
+    /** Why a successor is asked for. */
+    CauseLink surged(WorkloadTrace workload, InstanceTrace old) {
+        CauseTracker.Emptying emptying = causes.emptying.get(old.seat);
+        return emptying != null && emptying.mode() == NodeMode.DRAIN ? through(emptying.input()) : rolled(workload);
+    }
+
+    private CauseLink rolled(WorkloadTrace workload) {
+        return through(workload.redefined, requireNonNullElse(inThisPass(workload.stayedUp), origin()));
+    }
+
     /** Why the workload wants more instances, or fewer. */
     private CauseLink resized(WorkloadTrace workload) {
         return workload.followsNodes() ? origin() : through(workload.changed);
@@ -140,9 +151,10 @@ final class DirectCauses {
         WorkloadTrace other = name == null ? null : causes.workload(name);
         return switch (reason) {
             case REQUESTED ->
-                entry.event() instanceof InstanceFact.RestartDue
-                        ? through(workload.redefined, requireNonNullElse(inThisPass(workload.stayedUp), origin()))
-                        : resized(workload);
+                entry.event() instanceof InstanceFact.RestartDue || workload.surges.containsValue(id.number())
+                        ? rolled(workload)
+                        : workload.surges.containsKey(id.number()) ? origin() : resized(workload);
+            case CANCELLED -> input();
             case GANG -> through(workload.broken);
             case FINISHED -> trace.ended != null ? through(trace.ended) : timer(entry);
             case TIMED_OUT ->

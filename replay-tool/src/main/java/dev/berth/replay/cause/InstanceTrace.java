@@ -136,7 +136,7 @@ public final class InstanceTrace {
     }
 
     void leave(Departure left) {
-        boolean forGood = Departure.isForGood(left.reason());
+        boolean forGood = left.reason().isForGood();
         finished |= left.reason() == Reason.FINISHED;
         if (left.node().equals(copy) || (copy != null && forGood)) {
             departure = left;

@@ -1,5 +1,7 @@
 package dev.berth.replay.cause;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -70,7 +72,13 @@ final class PassTracer {
 
     private void instance(Entry entry, InstanceFact fact, WorkloadTrace workload) {
         InstanceTrace trace = workload.instance(fact.instance());
-        if (fact instanceof InstanceFact.Asked) {
+        if (fact instanceof InstanceFact.Asked asked && asked.replaces() != null) {
+            workload.surges.put(fact.instance().number(), asked.replaces());
+            workload.queued = why.surged(workload, requireNonNull(workload.instances.get(asked.replaces())));
+            trace.ask(workload.queued, pass.seq());
+        } else if (fact instanceof InstanceFact.SurgeEnded || fact instanceof InstanceFact.Withdrawn) {
+            workload.surges.remove(fact.instance().number());
+        } else if (fact instanceof InstanceFact.Asked) {
             workload.queued = why.asked(workload, trace);
             trace.ask(workload.queued, pass.seq());
         } else if (fact instanceof InstanceFact.Adopted adopted) {
@@ -82,6 +90,9 @@ final class PassTracer {
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             Departure left = departure(entry, workload, unplaced.node(), unplaced.reason(), unplaced.cause());
             trace.leave(left);
+            if (unplaced.reason().isForGood()) {
+                workload.surges.remove(fact.instance().number());
+            }
             workload.queued = left.link();
             why.freed(workload, unplaced.node(), left.link());
         } else if (fact instanceof InstanceFact.RestartDue due && trace.copy() != null) {

@@ -78,7 +78,12 @@ public final class TraceReader {
         it.stayedUp = link(avro.getStayedUp());
         it.wait = avro.getWaiting() == 0 ? null : new TracedDecision(required(avro.getWaiting()), null, null, null);
         avro.getFailures().forEach((node, times) -> it.failures.add(node, times.intValue()));
-        avro.getInstances().forEach(instance -> it.instances.put(instance.getNumber(), instance(instance)));
+        for (StoredInstanceTrace instance : avro.getInstances()) {
+            it.instances.put(instance.getNumber(), instance(instance));
+            if (instance.getReplaces() != null) {
+                it.surges.put(instance.getNumber(), instance.getReplaces());
+            }
+        }
         return it;
     }
 

@@ -52,7 +52,7 @@ public final class TraceWriter {
         Map<String, Long> failures = new TreeMap<>();
         it.failures.forEachEntry((node, times) -> failures.put(node, (long) times));
         List<StoredInstanceTrace> instances = new ArrayList<>();
-        it.instances.forEach((number, instance) -> instances.add(instance(number, instance)));
+        it.instances.forEach((number, instance) -> instances.add(instance(number, instance, it.surges.get(number))));
         return new StoredTrace(
                 new StoredTraits(
                         traits.job(),
@@ -81,7 +81,7 @@ public final class TraceWriter {
                 instances);
     }
 
-    private StoredInstanceTrace instance(int number, InstanceTrace it) {
+    private StoredInstanceTrace instance(int number, InstanceTrace it, @Nullable Integer replaces) {
         return new StoredInstanceTrace(
                 number,
                 of(it.queued),
@@ -102,7 +102,8 @@ public final class TraceWriter {
                 it.latest == null ? null : decision(it.latest),
                 departure(it.departure),
                 departure(it.restart),
-                departure(it.handover));
+                departure(it.handover),
+                replaces);
     }
 
     private StoredDecision decision(TracedDecision it) {

@@ -49,12 +49,7 @@ public record TracedDecision(
             Reason reason,
             @Nullable String other,
             @Nullable Cause otherAsked,
-            boolean fatal) {
-        /** Whether an instance that leaves for this reason does not join the queue. */
-        public static boolean isForGood(Reason reason) {
-            return reason == Reason.REQUESTED || reason == Reason.FINISHED || reason == Reason.TIMED_OUT;
-        }
-    }
+            boolean fatal) {}
 
     /** Of a start, a stop or a withheld start. */
     public InstanceId instance() {

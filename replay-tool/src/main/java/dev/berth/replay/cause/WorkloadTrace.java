@@ -53,6 +53,9 @@ public final class WorkloadTrace {
     /** By node, no fewer than the failures that count towards a ban there. */
     final Multiset<String> failures = HashMultiset.create();
 
+    /** Under {@code maxSurge}, the number of the instance that each successor replaces. */
+    final Map<Integer, Integer> surges = new TreeMap<>();
+
     @Nullable
     TracedDecision wait;
 

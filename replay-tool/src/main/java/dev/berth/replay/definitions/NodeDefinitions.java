@@ -44,10 +44,11 @@ public final class NodeDefinitions {
 
     private static NodeState after(NodeState old, NodeFact fact) {
         if (fact instanceof NodeFact.NodeSet set) {
-            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health(), Suspicion.NONE);
+            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health(), Suspicion.NONE, null);
         }
         if (fact instanceof NodeFact.NodeReported reported) {
-            return new NodeState(old.spec(), reported.report(), old.presence(), false, old.health(), Suspicion.NONE);
+            return new NodeState(
+                    old.spec(), reported.report(), old.presence(), false, old.health(), Suspicion.NONE, null);
         }
         if (fact instanceof NodeFact.NodeLeaving) {
             return old.withPresence(Presence.LEAVING);

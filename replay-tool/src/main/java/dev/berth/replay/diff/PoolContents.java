@@ -149,6 +149,7 @@ final class PoolContents {
                                 : "due on ")
                         + instance.seat().node();
             case FINISHED -> "finished";
+            case CANCELLED -> "cancelled";
             case TIMED_OUT -> "timed out";
             case GIVEN_UP -> "given up";
             case IDLE -> null;

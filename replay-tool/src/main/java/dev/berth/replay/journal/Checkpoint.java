@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Checkpoint(StoredCheckpoint header, Function<StoredPart, byte[]> reader) implements Span {
     /** One of a later format is passed over. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     /** The journal can still answer without it. */
     public static final class Damaged extends RuntimeException {

@@ -1,19 +1,25 @@
 package dev.berth.replay.journal;
 
+import com.google.common.collect.Lists;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadKey;
+import dev.berth.core.model.WorkloadPatch;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 
 /** What an input asked or told, in a few words. */
@@ -60,6 +66,15 @@ final class InputSummaries {
                 request.workloads(),
                 change -> change.spec().name(),
                 change -> Boolean.TRUE.equals(change.stopped()) ? " as stopped" : "");
+        grouped(
+                "patch ",
+                "patch ",
+                request.patches(),
+                WorkloadPatch::name,
+                patch -> patch.keys().equals(Set.of(WorkloadKey.INSTANCES))
+                                && patch.values().instances() instanceof InstanceCount.Fixed fixed
+                        ? " to " + Figures.count(fixed.count(), "instance")
+                        : "");
         list("remove ", request.removeWorkloads());
         list(request.removeNodes().size() == 1 ? "remove node " : "remove nodes ", request.removeNodes());
         if (request.removePool()) {
@@ -67,6 +82,7 @@ final class InputSummaries {
         }
         list("stop ", request.stop());
         list("start ", request.start());
+        list("cancel ", Lists.transform(request.cancel(), InstanceId::toString));
         grouped(
                 "move ",
                 "move ",

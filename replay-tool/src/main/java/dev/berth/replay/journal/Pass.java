@@ -1,6 +1,7 @@
 package dev.berth.replay.journal;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
@@ -57,6 +58,7 @@ public record Pass(
         if (opened().input() instanceof Request request) {
             weight += request.nodes().size()
                     + request.acks().size()
+                    + request.patches().size()
                     + request.removeWorkloads().size();
             for (WorkloadChange change : request.workloads()) {
                 Run run = change.spec().run();
@@ -85,6 +87,19 @@ public record Pass(
                                 .note(request.note())
                                 .acks(request.acks())
                                 .build()));
+    }
+
+    /** Whether the entries decide what it did, by whatever steps. Version 1 of the rules named no request in a decision. */
+    public boolean cameToTheSameAs(List<Entry> others) {
+        return outcome(entries).equals(outcome(others));
+    }
+
+    private static List<Event> outcome(List<Entry> pass) {
+        return pass.stream()
+                .map(Entry::event)
+                .filter(event -> event instanceof Decision || event instanceof Event.Closed)
+                .map(event -> event instanceof Decision decision ? decision.withoutRequest() : event)
+                .toList();
     }
 
     /** The first placement of such an instance from that entry on. */

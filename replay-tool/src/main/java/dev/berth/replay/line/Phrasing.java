@@ -32,6 +32,7 @@ public final class Phrasing {
         String other = requireNonNullElse(workload, "another workload");
         return switch (reason) {
             case REQUESTED, MANUAL -> " on request";
+            case CANCELLED -> " because it was cancelled";
             case FINISHED, ADOPTED -> "";
             case TIMED_OUT -> " because its duration was up before its host said that it was done";
             case GANG -> " because its gang lost an instance";

@@ -62,7 +62,7 @@ final class Anonymizer {
         if (value.isTextual() && !(value instanceof Mapping.Word)) {
             return TextNode.valueOf(text(key.equals("name") ? parent : key, value.textValue()));
         }
-        if (key.equals("run")) {
+        if (key.equals("run") && value.isObject()) {
             return new Mapping()
                     .put("command", List.of(names.of(Role.COMMAND, value.toString())))
                     .build();
@@ -80,7 +80,7 @@ final class Anonymizer {
         return switch (key) {
             case "nodes", "node", "only", "never", "runningOn", "to", "fenced", "silence", "resume" ->
                 names.of(Role.NODE, text);
-            case "workloads", "workload", "after", "stop", "start", "clear" -> names.of(Role.WORKLOAD, text);
+            case "workloads", "patch", "workload", "after", "stop", "start", "clear" -> names.of(Role.WORKLOAD, text);
             case "groups", "group" -> names.of(Role.GROUP, text);
             case "user" -> names.of(Role.USER, text);
             case "quotaDimension" -> names.of(Role.DIMENSION, text);

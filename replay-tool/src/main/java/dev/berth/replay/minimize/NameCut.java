@@ -39,10 +39,10 @@ enum NameCut implements Cut<String> {
 
         @Override
         void remove(ObjectNode step, Set<String> names) {
-            Stream.of("workloads", "stop", "start", "clear").forEach(key -> drop(step.path(key), "name", names));
+            Stream.of("workloads", "patch", "stop", "start", "clear")
+                    .forEach(key -> drop(step.path(key), "name", names));
             drop(step.path("remove").path("workloads"), "name", names);
-            drop(step.path("move"), "workload", names);
-            drop(step.path("acks"), "workload", names);
+            Stream.of("cancel", "move", "acks").forEach(key -> drop(step.path(key), "workload", names));
         }
     },
     DIMENSIONS {
@@ -103,8 +103,8 @@ enum NameCut implements Cut<String> {
     }
 
     private static Stream<ObjectNode> amounts(ObjectNode step) {
-        return Stream.concat(
-                        step.path("nodes").valueStream(), step.path("workloads").valueStream())
+        return Stream.of("nodes", "workloads", "patch")
+                .flatMap(key -> step.path(key).valueStream())
                 .flatMap(entry -> Stream.of("capacity", "reserved", "overcommit", "demand")
                         .map(entry::path))
                 .filter(JsonNode::isObject)

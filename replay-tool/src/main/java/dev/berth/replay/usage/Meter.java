@@ -17,7 +17,6 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.WorkloadSpec;
-import dev.berth.replay.cause.TracedDecision;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -134,11 +133,12 @@ public final class Meter<K> {
 
     private void queue(InstanceFact fact) {
         if (fact instanceof InstanceFact.Asked
-                || (fact instanceof InstanceFact.Unplaced left && !TracedDecision.Departure.isForGood(left.reason()))) {
+                || (fact instanceof InstanceFact.Unplaced left && !left.reason().isForGood())) {
             beginWait(fact.instance());
         } else if (fact instanceof InstanceFact.Placed
                 || fact instanceof InstanceFact.Adopted
                 || fact instanceof InstanceFact.Withdrawn
+                || fact instanceof InstanceFact.Cancelled
                 || fact instanceof InstanceFact.Forgotten) {
             endWait(fact.instance());
         }

@@ -1,7 +1,6 @@
 package dev.berth.replay.verify;
 
 import dev.berth.core.engine.Engine;
-import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.replay.checkpoint.CheckpointAudit;
@@ -118,7 +117,7 @@ final class PoolVerifier {
             Entry then = recorded.get(i);
             Entry now = decided.get(i);
             if (!then.equals(now)) {
-                if (beforeUpgrade != null && outcome(recorded).equals(outcome(decided))) {
+                if (beforeUpgrade != null && pass.cameToTheSameAs(decided)) {
                     // Earlier rules came to the same by other steps.
                     engine = Engine.restore(beforeUpgrade.entities());
                     return null;
@@ -133,13 +132,6 @@ final class PoolVerifier {
             }
         }
         return null;
-    }
-
-    private static List<Event> outcome(List<Entry> pass) {
-        return pass.stream()
-                .map(Entry::event)
-                .filter(event -> event instanceof Decision || event instanceof Event.Closed)
-                .toList();
     }
 
     private static Verification.Difference difference(Pass pass, Entry recorded, String decided) {

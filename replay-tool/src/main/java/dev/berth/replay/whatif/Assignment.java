@@ -3,6 +3,7 @@ package dev.berth.replay.whatif;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.steps.StepFiles;
@@ -15,23 +16,34 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WeigherSpec;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.placement.Weighers;
 import dev.berth.core.quota.GroupTree;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code KEY=VALUE}: a change to the policy, or to one workload. Values are written as in step files. */
 public final class Assignment {
     private static final List<String> GROUP_FIELDS = List.of("quota", "share", "acceptSurplus", "autoregroup");
+
+    private static final List<WorkloadKey> OF_PLACING =
+            List.of(WorkloadKey.PRIORITY, WorkloadKey.STICKINESS, WorkloadKey.PREEMPTIBLE);
+    private static final List<WorkloadKey> WORKLOAD_KEYS = Stream.concat(
+                    OF_PLACING.stream(),
+                    EnumSet.range(WorkloadKey.MAX_UNAVAILABLE, WorkloadKey.START_FAILURE_IS_FATAL).stream())
+            .toList();
 
     private final String text;
     private final String head;
@@ -67,7 +79,7 @@ public final class Assignment {
             case "weighers", "counters", "overcommit", "userFactors" ->
                 new Assignment(text, head, rest, "", "policy:\n  " + head + ":\n    " + quoted(rest) + ": " + value);
             case "groups" -> listed(text, "policy:\n  ", head, rest, GROUP_FIELDS, value);
-            case "workloads" -> listed(text, "", head, rest, WorkloadField.keys(), value);
+            case "workloads" -> listed(text, "", head, rest, Lists.transform(WORKLOAD_KEYS, Words::key), value);
             default ->
                 throw new IllegalArgumentException(
                         "only weighers, counters, overcommit, userFactors, groups and workloads take a name after a dot");
@@ -122,7 +134,7 @@ public final class Assignment {
     /** Whether a timer may be due at another time before any decision differs. Any of a workload's recovery keys may do that. */
     boolean movesTimers() {
         return values.policy() == null
-                ? WorkloadField.named(field).isOfRecovery()
+                ? !OF_PLACING.contains(workloadKey())
                 : keys().stream()
                         .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER
                                 || key == PolicyChange.Key.ACK_TIMEOUT
@@ -203,7 +215,11 @@ public final class Assignment {
         if (!bearsOn(old)) {
             return old;
         }
-        return WorkloadField.named(field).copy(old, values.workloads().get(0).spec());
+        return workloadKey().copy(old, values.workloads().get(0).spec());
+    }
+
+    private WorkloadKey workloadKey() {
+        return WORKLOAD_KEYS.get(Lists.transform(WORKLOAD_KEYS, Words::key).indexOf(field));
     }
 
     /** A bare multiplier keeps the weigher's expression. */

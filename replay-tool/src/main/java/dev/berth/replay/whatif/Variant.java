@@ -1,12 +1,8 @@
 package dev.berth.replay.whatif;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.SetMultimap;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
@@ -18,8 +14,11 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKey;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,43 +29,21 @@ public final class Variant {
     private final Engine engine;
     private final List<Assignment> assignments;
     private final Set<Assignment> used = new HashSet<>();
-    private final List<WorkloadChange> redefined = new ArrayList<>();
+    private final List<WorkloadPatch> redefined = new ArrayList<>();
     private Policy policy = Policy.DEFAULT;
 
     public Variant(List<Entity> state, List<Assignment> assignments) {
         this.assignments = assignments;
-        SetMultimap<String, InstanceState.Stage> stages = HashMultimap.create();
-        Iterables.filter(state, InstanceState.class)
-                .forEach(instance ->
-                        stages.put(instance.id().workload(), instance.seat().stage()));
-        List<Entity> changed = new ArrayList<>(state.size());
         for (Entity entity : state) {
             if (entity instanceof PolicyState set) {
                 policy = set.policy();
+            } else if (entity instanceof WorkloadState workload
+                    && workload.status() != WorkloadStatus.LEAVING
+                    && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))) {
+                redefined.add(WorkloadPatch.setting(workload.spec(), EnumSet.allOf(WorkloadKey.class)));
             }
-            changed.add(
-                    entity instanceof WorkloadState workload
-                                    && workload.status() != WorkloadStatus.LEAVING
-                                    && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))
-                            ? redefine(workload, stages.get(workload.spec().name()))
-                            : entity);
         }
-        this.engine = Engine.restore(changed);
-    }
-
-    /** It is sent again, and so checked, unless that would run a job that has ended once more, or make it wait for a job's next run. */
-    private WorkloadState redefine(WorkloadState workload, Set<InstanceState.Stage> stages) {
-        boolean resendActs = !stages.contains(InstanceState.Stage.PLACED)
-                && (!workload.sawFinish().isEmpty()
-                        || stages.stream()
-                                .anyMatch(stage -> stage.isFailure() || stage == InstanceState.Stage.FINISHED));
-        if (!resendActs) {
-            redefined.add(WorkloadChange.of(workload.spec()));
-            return workload;
-        }
-        return workload.toBuilder()
-                .spec(overridden(WorkloadChange.of(workload.spec())).spec())
-                .build();
+        this.engine = Engine.restore(state);
     }
 
     /**
@@ -91,7 +68,7 @@ public final class Variant {
                 : decide(
                         Request.withId("what-if")
                                 .policy(new PolicyChange(Set.of(), policy))
-                                .workloads(redefined)
+                                .patches(redefined)
                                 .build(),
                         timeMs);
     }
@@ -138,6 +115,7 @@ public final class Variant {
         return request.toBuilder()
                 .policy(change == null ? null : overridden(change))
                 .workloads(request.workloads().stream().map(this::overridden).toList())
+                .patches(request.patches().stream().map(this::overridden).toList())
                 .build();
     }
 
@@ -152,6 +130,11 @@ public final class Variant {
             }
         }
         return new PolicyChange(keys, next);
+    }
+
+    /** A value for a field that the patch does not set has no effect. */
+    private WorkloadPatch overridden(WorkloadPatch patch) {
+        return patch.withValues(overridden(WorkloadChange.of(patch.values())).spec());
     }
 
     private WorkloadChange overridden(WorkloadChange change) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.berth.core.explain.DepartureFindings;
 import dev.berth.core.explain.FailureFindings;
+import dev.berth.core.explain.SurgeFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
@@ -157,7 +158,7 @@ public final class OpeningSentences {
         DepartureFindings.Disallowed disallowed = find(findings, DepartureFindings.Disallowed.class);
         if (gang != null && reason == Reason.TIMED_OUT) {
             return " because " + gang.member() + " of its gang timed out";
-        } else if (gang != null && reason == Reason.GANG) {
+        } else if (gang != null && (reason == Reason.GANG || reason == Reason.CANCELLED)) {
             return " because its gang lost " + gang.member();
         } else if (reason == Reason.INELIGIBLE
                 && disallowed != null
@@ -166,6 +167,9 @@ public final class OpeningSentences {
         } else if (reason == Reason.FAILED && find(findings, FailureFindings.Stuck.class) != null) {
             return " because it was stuck";
         }
-        return Phrasing.because(reason, node, workload);
+        SurgeFindings.Replaced replaced = find(findings, SurgeFindings.Replaced.class);
+        return replaced != null && reason == Reason.REQUESTED
+                ? " because " + replaced.successor() + " took its place in a rollout"
+                : Phrasing.because(reason, node, workload);
     }
 }

@@ -71,8 +71,10 @@ final class PassRerun {
             return false;
         }
         List<Entry> again = Engine.restore(state).decide(pass.opened().input(), pass.timeMs());
-        return again.subList(1, again.size())
-                .equals(pass.entries().subList(1, pass.entries().size()));
+        return pass.opened().rulesRevision() < Engine.RULES_REVISION
+                ? pass.cameToTheSameAs(again)
+                : again.subList(1, again.size())
+                        .equals(pass.entries().subList(1, pass.entries().size()));
     }
 
     /** Of each list, the first that works. The outcome is the {@code lead} and then the node. */

@@ -94,4 +94,5 @@ export const STATES = {
   unknown: ["unknown", "bad"],
   failed: ["failed", "bad"],
   finished: ["finished", "faint"],
+  cancelled: ["cancelled", "faint"],
 };

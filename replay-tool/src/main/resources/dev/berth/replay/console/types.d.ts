@@ -65,7 +65,7 @@ interface Workload {
   notRunning: { node: string }[];
   lastFailure: Failure | null;
   bans: { node: string }[];
-  failedJobs: { job: string; timedOut: boolean }[];
+  failedJobs: { job: string; timedOut: boolean; cancelled: boolean }[];
 }
 
 interface Group {

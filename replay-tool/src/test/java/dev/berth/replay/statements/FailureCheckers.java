@@ -10,11 +10,14 @@ import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.explain.Diagnosed;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.explain.RolloutExplainer;
+import dev.berth.core.explain.SurgeFindings;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.replay.why.HistoryFindings;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** What is said of failures and rollouts. */
@@ -58,6 +61,39 @@ final class FailureCheckers {
                 FailureFindings.TimedOut.class,
                 (it, at) -> each(it.instances(), at, one -> one.seat().stage() == Stage.TIMED_OUT));
         checkers.add(
+                FailureFindings.Cancelled.class,
+                (it, at) -> each(it.instances(), at, one -> one.seat().stage() == Stage.CANCELLED));
+        checkers.add(
+                SurgeFindings.Replacing.class,
+                (it, at) -> replaces(it.successor(), it.old(), at)
+                        && (it.drained() == null
+                                ? at.state().instance(it.old()).copy() == null
+                                        || !at.state().hasPresentRun(at.state().instance(it.old()))
+                                        || at.state().policy().paused()
+                                        || at.state().isFrozen(at.state().instance(it.old()))
+                                : at.state().mode(it.drained()) == NodeMode.DRAIN));
+        checkers.add(
+                SurgeFindings.Replaced.class,
+                (it, at) -> replaces(it.successor(), it.old(), at)
+                        && (it.stayedUp()
+                                ? each(
+                                        List.of(it.successor()),
+                                        at,
+                                        one -> State.is(one, Condition.RUNNING)
+                                                && !one.past().onTrial())
+                                : at.instance().copy() == null || State.isOnItsWayOut(at.instance())));
+        checkers.add(SurgeFindings.CalledOff.class, (it, at) -> replaces(it.successor(), it.old(), at));
+        checkers.add(
+                SurgeFindings.NoSuccessor.class,
+                (it, at) -> at.spec().recovery().maxUnavailable() > 0
+                        && each(
+                                List.of(it.successor()),
+                                at,
+                                one -> one.past().replaces() != null
+                                        && (it.failing()
+                                                ? one.past().failures().inARow() >= 3
+                                                : one.seat().stage() == Stage.WAITING)));
+        checkers.add(
                 FailureFindings.GivenUp.class,
                 (it, at) -> each(
                         it.instances(),
@@ -71,8 +107,15 @@ final class FailureCheckers {
         checkers.add(
                 FailureFindings.FailedJob.class,
                 (it, at) -> at.state().needers(it.job()).contains(at.spec())
-                        && at.state().inStage(it.job(), it.timedOut() ? Stage.TIMED_OUT : Stage.GIVEN_UP).stream()
-                                .anyMatch(one -> it.timedOut() || quotes(it, one)));
+                        && at
+                                .state()
+                                .inStage(
+                                        it.job(),
+                                        it.cancelled()
+                                                ? Stage.CANCELLED
+                                                : it.timedOut() ? Stage.TIMED_OUT : Stage.GIVEN_UP)
+                                .stream()
+                                .anyMatch(one -> it.timedOut() || it.cancelled() || quotes(it, one)));
         checkers.add(
                 RolloutExplainer.HeldByTrials.class,
                 (it, at) -> each(
@@ -116,6 +159,12 @@ final class FailureCheckers {
                 (it, at) -> at.state().instances(at.workload()).stream()
                         .filter(one -> one.id().toString().equals(it.instance()))
                         .allMatch(one -> one.seat().stage() == Stage.FINISHED));
+    }
+
+    private static boolean replaces(String successor, String old, Scene at) {
+        return Objects.equals(
+                at.state().instance(successor).past().replaces(),
+                at.state().instance(old).id().number());
     }
 
     static boolean quotes(Diagnosed finding, InstanceState instance) {

@@ -168,6 +168,11 @@ final class WaitCheckers {
                         ? !at.spec().after().isEmpty()
                         : each.test(sibling.or(other -> State.follows(at.spec(), state.spec(other))));
             case TRIAL -> each.test(sibling.and(other -> other.past().onTrial()));
+            case SURGE ->
+                at.spec().recovery().maxSurge() > 0
+                        && others.stream()
+                                .allMatch(sibling.and(
+                                        other -> other.past().replaces() != null || State.isOnItsWayOut(other)));
             case BANNED -> state.workload(at.workload()).isBannedFrom(it.node());
             case BACKOFF -> one.past().failures().isBackingOff();
             case GANG_RETRY ->

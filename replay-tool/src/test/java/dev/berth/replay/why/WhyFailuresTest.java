@@ -186,7 +186,7 @@ class WhyFailuresTest {
                         new Event.Opened(new Ack(failed, Ack.Outcome.FAILED, null, "a"), 1),
                         new HostFact.Ended(failed, "a", Reason.FAILED),
                         new InstanceFact.Unplaced(healthy, "a", Reason.INELIGIBLE, null),
-                        new Decision.Stop(healthy, "a", Reason.INELIGIBLE, null, false, 0, null, true),
+                        new Decision.Stop(healthy, "a", Reason.INELIGIBLE, null, false, 0, null, true, null),
                         new Event.Closed(Event.Verdict.ACCEPTED, null))
                 .forEach(event -> entries.add(new Entry(entries.size() + 1, timeMs, event)));
         entries.replaceAll(entry -> entry.event() instanceof Event.Opened opened

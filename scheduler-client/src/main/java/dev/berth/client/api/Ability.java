@@ -9,5 +9,7 @@ public enum Ability {
     /** It carries out a live move, for work that can migrate. */
     MIGRATE,
     /** It runs a {@link Run.Ocf}. */
-    OCF
+    OCF,
+    /** It gives a command its {@link Run.Command#env()} and {@link Run.Command#cwd()}. No other host gets such work. */
+    ENV
 }

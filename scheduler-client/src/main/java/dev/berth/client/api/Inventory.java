@@ -1,13 +1,15 @@
 package dev.berth.client.api;
 
 import com.google.auto.value.AutoBuilder;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /**
  * What a node says of itself. Each change is journaled, so keep metrics steady between real changes.
  *
- * @param capacity by dimension, in thousandths: two cores are {@code cpu: 2000}
+ * @param capacity by dimension, in thousandths: two cores are {@code cpu: 2000}. The builder takes each as an {@link Amount}
  * @param abilities what the host can do
  */
 public record Inventory(
@@ -36,7 +38,17 @@ public record Inventory(
     public abstract static class Builder {
         Builder() {}
 
-        public abstract Builder capacity(Map<String, Long> value);
+        abstract Builder capacity(Map<String, Long> value);
+
+        abstract Map<String, Long> capacity();
+
+        /** Sets one dimension. */
+        @CanIgnoreReturnValue
+        public Builder capacity(String dimension, Amount amount) {
+            Map<String, Long> all = new HashMap<>(capacity());
+            all.put(dimension, amount.thousandths());
+            return capacity(all);
+        }
 
         public abstract Builder labels(Map<String, String> value);
 

@@ -55,6 +55,10 @@ public sealed interface Order {
             this(instance, generation, run, demand, adopted, migrateFrom, fenceEpoch, List.of(), false);
         }
 
+        public Amount demand(String dimension) {
+            return Amount.ofThousandths(demand.getOrDefault(dimension, 0L));
+        }
+
         /** Starts from a plain start that runs and demands nothing. */
         public static Builder builder(Instance instance, long generation) {
             return new AutoBuilder_Order_Start_Builder(new Start(instance, generation, null, Map.of(), false, null, 0));

@@ -31,10 +31,23 @@ public sealed interface Run {
         }
     }
 
-    /** A program and its arguments. */
-    record Command(List<String> argv) implements Run {
+    /**
+     * A program and its arguments. Only a host with {@link Ability#ENV} is given the rest.
+     *
+     * @param env variables to set for it
+     * @param cwd the directory that it runs in, or null for the host's choice
+     */
+    record Command(
+            List<String> argv,
+            Map<String, String> env,
+            @Nullable String cwd) implements Run {
         public Command {
             argv = List.copyOf(argv);
+            env = Map.copyOf(env);
+        }
+
+        public Command(List<String> argv) {
+            this(argv, Map.of(), null);
         }
     }
 }

@@ -102,6 +102,6 @@ final class Wire {
         return run.getOcf() != null
                 ? new Run.Ocf(
                         run.getOcf(), run.getParams(), Maps.transformValues(run.getTimeoutsMs(), Duration::ofMillis))
-                : new Run.Command(run.getCommand());
+                : new Run.Command(run.getCommand(), run.getEnv(), run.getCwd());
     }
 }

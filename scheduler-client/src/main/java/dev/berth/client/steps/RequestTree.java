@@ -31,6 +31,11 @@ public final class RequestTree {
                         "workloads",
                         request.workloads().stream().map(WorkloadTree::of).toList())
                 .put(
+                        "patch",
+                        request.patches().stream()
+                                .flatMap(patch -> PatchTree.of(patch).stream())
+                                .toList())
+                .put(
                         "remove",
                         new Mapping()
                                 .put("workloads", request.removeWorkloads())
@@ -38,6 +43,13 @@ public final class RequestTree {
                                 .unless("pool", request.removePool(), false))
                 .put("stop", request.stop())
                 .put("start", request.start())
+                .put(
+                        "cancel",
+                        request.cancel().stream()
+                                .map(id -> new Mapping()
+                                        .put("workload", id.workload())
+                                        .put("instance", id.number()))
+                                .toList())
                 .put("move", request.moves().stream().map(RequestTree::move).toList())
                 .put("clear", request.clear())
                 .put("fenced", request.fenced())

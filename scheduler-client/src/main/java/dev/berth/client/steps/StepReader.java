@@ -41,9 +41,11 @@ final class StepReader {
             "policy",
             "nodes",
             "workloads",
+            "patch",
             "remove",
             "stop",
             "start",
+            "cancel",
             "move",
             "clear",
             "fenced",
@@ -100,6 +102,8 @@ final class StepReader {
                 .policy(step.optional("policy", PolicyReader::read))
                 .nodes(step.list("nodes", NodeReader::read))
                 .workloads(step.list("workloads", WorkloadReader::read))
+                .patches(step.list("patch", PatchReader::read))
+                .cancel(step.list("cancel", StepReader::cancel))
                 .stop(step.texts("stop"))
                 .start(step.texts("start"))
                 .moves(step.list("move", StepReader::move))
@@ -136,6 +140,12 @@ final class StepReader {
 
     private static int maxMoves(YamlValue rebalance) {
         return rebalance.fields(List.of("maxMoves")).or("maxMoves", YamlValue::integer, DEFAULT_REBALANCE_MOVES);
+    }
+
+    private static InstanceId cancel(YamlValue value) {
+        YamlFields cancel = value.fields(List.of("workload", "instance"));
+        return new InstanceId(
+                cancel.required("workload").text(), cancel.required("instance").count());
     }
 
     private static Move move(YamlValue value) {

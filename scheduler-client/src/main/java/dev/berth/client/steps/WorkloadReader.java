@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** Reads an entry of {@code workloads}. */
 final class WorkloadReader {
-    private static final List<String> KEYS = List.of(
+    static final List<String> RUN_KEYS = List.of("ocf", "params", "timeouts", "command", "env", "cwd");
+    static final List<String> KEYS = List.of(
             "name",
             "demand",
             "labels",
@@ -37,6 +38,7 @@ final class WorkloadReader {
             "apart",
             "after",
             "maxUnavailable",
+            "maxSurge",
             "migrate",
             "priority",
             "stickiness",
@@ -58,7 +60,10 @@ final class WorkloadReader {
     private WorkloadReader() {}
 
     static WorkloadChange read(YamlValue value) {
-        YamlFields workload = value.fields(KEYS);
+        return read(value.fields(KEYS));
+    }
+
+    static WorkloadChange read(YamlFields workload) {
         WorkloadSpec spec = WorkloadSpec.named(workload.required("name").text())
                 .kind(workload.or("kind", kind -> kind.word(WorkloadKind.class), WorkloadKind.SERVICE))
                 .demand(workload.or("demand", YamlValue::amounts, Amounts.NONE))
@@ -143,20 +148,23 @@ final class WorkloadReader {
                 workload.or("retries", YamlValue::integer, usual.retries()),
                 workload.optional("ifNodeLost", word -> word.word(Recovery.IfNodeLost.class)),
                 workload.or("minReady", YamlValue::duration, usual.minReady()),
-                workload.flag("startFailureIsFatal"));
+                workload.flag("startFailureIsFatal"),
+                workload.or("maxSurge", YamlValue::integer, usual.maxSurge()));
     }
 
     private static Run run(YamlValue value) {
-        YamlFields run = value.fields(List.of("ocf", "params", "timeouts", "command"));
+        YamlFields run = value.fields(RUN_KEYS);
         run.requireOneOf("ocf", "command");
         run.forbidBoth("command", "params");
         run.forbidBoth("command", "timeouts");
+        run.forbidBoth("ocf", "env");
+        run.forbidBoth("ocf", "cwd");
         return run.has("ocf")
                 ? new Run.Ocf(
                         run.required("ocf").text(),
                         run.or("params", YamlValue::labels, Map.of()),
                         run.or("timeouts", WorkloadReader::timeouts, Map.of()))
-                : new Run.Command(run.texts("command"));
+                : new Run.Command(run.texts("command"), run.or("env", YamlValue::labels, Map.of()), run.text("cwd"));
     }
 
     private static Map<Run.OcfAction, Duration> timeouts(YamlValue value) {

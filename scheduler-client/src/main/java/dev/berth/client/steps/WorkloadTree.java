@@ -62,6 +62,7 @@ public final class WorkloadTree {
                 .unless("frozen", spec.frozen(), false)
                 .put("runningOn", change.runningOn())
                 .unless("maxUnavailable", recovery.maxUnavailable(), Recovery.DEFAULT.maxUnavailable())
+                .unless("maxSurge", recovery.maxSurge(), Recovery.DEFAULT.maxSurge())
                 .unless("maxFailures", recovery.maxFailures(), Recovery.DEFAULT.maxFailures())
                 .unless("failureTimeout", recovery.failureTimeout(), Recovery.DEFAULT.failureTimeout())
                 .unless("retries", recovery.retries(), Recovery.DEFAULT.retries())
@@ -100,6 +101,11 @@ public final class WorkloadTree {
                     .put("params", ocf.params())
                     .put("timeouts", timeouts);
         }
-        return run instanceof Run.Command command ? new Mapping().put("command", command.argv()) : null;
+        return run instanceof Run.Command command
+                ? new Mapping()
+                        .always("command", command.argv())
+                        .put("env", command.env())
+                        .put("cwd", command.cwd())
+                : null;
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.client.steps;
 
+import com.google.common.collect.Maps;
+import dev.berth.core.model.Patch;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -54,6 +56,15 @@ final class YamlFields {
 
     <T> List<T> list(String key, Function<YamlValue, T> read) {
         return has(key) ? required(key).list(read) : List.of();
+    }
+
+    /** For a map that merges by key. */
+    <T> Patch<T> patch(String key, Function<YamlValue, T> read) {
+        return has(key) ? YamlValue.patch(required(key), read) : Patch.none();
+    }
+
+    YamlFields without(List<String> keys) {
+        return new YamlFields(owner, Maps.filterKeys(members, key -> !keys.contains(key)));
     }
 
     List<String> texts(String key) {

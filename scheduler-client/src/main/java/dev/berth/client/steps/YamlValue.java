@@ -1,14 +1,18 @@
 package dev.berth.client.steps;
 
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Setting;
 import dev.berth.core.model.Words;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -229,5 +233,22 @@ final class YamlValue {
                         ? shortened(scalar.text())
                         : String.valueOf(index))
                 + "]";
+    }
+
+    static <T> Patch<T> patch(@Nullable YamlValue map, Function<YamlValue, T> read) {
+        if (map == null) {
+            return Patch.none();
+        }
+        if (map.isNull()) {
+            throw map.refusal("null could mean all of its keys or none. Write {key: null} to delete one, or {}");
+        }
+        Map<String, T> set = map.map(read);
+        Set<String> deleted = new HashSet<>(map.members().keySet());
+        deleted.removeAll(set.keySet());
+        return new Patch<>(set, deleted);
+    }
+
+    static <T> @Nullable Setting<T> setting(@Nullable YamlValue value, Function<YamlValue, T> read) {
+        return value == null ? null : new Setting<>(value.isNull() ? null : read.apply(value));
     }
 }

@@ -22,6 +22,11 @@ public final class Keys {
         return node(pool, node) + '/' + escape(instance.workload()) + '/' + instance.number();
     }
 
+    /** For how a workload ended. It is that of a node with no name. */
+    public static String end(String pool, String workload) {
+        return node(pool, "") + '/' + escape(workload);
+    }
+
     /** Empty for a key that no scheduler wrote. */
     public static Optional<DecisionKey> parseDecision(String key) {
         var parts = DECISION.matcher(key);

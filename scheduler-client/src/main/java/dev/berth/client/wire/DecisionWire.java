@@ -6,28 +6,27 @@ import static dev.berth.client.wire.WireFields.symbol;
 
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.Launch;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.RefusedException;
 import dev.berth.schemas.avro.Action;
 import java.util.List;
 import java.util.Map;
 
-/** Starts, stops and waits. */
+/** Starts, stops, waits and ends. */
 public final class DecisionWire {
     private DecisionWire() {}
 
     /** As the journal and results have it. */
     public static dev.berth.schemas.avro.Decision toAvro(String pool, SequencedDecision decided) {
-        dev.berth.schemas.avro.Decision avro = new dev.berth.schemas.avro.Decision();
-        avro.setPool(pool);
-        avro.setSeq(decided.seq());
-        avro.setTimeMs(decided.timeMs());
-        avro.setWorkload(decided.decision().workload());
-        avro.setDemand(Map.of());
-        avro.setAfter(List.of());
+        dev.berth.schemas.avro.Decision avro =
+                blank(pool, decided.seq(), decided.timeMs(), decided.decision().workload());
+        avro.setRequest(decided.decision().request());
         if (decided.decision() instanceof Decision.Start start) {
             avro.setAction(Action.START);
             avro.setInstance(start.instance().number());
@@ -54,6 +53,38 @@ public final class DecisionWire {
             avro.setAction(Action.WAIT);
             avro.setReason(symbol(((Decision.Wait) decided.decision()).reason(), dev.berth.schemas.avro.Reason.class));
         }
+        return avro;
+    }
+
+    /** No host acts on it, but producers read it with the decisions. */
+    static dev.berth.schemas.avro.Decision toAvro(
+            String pool, long seq, long timeMs, WorkloadFact.WorkloadEnded ended) {
+        dev.berth.schemas.avro.Decision avro = blank(pool, seq, timeMs, ended.workload());
+        avro.setAction(Action.END);
+        avro.setReason(dev.berth.schemas.avro.Reason.REQUESTED);
+        avro.setRequest(ended.request());
+        avro.setOutcome(symbol(ended.outcome(), dev.berth.schemas.avro.EndOutcome.class));
+        avro.setCause(ended.diagnosis().cause());
+        avro.setOutput(ended.diagnosis().output());
+        return avro;
+    }
+
+    public static WorkloadFact.WorkloadEnded end(dev.berth.schemas.avro.Decision avro) {
+        return new WorkloadFact.WorkloadEnded(
+                avro.getWorkload(),
+                symbol(required(avro.getOutcome(), "outcome"), EndOutcome.class),
+                avro.getRequest(),
+                new Diagnosis(avro.getCause(), avro.getOutput()));
+    }
+
+    private static dev.berth.schemas.avro.Decision blank(String pool, long seq, long timeMs, String workload) {
+        dev.berth.schemas.avro.Decision avro = new dev.berth.schemas.avro.Decision();
+        avro.setPool(pool);
+        avro.setSeq(seq);
+        avro.setTimeMs(timeMs);
+        avro.setWorkload(workload);
+        avro.setDemand(Map.of());
+        avro.setAfter(List.of());
         return avro;
     }
 
@@ -102,7 +133,8 @@ public final class DecisionWire {
                         Interned.amounts(avro.getDemand()),
                         revision(avro),
                         avro.getFenceEpoch(),
-                        avro.getFrozen());
+                        avro.getFrozen(),
+                        avro.getRequest());
             case STOP ->
                 new Decision.Stop(
                         instance(avro),
@@ -112,9 +144,11 @@ public final class DecisionWire {
                         avro.getLive(),
                         required(avro.getGeneration(), "generation"),
                         avro.getFor$(),
-                        avro.getAwaited());
-            case WAIT -> new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class));
-            case CLAIM, UNKNOWN -> throw WireFields.unknown(avro.getAction());
+                        avro.getAwaited(),
+                        avro.getRequest());
+            case WAIT ->
+                new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class), avro.getRequest());
+            case CLAIM, END, UNKNOWN -> throw WireFields.unknown(avro.getAction());
         };
     }
 

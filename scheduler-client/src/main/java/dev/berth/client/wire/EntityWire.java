@@ -19,6 +19,7 @@ import dev.berth.core.entity.Rebalance;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
@@ -60,7 +61,11 @@ public final class EntityWire {
                     hold.holder().workload(), hold.holder().number(), hold.nodes()));
         } else if (entity instanceof Rebalance rebalance) {
             avro.setRebalance(new StoredRebalance(
-                    rebalance.movesLeft(), rebalance.askedSeq(), rebalance.movesThisTurn(), rebalance.rests()));
+                    rebalance.movesLeft(),
+                    rebalance.askedSeq(),
+                    rebalance.movesThisTurn(),
+                    rebalance.rests(),
+                    rebalance.request()));
         } else if (entity instanceof Brake brake) {
             avro.setBrake(new StoredBrake(brake.on(), brake.sinceMs()));
         } else if (entity instanceof FinishedJob job) {
@@ -107,7 +112,11 @@ public final class EntityWire {
         } else if (avro.getRebalance() != null) {
             StoredRebalance stored = avro.getRebalance();
             return new Rebalance(
-                    stored.getMovesLeft(), stored.getAskedSeq(), stored.getMovesThisTurn(), stored.getRests());
+                    stored.getMovesLeft(),
+                    stored.getAskedSeq(),
+                    stored.getMovesThisTurn(),
+                    stored.getRests(),
+                    stored.getRequest());
         } else if (avro.getBrake() != null) {
             return new Brake(avro.getBrake().getOn(), avro.getBrake().getSinceMs());
         } else if (avro.getFinishedJob() != null) {
@@ -179,7 +188,8 @@ public final class EntityWire {
                         : new NodeSuspicion(
                                 each(suspicion.failed(), id -> new InstanceName(id.workload(), id.number())),
                                 suspicion.lastSeq(),
-                                suspicion.untilMs()));
+                                suspicion.untilMs()),
+                node.drainedBy());
     }
 
     private static NodeState node(StoredNode avro) {
@@ -201,7 +211,8 @@ public final class EntityWire {
                         : new Suspicion(
                                 each(suspicion.getFailed(), id -> new InstanceId(id.getWorkload(), id.getInstance())),
                                 suspicion.getLastSeq(),
-                                suspicion.getUntilMs()));
+                                suspicion.getUntilMs()),
+                avro.getDrainedBy());
     }
 
     private static StoredWorkload workloadToAvro(WorkloadState workload) {
@@ -216,7 +227,10 @@ public final class EntityWire {
                 eachValue(workload.failures(), it -> new NodeFailures(it.count(), it.lastMs())),
                 symbol(workload.quarantine(), dev.berth.schemas.avro.Quarantine.class),
                 each(workload.earlierRuns(), WorkloadWire::runToAvro),
-                workload.hostsConcernedSeq());
+                workload.hostsConcernedSeq(),
+                workload.askedBy(),
+                workload.runSetBy(),
+                ifPresent(workload.outcome(), it -> symbol(it, dev.berth.schemas.avro.EndOutcome.class)));
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -231,6 +245,9 @@ public final class EntityWire {
                 eachValue(avro.getFailures(), it -> new WorkloadState.Failures(it.getCount(), it.getLastMs())),
                 symbol(avro.getQuarantine(), Quarantine.class),
                 each(avro.getEarlierRuns(), WorkloadWire::run),
-                avro.getHostsConcernedSeq());
+                avro.getHostsConcernedSeq(),
+                avro.getAskedBy(),
+                avro.getRunSetBy(),
+                ifPresent(avro.getOutcome(), it -> symbol(it, EndOutcome.class)));
     }
 }

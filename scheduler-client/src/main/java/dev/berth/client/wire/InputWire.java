@@ -18,6 +18,7 @@ import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
 import dev.berth.schemas.avro.AckOutcome;
+import dev.berth.schemas.avro.Cancel;
 import dev.berth.schemas.avro.InputKind;
 import dev.berth.schemas.avro.Removal;
 import java.util.List;
@@ -48,7 +49,9 @@ public final class InputWire {
                 request.clear(),
                 request.fenced(),
                 each(request.acks(), ack -> toAvro(null, ack)),
-                ifPresent(request.rebalanceMaxMoves(), dev.berth.schemas.avro.Rebalance::new));
+                ifPresent(request.rebalanceMaxMoves(), dev.berth.schemas.avro.Rebalance::new),
+                each(request.patches(), PatchWire::toAvro),
+                each(request.cancel(), id -> new Cancel(id.workload(), id.number())));
     }
 
     public static Request request(dev.berth.schemas.avro.Request avro) {
@@ -65,6 +68,9 @@ public final class InputWire {
                 .nodes(each(avro.getNodes(), node -> naming("node", node.getName(), () -> NodeWire.change(node))))
                 .workloads(each(
                         avro.getWorkloads(), it -> naming("workload", it.getName(), () -> WorkloadWire.change(it))))
+                .patches(each(
+                        avro.getPatch(), it -> naming("workload", it.getValues().getName(), () -> PatchWire.patch(it))))
+                .cancel(each(avro.getCancel(), it -> new InstanceId(it.getWorkload(), it.getInstance())))
                 .removeWorkloads(removal == null ? List.of() : removal.getWorkloads())
                 .removeNodes(removal == null ? List.of() : removal.getNodes())
                 .removePool(removal != null && removal.getPool())

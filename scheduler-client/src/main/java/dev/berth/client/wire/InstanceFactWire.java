@@ -23,6 +23,11 @@ final class InstanceFactWire {
         if (fact instanceof InstanceFact.Asked asked) {
             avro.setKind(InstanceFactKind.ASKED);
             avro.setNode(asked.node());
+            avro.setReplaces(asked.replaces());
+        } else if (fact instanceof InstanceFact.SurgeEnded) {
+            avro.setKind(InstanceFactKind.SURGE_ENDED);
+        } else if (fact instanceof InstanceFact.Cancelled) {
+            avro.setKind(InstanceFactKind.CANCELLED);
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             avro.setKind(InstanceFactKind.ADOPTED);
             avro.setNode(adopted.node());
@@ -60,7 +65,9 @@ final class InstanceFactWire {
     static InstanceFact fact(dev.berth.schemas.avro.InstanceFact avro) {
         InstanceId id = new InstanceId(avro.getWorkload(), avro.getInstance());
         return switch (avro.getKind()) {
-            case ASKED -> new InstanceFact.Asked(id, avro.getNode());
+            case ASKED -> new InstanceFact.Asked(id, avro.getNode(), avro.getReplaces());
+            case SURGE_ENDED -> new InstanceFact.SurgeEnded(id);
+            case CANCELLED -> new InstanceFact.Cancelled(id);
             case ADOPTED -> new InstanceFact.Adopted(id, required(avro.getNode(), "node"));
             case RESIZED -> new InstanceFact.Resized(id);
             case UPDATED -> new InstanceFact.Updated(id);

@@ -73,7 +73,8 @@ final class InstanceWire {
                                 symbol(it.reason(), dev.berth.schemas.avro.Reason.class),
                                 it.from(),
                                 it.live(),
-                                it.sinceMs())),
+                                it.sinceMs(),
+                                it.request())),
                 ifPresent(state.order(), it -> new MoveOrder(it.to(), it.askedSeq(), it.madeSeq())),
                 state.past().lastNode(),
                 state.past().capsWaived(),
@@ -94,7 +95,8 @@ final class InstanceWire {
                                 it.diagnosis().cause(),
                                 it.diagnosis().output(),
                                 it.fatal())),
-                state.past().onTrial());
+                state.past().onTrial(),
+                state.past().replaces());
     }
 
     private static @Nullable Map<String, Long> demand(Allocation allocation) {
@@ -139,7 +141,11 @@ final class InstanceWire {
                 ifPresent(
                         avro.getHandover(),
                         it -> new InstanceState.Handover(
-                                symbol(it.getReason(), Reason.class), it.getFrom(), it.getLive(), it.getSinceMs())),
+                                symbol(it.getReason(), Reason.class),
+                                it.getFrom(),
+                                it.getLive(),
+                                it.getSinceMs(),
+                                it.getRequest())),
                 ifPresent(
                         avro.getOrder(), it -> new InstanceState.Order(it.getTo(), it.getAskedSeq(), it.getMadeSeq())),
                 new InstanceState.Past(
@@ -149,7 +155,8 @@ final class InstanceWire {
                         avro.getUnconfirmed(),
                         failures(avro),
                         avro.getOnTrial(),
-                        Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest())));
+                        Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest()),
+                        avro.getReplaces()));
     }
 
     private static FailureRecord failures(StoredInstance avro) {
@@ -174,11 +181,16 @@ final class InstanceWire {
                 symbol(cause.reason(), dev.berth.schemas.avro.Reason.class),
                 cause.workload(),
                 cause.seq(),
-                cause.released());
+                cause.released(),
+                cause.request());
     }
 
     private static InstanceState.Cause cause(StopCause avro) {
         return new InstanceState.Cause(
-                symbol(avro.getReason(), Reason.class), avro.getWorkload(), avro.getSeq(), avro.getReleased());
+                symbol(avro.getReason(), Reason.class),
+                avro.getWorkload(),
+                avro.getSeq(),
+                avro.getReleased(),
+                avro.getRequest());
     }
 }

@@ -11,6 +11,7 @@ import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.RefusedException;
+import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.PassClosed;
 import dev.berth.schemas.avro.PassOpened;
@@ -54,6 +55,8 @@ public final class JournalWire {
             return InstanceFactWire.toAvro(fact);
         } else if (event instanceof HostFact fact) {
             return HostFactWire.toAvro(fact);
+        } else if (event instanceof WorkloadFact.WorkloadEnded ended) {
+            return DecisionWire.toAvro(pool, entry.seq(), entry.timeMs(), ended);
         } else if (event instanceof WorkloadFact fact) {
             return WorkloadFactWire.toAvro(fact);
         } else if (event instanceof NodeFact fact) {
@@ -68,7 +71,7 @@ public final class JournalWire {
         } else if (avro instanceof PassClosed closed) {
             return new Event.Closed(symbol(closed.getVerdict(), Event.Verdict.class), closed.getCause());
         } else if (avro instanceof dev.berth.schemas.avro.Decision decision) {
-            return DecisionWire.decision(decision);
+            return decision.getAction() == Action.END ? DecisionWire.end(decision) : DecisionWire.decision(decision);
         } else if (avro instanceof dev.berth.schemas.avro.InstanceFact fact) {
             return InstanceFactWire.fact(fact);
         } else if (avro instanceof dev.berth.schemas.avro.HostFact fact) {

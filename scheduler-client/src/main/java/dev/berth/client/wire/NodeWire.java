@@ -11,7 +11,6 @@ import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
-import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.Words;
@@ -26,12 +25,8 @@ import dev.berth.schemas.avro.SuspectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes, their hosts' reports and their utilization. */
@@ -140,11 +135,11 @@ public final class NodeWire {
         List<NodeKey> unset = new ArrayList<>();
         return new Node(
                 change.name(),
-                withNulls(change.capacity()),
-                withNulls(change.reserved()),
-                withNulls(change.overcommit()),
-                withNulls(change.labels()),
-                withNulls(change.metrics()),
+                WireFields.withNulls(change.capacity()),
+                WireFields.withNulls(change.reserved()),
+                WireFields.withNulls(change.overcommit()),
+                WireFields.withNulls(change.labels()),
+                WireFields.withNulls(change.metrics()),
                 valueOf(change.accepts(), NodeKey.ACCEPTS, unset),
                 ifPresent(change.mode(), mode -> symbol(mode, dev.berth.schemas.avro.NodeMode.class)),
                 change.confirms(),
@@ -158,11 +153,11 @@ public final class NodeWire {
         }
         return new NodeChange(
                 avro.getName(),
-                patch(avro.getCapacity()),
-                patch(avro.getReserved()),
-                patch(avro.getOvercommit()),
-                patch(avro.getLabels()),
-                patch(avro.getMetrics()),
+                WireFields.patch(avro.getCapacity()),
+                WireFields.patch(avro.getReserved()),
+                WireFields.patch(avro.getOvercommit()),
+                WireFields.patch(avro.getLabels()),
+                WireFields.patch(avro.getMetrics()),
                 setting(avro.getAccepts(), NodeKey.ACCEPTS, avro),
                 ifPresent(avro.getMode(), mode -> symbol(mode, NodeMode.class)),
                 avro.getConfirms(),
@@ -193,28 +188,5 @@ public final class NodeWire {
             throw new RefusedException(Words.key(key) + " is both given and unset");
         }
         return unset || value != null ? new Setting<>(value) : null;
-    }
-
-    private static <V> Map<String, V> withNulls(Patch<V> patch) {
-        if (patch.deleted().isEmpty()) {
-            return patch.set();
-        }
-        Map<String, V> merged = new TreeMap<>();
-        patch.deleted().forEach(key -> merged.put(key, null));
-        merged.putAll(patch.set());
-        return merged;
-    }
-
-    private static <V> Patch<V> patch(Map<String, V> withNulls) {
-        Map<String, V> set = new HashMap<>();
-        Set<String> deleted = new HashSet<>();
-        withNulls.forEach((key, value) -> {
-            if (value == null) {
-                deleted.add(key);
-            } else {
-                set.put(key, value);
-            }
-        });
-        return new Patch<>(set, deleted);
     }
 }

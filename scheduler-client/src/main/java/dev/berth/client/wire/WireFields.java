@@ -1,9 +1,13 @@
 package dev.berth.client.wire;
 
+import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,5 +56,28 @@ final class WireFields {
     static RefusedException unknown(Enum<?> constant) {
         return new RefusedException("a " + constant.getDeclaringClass().getSimpleName()
                 + " has a symbol that this release of Berth does not know there");
+    }
+
+    static <V> Map<String, V> withNulls(Patch<V> patch) {
+        if (patch.deleted().isEmpty()) {
+            return patch.set();
+        }
+        Map<String, V> merged = new TreeMap<>();
+        patch.deleted().forEach(key -> merged.put(key, null));
+        merged.putAll(patch.set());
+        return merged;
+    }
+
+    static <V> Patch<V> patch(Map<String, V> withNulls) {
+        Map<String, V> set = new HashMap<>();
+        Set<String> deleted = new HashSet<>();
+        withNulls.forEach((key, value) -> {
+            if (value == null) {
+                deleted.add(key);
+            } else {
+                set.put(key, value);
+            }
+        });
+        return new Patch<>(set, deleted);
     }
 }

@@ -65,6 +65,7 @@ final class WorkloadWire {
         avro.setCounters(spec.counters().thousandths());
         avro.setFrozen(spec.frozen());
         avro.setMaxUnavailable(recovery.maxUnavailable());
+        avro.setMaxSurge(recovery.maxSurge());
         avro.setMaxFailures(recovery.maxFailures());
         avro.setFailureTimeoutMs(recovery.failureTimeout().toMillis());
         avro.setRetries(recovery.retries());
@@ -114,7 +115,8 @@ final class WorkloadWire {
                         avro.getRetries(),
                         ifNodeLost(avro.getIfNodeLost()),
                         Duration.ofMillis(avro.getMinReadyMs()),
-                        avro.getStartFailureIsFatal())))
+                        avro.getStartFailureIsFatal(),
+                        avro.getMaxSurge())))
                 .run(ifPresent(avro.getRun(), WorkloadWire::run))
                 .build();
     }
@@ -125,15 +127,17 @@ final class WorkloadWire {
 
     static dev.berth.schemas.avro.Run runToAvro(Run run) {
         if (!(run instanceof Run.Ocf ocf)) {
-            return new dev.berth.schemas.avro.Run(null, Map.of(), ((Run.Command) run).argv(), Map.of());
+            Run.Command command = (Run.Command) run;
+            return new dev.berth.schemas.avro.Run(
+                    null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd());
         }
         Map<String, Long> timeouts = new TreeMap<>();
         ocf.timeouts().forEach((action, timeout) -> timeouts.put(action.word(), timeout.toMillis()));
-        return new dev.berth.schemas.avro.Run(ocf.agent(), ocf.params(), null, timeouts);
+        return new dev.berth.schemas.avro.Run(ocf.agent(), ocf.params(), null, timeouts, Map.of(), null);
     }
 
     static Run run(dev.berth.schemas.avro.Run avro) {
-        if (avro.getOcf() != null && avro.getCommand() == null) {
+        if (avro.getOcf() != null && avro.getCommand() == null && avro.getEnv().isEmpty() && avro.getCwd() == null) {
             Map<Run.OcfAction, Duration> timeouts = new EnumMap<>(Run.OcfAction.class);
             avro.getTimeoutsMs()
                     .forEach((action, ms) -> timeouts.put(Run.OcfAction.named(action), Duration.ofMillis(ms)));
@@ -143,9 +147,9 @@ final class WorkloadWire {
                 && avro.getCommand() != null
                 && avro.getParams().isEmpty()
                 && avro.getTimeoutsMs().isEmpty()) {
-            return new Run.Command(avro.getCommand());
+            return new Run.Command(avro.getCommand(), avro.getEnv(), avro.getCwd());
         }
-        throw new RefusedException("run takes either ocf, with its params and timeouts, or command");
+        throw new RefusedException(Run.EITHER_KIND);
     }
 
     private static InstanceCount instances(Workload avro) {

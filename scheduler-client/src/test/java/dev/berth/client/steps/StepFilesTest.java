@@ -101,7 +101,7 @@ class StepFilesTest {
                 .counters(new Amounts(Map.of("licence", 1000L)))
                 .frozen(true)
                 .recovery(new Recovery(
-                        2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE, Duration.ofSeconds(15), false))
+                        2, 5, Duration.ofSeconds(90), 7, Recovery.IfNodeLost.FENCE, Duration.ofSeconds(15), false, 0))
                 .run(new Run.Ocf("heartbeat:Dummy", Map.of("port", "080")))
                 .build();
         assertThat(request.workloads()).containsExactly(new WorkloadChange(spec, true, List.of("n")));

@@ -35,7 +35,8 @@ class ResultWireTest {
             pass.add(new Entry(
                     i + 3L,
                     0,
-                    new Decision.Start(new InstanceId("w", i), "a", Reason.REQUESTED, null, false, wide, 7, 0, false)));
+                    new Decision.Start(
+                            new InstanceId("w", i), "a", Reason.REQUESTED, null, false, wide, 7, 0, false, null)));
         }
         pass.add(new Entry(43, 0, new Event.Closed(Event.Verdict.ACCEPTED, null)));
 

@@ -30,15 +30,19 @@ public final class Admission {
         try (Trial trial = pool.trial()) {
             if (input instanceof Request request) {
                 RequestChecks.check(request, pool.expressions());
-                RunningWorkGuard guard = new RunningWorkGuard(pool, chooser, request);
+                Request whole = Patches.resolve(pool, request);
+                if (!request.patches().isEmpty()) {
+                    RequestChecks.check(whole, pool.expressions());
+                }
+                RunningWorkGuard guard = new RunningWorkGuard(pool, chooser, whole);
                 List<Runnable> edits = new Edits(pool, request, inputSeq).list();
                 edits.forEach(Runnable::run);
                 if (request.removePool()) {
                     PoolRemoval.check(pool);
                 }
                 PoolChecks.checkSize(pool);
-                PoolChecks.checkCounters(pool, request);
-                Cycles.check(pool, request);
+                PoolChecks.checkCounters(pool, whole);
+                Cycles.check(pool, whole);
                 guard.check();
                 return trial.keepIf(edits.size() <= work);
             }

@@ -1,5 +1,7 @@
 package dev.berth.core.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
@@ -13,11 +15,13 @@ import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.placement.Weighers;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** A request as a list of small edits, in the order in which its keys take effect. Each depends only on the pool as it then is. */
@@ -49,10 +53,13 @@ final class Edits {
                 edits.add(() -> workloads.adopt(change, number));
             }
         }
+        Map<String, List<WorkloadPatch>> patches = Patches.of(request);
+        patches.forEach((name, ofOne) -> edits.add(() -> workloads.patch(name, ofOne)));
         addEach(request.removeWorkloads(), edits, name -> workloads.remove(name));
         addEach(request.removeNodes(), edits, name -> removeNode(name));
         addEach(request.stop(), edits, name -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED));
         addEach(request.start(), edits, name -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE));
+        addEach(request.cancel(), edits, workloads::cancel);
         addEach(request.moves(), edits, move -> workloads.move(move));
         addEach(request.clear(), edits, name -> workloads.clear(name));
         addEach(request.fenced(), edits, name -> fence(name));
@@ -65,6 +72,10 @@ final class Edits {
             workloads.awaitPresentRuns(change.spec().name());
             RequestWarnings.of(pool, change.spec()).forEach(this::warn);
         });
+        patches.keySet()
+                .forEach(name -> edits.add(() -> RequestWarnings.of(
+                                pool, requireNonNull(pool.workload(name)).spec())
+                        .forEach(this::warn)));
         return edits;
     }
 

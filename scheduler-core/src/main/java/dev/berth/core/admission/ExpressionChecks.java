@@ -7,6 +7,7 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -26,9 +27,9 @@ public final class ExpressionChecks {
             sources.add(node.accepts() == null ? null : node.accepts().value());
         }
         for (WorkloadChange change : request.workloads()) {
-            sources.add(change.spec().require());
-            change.spec().prefer().forEach(entry -> sources.add(entry.where()));
+            addSources(change.spec(), sources);
         }
+        request.patches().forEach(patch -> addSources(patch.values(), sources));
         for (String source : sources) {
             if (source != null && !expressions.isKnownToCompile(source, Usage.CONDITION)) {
                 // The request is refused here at the latest.
@@ -42,6 +43,11 @@ public final class ExpressionChecks {
             }
         }
         return true;
+    }
+
+    private static void addSources(WorkloadSpec spec, List<@Nullable String> sources) {
+        sources.add(spec.require());
+        spec.prefer().forEach(entry -> sources.add(entry.where()));
     }
 
     static void check(Field part, String key, @Nullable String source, Usage usage, Expressions expressions) {

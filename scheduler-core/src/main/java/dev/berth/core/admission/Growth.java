@@ -5,6 +5,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Footprint;
@@ -35,7 +36,12 @@ public final class Growth {
     public static long of(Pool pool, Request request) {
         Growth growth = new Growth(pool);
         request.nodes().forEach(growth::set);
-        request.workloads().forEach(change -> growth.set(change.spec()));
+        try {
+            Patches.resolve(pool, request).workloads().forEach(change -> growth.set(change.spec()));
+        } catch (RefusedException e) {
+            // Admission refuses it in the same words.
+            return 0;
+        }
         Set.copyOf(request.removeWorkloads()).forEach(growth::removeWorkload);
         Set.copyOf(request.removeNodes()).forEach(growth::removeNode);
         return growth.isSmallChange() || growth.isPastLimit() ? 0 : Math.max(0, growth.bytes);

@@ -40,6 +40,7 @@ final class RequestChecks {
         step.references("fenced", request.fenced());
         step.names("start", request.start());
         step.names("clear", request.clear());
+        request.cancel().forEach(id -> step.reference("cancel", id.workload()));
         request.acks().forEach(Acks::check);
         for (Move move : request.moves()) {
             step.name("move", move.workload());

@@ -18,6 +18,7 @@ import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Relocation;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
+import dev.berth.core.rule.AbilityRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Demand;
@@ -89,6 +90,7 @@ final class RunningWorkGuard {
                 if (workload.placedCount() > 0) {
                     checkIdentity(workload, before);
                     checkNames(workload, before);
+                    checkAbility(workload);
                     checkGrowth(workload, before);
                 }
             });
@@ -121,6 +123,16 @@ final class RunningWorkGuard {
         }
         if (before.run() != null && workload.spec().run() == null) {
             throw slip(workload, "this entry has no run, and an entry replaces the whole workload");
+        }
+    }
+
+    private void checkAbility(Workload workload) {
+        AbilityRule rule = new AbilityRule(pool.nodes());
+        for (Instance instance : AbilityRule.binds(workload.spec()) ? workload.placed() : List.<Instance>of()) {
+            if (!rule.allows(instance.node().slot())) {
+                throw slip(
+                        workload, "the agent of " + instance.node() + " must be upgraded before it can set env or cwd");
+            }
         }
     }
 

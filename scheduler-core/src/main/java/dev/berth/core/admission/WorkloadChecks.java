@@ -9,6 +9,7 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Run;
+import dev.berth.core.model.Variables;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -33,7 +34,7 @@ final class WorkloadChecks {
         workload.name("group", spec.group());
         workload.name("user", spec.user());
         workload.names("runningOn", change.runningOn());
-        workload.atLeast("maxUnavailable", spec.recovery().maxUnavailable(), 1);
+        checkSurge(workload, spec);
         workload.atLeast("maxFailures", spec.recovery().maxFailures(), 1);
         workload.atLeast("retries", spec.recovery().retries(), 0);
         workload.duration("failureTimeout", spec.recovery().failureTimeout(), 1);
@@ -54,6 +55,9 @@ final class WorkloadChecks {
             ocf.timeouts()
                     .forEach((action, timeout) -> workload.duration("the timeout of " + action.word(), timeout, 1));
         }
+        if (spec.run() instanceof Run.Command command) {
+            checkEnvironment(workload, command);
+        }
         if (spec.run() != null) {
             workload.require(
                     spec.run().parts().stream().noneMatch(part -> part.indexOf(0) >= 0),
@@ -65,6 +69,29 @@ final class WorkloadChecks {
                             .sum(),
                     Limits.RUN_LENGTH);
         }
+    }
+
+    private static void checkSurge(Field workload, WorkloadSpec spec) {
+        int surge = spec.recovery().maxSurge();
+        workload.atLeast("maxSurge", surge, 0);
+        workload.atMost("instances of maxSurge", surge, Limits.SURGE);
+        workload.require(
+                surge == 0
+                        || (spec.kind() == WorkloadKind.SERVICE
+                                && spec.instances() instanceof InstanceCount.Fixed
+                                && !spec.gang()),
+                "maxSurge is for a service with a number of instances, and not for a job, a gang, all or perNode");
+        workload.atLeast("maxUnavailable", spec.recovery().maxUnavailable(), surge > 0 ? 0 : 1);
+    }
+
+    private static void checkEnvironment(Field workload, Run.Command command) {
+        for (String name : command.env().keySet()) {
+            workload.name("env", name);
+            Variables.objection(name).ifPresent(objection -> {
+                throw workload.refusal("env " + objection);
+            });
+        }
+        workload.require(command.cwd() == null || command.cwd().startsWith("/"), "cwd must be an absolute path");
     }
 
     private static void checkCount(Field workload, WorkloadSpec spec) {

@@ -1,9 +1,12 @@
 package dev.berth.core.admission;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.entity.FailureRecord;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
@@ -13,6 +16,7 @@ import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
@@ -42,24 +46,41 @@ final class WorkloadEdits {
         WorkloadStatus status = statusFor(change, old);
         boolean reopens =
                 old != null && hasEnded(old) && spec.kind() == WorkloadKind.JOB && status == WorkloadStatus.ACTIVE;
-        if (old == null || !old.spec().equals(spec)) {
-            if (old != null && !old.spec().demand().equals(spec.demand())) {
-                old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
-            }
-            WorkloadSpec replaced = old == null ? null : old.spec();
-            pool.record(new WorkloadFact.WorkloadSet(spec, status));
-            new DemandCounts(pool).add(spec, replaced);
-            if (old != null && replaced != null && !Objects.equals(replaced.run(), spec.run())) {
-                forgive(old);
-            }
-        } else if (status != old.state().status()) {
-            pool.record(new WorkloadFact.StatusSet(spec.name(), status));
-        } else if (old.isJob() && old.wanted() > 0) {
+        if (!define(spec, status, old) && old != null && old.isJob() && old.wanted() > 0) {
             warn("job " + spec.name() + " has not ended, so sending it again does not run it again");
         }
         if (reopens) {
             pool.record(new WorkloadFact.JobReopened(spec.name()));
         }
+    }
+
+    /** Unlike an entry of {@code workloads}, it does not run a job that has ended again. */
+    void patch(String name, List<WorkloadPatch> patches) {
+        Workload old = known(pool, "patch", name);
+        WorkloadChange change = Patches.apply(patches, WorkloadChange.of(old.spec()));
+        define(change.spec(), statusFor(change, old), old);
+    }
+
+    /** False if that changes nothing. */
+    @CanIgnoreReturnValue
+    private boolean define(WorkloadSpec spec, WorkloadStatus status, @Nullable Workload old) {
+        if (old != null && old.spec().equals(spec)) {
+            boolean changes = status != old.state().status();
+            if (changes) {
+                pool.record(new WorkloadFact.StatusSet(spec.name(), status));
+            }
+            return changes;
+        }
+        if (old != null && !old.spec().demand().equals(spec.demand())) {
+            old.placedOn().forEach((node, instances) -> checkSum(spec, node, instances));
+        }
+        WorkloadSpec replaced = old == null ? null : old.spec();
+        pool.record(new WorkloadFact.WorkloadSet(spec, status));
+        new DemandCounts(pool).add(spec, replaced);
+        if (old != null && replaced != null && !Objects.equals(replaced.run(), spec.run())) {
+            forgive(old);
+        }
+        return true;
     }
 
     /** Whether it is a job that has nothing left to run, though it has not left the pool. */
@@ -177,18 +198,41 @@ final class WorkloadEdits {
     }
 
     void setStatus(String key, String name, WorkloadStatus status) {
-        if (known(key, name).state().status() != status) {
+        if (known(pool, key, name).state().status() != status) {
             pool.record(new WorkloadFact.StatusSet(name, status));
         }
     }
 
     void clear(String name) {
-        pool.record(new WorkloadFact.FailuresCleared(known("clear", name).name(), null));
+        pool.record(new WorkloadFact.FailuresCleared(known(pool, "clear", name).name(), null));
+    }
+
+    void cancel(InstanceId id) {
+        Workload job = known(pool, "cancel", id.workload());
+        if (!job.isJob()) {
+            throw new RefusedException("cancel: " + job.name() + " is no job. Stop it, or lower its instances");
+        }
+        Instance instance = job.instance(id.number());
+        if (instance == null || instance.state().seat().stage() == InstanceState.Stage.IDLE) {
+            throw new RefusedException(
+                    "cancel: " + job.name() + " has no instance " + id.number() + " that waits or runs");
+        }
+        if (!instance.isWanted()
+                || (instance.copy() != null && instance.copy().condition() == InstanceState.Condition.FINISHED)) {
+            warn("cancel: " + id + " has ended already");
+        } else if (instance.isFrozen() || instance.isMigrating()) {
+            throw new RefusedException(
+                    "cancel: " + id + (instance.isFrozen() ? " or its node is frozen" : " is migrating"));
+        } else if (instance.isPlaced()) {
+            Reseating.force(pool, instance, Reason.CANCELLED, null);
+        } else {
+            pool.record(new InstanceFact.Cancelled(id));
+        }
     }
 
     void move(Move move) {
         pool.record(new InstanceFact.MoveAsked(
-                instanceToMove(known("move", move.workload()), move).id(), move.to()));
+                instanceToMove(known(pool, "move", move.workload()), move).id(), move.to()));
     }
 
     static Instance instanceToMove(Workload workload, Move move) {
@@ -202,7 +246,7 @@ final class WorkloadEdits {
         return instance;
     }
 
-    private Workload known(String key, String name) {
+    static Workload known(Pool pool, String key, String name) {
         Workload workload = pool.workload(name);
         if (workload == null || workload.state().status() == WorkloadStatus.LEAVING) {
             String cause = workload != null

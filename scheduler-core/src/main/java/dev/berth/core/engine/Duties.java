@@ -21,6 +21,7 @@ import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Restarts;
 import dev.berth.core.lifecycle.Scaling;
+import dev.berth.core.lifecycle.Surges;
 import dev.berth.core.move.Evacuation;
 import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Overload;
@@ -92,6 +93,7 @@ final class Duties {
                 new FailureExpiry(pool),
                 new SuspicionExpiry(pool),
                 new Recoveries(pool),
+                Surges.beforeServing(pool),
                 new AckTimeouts(pool),
                 // What may not stay.
                 new PendingStartRecheck(pool, chooser),
@@ -105,6 +107,7 @@ final class Duties {
                 Pacing.beforeServing(pool),
                 // The queue.
                 new QueueServer(pool, chooser),
+                Surges.afterServing(pool),
                 DependencyEnforcer.afterServing(pool),
                 // The moves that are worth making.
                 new Evacuation(pool, chooser),

@@ -26,7 +26,6 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
-import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
@@ -140,8 +139,8 @@ public final class Engine implements PoolEngine {
     public Slice abandon(Request request, String cause) {
         long inputSeq = requireNonNull(head().open()).inputSeq();
         pool.record(new PoolFact.PassGivenUp());
-        for (WorkloadChange change : request.workloads()) {
-            Workload workload = pool.workload(change.spec().name());
+        for (String name : request.defined()) {
+            Workload workload = pool.workload(name);
             while (workload != null && workload.state().changedSeq() > inputSeq && !workload.isFrozen()) {
                 pool.record(new WorkloadFact.Quarantined(workload.name()));
             }

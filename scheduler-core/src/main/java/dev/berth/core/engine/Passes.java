@@ -93,6 +93,7 @@ final class Passes {
     }
 
     void resume(Input input, long work, BooleanSupplier timeIsUp, Consumer<Commit> out) {
+        pool.goOnWith(input);
         for (long left = work; open != null && left > 0; ) {
             step(open, input, left);
             left -= Math.max(1, commit(out));

@@ -42,6 +42,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Why an instance left its node, worked out on the state just before it did. */
@@ -62,18 +63,27 @@ public final class DepartureExplainer {
         // A copy may end on one node while its instance is on the way to another.
         Node host = instance.copy() == null ? node : instance.host();
         Node destination = to == null ? null : pool.nodes().named(to);
+        List<Finding> surge = SurgeFindings.ofLeaving(instance);
         return switch (fact.reason()) {
+            case CANCELLED -> workload.isGangJob() && workload.givenUpCount() > 0 ? brokenGang(workload) : List.of();
             case REQUESTED ->
-                List.of(new DepartureFindings.Unwanted(
-                        workload.state().status(),
-                        workload.placedCount(),
-                        workload.spec().instances(),
-                        workload.isTied() ? null : workload.spec().spread()));
+                !surge.isEmpty() && workload.wantsInstances()
+                        ? surge
+                        : List.of(new DepartureFindings.Unwanted(
+                                workload.state().status(),
+                                workload.placedCount(),
+                                workload.spec().instances(),
+                                workload.isTied() ? null : workload.spec().spread()));
             case FINISHED, TIMED_OUT -> timeUp(instance);
             case GANG -> brokenGang(workload);
             case DRAINED ->
-                List.of(new DepartureFindings.Emptied(
-                        node.name(), node.mode(), node.state().presence() != NodeState.Presence.PRESENT));
+                Stream.<Finding>concat(
+                                Stream.of(new DepartureFindings.Emptied(
+                                        node.name(),
+                                        node.mode(),
+                                        node.state().presence() != NodeState.Presence.PRESENT)),
+                                surge.stream())
+                        .toList();
             case INELIGIBLE -> ineligible(instance, cause);
             case DEPENDENCY -> unready(instance);
             case TOGETHER -> together(instance, fact.cause(), cause);

@@ -84,10 +84,13 @@ record FailureExplainer(Pool pool) {
         List<String> failed = new ArrayList<>();
         List<String> withGang = new ArrayList<>();
         List<String> timedOut = new ArrayList<>();
+        List<String> cancelled = new ArrayList<>();
         for (Instance instance : job.instances().toList()) {
             Stage stage = instance.state().seat().stage();
             if (stage == Stage.TIMED_OUT) {
                 timedOut.add(instance.id().toString());
+            } else if (stage == Stage.CANCELLED) {
+                cancelled.add(instance.id().toString());
             } else if (stage == Stage.GIVEN_UP) {
                 boolean own = instance == first
                         || instance.failures().count()
@@ -102,6 +105,9 @@ record FailureExplainer(Pool pool) {
         }
         if (!timedOut.isEmpty()) {
             findings.add(new FailureFindings.TimedOut(timedOut));
+        }
+        if (!cancelled.isEmpty()) {
+            findings.add(new FailureFindings.Cancelled(cancelled));
         }
         if (!withGang.isEmpty()) {
             findings.add(
@@ -128,8 +134,9 @@ record FailureExplainer(Pool pool) {
             return null;
         }
         boolean timedOut = first.state().seat().stage() == Stage.TIMED_OUT;
-        Diagnosis said = timedOut ? Diagnosis.NONE : lastDiagnosis(first);
-        return new FailureFindings.FailedJob(job.name(), timedOut, said.cause(), said.output());
+        boolean cancelled = first.state().seat().stage() == Stage.CANCELLED;
+        Diagnosis said = timedOut || cancelled ? Diagnosis.NONE : lastDiagnosis(first);
+        return new FailureFindings.FailedJob(job.name(), timedOut, cancelled, said.cause(), said.output());
     }
 
     /** Follows each {@code after} that is not met, so that a pipeline's last stage names the first that broke. */

@@ -3,6 +3,7 @@ package dev.berth.core.explain;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.report.WorkloadUse;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,18 @@ public final class FailureFindings {
         }
     }
 
+    public record Cancelled(List<String> instances) implements Finding {
+        @Override
+        public String topic() {
+            return "Cancelled";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.some(instances) + " was cancelled; to run the whole job again, send it again";
+        }
+    }
+
     public record GivenUp(List<String> instances, int retries) implements Finding {
         @Override
         public String topic() {
@@ -147,6 +160,7 @@ public final class FailureFindings {
     public record FailedJob(
             String job,
             boolean timedOut,
+            boolean cancelled,
             @Nullable String cause,
             @Nullable String output) implements Diagnosed {
         @Override
@@ -156,12 +170,12 @@ public final class FailureFindings {
 
         @Override
         public String detail() {
-            return job + " " + fate() + aside() + ", and holds up what runs after it; clear " + job
-                    + " to let it try again";
+            return job + " " + fate() + aside() + ", and holds up what runs after it; "
+                    + (cancelled ? "send " + job + " again to run it anew" : "clear " + job + " to let it try again");
         }
 
         public String fate() {
-            return timedOut ? "timed out" : "failed";
+            return new WorkloadUse.FailedJob(job, timedOut, cancelled).fate();
         }
     }
 }

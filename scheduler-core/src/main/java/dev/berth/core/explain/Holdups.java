@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The failures that hold a workload up: its bans, the jobs that it needs, and its instances on trial. */
 final class Holdups {
@@ -67,9 +69,12 @@ final class Holdups {
     }
 
     private static WorkloadUse.FailedJob describe(Workload job) {
+        Set<InstanceState.Stage> stages =
+                job.instances().map(instance -> instance.state().seat().stage()).collect(Collectors.toSet());
         return new WorkloadUse.FailedJob(
                 job.name(),
-                job.instances().noneMatch(instance -> instance.state().seat().stage() == InstanceState.Stage.GIVEN_UP));
+                !stages.contains(InstanceState.Stage.GIVEN_UP) && stages.contains(InstanceState.Stage.TIMED_OUT),
+                !stages.contains(InstanceState.Stage.GIVEN_UP) && !stages.contains(InstanceState.Stage.TIMED_OUT));
     }
 
     static Optional<HeldRollout> rollout(Workload workload) {

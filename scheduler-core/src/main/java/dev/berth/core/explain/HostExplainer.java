@@ -49,8 +49,11 @@ record HostExplainer(Pool pool) {
 
     private List<Finding> outstanding(Instance instance, PublishBlockers publishBlockers, RolloutExplainer rollout) {
         List<Finding> findings = new ArrayList<>(new FailureExplainer(pool).failing(instance));
+        findings.addAll(SurgeFindings.ofSuccessor(instance));
         PublishBlocker blocker = publishBlockers.of(instance);
-        String action = blocker == null ? "restart" : instance.causeOfStop() != null ? "stop" : "start";
+        String action = blocker == null
+                ? instance.awaitsSuccessor() ? "stop" : "restart"
+                : instance.causeOfStop() != null ? "stop" : "start";
         blocker = blocker != null || rollout.covers(instance) ? blocker : publishBlockers.toRestart(instance);
         if (blocker != null && holds(blocker, instance)) {
             findings.add(new HostFindings.Withheld(

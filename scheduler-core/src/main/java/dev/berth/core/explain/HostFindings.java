@@ -33,6 +33,9 @@ public final class HostFindings {
                             blockers.isEmpty()
                                     ? "until what it runs after is running, or has finished"
                                     : "its turn, as maxUnavailable and with allow, behind " + others;
+                        case SURGE ->
+                            "until another has stayed up in its place, as maxSurge asks"
+                                    + (blockers.isEmpty() ? "" : ": first " + others);
                         case BANNED -> "until the ban of its new run from that node lapses, or a clear";
                         case BACKOFF -> "until its backoff ends";
                         case GANG_RETRY ->

@@ -227,7 +227,8 @@ public final class WaitExplainer {
             findings.addAll(new ShareExplainer(pool).obstaclesTo(instance));
             findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
             Policy policy = pool.policy();
-            if (!instance.mayDisplaceOthers() && (policy.preemption() || policy.reclaim() || policy.repack())) {
+            if (instance.failures().restrainedUntilMs() != 0
+                    && (policy.preemption() || policy.reclaim() || policy.repack())) {
                 findings.add(new FailureFindings.DisplacesNobody(
                         instance.failures().nodes(), instance.failures().restrainedUntilMs()));
             }

@@ -67,6 +67,37 @@ public final class Pacing extends Duty {
                 .filter(job -> job != null && job.isJob() && job.wantsInstances());
     }
 
+    public static boolean mayRoll(Pool pool, Workload workload) {
+        return DependencyCount.mayStart(pool, workload) && !awaitsJob(pool, workload);
+    }
+
+    /** Whether only {@code maxUnavailable} could keep a running instance from restarting with the present {@code run}. */
+    public static boolean mayRestart(Pool pool, Instance instance) {
+        return !instance.isFixed()
+                && !instance.workload().state().isBannedFrom(instance.node().name())
+                && mayRoll(pool, instance.workload());
+    }
+
+    public static void restart(Pool pool, Instance instance) {
+        turnOf(instance).forEach(pool::record);
+    }
+
+    private static boolean goesOnTrial(Instance instance) {
+        return !instance.isOnTrial()
+                && (instance.keepsEarlierRun() || instance.host().confirms());
+    }
+
+    private static List<Fact> turnOf(Instance instance) {
+        List<Fact> facts = new ArrayList<>(2);
+        if (goesOnTrial(instance)) {
+            facts.add(new InstanceFact.Updated(instance.id()));
+        }
+        if (instance.keepsCopy()) {
+            facts.add(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
+        }
+        return facts;
+    }
+
     /** Begins the restarts that {@link #beforeServing} would, for a trial. */
     public static void freeRoom(Pool pool, Workload workload) {
         for (boolean more = !pool.policy().paused(); more; ) {
@@ -152,7 +183,7 @@ public final class Pacing extends Duty {
 
         Batch(Pool pool, Workload workload, int first) {
             this.pool = pool;
-            int most = workload.spec().recovery().maxUnavailable();
+            int most = workload.spec().recovery().atATime();
             mayStart = DependencyCount.mayStart(pool, workload);
             mayRoll = mayStart && !awaitsJob(pool, workload);
             moves = most - workload.unavailableCount() - first;
@@ -177,18 +208,15 @@ public final class Pacing extends Duty {
             boolean up = instance.keepsCopy() && !instance.isUnavailable();
             boolean banned =
                     instance.workload().state().isBannedFrom(instance.node().name());
-            if (!mayRoll || banned || !(instance.isOnTrial() || (up ? restarts : trials) > 0)) {
+            if (!mayRoll
+                    || banned
+                    || instance.awaitsSuccessor()
+                    || !(instance.isOnTrial() || (up ? restarts : trials) > 0)) {
                 return;
             }
-            boolean goesOnTrial = !instance.isOnTrial()
-                    && (instance.keepsEarlierRun() || instance.host().confirms());
-            if (goesOnTrial) {
-                facts.add(new InstanceFact.Updated(instance.id()));
-                trials--;
-            }
-            if (instance.keepsCopy()) {
-                facts.add(new InstanceFact.RestartDue(instance.id(), Reason.REQUESTED, null));
-            }
+            boolean goesOnTrial = goesOnTrial(instance);
+            trials -= goesOnTrial ? 1 : 0;
+            facts.addAll(turnOf(instance));
             takeDown(instance, goesOnTrial);
         }
 

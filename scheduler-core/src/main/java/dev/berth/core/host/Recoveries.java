@@ -38,7 +38,7 @@ public final class Recoveries extends TimedDuty<Instance> {
             return instance.isGone() ? Timers.NEVER : failures.backoffUntilMs();
         }
         if (instance.isWaiting()) {
-            return instance.mayDisplaceOthers() ? Timers.NEVER : failures.restrainedUntilMs();
+            return failures.restrainedUntilMs() == 0 ? Timers.NEVER : failures.restrainedUntilMs();
         }
         if (copy == null || copy.condition() != InstanceState.Condition.RUNNING) {
             return Timers.NEVER;

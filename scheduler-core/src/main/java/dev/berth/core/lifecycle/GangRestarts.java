@@ -113,11 +113,18 @@ public final class GangRestarts extends Duty {
                 Reseating.force(
                         pool,
                         member,
-                        first == InstanceState.Stage.TIMED_OUT && member.staysPut() ? Reason.TIMED_OUT : Reason.GANG,
+                        first == InstanceState.Stage.CANCELLED
+                                ? Reason.CANCELLED
+                                : first == InstanceState.Stage.TIMED_OUT && member.staysPut()
+                                        ? Reason.TIMED_OUT
+                                        : Reason.GANG,
                         null);
             }
             if (member.isWaiting()) {
-                pool.record(new HostFact.GivenUp(member.id()));
+                pool.record(
+                        first == InstanceState.Stage.CANCELLED
+                                ? new InstanceFact.Cancelled(member.id())
+                                : new HostFact.GivenUp(member.id()));
             }
         }
     }

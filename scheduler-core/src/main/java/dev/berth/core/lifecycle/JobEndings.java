@@ -6,11 +6,14 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.TimedDuty;
 import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Figures;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -21,6 +24,7 @@ import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 
 /** Ends jobs' instances when their {@code duration} is up, and jobs when their last instance has ended. */
@@ -40,7 +44,9 @@ public final class JobEndings extends TimedDuty<Instance> {
 
     @Override
     public void notice(Changes changes) {
-        jobs.addIf(changes.workloads(), workload -> workload.finishedCount() > 0 && workload.wanted() == 0);
+        jobs.addIf(
+                changes.workloads(),
+                workload -> workload.finishedCount() + workload.givenUpCount() > 0 && workload.wanted() == 0);
         changes.instances().forEach(this::refile);
     }
 
@@ -86,7 +92,14 @@ public final class JobEndings extends TimedDuty<Instance> {
     public boolean step() {
         return super.step()
                 || jobs.step(job -> {
-                    if (isOver(job)) {
+                    if (!isOver(job)) {
+                        return false;
+                    }
+                    if (job.state().outcome() == null) {
+                        pool.record(endOf(job));
+                    }
+                    // With an instance that ended badly it stays in the pool, and never counts as finished.
+                    if (job.givenUpCount() == 0) {
                         pool.record(new WorkloadFact.JobFinished(
                                 job.name(), job.finishedCount(), pool.timeMs() + REMEMBERED.toMillis()));
                     }
@@ -94,13 +107,36 @@ public final class JobEndings extends TimedDuty<Instance> {
                 });
     }
 
-    /** A job with an instance that was given up or timed out stays in the pool, and never counts as finished. */
+    /** Of its instances' ends, the worst counts. Those that were given up only with their gang say nothing. */
+    private static WorkloadFact.WorkloadEnded endOf(Workload job) {
+        Instance worst = job.givenUpCount() == 0
+                ? null
+                : job.instances()
+                        .filter(instance -> instance.state().seat().stage().isFailure())
+                        .min(Comparator.comparing((Instance instance) -> job.isGangJob()
+                                        ? InstanceState.Stage.GIVEN_UP
+                                        : instance.state().seat().stage())
+                                .thenComparingLong(
+                                        instance -> instance.state().seat().sinceSeq()))
+                        .orElseThrow();
+        EndOutcome outcome = worst == null
+                ? EndOutcome.FINISHED
+                : switch (worst.state().seat().stage()) {
+                    case TIMED_OUT -> EndOutcome.TIMED_OUT;
+                    case CANCELLED -> EndOutcome.CANCELLED;
+                    default -> EndOutcome.FAILED;
+                };
+        FailureRecord.Incident last =
+                worst != null && outcome == EndOutcome.FAILED ? worst.failures().last() : null;
+        return new WorkloadFact.WorkloadEnded(
+                job.name(), outcome, job.state().askedBy(), last == null ? Diagnosis.NONE : last.diagnosis());
+    }
+
     private static boolean isOver(Workload job) {
         return job.state().status() == WorkloadStatus.ACTIVE
                 && job.endsByItself()
-                && job.finishedCount() > 0
+                && job.finishedCount() + job.givenUpCount() > 0
                 && job.wanted() == 0
-                && job.givenUpCount() == 0
                 && !Iterables.any(
                         job.lingering(),
                         instance -> instance.stoppingCopy() != null

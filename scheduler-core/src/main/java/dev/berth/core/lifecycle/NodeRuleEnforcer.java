@@ -30,7 +30,7 @@ public final class NodeRuleEnforcer extends Duty {
     /** What forbids a placed instance to stay, going by its node and its own workload alone. */
     public static @Nullable Rejection objection(Pool pool, Instance instance) {
         Node node = instance.node();
-        if (node.mode() == NodeMode.DRAIN) {
+        if (node.mode() == NodeMode.DRAIN && !instance.awaitsSuccessor()) {
             return new ModeRule.Closed(node.mode());
         }
         Workload workload = instance.workload();
@@ -66,6 +66,9 @@ public final class NodeRuleEnforcer extends Duty {
         // By workload first, which is the agenda's order.
         changes.rechecked().forEach(workload -> workload.placed().forEach(this::suspect));
         changes.nodes().forEach(node -> node.residents().forEach(this::suspect));
+        if (pool.counts().concerns().contains(Concern.SURGES)) {
+            suspects.addIf(changes.instances(), Instance::isOnDrainingNode);
+        }
     }
 
     private void suspect(Instance instance) {

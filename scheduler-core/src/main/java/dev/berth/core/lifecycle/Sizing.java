@@ -62,6 +62,7 @@ public final class Sizing {
     private static int wanted(Workload workload) {
         return workload.wantsInstances() && workload.spec().instances() instanceof InstanceCount.Fixed fixed
                 ? Math.max(0, fixed.count() - workload.finishedCount() - workload.givenUpCount())
+                        + workload.successorCount()
                 : 0;
     }
 
@@ -89,6 +90,10 @@ public final class Sizing {
         if (excess <= 0) {
             return false;
         }
+        // They have yet to prove themselves, and others are asked for as they are needed.
+        if (retire(workload.successors().stream().filter(Sizing::mayRetire).toList())) {
+            return true;
+        }
         List<Instance> leaving = new ArrayList<>();
         String by = workload.spec().spread();
         Iterator<Instance> waiting = workload.highestFirst(Stage.WAITING);
@@ -97,7 +102,7 @@ public final class Sizing {
                 : SpreadRule.mostCrowdedFirst(pool, workload, by);
         for (; excess > 0 && leaving.size() < Duty.BATCH; excess--) {
             Instance next = waiting.hasNext() ? waiting.next() : placed.next();
-            if (!next.isFrozen() && !next.isMigrating()) {
+            if (mayRetire(next)) {
                 leaving.add(next);
             }
         }
@@ -121,14 +126,20 @@ public final class Sizing {
     }
 
     private boolean retire(List<Instance> instances) {
-        for (Instance instance : instances) {
-            if (instance.isPlaced()) {
-                Reseating.force(pool, instance, Reason.REQUESTED, null);
-            } else {
-                pool.record(new InstanceFact.Withdrawn(instance.id()));
-            }
-        }
+        instances.forEach(instance -> retire(pool, instance));
         return !instances.isEmpty();
+    }
+
+    static boolean mayRetire(Instance instance) {
+        return !instance.isFrozen() && !instance.isMigrating();
+    }
+
+    static void retire(Pool pool, Instance instance) {
+        if (instance.isPlaced()) {
+            Reseating.force(pool, instance, Reason.REQUESTED, null);
+        } else {
+            pool.record(new InstanceFact.Withdrawn(instance.id()));
+        }
     }
 
     private boolean ask(Workload workload, @Nullable String home, int missing) {

@@ -90,7 +90,7 @@ public final class Deadlocks extends Duty {
         PublishBlocker blocker = requireNonNull(publishBlockers.of(instance));
         return blocker.kind() == PublishBlocker.Kind.PACED
                 && blocker.blockers().get().stream().filter(Instance::isStuck).count()
-                        >= instance.workload().spec().recovery().maxUnavailable()
+                        >= instance.workload().spec().recovery().atATime()
                 && instance.host().residents().stream()
                         .anyMatch(newcomer ->
                                 mayPreempt(newcomer, instance) && Vacancies.needsRoomOf(newcomer, instance));

@@ -24,6 +24,7 @@ public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<
         LOST,
         PACED,
         TRIAL,
+        SURGE,
         BANNED,
         BACKOFF,
         TARGET,

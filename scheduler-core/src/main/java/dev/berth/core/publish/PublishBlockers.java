@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Followers;
+import dev.berth.core.lifecycle.Surges;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.DependencyCount;
@@ -33,7 +34,8 @@ public final class PublishBlockers {
 
     /** For the restart that a changed {@code run} or a break in what it runs after has made due, and that has not begun. */
     public @Nullable PublishBlocker toRestart(Instance instance) {
-        if (!instance.staysPut() || !(instance.awaitsItsTurn() || instance.owesRestart())) {
+        if (!instance.staysPut()
+                || !(instance.awaitsItsTurn() || instance.owesRestart() || instance.awaitsSuccessor())) {
             return null;
         }
         if (instance.isFrozen()) {
@@ -43,6 +45,15 @@ public final class PublishBlockers {
             return PublishBlocker.of(Kind.LOST);
         }
         Workload workload = instance.workload();
+        if (instance.awaitsSuccessor()) {
+            return new PublishBlocker(
+                    Kind.SURGE,
+                    () -> instance.successor() != null
+                            ? List.of(instance.successor())
+                            : Stream.concat(workload.successors().stream(), Surges.stillStopping(workload))
+                                    .toList(),
+                    List.of());
+        }
         if (workload.state().isBannedFrom(instance.node().name())) {
             return PublishBlocker.of(Kind.BANNED);
         }

@@ -74,7 +74,7 @@ public final class Starts {
                 .anyMatch(target -> target != null
                         && target.placedCount() - PLENTY
                                 > (long) entry.count()
-                                        + target.spec().recovery().maxUnavailable());
+                                        + target.spec().recovery().atATime());
     }
 
     /** Frozen work is not replaced, so it need not be stopped when a lease ends. */

@@ -15,6 +15,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.RootRequests;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,8 @@ public final class StopsAndStarts {
                 instance.movesLive(),
                 copy.generation(),
                 reason.makesWay() ? cause.workload() : null,
-                awaited);
+                awaited,
+                cause.request());
     }
 
     /** Whether a target that it runs both with and after has not moved. That is known only now. */
@@ -120,6 +122,7 @@ public final class StopsAndStarts {
                 requireNonNullElse(allocation.demand(), spec.demand()),
                 allocation.revision(),
                 Starts.fenceEpoch(instance, node),
-                Starts.isFrozenOnHost(instance));
+                Starts.isFrozenOnHost(instance),
+                RootRequests.ofStart(instance));
     }
 }

@@ -13,6 +13,7 @@ import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.RootRequests;
 import dev.berth.core.state.Workload;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -56,7 +57,7 @@ public final class Waits extends Duty {
                 pool.record(new WorkloadFact.WaitEnded(workload.name()));
             } else if (first != null && !workload.state().waitPublished() && !workload.isFrozen()) {
                 WaitReason reason = requireNonNullElse(Candidacy.of(pool, first).waitReason(), WaitReason.FAULT);
-                pool.record(new Decision.Wait(workload.name(), reason));
+                pool.record(new Decision.Wait(workload.name(), reason, RootRequests.ofAsking(first)));
                 if (reason == WaitReason.FAULT) {
                     pool.record(
                             new PoolFact.Warned(

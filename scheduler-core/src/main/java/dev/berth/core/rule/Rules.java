@@ -19,6 +19,7 @@ public final class Rules {
             NeverRule.KIND,
             RequireRule.KIND,
             AcceptsRule.KIND,
+            AbilityRule.KIND,
             BanRule.KIND,
             MaxPerNodeRule.KIND,
             WithRule.KIND,

@@ -56,6 +56,13 @@ public final class SpreadRule implements NodeRule {
             counts = domain < counts.length ? counts : Arrays.copyOf(counts, Math.max(domain + 1, counts.length * 2));
             counts[domain] += instances;
         });
+        // Its successor has the same domain to fill.
+        for (Instance successor : workload.successors()) {
+            Instance old = successor.replaced();
+            if (old != null && old.isPlaced()) {
+                counts[domains.of(old.node().slot())]--;
+            }
+        }
     }
 
     private static Domains domains(NodeTable nodes, String by) {

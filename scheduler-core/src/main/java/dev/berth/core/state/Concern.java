@@ -13,5 +13,7 @@ public enum Concern {
     /** A node that confirms or has been out of touch, or a copy that is not simply running. */
     HOSTS,
     /** A failure, a trial in a rollout, or a gang job. */
-    FAILURES
+    FAILURES,
+    /** A workload with a {@code maxSurge}. */
+    SURGES
 }

@@ -87,8 +87,9 @@ record CopyApplier(Pool pool, FailureApplier failures) {
         InstanceState old = instance.state();
         Workload workload = instance.workload();
         Copy copy = requireNonNull(old.copy());
-        Handover handover =
-                instance.isPlaced() ? new Handover(stop.reason(), stop.node(), stop.live(), copy.sinceMs()) : null;
+        Handover handover = instance.isPlaced()
+                ? new Handover(stop.reason(), stop.node(), stop.live(), copy.sinceMs(), stop.request())
+                : null;
         StoppingCopy stoppingCopy = stop.awaited()
                 ? new StoppingCopy(
                         stop.node(),
@@ -109,7 +110,8 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                 mayStillRun && old.past().unconfirmed(),
                 old.past().failures(),
                 old.past().onTrial(),
-                copy.allocation());
+                copy.allocation(),
+                old.past().replaces());
         Seat seat = copy.condition() == Condition.FINISHED
                         && (instance.isWaiting() || old.seat().stage() == Stage.TIMED_OUT)
                 ? pool.ended(old, Stage.FINISHED)

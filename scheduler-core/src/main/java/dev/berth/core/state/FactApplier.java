@@ -19,6 +19,7 @@ import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Liveness;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Tick;
 import dev.berth.core.quota.UserKey;
 
@@ -40,10 +41,10 @@ final class FactApplier implements Event.Receiver {
 
     @Override
     public void on(Event.Opened opened) {
-        pool.beginPass(opened.rulesRevision());
+        pool.beginPass(opened);
         Rebalance rebalance = pool.rebalance();
         if (rebalance != null && rebalance.rests() && opened.input() instanceof Tick) {
-            pool.replace(rebalance, new Rebalance(rebalance.movesLeft(), rebalance.askedSeq(), 0, false));
+            pool.replace(rebalance, rebalance.resting(false));
         }
     }
 
@@ -102,11 +103,11 @@ final class FactApplier implements Event.Receiver {
                     set.movesLeft() == 0
                             ? null
                             : before == null
-                                    ? new Rebalance(set.movesLeft(), pool.seq(), 0, false)
+                                    ? new Rebalance(set.movesLeft(), pool.seq(), 0, false, pool.requestId())
                                     : before.withMovesLeft(set.movesLeft()));
         } else if (fact instanceof PoolFact.RebalanceRested) {
             Rebalance before = requireNonNull(pool.rebalance());
-            pool.replace(before, new Rebalance(before.movesLeft(), before.askedSeq(), 0, true));
+            pool.replace(before, before.resting(true));
         } else {
             Invariant.check(fact instanceof PoolFact.Warned, "a fact is not applied", fact);
         }
@@ -119,9 +120,20 @@ final class FactApplier implements Event.Receiver {
                 ? NodeState.blank(fact.node(), before == null ? null : before.report(), Presence.PRESENT)
                 : before;
         if (fact instanceof NodeFact.NodeSet set) {
+            NodeMode mode = set.spec().mode();
+            String drainedBy = mode != NodeMode.DRAIN && mode != NodeMode.EVACUATE
+                    ? null
+                    : mode == old.spec().mode() ? old.drainedBy() : pool.requestId();
             pool.replace(
                     before,
-                    new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health(), old.suspicion()));
+                    new NodeState(
+                            set.spec(),
+                            old.report(),
+                            Presence.PRESENT,
+                            false,
+                            old.health(),
+                            old.suspicion(),
+                            drainedBy));
         } else if (fact instanceof NodeFact.NodeReported reported) {
             boolean sameSize = old.report() != null
                     && old.report().capacity().equals(reported.report().capacity());
@@ -133,9 +145,10 @@ final class FactApplier implements Event.Receiver {
                             old.presence(),
                             old.overloadNoted() && sameSize,
                             old.health(),
-                            old.suspicion()));
+                            old.suspicion(),
+                            old.drainedBy()));
         } else if (fact instanceof NodeFact.NodeLeaving) {
-            pool.replace(before, old.withPresence(Presence.LEAVING));
+            pool.replace(before, old.withPresence(Presence.LEAVING).withDrainedBy(pool.requestId()));
         } else if (fact instanceof NodeFact.OverloadNoted noted) {
             pool.replace(before, old.withOverloadNoted(noted.overloaded()));
         } else if (fact instanceof NodeFact.FailuresLapsed) {

@@ -111,12 +111,13 @@ record FailureApplier(Pool pool) {
 
     /** Forgets all that is held against the workload, and lets the instances whose stage passes the test be asked for again. */
     void clear(Workload workload, Predicate<Stage> again) {
-        pool.replace(
-                workload.state(),
-                workload.state().toBuilder()
-                        .failures(Map.of())
-                        .quarantine(Quarantine.NONE)
-                        .build());
+        WorkloadState.Builder cleared =
+                workload.state().toBuilder().failures(Map.of()).quarantine(Quarantine.NONE);
+        if (workload.instances()
+                .anyMatch(instance -> again.test(instance.state().seat().stage()))) {
+            cleared.outcome(null).askedBy(pool.requestId());
+        }
+        pool.replace(workload.state(), cleared.build());
         for (Instance instance : workload.instances().toList()) {
             instance.failures().nodes().forEach(node -> change(node, suspicion -> suspicion.without(workload.name())));
             if (!instance.failures().equals(FailureRecord.NONE)) {

@@ -24,7 +24,7 @@ public final class Footprint {
     // Measured on a 64-bit JVM with compressed references.
     private static final long POOL = 64 * 1024;
     private static final long NODE = 700;
-    private static final long WORKLOAD = 740;
+    private static final long WORKLOAD = 860;
     private static final long INSTANCE = 560;
     private static final long FINISHED_JOB = 500;
     private static final long TEXT = 56;

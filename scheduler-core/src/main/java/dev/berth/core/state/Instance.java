@@ -217,7 +217,7 @@ public final class Instance {
 
     /** Whether others may be evicted or moved to make room for it. */
     public boolean mayDisplaceOthers() {
-        return failures().restrainedUntilMs() == 0;
+        return failures().restrainedUntilMs() == 0 && !isSuccessor();
     }
 
     /** Whether its failures count against it alone, so that no ban takes it to another node. */
@@ -241,6 +241,42 @@ public final class Instance {
         return !suspicion.isEmpty()
                 && !workload.isJob()
                 && requireNonNull(state.copy()).generation() > suspicion.lastSeq();
+    }
+
+    /** Whether it runs beside the instances that its workload asks for, in order to replace one. */
+    public boolean isSuccessor() {
+        return state.past().replaces() != null && isWanted();
+    }
+
+    /** What a successor is to replace. */
+    public @Nullable Instance replaced() {
+        return isSuccessor() ? workload.instance(requireNonNull(state.past().replaces())) : null;
+    }
+
+    public @Nullable Instance successor() {
+        return workload.successorOf(number());
+    }
+
+    public boolean isBeingReplaced() {
+        return successor() != null;
+    }
+
+    /** Whether it is up, and a rollout or a drain is to start another before this one stops. A live move has no need of that. */
+    public boolean awaitsSuccessor() {
+        return workload.maySurge()
+                && staysPut()
+                && keepsCopy()
+                && !isSuccessor()
+                && (isOnDrainingNode() ? isOutdated() || !workload.spec().migrate() : isOutdated() && !isOnTrial());
+    }
+
+    public boolean isOnDrainingNode() {
+        return node != null && node.mode() == NodeMode.DRAIN;
+    }
+
+    /** Whether it runs, or would start again with, something other than the present {@code run}. */
+    public boolean isOutdated() {
+        return keepsCopy() ? !workload.isCurrent(lastAllocation()) : keepsEarlierRun();
     }
 
     /** Whether it may not start yet. */

@@ -28,20 +28,29 @@ record InstanceApplier(Pool pool) {
         InstanceState before = instance == null ? null : instance.state();
         if (fact instanceof InstanceFact.Asked asked) {
             Seat seat = seat(Stage.WAITING, asked.node(), workload.state().askedSeq());
+            Past past = before == null && asked.replaces() == null
+                    ? Past.NONE
+                    : new Past(
+                            before == null ? null : before.past().lastNode(),
+                            false,
+                            false,
+                            false,
+                            FailureRecord.NONE,
+                            asked.replaces() != null,
+                            Allocation.NONE,
+                            asked.replaces());
             pool.replace(
                     before,
                     before == null
-                            ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, Past.NONE)
+                            ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, past)
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
-                                    .withPast(new Past(
-                                            before.past().lastNode(),
-                                            false,
-                                            false,
-                                            false,
-                                            FailureRecord.NONE,
-                                            false,
-                                            Allocation.NONE)));
+                                    .withPast(past));
+            if (workload.state().outcome() != null) {
+                pool.replace(
+                        workload.state(),
+                        workload.state().toBuilder().outcome(null).build());
+            }
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             Seat seat = seat(
                             Stage.PLACED,
@@ -93,12 +102,19 @@ record InstanceApplier(Pool pool) {
                 case REQUESTED -> Stage.IDLE;
                 case FINISHED -> Stage.FINISHED;
                 case TIMED_OUT -> Stage.TIMED_OUT;
+                case CANCELLED -> Stage.CANCELLED;
                 default -> Stage.WAITING;
             };
             // A move that has not begun is no longer why it stops, once it is not wanted at all.
             boolean isTheCause = runsOn(old, unplaced.node()) || (old.copy() != null && stage != Stage.WAITING);
-            Cause cause =
-                    isTheCause ? new Cause(unplaced.reason(), unplaced.cause(), pool.seq(), false) : old.departure();
+            Cause cause = isTheCause
+                    ? new Cause(
+                            unplaced.reason(),
+                            unplaced.cause(),
+                            pool.seq(),
+                            false,
+                            RootRequests.ofStop(pool, instance, unplaced.reason(), unplaced.cause(), false))
+                    : old.departure();
             InstanceState off = old.withSeat(
                     seat(stage, unplaced.node(), arrival),
                     cause,
@@ -118,6 +134,12 @@ record InstanceApplier(Pool pool) {
         if (fact instanceof InstanceFact.Updated) {
             return old.withPast(old.past().withOnTrial(true));
         }
+        if (fact instanceof InstanceFact.SurgeEnded) {
+            return old.withPast(old.past().replacingNone());
+        }
+        if (fact instanceof InstanceFact.Cancelled) {
+            return old.withSeat(pool.ended(old, Stage.CANCELLED), old.departure(), null);
+        }
         if (fact instanceof InstanceFact.Withdrawn) {
             return old.withSeat(seat(Stage.IDLE, null, arrival), old.departure(), null);
         }
@@ -127,7 +149,12 @@ record InstanceApplier(Pool pool) {
             }
             boolean outOfReach = !old.copy().condition().isOver()
                     && pool.nodes().get(old.copy().node()).health().isLost();
-            InstanceState restarting = old.withRestart(new Cause(due.reason(), due.cause(), pool.seq(), !outOfReach));
+            InstanceState restarting = old.withRestart(new Cause(
+                    due.reason(),
+                    due.cause(),
+                    pool.seq(),
+                    !outOfReach,
+                    RootRequests.ofStop(pool, instance, due.reason(), due.cause(), true)));
             return old.departure() == null ? restarting.withOrder(null) : restarting;
         }
         if (fact instanceof InstanceFact.MoveAsked asked) {
@@ -151,7 +178,9 @@ record InstanceApplier(Pool pool) {
 
     /** A migration that did not go as planned ends in an ordinary start. */
     private static @Nullable Handover ordinary(@Nullable Handover handover) {
-        return handover == null ? null : new Handover(handover.reason(), handover.from(), false, handover.sinceMs());
+        return handover == null
+                ? null
+                : new Handover(handover.reason(), handover.from(), false, handover.sinceMs(), handover.request());
     }
 
     private Seat seat(Stage stage, @Nullable String node, long arrival) {

@@ -6,13 +6,16 @@ import com.google.common.collect.AbstractIterator;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -46,6 +49,9 @@ public abstract sealed class InstanceTable permits Workload {
     private int strandedCount;
     private @Nullable Map<Node, Integer> placedOn;
     private @Nullable Map<String, NavigableSet<Instance>> byHome;
+
+    /** Under {@code maxSurge}, by the number of the instance that each replaces. */
+    private @Nullable NavigableMap<Integer, Instance> successors;
 
     abstract boolean isJob();
 
@@ -112,7 +118,7 @@ public abstract sealed class InstanceTable permits Workload {
         return isJob() ? finishedCount : 0;
     }
 
-    /** With those that timed out. */
+    /** With those that timed out or were cancelled. */
     public int givenUpCount() {
         return isJob() ? givenUpCount : 0;
     }
@@ -165,6 +171,28 @@ public abstract sealed class InstanceTable permits Workload {
 
     public int lowestFreeNumber() {
         return taken.lowestAbsent();
+    }
+
+    /** Passes over those that a copy may still have. */
+    public int lowestUnusedNumber() {
+        int number = taken.lowestAbsent();
+        while (taken.lowestFrom(number) == number || lingering.lowestFrom(number) == number) {
+            number++;
+        }
+        return number;
+    }
+
+    public Collection<Instance> successors() {
+        return successors == null ? List.of() : successors.values();
+    }
+
+    public int successorCount() {
+        return successors == null ? 0 : successors.size();
+    }
+
+    @Nullable
+    Instance successorOf(int number) {
+        return successors == null ? null : successors.get(number);
     }
 
     /** How many instances each node has, in no order that may be relied on. Kept up only once asked for. */
@@ -221,6 +249,11 @@ public abstract sealed class InstanceTable permits Workload {
         if (byHome != null) {
             file(byHome, instance, sign);
         }
+        if (instance.isSuccessor()) {
+            successors = successors == null ? new TreeMap<>() : successors;
+            successors.compute(
+                    requireNonNull(instance.state.past().replaces()), (old, known) -> sign > 0 ? instance : null);
+        }
         taken.set(number, sign > 0 && keepsNumber(instance.state));
         switch (instance.state.seat().stage()) {
             case PLACED -> {
@@ -236,7 +269,7 @@ public abstract sealed class InstanceTable permits Workload {
                 displacedCount += instance.state.copy() != null ? sign : 0;
             }
             case FINISHED -> finishedCount += sign;
-            case GIVEN_UP, TIMED_OUT -> givenUpCount += sign;
+            case GIVEN_UP, TIMED_OUT, CANCELLED -> givenUpCount += sign;
             case IDLE -> {}
         }
     }

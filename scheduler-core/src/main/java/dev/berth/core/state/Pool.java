@@ -20,8 +20,10 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Request;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Ledger;
 import dev.berth.core.quota.UserKey;
@@ -51,6 +53,7 @@ public final class Pool {
     private @Nullable Rebalance rebalance;
     private @Nullable Brake brake;
     private long inputSeq;
+    private @Nullable String requestId;
     private int rulesRevision;
     private long givenUpSeq;
     private boolean removed;
@@ -253,9 +256,21 @@ public final class Pool {
         event.passTo(applier);
     }
 
-    void beginPass(int revision) {
+    /** Of the open pass's request, if it has one. Version 1 of the rules kept none. */
+    @Nullable
+    String requestId() {
+        return rulesRevision > 1 ? requestId : null;
+    }
+
+    /** A pool that was restored in the middle of a pass has yet to hear what that is for. */
+    public void goOnWith(Input input) {
+        requestId = input instanceof Request request ? request.id() : null;
+    }
+
+    void beginPass(Event.Opened opened) {
+        goOnWith(opened.input());
         inputSeq = seq;
-        rulesRevision = revision;
+        rulesRevision = opened.rulesRevision();
         removed = false;
     }
 

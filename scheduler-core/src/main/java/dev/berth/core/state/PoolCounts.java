@@ -137,6 +137,7 @@ public final class PoolCounts {
                 !workload.with().isEmpty()
                         || !workload.apart().isEmpty()
                         || !workload.after().isEmpty());
+        see(Concern.SURGES, workload.recovery().maxSurge() > 0);
         quarantined += state.quarantine() == Quarantine.NONE ? 0 : sign;
         if (workload.instances() instanceof InstanceCount.Fixed fixed) {
             declaredInstances += (long) sign * Math.max(1, fixed.count());
@@ -181,6 +182,7 @@ public final class PoolCounts {
         InstanceState state = instance.state();
         InstanceState.Copy copy = state.copy();
         see(Concern.FAILURES, instance.failures().count() > 0 || instance.isOnTrial());
+        see(Concern.SURGES, instance.isSuccessor());
         see(
                 Concern.HOSTS,
                 copy == null

@@ -111,6 +111,10 @@ public final class Workload extends InstanceTable {
         return spec().runsAsGang();
     }
 
+    public boolean maySurge() {
+        return spec().recovery().maxSurge() > 0 && state.quarantine() == Quarantine.NONE;
+    }
+
     public boolean isFrozen() {
         return state.isFrozen();
     }

@@ -43,6 +43,9 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             WorkloadState before = workload(fact.workload());
             pool.replace(before, before.toBuilder().waitPublished(false).build());
+        } else if (fact instanceof WorkloadFact.WorkloadEnded ended) {
+            WorkloadState before = workload(fact.workload());
+            pool.replace(before, before.toBuilder().outcome(ended.outcome()).build());
         } else if (fact instanceof WorkloadFact.JobFinished finished) {
             finish(finished);
         } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
@@ -50,7 +53,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             if (cleared.node() != null) {
                 failures.lapse(workload, cleared.node());
             } else {
-                failures.clear(workload, InstanceState.Stage::isFailure);
+                failures.clear(workload, stage -> stage.isFailure() && stage != InstanceState.Stage.CANCELLED);
             }
         } else if (fact instanceof WorkloadFact.JobReopened) {
             failures.clear(
@@ -95,7 +98,20 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             pool.replace(
                     null,
                     new WorkloadState(
-                            spec, status, seq, seq, seq, false, sawFinish, Map.of(), Quarantine.NONE, List.of(), 0));
+                            spec,
+                            status,
+                            seq,
+                            seq,
+                            seq,
+                            false,
+                            sawFinish,
+                            Map.of(),
+                            Quarantine.NONE,
+                            List.of(),
+                            0,
+                            pool.requestId(),
+                            null,
+                            null));
         } else {
             if (pool.rulesRevision() > 1 && !before.spec().demand().equals(spec.demand())) {
                 fixDemands(requireNonNull(old));
@@ -108,6 +124,19 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                             .spec(spec)
                             .status(status)
                             .askedSeq(asksAnew ? seq : before.askedSeq())
+                            .askedBy(asksAnew ? pool.requestId() : before.askedBy())
+                            .runSetBy(
+                                    Allocation.of(spec).revision()
+                                                    == requireNonNull(old)
+                                                            .allocation()
+                                                            .revision()
+                                            ? before.runSetBy()
+                                            : pool.requestId())
+                            .outcome(
+                                    before.status() == WorkloadStatus.LEAVING
+                                                    || before.spec().kind() != spec.kind()
+                                            ? null
+                                            : before.outcome())
                             .changedSeq(seq)
                             .sawFinish(sawFinish)
                             .quarantine(Quarantine.NONE)
@@ -189,6 +218,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                 before.toBuilder()
                         .status(status)
                         .askedSeq(askedSeq)
+                        .askedBy(pool.requestId())
                         .quarantine(Quarantine.NONE)
                         .build());
     }

@@ -8,10 +8,12 @@ import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -61,9 +63,19 @@ public final class RecordCleanup extends Duty {
     @Override
     public boolean step() {
         return instances.step(instance -> recordIf(isSpent(instance), new InstanceFact.Forgotten(instance.id())))
-                || workloads.step(
-                        workload -> recordIf(hasLeft(workload), new WorkloadFact.WorkloadRemoved(workload.name())))
+                || workloads.step(this::removeIfLeft)
                 || forgetOldJob();
+    }
+
+    private boolean removeIfLeft(Workload workload) {
+        if (hasLeft(workload) && workload.state().outcome() == null) {
+            pool.record(new WorkloadFact.WorkloadEnded(
+                    workload.name(),
+                    workload.isJob() ? EndOutcome.CANCELLED : EndOutcome.REMOVED,
+                    workload.state().askedBy(),
+                    Diagnosis.NONE));
+        }
+        return recordIf(hasLeft(workload), new WorkloadFact.WorkloadRemoved(workload.name()));
     }
 
     /** Either way the item is done with. */

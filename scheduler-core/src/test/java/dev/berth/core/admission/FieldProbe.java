@@ -65,7 +65,7 @@ public record FieldProbe(
         }
         Class<?> kind = Primitives.wrap((Class<?>) type);
         if (kind == String.class) {
-            return Stream.of(new FieldProbe(path, WORD, "x".repeat(100_000)));
+            return Stream.of(new FieldProbe(path, path.endsWith(".cwd") ? "/" + WORD : WORD, "x".repeat(100_000)));
         } else if (kind == Integer.class) {
             return Stream.of(new FieldProbe(path, 7, Integer.MIN_VALUE));
         } else if (kind == Long.class) {

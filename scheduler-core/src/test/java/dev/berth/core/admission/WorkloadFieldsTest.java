@@ -13,11 +13,14 @@ import dev.berth.core.expression.Expressions;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.Workload;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.io.ByteArrayInputStream;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -72,6 +75,31 @@ class WorkloadFieldsTest {
                     .as("%s, through inputs.avdl and WorkloadWire", field)
                     .isEqualTo(request);
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("fields")
+    void aPatchSetsItAndResetsIt(String field) {
+        for (FieldProbe probe : valid(field)) {
+            WorkloadSpec wanted = ((WorkloadChange) probe.ordinary()).spec();
+            assertThat(patched(SERVICE.spec(), wanted))
+                    .as("%s, through WorkloadKey, PatchTree and PatchReader", field)
+                    .isEqualTo(wanted);
+            assertThat(patched(wanted, SERVICE.spec()))
+                    .as("%s, back to its default", field)
+                    .isEqualTo(SERVICE.spec());
+        }
+    }
+
+    /** The patch goes through a step file, and then over the wire. */
+    private static WorkloadSpec patched(WorkloadSpec old, WorkloadSpec wanted) {
+        Request request = Request.withId("r")
+                .patches(List.of(WorkloadPatch.setting(wanted, EnumSet.allOf(WorkloadKey.class))))
+                .build();
+        Step.Body read = read(String.join("\n", StepText.lines(RequestTree.of(request))));
+        assertThat(read).isInstanceOf(Step.Valid.class);
+        Request sent = InputWire.request(InputWire.toAvro(Names.DEFAULT_POOL, ((Step.Valid) read).request()));
+        return Patches.apply(sent.patches(), WorkloadChange.of(old)).spec();
     }
 
     @ParameterizedTest

@@ -139,7 +139,9 @@ class LoopGuardTest {
                         .build(),
                 0);
 
-        assertThat(events(entries, Decision.Wait.class)).containsExactly(new Decision.Wait("web", WaitReason.FAULT));
+        assertThat(events(entries, Decision.Wait.class))
+                .map(Decision.Wait::withoutRequest)
+                .containsExactly(new Decision.Wait("web", WaitReason.FAULT, null));
         assertThat(events(entries, PoolFact.Warned.class))
                 .singleElement()
                 .extracting(PoolFact.Warned::text)

@@ -45,7 +45,7 @@ class HostRulesTest {
 
     private static Recovery recovery(int maxFailures, int retries) {
         return new Recovery(
-                1, maxFailures, Duration.ofHours(1), retries, Recovery.IfNodeLost.REPLACE, Duration.ZERO, false);
+                1, maxFailures, Duration.ofHours(1), retries, Recovery.IfNodeLost.REPLACE, Duration.ZERO, false, 0);
     }
 
     @Test

@@ -51,7 +51,7 @@ class LostNodesTest {
     }
 
     private static Recovery ifLost(IfNodeLost promise) {
-        return new Recovery(1, 3, Duration.ofHours(1), 1, promise, Duration.ZERO, false);
+        return new Recovery(1, 3, Duration.ofHours(1), 1, promise, Duration.ZERO, false, 0);
     }
 
     private void drainTwo(IfNodeLost promise) {

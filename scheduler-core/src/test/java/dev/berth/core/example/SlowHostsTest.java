@@ -158,7 +158,7 @@ class SlowHostsTest {
         pool.adopt(
                 job("batch", 1, 5)
                         .recovery(new Recovery(
-                                1, 3, Duration.ofHours(1), 1, Recovery.IfNodeLost.WAIT, Duration.ZERO, false)),
+                                1, 3, Duration.ofHours(1), 1, Recovery.IfNodeLost.WAIT, Duration.ZERO, false, 0)),
                 "a");
         becomes(Liveness.LOST);
 

@@ -37,5 +37,9 @@ enum Feature {
     /** Most edits change {@code run} and the demand together, so that old copies differ in size from new ones. */
     ROLLOUTS,
     /** Copies fail often, some for good, and workloads have the settings that bear on that. */
-    FAILURES
+    FAILURES,
+    /** Services have a {@code maxSurge}, and nodes are drained often. */
+    SURGES,
+    /** Workloads are changed by patches, and instances of jobs are cancelled. */
+    PATCHES
 }

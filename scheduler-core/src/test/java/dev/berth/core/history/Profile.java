@@ -112,7 +112,30 @@ enum Profile {
                     Feature.FENCING,
                     Feature.ROLLOUTS),
             Set.of(Feature.AGENTS, Feature.RUNS, Feature.FAILURES),
-            Set.of(Reason.FAILED, Reason.GANG, Reason.TIMED_OUT));
+            Set.of(Reason.FAILED, Reason.GANG, Reason.TIMED_OUT)),
+    SURGES(
+            EnumSet.of(
+                    Feature.AGENTS,
+                    Feature.PAUSE,
+                    Feature.FREEZING,
+                    Feature.AFTER,
+                    Feature.WITH,
+                    Feature.APART,
+                    Feature.SPREAD,
+                    Feature.NODE_RULES,
+                    Feature.MOVES,
+                    Feature.PREFER,
+                    Feature.PREEMPTION,
+                    Feature.GROUPS,
+                    Feature.COUNTERS,
+                    Feature.OUTAGES,
+                    Feature.FENCING,
+                    Feature.FAILURES,
+                    Feature.JOBS,
+                    Feature.GANGS,
+                    Feature.REBALANCE),
+            Set.of(Feature.MODES, Feature.RUNS, Feature.ROLLOUTS, Feature.SURGES, Feature.PATCHES),
+            Set.of(Reason.DRAINED, Reason.CANCELLED));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

@@ -1,17 +1,24 @@
 package dev.berth.core.history;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
 import dev.berth.core.example.Specs;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.reference.Twins;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -94,7 +101,19 @@ final class RandomHistory {
     }
 
     private void addPart(Request.Builder request) {
-        if (sent.size() < 3 || dice.percent(35)) {
+        if (sent.size() >= 3 && dice.percent(25, Feature.PATCHES)) {
+            request.patches(List.of(patch(dice.oneOf(List.copyOf(sent.keySet())))));
+        } else if (sent.size() >= 3 && dice.percent(12, Feature.PATCHES)) {
+            List<String> jobs = sent.values().stream()
+                    .filter(spec -> spec.kind() == WorkloadKind.JOB)
+                    .map(WorkloadSpec::name)
+                    .toList();
+            request.cancel(jobs.isEmpty() ? List.of() : List.of(new InstanceId(dice.oneOf(jobs), dice.between(0, 1))));
+        } else if (sent.size() >= 3 && dice.percent(25, Feature.SURGES)) {
+            request.nodes(List.of(Specs.node(dice.oneOf(dice.nodes()))
+                    .mode(dice.percent(45) ? NodeMode.DRAIN : NodeMode.ACTIVE)
+                    .build()));
+        } else if (sent.size() < 3 || dice.percent(35)) {
             request.workloads(IntStream.generate(this::workloadNumber)
                     .limit(dice.between(1, 3))
                     .distinct()
@@ -144,11 +163,22 @@ final class RandomHistory {
         if (spec.kind() == WorkloadKind.SERVICE) {
             spec = (WorkloadSpec) Records.with(spec, "duration", null);
         }
+        spec = workloads.withSurge(spec);
         sent.put(number, spec);
         List<String> runningOn = dice.few(25, Feature.ADOPTION, () -> dice.oneOf(dice.nodes()));
         return dice.percent(3, Feature.SLIPS)
                 ? WorkloadChange.of((WorkloadSpec) Records.with(spec, "require", "node.("))
                 : new WorkloadChange(spec, dice.maybe(8, List.of(true, false)), runningOn);
+    }
+
+    private WorkloadPatch patch(int number) {
+        WorkloadSpec old = requireNonNull(sent.get(number));
+        WorkloadSpec next = workload(number).spec();
+        return WorkloadPatch.setting(
+                next,
+                Sets.filter(
+                        EnumSet.allOf(WorkloadKey.class),
+                        key -> !key.copy(old, next).equals(old)));
     }
 
     private String known() {

@@ -39,7 +39,10 @@ final class RandomWorkloads {
         if (dice.percent(70, Feature.ROLLOUTS)) {
             return old.toBuilder()
                     .demand(demand())
-                    .run(new Run.Command(List.of("v" + dice.between(1, 4))))
+                    .run(new Run.Command(
+                            List.of("v" + dice.between(1, 4)),
+                            dice.percent(4, Feature.PATCHES) ? Map.of("MODE", "a") : Map.of(),
+                            null))
                     .build();
         }
         Map<String, @Nullable Object> fresh = Records.fields(draw(number));
@@ -84,7 +87,8 @@ final class RandomWorkloads {
                     dice.percent(30, Feature.FAILURES)
                             ? Duration.ofMinutes(dice.between(0, 3))
                             : Recovery.DEFAULT.minReady(),
-                    dice.percent(15, Feature.FAILURES)));
+                    dice.percent(15, Feature.FAILURES),
+                    0));
         }
         if (dice.has(Feature.NODE_RULES)) {
             spec.only(dice.percent(15) ? dice.someOf(dice.nodes()) : null)
@@ -105,6 +109,22 @@ final class RandomWorkloads {
                         dice.percent(35, Feature.COUNTERS)
                                 ? Specs.amounts("licence", dice.between(1, 2))
                                 : Amounts.NONE)
+                .build();
+    }
+
+    /** Only a plain service may surge. */
+    WorkloadSpec withSurge(WorkloadSpec spec) {
+        boolean may =
+                spec.kind() == WorkloadKind.SERVICE && spec.instances() instanceof InstanceCount.Fixed && !spec.gang();
+        int surge = may && dice.percent(85, Feature.SURGES) ? dice.between(1, 2) : 0;
+        return spec.toBuilder()
+                .recovery(spec.recovery().toBuilder()
+                        .maxSurge(surge)
+                        .maxUnavailable(
+                                surge > 0 && dice.percent(30)
+                                        ? 0
+                                        : spec.recovery().atATime())
+                        .build())
                 .build();
     }
 

@@ -179,10 +179,12 @@ class NodeIndexTest {
     private Instance takeOff() {
         Instance instance = placed.remove(random.nextInt(placed.size()));
         String node = instance.node().name();
-        pool.record(new Decision.Start(instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, 0, 0, false));
+        pool.record(new Decision.Start(
+                instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, 0, 0, false, null));
         long generation = pool.seq();
         Reseating.force(pool, instance, Reason.DRAINED, null);
-        pool.record(new Decision.Stop(instance.id(), node, Reason.PREEMPTED, null, false, generation, null, false));
+        pool.record(
+                new Decision.Stop(instance.id(), node, Reason.PREEMPTED, null, false, generation, null, false, null));
         return instance;
     }
 

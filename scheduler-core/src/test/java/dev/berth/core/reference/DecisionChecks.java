@@ -36,6 +36,7 @@ final class DecisionChecks {
                     !pool.seat(stop.instance()).lost
                             || stop.reason() == Reason.LOST
                             || stop.reason() == Reason.REQUESTED
+                            || stop.reason() == Reason.CANCELLED
                             || stop.reason() == Reason.FINISHED
                             || stop.reason() == Reason.TIMED_OUT,
                     "lost comes before any reason to move",
@@ -49,6 +50,13 @@ final class DecisionChecks {
             String node = pool.seat(updated.instance()).runsOn;
             if (node != null && !pool.confirms(node)) {
                 started.remove(updated.instance());
+            }
+        } else if (entry.event() instanceof InstanceFact.SurgeEnded ended) {
+            // On a node that confirms nothing, a successor has stayed up once it is started, and the pass goes on from
+            // there.
+            String node = pool.seat(ended.instance()).runsOn;
+            if (node != null && !pool.confirms(node)) {
+                started.clear();
             }
         } else if (entry.event() instanceof Event.Closed) {
             if (!waitsForHosts(entry.timeMs())) {

@@ -11,6 +11,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -36,6 +37,7 @@ final class DepartureChecks {
     /** Those that the move under way has taken off and not yet placed. */
     private final Set<Seat> owedAPlace = new LinkedHashSet<>();
 
+    private List<InstanceId> cancelled = List.of();
     private boolean placing;
     private boolean owesAMember;
 
@@ -60,7 +62,9 @@ final class DepartureChecks {
             check(!owesAMember, "a unit moves only to gain a member", entry);
             placing = false;
         }
-        if (event instanceof InstanceFact.MoveAsked asked) {
+        if (event instanceof Event.Opened opened) {
+            cancelled = opened.input() instanceof Request request ? request.cancel() : List.of();
+        } else if (event instanceof InstanceFact.MoveAsked asked) {
             askedToMove.add(asked.instance());
         } else if (event instanceof InstanceFact.MoveEnded ended) {
             askedToMove.remove(ended.instance());
@@ -71,7 +75,10 @@ final class DepartureChecks {
 
     private void judge(Entry entry, InstanceFact.Unplaced unplaced, Seat seat) {
         Reason reason = unplaced.reason();
-        check(!pool.policy.paused() && !pool.isFrozen(seat), "what is paused or frozen stays as it is", entry);
+        check(
+                (!pool.policy.paused() || reason == Reason.CANCELLED) && !pool.isFrozen(seat),
+                "what is paused or frozen stays as it is",
+                entry);
         check(isCaused(unplaced, seat), "nothing leaves as " + Words.of(reason) + " without that cause", entry);
         boolean gathers = reason == Reason.TOGETHER && !follows(unplaced, seat);
         boolean evacuates =
@@ -87,7 +94,12 @@ final class DepartureChecks {
         WorkloadSpec spec = pool.spec(seat);
         boolean loose = Double.isFinite(pool.stickiness(spec)) && spec.instances() instanceof InstanceCount.Fixed;
         return switch (unplaced.reason()) {
-            case REQUESTED -> pool.statuses.get(spec.name()) != WorkloadStatus.ACTIVE || isSurplus(seat, node);
+            case REQUESTED ->
+                pool.statuses.get(spec.name()) != WorkloadStatus.ACTIVE
+                        || seat.replaces != null
+                        || pool.successorOf(seat) != null
+                        || isSurplus(seat, node);
+            case CANCELLED -> cancelled.contains(seat.id) || pool.hasBrokenGang(seat);
             case FINISHED -> spec.kind() == WorkloadKind.JOB;
             case TIMED_OUT ->
                 spec.kind() == WorkloadKind.JOB

@@ -133,7 +133,7 @@ final class FailureChecks {
                         .anyMatch(dimension ->
                                 pool.used(placed.node(), dimension) > pool.limit(placed.node(), dimension));
         check(
-                trials < pool.spec(seat).recovery().maxUnavailable()
+                trials < Math.max(1, pool.spec(seat).recovery().maxUnavailable())
                         || seat.failuresInARow >= 3
                         || (seat.failuresInARow > 0 && !isUp)
                         || lacksRoom,

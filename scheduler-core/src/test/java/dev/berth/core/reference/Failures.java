@@ -47,10 +47,13 @@ final class Failures {
         if (event instanceof HostFact fact) {
             fold(fact, pool.seat(fact.instance()), entry);
         } else if (event instanceof InstanceFact.Asked asked) {
+            pool.seat(asked.instance()).cancelled = false;
             pool.seat(asked.instance()).forgetFailures();
         } else if (event instanceof WorkloadFact.FailuresCleared cleared && cleared.node() != null) {
             counts.remove(new Site(cleared.workload(), cleared.node()));
         } else if (event instanceof WorkloadFact.FailuresCleared || event instanceof WorkloadFact.JobReopened) {
+            pool.seatsOf(((WorkloadFact) event).workload())
+                    .forEach(seat -> seat.cancelled &= event instanceof WorkloadFact.FailuresCleared);
             clear(((WorkloadFact) event).workload());
         } else if (event instanceof WorkloadFact.WorkloadRemoved removed) {
             counts.keySet().removeIf(site -> site.workload().equals(removed.workload()));

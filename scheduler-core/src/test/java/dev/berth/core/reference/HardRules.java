@@ -70,6 +70,7 @@ record HardRules(Model pool) {
                 .count();
         return (spec.only() == null || spec.only().contains(name))
                 && !spec.never().contains(name)
+                && !pool.lacksAbility(name, spec)
                 && Twins.holds(spec.require(), node, spec)
                 && Twins.holds(node.accepts(), node, spec)
                 && (spec.maxPerNode() == null || siblings < spec.maxPerNode())

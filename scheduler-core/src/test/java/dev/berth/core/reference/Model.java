@@ -98,6 +98,22 @@ final class Model {
                 && earlierRuns.getOrDefault(seat.workload(), Set.of()).contains(seat.ran);
     }
 
+    @Nullable
+    Seat successorOf(Seat old) {
+        return seats.values().stream()
+                .filter(seat -> seat.replaces == old)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A node without an agent runs nothing, and no agent of these histories has the ability. */
+    boolean lacksAbility(String node, WorkloadSpec spec) {
+        return spec.run() instanceof Run.Command command
+                && !command.env().isEmpty()
+                && reports.containsKey(node)
+                && reports.get(node).epoch() != 0;
+    }
+
     static boolean isGangJob(WorkloadSpec spec) {
         return spec.gang() && spec.kind() == WorkloadKind.JOB;
     }
@@ -326,7 +342,8 @@ final class Model {
             seat.onTrial = true;
         } else if (fact instanceof InstanceFact.Asked asked) {
             seat.carries = false;
-            seat.onTrial = false;
+            seat.onTrial = asked.replaces() != null;
+            seat.replaces = asked.replaces() == null ? null : seat(new InstanceId(seat.workload(), asked.replaces()));
             seat.waiting = true;
             seat.home = asked.node();
             seat.capsWaived = false;
@@ -351,10 +368,11 @@ final class Model {
                 resize(seat);
             }
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
-            seat.waiting = unplaced.reason() != Reason.REQUESTED
-                    && unplaced.reason() != Reason.FINISHED
-                    && unplaced.reason() != Reason.TIMED_OUT;
-            seat.abandoned = unplaced.reason() == Reason.TIMED_OUT;
+            seat.cancelled = unplaced.reason() == Reason.CANCELLED;
+            seat.abandoned = seat.cancelled || unplaced.reason() == Reason.TIMED_OUT;
+            seat.waiting =
+                    unplaced.reason() != Reason.REQUESTED && unplaced.reason() != Reason.FINISHED && !seat.abandoned;
+            seat.replaces = seat.waiting ? seat.replaces : null;
             seat.node = null;
             seat.left = unplaced.reason();
             seat.leftNode = unplaced.node();
@@ -368,8 +386,15 @@ final class Model {
             seat.migrates &= seat.runsOn != null;
             seat.owesRestart = seat.runsOn != null && !seat.ended && health.isLost(seat.runsOn);
             seat.restarts = seat.runsOn != null && !seat.owesRestart;
+        } else if (fact instanceof InstanceFact.SurgeEnded) {
+            seat.replaces = null;
+        } else if (fact instanceof InstanceFact.Cancelled) {
+            seat.waiting = false;
+            seat.cancelled = true;
+            seat.abandoned = true;
         } else if (fact instanceof InstanceFact.Withdrawn) {
             seat.waiting = false;
+            seat.replaces = null;
         } else if (fact instanceof InstanceFact.Forgotten) {
             seats.remove(seat.id);
         }

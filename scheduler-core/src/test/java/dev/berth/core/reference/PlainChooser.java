@@ -131,6 +131,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                 ? 0
                 : pool.placedOf(seat.workload()).stream()
                         .filter(other -> value.apply(requireNonNull(other.node)).equals(value.apply(node)))
+                        .filter(other -> pool.successorOf(other) == null)
                         .count();
     }
 

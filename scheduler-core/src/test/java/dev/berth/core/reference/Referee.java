@@ -30,6 +30,8 @@ public final class Referee {
     private final DecisionChecks decisions = new DecisionChecks(pool, rules);
     private final DepartureChecks departures = new DepartureChecks(pool, rules);
     private final FailureChecks failures = new FailureChecks(pool);
+    private final SurgeChecks surges = new SurgeChecks(pool);
+    private final EndChecks ends = new EndChecks(pool);
     private long seq;
 
     public void judge(Entry entry) {
@@ -49,6 +51,8 @@ public final class Referee {
         evictions.judge(entry);
         decisions.judge(entry);
         failures.judge(entry);
+        surges.judge(entry);
+        ends.judge(entry);
         pool.fold(entry);
     }
 

@@ -41,7 +41,11 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     private void checkMayStay(Entry closed, Seat seat, String node) {
         WorkloadSpec spec = pool.spec(seat);
         check(pool.statuses.get(spec.name()) == WorkloadStatus.ACTIVE, "what is stopped does not run", closed, seat);
-        check(pool.node(node).mode() != NodeMode.DRAIN, "a draining node is emptied", closed, seat);
+        check(
+                pool.node(node).mode() != NodeMode.DRAIN || SurgeChecks.mayStayOnDrainingNode(pool, seat),
+                "a draining node is emptied",
+                closed,
+                seat);
         // A sibling that is migrating in is the youngest, and is the one to leave once it has arrived.
         List<Seat> arriving = pool.placedOf(spec.name()).stream()
                 .filter(other -> other.migrates && node.equals(other.node))
@@ -121,6 +125,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         if (!pool.policy.preemption()
                 || pool.spec(seat).gang()
                 || seat.restrained
+                || seat.replaces != null
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
                 || !rules.mayStartAfter(seat, null)
                 || !quotas.countersAllow(seat)) {

@@ -70,6 +70,12 @@ final class Seat {
     /** Whether it has been given up, or has timed out. */
     boolean abandoned;
 
+    /** The seat that it is a successor of. */
+    @Nullable
+    Seat replaces;
+
+    boolean cancelled;
+
     boolean wasInGangJob;
     boolean hadNeeds;
     long generation;
@@ -94,7 +100,7 @@ final class Seat {
     void forgetFailures() {
         failuresInARow = 0;
         notBeforeMs = 0;
-        abandoned = false;
+        abandoned = cancelled;
         restrained = false;
         failedOn.clear();
     }

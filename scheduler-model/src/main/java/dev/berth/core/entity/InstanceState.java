@@ -35,11 +35,13 @@ public record InstanceState(
         /** A job's instance that has used up its retries, or whose gang has. */
         GIVEN_UP,
         /** A job's instance that was still running when its time was up. */
-        TIMED_OUT;
+        TIMED_OUT,
+        /** A job's instance that a request called off. */
+        CANCELLED;
 
         /** Whether a job's instance has ended without doing its work. */
         public boolean isFailure() {
-            return this == GIVEN_UP || this == TIMED_OUT;
+            return this == GIVEN_UP || this == TIMED_OUT || this == CANCELLED;
         }
     }
 
@@ -146,14 +148,24 @@ public record InstanceState(
             boolean overdue) {}
 
     /** A move is put off until it is {@code released}, and so is a restart that came due while its node was lost. */
-    public record Cause(Reason reason, @Nullable String workload, long seq, boolean released) {
+    public record Cause(
+            Reason reason,
+            @Nullable String workload,
+            long seq,
+            boolean released,
+            @Nullable String request) {
         public Cause asReleased() {
-            return new Cause(reason, workload, seq, true);
+            return new Cause(reason, workload, seq, true, request);
         }
     }
 
     /** A live move carries over {@code sinceMs}, when the old copy started. */
-    public record Handover(Reason reason, String from, boolean live, long sinceMs) {}
+    public record Handover(
+            Reason reason,
+            String from,
+            boolean live,
+            long sinceMs,
+            @Nullable String request) {}
 
     /** Pending while {@code madeSeq} is 0. Once made, {@code to} is where the instance went. */
     public record Order(@Nullable String to, long askedSeq, long madeSeq) {
@@ -171,6 +183,7 @@ public record InstanceState(
      * @param unconfirmed it is taken to run on {@code lastNode}, but its host has yet to say so
      * @param onTrial it has had its turn in a rollout, and has yet to stay up
      * @param allocation what its last copy had, which it carries on until it has its turn
+     * @param replaces while it is a successor under {@code maxSurge}, the number of the instance that it is to replace
      */
     public record Past(
             @Nullable String lastNode,
@@ -179,28 +192,34 @@ public record InstanceState(
             boolean unconfirmed,
             FailureRecord failures,
             boolean onTrial,
-            Allocation allocation) {
-        public static final Past NONE = new Past(null, false, false, false, FailureRecord.NONE, false, Allocation.NONE);
+            Allocation allocation,
+            @Nullable Integer replaces) {
+        public static final Past NONE =
+                new Past(null, false, false, false, FailureRecord.NONE, false, Allocation.NONE, null);
 
         /** Once it has a copy again. */
         public Past startedOn(String node) {
-            return new Past(node, false, false, false, failures.withoutBackoff(), onTrial, Allocation.NONE);
+            return new Past(node, false, false, false, failures.withoutBackoff(), onTrial, Allocation.NONE, replaces);
         }
 
         public Past withFailures(FailureRecord next) {
-            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, next, onTrial, allocation);
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, next, onTrial, allocation, replaces);
         }
 
         public Past withOnTrial(boolean next) {
-            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, failures, next, allocation);
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, failures, next, allocation, replaces);
         }
 
         public Past withCapsWaived(boolean waived) {
-            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, onTrial, allocation);
+            return new Past(lastNode, waived, mayStillRun, unconfirmed, failures, onTrial, allocation, replaces);
         }
 
         public Past withUnconfirmed(boolean next) {
-            return new Past(lastNode, capsWaived, mayStillRun, next, failures, onTrial, allocation);
+            return new Past(lastNode, capsWaived, mayStillRun, next, failures, onTrial, allocation, replaces);
+        }
+
+        public Past replacingNone() {
+            return new Past(lastNode, capsWaived, mayStillRun, unconfirmed, failures, onTrial, allocation, null);
         }
     }
 
@@ -255,7 +274,8 @@ public record InstanceState(
                                 past.unconfirmed,
                                 past.failures,
                                 past.onTrial,
-                                change.apply(past.allocation)));
+                                change.apply(past.allocation),
+                                past.replaces));
     }
 
     public InstanceState withRestart(Cause next) {

@@ -12,13 +12,15 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
+/** {@code drainedBy} is the id of the request that has it drained, evacuated or removed. */
 public record NodeState(
         NodeSpec spec,
         @Nullable CapacityReport report,
         Presence presence,
         boolean overloadNoted,
         Health health,
-        Suspicion suspicion)
+        Suspicion suspicion,
+        @Nullable String drainedBy)
         implements Entity {
 
     public enum Presence {
@@ -50,23 +52,27 @@ public record NodeState(
 
     /** One that nobody has set anything on. */
     public static NodeState blank(String name, @Nullable CapacityReport report, Presence presence) {
-        return new NodeState(NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE);
+        return new NodeState(NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE, null);
     }
 
     public NodeState withPresence(Presence next) {
-        return new NodeState(spec, report, next, overloadNoted, health, suspicion);
+        return new NodeState(spec, report, next, overloadNoted, health, suspicion, drainedBy);
     }
 
     public NodeState withOverloadNoted(boolean noted) {
-        return new NodeState(spec, report, presence, noted, health, suspicion);
+        return new NodeState(spec, report, presence, noted, health, suspicion, drainedBy);
     }
 
     public NodeState withHealth(Health next) {
-        return new NodeState(spec, report, presence, overloadNoted, next, suspicion);
+        return new NodeState(spec, report, presence, overloadNoted, next, suspicion, drainedBy);
     }
 
     public NodeState withSuspicion(Suspicion next) {
-        return new NodeState(spec, report, presence, overloadNoted, health, next);
+        return new NodeState(spec, report, presence, overloadNoted, health, next, drainedBy);
+    }
+
+    public NodeState withDrainedBy(@Nullable String request) {
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, request);
     }
 
     public Abilities abilities() {

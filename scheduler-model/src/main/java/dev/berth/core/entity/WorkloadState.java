@@ -2,11 +2,13 @@ package dev.berth.core.entity;
 
 import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
+import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -19,6 +21,9 @@ import org.pcollections.TreePMap;
  * @param failures by node, of its present {@code run}
  * @param earlierRuns those that instances keep until they have their turn in a rollout
  * @param hostsConcernedSeq when something last changed that an agent must hear of, and that takes no restart; or 0
+ * @param askedBy the id of the request that last asked for its instances, or changed how many it wants
+ * @param runSetBy that of the request that last changed its {@code run}, or null if none has
+ * @param outcome how it has ended, or null
  */
 public record WorkloadState(
         WorkloadSpec spec,
@@ -31,7 +36,10 @@ public record WorkloadState(
         Map<String, Failures> failures,
         Quarantine quarantine,
         List<Run> earlierRuns,
-        long hostsConcernedSeq)
+        long hostsConcernedSeq,
+        @Nullable String askedBy,
+        @Nullable String runSetBy,
+        @Nullable EndOutcome outcome)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
@@ -96,6 +104,12 @@ public record WorkloadState(
         Builder earlierRuns(List<Run> value);
 
         Builder hostsConcernedSeq(long value);
+
+        Builder askedBy(@Nullable String value);
+
+        Builder runSetBy(@Nullable String value);
+
+        Builder outcome(@Nullable EndOutcome value);
 
         WorkloadState build();
     }

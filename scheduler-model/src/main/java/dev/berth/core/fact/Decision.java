@@ -13,6 +13,13 @@ public sealed interface Decision extends Fact {
 
     String workload();
 
+    /** The id of the request that it goes back to. Null if it goes back to a host or a timer, and under version 1 of the rules. */
+    @Nullable
+    String request();
+
+    /** For comparing histories whose requests differ in their ids. */
+    Decision withoutRequest();
+
     /**
      * Its generation is its sequence number. With {@code live}, it completes a migration {@code from} another node. With the
      * reason {@code adopted}, a host that already runs the same thing keeps it.
@@ -30,8 +37,14 @@ public sealed interface Decision extends Fact {
             Amounts demand,
             long revision,
             long fenceEpoch,
-            boolean frozen)
+            boolean frozen,
+            @Nullable String request)
             implements Decision {
+        @Override
+        public Start withoutRequest() {
+            return new Start(instance, node, reason, from, live, demand, revision, fenceEpoch, frozen, null);
+        }
+
         @Override
         public String workload() {
             return instance.workload();
@@ -53,13 +66,25 @@ public sealed interface Decision extends Fact {
             boolean live,
             long generation,
             @Nullable String madeWayFor,
-            boolean awaited)
+            boolean awaited,
+            @Nullable String request)
             implements Decision {
+        @Override
+        public Stop withoutRequest() {
+            return new Stop(instance, node, reason, to, live, generation, madeWayFor, awaited, null);
+        }
+
         @Override
         public String workload() {
             return instance.workload();
         }
     }
 
-    record Wait(String workload, WaitReason reason) implements Decision {}
+    record Wait(
+            String workload, WaitReason reason, @Nullable String request) implements Decision {
+        @Override
+        public Wait withoutRequest() {
+            return new Wait(workload, reason, null);
+        }
+    }
 }

@@ -12,8 +12,26 @@ public sealed interface InstanceFact extends Fact {
 
     InstanceId instance();
 
-    /** Joins the queue. An instance of an {@code all} or {@code perNode} workload is asked for on one {@code node}. */
-    record Asked(InstanceId instance, @Nullable String node) implements InstanceFact {}
+    /**
+     * Joins the queue.
+     *
+     * @param node the one that an instance of an {@code all} or {@code perNode} workload is asked for on
+     * @param replaces for a successor under {@code maxSurge}, the number of the instance that stops once this one has stayed up
+     */
+    record Asked(
+            InstanceId instance,
+            @Nullable String node,
+            @Nullable Integer replaces) implements InstanceFact {
+        public Asked(InstanceId instance, @Nullable String node) {
+            this(instance, node, null);
+        }
+    }
+
+    /** It is a successor no more, and counts as one of its workload's instances. */
+    record SurgeEnded(InstanceId instance) implements InstanceFact {}
+
+    /** A job's instance that waits is cancelled. One that has a place is {@link Unplaced} for that reason. */
+    record Cancelled(InstanceId instance) implements InstanceFact {}
 
     record Adopted(InstanceId instance, String node) implements InstanceFact {}
 
@@ -26,7 +44,7 @@ public sealed interface InstanceFact extends Fact {
     record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {}
 
     /**
-     * Gives up its room, and joins the queue unless the reason is {@code requested}, {@code finished} or {@code timed-out}.
+     * Gives up its room, and joins the queue unless the reason {@link Reason#isForGood}.
      *
      * @param cause the workload that it makes way for, follows, needs or must be apart from
      */

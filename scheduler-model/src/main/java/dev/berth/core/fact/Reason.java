@@ -3,6 +3,7 @@ package dev.berth.core.fact;
 /** Why an instance starts, stops or moves. Of two reasons to stop that apply at once, the earlier counts. */
 public enum Reason {
     REQUESTED,
+    CANCELLED,
     FINISHED,
     TIMED_OUT,
     LOST,
@@ -20,6 +21,11 @@ public enum Reason {
     PREEMPTED,
     RECLAIMED,
     ADOPTED;
+
+    /** Whether an instance that leaves for this reason does not join the queue. */
+    public boolean isForGood() {
+        return this == REQUESTED || this == CANCELLED || this == FINISHED || this == TIMED_OUT;
+    }
 
     /** Whether it is a move that infinite stickiness rules out. */
     public boolean isOptional() {

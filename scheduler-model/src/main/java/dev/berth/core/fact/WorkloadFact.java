@@ -1,5 +1,6 @@
 package dev.berth.core.fact;
 
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,16 @@ public sealed interface WorkloadFact extends Fact {
 
     /** The job's last instance has ended. It leaves the pool, and is remembered for a time. */
     record JobFinished(String workload, int instances, long rememberedUntilMs) implements WorkloadFact {}
+
+    /**
+     * Nothing of it runs any more, and nothing will unless a request says so.
+     *
+     * @param request as {@link Decision#request}
+     * @param diagnosis for a job that failed, what a host said of the first instance that was given up
+     */
+    record WorkloadEnded(
+            String workload, EndOutcome outcome, @Nullable String request, Diagnosis diagnosis)
+            implements WorkloadFact {}
 
     record JobForgotten(String workload) implements WorkloadFact {}
 

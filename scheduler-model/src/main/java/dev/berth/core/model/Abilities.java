@@ -8,6 +8,9 @@ public record Abilities(Set<String> names) {
     /** Of a host that does not say: what hosts did before they could. So it never grows. */
     public static final Abilities BASELINE = new Abilities(Set.of("command", "fence", "migrate", "ocf"));
 
+    /** It gives a command its {@code env} and {@code cwd}. */
+    public static final String ENV = "env";
+
     public Abilities {
         names = ImmutableSortedSet.copyOf(names);
     }

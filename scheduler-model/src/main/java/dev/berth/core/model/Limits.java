@@ -19,6 +19,9 @@ public final class Limits {
     /** A gang starts and is evicted within one slice. */
     public static final int GANG_INSTANCES = 10_000;
 
+    /** Each change of a workload looks at all its successors. */
+    public static final int SURGE = 1_000;
+
     /** Every start in the decisions topic repeats its {@code run}. */
     public static final int RUN_LENGTH = 65_536;
 
@@ -34,6 +37,8 @@ public final class Limits {
     public static final int CAUSE_LENGTH = 256;
 
     public static final int OUTPUT_LENGTH = 1_024;
+
+    public static final int PATCHES_OF_A_WORKLOAD = 16;
 
     public static final Duration DURATION = Duration.ofDays(36_500);
 

@@ -21,6 +21,10 @@ public record Patch<V>(Map<String, V> set, Set<String> deleted) {
         return new Patch<>(values, Set.of());
     }
 
+    public boolean isEmpty() {
+        return set.isEmpty() && deleted.isEmpty();
+    }
+
     public Map<String, V> applyTo(Map<String, V> old) {
         Map<String, V> merged = new TreeMap<>(old);
         merged.keySet().removeAll(deleted);

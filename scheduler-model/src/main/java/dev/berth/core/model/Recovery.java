@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a workload is treated when hosts are slow, fail or fall silent.
  *
+ * @param maxUnavailable at 0, a rollout or a drain waits for room to surge
+ * @param maxSurge how many instances a rollout or a drain may start ahead of those that they replace
  * @param ifNodeLost null leaves it to the pool
  * @param minReady how long a copy must stay up to count as healthy
  */
@@ -17,14 +19,20 @@ public record Recovery(
         int retries,
         @Nullable IfNodeLost ifNodeLost,
         Duration minReady,
-        boolean startFailureIsFatal) {
+        boolean startFailureIsFatal,
+        int maxSurge) {
     public static final Recovery DEFAULT =
-            new Recovery(1, 3, Duration.ofMinutes(10), 10, null, Duration.ofSeconds(15), false);
+            new Recovery(1, 3, Duration.ofMinutes(10), 10, null, Duration.ofSeconds(15), false, 0);
 
     public enum IfNodeLost {
         REPLACE,
         FENCE,
         WAIT
+    }
+
+    /** How many instances may be down at once for what does not surge. */
+    public int atATime() {
+        return Math.max(1, maxUnavailable);
     }
 
     public Builder toBuilder() {
@@ -46,6 +54,8 @@ public record Recovery(
         Builder minReady(Duration value);
 
         Builder startFailureIsFatal(boolean value);
+
+        Builder maxSurge(int value);
 
         Recovery build();
     }

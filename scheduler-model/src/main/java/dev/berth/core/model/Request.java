@@ -2,6 +2,7 @@ package dev.berth.core.model;
 
 import com.google.auto.value.AutoBuilder;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step. All of it takes effect, in the order of these fields, or none of it. The engine checks every value. */
@@ -12,11 +13,13 @@ public record Request(
         @Nullable PolicyChange policy,
         List<NodeChange> nodes,
         List<WorkloadChange> workloads,
+        List<WorkloadPatch> patches,
         List<String> removeWorkloads,
         List<String> removeNodes,
         boolean removePool,
         List<String> stop,
         List<String> start,
+        List<InstanceId> cancel,
         List<Move> moves,
         List<String> clear,
         List<String> fenced,
@@ -27,10 +30,12 @@ public record Request(
     public Request {
         nodes = List.copyOf(nodes);
         workloads = List.copyOf(workloads);
+        patches = List.copyOf(patches);
         removeWorkloads = List.copyOf(removeWorkloads);
         removeNodes = List.copyOf(removeNodes);
         stop = List.copyOf(stop);
         start = List.copyOf(start);
+        cancel = List.copyOf(cancel);
         moves = List.copyOf(moves);
         clear = List.copyOf(clear);
         fenced = List.copyOf(fenced);
@@ -42,25 +47,37 @@ public record Request(
                 .id(id)
                 .nodes(List.of())
                 .workloads(List.of())
+                .patches(List.of())
                 .removeWorkloads(List.of())
                 .removeNodes(List.of())
                 .removePool(false)
                 .stop(List.of())
                 .start(List.of())
+                .cancel(List.of())
                 .moves(List.of())
                 .clear(List.of())
                 .fenced(List.of())
                 .acks(List.of());
     }
 
+    /** The workloads that it sends or patches. */
+    public List<String> defined() {
+        return Stream.concat(
+                        workloads.stream().map(change -> change.spec().name()),
+                        patches.stream().map(WorkloadPatch::name))
+                .toList();
+    }
+
     /** How many members its lists have in all. */
     public int entries() {
         return nodes.size()
                 + workloads.size()
+                + patches.size()
                 + removeWorkloads.size()
                 + removeNodes.size()
                 + stop.size()
                 + start.size()
+                + cancel.size()
                 + moves.size()
                 + clear.size()
                 + fenced.size()
@@ -85,6 +102,8 @@ public record Request(
 
         Builder workloads(List<WorkloadChange> value);
 
+        Builder patches(List<WorkloadPatch> value);
+
         Builder removeWorkloads(List<String> value);
 
         Builder removeNodes(List<String> value);
@@ -94,6 +113,8 @@ public record Request(
         Builder stop(List<String> value);
 
         Builder start(List<String> value);
+
+        Builder cancel(List<InstanceId> value);
 
         Builder moves(List<Move> value);
 

@@ -1,5 +1,7 @@
 package dev.berth.core.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -7,9 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a host runs. The engine passes it on, and only notices that it changed. */
 public sealed interface Run {
+    String EITHER_KIND = "run takes either ocf, with its params and timeouts, or command, with its env and cwd";
+
     /** Every part whose change takes a restart, in an order that tells two runs apart. Timeouts are not among them. */
     List<String> parts();
 
@@ -54,14 +59,33 @@ public sealed interface Run {
         }
     }
 
-    record Command(List<String> argv) implements Run {
+    /** Without a {@code cwd}, the host chooses. */
+    record Command(
+            List<String> argv,
+            Map<String, String> env,
+            @Nullable String cwd) implements Run {
         public Command {
             argv = List.copyOf(argv);
+            env = ImmutableSortedMap.copyOf(env);
+        }
+
+        public Command(List<String> argv) {
+            this(argv, Map.of(), null);
+        }
+
+        public boolean hasEnvironment() {
+            return !env.isEmpty() || cwd != null;
         }
 
         @Override
         public List<String> parts() {
-            return Stream.concat(Stream.of("command"), argv.stream()).toList();
+            List<String> parts = new ArrayList<>(List.of(hasEnvironment() ? "process" : "command"));
+            if (hasEnvironment()) {
+                parts.addAll(List.of(requireNonNullElse(cwd, ""), Integer.toString(env.size())));
+                env.forEach((name, value) -> parts.addAll(List.of(name, value)));
+            }
+            parts.addAll(argv);
+            return parts;
         }
     }
 }

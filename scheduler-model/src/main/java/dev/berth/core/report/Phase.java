@@ -23,7 +23,8 @@ public enum Phase {
     UNKNOWN,
     /** Given up or timed out. Also a failed copy about which nothing has been done, as in a paused pool. */
     FAILED,
-    FINISHED;
+    FINISHED,
+    CANCELLED;
 
     private static final int UNSTABLE_FROM_FAILURES = 2;
 
@@ -69,6 +70,7 @@ public enum Phase {
             case WAITING -> WAITING;
             case PLACED -> backsOff(instance) ? BACKING_OFF : WITHHELD;
             case GIVEN_UP, TIMED_OUT -> FAILED;
+            case CANCELLED -> CANCELLED;
             case FINISHED -> FINISHED;
             case IDLE -> null;
         };

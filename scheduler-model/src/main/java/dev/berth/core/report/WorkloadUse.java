@@ -42,6 +42,10 @@ public record WorkloadUse(
 
     public record Ban(String node, Instant until) {}
 
-    /** If it has not {@code timedOut}, it was given up. */
-    public record FailedJob(String job, boolean timedOut) {}
+    /** If it has neither {@code timedOut} nor been {@code cancelled}, it was given up. */
+    public record FailedJob(String job, boolean timedOut, boolean cancelled) {
+        public String fate() {
+            return cancelled ? "was cancelled" : timedOut ? "timed out" : "failed";
+        }
+    }
 }

@@ -12,10 +12,12 @@ import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.NodeUse;
@@ -172,6 +174,11 @@ final class RecoveredPool {
                         StoreKeys.of(name, entity),
                         codecs.entities(store).write(EntityWire.toAvro(entity)),
                         nowMs);
+                if (entity instanceof WorkloadState workload) {
+                    tombstonesDue.compute(
+                            Keys.end(name, workload.spec().name()),
+                            (key, dueMs) -> workload.outcome() == null ? null : OneShotTimer.NEVER);
+                }
             }
         }
         for (NodeUse use : engine.status().nodes()) {
@@ -215,6 +222,8 @@ final class RecoveredPool {
                     stop.awaited() ? OneShotTimer.NEVER : entry.timeMs() + Tombstones.DELAY.toMillis());
         } else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
             tombstonesDue.remove(Keys.decision(name, confirmed.node(), confirmed.instance()));
+        } else if (entry.event() instanceof WorkloadFact.WorkloadRemoved removed) {
+            tombstonesDue.put(Keys.end(name, removed.workload()), entry.timeMs() + Tombstones.DELAY.toMillis());
         }
     }
 }

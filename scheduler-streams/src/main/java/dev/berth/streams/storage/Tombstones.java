@@ -17,7 +17,10 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 
-/** Clears a stop out of the compacted decisions topic once it is confirmed or, if it never will be, a day old. */
+/**
+ * Clears a stop out of the compacted decisions topic once it is confirmed or, if it never will be, a day old. An end goes a
+ * day after its workload has left the pool, or when that runs again.
+ */
 public final class Tombstones {
     public static final Duration DELAY = Duration.ofDays(1);
 

@@ -12,10 +12,12 @@ import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Launch;
+import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.NodeUse;
 import dev.berth.schemas.avro.AcceptedRequest;
@@ -72,6 +74,13 @@ public final class WriteBatch {
             } else if (entry.event() instanceof HostFact.StopConfirmed confirmed) {
                 String key = Keys.decision(pool, confirmed.node(), confirmed.instance());
                 writes.add(storage -> storage.tombstones().confirm(key, nowMs));
+            } else if (entry.event() instanceof WorkloadFact.WorkloadEnded ended) {
+                String key = Keys.end(pool, ended.workload());
+                send(Destinations.DECISIONS, key, codecs.decisions.write((dev.berth.schemas.avro.Decision)
+                        avro.getEvent()));
+                writes.add(storage -> storage.tombstones().await(key));
+            } else if (entry.event() instanceof WorkloadFact.WorkloadRemoved removed) {
+                writes.add(storage -> storage.tombstones().schedule(Keys.end(pool, removed.workload()), nowMs));
             }
         }
         for (Entity entity : slice.deleted()) {
@@ -85,6 +94,10 @@ public final class WriteBatch {
             put(store, StoreKeys.of(pool, entity), codecs.entities(store).write(EntityWire.toAvro(entity)));
             if (entity instanceof NodeState node && node.presence() == NodeState.Presence.REMOVED) {
                 delete(Store.NODE_UTILIZATION, StoreKeys.of(pool, entity));
+            } else if (entity instanceof WorkloadState workload && workload.outcome() == null) {
+                // The end of an earlier run must not pass for this one's.
+                writes.add(storage -> storage.tombstones()
+                        .confirm(Keys.end(pool, workload.spec().name()), nowMs));
             }
         }
         for (NodeUse use : slice.nodeUse()) {

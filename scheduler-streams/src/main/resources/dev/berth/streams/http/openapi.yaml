@@ -260,9 +260,11 @@ components:
         policy: {$ref: '#/components/schemas/StepPolicy', description: 'Changes the keys given.'}
         nodes: {type: array, items: {$ref: '#/components/schemas/StepNode'}, description: 'Adds nodes, or changes the fields given.'}
         workloads: {type: array, items: {$ref: '#/components/schemas/StepWorkload'}, description: 'Adds workloads, or replaces them whole.'}
+        patch: {type: array, items: {$ref: '#/components/schemas/StepWorkload'}, description: 'Changes the fields given. Maps and run merge by key, and null brings back a default.'}
         remove: {$ref: '#/components/schemas/StepRemoval'}
         stop: {type: array, items: {type: string}, description: 'Workloads.'}
         start: {type: array, items: {type: string}, description: 'Workloads.'}
+        cancel: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has the workload and the instance of a job.'}
         move: {type: array, items: {$ref: '#/components/schemas/StepMove'}}
         clear: {type: array, items: {type: string}, description: 'Workloads whose failures are to be forgotten.'}
         fenced: {type: array, items: {type: string}, description: 'Nodes that are surely off.'}
@@ -316,13 +318,14 @@ components:
         frozen: {type: boolean}
         runningOn: {type: array, items: {type: string}, description: 'The nodes where its instances already run.'}
         maxUnavailable: {type: integer}
+        maxSurge: {type: integer}
         minReady: {type: string}
         maxFailures: {type: integer}
         failureTimeout: {type: string}
         startFailureIsFatal: {type: boolean}
         retries: {type: integer}
         ifNodeLost: {type: string}
-        run: {type: object, additionalProperties: true, description: 'A command, or an ocf with params.'}
+        run: {type: object, additionalProperties: true, description: 'A command with env and cwd, or an ocf with params and timeouts.'}
     StepPolicy:
       type: object
       properties:
@@ -458,7 +461,7 @@ components:
       additionalProperties: {type: integer}
       description: >-
         Instances by state, each counted once: running (confirmed, and on a node that is not lost), waiting, withheld,
-        starting, unstable, backing-off, stopping, stuck, unknown, failed and finished.
+        starting, unstable, backing-off, stopping, stuck, unknown, failed, finished and cancelled.
     FenceNotice:
       type: object
       required: [node, cause, instances, workloads, step, message]
@@ -573,10 +576,11 @@ components:
         until: {type: string, format: date-time}
     FailedJob:
       type: object
-      required: [job, timedOut]
+      required: [job, timedOut, cancelled]
       properties:
         job: {type: string}
-        timedOut: {type: boolean, description: 'If not, it was given up.'}
+        timedOut: {type: boolean}
+        cancelled: {type: boolean, description: 'If neither, it was given up.'}
     Groups:
       type: object
       required: [pool, seq, dimension, groups, next]
