@@ -100,12 +100,13 @@ launch() {
         # These wait more than they compute. In dev, optimizing the broker costs as much as a large import does.
         dev | demo | agent | ingest | watch) tuning=$brief lasting=yes ;;
         # These read from a checkpoint, and end before the optimizing compiler would pay off.
-        why | status | groups | diff)
+        why | status | groups | diff | get)
             if has_little_to_read "$@"; then tuning=$brief; else tuning="$brief $heap"; fi ;;
         simulate | import | verify | history | usage | what-if | report | export)
             if has_little_to_read "$@"; then tuning=$brief; fi ;;
         minimize | rebuild | archive | checkpoint) ;;
-        apply) case " $* " in *" --dry-run"*) tuning="$brief $heap" ;; *) tuning=$brief ;; esac ;;
+        wait | rollout | scale | remove | cancel | cordon | drain | activate) tuning="$brief $heap" ;;
+        apply) case " $* " in *" --dry-run"* | *" --wait"* | *" --prune"*) tuning="$brief $heap" ;; *) tuning=$brief ;; esac ;;
         *) tuning=$brief ;;
     esac
     if [ "$tuning" = "$brief" ]; then

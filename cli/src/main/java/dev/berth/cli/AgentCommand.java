@@ -17,10 +17,7 @@ import dev.berth.client.topics.Connection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -139,7 +136,9 @@ final class AgentCommand extends Subcommand {
                 duration("--monitor-interval", monitorInterval, SHORTEST_WAIT),
                 withholdOutput);
         HostInventory inventory = new HostInventory(
-                node, pairs("--capacity", capacity, Quantities::thousandths), pairs("--label", labels, text -> text));
+                node,
+                Pairs.of("--capacity", capacity, Quantities::thousandths),
+                Pairs.of("--label", labels, text -> text));
         Watchdog watchdog = Watchdog.from(System.getenv());
         Lifetime.of(lifetime -> {
             Agent agent = lifetime.start(
@@ -167,23 +166,5 @@ final class AgentCommand extends Subcommand {
 
     private static Duration duration(String option, String text, Duration shortest) {
         return Durations.of(option, text, shortest, Lease.LONGEST);
-    }
-
-    private static <V> Map<String, V> pairs(String option, List<String> given, Function<String, V> value) {
-        Map<String, V> pairs = new LinkedHashMap<>();
-        for (String pair : given) {
-            String[] sides = pair.split("=", 2);
-            try {
-                if (sides.length < 2) {
-                    throw new IllegalArgumentException("not a name and a value. Write them as NAME=VALUE");
-                }
-                if (pairs.put(sides[0], value.apply(sides[1])) != null) {
-                    throw new IllegalArgumentException("the second for " + sides[0] + ". Give one");
-                }
-            } catch (IllegalArgumentException e) {
-                throw new CommandFailure(ExitCode.USAGE, option + " " + pair + " is " + e.getMessage() + ".");
-            }
-        }
-        return pairs;
     }
 }

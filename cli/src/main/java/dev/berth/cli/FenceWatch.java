@@ -2,21 +2,13 @@ package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.FenceNotice;
-import dev.berth.client.live.JournalFeed;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.topics.Connection;
-import dev.berth.client.wire.JournalWire;
-import dev.berth.core.engine.Engine;
 import dev.berth.core.report.PoolStatus;
-import dev.berth.replay.checkpoint.Origin;
-import dev.berth.replay.checkpoint.PoolHistory;
-import dev.berth.replay.journal.Moment;
-import dev.berth.replay.topic.TopicJournal;
-import dev.berth.schemas.avro.JournalEntry;
+import dev.berth.replay.follow.LivePool;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * follows the pool from its last checkpoint. It has a thread of its own, so that decisions are shown meanwhile.
  */
 final class FenceWatch implements AutoCloseable {
-    /** The pause after a look at the pool is so many times its length. */
-    private static final int PAUSE_FACTOR = 20;
 
     interface Listener {
         void waits(Instant time, long seq, FenceNotice notice);
@@ -68,8 +58,8 @@ final class FenceWatch implements AutoCloseable {
     }
 
     private void run(Connection connection, String pool) {
-        try (JournalFeed feed = new JournalFeed(connection, pool, JournalFeed.From.NOW)) {
-            follow(feed, connection, pool);
+        try (LivePool live = new LivePool(connection, pool)) {
+            follow(live);
         } catch (UnavailableException e) {
             outage = e;
         } catch (Terminal.OutputFailedException e) {
@@ -79,42 +69,10 @@ final class FenceWatch implements AutoCloseable {
         }
     }
 
-    /** The feed begins no later than the journal that is read here ends. */
-    private static Engine present(Connection connection, String pool) {
-        try (TopicJournal journal = new TopicJournal(connection)) {
-            Origin origin = new PoolHistory(journal, pool).at(Moment.END, Origin.Need.POOL);
-            Engine engine = origin.engine();
-            journal.readAfter(Map.of(pool, origin.seq()), entry -> {
-                foldIfNew(entry, engine);
-                return true;
-            });
-            return engine;
-        }
-    }
-
-    private static void foldIfNew(JournalEntry entry, Engine engine) {
-        if (entry.getSeq() > engine.head().seq()) {
-            engine.fold(JournalWire.entry(entry));
-        }
-    }
-
-    private void follow(JournalFeed feed, Connection connection, String pool) {
-        // Local, so that running out of memory frees it.
-        Engine engine = present(connection, pool);
-        long seenSeq = 0;
-        long notBeforeNanos = System.nanoTime();
+    private void follow(LivePool pool) {
         while (!closed) {
-            if (engine.head().rulesRevision() > Engine.RULES_REVISION) {
-                listener.cannotTell("a later release decides the pool");
-                return;
-            }
-            long startNanos = System.nanoTime();
-            if (engine.head().seq() > seenSeq && engine.head().open() == null && startNanos - notBeforeNanos >= 0) {
-                seenSeq = engine.head().seq();
-                tell(engine.status());
-                notBeforeNanos = startNanos + (System.nanoTime() - startNanos) * PAUSE_FACTOR;
-            }
-            feed.poll().forEach(entry -> foldIfNew(entry, engine));
+            pool.lookIfDue(engine -> tell(engine.status()));
+            pool.poll(entry -> {});
         }
     }
 

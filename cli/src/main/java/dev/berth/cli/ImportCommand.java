@@ -1,9 +1,7 @@
 package dev.berth.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.client.steps.StepText;
 import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
@@ -71,17 +69,7 @@ final class ImportCommand extends Subcommand {
         List<ObjectNode> steps = ImportedSteps.of(
                 withoutCapacity ? inventory.withoutCapacity() : inventory,
                 "imported from " + kind.toLowerCase(Locale.ROOT));
-        for (ObjectNode step : steps) {
-            // In YAML even the first step begins so, to let the output of several imports be joined.
-            if (!json || steps.size() > 1) {
-                terminal.print(StyledLine.of("---"));
-            }
-            if (json) {
-                terminal.json(step);
-            } else {
-                StepText.lines(step).forEach(line -> terminal.print(StyledLine.of(line)));
-            }
-        }
+        StepOutput.print(terminal, json, steps);
         return ExitCode.DONE;
     }
 }

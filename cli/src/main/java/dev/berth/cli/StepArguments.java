@@ -1,22 +1,30 @@
 package dev.berth.cli;
 
+import com.google.common.collect.Streams;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
 
 /** The step files on a command line. */
 final class StepArguments {
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Step files, in YAML or JSON. - is standard input.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description =
+                    "Step files, in YAML or JSON. - is standard input. For apply, a folder stands for all such files below it.")
     private List<String> files = new ArrayList<>();
 
     StepArguments() {}
@@ -40,6 +48,33 @@ final class StepArguments {
             steps.add(read);
         }
         return steps;
+    }
+
+    /** With each folder's step files in its place: those in its subfolders too, in the order of their paths. */
+    StepArguments withFolders() {
+        return new StepArguments(files.stream()
+                .flatMap(file -> Files.isDirectory(Path.of(file)) && !file.equals("-")
+                        ? filesIn(Path.of(file))
+                        : Stream.of(file))
+                .toList());
+    }
+
+    private static Stream<String> filesIn(Path folder) {
+        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            List<String> found = all.filter(
+                            path -> path.toString().matches("(?is).*\\.(ya?ml|json)") && !Files.isDirectory(path))
+                    .filter(path -> Streams.stream(folder.relativize(path))
+                            .noneMatch(part -> part.toString().startsWith(".")))
+                    .map(Path::toString)
+                    .sorted()
+                    .toList();
+            if (found.isEmpty()) {
+                throw new CommandFailure(ExitCode.USAGE, folder + " has no .yaml, .yml or .json file.");
+            }
+            return found.stream();
+        } catch (IOException | UncheckedIOException e) {
+            throw new CommandFailure(ExitCode.USAGE, "cannot read all of " + folder + ": " + e.getMessage());
+        }
     }
 
     List<String> names() {

@@ -1,8 +1,11 @@
 package dev.berth.cli;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.cli.text.DiffText;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.json.StepReport;
 import dev.berth.client.steps.Step;
@@ -10,14 +13,21 @@ import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
+import dev.berth.replay.diff.Diff;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Prints what became of each step, and then a summary. It serves simulated and applied steps alike. */
 final class StepPrinter {
     private static final int LABEL_WIDTH = 11;
+
+    /** Only a dry run has {@code changes}. */
+    record Line(
+            @JsonUnwrapped StepReport step,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Diff.Change> changes) {}
 
     private final Terminal terminal;
     private final boolean json;
@@ -38,6 +48,31 @@ final class StepPrinter {
 
     /** With {@code expectChecked}, the summary counts the step among the expectations. */
     void print(Step step, StepReport report, boolean expectChecked) {
+        print(step, report, expectChecked, List.of());
+    }
+
+    void printApplied(Step step, RequestOutcome outcome, List<Diff.Change> changes) {
+        print(step, StepReport.applied(step, outcome), false, changes);
+    }
+
+    /** For a command's only step, which needs no heading or summary. */
+    void printAlone(Step step, RequestOutcome outcome, List<Diff.Change> changes) {
+        StepReport report = StepReport.applied(step, outcome);
+        count(report, false);
+        if (json) {
+            terminal.json(new Line(report, changes));
+        } else if (report.ok()) {
+            printBody(report, changes);
+        }
+        if (!report.ok()) {
+            terminal.note("berth: "
+                    + (report.refused() != null
+                            ? "refused: " + report.refused()
+                            : "the scheduler met a fault: " + report.fault()));
+        }
+    }
+
+    private void count(StepReport report, boolean expectChecked) {
         steps++;
         warnings += report.warnings().size();
         checked += expectChecked ? 1 : 0;
@@ -45,6 +80,10 @@ final class StepPrinter {
         faults += report.fault() == null ? 0 : 1;
         refused += !report.ok() && report.failures().isEmpty() && report.fault() == null ? 1 : 0;
         report.decisions().forEach(decision -> decisions.merge(decision.action(), 1, Integer::sum));
+    }
+
+    private void print(Step step, StepReport report, boolean expectChecked, List<Diff.Change> changes) {
+        count(report, expectChecked);
         if (quiet && report.ok()) {
             // A misspelt pool takes all of a long file without a refusal.
             report.warnings().stream()
@@ -53,23 +92,28 @@ final class StepPrinter {
             return;
         }
         if (json) {
-            terminal.json(report);
+            terminal.json(new Line(report, changes));
             noteFindings(report);
         } else {
-            printText(step, report);
+            terminal.paragraph(Style.STRONG, heading(step, report));
+            printBody(report, changes);
         }
     }
 
     /** Prints the summary, and says whether any step was a finding. */
     ExitCode finish() {
-        boolean ok = failed == 0 && refused == 0 && faults == 0;
+        boolean ok = verdict() == ExitCode.DONE;
         if (!json) {
             if (!quiet && steps > 0) {
                 terminal.blankLine();
             }
             terminal.paragraph(ok ? Style.STRONG : Style.BAD, summary());
         }
-        return ok ? ExitCode.DONE : ExitCode.FINDING;
+        return verdict();
+    }
+
+    ExitCode verdict() {
+        return failed == 0 && refused == 0 && faults == 0 ? ExitCode.DONE : ExitCode.FINDING;
     }
 
     static void printDecision(Terminal terminal, StyledLine lead, DecisionView decision) {
@@ -86,8 +130,8 @@ final class StepPrinter {
         terminal.paragraph(lead.add(style, action).padTo(column), Style.PLAIN, text);
     }
 
-    private void printText(Step step, StepReport report) {
-        terminal.paragraph(Style.STRONG, heading(step, report));
+    private void printBody(StepReport report, List<Diff.Change> changes) {
+        changes.forEach(change -> DiffText.print(terminal, "  ", change));
         report.decisions().forEach(decision -> printDecision(terminal, StyledLine.of("  "), decision));
         report.warnings().forEach(warning -> labelled(Style.WARNING, "warning", warning));
         if (report.refused() != null) {

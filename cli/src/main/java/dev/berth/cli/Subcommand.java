@@ -8,14 +8,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** What every command has: a terminal, {@code --json} and an exit code. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
 abstract class Subcommand implements Callable<Integer> {
-    @ParentCommand
-    private @Nullable Berth berth;
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -34,7 +31,7 @@ abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws InterruptedException {
-        Terminal terminal = requireNonNull(berth).terminal();
+        Terminal terminal = ((Berth) requireNonNull(spec).root().userObject()).terminal();
         ConnectionOptions.attach(requireNonNull(spec), terminal);
         return run(terminal).code();
     }

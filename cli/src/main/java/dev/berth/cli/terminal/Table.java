@@ -57,6 +57,11 @@ public final class Table {
         if (excess > 0) {
             widths[0] = Math.max(Math.min(widths[0], MIN_FIRST_WIDTH), widths[0] - excess);
         }
+        printWide(terminal);
+    }
+
+    /** With one line for each row, however long, so that grep and awk can read it. */
+    public void printWide(Terminal terminal) {
         printSpans(terminal);
         rows.forEach(row -> row.accept(terminal));
     }

@@ -18,23 +18,9 @@ public final class DiffText {
         int added = 0;
         int removed = 0;
         for (Diff.Change change : diff.changes()) {
-            String name = change.subject() == Diff.Subject.POLICY
-                    ? "policy"
-                    : Words.of(change.subject()) + " " + change.name();
-            if (change.field() == null && change.before() == null) {
-                added++;
-                terminal.paragraph(StyledLine.of(Style.GOOD, "+ "), Style.PLAIN, name + ": " + change.after());
-            } else if (change.field() == null && change.after() == null) {
-                removed++;
-                terminal.paragraph(StyledLine.of(Style.BAD, "- "), Style.PLAIN, name + ": " + change.before());
-            } else {
-                terminal.paragraph(
-                        StyledLine.of(Style.WARNING, "~ "),
-                        Style.PLAIN,
-                        name + ": " + (change.field() == null ? "" : change.field() + " ")
-                                + Objects.requireNonNullElse(change.before(), "unset") + " -> "
-                                + Objects.requireNonNullElse(change.after(), "unset"));
-            }
+            added += change.field() == null && change.before() == null ? 1 : 0;
+            removed += change.field() == null && change.after() == null ? 1 : 0;
+            print(terminal, "", change);
         }
         if (diff.changes().isEmpty()) {
             terminal.paragraph(Style.PLAIN, "No differences.");
@@ -46,6 +32,25 @@ public final class DiffText {
                             + " gone (-).");
         }
         Phrases.notes(terminal, diff.notes());
+    }
+
+    public static void print(Terminal terminal, String indent, Diff.Change change) {
+        String name =
+                change.subject() == Diff.Subject.POLICY ? "policy" : Words.of(change.subject()) + " " + change.name();
+        if (change.field() == null && change.before() == null) {
+
+            terminal.paragraph(StyledLine.of(indent).add(Style.GOOD, "+ "), Style.PLAIN, name + ": " + change.after());
+        } else if (change.field() == null && change.after() == null) {
+
+            terminal.paragraph(StyledLine.of(indent).add(Style.BAD, "- "), Style.PLAIN, name + ": " + change.before());
+        } else {
+            terminal.paragraph(
+                    StyledLine.of(indent).add(Style.WARNING, "~ "),
+                    Style.PLAIN,
+                    name + ": " + (change.field() == null ? "" : change.field() + " ")
+                            + Objects.requireNonNullElse(change.before(), "unset") + " -> "
+                            + Objects.requireNonNullElse(change.after(), "unset"));
+        }
     }
 
     private static String describe(Diff.Point point) {

@@ -80,10 +80,7 @@ final class Phrases {
 
     /** The last lines of what a copy wrote, each marked so that none can pass for Berth's own. */
     static List<String> output(String text, int most) {
-        List<String> lines = text.stripTrailing()
-                .lines()
-                .map(line -> "| " + line.replace('\t', ' '))
-                .toList();
+        List<String> lines = OutputText.lines(text);
         if (lines.size() <= most) {
             return lines;
         }

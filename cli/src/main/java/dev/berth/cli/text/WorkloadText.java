@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Where a workload stands, in words. */
-final class WorkloadText {
+public final class WorkloadText {
     private WorkloadText() {}
 
     /** To follow a number of instances. */
@@ -23,7 +23,7 @@ final class WorkloadText {
     }
 
     /** As in {@code running on a, b; 1 instance starting on c; 1 instance waiting for room}. */
-    static String standing(WorkloadUse use) {
+    public static String standing(WorkloadUse use) {
         List<String> parts = new ArrayList<>();
         if (use.status() != WorkloadStatus.ACTIVE) {
             parts.add(use.status() == WorkloadStatus.STOPPED ? "stopped" : "being removed");

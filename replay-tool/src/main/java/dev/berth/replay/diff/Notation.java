@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 
 /** Writes the parts of a definition much as a step file does. Reflection keeps a field that is added from being missed. */
 final class Notation {
+    private static final Map<String, String> RUN_KEYS = Map.of("argv", "command", "agent", "ocf");
+
     private Notation() {}
 
     /** Those that are set, in their order. */
@@ -29,7 +31,11 @@ final class Notation {
                 throw new LinkageError("cannot read " + component, e);
             }
             if (value != null) {
-                fields.put(component.getName(), of(value));
+                fields.put(
+                        record instanceof Run
+                                ? RUN_KEYS.getOrDefault(component.getName(), component.getName())
+                                : component.getName(),
+                        of(value));
             }
         }
         return fields;

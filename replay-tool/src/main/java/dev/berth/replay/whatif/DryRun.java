@@ -5,6 +5,8 @@ import dev.berth.client.wire.RequestHash;
 import dev.berth.client.wire.RequestOutcome;
 import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.Slice;
+import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.Ack;
@@ -13,6 +15,8 @@ import dev.berth.core.model.Request;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.checkpoint.Origin;
 import dev.berth.replay.checkpoint.PoolHistory;
+import dev.berth.replay.diff.DefinitionChanges;
+import dev.berth.replay.diff.Diff;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Pass;
@@ -32,6 +36,8 @@ public final class DryRun {
     private final List<String> notes;
     private final long nowMs;
     private final SimulatedHosts hosts;
+    private final DefinitionChanges definitions;
+    private List<Diff.Change> changes = List.of();
 
     /**
      * Folds the pool, and fires the timers that are due by {@code nowMs}.
@@ -65,14 +71,22 @@ public final class DryRun {
         if (engine.nextTimerMs().orElse(Long.MAX_VALUE) <= this.nowMs) {
             engine.decide(new Tick(), this.nowMs);
         }
-        this.hosts = new SimulatedHosts(engine.entities(), new JobLengths(List.of()));
+        List<Entity> state = engine.entities();
+        this.definitions = new DefinitionChanges(state);
+        this.hosts = new SimulatedHosts(state, new JobLengths(List.of()));
     }
 
     public List<String> notes() {
         return notes;
     }
 
+    /** What the last request changed in the policy, the nodes and the workloads. */
+    public List<Diff.Change> changes() {
+        return changes;
+    }
+
     public RequestOutcome take(Request request) {
+        changes = List.of();
         Accepted before = accepted.get(request.id());
         if (before != null && nowMs - before.atMs() < RequestOutcome.ID_LIFETIME.toMillis()) {
             return RequestHash.of(before.request()).equals(RequestHash.of(request))
@@ -94,7 +108,9 @@ public final class DryRun {
     }
 
     private List<Entry> decide(Input input) {
-        List<Entry> entries = engine.decide(input, nowMs);
+        Slice pass = engine.begin(input, nowMs, Integer.MAX_VALUE);
+        List<Entry> entries = pass.entries();
+        changes = definitions.follow(pass);
         hosts.seeVariant(entries);
         return entries;
     }

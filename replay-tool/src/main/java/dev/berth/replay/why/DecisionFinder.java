@@ -169,11 +169,8 @@ final class DecisionFinder {
     /** For a workload that had left by the checkpoint, its last line shows where to read until it does. */
     private void readItsEnd() {
         List<HistoryLine> last = new ArrayList<>();
-        new StoredLines(history, Moment.START, origin.seq(), List.of(question.workload())).backwards(line -> {
-            boolean own = line.names(question.workload())
-                    && !(line instanceof HistoryLine.Listed it && it.event().text() != null);
-            return !(own && last.add(line));
-        });
+        new StoredLines(history, Moment.START, origin.seq(), List.of(question.workload()))
+                .backwards(line -> !(line.isDoingOf(question.workload()) && last.add(line)));
         if (!last.isEmpty()) {
             Origin then = history.at(new Moment.Seq(last.get(0).pass().seq()), Origin.Need.CAUSES);
             CauseTracker causes = watched(then.chronicle()).causes();

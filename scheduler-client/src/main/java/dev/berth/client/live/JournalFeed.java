@@ -5,6 +5,7 @@ import dev.berth.schemas.avro.JournalEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
@@ -15,7 +16,7 @@ import org.apache.kafka.common.serialization.Deserializer;
  * Each method throws {@link UnavailableException} if Kafka or the registry fails.
  */
 public final class JournalFeed implements AutoCloseable {
-    private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+    private static final Duration QUIET_TIME = Duration.ofSeconds(1);
 
     public enum From {
         BEGINNING,
@@ -52,10 +53,17 @@ public final class JournalFeed implements AutoCloseable {
             reader.requireKafka();
         }
         List<JournalEntry> entries = new ArrayList<>();
-        for (ConsumerRecord<String, byte[]> record : records) {
-            if (pool.equals(record.key())) {
-                entries.add(reader.decode(record, values));
+        try {
+            for (ConsumerRecord<String, byte[]> record : records) {
+                if (pool.equals(record.key())) {
+                    entries.add(reader.decode(record, values));
+                }
             }
+        } catch (UnavailableException e) {
+            // So that the next poll misses none.
+            ConsumerRecord<String, byte[]> first = records.iterator().next();
+            reader.readFrom(Map.of(new TopicPartition(first.topic(), first.partition()), first.offset()));
+            throw e;
         }
         return entries;
     }

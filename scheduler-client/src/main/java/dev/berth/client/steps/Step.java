@@ -26,6 +26,11 @@ public record Step(
         @Nullable Expectation expect,
         Body body) {
 
+    /** One that a program made. Its {@code source} stands where a file's name would. */
+    public static Step of(String source, int number, @Nullable String pool, Request request) {
+        return new Step(source, number, 1, pool, null, List.of(), List.of(), null, new Valid(request, true));
+    }
+
     public sealed interface Body {}
 
     /** Well-formed, though the engine may yet refuse its meaning. Unless {@code idGiven}, its id is made up. */

@@ -27,6 +27,9 @@ public final class StepText {
             if (value.isArray() && value.path(0).isObject()) {
                 lines.add(field.getKey() + ":");
                 value.forEach(entry -> lines.addAll(item(entry)));
+            } else if (value.isObject() && pair(field).length() > WIDTH) {
+                lines.add(field.getKey() + ":");
+                value.properties().forEach(member -> lines.add("  " + pair(member)));
             } else {
                 lines.add(pair(field));
             }
@@ -48,7 +51,8 @@ public final class StepText {
         return text(field.getKey()) + ": " + flow(field.getValue());
     }
 
-    private static String flow(JsonNode value) {
+    /** A value on one line. */
+    public static String flow(JsonNode value) {
         if (value.isObject()) {
             return value.properties().stream().map(StepText::pair).collect(joining(", ", "{", "}"));
         }

@@ -46,14 +46,17 @@ final class Edits {
             setNode(change);
             revive(pool.nodes().get(change.name()));
         });
-        for (WorkloadChange change : request.workloads()) {
+        Map<String, List<WorkloadPatch>> patches = Patches.of(request);
+        for (WorkloadChange sent : request.workloads()) {
+            WorkloadChange change = patches.containsKey(sent.spec().name())
+                    ? Patches.apply(patches.remove(sent.spec().name()), sent)
+                    : sent;
             edits.add(() -> workloads.set(change));
             for (int i = 0; i < change.runningOn().size(); i++) {
                 int number = i;
                 edits.add(() -> workloads.adopt(change, number));
             }
         }
-        Map<String, List<WorkloadPatch>> patches = Patches.of(request);
         patches.forEach((name, ofOne) -> edits.add(() -> workloads.patch(name, ofOne)));
         addEach(request.removeWorkloads(), edits, name -> workloads.remove(name));
         addEach(request.removeNodes(), edits, name -> removeNode(name));

@@ -1,6 +1,5 @@
 package dev.berth.core.admission;
 
-import com.google.common.collect.Multimaps;
 import dev.berth.core.model.Field;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Request;
@@ -10,6 +9,7 @@ import dev.berth.core.state.Pool;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Works out the definitions that a request's patches lead to, so that they are checked like any other. */
 final class Patches {
@@ -19,7 +19,8 @@ final class Patches {
     static Map<String, List<WorkloadPatch>> of(Request request) {
         return request.patches().isEmpty()
                 ? Map.of()
-                : Multimaps.asMap(Multimaps.index(request.patches(), WorkloadPatch::name));
+                : request.patches().stream()
+                        .collect(Collectors.groupingBy(WorkloadPatch::name, LinkedHashMap::new, Collectors.toList()));
     }
 
     static WorkloadChange apply(List<WorkloadPatch> patches, WorkloadChange old) {

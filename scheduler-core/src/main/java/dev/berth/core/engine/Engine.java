@@ -12,8 +12,10 @@ import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureExplainer;
 import dev.berth.core.explain.PlacementExplainer;
+import dev.berth.core.explain.Settling;
 import dev.berth.core.explain.Status;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Entry;
@@ -32,6 +34,7 @@ import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.Lease;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
+import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.core.state.Commit;
@@ -221,6 +224,28 @@ public final class Engine implements PoolEngine {
         Workload found = pool.workload(workload);
         // Priorities matter only to who may pass a hold, and keeping them up slows folding.
         return found == null ? null : Status.waitReason(pool.hold() == null ? pool : settled(), found);
+    }
+
+    /** See {@link Settling#of}. */
+    public List<Unsettled> unsettled(String workload) {
+        Workload found = pool.workload(workload);
+        return found == null ? List.of() : new Settling(settled()).of(found);
+    }
+
+    /** See {@link Settling#leaving}. */
+    public List<InstanceId> leaving(String node) {
+        return Optional.ofNullable(pool.nodes().named(node))
+                .map(new Settling(pool)::leaving)
+                .orElse(List.of());
+    }
+
+    /** See {@link Settling#inVain}. */
+    public Optional<String> waitsInVain(String workload) {
+        return Optional.ofNullable(pool.workload(workload)).flatMap(new Settling(pool)::inVain);
+    }
+
+    public Optional<WorkloadState> definition(String workload) {
+        return Optional.ofNullable(pool.workload(workload)).map(Workload::state);
     }
 
     public Optional<Hold> hold() {

@@ -5,6 +5,7 @@ import com.google.common.graph.Traverser;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.report.Finding;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What failures have to do with an instance's leaving, and with how its workload stands. */
@@ -141,20 +143,28 @@ record FailureExplainer(Pool pool) {
 
     /** Follows each {@code after} that is not met, so that a pipeline's last stage names the first that broke. */
     List<Finding> failedJobsAwaitedBy(Workload workload) {
-        Traverser<Workload> awaited = Traverser.forGraph(dependent -> dependent.spec().after().stream()
-                .filter(entry -> dependent.waitingCount() > 0
-                        && new DependencyCount(pool, dependent, entry, DependencyCount.Counting.PLACED).total()
-                                < entry.count())
+        return awaitedBy(workload)
+                .<Finding>map(FailureExplainer::failedJob)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** What it waits for, however indirectly, nearest first. */
+    Stream<Workload> awaitedBy(Workload workload) {
+        Traverser<Workload> awaited = Traverser.forGraph(dependent -> unmet(dependent)
                 .flatMap(entry -> entry.workloads().stream())
                 .filter(name -> !dependent.state().sawFinish().containsKey(name))
                 .map(pool::workload)
                 .filter(Objects::nonNull)
                 .toList());
-        return Streams.stream(awaited.breadthFirst(workload))
-                .skip(1)
-                .<Finding>map(FailureExplainer::failedJob)
-                .filter(Objects::nonNull)
-                .toList();
+        return Streams.stream(awaited.breadthFirst(workload)).skip(1);
+    }
+
+    Stream<Dependency> unmet(Workload dependent) {
+        return dependent.spec().after().stream()
+                .filter(entry -> dependent.waitingCount() > 0
+                        && new DependencyCount(pool, dependent, entry, DependencyCount.Counting.PLACED).total()
+                                < entry.count());
     }
 
     static Diagnosis lastDiagnosis(Instance instance) {

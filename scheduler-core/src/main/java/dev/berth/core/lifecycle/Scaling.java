@@ -4,6 +4,7 @@ import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -57,9 +58,10 @@ public final class Scaling extends Duty {
                 agenda.add(new Portion(workload, ""));
             }
         }
+        boolean surges = pool.counts().concerns().contains(Concern.SURGES);
         for (Instance instance : changes.instances()) {
             // One that left its node may not be wanted any more, or may have been all that a frozen excess waited for.
-            if (!instance.isPlaced()) {
+            if (!instance.isPlaced() || surges) {
                 lookAt(instance.workload(), instance.workload().isTied() ? instance.home() : "");
             }
         }

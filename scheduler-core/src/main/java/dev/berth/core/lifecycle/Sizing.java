@@ -1,5 +1,6 @@
 package dev.berth.core.lifecycle;
 
+import com.google.common.collect.Iterators;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.fact.InstanceFact;
@@ -55,7 +56,8 @@ public final class Sizing {
                         wanted(workload, home) - activeOn(workload, home).size());
     }
 
-    static int excess(Workload workload) {
+    /** Negative if it has fewer instances than it asks for. It is not for an {@code all} or {@code perNode} workload. */
+    public static int excess(Workload workload) {
         return workload.wanted() - wanted(workload);
     }
 
@@ -90,23 +92,28 @@ public final class Sizing {
         if (excess <= 0) {
             return false;
         }
-        // They have yet to prove themselves, and others are asked for as they are needed.
-        if (retire(workload.successors().stream().filter(Sizing::mayRetire).toList())) {
-            return true;
+        List<Instance> successors =
+                workload.successors().stream().filter(Sizing::mayRetire).toList();
+        if (!workload.wantsInstances()) {
+            excess -= workload.successorCount();
         }
         List<Instance> leaving = new ArrayList<>();
         String by = workload.spec().spread();
-        Iterator<Instance> waiting = workload.highestFirst(Stage.WAITING);
-        Iterator<Instance> placed = by == null || excess == workload.wanted()
-                ? workload.highestFirst(Stage.PLACED)
-                : SpreadRule.mostCrowdedFirst(pool, workload, by);
+        Iterator<Instance> candidates = Iterators.filter(
+                Iterators.concat(
+                        workload.highestFirst(Stage.WAITING),
+                        by == null || excess >= workload.wanted() - workload.successorCount()
+                                ? workload.highestFirst(Stage.PLACED)
+                                : SpreadRule.mostCrowdedFirst(pool, workload, by)),
+                instance -> !instance.isSuccessor());
         for (; excess > 0 && leaving.size() < Duty.BATCH; excess--) {
-            Instance next = waiting.hasNext() ? waiting.next() : placed.next();
+            Instance next = candidates.next();
             if (mayRetire(next)) {
                 leaving.add(next);
             }
         }
-        return retire(leaving);
+        // Successors go first: they have yet to prove themselves, and others are asked for as they are needed.
+        return retire(successors.isEmpty() || (leaving.isEmpty() && workload.wantsInstances()) ? leaving : successors);
     }
 
     private boolean shrink(Workload workload, String home) {

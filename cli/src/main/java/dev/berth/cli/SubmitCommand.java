@@ -1,0 +1,232 @@
+package dev.berth.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Sets;
+import com.google.common.io.BaseEncoding;
+import dev.berth.cli.terminal.StyledLine;
+import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.StepReport;
+import dev.berth.client.steps.Quantities;
+import dev.berth.client.steps.Spelling;
+import dev.berth.client.steps.Step;
+import dev.berth.client.wire.RequestOutcome;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.InstanceCount;
+import dev.berth.core.model.Limits;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.replay.definitions.Definitions;
+import dev.berth.replay.follow.LivePool;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "submit",
+        header = "Run a command as a job, and print the job's name.",
+        customSynopsis = "berth submit [OPTIONS] -- COMMAND...",
+        description = "The name is new each time. An agent must allow the program with --allow-command.",
+        modelTransformer = SubmitCommand.OptionsFirst.class)
+final class SubmitCommand extends Subcommand {
+    private static final int LONGEST_STEM = 40;
+
+    /** The JSON line for a job that is not waited for. */
+    record Submitted(String job, @JsonUnwrapped StepReport step) {}
+
+    /** What follows the program is the program's, with or without a {@code --}. */
+    static final class OptionsFirst implements CommandLine.IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            command.parser().stopAtPositional(true);
+            return command;
+        }
+    }
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "COMMAND",
+            description = "A program and its arguments. No shell reads them.")
+    List<String> command = new ArrayList<>();
+
+    @Option(
+            names = "--demand",
+            paramLabel = "NAME=AMOUNT",
+            split = ",",
+            description = "What each instance needs, as in cpu=2 or memory=4Gi. Repeatable.")
+    List<String> demand = new ArrayList<>();
+
+    @Option(
+            names = "--instances",
+            paramLabel = "N",
+            description = "Run it so many times. Each has its number in BERTH_INSTANCE. Default: 1.")
+    int instances = 1;
+
+    @Option(names = "--after", paramLabel = "JOB", description = "Start once this job has finished. Repeatable.")
+    List<String> after = new ArrayList<>();
+
+    @Option(
+            names = "--wait",
+            description = "Print how the job ended and the end of its output, and exit with 1 unless it finished.")
+    boolean wait;
+
+    @Option(
+            names = "--name",
+            paramLabel = "TEXT",
+            description = "What the job's name begins with. Default: the program's name.")
+    @Nullable
+    String stem;
+
+    @Option(
+            names = "--env",
+            paramLabel = "NAME=VALUE",
+            description = "A variable for the command. It is journaled, so give no secret. Repeatable.")
+    List<String> env = new ArrayList<>();
+
+    @Option(names = "--cwd", paramLabel = "DIR", description = "The directory on the host that it runs in. Default: /.")
+    @Nullable
+    Path cwd;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "DURATION",
+            description = "Stop an instance that has run this long. Default: no limit.")
+    @Nullable
+    String duration;
+
+    @Option(
+            names = "--retries",
+            paramLabel = "N",
+            description = "How often an instance that fails is run again. Default: 0.")
+    int retries;
+
+    @Option(names = "--priority", paramLabel = "N", description = "The higher is served first. Default: 0.")
+    int priority;
+
+    @Option(names = "--group", paramLabel = "NAME", description = "The group that it is charged to.")
+    @Nullable
+    String group;
+
+    @Option(names = "--label", paramLabel = "KEY=VALUE", description = "A label for the job. Repeatable.")
+    List<String> labels = new ArrayList<>();
+
+    @Mixin
+    private AuthorOptions author = new AuthorOptions();
+
+    @Mixin
+    private SendOptions sending = new SendOptions();
+
+    private @Nullable RequestOutcome outcome;
+
+    @Override
+    ExitCode run(Terminal terminal) {
+        WorkloadSpec job = job();
+        checkAfter(terminal);
+        Step step = author.step(
+                author.request().workloads(List.of(WorkloadChange.of(job))).build());
+        if (sending.dryRun) {
+            return StepCommand.send(terminal, json, sending, step, false);
+        }
+        // It follows the pool from before the step, since a short job may end at once.
+        try (LivePool pool = wait ? new LivePool(sending.connection(), sending.pool()) : null) {
+            long lastSeq = send(terminal, step, job.name());
+            return pool == null
+                    ? ExitCode.DONE
+                    : new JobWaiter(terminal, json, sending.connection(), pool, sending.timeout())
+                            .await(List.of(job.name()), lastSeq);
+        }
+    }
+
+    private long send(Terminal terminal, Step step, String name) {
+        try (StepSink sink = sending.open(terminal, json, List.of(step), false)) {
+            sink.take(List.of(step), (sent, result, changes) -> outcome = result);
+        } catch (CommandFailure e) {
+            throw e.exitCode() == ExitCode.UNAVAILABLE
+                    ? new CommandFailure(e.exitCode(), e.getMessage() + " The job's name is " + name + ".")
+                    : e;
+        }
+        RequestOutcome result = requireNonNull(outcome);
+        result.warnings().forEach(warning -> terminal.note("berth: warning: " + warning));
+        if (result.refusal() != null) {
+            throw new CommandFailure(ExitCode.FINDING, "the job was refused: " + result.refusal());
+        }
+        if (wait) {
+            terminal.note("berth: submitted " + name + ". After Ctrl-C it goes on, and berth wait waits for it again.");
+        } else if (json) {
+            terminal.json(new Submitted(name, StepReport.of(step, result)));
+        } else {
+            terminal.print(StyledLine.of(name));
+        }
+        return requireNonNull(result.journal()).lastSeq();
+    }
+
+    private WorkloadSpec job() {
+        if (instances < 1) {
+            throw new CommandFailure(ExitCode.USAGE, "--instances must be at least 1, or the job would never end.");
+        }
+        return WorkloadSpec.named(newName())
+                .kind(WorkloadKind.JOB)
+                .demand(new Amounts(Pairs.of("--demand", demand, Quantities::thousandths)))
+                .labels(Pairs.of("--label", labels, text -> text))
+                .instances(new InstanceCount.Fixed(instances))
+                .after(after.stream().distinct().map(Dependency::on).toList())
+                .duration(
+                        duration == null
+                                ? null
+                                : Durations.of("--duration", duration, Duration.ofMillis(1), Limits.DURATION))
+                .priority(priority)
+                .group(group)
+                .user(author.user())
+                .recovery(Recovery.DEFAULT.toBuilder().retries(retries).build())
+                .run(new Run.Command(
+                        command,
+                        Pairs.of("--env", env, text -> text),
+                        cwd == null ? null : cwd.toAbsolutePath().normalize().toString()))
+                .build();
+    }
+
+    /** With 50 random bits, and only of characters that need no quotes in a shell unless the user chose others. */
+    private String newName() {
+        String program = command.get(0)
+                .replaceFirst(".*/", "")
+                .replaceAll("[^\\w.-]", "")
+                .replaceFirst("^[.-]+", "");
+        byte[] random = new byte[7];
+        new SecureRandom().nextBytes(random);
+        return requireNonNullElse(stem, program.isEmpty() ? "job" : Ascii.truncate(program, LONGEST_STEM, "")) + "-"
+                + BaseEncoding.base32().lowerCase().encode(random).substring(0, 10);
+    }
+
+    /** A job would wait for ever for a name that is misspelt. */
+    private void checkAfter(Terminal terminal) {
+        if (!after.isEmpty()) {
+            Definitions pool = sending.definitions(terminal, sending.pool());
+            Set<String> known =
+                    Sets.union(pool.workloads().keySet(), pool.finished().keySet());
+            after.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
+                throw new CommandFailure(
+                        ExitCode.FINDING,
+                        "--after: pool " + sending.pool() + " has no job \"" + name + "\". "
+                                + Spelling.suggest(name, known)
+                                        .orElse("One that has finished is remembered for 24 hours."));
+            });
+        }
+    }
+}

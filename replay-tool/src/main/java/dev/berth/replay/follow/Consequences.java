@@ -1,0 +1,133 @@
+package dev.berth.replay.follow;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Request;
+import dev.berth.core.report.Unsettled;
+import dev.berth.core.report.Unsettled.Outlook;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what follows from some requests as a pool's journal goes by, and says whether hosts have carried all of it out. */
+public final class Consequences {
+    /**
+     * @param unsettled what is yet to be done or, with a {@code cause}, what stands in the way
+     * @param cause why it will not be done, or null
+     */
+    public record Standing(
+            List<Unsettled> unsettled, @Nullable String cause, boolean done) {}
+
+    private final Set<String> requests = new HashSet<>();
+
+    /** Those of which every instance counts. */
+    private final Set<String> workloads = new LinkedHashSet<>();
+
+    private final Set<String> drained = new LinkedHashSet<>();
+    private final SetMultimap<String, Integer> instances = LinkedHashMultimap.create();
+
+    /** Those that a request meant to take off, or had no care for. */
+    private final Set<InstanceId> mayWait = new HashSet<>();
+
+    private boolean inOwnPass;
+    private boolean movesWork;
+    private boolean rebalances;
+    private long untilSeq;
+
+    /** Call it before the request's entries go by. */
+    public void expect(Request request) {
+        requests.add(request.id());
+        Stream.of(request.defined(), request.stop(), request.start(), request.removeWorkloads(), request.clear())
+                .forEach(workloads::addAll);
+        request.nodes().stream()
+                .filter(node -> node.mode() == NodeMode.DRAIN)
+                .forEach(node -> drained.add(node.name()));
+        drained.addAll(request.removeNodes());
+        movesWork |= !drained.isEmpty() || !request.moves().isEmpty();
+        rebalances |= request.rebalanceMaxMoves() != null;
+    }
+
+    public void expectWorkload(String name) {
+        workloads.add(name);
+    }
+
+    /** Nothing is judged before the pool has had this entry. */
+    public void expectEntry(long seq) {
+        untilSeq = Math.max(untilSeq, seq);
+    }
+
+    public void see(Entry entry) {
+        Event event = entry.event();
+        if (event instanceof Event.Opened opened) {
+            inOwnPass = opened.input() instanceof Request request && requests.contains(request.id());
+        } else if (event instanceof InstanceFact.Unplaced left && inOwnPass) {
+            follow(left.instance(), left.reason());
+        } else if (event instanceof InstanceFact fact && inOwnPass) {
+            instances.put(fact.instance().workload(), fact.instance().number());
+        } else if (event instanceof Decision.Stop stop && requests.contains(stop.request())) {
+            follow(stop.instance(), stop.reason());
+        } else if (event instanceof Decision.Start start && requests.contains(start.request())) {
+            instances.put(start.workload(), start.instance().number());
+        }
+    }
+
+    private void follow(InstanceId id, Reason reason) {
+        instances.put(id.workload(), id.number());
+        if (reason.isEviction() || (!movesWork && (reason == Reason.DEPENDENCY || reason == Reason.TOGETHER))) {
+            mayWait.add(id);
+        }
+    }
+
+    /** For an engine that is between two passes. */
+    public Standing judge(Engine engine) {
+        if (engine.head().seq() < untilSeq) {
+            return new Standing(List.of(), null, false);
+        }
+        drained.forEach(node -> engine.leaving(node).forEach(id -> instances.put(id.workload(), id.number())));
+        if (engine.policy().paused() && !(workloads.isEmpty() && instances.isEmpty())) {
+            return new Standing(List.of(), "the pool is paused, so nothing is carried out", false);
+        }
+        List<Unsettled> unsettled = Sets.union(workloads, instances.keySet()).stream()
+                .flatMap(name -> ownAmong(name, engine.unsettled(name)).stream())
+                .toList();
+        List<Unsettled> inTheWay = with(Outlook.BLOCKED, unsettled);
+        if (inTheWay.isEmpty() && with(Outlook.UNDER_WAY, unsettled).isEmpty()) {
+            inTheWay = with(Outlook.UNPLACED, unsettled);
+        }
+        return inTheWay.isEmpty()
+                ? new Standing(unsettled, null, unsettled.isEmpty() && !(rebalances && engine.rebalanceRests()))
+                : new Standing(inTheWay, inTheWay.get(0).toString(), false);
+    }
+
+    /** One that waits for its turn has the troubles of all its workload. */
+    private List<Unsettled> ownAmong(String workload, List<Unsettled> all) {
+        if (workloads.contains(workload)) {
+            return all;
+        }
+        List<Unsettled> own = all.stream()
+                .filter(it -> instances.containsEntry(workload, it.instance().number()))
+                .filter(it -> it.outlook() != Outlook.UNPLACED || !mayWait.contains(it.instance()))
+                .toList();
+        return with(Outlook.BEHIND_OTHERS, own).isEmpty()
+                ? own
+                : Stream.concat(own.stream(), all.stream().filter(it -> it.outlook() != Outlook.UNPLACED))
+                        .distinct()
+                        .toList();
+    }
+
+    private static List<Unsettled> with(Outlook outlook, List<Unsettled> all) {
+        return all.stream().filter(it -> it.outlook() == outlook).toList();
+    }
+}

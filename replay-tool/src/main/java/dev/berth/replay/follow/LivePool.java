@@ -1,0 +1,93 @@
+package dev.berth.replay.follow;
+
+import dev.berth.client.live.JournalFeed;
+import dev.berth.client.topics.Connection;
+import dev.berth.client.wire.JournalWire;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Event;
+import dev.berth.replay.checkpoint.Origin;
+import dev.berth.replay.checkpoint.PoolHistory;
+import dev.berth.replay.definitions.Definitions;
+import dev.berth.replay.journal.JournalException;
+import dev.berth.replay.journal.Moment;
+import dev.berth.replay.topic.TopicJournal;
+import dev.berth.schemas.avro.JournalEntry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A pool as its journal leaves it, kept up as that grows. Each method throws {@link UnavailableException} if Kafka fails. */
+public final class LivePool implements AutoCloseable {
+    /** The pause after a look at the pool is so many times its length. */
+    private static final int PAUSE_FACTOR = 10;
+
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final String name;
+    private final JournalFeed feed;
+    private final Engine engine;
+    private long seenSeq = -1;
+    private long notBeforeNanos = System.nanoTime();
+
+    public LivePool(Connection connection, String name) {
+        this.name = name;
+        // The feed begins no later than the journal that is read here ends.
+        feed = new JournalFeed(connection, name, JournalFeed.From.NOW);
+        try (TopicJournal journal = new TopicJournal(connection)) {
+            Origin origin = new PoolHistory(journal, name).at(Moment.END, Origin.Need.POOL);
+            engine = origin.engine();
+            journal.readAfter(Map.of(name, origin.seq()), record -> {
+                foldIfNew(record, entry -> {});
+                return true;
+            });
+        } catch (RuntimeException | OutOfMemoryError e) {
+            feed.close();
+            throw e;
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Definitions definitions() {
+        return new Definitions(engine);
+    }
+
+    /** Shows the pool if that has changed and is between two passes, and as seldom as keeps looking cheap. */
+    public void lookIfDue(Consumer<Engine> look) {
+        long startNanos = System.nanoTime();
+        if (engine.head().seq() > seenSeq && engine.head().open() == null && startNanos - notBeforeNanos >= 0) {
+            seenSeq = engine.head().seq();
+            look.accept(engine);
+            notBeforeNanos =
+                    startNanos + Math.min(LONGEST_PAUSE.toNanos(), (System.nanoTime() - startNanos) * PAUSE_FACTOR);
+        }
+    }
+
+    /**
+     * Waits a short while for new entries, and shows each to the onlooker.
+     *
+     * @throws JournalException once a later release decides the pool
+     */
+    public void poll(Consumer<Entry> onlooker) {
+        feed.poll().forEach(record -> foldIfNew(record, onlooker));
+    }
+
+    private void foldIfNew(JournalEntry record, Consumer<Entry> onlooker) {
+        if (record.getPool().equals(name) && record.getSeq() > engine.head().seq()) {
+            Entry entry = JournalWire.entry(record);
+            if (entry.event() instanceof Event.Opened opened && opened.rulesRevision() > Engine.RULES_REVISION) {
+                throw new JournalException("a later release decides pool " + name + ". Use that release's berth.");
+            }
+            engine.fold(entry);
+            onlooker.accept(entry);
+        }
+    }
+
+    @Override
+    public void close() {
+        feed.close();
+    }
+}

@@ -1,0 +1,180 @@
+package dev.berth.replay.status;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMultiset;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.EndOutcome;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Liveness;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.InstanceSummary;
+import dev.berth.core.report.Phase;
+import dev.berth.core.report.PhaseCounts;
+import dev.berth.core.report.WorkloadUse;
+import dev.berth.replay.checkpoint.FoldedPool;
+import dev.berth.replay.definitions.Definitions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A row for each workload, node or pool. */
+public final class PoolRows {
+    /** The one that most needs an operator is a workload's state. */
+    private static final List<Phase> MOST_TELLING = List.of(
+            Phase.STUCK,
+            Phase.UNKNOWN,
+            Phase.BACKING_OFF,
+            Phase.UNSTABLE,
+            Phase.STOPPING,
+            Phase.STARTING,
+            Phase.WITHHELD,
+            Phase.WAITING,
+            Phase.RUNNING);
+
+    public static final List<String> WORKLOAD_STATES = Stream.concat(
+                    Stream.of(Phase.values()).map(Words::of), Stream.of("timed-out", "stopped", "removing"))
+            .toList();
+    public static final List<String> NODE_STATES = Stream.concat(
+                    Stream.of(NodeMode.values()).map(Words::of), Stream.of("silent", "lost", "removing"))
+            .toList();
+
+    /**
+     * @param state one of {@link #WORKLOAD_STATES}
+     * @param nodes those that have an instance, each once
+     */
+    public record WorkloadRow(
+            String name,
+            WorkloadKind kind,
+            String state,
+            PhaseCounts states,
+            @Nullable WaitReason waitReason,
+            List<String> nodes,
+            @Nullable String user,
+            @Nullable String group,
+            Map<String, String> labels) {
+
+        /** It is also in the state of each of its instances. */
+        public boolean isIn(String wanted) {
+            return state.equals(wanted) || states.byWord().getOrDefault(wanted, 0) > 0;
+        }
+    }
+
+    public record NodeRow(
+            String name,
+            String state,
+            NodeMode mode,
+            Liveness liveness,
+            int instances,
+            Amounts used,
+            Amounts limit,
+            Map<String, String> labels) {
+
+        public boolean isIn(String wanted) {
+            return state.equals(wanted) || Words.of(mode).equals(wanted);
+        }
+    }
+
+    public record PoolRow(String name, boolean paused, int nodes, int workloads, PhaseCounts states) {}
+
+    private PoolRows() {}
+
+    /** In name order, with the finished jobs that are still remembered. */
+    public static List<WorkloadRow> workloads(Engine engine, Definitions pool) {
+        Stream<WorkloadRow> present = engine.status().workloads().stream()
+                .filter(use -> !pool.finished().containsKey(use.workload()))
+                .map(use -> row(use, requireNonNull(pool.workloads().get(use.workload()))));
+        return Stream.concat(present, pool.finished().values().stream().map(PoolRows::row))
+                .sorted(Comparator.comparing(WorkloadRow::name))
+                .toList();
+    }
+
+    private static WorkloadRow row(WorkloadUse use, WorkloadState workload) {
+        WorkloadSpec spec = workload.spec();
+        List<String> nodes = Stream.concat(
+                        use.running().stream(), use.notRunning().stream().map(InstanceSummary.NotRunning::node))
+                .distinct()
+                .sorted()
+                .toList();
+        return new WorkloadRow(
+                spec.name(),
+                spec.kind(),
+                state(use, workload.outcome()),
+                use.states(),
+                use.waitReason(),
+                nodes,
+                spec.user(),
+                spec.group(),
+                spec.labels());
+    }
+
+    private static String state(WorkloadUse use, @Nullable EndOutcome outcome) {
+        if (use.status() == WorkloadStatus.LEAVING) {
+            return "removing";
+        }
+        return outcome != null
+                ? Words.of(outcome)
+                : MOST_TELLING.stream()
+                        .filter(phase -> use.states().of(phase) > 0)
+                        .findFirst()
+                        .map(Words::of)
+                        .orElse("stopped");
+    }
+
+    private static WorkloadRow row(FinishedJob job) {
+        WorkloadSpec spec = job.spec();
+        PhaseCounts states = new PhaseCounts(ImmutableMultiset.<Phase>builder()
+                .addCopies(Phase.FINISHED, job.instances())
+                .build());
+        return new WorkloadRow(
+                spec.name(),
+                spec.kind(),
+                Words.of(Phase.FINISHED),
+                states,
+                null,
+                List.of(),
+                spec.user(),
+                spec.group(),
+                spec.labels());
+    }
+
+    public static List<NodeRow> nodes(Engine engine, Definitions pool) {
+        return engine.status().nodes().stream()
+                .map(use -> {
+                    NodeState node = requireNonNull(pool.nodes().get(use.node()));
+                    String state = use.liveness() != Liveness.LIVE
+                            ? Words.of(use.liveness())
+                            : Definitions.stays(node) ? Words.of(use.mode()) : "removing";
+                    return new NodeRow(
+                            use.node(),
+                            state,
+                            use.mode(),
+                            use.liveness(),
+                            use.instances(),
+                            use.used(),
+                            use.limit(),
+                            node.effective().labels());
+                })
+                .toList();
+    }
+
+    public static PoolRow pool(FoldedPool pool) {
+        StatusReport status = StatusReport.of(pool);
+        return new PoolRow(
+                pool.name(),
+                status.paused(),
+                status.nodes().size(),
+                status.workloads().size(),
+                status.states());
+    }
+}

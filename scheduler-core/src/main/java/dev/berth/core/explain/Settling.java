@@ -1,0 +1,240 @@
+package dev.berth.core.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.FailureRecord;
+import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.fact.WaitReason;
+import dev.berth.core.host.NodeLosses;
+import dev.berth.core.host.Pacing;
+import dev.berth.core.lifecycle.Sizing;
+import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Words;
+import dev.berth.core.report.Finding;
+import dev.berth.core.report.Unsettled;
+import dev.berth.core.report.Unsettled.Outlook;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is yet to be carried out, for those who wait for a step, a drain or a rollout to be done. */
+public final class Settling {
+    private final Pool pool;
+
+    public Settling(Pool pool) {
+        this.pool = pool;
+    }
+
+    /** A job's instance that runs or is in the queue counts as settled. */
+    public List<Unsettled> of(Workload workload) {
+        List<Unsettled> found = new ArrayList<>();
+        Supplier<@Nullable Unsettled> wait = Suppliers.<@Nullable Unsettled>memoize(() -> waitOf(workload));
+        for (Instance instance : workload.instances().toList()) {
+            Unsettled own = instance.isWaiting() && !instance.lingers() ? waiting(instance, wait) : of(instance);
+            if (own != null) {
+                found.add(own);
+            }
+        }
+        if (workload.isFrozen() && !workload.isTied() && Sizing.excess(workload) < 0) {
+            found.add(new Unsettled(
+                    new InstanceId(workload.name(), workload.lowestFreeNumber()), Outlook.BLOCKED, "is frozen", null));
+        }
+        return found;
+    }
+
+    /** Those that are still on the node, or have left it and have yet to start elsewhere. */
+    public List<InstanceId> leaving(Node node) {
+        return pool.workloads().stream()
+                .flatMap(Workload::instances)
+                .filter(instance -> (instance.isPlaced() && instance.node() == node)
+                        || node.name().equals(instance.state().hostNode())
+                        || (instance.copy() == null
+                                && instance.isWanted()
+                                && !instance.workload().isJob()
+                                && node.name().equals(instance.lastNode())
+                                && (instance.isPlaced() || instance.capsWaived())))
+                .map(Instance::id)
+                .toList();
+    }
+
+    /** Why a workload that waits for others will not start unless somebody acts. */
+    public Optional<String> inVain(Workload workload) {
+        FailureExplainer failures = new FailureExplainer(pool);
+        Stream<String> missing = Stream.concat(Stream.of(workload), failures.awaitedBy(workload))
+                .flatMap(dependent -> failures.unmet(dependent)
+                        .filter(entry -> entry.workloads().stream().allMatch(name -> pool.workload(name) == null))
+                        .map(entry -> dependent + " runs after " + Figures.some(entry.workloads())
+                                + ", which the pool does not have"));
+        return Stream.concat(failures.failedJobsAwaitedBy(workload).stream().map(Finding::detail), missing)
+                .findFirst();
+    }
+
+    private @Nullable Unsettled of(Instance instance) {
+        Stage stage = instance.state().seat().stage();
+        if (instance.isStuck()) {
+            return failure(instance, "is stuck on " + instance.host());
+        }
+        if (instance.workload().isJob() && stage.isFailure() && stage != Stage.CANCELLED) {
+            return stage == Stage.TIMED_OUT ? blocked(instance, "timed out") : failure(instance, "was given up");
+        }
+        if (instance.isPlaced() && keepsFailing(instance)) {
+            return failure(instance, failures(instance));
+        }
+        Unsettled next = nextStep(instance);
+        return next == null ? null : requireNonNullElse(obstacle(instance), next);
+    }
+
+    /** Failures on one node may be that node's fault, if the instance is on its way to another. */
+    private static boolean keepsFailing(Instance instance) {
+        FailureRecord failures = instance.failures();
+        return !instance.workload().isJob()
+                && failures.isCrashLoop()
+                && (instance.backsOff() || failures.nodes().size() > 1);
+    }
+
+    private @Nullable Unsettled nextStep(Instance instance) {
+        Workload workload = instance.workload();
+        InstanceState.Copy copy = instance.copy();
+        if (instance.stoppingCopy() != null) {
+            return underWay(instance, "is stopping on " + instance.host());
+        }
+        if (copy == null) {
+            return !instance.isPlaced()
+                    ? null
+                    : instance.backsOff()
+                            ? underWay(instance, "backs off after a failure")
+                            : behind(instance, "waits to start on " + instance.node());
+        }
+        if (instance.causeOfStop() != null
+                || instance.awaitsItsTurn()
+                || instance.isOnDrainingNode()
+                || !workload.wantsInstances()
+                || (instance.isFrozen() && !workload.isTied() && Sizing.excess(workload) > 0)) {
+            return behind(instance, "waits for its turn to stop on " + instance.host());
+        }
+        if (copy.condition().awaitsAck()
+                || (instance.host().confirms() && instance.state().past().unconfirmed())) {
+            return underWay(instance, "is starting on " + instance.host());
+        }
+        return !workload.isJob() && (instance.isOnTrial() || instance.failures().inARow() > 0)
+                ? underWay(
+                        instance,
+                        "must stay up for "
+                                + Figures.duration(workload.spec().recovery().minReady()) + " on " + instance.host())
+                : null;
+    }
+
+    private @Nullable Unsettled obstacle(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        InstanceState.StoppingCopy stopping = instance.stoppingCopy();
+        if (instance.isFrozen() || instance.hasFrozenCopy()) {
+            return stopping != null ? null : blocked(instance, "is frozen, or its node is");
+        }
+        if (instance.occupiesHost() && instance.host().health().isLost()) {
+            return NodeLosses.dueMs(pool, instance) != Timers.NEVER
+                    ? null
+                    : blocked(
+                            instance,
+                            "may still run on " + instance.host()
+                                    + ", which is lost; once that host is surely off, run berth fenced "
+                                    + instance.host());
+        }
+        if (stopping != null
+                ? stopping.overdue()
+                : copy != null && copy.overdue() && copy.condition().awaitsAck()) {
+            return blocked(
+                    instance,
+                    "has had no answer from " + instance.host() + " for "
+                            + Figures.duration(pool.policy().ackTimeout()));
+        }
+        if (instance.staysPut()
+                && instance.awaitsItsTurn()
+                && !instance.awaitsSuccessor()
+                && instance.workload().state().isBannedFrom(instance.node().name())) {
+            return blocked(instance, "keeps its earlier run, as the new one is banned from " + instance.node());
+        }
+        return Pacing.awaitedJobs(pool, instance.workload())
+                .map(FailureExplainer::failedJob)
+                .filter(job -> job != null && instance.awaitsItsTurn())
+                .findFirst()
+                .map(job -> new Unsettled(
+                        instance.id(), Outlook.BLOCKED, "keeps its earlier run: " + job.detail(), job.output()))
+                .orElse(null);
+    }
+
+    private @Nullable Unsettled waiting(Instance instance, Supplier<@Nullable Unsettled> ofWorkload) {
+        Node home = instance.tiedTo() == null ? null : pool.nodes().named(instance.home());
+        Unsettled wait = ofWorkload.get();
+        if (wait == null || (home != null && home.mode() != NodeMode.ACTIVE)) {
+            return null;
+        }
+        return instance.failures().inARow() > 0 && wait.outlook() == Outlook.UNPLACED
+                ? failure(instance, failures(instance) + ", and " + wait.text())
+                : new Unsettled(instance.id(), wait.outlook(), wait.text(), wait.output());
+    }
+
+    /** Its waiting instances share their reason. */
+    private @Nullable Unsettled waitOf(Workload workload) {
+        Instance first = Candidacy.firstWaiting(pool, workload);
+        WaitReason reason = Status.waitReason(pool, workload);
+        if (first == null || reason == null) {
+            return first == null || workload.isJob() ? null : blocked(first, "is frozen");
+        }
+        FailureExplainer failures = new FailureExplainer(pool);
+        if (reason == WaitReason.DEPENDENCY
+                && !failures.failedJobsAwaitedBy(workload).isEmpty()) {
+            return blocked(
+                    first,
+                    "cannot start: "
+                            + failures.failedJobsAwaitedBy(workload).get(0).detail());
+        }
+        if (workload.isJob()) {
+            return null;
+        }
+        return reason == WaitReason.DEPENDENCY
+                        && failures.awaitedBy(workload).anyMatch(other -> other.isJob() && other.wanted() > 0)
+                ? behind(first, "waits for a job that it runs after")
+                : new Unsettled(first.id(), Outlook.UNPLACED, "has no place (" + Words.of(reason) + ")", null);
+    }
+
+    private static String failures(Instance instance) {
+        FailureRecord failures = instance.failures();
+        return "has failed " + (failures.inARow() == 1 ? "once" : failures.inARow() + " times") + " on "
+                + Figures.some(failures.nodes());
+    }
+
+    private static Unsettled failure(Instance instance, String text) {
+        Diagnosis said = FailureExplainer.lastDiagnosis(instance);
+        return new Unsettled(
+                instance.id(),
+                Outlook.BLOCKED,
+                text + (said.cause() == null ? "" : ": " + said.cause()),
+                said.output());
+    }
+
+    private static Unsettled blocked(Instance instance, String text) {
+        return new Unsettled(instance.id(), Outlook.BLOCKED, text, null);
+    }
+
+    private static Unsettled underWay(Instance instance, String text) {
+        return new Unsettled(instance.id(), Outlook.UNDER_WAY, text, null);
+    }
+
+    private static Unsettled behind(Instance instance, String text) {
+        return new Unsettled(instance.id(), Outlook.BEHIND_OTHERS, text, null);
+    }
+}
