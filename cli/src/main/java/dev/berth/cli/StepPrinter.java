@@ -14,6 +14,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Words;
 import dev.berth.replay.diff.Diff;
+import dev.berth.replay.journal.InputSummaries;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -62,6 +63,8 @@ final class StepPrinter {
         if (json) {
             terminal.json(new Line(report, changes));
         } else if (report.ok()) {
+            terminal.paragraph(
+                    Style.STRONG, InputSummaries.of(StepSink.request(step).orElseThrow()));
             printBody(report, changes);
         }
         if (!report.ok()) {

@@ -17,10 +17,10 @@ import org.junit.jupiter.api.Test;
 
 /** Holds for all the main classes that the command is made of. */
 class ArchitectureTest {
-    private static final String HOST_API = "dev.berth.client.api";
+    private static final String PUBLIC_API = "dev.berth.client.api";
 
-    /** The host API has its own class for each of these, with the engine's meaning. */
-    private static final Set<String> MIRRORED = Set.of("Instance", "Run", "Lease");
+    /** The public API has its own class for each of these, with the engine's meaning. */
+    private static final Set<String> MIRRORED = Set.of("Instance", "Run", "Lease", "Workload", "Step", "Decision");
 
     /** Generated from the schemas, whose names are part of what is stored. */
     private static final String AVRO = "dev.berth.schemas.avro";
@@ -41,7 +41,7 @@ class ArchitectureTest {
         Map<String, List<String>> packagesByName = CLASSES.stream()
                 .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
                 .filter(type -> !type.getPackageName().equals(AVRO))
-                .filter(type -> !(type.getPackageName().equals(HOST_API) && MIRRORED.contains(type.getSimpleName())))
+                .filter(type -> !(type.getPackageName().equals(PUBLIC_API) && MIRRORED.contains(type.getSimpleName())))
                 .collect(groupingBy(JavaClass::getSimpleName, mapping(JavaClass::getPackageName, toList())));
 
         assertThat(packagesByName).containsKeys("Berth", "Engine", "SchedulerService", "Agent", "Why", "BerthSerdes");

@@ -23,14 +23,14 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** What an input asked or told, in a few words. */
-final class InputSummaries {
+public final class InputSummaries {
     private static final int MOST_GROUPS = 4;
 
     private final List<String> parts = new ArrayList<>();
 
     private InputSummaries() {}
 
-    static String of(Input input) {
+    public static String of(Input input) {
         if (input instanceof CapacityReport report) {
             return report.node() + " reported its capacity";
         }

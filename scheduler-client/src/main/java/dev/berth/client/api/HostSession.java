@@ -6,7 +6,6 @@ import dev.berth.client.live.HostWriter;
 import dev.berth.client.live.NodeDecisions;
 import dev.berth.client.topics.Connection;
 import dev.berth.schemas.avro.Ack;
-import dev.berth.schemas.avro.Decision;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -156,7 +155,7 @@ public final class HostSession implements AutoCloseable {
         }
     }
 
-    private boolean hasNode(@Nullable Decision claim, long epoch) {
+    private boolean hasNode(dev.berth.schemas.avro.@Nullable Decision claim, long epoch) {
         if (host.agent() == null) {
             return true;
         }

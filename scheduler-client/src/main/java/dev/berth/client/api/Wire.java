@@ -8,10 +8,10 @@ import dev.berth.schemas.avro.Ack;
 import dev.berth.schemas.avro.AckOutcome;
 import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.CapacityReport;
-import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.Reason;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -31,11 +31,11 @@ final class Wire {
     }
 
     private static Order order(NodeDecisions.Latest latest) {
-        Decision decision = latest.decision();
+        dev.berth.schemas.avro.Decision decision = latest.decision();
         if (decision.getAction() == Action.START) {
             return start(decision);
         }
-        Decision before = latest.before();
+        dev.berth.schemas.avro.Decision before = latest.before();
         boolean endsIt = before != null
                 && before.getAction() == Action.START
                 && before.getGeneration().equals(decision.getGeneration());
@@ -79,7 +79,7 @@ final class Wire {
                 .build();
     }
 
-    private static Order.Start start(Decision decision) {
+    private static Order.Start start(dev.berth.schemas.avro.Decision decision) {
         return Order.Start.builder(instance(decision), decision.getGeneration())
                 .run(run(decision.getRun()))
                 .demand(decision.getDemand())
@@ -91,7 +91,21 @@ final class Wire {
                 .build();
     }
 
-    private static Instance instance(Decision decision) {
+    static dev.berth.schemas.avro.Run run(Run run) {
+        if (run instanceof Run.Ocf ocf) {
+            return new dev.berth.schemas.avro.Run(
+                    ocf.agent(),
+                    ocf.params(),
+                    null,
+                    Map.copyOf(Maps.transformValues(ocf.timeouts(), Duration::toMillis)),
+                    Map.of(),
+                    null);
+        }
+        Run.Command command = (Run.Command) run;
+        return new dev.berth.schemas.avro.Run(null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd());
+    }
+
+    private static Instance instance(dev.berth.schemas.avro.Decision decision) {
         return new Instance(decision.getWorkload(), decision.getInstance());
     }
 

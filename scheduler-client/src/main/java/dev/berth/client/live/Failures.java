@@ -3,12 +3,14 @@ package dev.berth.client.live;
 import com.google.common.base.Throwables;
 import dev.berth.client.topics.Connection;
 import dev.berth.schemas.registry.RegistryException;
+import dev.berth.schemas.serde.BerthSerdes;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Puts the failures of Kafka's clients into words that a user can act on. */
@@ -37,6 +39,16 @@ final class Failures {
         }
         return new UnavailableException(
                 kafka + " failed: " + sentence(Throwables.getRootCause(failure)) + " See the broker's log.", failure);
+    }
+
+    /** Whether trying again could help, as it does in an outage. */
+    static boolean mayPass(RuntimeException failure) {
+        return failure instanceof UnavailableException
+                && Throwables.getCausalChain(failure).stream()
+                        .noneMatch(cause -> cause instanceof AuthenticationException
+                                || cause instanceof AuthorizationException
+                                || cause instanceof RecordTooLargeException
+                                || (cause instanceof RegistryException registry && !BerthSerdes.isRetriable(registry)));
     }
 
     /** A client that cannot even be made has a wrong setting. */

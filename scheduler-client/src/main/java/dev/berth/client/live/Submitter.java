@@ -1,6 +1,10 @@
 package dev.berth.client.live;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.RequestOutcome;
@@ -11,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +59,7 @@ public final class Submitter implements AutoCloseable {
     /** Where Kafka put each request that has no outcome yet. Ids may repeat, so only this tells results apart. */
     private final Deque<CompletableFuture<Place>> unanswered = new ArrayDeque<>();
 
-    private final Set<String> sentIds = new HashSet<>();
+    private final Multiset<String> sentIds = HashMultiset.create();
     private final Map<Place, ResultJoiner> parts = new HashMap<>();
     private volatile @Nullable Exception sendFailure;
 
@@ -92,6 +95,11 @@ public final class Submitter implements AutoCloseable {
     }
 
     public void send(String pool, Request request) {
+        send(InputWire.toAvro(pool, request));
+    }
+
+    void send(dev.berth.schemas.avro.Request request) {
+        String pool = request.getPool();
         if (!pools.contains(pool)) {
             throw new IllegalArgumentException("The results of pool " + pool + " are not being read.");
         }
@@ -100,7 +108,7 @@ public final class Submitter implements AutoCloseable {
         CompletableFuture<Place> queued = new CompletableFuture<>();
         try {
             Headers headers = new RecordHeaders();
-            byte[] value = requests.serialize(partition.topic(), headers, InputWire.toAvro(pool, request));
+            byte[] value = requests.serialize(partition.topic(), headers, request);
             var unused = producer.send(
                     new ProducerRecord<>(partition.topic(), partition.partition(), pool, value, headers),
                     (place, failure) -> {
@@ -115,7 +123,7 @@ public final class Submitter implements AutoCloseable {
             requireSendsSucceeded();
             throw Failures.of(connection, e);
         }
-        sentIds.add(request.id());
+        sentIds.add(request.getId());
         unanswered.add(queued);
     }
 
@@ -146,7 +154,10 @@ public final class Submitter implements AutoCloseable {
             stopSending(e);
             throw e;
         }
-        return Optional.ofNullable(parts.remove(unanswered.remove().join())).map(ResultJoiner::outcome);
+        RequestOutcome outcome =
+                requireNonNull(parts.remove(unanswered.remove().join())).outcome();
+        sentIds.remove(outcome.id());
+        return Optional.of(outcome);
     }
 
     /** Waits for what has been sent to be in Kafka, so that a caller that ends early loses no request. */

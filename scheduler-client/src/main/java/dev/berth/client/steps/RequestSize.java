@@ -11,8 +11,12 @@ final class RequestSize {
 
     /** In bytes. Avro's own header is a few longer than the registry's, so what fits here fits on the wire. */
     static int of(String pool, Request request) {
+        return of(InputWire.toAvro(pool, request));
+    }
+
+    static int of(dev.berth.schemas.avro.Request request) {
         try {
-            return InputWire.toAvro(pool, request).toByteBuffer().remaining();
+            return request.toByteBuffer().remaining();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

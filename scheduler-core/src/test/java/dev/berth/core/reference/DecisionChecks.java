@@ -51,11 +51,11 @@ final class DecisionChecks {
             if (node != null && !pool.confirms(node)) {
                 started.remove(updated.instance());
             }
-        } else if (entry.event() instanceof InstanceFact.SurgeEnded ended) {
-            // On a node that confirms nothing, a successor has stayed up once it is started, and the pass goes on from
-            // there.
-            String node = pool.seat(ended.instance()).runsOn;
-            if (node != null && !pool.confirms(node)) {
+        } else if (entry.event() instanceof InstanceFact.SurgeEnded
+                || (entry.event() instanceof InstanceFact.Withdrawn off
+                        && pool.seat(off.instance()).replaces != null)) {
+            // Where a node confirms nothing, a start ends a surge or makes way for the next, and the pass goes on.
+            if (!pool.nodes.keySet().stream().allMatch(pool::confirms)) {
                 started.clear();
             }
         } else if (entry.event() instanceof Event.Closed) {
