@@ -84,7 +84,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/../examples/java</root>
+                <root>${project.basedir}/../examples/java/src/main/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>

@@ -10,6 +10,7 @@ import dev.berth.client.topics.Connection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -58,7 +59,11 @@ record Client(Connection connection, String pool) {
     }
 
     Reply run(String... arguments) {
-        return plain("", connected(Stream.of(arguments)));
+        return pipe("", arguments);
+    }
+
+    Reply pipe(String input, String... arguments) {
+        return plain(input, connected(Stream.of(arguments)));
     }
 
     Map<String, String> variables() {
@@ -70,13 +75,14 @@ record Client(Connection connection, String pool) {
     }
 
     private String[] connected(Stream<String> arguments) {
-        return Stream.concat(
-                        arguments,
-                        Stream.of(
-                                "--bootstrap-server=" + connection.bootstrapServers(),
-                                "--schema-registry=" + connection.registryUrl(),
-                                "--topic-prefix=" + connection.topics().prefix(),
-                                "--pool=" + pool))
-                .toArray(String[]::new);
+        List<String> words = new ArrayList<>(arguments.toList());
+        words.addAll(
+                words.contains("--") ? words.indexOf("--") : words.size(),
+                List.of(
+                        "--bootstrap-server=" + connection.bootstrapServers(),
+                        "--schema-registry=" + connection.registryUrl(),
+                        "--topic-prefix=" + connection.topics().prefix(),
+                        "--pool=" + pool));
+        return words.toArray(String[]::new);
     }
 }

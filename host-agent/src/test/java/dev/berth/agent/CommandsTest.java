@@ -53,6 +53,22 @@ class CommandsTest {
     }
 
     @Test
+    void aCommandGetsItsVariablesAndItsDirectory() throws IOException {
+        program("say \"$GREETING\" \"$OLDPWD\"");
+        Path cwd = Files.createDirectory(directory.resolve("a folder")).toRealPath();
+        try (TestHost host = new TestHost(directory)) {
+            host.tell(
+                    start(1, new Run.Command(List.of("program"), Map.of("GREETING", "$(hi) é"), cwd.toString())),
+                    "FINISHED 1");
+            assertThat(host.trace()).containsExactly("$(hi) é " + cwd);
+
+            host.tell(start(2, new Run.Command(List.of("program"), Map.of("BASH_ENV", "/dev/null"), null)), "FAILED 2");
+            host.tell(start(3, new Run.Command(List.of("program"), Map.of(), "/no/such/folder")), "FAILED 3");
+            assertThat(host.trace()).hasSize(1);
+        }
+    }
+
+    @Test
     void aFailureIsCleanedUpBeforeItIsReported() throws IOException {
         program("env -i sleep 600 & setsid sleep 600 & exit 3");
         try (TestHost host = new TestHost(directory)) {

@@ -162,7 +162,12 @@ final class YamlDocuments {
     private Tree mapping(int line, boolean inBraces, int depth) {
         Map<String, Tree.Member> members = new LinkedHashMap<>();
         List<Tree.Flaw> flaws = new ArrayList<>();
+        boolean merges = false;
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
+            // In quotes, << is a key like any other.
+            merges |= parser.peekEvent() instanceof ScalarEvent next
+                    && next.isPlain()
+                    && next.getValue().equals("<<");
             Tree key = value(depth + 1);
             Tree value = value(depth + 1);
             if (!(key instanceof Tree.Scalar name)) {
@@ -183,7 +188,7 @@ final class YamlDocuments {
             }
         }
         parser.next();
-        Tree.Member merged = members.remove("<<");
+        Tree.Member merged = merges ? members.remove("<<") : null;
         if (merged != null) {
             merge(merged, members, flaws);
         }

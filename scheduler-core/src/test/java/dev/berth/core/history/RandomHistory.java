@@ -97,7 +97,12 @@ final class RandomHistory {
         for (int parts = dice.oneOf(List.of(0, 1, 1, 1, 1, 1, 1, 2, 2, 3)); parts > 0; parts--) {
             addPart(request);
         }
-        return request.build();
+        Request drawn = request.build();
+        // The plain model resizes a copy with the definition, and the engine only after the step's cancellations.
+        return request.cancel(drawn.cancel().stream()
+                        .filter(id -> !drawn.defined().contains(id.workload()))
+                        .toList())
+                .build();
     }
 
     private void addPart(Request.Builder request) {

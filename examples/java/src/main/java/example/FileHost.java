@@ -1,12 +1,9 @@
 package example;
 
-import dev.berth.client.api.Amount;
-
-import dev.berth.client.api.AckDetail;
-import java.net.InetAddress;
-import java.net.URLDecoder;
-import java.nio.file.StandardCopyOption;
 import dev.berth.client.api.Ability;
+import dev.berth.client.api.AckDetail;
+import dev.berth.client.api.Amount;
+import dev.berth.client.api.ClientSettings;
 import dev.berth.client.api.HostSession;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
@@ -16,15 +13,17 @@ import dev.berth.client.api.Order;
 import dev.berth.client.api.Orders;
 import dev.berth.client.api.Outcome;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -39,11 +38,9 @@ public final class FileHost {
             System.err.println("Usage: FileHost NODE FOLDER");
             System.exit(2);
         }
-        Map<String, String> client =
-                Map.of("bootstrap.servers", "127.0.0.1:9092", "schema.registry.url", "http://127.0.0.1:8081");
         Path folder = Path.of(args[1]).toAbsolutePath();
         String agent = InetAddress.getLocalHost().getHostName() + ":" + folder;
-        serve(new HostSettings("default", args[0], "berth.", client, agent), folder);
+        serve(ClientSettings.fromEnvironment().forHost(args[0]).withAgent(agent), folder);
     }
 
     /** Runs until its thread is interrupted, or another host turns out to have the node. */
@@ -79,7 +76,11 @@ public final class FileHost {
                 String generation = Files.readString(file);
                 Files.delete(file);
                 if (!generation.isEmpty()) {
-                    session.ack(instance(file), Long.parseLong(generation), Outcome.INTERRUPTED, AckDetail.of("its host's lease ran out"));
+                    session.ack(
+                            instance(file),
+                            Long.parseLong(generation),
+                            Outcome.INTERRUPTED,
+                            AckDetail.of("its host's lease ran out"));
                 }
             }
         }
@@ -117,6 +118,14 @@ public final class FileHost {
 
     private static void start(Order.Start start, Path file, HostSession session) throws IOException {
         if (start.frozen() && !Files.exists(file)) {
+            return;
+        }
+        if (start.run() != null) {
+            session.ack(
+                    start.instance(),
+                    start.generation(),
+                    Outcome.FAILED,
+                    new AckDetail("this host runs no command or resource agent", null, true));
             return;
         }
         String generation = Long.toString(start.generation());
