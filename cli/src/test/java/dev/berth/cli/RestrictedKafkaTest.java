@@ -89,6 +89,7 @@ class RestrictedKafkaTest {
         scheduler.awaitOut("ready");
         workIsDecidedAndAcknowledged(agent);
         theJournalIsRead();
+        everydayWorkIsDone();
         noClientHasAnothersRights();
         run("checkpoint").done();
         assertThat(Client.plain("", "status", "--command-config=" + config(JOURNAL_ONLY))
@@ -172,6 +173,31 @@ class RestrictedKafkaTest {
         run("minimize", "web").done();
         run("export", directory.resolve("journal.avro").toString()).done();
         run("report", "-o", directory.resolve("report.html").toString()).done();
+    }
+
+    private void everydayWorkIsDone() throws IOException {
+        String job = run("submit", "--demand=absent=1", as("submit"), "true")
+                .done()
+                .out()
+                .strip();
+        run("cancel", job).done();
+        assertThat(run("wait", job).out()).contains("was cancelled");
+        assertThat(run("get", "workloads").done().out()).contains("web");
+        run("rollout status", "web").done();
+        run("rollout history", "web").done();
+        assertThat(run("rollout undo", "web", "--to=1").done().out()).contains("no decisions");
+        for (String command : List.of("cordon", "drain", "fenced", "activate")) {
+            run(command, "b").done();
+        }
+        Path spare = Files.writeString(
+                directory.resolve("spare.yaml"),
+                "{nodes: [{name: c}, {name: d}], workloads: [{name: spare, only: [c, d]}]}");
+        run("apply", spare.toString()).done();
+        run("move", "spare").done();
+        run("scale", "spare", "2").done();
+        for (String command : List.of("stop", "start", "remove")) {
+            run(command, "spare").done();
+        }
     }
 
     private void noClientHasAnothersRights() throws IOException {

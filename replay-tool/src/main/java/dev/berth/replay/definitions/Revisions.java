@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public record Revisions(List<Revision> all, List<String> notes) {
 
     /**
+     * One {@code run} that a workload has had.
+     *
      * @param cause the request that brought this run, or null if that is out of sight
      * @param spec the last definition that had it
      */

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Gathers what follows from some requests as a pool's journal goes by, and says whether hosts have carried all of it out. */
 public final class Consequences {
     /**
+     * How far hosts have got.
+     *
      * @param unsettled what is yet to be done or, with a {@code cause}, what stands in the way
      * @param cause why it will not be done, or null
      */

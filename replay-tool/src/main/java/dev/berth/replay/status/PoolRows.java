@@ -50,6 +50,8 @@ public final class PoolRows {
             .toList();
 
     /**
+     * One line of {@code berth get workloads}.
+     *
      * @param state one of {@link #WORKLOAD_STATES}
      * @param nodes those that have an instance, each once
      */

@@ -45,7 +45,7 @@ public final class BerthClient implements AutoCloseable {
         ends = new EndWatch(connection, settings.pool());
     }
 
-    /** @throws BerthException if a setting is wrong, or Kafka is away or lacks Berth's topics */
+    /** Throws a {@link BerthException} if a setting is wrong, or Kafka is away or lacks Berth's topics. */
     public static BerthClient connect(ClientSettings settings) {
         try {
             return new BerthClient(settings);
@@ -135,8 +135,11 @@ public final class BerthClient implements AutoCloseable {
     @Override
     public void close() {
         use.writeLock().lock();
-        closed = true;
-        use.writeLock().unlock();
+        try {
+            closed = true;
+        } finally {
+            use.writeLock().unlock();
+        }
         requests.close();
         ends.close();
     }

@@ -144,7 +144,7 @@ public final class Step {
             return this;
         }
 
-        /** @throws IllegalArgumentException if its id is no name, or it is past the limit for a request */
+        /** Throws an {@link IllegalArgumentException} if its id is no name, or it is past the limit for a request. */
         public Step build() {
             return new Step(
                     Request.newBuilder()

@@ -34,13 +34,22 @@ public final class RetryingSubmitter implements AutoCloseable {
     /** An idle submitter reads no results, and would later have to catch up with everyone else's. */
     private static final Duration LONGEST_IDLE = Duration.ofSeconds(30);
 
-    private record Pending(Request request, CompletableFuture<List<Result>> result) {}
+    /** No record, since two that have the same request are still two. */
+    private static final class Pending {
+        final Request request;
+        final CompletableFuture<List<Result>> result;
+
+        Pending(Request request, Duration timeout) {
+            this.request = request;
+            result = new CompletableFuture<List<Result>>().orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        }
+    }
 
     private final Connection connection;
     private final String pool;
     private final Semaphore room;
     private final BlockingDeque<Pending> unsent = new LinkedBlockingDeque<>();
-    private final Set<CompletableFuture<List<Result>>> open = ConcurrentHashMap.newKeySet();
+    private final Set<Pending> open = ConcurrentHashMap.newKeySet();
 
     /** Only the thread's. */
     private final Deque<Pending> sent = new ArrayDeque<>();
@@ -65,10 +74,9 @@ public final class RetryingSubmitter implements AutoCloseable {
      * {@link UnavailableException}. It is completed on a thread that must not be kept waiting.
      */
     public CompletableFuture<List<Result>> submit(Request request, Duration timeout) throws InterruptedException {
-        Pending pending = new Pending(
-                request, new CompletableFuture<List<Result>>().orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS));
+        Pending pending = new Pending(request, timeout);
         if (room.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
-            open.add(pending.result);
+            open.add(pending);
             unsent.add(pending);
         }
         return pending.result;
@@ -82,7 +90,8 @@ public final class RetryingSubmitter implements AutoCloseable {
     /** Waits until each request has its result or has timed out. */
     @Override
     public void close() {
-        open.forEach(result -> result.exceptionally(failure -> List.of()).join());
+        open.forEach(
+                pending -> pending.result.exceptionally(failure -> List.of()).join());
         closed = true;
         thread.interrupt();
         Uninterruptibles.joinUninterruptibly(thread, PATIENCE);
@@ -149,7 +158,7 @@ public final class RetryingSubmitter implements AutoCloseable {
                 pending.result.completeExceptionally(failure);
             }
             if (pending.result.isDone()) {
-                unsent.removeIf(other -> other.result == pending.result);
+                unsent.remove(pending);
                 release(pending);
             }
         }
@@ -157,7 +166,7 @@ public final class RetryingSubmitter implements AutoCloseable {
     }
 
     private void release(Pending pending) {
-        open.remove(pending.result);
+        open.remove(pending);
         room.release();
     }
 

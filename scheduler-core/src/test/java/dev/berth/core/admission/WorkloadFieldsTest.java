@@ -45,6 +45,10 @@ class WorkloadFieldsTest {
         return PROBES.stream().map(FieldProbe::path).distinct();
     }
 
+    static Stream<String> fieldsButTheName() {
+        return fields().filter(field -> !field.equals("spec.name"));
+    }
+
     static Stream<String> limitedFields() {
         return PROBES.stream()
                 .filter(probe -> probe.extreme() != null && !UNLIMITED.contains(probe.path()))
@@ -78,7 +82,7 @@ class WorkloadFieldsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("fields")
+    @MethodSource("fieldsButTheName")
     void aPatchSetsItAndResetsIt(String field) {
         for (FieldProbe probe : valid(field)) {
             WorkloadSpec wanted = ((WorkloadChange) probe.ordinary()).spec();

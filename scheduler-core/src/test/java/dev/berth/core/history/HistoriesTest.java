@@ -95,7 +95,11 @@ class HistoriesTest {
         "HOSTS,10814",
         "HOSTS,25353",
         "HOSTS,201056",
-        "PLACEMENT,22335"
+        "PLACEMENT,22335",
+        "SURGES,202964",
+        "SURGES,206319",
+        "SURGES,218932",
+        "SURGES,305986"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

@@ -293,7 +293,7 @@ final class Model {
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
         seat.migrates = stop.live();
         seat.carries = true;
-        seat.abandoned &= !seat.finished;
+        seat.abandoned &= !seat.finished || seat.cancelled;
         seat.restarts = false;
         seat.owesRestart = false;
         seat.waiting &= !seat.finished;

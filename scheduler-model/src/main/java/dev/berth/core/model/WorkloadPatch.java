@@ -44,7 +44,7 @@ public record WorkloadPatch(
         return values.name();
     }
 
-    /** @throws RefusedException if its {@code run} does not suit the workload's */
+    /** Throws a {@link RefusedException} if its {@code run} does not suit the workload's. */
     public WorkloadChange applyTo(WorkloadChange old) {
         WorkloadSpec spec = old.spec();
         for (WorkloadKey key : keys) {
