@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -137,8 +138,8 @@ class GuidesTest {
 
     /** A look takes time, in which one process may come and another go. */
     private static boolean isDown(String seconds) {
-        return shell.work(seconds).findAny().isEmpty()
-                && shell.work(seconds).findAny().isEmpty();
+        return IntStream.range(0, 2)
+                .allMatch(look -> shell.work(seconds).findAny().isEmpty());
     }
 
     private static Stream<String> blocks(String guide, String language) throws IOException {

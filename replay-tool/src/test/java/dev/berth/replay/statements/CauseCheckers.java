@@ -3,6 +3,7 @@ package dev.berth.replay.statements;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Condition;
@@ -16,6 +17,7 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
@@ -148,7 +150,7 @@ final class CauseCheckers {
             .add(NAMES + " reported again", (it, at) -> became(it, at, Liveness.LIVE))
             .add(NAMES + " sent no report for half a lease", (it, at) -> became(it, at, Liveness.SILENT))
             .add(NAMES + " sent no report for a whole lease", (it, at) -> became(it, at, Liveness.LOST))
-            .add("(?:set nodes|submit|move|ack) \\d+ more", (it, at) -> at.input() instanceof Request)
+            .add("(?:set nodes|submit|patch|move|ack) \\d+ more", (it, at) -> at.input() instanceof Request)
             .add(
                     "set policy " + NAMES,
                     (it, at) -> each(
@@ -171,6 +173,15 @@ final class CauseCheckers {
                             name -> at.request().workloads().stream()
                                     .anyMatch(change -> change.spec().name().equals(name)
                                             && Boolean.TRUE.equals(change.stopped()) == (it.group(2) != null))))
+            .add(
+                    "patch " + NAMES,
+                    (it, at) -> each(
+                            it,
+                            name -> at.request().patches().stream()
+                                    .anyMatch(patch -> patch.name().equals(name))))
+            .add(
+                    "cancel " + NAMES,
+                    (it, at) -> each(it, Lists.transform(at.request().cancel(), InstanceId::toString)::contains))
             .add("remove nodes? " + NAMES, (it, at) -> each(it, at.request().removeNodes()::contains))
             .add("remove " + NAMES, (it, at) -> each(it, at.request().removeWorkloads()::contains))
             .add("stop " + NAMES, (it, at) -> each(it, at.request().stop()::contains))

@@ -180,6 +180,7 @@ final class DepartureCheckers {
                 && member.id().workload().equals(at.workload())
                 && (own
                         || member.seat().stage() == Stage.TIMED_OUT
+                        || member.seat().stage() == Stage.CANCELLED
                         || (member.seat().stage() == Stage.GIVEN_UP
                                 && member.past().failures().count() > 0));
     }

@@ -27,6 +27,8 @@ import dev.berth.replay.why.OpeningSentences;
 import dev.berth.replay.why.ScoreLead;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,6 +112,22 @@ final class VerdictCheckers {
                     " because its rules no longer allowed (_)",
                     (it, at) -> it.group(1).equals(at.departure().node())
                             && (at.has(DepartureFindings.Disallowed.class) || at.has(DepartureFindings.Parted.class)))
+            .add(
+                    " because it was cancelled",
+                    (it, at) -> at.past()
+                                    .after(requireNonNull(
+                                                    requireNonNull(at.decided()).left())
+                                            .link()
+                                            .seq())
+                                    .instance(at.departure().id())
+                                    .seat()
+                                    .stage()
+                            == Stage.CANCELLED)
+            .add(
+                    " because (_) took its place in a rollout",
+                    (it, at) -> Objects.equals(
+                            at.departure().state().instance(it.group(1)).past().replaces(),
+                            at.departure().id().number()))
             .add(" because it had failed", (it, at) -> State.is(at.departure().instance(), Condition.FAILED))
             .add(" because it was stuck", (it, at) -> at.departure().instance().isStuck())
             .add(
@@ -160,13 +178,14 @@ final class VerdictCheckers {
             .add("because the pool is paused", (it, at) -> at.state().policy().paused())
             .add("for a workload that it needs", (it, at) -> lacksWhatItRunsAfter(at))
             .add(
-                    "for (_), which (failed|timed out)",
+                    "for (_), which (failed|timed out|was cancelled)",
                     (it, at) -> lacksWhatItRunsAfter(at)
                             && at.state().needers(it.group(1)).contains(at.spec())
                             && !at.state()
                                     .inStage(
                                             it.group(1),
-                                            it.group(2).equals("failed") ? Stage.GIVEN_UP : Stage.TIMED_OUT)
+                                            Map.of("failed", Stage.GIVEN_UP, "timed out", Stage.TIMED_OUT)
+                                                    .getOrDefault(it.group(2), Stage.CANCELLED))
                                     .isEmpty())
             .add("because the pool has no node", (it, at) -> at.state().nodes().isEmpty())
             .add(

@@ -73,6 +73,7 @@ class InstanceCensusTest {
                 step(pick(
                         random,
                         "fenced: [" + node + "]",
+                        "cancel: [{workload: job, instance: 1}]",
                         "remove: {nodes: [" + node + "]}",
                         "remove: {workloads: [" + workload + "]}"));
             default ->

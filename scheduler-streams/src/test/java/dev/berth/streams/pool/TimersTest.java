@@ -24,7 +24,7 @@ class TimersTest extends DriverTest {
         driver.advance(Duration.ofMinutes(1));
         driver.advance(Duration.ofMinutes(5));
 
-        assertThat(driver.published()).containsExactly("p/a/job/0 start", "p/a/job/0 stop");
+        assertThat(driver.published()).containsExactly("p/a/job/0 start", "p//job end", "p/a/job/0 stop");
         assertThat(ticks()).isEqualTo(1);
         Histories.assertDecidedAgainTheSame(driver.journal(Driver.POOL));
     }
@@ -39,7 +39,7 @@ class TimersTest extends DriverTest {
         driver.restart();
         driver.runRounds(100);
 
-        assertThat(driver.published()).hasSize(21).endsWith("p/a/web/0 start");
+        assertThat(driver.published()).hasSize(22).endsWith("p/a/web/0 start");
         Histories.assertDecidedAgainTheSame(driver.journal(Driver.POOL));
     }
 
