@@ -23,6 +23,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -264,7 +265,7 @@ record State(List<Entity> entities, long nowMs) {
                 .sum();
     }
 
-    /** How many of the workload's other instances the node's domain has. Nodes without the label make one domain. */
+    /** How many of the workload's other instances the node's domain has. Nodes without the label make one domain, and one that is being replaced does not count. */
     long spreadBeside(InstanceId id, String by, String node) {
         Function<String, Optional<String>> domain = name -> Optional.ofNullable(
                 by.equals(WorkloadSpec.SPREAD_OVER_NODES)
@@ -272,6 +273,9 @@ record State(List<Entity> entities, long nowMs) {
                         : node(name).effective().labels().get(by));
         return inStage(id.workload(), Stage.PLACED).stream()
                 .filter(it -> !it.id().equals(id) && domain.apply(seat(it)).equals(domain.apply(node)))
+                .filter(it -> instances(id.workload()).stream()
+                        .noneMatch(other ->
+                                Objects.equals(other.past().replaces(), it.id().number())))
                 .count();
     }
 }
