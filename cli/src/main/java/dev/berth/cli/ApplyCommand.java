@@ -53,9 +53,16 @@ final class ApplyCommand extends Subcommand {
         }
         String run = SendOptions.newId();
         AtomicInteger ids = new AtomicInteger();
-        List<Step> steps = files.withFolders().read(terminal, number -> run + "-" + ids.incrementAndGet()).stream()
-                .flatMap(List::stream)
-                .toList();
+        StepArguments named = files.withFolders();
+        List<List<Step>> read = named.read(terminal, number -> run + "-" + ids.incrementAndGet());
+        // As after a template that failed.
+        named.firstEmpty(read).filter(file -> prune).ifPresent(file -> {
+            throw new CommandFailure(
+                    ExitCode.USAGE,
+                    "nothing was sent, since --prune would remove what " + file
+                            + " had. If that is meant, delete the file.");
+        });
+        List<Step> steps = read.stream().flatMap(List::stream).toList();
         Pruning pruning = prune ? new Pruning(terminal, sending, steps, selector) : null;
         StepPrinter printer =
                 new StepPrinter(terminal, json, quiet || (!json && !all && steps.size() > MOST_STEPS_LISTED));

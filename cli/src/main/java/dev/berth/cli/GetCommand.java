@@ -41,7 +41,8 @@ import picocli.CommandLine.Parameters;
             "       berth get workload|node NAME... [OPTIONS]",
             "       berth get policy|all [OPTIONS]"
         },
-        description = "berth apply takes a step file that this prints, and it changes nothing.")
+        description =
+                "Applying a step file that this prints changes no definition, though it runs a job that has ended again.")
 final class GetCommand extends Subcommand {
     enum What {
         WORKLOADS,

@@ -1,5 +1,7 @@
 package dev.berth.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
@@ -161,7 +163,7 @@ final class JobWaiter {
         } else {
             terminal.print(StyledLine.of(report.ok() ? Style.GOOD : Style.BAD, line));
             for (JobEnd.Output output : report.outputs()) {
-                if (report.outputs().size() > 1 || output.instance() > 0) {
+                if (report.outputs().size() > 1 || requireNonNullElse(output.instance(), 0) > 0) {
                     terminal.print(StyledLine.of(
                             Style.FAINT,
                             report.job() + "/" + output.instance()

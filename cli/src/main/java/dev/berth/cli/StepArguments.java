@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
@@ -48,6 +49,12 @@ final class StepArguments {
             steps.add(read);
         }
         return steps;
+    }
+
+    /** The first file without a step, given what {@link #read} returned. */
+    Optional<String> firstEmpty(List<List<Step>> read) {
+        int index = read.indexOf(List.of());
+        return index < 0 ? Optional.empty() : Optional.of(files.get(index));
     }
 
     /** With each folder's step files in its place: those in its subfolders too, in the order of their paths. */

@@ -36,7 +36,13 @@ final class WorkloadCommands {
 
         @Override
         void fill(Request.Builder request, Terminal terminal) {
-            if (!(workload(definitions(terminal), name).spec().instances() instanceof InstanceCount.Fixed)) {
+            WorkloadSpec spec = workload(definitions(terminal), name).spec();
+            if (instances == 0 && spec.kind() == WorkloadKind.JOB) {
+                throw new CommandFailure(
+                        ExitCode.FINDING,
+                        name + " is a job, and with no instance it would never end. Use berth cancel or stop.");
+            }
+            if (!(spec.instances() instanceof InstanceCount.Fixed)) {
                 throw new CommandFailure(
                         ExitCode.FINDING,
                         name + " has its instances by node, with all or perNode. Change those with a patch.");

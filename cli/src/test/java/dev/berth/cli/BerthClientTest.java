@@ -212,6 +212,35 @@ class BerthClientTest {
 
     @Test
     @Tag("long")
+    void whatKafkaHasIsNotSentAgainAfterAnOutage(@TempDir Path folder) throws Exception {
+        try (Installation site = new Installation(folder, Map.of(), Map.of())) {
+            site.startBrokers();
+            SchedulerService.createTopics(site.connection);
+            try (BerthClient berth =
+                    BerthClient.connect(settings(site.connection, "p").withTimeout(Duration.ofMinutes(3)))) {
+                CompletableFuture<StepResult> tooEarly =
+                        berth.submit(Step.builder().stop("web").build());
+                CompletableFuture<StepResult> made =
+                        berth.submit(Step.parse("{nodes: [{name: a}], workloads: [{name: web}]}"));
+                Thread.sleep(Duration.ofSeconds(5).toMillis());
+                site.broker.close();
+                Thread.sleep(Duration.ofSeconds(15).toMillis());
+                site.startBrokers();
+                site.addScheduler();
+
+                assertThat(made.join().repeat()).isFalse();
+                assertThatThrownBy(tooEarly::join).hasCauseInstanceOf(StepRefusedException.class);
+                berth.submit(Step.parse("note: behind all that was sent")).join();
+            }
+            assertThat(site.run("get", "workloads", "--pool=p", "--state=running", "-o", "name")
+                            .done()
+                            .out())
+                    .isEqualTo("web\n");
+        }
+    }
+
+    @Test
+    @Tag("long")
     void stepsAndFollowersOutlastABrokerThatIsKilled(@TempDir Path folder) throws Exception {
         try (Installation site = new Installation(folder, Map.of(), Map.of())) {
             site.startBrokers();

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands that send a step or wait, on a real broker and scheduler. Steps speak for the hosts. */
 @ExtendWith(KafkaExtension.class)
@@ -106,6 +108,45 @@ class EverydayCommandsTest {
                 .isTrue();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            nodes: [{name: a, mode: drain}]              | nodes: [{name: a, mode: active}]             | called off the drain of a
+            patch: [{name: web, run: {command: [v2]}}]   | patch: [{name: web, run: {command: [v1]}}]   | changed the run of web
+            patch: [{name: web, run: {command: [v2]}}]   | remove: {workloads: [web]}                   | removed web
+            """)
+    void aWaitFailsIfAnotherStepTakesItsChangeBack(String step, String other, String cause) {
+        Client pool = new Client(connection, cause.replace(' ', '-'));
+        pool.apply(TWO_HOSTS + "workloads: [{name: web, maxSurge: 1, run: {command: [v1]}, runningOn: [a]}]")
+                .done();
+        CompletableFuture<Client.Reply> wait =
+                CompletableFuture.supplyAsync(() -> pool.apply(step, "--wait", "--timeout=1m"));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> pool.run("history").out().contains("web/1"));
+
+        pool.apply(other).done();
+
+        assertThat(wait.join().code()).isOne();
+        assertThat(wait.join().err()).contains("another step has " + cause);
+    }
+
+    @Test
+    void aFailedJobIsWaitedForWithItsOutputAndCanBeStopped() {
+        client.apply(TWO_HOSTS + """
+                workloads: [{name: sweep, kind: job, instances: 2, retries: 0}]
+                ---
+                acks: [{workload: sweep, instance: 0, outcome: failed, cause: exit code 3, output: boom}]
+                """).done();
+        assertThat(client.run("scale", "sweep", "0").failure(1)).contains("would never end");
+        CompletableFuture<Client.Reply> wait = CompletableFuture.supplyAsync(() -> client.run("wait", "sweep"));
+        assertThat(client.run("wait", "sweep", "--timeout=1s").out()).contains("has not ended");
+
+        client.apply("acks: [{workload: sweep, instance: 1, outcome: finished}]")
+                .done();
+
+        assertThat(wait.join().out()).contains("exit code 3", "| boom");
+        client.run("stop", "sweep", "--wait").done();
+    }
+
     @Test
     void aDrainFailsWhenAServiceHasNowhereToGoButNotForAJob() {
         client.apply("""
@@ -152,6 +193,8 @@ class EverydayCommandsTest {
         assertThat(client.run(prune).failure(1)).contains("Nothing was sent");
         Files.writeString(bad, "stop: [nothing]");
         assertThat(client.run(prune).err()).contains("nothing is pruned");
+        Files.writeString(bad, "");
+        assertThat(client.run(prune).err()).contains("nothing was sent", "bad.yaml");
         Files.delete(bad);
         assertThat(client.run("apply", folder.toString(), "--prune", "-l", "app!=blog")
                         .failure(2))

@@ -4,19 +4,29 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.Unsettled.Outlook;
+import dev.berth.replay.definitions.Definitions;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +53,13 @@ public final class Consequences {
     /** Those that a request meant to take off, or had no care for. */
     private final Set<InstanceId> mayWait = new HashSet<>();
 
+    /** The latest definition that the requests gave each workload. */
+    private final Map<String, WorkloadSpec> defined = new HashMap<>();
+
+    private final Set<String> removed = new HashSet<>();
+    /** A job leaves the pool by itself, and these do not. */
+    private final Set<String> services = new HashSet<>();
+
     private boolean inOwnPass;
     private boolean movesWork;
     private boolean rebalances;
@@ -53,9 +70,15 @@ public final class Consequences {
         requests.add(request.id());
         Stream.of(request.defined(), request.stop(), request.start(), request.removeWorkloads(), request.clear())
                 .forEach(workloads::addAll);
-        request.nodes().stream()
-                .filter(node -> node.mode() == NodeMode.DRAIN)
-                .forEach(node -> drained.add(node.name()));
+        for (NodeChange node : request.nodes()) {
+            if (node.mode() == NodeMode.DRAIN) {
+                drained.add(node.name());
+            } else if (node.mode() != null) {
+                drained.remove(node.name());
+            }
+        }
+        request.defined().forEach(removed::remove);
+        removed.addAll(request.removeWorkloads());
         drained.addAll(request.removeNodes());
         movesWork |= !drained.isEmpty() || !request.moves().isEmpty();
         rebalances |= request.rebalanceMaxMoves() != null;
@@ -74,6 +97,8 @@ public final class Consequences {
         Event event = entry.event();
         if (event instanceof Event.Opened opened) {
             inOwnPass = opened.input() instanceof Request request && requests.contains(request.id());
+        } else if (event instanceof WorkloadFact.WorkloadSet set && inOwnPass) {
+            defined.put(set.workload(), set.spec());
         } else if (event instanceof InstanceFact.Unplaced left && inOwnPass) {
             follow(left.instance(), left.reason());
         } else if (event instanceof InstanceFact fact && inOwnPass) {
@@ -97,6 +122,10 @@ public final class Consequences {
         if (engine.head().seq() < untilSeq) {
             return new Standing(List.of(), null, false);
         }
+        Optional<String> overruled = overruled(engine);
+        if (overruled.isPresent()) {
+            return new Standing(List.of(), overruled.get(), false);
+        }
         drained.forEach(node -> engine.leaving(node).forEach(id -> instances.put(id.workload(), id.number())));
         if (engine.policy().paused() && !(workloads.isEmpty() && instances.isEmpty())) {
             return new Standing(List.of(), "the pool is paused, so nothing is carried out", false);
@@ -111,6 +140,40 @@ public final class Consequences {
         return inTheWay.isEmpty()
                 ? new Standing(unsettled, null, unsettled.isEmpty() && !(rebalances && engine.rebalanceRests()))
                 : new Standing(inTheWay, inTheWay.get(0).toString(), false);
+    }
+
+    /** What another's step has taken back would otherwise count as done. */
+    private Optional<String> overruled(Engine engine) {
+        Stream<String> nodes = drained.stream()
+                .filter(name -> engine.nodeDefinition(name)
+                        .filter(node ->
+                                Definitions.stays(node) && node.effective().mode() != NodeMode.DRAIN)
+                        .isPresent())
+                .map(name -> "another step has called off the drain of " + name);
+        Stream<String> others = Sets.difference(workloads, removed).stream()
+                .flatMap(name ->
+                        overruled(
+                                name,
+                                engine.definition(name)
+                                        .filter(Definitions::stays)
+                                        .orElse(null))
+                                .stream());
+        return Stream.concat(nodes, others).findFirst();
+    }
+
+    private Optional<String> overruled(String name, @Nullable WorkloadState now) {
+        WorkloadSpec asked = defined.get(name);
+        if (now == null) {
+            return services.contains(name) || (asked != null && asked.kind() != WorkloadKind.JOB)
+                    ? Optional.of("another step has removed " + name)
+                    : Optional.empty();
+        }
+        if (now.spec().kind() != WorkloadKind.JOB) {
+            services.add(name);
+        }
+        return asked == null || Objects.equals(asked.run(), now.spec().run())
+                ? Optional.empty()
+                : Optional.of("another step has changed the run of " + name);
     }
 
     /** One that waits for its turn has the troubles of all its workload. */

@@ -33,9 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class JobEnd {
     private static final int OUTPUTS_KEPT = 3;
 
-    /** The end of what an instance wrote that finished or, with a {@code cause}, was given up. */
+    /** The end of what an instance wrote that finished or, with a {@code cause}, was given up. The {@code instance} is null if only the job's end was seen. */
     public record Output(
-            int instance, @Nullable String node, @Nullable String cause, String text) {}
+            @Nullable Integer instance,
+            @Nullable String node,
+            @Nullable String cause,
+            String text) {}
 
     private final String job;
     private final Map<Integer, Output> failed = new HashMap<>();
@@ -130,6 +133,9 @@ public final class JobEnd {
         if (end == null || end.outcome() == EndOutcome.FINISHED || !givenUp.isEmpty()) {
             return List.copyOf(givenUp.isEmpty() ? finished : givenUp);
         }
-        return List.of();
+        String output = end.diagnosis().output();
+        return output == null
+                ? List.of()
+                : List.of(new Output(null, null, end.diagnosis().cause(), output));
     }
 }

@@ -10,7 +10,6 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
-import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.reference.Conditions;
 import dev.berth.core.rule.AbilityRule;
@@ -54,11 +53,7 @@ final class RejectionCheckers {
         checkers.add(
                 OnlyRule.NotListed.class,
                 (it, at) -> it.only().equals(at.spec().only()) && !it.only().contains(at.node()));
-        checkers.add(
-                AbilityRule.Unable.class,
-                (it, at) -> at.spec().run() instanceof Run.Command command
-                        && (command.cwd() != null || !command.env().isEmpty())
-                        && !at.nodeState().abilities().names().contains(it.ability()));
+        checkers.add(AbilityRule.Unable.class, (it, at) -> WaitCheckers.lacksEnv(at));
         checkers.add(
                 NeverRule.Forbidden.class,
                 (it, at) -> it.node().equals(at.node()) && at.spec().never().contains(it.node()));

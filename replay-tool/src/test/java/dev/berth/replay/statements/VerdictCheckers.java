@@ -20,6 +20,7 @@ import dev.berth.core.model.Recovery;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Finding;
+import dev.berth.core.rule.HoldRule;
 import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.why.Explanation;
@@ -163,6 +164,10 @@ final class VerdictCheckers {
                             .isEmpty());
 
     private static final Sentences<Answer> MARGIN = new Sentences<Answer>()
+            .add(
+                    "(.*?\\.) [^.]* had room, but (?:was|were) held for (_)\\.",
+                    (it, at) -> VerdictCheckers.MARGIN.isTrue(it.group(1), at)
+                            && at.why().rejected().stream().anyMatch(one -> one.figures() instanceof HoldRule.Held))
             .add("\\.", (it, at) -> at.why().candidates().isEmpty())
             .add(", the only candidate\\.", (it, at) -> at.why().candidates().size() == 1)
             .add(", in a tie with (_)\\.", (it, at) -> Math.abs(lead(it.group(1), at)) <= ScoreLead.TIE)

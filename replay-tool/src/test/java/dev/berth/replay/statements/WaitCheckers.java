@@ -12,6 +12,7 @@ import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.reference.Conditions;
@@ -34,6 +35,10 @@ final class WaitCheckers {
                     "(_) timed out",
                     (it, at) ->
                             !at.state().inStage(it.group(1), Stage.TIMED_OUT).isEmpty())
+            .add(
+                    "(_) was cancelled",
+                    (it, at) ->
+                            !at.state().inStage(it.group(1), Stage.CANCELLED).isEmpty())
             .add(
                     "(_) failed",
                     (it, at) -> !at.state().inStage(it.group(1), Stage.GIVEN_UP).isEmpty())
@@ -150,7 +155,16 @@ final class WaitCheckers {
         return (spec.only() == null || spec.only().contains(at.node()))
                 && !spec.never().contains(at.node())
                 && Conditions.holds(spec.require(), node, spec)
-                && Conditions.holds(node.accepts(), node, spec);
+                && Conditions.holds(node.accepts(), node, spec)
+                && !lacksEnv(at);
+    }
+
+    static boolean lacksEnv(Scene at) {
+        return at.spec().run() instanceof Run.Command command
+                && (command.cwd() != null || !command.env().isEmpty())
+                && at.nodeState().report() != null
+                && at.nodeState().report().epoch() != 0
+                && !at.nodeState().abilities().names().contains("env");
     }
 
     private static boolean isWithheld(HostFindings.Withheld it, Scene at) {

@@ -124,7 +124,7 @@ public final class EndWatch implements AutoCloseable {
     private void catchUp(RangeReader reader, TopicPartition partition, Deserializer<Decision> values) {
         List<TopicPartition> one = List.of(partition);
         long end = (fresh.isEmpty() ? reader.ends(one) : reader.settledEnds(one)).getOrDefault(partition, 0L);
-        String prefix = Keys.end(pool, "");
+        String prefix = Keys.node(pool, "") + '/';
         reader.read(partition, position, end, record -> {
             if (record.key() != null && record.key().startsWith(prefix)) {
                 offsets.compute(record.key(), (key, before) -> record.value() == null ? null : record.offset());

@@ -24,8 +24,8 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends any thread's requests to one pool, in order. After an outage it sends again all that has no result, which their
- * ids make harmless.
+ * Sends any thread's requests to one pool, in order. After an outage it sends again only what Kafka had not
+ * acknowledged, since a request that was refused would be decided anew.
  */
 public final class RetryingSubmitter implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -56,6 +56,7 @@ public final class RetryingSubmitter implements AutoCloseable {
 
     private final Thread thread = new Thread(this::run, "berth-requests");
     private @Nullable Submitter submitter;
+    private boolean mustResume;
     private volatile boolean closed;
     private volatile @Nullable String trouble;
 
@@ -126,6 +127,15 @@ public final class RetryingSubmitter implements AutoCloseable {
         }
         Submitter live = submitter == null ? connect() : submitter;
         submitter = live;
+        if (mustResume) {
+            takeBackAllBut(live.resume());
+            mustResume = false;
+        }
+        // One that became a dead letter never gets a result.
+        while (!sent.isEmpty() && sent.element().result.isDone()) {
+            live.skip();
+            release(sent.remove());
+        }
         sendQueued(live);
         trouble = null;
         if (!sent.isEmpty()) {
@@ -149,9 +159,10 @@ public final class RetryingSubmitter implements AutoCloseable {
 
     private void recover(RuntimeException failure) throws InterruptedException {
         trouble = failure.getMessage();
-        disconnect();
-        while (!sent.isEmpty()) {
-            unsent.addFirst(sent.removeLast());
+        mustResume = Failures.mayPass(failure) && sent.stream().anyMatch(pending -> !pending.result.isDone());
+        if (!mustResume) {
+            disconnect();
+            takeBackAllBut(0);
         }
         for (Pending pending : List.copyOf(unsent)) {
             if (!Failures.mayPass(failure)) {
@@ -163,6 +174,12 @@ public final class RetryingSubmitter implements AutoCloseable {
             }
         }
         Thread.sleep(closed ? 0 : PAUSE.toMillis());
+    }
+
+    private void takeBackAllBut(int kept) {
+        while (sent.size() > kept) {
+            unsent.addFirst(sent.removeLast());
+        }
     }
 
     private void release(Pending pending) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.RequestOutcome;
@@ -46,6 +47,12 @@ public final class Submitter implements AutoCloseable {
 
     private record Place(int partition, long offset) {}
 
+    private record Sent(String id, CompletableFuture<Place> place) {
+        boolean isInKafka() {
+            return place.isDone() && !place.isCompletedExceptionally();
+        }
+    }
+
     private final Connection connection;
     private final Duration patience;
     private final Set<String> pools;
@@ -54,13 +61,16 @@ public final class Submitter implements AutoCloseable {
     private final Deserializer<Result> results;
     private final TopicReader reader;
     private final List<TopicPartition> requestPartitions;
-    private final Producer<String, byte[]> producer;
+    private volatile Producer<String, byte[]> producer;
 
     /** Where Kafka put each request that has no outcome yet. Ids may repeat, so only this tells results apart. */
-    private final Deque<CompletableFuture<Place>> unanswered = new ArrayDeque<>();
+    private final Deque<Sent> unanswered = new ArrayDeque<>();
 
     private final Multiset<String> sentIds = HashMultiset.create();
     private final Map<Place, ResultJoiner> parts = new HashMap<>();
+    /** Results that are read, and stay here while the registry is away. */
+    private final Deque<ConsumerRecord<String, byte[]>> undecoded = new ArrayDeque<>();
+
     private volatile @Nullable Exception sendFailure;
 
     /**
@@ -124,7 +134,7 @@ public final class Submitter implements AutoCloseable {
             throw Failures.of(connection, e);
         }
         sentIds.add(request.getId());
-        unanswered.add(queued);
+        unanswered.add(new Sent(request.getId(), queued));
     }
 
     /**
@@ -154,10 +164,34 @@ public final class Submitter implements AutoCloseable {
             stopSending(e);
             throw e;
         }
-        RequestOutcome outcome =
-                requireNonNull(parts.remove(unanswered.remove().join())).outcome();
-        sentIds.remove(outcome.id());
-        return Optional.of(outcome);
+        return Optional.of(requireNonNull(forget(unanswered.remove())).outcome());
+    }
+
+    /** Gives up on the outcome of the oldest request. */
+    void skip() {
+        forget(unanswered.remove());
+    }
+
+    /**
+     * Goes on after a failure. It returns how many of the requests without an outcome are surely in Kafka. It forgets those
+     * after them, which the caller sends again.
+     */
+    int resume() {
+        // This also waits for the last callback.
+        producer.close(Duration.ZERO);
+        long kept = unanswered.stream().takeWhile(Sent::isInKafka).count();
+        while (unanswered.size() > kept) {
+            forget(unanswered.removeLast());
+        }
+        producer = producer(connection, patience);
+        sendFailure = null;
+        return unanswered.size();
+    }
+
+    @CanIgnoreReturnValue
+    private @Nullable ResultJoiner forget(Sent sent) {
+        sentIds.remove(sent.id);
+        return sent.isInKafka() ? parts.remove(sent.place.join()) : null;
     }
 
     /** Waits for what has been sent to be in Kafka, so that a caller that ends early loses no request. */
@@ -177,7 +211,11 @@ public final class Submitter implements AutoCloseable {
     /** Takes in results, and says whether any was for these requests or for one ahead of them in the queue. */
     private boolean collect() {
         boolean progress = false;
-        for (ConsumerRecord<String, byte[]> record : reader.poll(POLL)) {
+        if (undecoded.isEmpty()) {
+            reader.poll(POLL).forEach(undecoded::add);
+        }
+        for (; !undecoded.isEmpty(); undecoded.remove()) {
+            ConsumerRecord<String, byte[]> record = undecoded.element();
             if (record.key() != null && pools.contains(record.key())) {
                 Result part = reader.decode(record, results);
                 Place answered = new Place(
@@ -197,7 +235,7 @@ public final class Submitter implements AutoCloseable {
 
     private @Nullable Place firstUnanswered() {
         try {
-            return unanswered.element().getNow(null);
+            return unanswered.element().place.getNow(null);
         } catch (CompletionException e) {
             requireSendsSucceeded();
             throw Failures.of(connection, e);

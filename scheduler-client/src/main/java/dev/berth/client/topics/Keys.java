@@ -22,9 +22,9 @@ public final class Keys {
         return node(pool, node) + '/' + escape(instance.workload()) + '/' + instance.number();
     }
 
-    /** For how a workload ended. It is that of a node with no name. */
+    /** For how a workload ended. It is that of an instance on a node with no name, so that whatever parses those keys can read it. */
     public static String end(String pool, String workload) {
-        return node(pool, "") + '/' + escape(workload);
+        return decision(pool, "", new InstanceId(workload, 0));
     }
 
     /** Empty for a key that no scheduler wrote. */

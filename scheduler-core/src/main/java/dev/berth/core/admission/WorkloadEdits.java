@@ -46,7 +46,7 @@ final class WorkloadEdits {
         WorkloadStatus status = statusFor(change, old);
         boolean reopens =
                 old != null && hasEnded(old) && spec.kind() == WorkloadKind.JOB && status == WorkloadStatus.ACTIVE;
-        if (!define(spec, status, old) && old != null && old.isJob() && old.wanted() > 0) {
+        if (!define(spec, status, old, true) && old != null && old.isJob() && old.wanted() > 0) {
             warn("job " + spec.name() + " has not ended, so sending it again does not run it again");
         }
         if (reopens) {
@@ -58,12 +58,12 @@ final class WorkloadEdits {
     void patch(String name, List<WorkloadPatch> patches) {
         Workload old = known(pool, "patch", name);
         WorkloadChange change = Patches.apply(patches, WorkloadChange.of(old.spec()));
-        define(change.spec(), statusFor(change, old), old);
+        define(change.spec(), statusFor(change, old), old, !hasEnded(old));
     }
 
     /** False if that changes nothing. */
     @CanIgnoreReturnValue
-    private boolean define(WorkloadSpec spec, WorkloadStatus status, @Nullable Workload old) {
+    private boolean define(WorkloadSpec spec, WorkloadStatus status, @Nullable Workload old, boolean mayRevive) {
         if (old != null && old.spec().equals(spec)) {
             boolean changes = status != old.state().status();
             if (changes) {
@@ -78,7 +78,7 @@ final class WorkloadEdits {
         pool.record(new WorkloadFact.WorkloadSet(spec, status));
         new DemandCounts(pool).add(spec, replaced);
         if (old != null && replaced != null && !Objects.equals(replaced.run(), spec.run())) {
-            forgive(old);
+            forgive(old, mayRevive);
         }
         return true;
     }
@@ -94,7 +94,7 @@ final class WorkloadEdits {
     }
 
     /** A new {@code run} starts with a clean slate, and what is down after a failure, or in a crash loop, has nothing to lose by taking it at once. */
-    private void forgive(Workload workload) {
+    private void forgive(Workload workload, boolean mayRevive) {
         List<Instance> failed = workload.instances()
                 .filter(instance -> !instance.failures().equals(FailureRecord.NONE))
                 .toList();
@@ -105,9 +105,10 @@ final class WorkloadEdits {
                 pool.record(new InstanceFact.Updated(instance.id()));
             }
         }
-        if (!failed.isEmpty()
-                || workload.givenUpCount() > 0
-                || !workload.state().failures().isEmpty()) {
+        if (mayRevive
+                && (!failed.isEmpty()
+                        || workload.givenUpCount() > 0
+                        || !workload.state().failures().isEmpty())) {
             pool.record(new WorkloadFact.FailuresCleared(workload.name(), null));
         }
     }

@@ -12,6 +12,7 @@ import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureExplainer;
 import dev.berth.core.explain.PlacementExplainer;
@@ -39,6 +40,7 @@ import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.core.state.Commit;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
@@ -246,6 +248,10 @@ public final class Engine implements PoolEngine {
 
     public Optional<WorkloadState> definition(String workload) {
         return Optional.ofNullable(pool.workload(workload)).map(Workload::state);
+    }
+
+    public Optional<NodeState> nodeDefinition(String node) {
+        return Optional.ofNullable(pool.nodes().named(node)).map(Node::state);
     }
 
     public Optional<Hold> hold() {

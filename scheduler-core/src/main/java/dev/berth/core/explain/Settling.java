@@ -88,7 +88,10 @@ public final class Settling {
         if (instance.isStuck()) {
             return failure(instance, "is stuck on " + instance.host());
         }
-        if (instance.workload().isJob() && stage.isFailure() && stage != Stage.CANCELLED) {
+        if (instance.workload().isJob()
+                && instance.workload().wantsInstances()
+                && stage.isFailure()
+                && stage != Stage.CANCELLED) {
             return stage == Stage.TIMED_OUT ? blocked(instance, "timed out") : failure(instance, "was given up");
         }
         if (instance.isPlaced() && keepsFailing(instance)) {

@@ -24,7 +24,7 @@ class TimersTest extends DriverTest {
         driver.advance(Duration.ofMinutes(1));
         driver.advance(Duration.ofMinutes(5));
 
-        assertThat(driver.published()).containsExactly("p/a/job/0 start", "p//job end", "p/a/job/0 stop");
+        assertThat(driver.published()).containsExactly("p/a/job/0 start", "p//job/0 end", "p/a/job/0 stop");
         assertThat(ticks()).isEqualTo(1);
         Histories.assertDecidedAgainTheSame(driver.journal(Driver.POOL));
     }
