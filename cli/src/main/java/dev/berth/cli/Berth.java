@@ -51,6 +51,7 @@ public final class Berth {
             WorkloadCommands.Scale.class,
             WorkloadCommands.Stop.class,
             WorkloadCommands.Start.class,
+            WorkloadCommands.Clear.class,
             WorkloadCommands.Remove.class,
             WorkloadCommands.MoveInstance.class,
             RolloutCommand.class,

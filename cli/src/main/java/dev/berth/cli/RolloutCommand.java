@@ -9,6 +9,8 @@ import dev.berth.cli.terminal.Terminal;
 import dev.berth.cli.text.ListText;
 import dev.berth.client.steps.StepText;
 import dev.berth.client.steps.WorkloadTree;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.replay.checkpoint.FoldedPool;
@@ -70,11 +72,18 @@ final class RolloutCommand extends Subcommand {
         ExitCode run(Terminal terminal) {
             Waiter waiter = new Waiter(terminal, json, timeout);
             try (LivePool live = new LivePool(connection.connection(), pool.orDefault())) {
-                KnownNames.require(
+                WorkloadState workload = KnownNames.require(
                         "workload", name, live.name(), live.definitions().workloads(), ExitCode.USAGE);
                 Consequences rollout = new Consequences();
                 rollout.expectWorkload(name);
-                return waiter.awaitHosts(live, rollout, !noWait, name + " is rolled out.")
+                return waiter.awaitHosts(
+                                live,
+                                rollout,
+                                !noWait,
+                                name
+                                        + (workload.status() == WorkloadStatus.ACTIVE
+                                                ? " is rolled out."
+                                                : " is stopped."))
                         ? ExitCode.DONE
                         : ExitCode.FINDING;
             }

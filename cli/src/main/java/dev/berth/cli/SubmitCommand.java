@@ -117,6 +117,14 @@ final class SubmitCommand extends Subcommand {
             description = "How often an instance that fails is run again. Default: 0.")
     int retries;
 
+    @Option(
+            names = "--if-node-lost",
+            paramLabel = "WHAT",
+            description =
+                    "replace, fence or wait. Default: the pool's, else replace, with which it may run twice at once.")
+    @Nullable
+    String ifNodeLost;
+
     @Option(names = "--priority", paramLabel = "N", description = "The higher is served first. Default: 0.")
     int priority;
 
@@ -194,7 +202,13 @@ final class SubmitCommand extends Subcommand {
                 .priority(priority)
                 .group(group)
                 .user(author.user())
-                .recovery(Recovery.DEFAULT.toBuilder().retries(retries).build())
+                .recovery(Recovery.DEFAULT.toBuilder()
+                        .retries(retries)
+                        .ifNodeLost(
+                                ifNodeLost == null
+                                        ? null
+                                        : Choices.of("--if-node-lost", ifNodeLost, Recovery.IfNodeLost.class))
+                        .build())
                 .run(new Run.Command(
                         command,
                         Pairs.of("--env", env, text -> text),

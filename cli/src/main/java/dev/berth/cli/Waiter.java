@@ -55,7 +55,8 @@ final class Waiter {
     /** Prints how it came out. Unless it is {@code patient}, it takes one look. */
     boolean awaitHosts(LivePool pool, Consequences consequences, boolean patient, String success) {
         boolean inTime = follow(pool, consequences::see, engine -> {
-            standing = consequences.judge(engine);
+            standing = consequences.judge(engine, pool.nowMs());
+            pool.lookAgain();
             List<Unsettled> left = standing.unsettled();
             show(left.stream()
                     .min(Comparator.comparing(Unsettled::outlook))

@@ -78,6 +78,20 @@ final class WorkloadCommands {
     }
 
     @Command(
+            name = "clear",
+            header = "Forget workloads' failures.",
+            description = "That lifts bans and backoff, and lets a job's failed instances try again.")
+    static final class Clear extends StepCommand {
+        @Parameters(arity = "1..*", paramLabel = "WORKLOAD")
+        List<String> names = new ArrayList<>();
+
+        @Override
+        void fill(Request.Builder request, Terminal terminal) {
+            request.clear(names);
+        }
+    }
+
+    @Command(
             name = "remove",
             header = "Remove workloads, or with --node nodes.",
             description = "A workload is stopped first, and a node is drained.")

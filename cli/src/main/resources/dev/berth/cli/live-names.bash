@@ -14,7 +14,7 @@ function _berth_kind_of_name() {
   [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[COMP_CWORD]} != -* ]] || return
   case $command in
     cordon | drain | activate | fenced) echo nodes ;;
-    stop | start | remove | why | history | minimize) echo workloads ;;
+    stop | start | clear | remove | why | history | minimize) echo workloads ;;
     wait | cancel) echo workloads --kind job ;;
     scale) [[ $COMP_CWORD -ne 2 ]] || echo workloads ;;
     move) if [[ $COMP_CWORD -eq 2 ]]; then echo workloads; else echo nodes; fi ;;

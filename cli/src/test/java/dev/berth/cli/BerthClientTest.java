@@ -96,7 +96,8 @@ class BerthClientTest {
                 assertThat(within(later.follow("train"))).isEqualTo(failed);
             }
 
-            within(berth.submit(Step.of(job)));
+            // Not waited for, so the failed run is still the latest when the second follower is made.
+            var unused = berth.submit(Step.of(job));
             CompletableFuture<Ending> second = berth.follow("train");
             within(berth.submit(Step.builder().cancel(new Instance("train", 1)).build()));
             within(berth.submit(ack("train", 0, "finished")));

@@ -148,6 +148,35 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void aDrainOutlastsASuccessorThatFails() {
+        client.apply(TWO_HOSTS + """
+                workloads: [{name: web, maxSurge: 1, maxFailures: 1, run: {command: [v1]}, runningOn: [a]}]
+                ---
+                patch: [{name: web, run: {command: [v2]}}]
+                ---
+                acks: [{workload: web, instance: 1, outcome: failed}]
+                ---
+                acks: [{workload: web, instance: 1, outcome: failed}]
+                """).done();
+        assertThat(client.run("rollout", "status", "web").err()).contains("web/1 has failed");
+
+        assertThat(client.run("drain", "a", "--wait", "--timeout=1s").err())
+                .contains("gave up waiting", "web/0 is stopping on a");
+    }
+
+    @Test
+    void aFirstCopyIsRolledOutOnlyOnceItHasStayedUp() {
+        client.apply(TWO_HOSTS + """
+                workloads: [{name: slow, minReady: 1h, run: {command: [v1]}}, {name: quick, minReady: 2s, run: {command: [v1]}}]
+                ---
+                acks: [{workload: slow, instance: 0, outcome: started}, {workload: quick, instance: 0, outcome: started}]
+                """).done();
+
+        client.run("rollout", "status", "quick", "--timeout=1m").done();
+        assertThat(client.run("rollout", "status", "slow", "--no-wait").err()).contains("slow/0 must stay up for 1h");
+    }
+
+    @Test
     void aDrainFailsWhenAServiceHasNowhereToGoButNotForAJob() {
         client.apply("""
                 nodes: [{name: a}, {name: b}]

@@ -195,7 +195,7 @@ class RestrictedKafkaTest {
         run("apply", spare.toString()).done();
         run("move", "spare").done();
         run("scale", "spare", "2").done();
-        for (String command : List.of("stop", "start", "remove")) {
+        for (String command : List.of("stop", "start", "clear", "remove")) {
             run(command, "spare").done();
         }
     }

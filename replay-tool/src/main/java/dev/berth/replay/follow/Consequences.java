@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Consequences {
     /** Those of which every instance counts. */
     private final Set<String> workloads = new LinkedHashSet<>();
 
+    private final Set<String> mustStayUp = new HashSet<>();
     private final Set<String> drained = new LinkedHashSet<>();
     private final SetMultimap<String, Integer> instances = LinkedHashMultimap.create();
 
@@ -84,8 +86,10 @@ public final class Consequences {
         rebalances |= request.rebalanceMaxMoves() != null;
     }
 
+    /** Each of its copies must also have been up for {@code minReady}. */
     public void expectWorkload(String name) {
         workloads.add(name);
+        mustStayUp.add(name);
     }
 
     /** Nothing is judged before the pool has had this entry. */
@@ -117,8 +121,8 @@ public final class Consequences {
         }
     }
 
-    /** For an engine that is between two passes. */
-    public Standing judge(Engine engine) {
+    /** For an engine that is between two passes. {@code nowMs} is by the scheduler's clock. */
+    public Standing judge(Engine engine, long nowMs) {
         if (engine.head().seq() < untilSeq) {
             return new Standing(List.of(), null, false);
         }
@@ -131,9 +135,15 @@ public final class Consequences {
             return new Standing(List.of(), "the pool is paused, so nothing is carried out", false);
         }
         List<Unsettled> unsettled = Sets.union(workloads, instances.keySet()).stream()
-                .flatMap(name -> ownAmong(name, engine.unsettled(name)).stream())
+                .flatMap(name -> ownAmong(
+                        name,
+                        engine.unsettled(
+                                name, mustStayUp.contains(name) ? OptionalLong.of(nowMs) : OptionalLong.empty()))
+                        .stream())
                 .toList();
-        List<Unsettled> inTheWay = with(Outlook.BLOCKED, unsettled);
+        List<Unsettled> inTheWay = unsettled.stream()
+                .filter(it -> it.outlook() == Outlook.BLOCKED || it.outlook() == Outlook.FAILING_SUCCESSOR)
+                .toList();
         if (inTheWay.isEmpty() && with(Outlook.UNDER_WAY, unsettled).isEmpty()) {
             inTheWay = with(Outlook.UNPLACED, unsettled);
         }
@@ -177,10 +187,13 @@ public final class Consequences {
     }
 
     /** One that waits for its turn has the troubles of all its workload. */
-    private List<Unsettled> ownAmong(String workload, List<Unsettled> all) {
+    private List<Unsettled> ownAmong(String workload, List<Unsettled> found) {
         if (workloads.contains(workload)) {
-            return all;
+            return found;
         }
+        List<Unsettled> all = found.stream()
+                .filter(it -> drained.isEmpty() || it.outlook() != Outlook.FAILING_SUCCESSOR)
+                .toList();
         List<Unsettled> own = all.stream()
                 .filter(it -> instances.containsEntry(workload, it.instance().number()))
                 .filter(it -> it.outlook() != Outlook.UNPLACED || !mayWait.contains(it.instance()))

@@ -1,5 +1,6 @@
 package dev.berth.replay.follow;
 
+import com.google.common.base.Stopwatch;
 import dev.berth.client.live.JournalFeed;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.JournalWire;
@@ -27,6 +28,7 @@ public final class LivePool implements AutoCloseable {
     private final String name;
     private final JournalFeed feed;
     private final Engine engine;
+    private final Stopwatch sinceEntry = Stopwatch.createStarted();
     private long seenSeq = -1;
     private long notBeforeNanos = System.nanoTime();
 
@@ -53,6 +55,18 @@ public final class LivePool implements AutoCloseable {
 
     public Definitions definitions() {
         return new Definitions(engine);
+    }
+
+    /** The scheduler's time, as nearly as can be told. If the local clock is behind, it still goes on from the latest entry. */
+    public long nowMs() {
+        return Math.max(
+                System.currentTimeMillis(),
+                engine.head().timeMs() + sinceEntry.elapsed().toMillis());
+    }
+
+    /** Makes a look due though the pool has not changed, for what depends on the time. */
+    public void lookAgain() {
+        seenSeq = -1;
     }
 
     /** Shows the pool if that has changed and is between two passes, and as seldom as keeps looking cheap. */
@@ -82,6 +96,7 @@ public final class LivePool implements AutoCloseable {
                 throw new JournalException("a later release decides pool " + name + ". Use that release's berth.");
             }
             engine.fold(entry);
+            sinceEntry.reset().start();
             onlooker.accept(entry);
         }
     }

@@ -231,6 +231,11 @@ final class VerdictCheckers {
                     (it, at) -> at.state()
                             .all(Hold.class)
                             .anyMatch(hold -> !hold.holder().equals(at.id())))
+            .add(
+                    "behind (_)'s hold",
+                    (it, at) -> at.state()
+                            .all(Hold.class)
+                            .anyMatch(hold -> hold.holder().workload().equals(it.group(1))))
             .add("until its whole gang fits", (it, at) -> at.spec().gang());
 
     private static final Sentences<Answer> IDLE = new Sentences<Answer>()

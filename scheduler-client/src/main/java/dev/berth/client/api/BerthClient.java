@@ -91,14 +91,15 @@ public final class BerthClient implements AutoCloseable {
     }
 
     /**
-     * The end of a workload's latest run: a job's outcome, or a service's removal. Call it once the step that sends the
-     * workload has its result. It also answers for what ended in the last 24 hours, and outlasts an outage.
+     * The end of a workload's latest run: a job's outcome, or a service's removal. It begins once the steps that this
+     * client has submitted have their results. It also answers for what ended in the last 24 hours, and outlasts an outage.
      *
      * @return never completes for a name that the pool does not have, or a job that cannot start, so give it a timeout.
      *     It fails with a {@link BerthException} when the client is closed
      */
     public CompletableFuture<Ending> follow(String workload) {
-        var followed = ends.follow(workload);
+        // Until then, the latest run could be an earlier one of the same name.
+        var followed = ends.follow(workload, requests.settled());
         CompletableFuture<Ending> ending = followed.handleAsync(
                 (end, failure) -> {
                     if (failure != null) {

@@ -49,13 +49,15 @@ public final class EndWatch implements AutoCloseable {
         thread.start();
     }
 
-    /** The end of its latest run. The future is completed on a thread that must not be kept waiting. */
-    public CompletableFuture<Decision> follow(String workload) {
+    /** The end of the run that is its latest once {@code after} is done. The future is completed on a thread that must not be kept waiting. */
+    public CompletableFuture<Decision> follow(String workload, CompletableFuture<?> after) {
         Follower follower = new Follower(Keys.end(pool, workload), new CompletableFuture<>());
-        arrivals.add(follower);
-        if (closed) {
-            follower.end.cancel(false);
-        }
+        var unused = after.thenRun(() -> {
+            arrivals.add(follower);
+            if (closed) {
+                follower.end.cancel(false);
+            }
+        });
         return follower.end;
     }
 

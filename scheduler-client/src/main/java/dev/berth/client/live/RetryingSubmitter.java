@@ -83,6 +83,13 @@ public final class RetryingSubmitter implements AutoCloseable {
         return pending.result;
     }
 
+    /** Completes once each request so far has its result or has failed. */
+    public CompletableFuture<?> settled() {
+        return CompletableFuture.allOf(
+                        open.stream().map(pending -> pending.result).toArray(CompletableFuture<?>[]::new))
+                .exceptionally(failure -> null);
+    }
+
     /** Why requests get no result just now. */
     public String trouble() {
         return requireNonNullElse(trouble, "no scheduler answered. Start berth scheduler, or check its log.");
@@ -91,8 +98,7 @@ public final class RetryingSubmitter implements AutoCloseable {
     /** Waits until each request has its result or has timed out. */
     @Override
     public void close() {
-        open.forEach(
-                pending -> pending.result.exceptionally(failure -> List.of()).join());
+        settled().join();
         closed = true;
         thread.interrupt();
         Uninterruptibles.joinUninterruptibly(thread, PATIENCE);

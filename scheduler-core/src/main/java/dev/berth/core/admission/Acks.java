@@ -104,7 +104,9 @@ record Acks(Pool pool) {
             if (ack.outcome() == Ack.Outcome.STUCK) {
                 stuck(instance, ack, !stoppingCopy.stuck());
             } else {
-                boolean ofThisRun = stoppingCopy.generation() > instance.arrival();
+                // What was stopped for a changed run has not done the work that is now asked for.
+                boolean ofThisRun = stoppingCopy.generation() > instance.arrival()
+                        && (instance.keepsEarlierRun() || instance.workload().isCurrent(stoppingCopy.allocation()));
                 boolean stillWanted =
                         instance.isWanted() || instance.state().seat().stage() == InstanceState.Stage.TIMED_OUT;
                 pool.record(new HostFact.StopConfirmed(

@@ -229,9 +229,9 @@ public final class Engine implements PoolEngine {
     }
 
     /** See {@link Settling#of}. */
-    public List<Unsettled> unsettled(String workload) {
+    public List<Unsettled> unsettled(String workload, OptionalLong nowMs) {
         Workload found = pool.workload(workload);
-        return found == null ? List.of() : new Settling(settled()).of(found);
+        return found == null ? List.of() : new Settling(settled()).of(found, nowMs);
     }
 
     /** See {@link Settling#leaving}. */

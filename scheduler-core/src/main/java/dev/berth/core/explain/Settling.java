@@ -11,6 +11,7 @@ import dev.berth.core.fact.WaitReason;
 import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.lifecycle.Sizing;
+import dev.berth.core.lifecycle.Surges;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
@@ -27,6 +28,7 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +41,22 @@ public final class Settling {
         this.pool = pool;
     }
 
-    /** A job's instance that runs or is in the queue counts as settled. */
-    public List<Unsettled> of(Workload workload) {
+    /**
+     * A job's instance that runs or is in the queue counts as settled. With a {@code nowMs}, a service's copy must have been up for
+     * {@code minReady} by then, even if it is not on trial.
+     */
+    public List<Unsettled> of(Workload workload, OptionalLong nowMs) {
         List<Unsettled> found = new ArrayList<>();
         Supplier<@Nullable Unsettled> wait = Suppliers.<@Nullable Unsettled>memoize(() -> waitOf(workload));
         for (Instance instance : workload.instances().toList()) {
             Unsettled own = instance.isWaiting() && !instance.lingers() ? waiting(instance, wait) : of(instance);
-            if (own != null) {
-                found.add(own);
+            if (own == null && nowMs.isPresent() && isYoung(instance, nowMs.getAsLong())) {
+                found.add(mustStayUp(instance));
+            } else if (own != null) {
+                found.add(
+                        own.outlook() == Outlook.BLOCKED && isFailingSuccessor(instance)
+                                ? new Unsettled(own.instance(), Outlook.FAILING_SUCCESSOR, own.text(), own.output())
+                                : own);
             }
         }
         if (workload.isFrozen() && !workload.isTied() && Sizing.excess(workload) < 0) {
@@ -134,11 +144,33 @@ public final class Settling {
             return underWay(instance, "is starting on " + instance.host());
         }
         return !workload.isJob() && (instance.isOnTrial() || instance.failures().inARow() > 0)
-                ? underWay(
-                        instance,
-                        "must stay up for "
-                                + Figures.duration(workload.spec().recovery().minReady()) + " on " + instance.host())
+                ? mustStayUp(instance)
                 : null;
+    }
+
+    private static Unsettled mustStayUp(Instance instance) {
+        return underWay(
+                instance,
+                "must stay up for "
+                        + Figures.duration(instance.workload().spec().recovery().minReady()) + " on "
+                        + instance.host());
+    }
+
+    private static boolean isYoung(Instance instance, long nowMs) {
+        InstanceState.Copy copy = instance.copy();
+        return copy != null
+                && !instance.workload().isJob()
+                && instance.workload().spec().run() != null
+                && instance.host().confirms()
+                && nowMs - copy.sinceMs()
+                        < instance.workload().spec().recovery().minReady().toMillis();
+    }
+
+    private static boolean isFailingSuccessor(Instance instance) {
+        return instance.isSuccessor()
+                && Surges.isStalled(instance)
+                && !instance.isStuck()
+                && instance.workload().spec().recovery().maxUnavailable() > 0;
     }
 
     private @Nullable Unsettled obstacle(Instance instance) {

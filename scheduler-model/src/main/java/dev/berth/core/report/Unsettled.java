@@ -22,6 +22,8 @@ public record Unsettled(
         BEHIND_OTHERS,
         /** It is a service's, and has no place. */
         UNPLACED,
+        /** It is a successor that keeps failing. That holds up a rollout, while a drain goes on without it. */
+        FAILING_SUCCESSOR,
         /** It has failed, or gets no further without an operator. */
         BLOCKED
     }
