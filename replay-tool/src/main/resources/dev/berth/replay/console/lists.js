@@ -126,7 +126,11 @@ function waitsFor({ waitReason, frozen, bans, failedJobs }, { paused, hold }) {
     return ["because failures have banned it from ", nodeLinks(bans.map((ban) => ban.node))];
   if (waitReason === "held" && hold) return ["for room that is held for ", workloadLink(hold.workload)];
   return failedJobs.length
-    ? failedJobs.map((it) => ["for ", workloadLink(it.job), `, which ${it.cancelled ? "was cancelled" : it.timedOut ? "timed out" : "failed"} `])
+    ? failedJobs.map((it) => [
+        "for ",
+        workloadLink(it.job),
+        `, which ${it.cancelled ? "was cancelled" : it.timedOut ? "timed out" : "failed"} `,
+      ])
     : (WAITS_FOR[waitReason] ?? waitReason);
 }
 
