@@ -144,7 +144,8 @@ public final class Berth {
         for (Class<? extends Subcommand> type : COMMANDS) {
             Command command = requireNonNull(type.getAnnotation(Command.class));
             if (chosen.test(command.name())) {
-                line.addSubcommand(type);
+                // What follows the program that is submitted is that program's, with or without a --.
+                line.addSubcommand(new CommandLine(type).setStopAtPositional(type == SubmitCommand.class));
             } else {
                 CommandLine.Model.CommandSpec listed = CommandLine.Model.CommandSpec.create();
                 listed.usageMessage().header(command.header()).description(command.description());

@@ -32,10 +32,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,22 +41,12 @@ import picocli.CommandLine.Parameters;
         name = "submit",
         header = "Run a command as a job, and print the job's name.",
         customSynopsis = "berth submit [OPTIONS] -- COMMAND...",
-        description = "The name is new each time. An agent must allow the program with --allow-command.",
-        modelTransformer = SubmitCommand.OptionsFirst.class)
+        description = "The name is new each time. An agent must allow the program with --allow-command.")
 final class SubmitCommand extends Subcommand {
     private static final int LONGEST_STEM = 40;
 
     /** The JSON line for a job that is not waited for. */
     record Submitted(String job, @JsonUnwrapped StepReport step) {}
-
-    /** What follows the program is the program's, with or without a {@code --}. */
-    static final class OptionsFirst implements CommandLine.IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            command.parser().stopAtPositional(true);
-            return command;
-        }
-    }
 
     @Parameters(
             arity = "1..*",

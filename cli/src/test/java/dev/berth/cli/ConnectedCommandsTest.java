@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.Client.Reply;
 import dev.berth.client.topics.Connection;
 import dev.berth.devstack.junit.KafkaExtension;
@@ -117,6 +118,7 @@ class ConnectedCommandsTest {
                 .isEqualTo("b");
 
         assertThat(client.run("history", "--since", "1h").done().out()).isEqualTo(before);
+        assertThat(((ObjectNode) dry).remove("changes").toString()).contains("db", "stopped");
         assertThat(client.apply("stop: [db]", "--json").json().get(0)).isEqualTo(dry);
     }
 

@@ -74,6 +74,27 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void whatFollowsASubmittedProgramIsItsOwn() {
+        String job = Client.plain(
+                        "",
+                        "submit",
+                        "--bootstrap-server=" + connection.bootstrapServers(),
+                        "--schema-registry=" + connection.registryUrl(),
+                        "--topic-prefix=" + connection.topics().prefix(),
+                        "--pool=" + client.pool(),
+                        "ls",
+                        "-l",
+                        "--json",
+                        "@list")
+                .done()
+                .out()
+                .strip();
+
+        assertThat(client.run("get", "workload", job).done().out())
+                .containsSubsequence("command:", "ls", "-l", "--json", "@list");
+    }
+
+    @Test
     void aCommandSignsItsStep() throws IOException {
         client.apply("{nodes: [{name: a}, {name: b}], workloads: [{name: web, instances: 2}]}")
                 .done();

@@ -176,7 +176,7 @@ class RestrictedKafkaTest {
     }
 
     private void everydayWorkIsDone() throws IOException {
-        String job = run("submit", "--demand=absent=1", as("submit"), "true")
+        String job = Client.plain("", "submit", as("submit"), "--demand=absent=1", "true")
                 .done()
                 .out()
                 .strip();

@@ -1,6 +1,6 @@
 package dev.berth.core.explain;
 
-import dev.berth.core.lifecycle.Surges;
+import dev.berth.core.host.Surges;
 import dev.berth.core.report.Finding;
 import dev.berth.core.state.Instance;
 import java.util.List;

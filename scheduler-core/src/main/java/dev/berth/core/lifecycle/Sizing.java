@@ -137,11 +137,11 @@ public final class Sizing {
         return !instances.isEmpty();
     }
 
-    static boolean mayRetire(Instance instance) {
+    public static boolean mayRetire(Instance instance) {
         return !instance.isFrozen() && !instance.isMigrating();
     }
 
-    static void retire(Pool pool, Instance instance) {
+    public static void retire(Pool pool, Instance instance) {
         if (instance.isPlaced()) {
             Reseating.force(pool, instance, Reason.REQUESTED, null);
         } else {

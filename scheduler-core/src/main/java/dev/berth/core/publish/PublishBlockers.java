@@ -3,8 +3,8 @@ package dev.berth.core.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.host.Pacing;
+import dev.berth.core.host.Surges;
 import dev.berth.core.lifecycle.Followers;
-import dev.berth.core.lifecycle.Surges;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.DependencyCount;

@@ -1,4 +1,4 @@
-package dev.berth.core.lifecycle;
+package dev.berth.core.host;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -7,7 +7,7 @@ import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.host.Pacing;
+import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
