@@ -17,6 +17,7 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
@@ -182,6 +183,13 @@ final class CauseCheckers {
             .add(
                     "cancel " + NAMES,
                     (it, at) -> each(it, Lists.transform(at.request().cancel(), InstanceId::toString)::contains))
+            .add(
+                    "patch (_) to (\\d+) instances?",
+                    (it, at) -> at.request().patches().stream()
+                            .anyMatch(patch -> patch.name().equals(it.group(1))
+                                    && patch.values()
+                                            .instances()
+                                            .equals(new InstanceCount.Fixed(Integer.parseInt(it.group(2))))))
             .add("remove nodes? " + NAMES, (it, at) -> each(it, at.request().removeNodes()::contains))
             .add("remove " + NAMES, (it, at) -> each(it, at.request().removeWorkloads()::contains))
             .add("stop " + NAMES, (it, at) -> each(it, at.request().stop()::contains))

@@ -263,6 +263,7 @@ final class VerdictCheckers {
                     "it is no longer wanted",
                     (it, at) -> at.now().instances(at.why().workload()).stream()
                             .anyMatch(one -> one.seat().stage() == Stage.IDLE
+                                    || one.seat().stage() == Stage.CANCELLED
                                     || (one.seat().stage().isFailure()
                                             && at.now().spec(one).kind() != WorkloadKind.JOB)));
 
