@@ -56,7 +56,9 @@ final class Waiter {
     boolean awaitHosts(LivePool pool, Consequences consequences, boolean patient, String success) {
         boolean inTime = follow(pool, consequences::see, engine -> {
             standing = consequences.judge(engine, pool.nowMs());
-            pool.lookAgain();
+            if (consequences.dependsOnTime()) {
+                pool.lookAgain();
+            }
             List<Unsettled> left = standing.unsettled();
             show(left.stream()
                     .min(Comparator.comparing(Unsettled::outlook))

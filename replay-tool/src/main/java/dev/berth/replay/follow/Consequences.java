@@ -92,6 +92,11 @@ public final class Consequences {
         mustStayUp.add(name);
     }
 
+    /** Whether its judgement can change while the pool does not. */
+    public boolean dependsOnTime() {
+        return !mustStayUp.isEmpty();
+    }
+
     /** Nothing is judged before the pool has had this entry. */
     public void expectEntry(long seq) {
         untilSeq = Math.max(untilSeq, seq);

@@ -230,12 +230,9 @@ public final class Settling {
             return first == null || workload.isJob() ? null : blocked(first, "is frozen");
         }
         FailureExplainer failures = new FailureExplainer(pool);
-        if (reason == WaitReason.DEPENDENCY
-                && !failures.failedJobsAwaitedBy(workload).isEmpty()) {
-            return blocked(
-                    first,
-                    "cannot start: "
-                            + failures.failedJobsAwaitedBy(workload).get(0).detail());
+        List<Finding> failedJobs = reason == WaitReason.DEPENDENCY ? failures.failedJobsAwaitedBy(workload) : List.of();
+        if (!failedJobs.isEmpty()) {
+            return blocked(first, "cannot start: " + failedJobs.get(0).detail());
         }
         if (workload.isJob()) {
             return null;

@@ -68,14 +68,15 @@ public final class RecordCleanup extends Duty {
     }
 
     private boolean removeIfLeft(Workload workload) {
-        if (hasLeft(workload) && workload.state().outcome() == null) {
+        boolean left = hasLeft(workload);
+        if (left && workload.state().outcome() == null) {
             pool.record(new WorkloadFact.WorkloadEnded(
                     workload.name(),
                     workload.isJob() ? EndOutcome.CANCELLED : EndOutcome.REMOVED,
                     workload.state().askedBy(),
                     Diagnosis.NONE));
         }
-        return recordIf(hasLeft(workload), new WorkloadFact.WorkloadRemoved(workload.name()));
+        return recordIf(left, new WorkloadFact.WorkloadRemoved(workload.name()));
     }
 
     /** Either way the item is done with. */
