@@ -121,8 +121,8 @@ final class StepPrinter {
 
     static void printDecision(Terminal terminal, StyledLine lead, DecisionView decision) {
         Style style = switch (decision.action()) {
-            case START -> Style.GOOD;
-            case STOP -> Style.BAD;
+            case START, PROMOTE -> Style.GOOD;
+            case STOP, DEMOTE -> Style.BAD;
             case WAIT -> Style.WARNING;
         };
         printAction(terminal, lead, style, Words.of(decision.action()), decision.describe());

@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ContiguousSet;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Partitions;
 import dev.berth.client.topics.Topics;
@@ -45,7 +46,9 @@ final class SchedulerTopology {
             UnaryOperator<String> topicIds,
             ProcessorSupplier<String, byte[], String, byte[]> pools) {
         Partitioner byPool = (key, headers, count) -> Set.of(Partitions.ofPool(key, count));
-        Partitioner byNode = (key, headers, count) -> Set.of(Partitions.ofNode(Keys.nodeOf(key), count));
+        Partitioner byNode = (key, headers, count) -> Keys.isResource(key)
+                ? ContiguousSet.closedOpen(0, count)
+                : Set.of(Partitions.ofNode(Keys.nodeOf(key), count));
         Partitioner everyPartition = (key, headers, count) -> MarkerRecords.toEveryPartition(headers, count);
 
         StreamsBuilder builder = new StreamsBuilder();

@@ -19,6 +19,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Launch;
 import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Role;
 import dev.berth.core.report.NodeUse;
 import dev.berth.devstack.LocalRegistry;
 import dev.berth.schemas.avro.JournalEntry;
@@ -147,7 +148,12 @@ class FrozenSamplesTest {
                     again.setEvent(DecisionWire.forHost(
                             Driver.POOL,
                             new SequencedDecision(entry.seq(), entry.timeMs(), start),
-                            new Launch(set.spec().run(), List.of())));
+                            new Launch(
+                                    start,
+                                    set.spec().run(),
+                                    List.of(),
+                                    null,
+                                    new Launch.RoleOrder(Role.UNPROMOTED, 0, 0))));
                 }
             }
         }

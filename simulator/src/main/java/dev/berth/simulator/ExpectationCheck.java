@@ -27,9 +27,13 @@ final class ExpectationCheck {
         this.report = report;
     }
 
-    List<String> failures(Expectation expect, Function<String, List<String>> running) {
+    List<String> failures(
+            Expectation expect, Function<String, List<String>> running, Function<String, List<String>> promoted) {
         checkRefusal(expect.refused());
-        expect.running().forEach((workload, wanted) -> checkRunning(workload, wanted, running.apply(workload)));
+        expect.running()
+                .forEach((workload, wanted) -> checkNodes("running." + workload, wanted, running.apply(workload)));
+        expect.promoted()
+                .forEach((workload, wanted) -> checkNodes("promoted." + workload, wanted, promoted.apply(workload)));
         checkCount(DecisionView.Action.START, expect.starts());
         checkCount(DecisionView.Action.STOP, expect.stops());
         checkCount(DecisionView.Action.WAIT, expect.waits());
@@ -48,15 +52,15 @@ final class ExpectationCheck {
         }
     }
 
-    private void checkRunning(String workload, Expectation.Running wanted, List<String> nodes) {
+    private void checkNodes(String key, Expectation.Running wanted, List<String> nodes) {
         List<String> actual = nodes.stream().sorted().toList();
         if (wanted.nodes() != null) {
             List<String> sorted = wanted.nodes().stream().sorted().toList();
             if (!sorted.equals(actual)) {
-                fail("running." + workload, sorted.toString(), actual.toString());
+                fail(key, sorted.toString(), actual.toString());
             }
         } else if (wanted.count() != actual.size()) {
-            fail("running." + workload, Integer.toString(wanted.count()), counted(actual));
+            fail(key, Integer.toString(wanted.count()), counted(actual));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.berth.simulator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.RequestHash;
 import dev.berth.client.wire.RequestOutcome;
@@ -10,16 +11,21 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Fact;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Tick;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -36,6 +42,8 @@ final class SimulatedPool {
     private final Map<String, Accepted> accepted = new HashMap<>();
     /** From the published decisions alone, so that an expectation checks what hosts were told. */
     private final Map<String, Map<Integer, String>> running = new HashMap<>();
+
+    private final Set<InstanceId> promoted = new HashSet<>();
 
     private long nowMs = START_MS;
 
@@ -96,6 +104,14 @@ final class SimulatedPool {
         return List.copyOf(running.getOrDefault(workload, Map.of()).values());
     }
 
+    /** The same for those that have been promoted, and not since demoted or stopped. */
+    List<String> promoted(String workload) {
+        return List.copyOf(Maps.filterKeys(
+                        running.getOrDefault(workload, Map.of()),
+                        number -> promoted.contains(new InstanceId(workload, number)))
+                .values());
+    }
+
     private List<Entry> advanceTo(long targetMs) {
         List<Entry> entries = new ArrayList<>();
         for (long dueMs = nextDueMs(); dueMs <= targetMs; dueMs = nextDueMs()) {
@@ -144,6 +160,12 @@ final class SimulatedPool {
                 instancesOf(start).put(start.instance().number(), start.node());
             } else if (entry.event() instanceof Decision.Stop stop) {
                 instancesOf(stop).remove(stop.instance().number(), stop.node());
+                promoted.remove(stop.instance());
+            } else if (entry.event() instanceof Decision.RoleChange change) {
+                setRole(change.instance(), change.role());
+            } else if (entry.event() instanceof HostFact.RoleConfirmed confirmed) {
+                // One that was adopted as a primary gets no promotion.
+                setRole(confirmed.instance(), confirmed.role());
             }
         }
         silences.forgetUnleased();
@@ -153,5 +175,13 @@ final class SimulatedPool {
 
     private Map<Integer, String> instancesOf(Decision decision) {
         return running.computeIfAbsent(decision.workload(), workload -> new TreeMap<>());
+    }
+
+    private void setRole(InstanceId instance, Role role) {
+        if (role == Role.PROMOTED) {
+            promoted.add(instance);
+        } else {
+            promoted.remove(instance);
+        }
     }
 }

@@ -39,6 +39,8 @@ public final class Simulator {
         Expectation expect = step.expect();
         return expect == null
                 ? report
-                : report.judged(new ExpectationCheck(report).failures(expect, pool::running), expect.refused() != null);
+                : report.judged(
+                        new ExpectationCheck(report).failures(expect, pool::running, pool::promoted),
+                        expect.refused() != null);
     }
 }

@@ -181,7 +181,7 @@ final class DirectCauses {
                 InstanceFact.Placed next = pass.nextPlaced(entry.seq(), id::equals);
                 yield through(next == null ? null : opened(id.workload(), next.node()));
             }
-            case ADOPTED -> origin();
+            case ADOPTED, STRAY -> origin();
         };
     }
 

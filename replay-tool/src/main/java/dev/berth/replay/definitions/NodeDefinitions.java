@@ -1,12 +1,14 @@
 package dev.berth.replay.definitions;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Health;
 import dev.berth.core.entity.NodeState.Presence;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
 import java.util.HashMap;
@@ -44,11 +46,29 @@ public final class NodeDefinitions {
 
     private static NodeState after(NodeState old, NodeFact fact) {
         if (fact instanceof NodeFact.NodeSet set) {
-            return new NodeState(set.spec(), old.report(), Presence.PRESENT, false, old.health(), Suspicion.NONE, null);
+            return new NodeState(
+                    set.spec(),
+                    old.report(),
+                    Presence.PRESENT,
+                    false,
+                    old.health(),
+                    Suspicion.NONE,
+                    null,
+                    old.attributes());
         }
         if (fact instanceof NodeFact.NodeReported reported) {
             return new NodeState(
-                    old.spec(), reported.report(), old.presence(), false, old.health(), Suspicion.NONE, null);
+                    old.spec(),
+                    reported.report(),
+                    old.presence(),
+                    false,
+                    old.health(),
+                    Suspicion.NONE,
+                    null,
+                    old.attributes());
+        }
+        if (fact instanceof NodeFact.NodeAttributeSet set) {
+            return old.withAttributes(set.attribute().writtenTo(old.attributes()));
         }
         if (fact instanceof NodeFact.NodeLeaving) {
             return old.withPresence(Presence.LEAVING);
@@ -63,6 +83,7 @@ public final class NodeDefinitions {
         }
         return fact instanceof NodeFact.NodeFenced
                 ? old.withHealth(new Health(old.health().liveness(), 0, true, 0, 0))
+                        .withAttributes(Maps.filterValues(old.attributes(), Attribute::forever))
                 : old;
     }
 }

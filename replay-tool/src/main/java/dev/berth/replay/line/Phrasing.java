@@ -33,7 +33,7 @@ public final class Phrasing {
         return switch (reason) {
             case REQUESTED, MANUAL -> " on request";
             case CANCELLED -> " because it was cancelled";
-            case FINISHED, ADOPTED -> "";
+            case FINISHED, ADOPTED, STRAY -> "";
             case TIMED_OUT -> " because its duration was up before its host said that it was done";
             case GANG -> " because its gang lost an instance";
             case DRAINED -> " because " + node + " was being drained";

@@ -7,6 +7,7 @@ import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.explain.EvictionExplainer;
 import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.WaitExplainer;
@@ -176,6 +177,10 @@ final class WaitCheckers {
         Predicate<InstanceState> sibling = other -> other.id().workload().equals(at.workload());
         return switch (it.cause()) {
             case FROZEN -> state.isFrozen(one);
+            case STRAY -> each.test(other -> other.role().step() == RoleState.Step.STRAY);
+            case DEMOTION -> one.role().step() != RoleState.Step.UNPROMOTED;
+            case PRIMARIES -> each.test(sibling.and(other -> other.role().step() != RoleState.Step.UNPROMOTED));
+            case STARTING -> others.isEmpty() || each.test(sibling);
             case LOST -> state.node(it.node()).health().isLost();
             case PACED ->
                 others.isEmpty()

@@ -33,6 +33,8 @@ public record Decision(
         WAIT,
         END,
         /** One that a later release has added. */
-        UNKNOWN
+        UNKNOWN,
+        PROMOTE,
+        DEMOTE
     }
 }

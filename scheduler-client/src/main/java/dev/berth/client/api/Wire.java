@@ -99,10 +99,13 @@ final class Wire {
                     null,
                     Map.copyOf(Maps.transformValues(ocf.timeouts(), Duration::toMillis)),
                     Map.of(),
+                    null,
+                    Map.of(),
                     null);
         }
         Run.Command command = (Run.Command) run;
-        return new dev.berth.schemas.avro.Run(null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd());
+        return new dev.berth.schemas.avro.Run(
+                null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd(), Map.of(), null);
     }
 
     private static Instance instance(dev.berth.schemas.avro.Decision decision) {

@@ -98,7 +98,7 @@ public final class Workload {
         /** It starts once that job has finished, or while that service runs. */
         @CanIgnoreReturnValue
         public Builder after(String workload) {
-            after.add(new Dependency(List.of(workload), 1, false));
+            after.add(new Dependency(List.of(workload), 1, false, null));
             return this;
         }
 

@@ -3,6 +3,7 @@ package dev.berth.client.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,9 @@ public record DecisionView(
     public enum Action {
         START,
         STOP,
-        WAIT
+        WAIT,
+        PROMOTE,
+        DEMOTE
     }
 
     public static DecisionView of(long seq, Decision decision) {
@@ -52,6 +55,19 @@ public record DecisionView(
                     stop.to(),
                     stop.madeWayFor(),
                     stop.live());
+        }
+        if (decision instanceof Decision.RoleChange change) {
+            return new DecisionView(
+                    seq,
+                    change.role() == Role.PROMOTED ? Action.PROMOTE : Action.DEMOTE,
+                    change.workload(),
+                    change.instance().number(),
+                    change.node(),
+                    Words.of(change.reason()),
+                    null,
+                    null,
+                    null,
+                    false);
         }
         Decision.Wait wait = (Decision.Wait) decision;
         return new DecisionView(

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What a step's {@code expect} says must hold after it. Whatever is null or empty is not checked. */
 public record Expectation(
         Map<String, Running> running,
+        Map<String, Running> promoted,
         @Nullable Integer starts,
         @Nullable Integer stops,
         @Nullable Integer waits,

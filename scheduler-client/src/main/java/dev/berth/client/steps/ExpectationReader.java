@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Reads {@code expect}. */
 final class ExpectationReader {
     private static final List<String> KEYS =
-            List.of("running", "starts", "stops", "waits", "includes", "groups", "warnings", "refused");
+            List.of("running", "promoted", "starts", "stops", "waits", "includes", "groups", "warnings", "refused");
     private static final List<String> DECISION_KEYS =
             Arrays.stream(DecisionField.values()).map(Words::key).toList();
     private static final List<String> GROUP_KEYS = Stream.concat(
@@ -34,6 +34,7 @@ final class ExpectationReader {
         YamlFields expect = value.fields(KEYS);
         return new Expectation(
                 expect.or("running", ExpectationReader::running, Map.of()),
+                expect.or("promoted", ExpectationReader::running, Map.of()),
                 expect.optional("starts", YamlValue::count),
                 expect.optional("stops", YamlValue::count),
                 expect.optional("waits", YamlValue::count),
@@ -67,7 +68,7 @@ final class ExpectationReader {
     private static String printed(DecisionField field, YamlValue value) {
         return switch (field) {
             case SEQ, INSTANCE -> Long.toString(value.sequenceNumber());
-            case ACTION -> value.oneOf(List.of("start", "stop", "wait"));
+            case ACTION -> value.oneOf(List.of("start", "stop", "wait", "promote", "demote"));
             case REASON -> value.oneOf(REASONS);
             case LIVE -> Boolean.toString(value.flag());
             case WORKLOAD, NODE, FROM, TO, FOR -> value.text();

@@ -11,8 +11,9 @@ import java.util.Set;
 
 /** Reads an entry of {@code patch}: maps and {@code run} merge by key, and null brings back a field's default. */
 final class PatchReader {
-    private static final List<String> KEYS =
-            WorkloadReader.KEYS.stream().filter(key -> !key.equals("runningOn")).toList();
+    private static final List<String> KEYS = WorkloadReader.KEYS.stream()
+            .filter(key -> !key.equals("runningOn") && !key.equals("promotedOn"))
+            .toList();
     static final List<String> MERGED = List.of("demand", "labels", "counters", "perNode", "run");
 
     private PatchReader() {}
@@ -49,6 +50,8 @@ final class PatchReader {
                 YamlValue.setting(run.written("cwd"), YamlValue::text),
                 run.written("ocf") == null ? null : run.required("ocf").text(),
                 YamlValue.patch(run.written("params"), YamlValue::text),
-                YamlValue.patch(run.written("timeouts"), YamlValue::duration));
+                YamlValue.patch(run.written("timeouts"), YamlValue::duration),
+                YamlValue.patch(run.written("intervals"), YamlValue::duration),
+                run.written("systemd") == null ? null : run.required("systemd").text());
     }
 }

@@ -1,11 +1,13 @@
 package dev.berth.client.steps;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.core.model.Patch;
 import dev.berth.core.model.RunPatch;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadPatch;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -41,17 +43,24 @@ final class PatchTree {
     }
 
     private static Mapping run(RunPatch run) {
-        Mapping timeouts = new Mapping();
-        run.timeouts().deleted().forEach(action -> timeouts.always(action, null));
-        run.timeouts().set().forEach(timeouts::put);
+
         Mapping tree = new Mapping()
                 .put("ocf", run.ocf())
                 .put("params", Mapping.of(run.params(), text -> text))
-                .put("timeouts", timeouts)
+                .put("timeouts", times(run.timeouts()))
+                .put("intervals", times(run.intervals()))
+                .put("systemd", run.systemd())
                 .put("env", Mapping.of(run.env(), text -> text));
         if (run.command() != null) {
             tree.always("command", run.command());
         }
         return run.cwd() == null ? tree : tree.always("cwd", run.cwd().value());
+    }
+
+    private static Mapping times(Patch<Duration> patch) {
+        Mapping times = new Mapping();
+        patch.deleted().forEach(action -> times.always(action, null));
+        patch.set().forEach(times::put);
+        return times;
     }
 }

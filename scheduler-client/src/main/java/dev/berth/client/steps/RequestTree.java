@@ -2,6 +2,7 @@ package dev.berth.client.steps;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
@@ -49,6 +50,11 @@ public final class RequestTree {
                                 .map(id -> new Mapping()
                                         .put("workload", id.workload())
                                         .put("instance", id.number()))
+                                .toList())
+                .put(
+                        "attributes",
+                        request.attributes().stream()
+                                .map(RequestTree::attribute)
                                 .toList())
                 .put("move", request.moves().stream().map(RequestTree::move).toList())
                 .put("clear", request.clear())
@@ -141,7 +147,17 @@ public final class RequestTree {
         return new Mapping()
                 .put("workload", move.workload())
                 .put("instance", move.instance())
-                .put("to", move.to());
+                .put("to", move.to())
+                .put("role", move.role());
+    }
+
+    public static Mapping attribute(Attribute it) {
+        return new Mapping()
+                .put("node", it.node())
+                .put("workload", it.workload())
+                .put("name", it.name())
+                .put("value", it.value())
+                .unless("forever", it.forever(), false);
     }
 
     private static Mapping ack(Ack ack) {
@@ -152,6 +168,9 @@ public final class RequestTree {
                 .put("node", ack.node())
                 .put("cause", ack.diagnosis().cause())
                 .put("output", ack.diagnosis().output())
-                .unless("hard", ack.hard(), false);
+                .unless("hard", ack.hard(), false)
+                .put(
+                        "attributes",
+                        ack.attributes().stream().map(RequestTree::attribute).toList());
     }
 }

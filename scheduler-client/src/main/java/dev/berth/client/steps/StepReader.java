@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Limits;
@@ -46,6 +47,7 @@ final class StepReader {
             "stop",
             "start",
             "cancel",
+            "attributes",
             "move",
             "clear",
             "fenced",
@@ -104,6 +106,7 @@ final class StepReader {
                 .workloads(step.list("workloads", WorkloadReader::read))
                 .patches(step.list("patch", PatchReader::read))
                 .cancel(step.list("cancel", StepReader::cancel))
+                .attributes(step.list("attributes", StepReader::attribute))
                 .stop(step.texts("stop"))
                 .start(step.texts("start"))
                 .moves(step.list("move", StepReader::move))
@@ -149,14 +152,24 @@ final class StepReader {
     }
 
     private static Move move(YamlValue value) {
-        YamlFields move = value.fields(List.of("workload", "instance", "to"));
+        YamlFields move = value.fields(List.of("workload", "instance", "to", "role"));
         return new Move(
-                move.required("workload").text(), move.optional("instance", YamlValue::integer), move.text("to"));
+                move.required("workload").text(),
+                move.optional("instance", YamlValue::integer),
+                move.text("to"),
+                WorkloadReader.role(move));
+    }
+
+    private static Attribute attribute(YamlValue value) {
+        YamlFields it = value.fields(List.of("node", "workload", "name", "value", "forever"));
+        it.requireOneOf("node", "workload");
+        return new Attribute(
+                it.text("node"), it.text("workload"), it.required("name").text(), it.text("value"), it.flag("forever"));
     }
 
     private static Ack ack(YamlValue value) {
-        YamlFields ack = value.fields(
-                List.of("workload", "instance", "outcome", "generation", "node", "cause", "output", "hard"));
+        YamlFields ack = value.fields(List.of(
+                "workload", "instance", "outcome", "generation", "node", "cause", "output", "hard", "attributes"));
         return new Ack(
                 new InstanceId(
                         ack.required("workload").text(),
@@ -165,6 +178,7 @@ final class StepReader {
                 ack.optional("generation", YamlValue::sequenceNumber),
                 ack.text("node"),
                 new Diagnosis(ack.text("cause"), ack.text("output")),
-                ack.flag("hard"));
+                ack.flag("hard"),
+                ack.list("attributes", StepReader::attribute));
     }
 }

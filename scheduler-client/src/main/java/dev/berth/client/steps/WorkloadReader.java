@@ -5,7 +5,9 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
@@ -14,11 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an entry of {@code workloads}. */
 final class WorkloadReader {
-    static final List<String> RUN_KEYS = List.of("ocf", "params", "timeouts", "command", "env", "cwd");
+    static final List<String> RUN_KEYS =
+            List.of("ocf", "params", "timeouts", "intervals", "command", "env", "cwd", "systemd");
     static final List<String> KEYS = List.of(
             "name",
             "demand",
@@ -49,6 +52,8 @@ final class WorkloadReader {
             "stopped",
             "frozen",
             "runningOn",
+            "promote",
+            "promotedOn",
             "maxFailures",
             "failureTimeout",
             "retries",
@@ -90,8 +95,26 @@ final class WorkloadReader {
                 .frozen(workload.flag("frozen"))
                 .recovery(recovery(workload))
                 .run(workload.optional("run", WorkloadReader::run))
+                .promote(workload.optional("promote", WorkloadReader::promotion))
                 .build();
-        return new WorkloadChange(spec, workload.optional("stopped", YamlValue::flag), workload.texts("runningOn"));
+        return new WorkloadChange(
+                spec,
+                workload.optional("stopped", YamlValue::flag),
+                workload.texts("runningOn"),
+                workload.texts("promotedOn"));
+    }
+
+    private static Promotion promotion(YamlValue value) {
+        YamlFields promote = value.fields(List.of("count", "score", "with", "after"));
+        return new Promotion(
+                promote.or("count", YamlValue::integer, 1),
+                promote.text("score"),
+                promote.list("with", WorkloadReader::affinity),
+                promote.or("after", WorkloadReader::dependencies, List.of()));
+    }
+
+    static @Nullable Role role(YamlFields fields) {
+        return fields.optional("role", role -> role.word(Role.class));
     }
 
     private static InstanceCount instances(YamlFields workload) {
@@ -116,14 +139,15 @@ final class WorkloadReader {
     }
 
     private static Affinity affinity(YamlValue value) {
-        YamlFields rule = value.fields(List.of("workload", "labels", "by", "score", "pulls"));
+        YamlFields rule = value.fields(List.of("workload", "labels", "by", "score", "pulls", "role"));
         rule.requireOneOf("workload", "labels");
         return new Affinity(
                 rule.text("workload"),
                 rule.or("labels", YamlValue::labels, Map.of()),
                 rule.text("by"),
                 rule.optional("score", YamlValue::number),
-                rule.or("pulls", YamlValue::flag, true));
+                rule.or("pulls", YamlValue::flag, true),
+                role(rule));
     }
 
     private static List<Dependency> dependencies(YamlValue value) {
@@ -134,9 +158,12 @@ final class WorkloadReader {
         if (!value.isMap()) {
             return Dependency.on(value.text());
         }
-        YamlFields rule = value.fields(List.of("workloads", "count", "startOnly"));
+        YamlFields rule = value.fields(List.of("workloads", "count", "startOnly", "role"));
         return new Dependency(
-                rule.required("workloads").texts(), rule.or("count", YamlValue::integer, 1), rule.flag("startOnly"));
+                rule.required("workloads").texts(),
+                rule.or("count", YamlValue::integer, 1),
+                rule.flag("startOnly"),
+                role(rule));
     }
 
     private static Recovery recovery(YamlFields workload) {
@@ -154,7 +181,12 @@ final class WorkloadReader {
 
     private static Run run(YamlValue value) {
         YamlFields run = value.fields(RUN_KEYS);
+        if (run.has("systemd")) {
+            RUN_KEYS.stream().filter(key -> !key.equals("systemd")).forEach(key -> run.forbidBoth("systemd", key));
+            return new Run.Systemd(run.required("systemd").text());
+        }
         run.requireOneOf("ocf", "command");
+        run.forbidBoth("command", "intervals");
         run.forbidBoth("command", "params");
         run.forbidBoth("command", "timeouts");
         run.forbidBoth("ocf", "env");
@@ -163,14 +195,15 @@ final class WorkloadReader {
                 ? new Run.Ocf(
                         run.required("ocf").text(),
                         run.or("params", YamlValue::labels, Map.of()),
-                        run.or("timeouts", WorkloadReader::timeouts, Map.of()))
+                        run.or("timeouts", given -> times(given, List.of(Run.OcfAction.values())), Map.of()),
+                        run.or("intervals", given -> times(given, Run.OcfAction.RECURRING), Map.of()))
                 : new Run.Command(run.texts("command"), run.or("env", YamlValue::labels, Map.of()), run.text("cwd"));
     }
 
-    private static Map<Run.OcfAction, Duration> timeouts(YamlValue value) {
-        YamlFields given = value.fields(
-                Stream.of(Run.OcfAction.values()).map(Run.OcfAction::word).toList());
-        return Stream.of(Run.OcfAction.values())
+    private static Map<Run.OcfAction, Duration> times(YamlValue value, List<Run.OcfAction> actions) {
+        YamlFields given =
+                value.fields(actions.stream().map(Run.OcfAction::word).toList());
+        return actions.stream()
                 .filter(action -> given.has(action.word()))
                 .collect(Collectors.toMap(
                         action -> action,

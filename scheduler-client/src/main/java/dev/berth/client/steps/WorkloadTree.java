@@ -4,11 +4,14 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code workloads}, without what is at its default. */
@@ -51,6 +54,7 @@ public final class WorkloadTree {
                 .put(
                         "after",
                         spec.after().stream().map(WorkloadTree::dependency).toList())
+                .put("promote", promotion(spec.promote()))
                 .unless("migrate", spec.migrate(), false)
                 .unless("priority", spec.priority(), 0)
                 .put("stickiness", spec.stickiness())
@@ -61,6 +65,7 @@ public final class WorkloadTree {
                 .put("stopped", change.stopped())
                 .unless("frozen", spec.frozen(), false)
                 .put("runningOn", change.runningOn())
+                .put("promotedOn", change.promotedOn())
                 .unless("maxUnavailable", recovery.maxUnavailable(), Recovery.DEFAULT.maxUnavailable())
                 .unless("maxSurge", recovery.maxSurge(), Recovery.DEFAULT.maxSurge())
                 .unless("maxFailures", recovery.maxFailures(), Recovery.DEFAULT.maxFailures())
@@ -80,26 +85,33 @@ public final class WorkloadTree {
         Mapping target = rule.workload() == null
                 ? new Mapping().always("labels", rule.labels())
                 : new Mapping().put("workload", rule.workload());
-        return target.put("by", rule.by()).put("score", rule.score()).unless("pulls", rule.pulls(), true);
+        return target.put("role", rule.role())
+                .put("by", rule.by())
+                .put("score", rule.score())
+                .unless("pulls", rule.pulls(), true);
     }
 
     private static Object dependency(Dependency need) {
-        return need.workloads().size() == 1 && need.count() == 1 && !need.startOnly()
+        return need.workloads().size() == 1 && need.count() == 1 && !need.startOnly() && need.role() == null
                 ? need.workloads().get(0)
                 : new Mapping()
                         .put("workloads", need.workloads())
+                        .put("role", need.role())
                         .unless("count", need.count(), 1)
                         .unless("startOnly", need.startOnly(), false);
     }
 
     private static @Nullable Mapping run(@Nullable Run run) {
         if (run instanceof Run.Ocf ocf) {
-            Mapping timeouts = new Mapping();
-            ocf.timeouts().forEach((action, timeout) -> timeouts.put(action.word(), timeout));
+
             return new Mapping()
                     .put("ocf", ocf.agent())
                     .put("params", ocf.params())
-                    .put("timeouts", timeouts);
+                    .put("timeouts", times(ocf.timeouts()))
+                    .put("intervals", times(ocf.intervals()));
+        }
+        if (run instanceof Run.Systemd systemd) {
+            return new Mapping().put("systemd", systemd.unit());
         }
         return run instanceof Run.Command command
                 ? new Mapping()
@@ -107,5 +119,29 @@ public final class WorkloadTree {
                         .put("env", command.env())
                         .put("cwd", command.cwd())
                 : null;
+    }
+
+    private static Mapping times(Map<Run.OcfAction, Duration> byAction) {
+        Mapping times = new Mapping();
+        byAction.forEach((action, time) -> times.put(action.word(), time));
+        return times;
+    }
+
+    private static @Nullable Mapping promotion(@Nullable Promotion promote) {
+        return promote == null
+                ? null
+                : new Mapping()
+                        .put("count", promote.count())
+                        .put("score", promote.score())
+                        .put(
+                                "with",
+                                promote.with().stream()
+                                        .map(WorkloadTree::affinity)
+                                        .toList())
+                        .put(
+                                "after",
+                                promote.after().stream()
+                                        .map(WorkloadTree::dependency)
+                                        .toList());
     }
 }

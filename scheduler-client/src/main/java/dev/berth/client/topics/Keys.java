@@ -27,6 +27,15 @@ public final class Keys {
         return decision(pool, "", new InstanceId(workload, 0));
     }
 
+    /** For what every host is told of a workload. It has the same form as an {@link #end}'s. */
+    public static String resource(String pool, String workload) {
+        return decision(pool, "", new InstanceId(workload, 1));
+    }
+
+    public static boolean isResource(String key) {
+        return key.endsWith("/1") && nodeOf(key).isEmpty();
+    }
+
     /** Empty for a key that no scheduler wrote. */
     public static Optional<DecisionKey> parseDecision(String key) {
         var parts = DECISION.matcher(key);

@@ -1,5 +1,6 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.WireFields.each;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.required;
 import static dev.berth.client.wire.WireFields.symbol;
@@ -11,14 +12,19 @@ import dev.berth.core.fact.Launch;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Clone;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Role;
+import dev.berth.core.report.Resource;
 import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Peer;
+import dev.berth.schemas.avro.PeerState;
 import java.util.List;
 import java.util.Map;
 
-/** Starts, stops, waits and ends. */
+/** Decisions, and what else the decisions topic tells hosts and producers. */
 public final class DecisionWire {
     private DecisionWire() {}
 
@@ -35,10 +41,7 @@ public final class DecisionWire {
             avro.setGeneration(decided.seq());
             avro.setFrom(start.from());
             avro.setLive(start.live());
-            avro.setDemand(start.demand().thousandths());
-            avro.setRunDigest(start.revision());
-            avro.setFenceEpoch(start.fenceEpoch());
-            avro.setFrozen(start.frozen());
+            put(start, avro);
         } else if (decided.decision() instanceof Decision.Stop stop) {
             avro.setAction(Action.STOP);
             avro.setInstance(stop.instance().number());
@@ -49,6 +52,13 @@ public final class DecisionWire {
             avro.setLive(stop.live());
             avro.setFor$(stop.madeWayFor());
             avro.setAwaited(stop.awaited());
+        } else if (decided.decision() instanceof Decision.RoleChange change) {
+            avro.setAction(change.role() == Role.PROMOTED ? Action.PROMOTE : Action.DEMOTE);
+            avro.setInstance(change.instance().number());
+            avro.setNode(change.node());
+            avro.setReason(symbol(change.reason(), dev.berth.schemas.avro.Reason.class));
+            avro.setGeneration(change.generation());
+            avro.setRoleEpoch(change.epoch());
         } else {
             avro.setAction(Action.WAIT);
             avro.setReason(symbol(((Decision.Wait) decided.decision()).reason(), dev.berth.schemas.avro.Reason.class));
@@ -88,11 +98,44 @@ public final class DecisionWire {
         return avro;
     }
 
-    /** A start as the decisions topic has it: compaction may leave a host no other record. */
-    public static dev.berth.schemas.avro.Decision forHost(String pool, SequencedDecision start, Launch launch) {
-        dev.berth.schemas.avro.Decision avro = toAvro(pool, start);
+    /** A decision as the decisions topic has it: compaction may leave a host no other record. */
+    public static dev.berth.schemas.avro.Decision forHost(String pool, SequencedDecision decided, Launch launch) {
+        dev.berth.schemas.avro.Decision avro = toAvro(pool, decided);
+        put(launch.start(), avro);
         avro.setRun(ifPresent(launch.run(), WorkloadWire::runToAvro));
         avro.setAfter(launch.after());
+        avro.setCopies(ifPresent(launch.copies(), DecisionWire::cloneToAvro));
+        avro.setPromoted(launch.role().role() == Role.PROMOTED);
+        avro.setRoleSeq(launch.role().seq());
+        avro.setRoleEpoch(launch.role().epoch());
+        return avro;
+    }
+
+    private static void put(Decision.Start start, dev.berth.schemas.avro.Decision avro) {
+        avro.setDemand(start.demand().thousandths());
+        avro.setRunDigest(start.revision());
+        avro.setFenceEpoch(start.fenceEpoch());
+        avro.setFrozen(start.frozen());
+    }
+
+    private static dev.berth.schemas.avro.Clone cloneToAvro(Clone copies) {
+        return new dev.berth.schemas.avro.Clone(copies.max(), copies.nodeMax(), copies.promotedMax());
+    }
+
+    /** It is no entry of the journal, and has the number of the latest. */
+    public static dev.berth.schemas.avro.Decision resource(String pool, long seq, long timeMs, Resource resource) {
+        dev.berth.schemas.avro.Decision avro = blank(pool, seq, timeMs, resource.workload());
+        avro.setAction(Action.RESOURCE);
+        avro.setReason(dev.berth.schemas.avro.Reason.REQUESTED);
+        avro.setRun(WorkloadWire.runToAvro(resource.run()));
+        avro.setCopies(ifPresent(resource.copies(), DecisionWire::cloneToAvro));
+        avro.setResource(new dev.berth.schemas.avro.Resource(
+                resource.only(),
+                resource.never(),
+                each(
+                        resource.peers(),
+                        it -> new Peer(it.instance(), it.node(), symbol(it.state(), PeerState.class), it.lost())),
+                AttributeWire.allToAvro(resource.attributes())));
         return avro;
     }
 
@@ -148,7 +191,16 @@ public final class DecisionWire {
                         avro.getRequest());
             case WAIT ->
                 new Decision.Wait(avro.getWorkload(), symbol(avro.getReason(), WaitReason.class), avro.getRequest());
-            case CLAIM, END, UNKNOWN -> throw WireFields.unknown(avro.getAction());
+            case PROMOTE, DEMOTE ->
+                new Decision.RoleChange(
+                        instance(avro),
+                        required(avro.getNode(), "node"),
+                        avro.getAction() == Action.PROMOTE ? Role.PROMOTED : Role.UNPROMOTED,
+                        symbol(avro.getReason(), Reason.class),
+                        required(avro.getGeneration(), "generation"),
+                        avro.getRoleEpoch(),
+                        avro.getRequest());
+            case CLAIM, END, RESOURCE, UNKNOWN -> throw WireFields.unknown(avro.getAction());
         };
     }
 

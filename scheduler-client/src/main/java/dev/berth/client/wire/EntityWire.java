@@ -189,7 +189,8 @@ public final class EntityWire {
                                 each(suspicion.failed(), id -> new InstanceName(id.workload(), id.number())),
                                 suspicion.lastSeq(),
                                 suspicion.untilMs()),
-                node.drainedBy());
+                node.drainedBy(),
+                AttributeWire.allToAvro(node.attributes().values()));
     }
 
     private static NodeState node(StoredNode avro) {
@@ -212,7 +213,8 @@ public final class EntityWire {
                                 each(suspicion.getFailed(), id -> new InstanceId(id.getWorkload(), id.getInstance())),
                                 suspicion.getLastSeq(),
                                 suspicion.getUntilMs()),
-                avro.getDrainedBy());
+                avro.getDrainedBy(),
+                AttributeWire.byName(avro.getAttributes()));
     }
 
     private static StoredWorkload workloadToAvro(WorkloadState workload) {
@@ -230,7 +232,8 @@ public final class EntityWire {
                 workload.hostsConcernedSeq(),
                 workload.askedBy(),
                 workload.runSetBy(),
-                ifPresent(workload.outcome(), it -> symbol(it, dev.berth.schemas.avro.EndOutcome.class)));
+                ifPresent(workload.outcome(), it -> symbol(it, dev.berth.schemas.avro.EndOutcome.class)),
+                AttributeWire.allToAvro(workload.attributes().values()));
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -248,6 +251,7 @@ public final class EntityWire {
                 avro.getHostsConcernedSeq(),
                 avro.getAskedBy(),
                 avro.getRunSetBy(),
-                ifPresent(avro.getOutcome(), it -> symbol(it, EndOutcome.class)));
+                ifPresent(avro.getOutcome(), it -> symbol(it, EndOutcome.class)),
+                AttributeWire.byName(avro.getAttributes()));
     }
 }

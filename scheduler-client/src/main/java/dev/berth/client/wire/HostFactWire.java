@@ -20,6 +20,10 @@ final class HostFactWire {
         if (fact instanceof HostFact.StartConfirmed confirmed) {
             avro.setKind(HostFactKind.START_CONFIRMED);
             avro.setNode(confirmed.node());
+        } else if (fact instanceof HostFact.RoleConfirmed confirmed) {
+            avro.setKind(HostFactKind.ROLE_CONFIRMED);
+            avro.setNode(confirmed.node());
+            avro.setRole(WireFields.roleToAvro(confirmed.role()));
         } else if (fact instanceof HostFact.StopConfirmed confirmed) {
             avro.setKind(HostFactKind.STOP_CONFIRMED);
             avro.setNode(confirmed.node());
@@ -61,6 +65,8 @@ final class HostFactWire {
         InstanceId id = new InstanceId(avro.getWorkload(), avro.getInstance());
         return switch (avro.getKind()) {
             case START_CONFIRMED -> new HostFact.StartConfirmed(id, node(avro));
+            case ROLE_CONFIRMED ->
+                new HostFact.RoleConfirmed(id, node(avro), required(WireFields.role(avro.getRole()), "role"));
             case STOP_CONFIRMED -> new HostFact.StopConfirmed(id, node(avro), avro.getFinished());
             case ENDED ->
                 new HostFact.Ended(

@@ -45,13 +45,15 @@ public final class InputWire {
                 request.start(),
                 each(
                         request.moves(),
-                        move -> new dev.berth.schemas.avro.Move(move.workload(), move.instance(), move.to())),
+                        move -> new dev.berth.schemas.avro.Move(
+                                move.workload(), move.instance(), move.to(), WireFields.roleToAvro(move.role()))),
                 request.clear(),
                 request.fenced(),
                 each(request.acks(), ack -> toAvro(null, ack)),
                 ifPresent(request.rebalanceMaxMoves(), dev.berth.schemas.avro.Rebalance::new),
                 each(request.patches(), PatchWire::toAvro),
-                each(request.cancel(), id -> new Cancel(id.workload(), id.number())));
+                each(request.cancel(), id -> new Cancel(id.workload(), id.number())),
+                AttributeWire.allToAvro(request.attributes()));
     }
 
     public static Request request(dev.berth.schemas.avro.Request avro) {
@@ -76,7 +78,11 @@ public final class InputWire {
                 .removePool(removal != null && removal.getPool())
                 .stop(avro.getStop())
                 .start(avro.getStart())
-                .moves(each(avro.getMove(), move -> new Move(move.getWorkload(), move.getInstance(), move.getTo())))
+                .moves(each(
+                        avro.getMove(),
+                        move -> new Move(
+                                move.getWorkload(), move.getInstance(), move.getTo(), WireFields.role(move.getRole()))))
+                .attributes(each(avro.getAttributes(), AttributeWire::attribute))
                 .clear(avro.getClear())
                 .fenced(avro.getFenced())
                 .acks(each(avro.getAcks(), InputWire::ack))
@@ -95,7 +101,8 @@ public final class InputWire {
                 ack.node(),
                 ack.diagnosis().cause(),
                 ack.diagnosis().output(),
-                ack.hard());
+                ack.hard(),
+                AttributeWire.allToAvro(ack.attributes()));
     }
 
     public static Ack ack(dev.berth.schemas.avro.Ack avro) {
@@ -105,7 +112,8 @@ public final class InputWire {
                 avro.getGeneration(),
                 avro.getNode(),
                 new Diagnosis(avro.getCause(), avro.getOutput()),
-                avro.getHard());
+                avro.getHard(),
+                each(avro.getAttributes(), AttributeWire::attribute));
     }
 
     public static dev.berth.schemas.avro.Input inputToAvro(String pool, Input input) {

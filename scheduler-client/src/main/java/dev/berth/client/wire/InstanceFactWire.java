@@ -52,6 +52,10 @@ final class InstanceFactWire {
             avro.setKind(InstanceFactKind.RESTART_DUE);
             avro.setReason(symbol(due.reason(), dev.berth.schemas.avro.Reason.class));
             avro.setCause(due.cause());
+        } else if (fact instanceof InstanceFact.RoleChosen chosen) {
+            avro.setKind(InstanceFactKind.ROLE_CHOSEN);
+            avro.setRole(WireFields.roleToAvro(chosen.role()));
+            avro.setReason(symbol(chosen.reason(), dev.berth.schemas.avro.Reason.class));
         } else if (fact instanceof InstanceFact.MoveAsked asked) {
             avro.setKind(InstanceFactKind.MOVE_ASKED);
             avro.setNode(asked.to());
@@ -79,6 +83,8 @@ final class InstanceFactWire {
             case UNPLACED ->
                 new InstanceFact.Unplaced(id, required(avro.getNode(), "node"), reason(avro), avro.getCause());
             case RESTART_DUE -> new InstanceFact.RestartDue(id, reason(avro), avro.getCause());
+            case ROLE_CHOSEN ->
+                new InstanceFact.RoleChosen(id, required(WireFields.role(avro.getRole()), "role"), reason(avro));
             case MOVE_ASKED -> new InstanceFact.MoveAsked(id, avro.getNode());
             case MOVE_ENDED -> new InstanceFact.MoveEnded(id, avro.getMade());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());

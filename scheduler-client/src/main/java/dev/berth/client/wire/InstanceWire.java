@@ -6,6 +6,7 @@ import static dev.berth.client.wire.WireFields.symbol;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Diagnosis;
@@ -15,9 +16,11 @@ import dev.berth.schemas.avro.Handover;
 import dev.berth.schemas.avro.InstanceCopy;
 import dev.berth.schemas.avro.InstanceIncident;
 import dev.berth.schemas.avro.InstanceRemnant;
+import dev.berth.schemas.avro.InstanceRole;
 import dev.berth.schemas.avro.InstanceSeat;
 import dev.berth.schemas.avro.InstanceStage;
 import dev.berth.schemas.avro.MoveOrder;
+import dev.berth.schemas.avro.RoleStep;
 import dev.berth.schemas.avro.StopCause;
 import dev.berth.schemas.avro.StoredInstance;
 import java.util.Map;
@@ -96,7 +99,32 @@ final class InstanceWire {
                                 it.diagnosis().output(),
                                 it.fatal())),
                 state.past().onTrial(),
-                state.past().replaces());
+                state.past().replaces(),
+                state.role().equals(RoleState.NONE) ? null : roleToAvro(state.role()));
+    }
+
+    private static InstanceRole roleToAvro(RoleState role) {
+        return new InstanceRole(
+                role.chosen(),
+                ifPresent(role.cause(), InstanceWire::causeToAvro),
+                symbol(role.step(), RoleStep.class),
+                role.toldSeq(),
+                role.toldMs(),
+                role.epoch(),
+                role.overdue());
+    }
+
+    private static RoleState role(@Nullable InstanceRole avro) {
+        return avro == null
+                ? RoleState.NONE
+                : new RoleState(
+                        avro.getChosen(),
+                        ifPresent(avro.getCause(), InstanceWire::cause),
+                        symbol(avro.getStep(), RoleState.Step.class),
+                        avro.getToldSeq(),
+                        avro.getToldMs(),
+                        avro.getEpoch(),
+                        avro.getOverdue());
     }
 
     private static @Nullable Map<String, Long> demand(Allocation allocation) {
@@ -156,7 +184,8 @@ final class InstanceWire {
                         failures(avro),
                         avro.getOnTrial(),
                         Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest()),
-                        avro.getReplaces()));
+                        avro.getReplaces()),
+                role(avro.getRole()));
     }
 
     private static FailureRecord failures(StoredInstance avro) {

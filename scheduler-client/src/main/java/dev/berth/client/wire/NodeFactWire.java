@@ -29,6 +29,9 @@ final class NodeFactWire {
             avro.setLiveness(symbol(set.liveness(), dev.berth.schemas.avro.Liveness.class));
         } else if (fact instanceof NodeFact.NodeFenced) {
             avro.setKind(NodeFactKind.FENCED);
+        } else if (fact instanceof NodeFact.NodeAttributeSet set) {
+            avro.setKind(NodeFactKind.ATTRIBUTE_SET);
+            avro.setAttribute(AttributeWire.toAvro(set.attribute()));
         } else if (fact instanceof NodeFact.FailuresLapsed) {
             avro.setKind(NodeFactKind.FAILURES_LAPSED);
         } else {
@@ -49,6 +52,8 @@ final class NodeFactWire {
                 new NodeFact.LivenessSet(
                         avro.getNode(), symbol(required(avro.getLiveness(), "liveness"), Liveness.class));
             case FENCED -> new NodeFact.NodeFenced(avro.getNode());
+            case ATTRIBUTE_SET ->
+                new NodeFact.NodeAttributeSet(AttributeWire.attribute(required(avro.getAttribute(), "attribute")));
             case FAILURES_LAPSED -> new NodeFact.FailuresLapsed(avro.getNode());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };

@@ -38,12 +38,14 @@ final class PatchWire {
                         run.cwd() == null ? null : requireNonNullElse(run.cwd().value(), ""),
                         run.ocf(),
                         WireFields.withNulls(run.params()),
-                        WireFields.withNulls(convert(run.timeouts(), Duration::toMillis))));
+                        WireFields.withNulls(convert(run.timeouts(), Duration::toMillis)),
+                        WireFields.withNulls(convert(run.intervals(), Duration::toMillis)),
+                        run.systemd()));
     }
 
     static WorkloadPatch patch(dev.berth.schemas.avro.WorkloadPatch avro) {
         WorkloadChange values = WorkloadWire.change(avro.getValues());
-        if (!values.runningOn().isEmpty()) {
+        if (!values.runningOn().isEmpty() || !values.promotedOn().isEmpty()) {
             throw new RefusedException("runningOn is for a new workload, and not for a patch");
         }
         Set<WorkloadKey> keys = Set.copyOf(each(avro.getFields(), key -> symbol(key, WorkloadKey.class)));
@@ -69,7 +71,9 @@ final class PatchWire {
                 ifPresent(avro.getCwd(), cwd -> new Setting<>(Strings.emptyToNull(cwd))),
                 avro.getOcf(),
                 WireFields.patch(avro.getParams()),
-                convert(WireFields.patch(avro.getTimeoutsMs()), Duration::ofMillis));
+                convert(WireFields.patch(avro.getTimeoutsMs()), Duration::ofMillis),
+                convert(WireFields.patch(avro.getIntervalsMs()), Duration::ofMillis),
+                avro.getSystemd());
     }
 
     private static <A, B> Patch<B> convert(Patch<A> patch, Function<A, B> mapper) {

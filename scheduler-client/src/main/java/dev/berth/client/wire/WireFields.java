@@ -1,7 +1,10 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.WireFields.symbol;
+
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,6 +54,14 @@ final class WireFields {
         } catch (IllegalArgumentException e) {
             throw unknown(constant);
         }
+    }
+
+    static dev.berth.schemas.avro.@Nullable Role roleToAvro(@Nullable Role role) {
+        return role == null ? null : symbol(role, dev.berth.schemas.avro.Role.class);
+    }
+
+    static @Nullable Role role(dev.berth.schemas.avro.@Nullable Role avro) {
+        return avro == null ? null : symbol(avro, Role.class);
     }
 
     static RefusedException unknown(Enum<?> constant) {

@@ -21,6 +21,9 @@ final class WorkloadFactWire {
         } else if (fact instanceof WorkloadFact.StatusSet set) {
             avro.setKind(WorkloadFactKind.STATUS_SET);
             avro.setStatus(symbol(set.status(), dev.berth.schemas.avro.WorkloadStatus.class));
+        } else if (fact instanceof WorkloadFact.WorkloadAttributeSet set) {
+            avro.setKind(WorkloadFactKind.ATTRIBUTE_SET);
+            avro.setAttribute(AttributeWire.toAvro(set.attribute()));
         } else if (fact instanceof WorkloadFact.WorkloadRemoved) {
             avro.setKind(WorkloadFactKind.REMOVED);
         } else if (fact instanceof WorkloadFact.JobFinished finished) {
@@ -52,6 +55,9 @@ final class WorkloadFactWire {
         return switch (avro.getKind()) {
             case SET -> new WorkloadFact.WorkloadSet(WorkloadWire.spec(required(avro.getSpec(), "spec")), status(avro));
             case STATUS_SET -> new WorkloadFact.StatusSet(name, status(avro));
+            case ATTRIBUTE_SET ->
+                new WorkloadFact.WorkloadAttributeSet(
+                        AttributeWire.attribute(required(avro.getAttribute(), "attribute")));
             case REMOVED -> new WorkloadFact.WorkloadRemoved(name);
             case JOB_FINISHED ->
                 new WorkloadFact.JobFinished(

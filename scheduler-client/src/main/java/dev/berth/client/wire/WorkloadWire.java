@@ -9,6 +9,7 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Run;
@@ -54,8 +55,7 @@ final class WorkloadWire {
                 each(spec.prefer(), it -> new dev.berth.schemas.avro.Preference(it.node(), it.where(), it.score())));
         avro.setWith(each(spec.with(), WorkloadWire::affinityToAvro));
         avro.setApart(each(spec.apart(), WorkloadWire::affinityToAvro));
-        avro.setAfter(each(
-                spec.after(), it -> new dev.berth.schemas.avro.Dependency(it.workloads(), it.count(), it.startOnly())));
+        avro.setAfter(each(spec.after(), WorkloadWire::dependencyToAvro));
         avro.setMigrate(spec.migrate());
         avro.setPriority(spec.priority());
         avro.setStickiness(spec.stickiness());
@@ -76,11 +76,19 @@ final class WorkloadWire {
         avro.setRun(ifPresent(spec.run(), WorkloadWire::runToAvro));
         avro.setStopped(change.stopped());
         avro.setRunningOn(change.runningOn());
+        avro.setPromotedOn(change.promotedOn());
+        avro.setPromote(ifPresent(
+                spec.promote(),
+                it -> new dev.berth.schemas.avro.Promotion(
+                        it.count(),
+                        it.score(),
+                        each(it.with(), WorkloadWire::affinityToAvro),
+                        each(it.after(), WorkloadWire::dependencyToAvro))));
         return avro;
     }
 
     static WorkloadChange change(Workload avro) {
-        return new WorkloadChange(spec(avro), avro.getStopped(), avro.getRunningOn());
+        return new WorkloadChange(spec(avro), avro.getStopped(), avro.getRunningOn(), avro.getPromotedOn());
     }
 
     static WorkloadSpec spec(Workload avro) {
@@ -99,7 +107,7 @@ final class WorkloadWire {
                 .prefer(each(avro.getPrefer(), it -> new Preference(it.getNode(), it.getWhere(), it.getScore())))
                 .with(each(avro.getWith(), WorkloadWire::affinity))
                 .apart(each(avro.getApart(), WorkloadWire::affinity))
-                .after(each(avro.getAfter(), it -> new Dependency(it.getWorkloads(), it.getCount(), it.getStartOnly())))
+                .after(each(avro.getAfter(), WorkloadWire::dependency))
                 .migrate(avro.getMigrate())
                 .priority(avro.getPriority())
                 .stickiness(avro.getStickiness())
@@ -118,6 +126,13 @@ final class WorkloadWire {
                         avro.getStartFailureIsFatal(),
                         avro.getMaxSurge())))
                 .run(ifPresent(avro.getRun(), WorkloadWire::run))
+                .promote(ifPresent(
+                        avro.getPromote(),
+                        it -> new Promotion(
+                                it.getCount(),
+                                it.getScore(),
+                                each(it.getWith(), WorkloadWire::affinity),
+                                each(it.getAfter(), WorkloadWire::dependency))))
                 .build();
     }
 
@@ -126,30 +141,55 @@ final class WorkloadWire {
     }
 
     static dev.berth.schemas.avro.Run runToAvro(Run run) {
-        if (!(run instanceof Run.Ocf ocf)) {
-            Run.Command command = (Run.Command) run;
+        if (run instanceof Run.Ocf ocf) {
             return new dev.berth.schemas.avro.Run(
-                    null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd());
+                    ocf.agent(),
+                    ocf.params(),
+                    null,
+                    timesToAvro(ocf.timeouts()),
+                    Map.of(),
+                    null,
+                    timesToAvro(ocf.intervals()),
+                    null);
         }
-        Map<String, Long> timeouts = new TreeMap<>();
-        ocf.timeouts().forEach((action, timeout) -> timeouts.put(action.word(), timeout.toMillis()));
-        return new dev.berth.schemas.avro.Run(ocf.agent(), ocf.params(), null, timeouts, Map.of(), null);
+        return run instanceof Run.Command command
+                ? new dev.berth.schemas.avro.Run(
+                        null, Map.of(), command.argv(), Map.of(), command.env(), command.cwd(), Map.of(), null)
+                : new dev.berth.schemas.avro.Run(
+                        null, Map.of(), null, Map.of(), Map.of(), null, Map.of(), ((Run.Systemd) run).unit());
     }
 
     static Run run(dev.berth.schemas.avro.Run avro) {
-        if (avro.getOcf() != null && avro.getCommand() == null && avro.getEnv().isEmpty() && avro.getCwd() == null) {
-            Map<Run.OcfAction, Duration> timeouts = new EnumMap<>(Run.OcfAction.class);
-            avro.getTimeoutsMs()
-                    .forEach((action, ms) -> timeouts.put(Run.OcfAction.named(action), Duration.ofMillis(ms)));
-            return new Run.Ocf(avro.getOcf(), avro.getParams(), timeouts);
-        }
-        if (avro.getOcf() == null
-                && avro.getCommand() != null
-                && avro.getParams().isEmpty()
-                && avro.getTimeoutsMs().isEmpty()) {
-            return new Run.Command(avro.getCommand(), avro.getEnv(), avro.getCwd());
+        boolean ofOcf = avro.getOcf() != null
+                || !avro.getParams().isEmpty()
+                || !avro.getTimeoutsMs().isEmpty()
+                || !avro.getIntervalsMs().isEmpty();
+        boolean ofCommand = avro.getCommand() != null || !avro.getEnv().isEmpty() || avro.getCwd() != null;
+        if (Booleans.countTrue(ofOcf, ofCommand, avro.getSystemd() != null) == 1) {
+            if (avro.getOcf() != null) {
+                return new Run.Ocf(
+                        avro.getOcf(), avro.getParams(), times(avro.getTimeoutsMs()), times(avro.getIntervalsMs()));
+            }
+            if (avro.getCommand() != null) {
+                return new Run.Command(avro.getCommand(), avro.getEnv(), avro.getCwd());
+            }
+            if (avro.getSystemd() != null) {
+                return new Run.Systemd(avro.getSystemd());
+            }
         }
         throw new RefusedException(Run.EITHER_KIND);
+    }
+
+    private static Map<String, Long> timesToAvro(Map<Run.OcfAction, Duration> times) {
+        Map<String, Long> avro = new TreeMap<>();
+        times.forEach((action, time) -> avro.put(action.word(), time.toMillis()));
+        return avro;
+    }
+
+    private static Map<Run.OcfAction, Duration> times(Map<String, Long> avro) {
+        Map<Run.OcfAction, Duration> times = new EnumMap<>(Run.OcfAction.class);
+        avro.forEach((action, ms) -> times.put(Run.OcfAction.named(action), Duration.ofMillis(ms)));
+        return times;
     }
 
     private static InstanceCount instances(Workload avro) {
@@ -168,10 +208,30 @@ final class WorkloadWire {
 
     private static dev.berth.schemas.avro.Affinity affinityToAvro(Affinity rule) {
         return new dev.berth.schemas.avro.Affinity(
-                rule.workload(), rule.labels(), rule.by(), rule.score(), rule.pulls());
+                rule.workload(),
+                rule.labels(),
+                rule.by(),
+                rule.score(),
+                rule.pulls(),
+                WireFields.roleToAvro(rule.role()));
     }
 
     private static Affinity affinity(dev.berth.schemas.avro.Affinity avro) {
-        return new Affinity(avro.getWorkload(), avro.getLabels(), avro.getBy(), avro.getScore(), avro.getPulls());
+        return new Affinity(
+                avro.getWorkload(),
+                avro.getLabels(),
+                avro.getBy(),
+                avro.getScore(),
+                avro.getPulls(),
+                WireFields.role(avro.getRole()));
+    }
+
+    private static dev.berth.schemas.avro.Dependency dependencyToAvro(Dependency it) {
+        return new dev.berth.schemas.avro.Dependency(
+                it.workloads(), it.count(), it.startOnly(), WireFields.roleToAvro(it.role()));
+    }
+
+    private static Dependency dependency(dev.berth.schemas.avro.Dependency it) {
+        return new Dependency(it.getWorkloads(), it.getCount(), it.getStartOnly(), WireFields.role(it.getRole()));
     }
 }

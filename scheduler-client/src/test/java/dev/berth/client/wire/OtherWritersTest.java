@@ -44,7 +44,7 @@ class OtherWritersTest {
                         ",'instances':2,'perNode':{'a':1}"))
                 .hasMessage("workload web: give only one of instances, allNodes and perNode");
         assertThatThrownBy(() -> WorkloadWire.run(new dev.berth.schemas.avro.Run(
-                        "heartbeat:Dummy", Map.of(), List.of("true"), Map.of(), Map.of(), null)))
+                        "heartbeat:Dummy", Map.of(), List.of("true"), Map.of(), Map.of(), null, Map.of(), null)))
                 .hasMessageContaining("either ocf");
         assertThatThrownBy(() -> PolicyWire.change(dev.berth.schemas.avro.Policy.newBuilder()
                         .setGroupOrder("1.0")

@@ -6,6 +6,7 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.role.PromotionNeeds;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Admission {
                     RequestChecks.check(whole, pool.expressions());
                 }
                 RunningWorkGuard guard = new RunningWorkGuard(pool, chooser, whole);
-                List<Runnable> edits = new Edits(pool, request, inputSeq).list();
+                List<Runnable> edits = new Edits(pool, chooser, request, inputSeq).list();
                 edits.forEach(Runnable::run);
                 if (request.removePool()) {
                     PoolRemoval.check(pool);
@@ -43,6 +44,10 @@ public final class Admission {
                 PoolChecks.checkSize(pool);
                 PoolChecks.checkCounters(pool, whole);
                 Cycles.check(pool, whole);
+                if (!whole.workloads().isEmpty()
+                        && !pool.counts().promotedOnlyWith().isEmpty()) {
+                    PromotionNeeds.checkCycles(pool);
+                }
                 guard.check();
                 return trial.keepIf(edits.size() <= work);
             }
@@ -60,7 +65,7 @@ public final class Admission {
 
     /** Takes in more of a valid request. Gives how many of its edits are done, or nothing once all are. */
     public OptionalInt resume(Request request, long inputSeq, int done, long work) {
-        List<Runnable> edits = new Edits(pool, request, inputSeq).list();
+        List<Runnable> edits = new Edits(pool, chooser, request, inputSeq).list();
         int until = done + (int) Math.min(edits.size() - done, work);
         edits.subList(done, until).forEach(Runnable::run);
         return until == edits.size() ? OptionalInt.empty() : OptionalInt.of(until);

@@ -6,6 +6,7 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
@@ -16,6 +17,7 @@ import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadPatch;
+import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Weighers;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -27,10 +29,12 @@ import java.util.function.Consumer;
 /** A request as a list of small edits, in the order in which its keys take effect. Each depends only on the pool as it then is. */
 final class Edits {
     private final Pool pool;
+    private final Chooser chooser;
     private final Request request;
     private final WorkloadEdits workloads;
 
-    Edits(Pool pool, Request request, long inputSeq) {
+    Edits(Pool pool, Chooser chooser, Request request, long inputSeq) {
+        this.chooser = chooser;
         this.pool = pool;
         this.request = request;
         this.workloads = new WorkloadEdits(pool, inputSeq);
@@ -63,7 +67,8 @@ final class Edits {
         addEach(request.stop(), edits, name -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED));
         addEach(request.start(), edits, name -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE));
         addEach(request.cancel(), edits, workloads::cancel);
-        addEach(request.moves(), edits, move -> workloads.move(move));
+        addEach(request.attributes(), edits, this::write);
+        addEach(request.moves(), edits, move -> workloads.move(move, chooser));
         addEach(request.clear(), edits, name -> workloads.clear(name));
         addEach(request.fenced(), edits, name -> fence(name));
         addEach(request.acks(), edits, ack -> new Acks(pool).take(ack));
@@ -73,6 +78,7 @@ final class Edits {
         }
         addEach(request.workloads(), edits, change -> {
             workloads.awaitPresentRuns(change.spec().name());
+            workloads.checkScores(change);
             RequestWarnings.of(pool, change.spec()).forEach(this::warn);
         });
         patches.keySet()
@@ -123,6 +129,13 @@ final class Edits {
         NodeState.Health health = node.health();
         if (health.liveness() == Liveness.LIVE ? health.fenced() : node.spec().lease() == null) {
             pool.record(new NodeFact.LivenessSet(node.name(), Liveness.LIVE));
+        }
+    }
+
+    private void write(Attribute attribute) {
+        String obstacle = new Attributes(pool).write(attribute);
+        if (obstacle != null) {
+            throw new RefusedException(obstacle);
         }
     }
 

@@ -42,6 +42,7 @@ final class RequestChecks {
         step.names("clear", request.clear());
         request.cancel().forEach(id -> step.reference("cancel", id.workload()));
         request.acks().forEach(Acks::check);
+        request.attributes().forEach(Attributes::check);
         for (Move move : request.moves()) {
             step.name("move", move.workload());
             step.name("move", move.to());

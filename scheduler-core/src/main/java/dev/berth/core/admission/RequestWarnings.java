@@ -51,6 +51,21 @@ final class RequestWarnings {
                             .map(link -> requireNonNull(link.rule().workload())),
                     doubts);
         }
+        if (spec.promote() != null) {
+            unknown(
+                    spec,
+                    "promote",
+                    "workload",
+                    spec.promote().targets().filter(name -> pool.workload(name) == null),
+                    doubts);
+        }
+        workload.links().stream()
+                .filter(link -> link.isOfRole() && link.isByName())
+                .flatMap(link -> link.selector().members().stream())
+                .filter(target -> !target.hasRoles())
+                .distinct()
+                .forEach(target -> doubts.add(
+                        "workload " + spec.name() + ": a rule names a role of " + target + ", which has no promote"));
         if (isUndeclared(pool, spec)) {
             doubts.add("workload " + spec.name() + ": group " + spec.group() + " is not declared, so it is charged to "
                     + workload.charge().group().name());

@@ -9,8 +9,10 @@ import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Sizing;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
@@ -18,6 +20,7 @@ import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Relocation;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
+import dev.berth.core.role.Switchovers;
 import dev.berth.core.rule.AbilityRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
@@ -68,7 +71,10 @@ final class RunningWorkGuard {
             return;
         }
         try (Trial trial = pool.trial()) {
-            List<Instance> toMove = request.moves().stream()
+            List<Move> moves = request.moves().stream()
+                    .filter(move -> !Switchovers.isAskedBy(move, requireNonNull(pool.workload(move.workload()))))
+                    .toList();
+            List<Instance> toMove = moves.stream()
                     .map(move -> WorkloadEdits.instanceToMove(requireNonNull(pool.workload(move.workload())), move))
                     .toList();
             Sizing sizing = new Sizing(pool);
@@ -85,7 +91,7 @@ final class RunningWorkGuard {
                 Resizing.resize(pool, workload, Integer.MAX_VALUE);
                 Pacing.freeRoom(pool, workload);
             }
-            checkMoves(toMove);
+            checkMoves(moves, toMove);
             running.forEach((workload, before) -> {
                 if (workload.placedCount() > 0) {
                     checkIdentity(workload, before);
@@ -98,14 +104,13 @@ final class RunningWorkGuard {
         }
     }
 
-    private void checkMoves(List<Instance> instances) {
+    private void checkMoves(List<Move> asked, List<Instance> instances) {
         ManualMoves moves = new ManualMoves(pool, chooser);
         Set<Instance> seen = new HashSet<>();
         for (int i = 0; i < instances.size(); i++) {
             Instance instance = instances.get(i);
-            String obstacle = seen.add(instance)
-                    ? moves.make(instance, request.moves().get(i).to())
-                    : "the step moves it twice";
+            String obstacle =
+                    seen.add(instance) ? moves.make(instance, asked.get(i).to()) : "the step moves it twice";
             if (obstacle != null) {
                 throw new RefusedException("move: " + instance + " cannot be moved: " + obstacle);
             }
@@ -121,17 +126,25 @@ final class RunningWorkGuard {
                     "it is " + before.user() + "'s, and this entry has "
                             + (user == null ? "no user" : "the user " + user));
         }
+        if (before.run() instanceof Run.Ocf && (before.promote() != null) != workload.hasRoles()) {
+            throw slip(
+                    workload,
+                    "its resource agent was started " + (workload.hasRoles() ? "without" : "with") + " promote");
+        }
         if (before.run() != null && workload.spec().run() == null) {
             throw slip(workload, "this entry has no run, and an entry replaces the whole workload");
         }
     }
 
     private void checkAbility(Workload workload) {
-        AbilityRule rule = new AbilityRule(pool.nodes());
-        for (Instance instance : AbilityRule.binds(workload.spec()) ? workload.placed() : List.<Instance>of()) {
-            if (!rule.allows(instance.node().slot())) {
+        AbilityRule rule = AbilityRule.of(pool, workload);
+        for (Instance instance : rule.needed().isEmpty() ? List.<Instance>of() : workload.placed()) {
+            AbilityRule.Unable lack = rule.lackAt(instance.node().slot());
+            if (lack != null) {
                 throw slip(
-                        workload, "the agent of " + instance.node() + " must be upgraded before it can set env or cwd");
+                        workload,
+                        "the agent of " + instance.node() + " must be upgraded, as it lacks the ability "
+                                + lack.ability() + ", which " + lack.use() + " needs");
             }
         }
     }

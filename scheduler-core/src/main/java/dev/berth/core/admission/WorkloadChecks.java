@@ -1,5 +1,8 @@
 package dev.berth.core.admission;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multisets;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.model.Affinity;
@@ -8,6 +11,7 @@ import dev.berth.core.model.Field;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.Variables;
 import dev.berth.core.model.WorkloadChange;
@@ -18,6 +22,8 @@ import java.util.Objects;
 
 /** The values of a workload entry. */
 final class WorkloadChecks {
+    private static final long LEAST_INTERVAL_MS = 100;
+
     private WorkloadChecks() {}
 
     static void check(WorkloadChange change, Expressions expressions) {
@@ -43,17 +49,22 @@ final class WorkloadChecks {
         checkWhere(workload, spec, expressions);
         spec.with().forEach(rule -> checkAffinity(workload, "with", rule));
         spec.apart().forEach(rule -> checkAffinity(workload, "apart", rule));
-        for (Dependency entry : spec.after()) {
-            workload.require(!entry.workloads().isEmpty(), "an entry of after names no workload");
-            workload.names("after", entry.workloads());
-            workload.atLeast("after's count", entry.count(), 1);
-        }
+        spec.after().forEach(entry -> checkDependency(workload, entry));
+        checkRoles(workload, change, expressions);
         workload.require(
                 spec.apart().isEmpty() || spec.apart().stream().allMatch(Affinity::pulls),
                 "pulls is for with, and not for apart");
         if (spec.run() instanceof Run.Ocf ocf) {
             ocf.timeouts()
                     .forEach((action, timeout) -> workload.duration("the timeout of " + action.word(), timeout, 1));
+            ocf.intervals().forEach((action, interval) -> {
+                workload.require(
+                        Run.OcfAction.RECURRING.contains(action), "intervals are for monitor and monitor_promoted");
+                workload.duration("the interval of " + action.word(), interval, LEAST_INTERVAL_MS);
+            });
+        }
+        if (spec.run() instanceof Run.Systemd systemd) {
+            workload.name("systemd", systemd.unit());
         }
         if (spec.run() instanceof Run.Command command) {
             checkEnvironment(workload, command);
@@ -69,6 +80,47 @@ final class WorkloadChecks {
                             .sum(),
                     Limits.RUN_LENGTH);
         }
+    }
+
+    private static void checkRoles(Field workload, WorkloadChange change, Expressions expressions) {
+        WorkloadSpec spec = change.spec();
+        Promotion promote = spec.promote();
+        for (Affinity rule : Iterables.concat(spec.with(), spec.apart())) {
+            workload.require(
+                    rule.role() == null || !spec.name().equals(rule.workload()),
+                    "a rule cannot name its own workload's role");
+        }
+        if (promote == null) {
+            workload.require(change.promotedOn().isEmpty(), "promotedOn is for a workload with promote");
+            return;
+        }
+        workload.require(
+                spec.kind() == WorkloadKind.SERVICE
+                        && !spec.gang()
+                        && !spec.migrate()
+                        && spec.recovery().maxSurge() == 0,
+                "promote is for a service, and does not go with gang, migrate or maxSurge");
+        workload.atLeast("promote's count", promote.count(), 0);
+        workload.atMost("primaries", promote.count(), Limits.PEERS);
+        ExpressionChecks.check(workload, "promote's score", promote.score(), Usage.NUMBER, expressions);
+        for (Affinity rule : promote.with()) {
+            checkAffinity(workload, "with", rule);
+            workload.require(
+                    rule.workload() != null && rule.isHard() && rule.pulls(),
+                    "an entry of promote's with takes only workload, role and by");
+        }
+        promote.after().forEach(entry -> checkDependency(workload, entry));
+        workload.require(promote.targets().noneMatch(spec.name()::equals), "promote cannot need its own workload");
+        workload.require(
+                Multisets.containsOccurrences(
+                        HashMultiset.create(change.runningOn()), HashMultiset.create(change.promotedOn())),
+                "promotedOn names a node that runningOn does not");
+    }
+
+    private static void checkDependency(Field workload, Dependency entry) {
+        workload.require(!entry.workloads().isEmpty(), "an entry of after names no workload");
+        workload.names("after", entry.workloads());
+        workload.atLeast("after's count", entry.count(), 1);
     }
 
     private static void checkSurge(Field workload, WorkloadSpec spec) {

@@ -1,9 +1,12 @@
 package dev.berth.core.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
@@ -13,11 +16,15 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.RefusedException;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.placement.Chooser;
+import dev.berth.core.role.Switchovers;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
@@ -25,6 +32,7 @@ import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -165,11 +173,37 @@ final class WorkloadEdits {
                     "workload " + workload.name() + ": runningOn names " + name + ", which is no node");
         }
         checkSum(change.spec(), node, 1);
-        Reseating.adopt(pool, new InstanceId(workload.name(), number), node);
+        InstanceId id = new InstanceId(workload.name(), number);
+        Reseating.adopt(pool, id, node);
+        if (change.promotedOn().contains(name)
+                && Collections.frequency(change.runningOn().subList(0, number), name)
+                        < Collections.frequency(change.promotedOn(), name)) {
+            pool.record(new HostFact.RoleConfirmed(id, name, Role.PROMOTED));
+            Reseating.choose(pool, requireNonNull(pool.instance(id)), Role.PROMOTED, Reason.ADOPTED);
+        }
         if (change.spec().instances() instanceof InstanceCount.Fixed fixed && number == fixed.count()) {
             warn("workload " + workload.name() + ": runningOn lists "
                     + Figures.count(change.runningOn().size(), "node") + " for "
                     + Figures.count(fixed.count(), "instance") + ", so the rest are stopped");
+        }
+    }
+
+    /** Once the whole step is in: a primary that is adopted without its score would be demoted at once. */
+    void checkScores(WorkloadChange change) {
+        Workload workload = pool.workload(change.spec().name());
+        Promotion promote = change.spec().promote();
+        if (workload == null
+                || workload.state().createdSeq() < inputSeq
+                || promote == null
+                || promote.score() != null) {
+            return;
+        }
+        String score = Promotion.scoreName(workload.name());
+        for (String name : change.promotedOn()) {
+            if (!pool.nodes().get(name).spec().metrics().containsKey(score)) {
+                throw new RefusedException("workload " + workload.name() + ": promotedOn names " + name
+                        + ", which has no score and would be demoted at once. Give it the attribute " + score);
+            }
         }
     }
 
@@ -231,15 +265,23 @@ final class WorkloadEdits {
         }
     }
 
-    void move(Move move) {
-        pool.record(new InstanceFact.MoveAsked(
-                instanceToMove(known(pool, "move", move.workload()), move).id(), move.to()));
+    void move(Move move, Chooser chooser) {
+        Workload workload = known(pool, "move", move.workload());
+        if (!Switchovers.isAskedBy(move, workload)) {
+            pool.record(
+                    new InstanceFact.MoveAsked(instanceToMove(workload, move).id(), move.to()));
+            return;
+        }
+        String obstacle = new Switchovers(pool, chooser).order(workload, move);
+        if (obstacle != null) {
+            throw new RefusedException("move: the primary of " + workload + " cannot be switched over: " + obstacle);
+        }
     }
 
     static Instance instanceToMove(Workload workload, Move move) {
         Instance instance = move.instance() != null
                 ? workload.instance(move.instance())
-                : Iterables.<@Nullable Instance>getFirst(workload.placed(), null);
+                : Iterables.<@Nullable Instance>getFirst(workload.replicasFirst(workload.placed()), null);
         if (instance == null || !instance.isPlaced()) {
             throw new RefusedException("move: " + workload.name()
                     + (move.instance() == null ? " is not running" : " has no running instance " + move.instance()));

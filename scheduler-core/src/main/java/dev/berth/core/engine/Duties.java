@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.expression.Read;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.host.AckTimeouts;
 import dev.berth.core.host.EndedCopies;
 import dev.berth.core.host.FailureExpiry;
@@ -38,9 +39,9 @@ import dev.berth.core.publish.Waits;
 import dev.berth.core.queue.HoldRelease;
 import dev.berth.core.queue.Priorities;
 import dev.berth.core.queue.QueueServer;
+import dev.berth.core.role.Promotions;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
-import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.upkeep.NodeUpkeep;
 import dev.berth.core.upkeep.RecordCleanup;
@@ -100,6 +101,7 @@ final class Duties {
                 new HoldRelease(pool),
                 new ManualMoves(pool, chooser),
                 new NodeRuleEnforcer(pool),
+                Promotions.beforeServing(pool, chooser),
                 new AntiAffinityEnforcer(pool),
                 DependencyEnforcer.beforeServing(pool),
                 new GangRestarts(pool),
@@ -108,6 +110,7 @@ final class Duties {
                 // The queue.
                 new QueueServer(pool, chooser),
                 Surges.afterServing(pool),
+                Promotions.afterServing(pool, chooser),
                 DependencyEnforcer.afterServing(pool),
                 // The moves that are worth making.
                 new Evacuation(pool, chooser),
@@ -154,12 +157,12 @@ final class Duties {
     }
 
     @Nullable
-    Instance nextToPublish() {
+    Decision nextToPublish() {
         return pool.policy().paused() ? null : stopsAndStarts.next();
     }
 
-    void publish(Instance instance) {
-        stopsAndStarts.publish(instance);
+    boolean isInQuestion(Decision next) {
+        return stopsAndStarts.isInQuestion(next);
     }
 
     /** Once all is published that can be: a move that is over may let the next begin, and a knot may need cutting. */

@@ -30,11 +30,13 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.publish.Launches;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.Lease;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
+import dev.berth.core.report.Resource;
 import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
@@ -215,6 +217,14 @@ public final class Engine implements PoolEngine {
     @Override
     public PoolStatus status() {
         return new Status(settled()).pool();
+    }
+
+    /** All that hosts are told of as resources. */
+    public List<Resource> resources() {
+        return pool.workloads().stream()
+                .filter(workload -> Launches.isResource(workload.spec()))
+                .map(Launches::resource)
+                .toList();
     }
 
     public Optional<WorkloadUse> workload(String name) {

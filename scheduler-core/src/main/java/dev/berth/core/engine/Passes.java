@@ -8,18 +8,17 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Head;
 import dev.berth.core.entity.Head.OpenPass;
 import dev.berth.core.entity.Head.Phase;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
-import dev.berth.core.publish.Starts;
 import dev.berth.core.queue.Priorities;
 import dev.berth.core.quota.Ledger;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Commit;
-import dev.berth.core.state.Instance;
 import dev.berth.core.state.Invariant;
 import dev.berth.core.state.Pool;
 import java.util.List;
@@ -116,10 +115,10 @@ final class Passes {
     }
 
     private void finish(OpenPass pass, Input input) {
-        Instance next = duties().nextToPublish();
+        Decision next = duties().nextToPublish();
         long seq = pool.seq();
         if (pass.phase() == Phase.PUBLISHING
-                && (next == null || Starts.restsOnWhatMayStop(pool, next))
+                && (next == null || duties().isInQuestion(next))
                 && duties().reconsider()) {
             open = pool.seq() == seq ? pass : pass.in(Phase.DECIDING);
             return;
@@ -128,7 +127,7 @@ final class Passes {
             return;
         }
         if (next != null) {
-            duties().publish(next);
+            pool.record(next);
         } else if (!duties().close()) {
             if (input instanceof Request request && request.removePool()) {
                 PoolRemoval.record(pool);

@@ -14,7 +14,7 @@ import dev.berth.core.explain.Status;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Launch;
-import dev.berth.core.publish.Starts;
+import dev.berth.core.publish.Launches;
 import dev.berth.core.quota.UserKey;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.state.Commit;
@@ -33,6 +33,7 @@ final class SliceBuilder {
     private record Key(Class<?> kind, Object id) {}
 
     private final Pool pool;
+    private final ChangedResources resources;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Long, Launch> launches = new HashMap<>();
     private final Map<Key, Entity> written = new LinkedHashMap<>();
@@ -41,21 +42,45 @@ final class SliceBuilder {
 
     SliceBuilder(Pool pool) {
         this.pool = pool;
+        this.resources = new ChangedResources(pool);
     }
 
     void add(Commit commit) {
         for (Entry entry : commit.entries()) {
             entries.add(entry);
             if (entry.event() instanceof Decision.Start start) {
-                launches.put(entry.seq(), Starts.launchOf(pool, start));
+                launches.put(entry.seq(), Launches.of(pool, start));
+            } else if (entry.event() instanceof Decision.RoleChange change) {
+                launches.put(
+                        entry.seq(),
+                        Launches.of(
+                                pool,
+                                change.instance(),
+                                requireNonNull(requireNonNull(pool.instance(change.instance()))
+                                        .copy())));
+            } else if (entry.event() instanceof Decision.Stop stop) {
+                addUnannounced(entry.seq(), stop, commit);
             }
         }
         commit.addTouchedNodes(pool, nodes);
         commit.forEachEdit((before, after) -> {
             Entity entity = requireNonNull(after != null ? after : before);
+            resources.note(before, after);
             Key key = new Key(entity.getClass(), idOf(entity));
             (after != null ? deleted : written).remove(key);
             (after != null ? written : deleted).put(key, entity);
+        });
+    }
+
+    /** The host has to be told what it is to stop. */
+    private void addUnannounced(long seq, Decision.Stop stop, Commit commit) {
+        commit.forEachEdit((before, after) -> {
+            if (before instanceof InstanceState was
+                    && was.id().equals(stop.instance())
+                    && was.copy() != null
+                    && was.copy().condition() == InstanceState.Condition.ADOPTED) {
+                launches.put(seq, Launches.of(pool, was.id(), was.copy()));
+            }
         });
     }
 
@@ -66,7 +91,15 @@ final class SliceBuilder {
                 .filter(node -> !node.isGone())
                 .map(node -> Status.of(pool, node))
                 .toList();
-        return new Slice(entries, launches, changed, List.copyOf(deleted.values()), use, head.open() == null);
+        return new Slice(
+                entries,
+                launches,
+                resources.present(),
+                resources.gone(),
+                changed,
+                List.copyOf(deleted.values()),
+                use,
+                head.open() == null);
     }
 
     private static Object idOf(Entity entity) {

@@ -102,7 +102,7 @@ public final class DepartureExplainer {
             // Without a copy, its backoff is over and it only looks for a better node.
             case FAILED ->
                 instance.copy() == null ? List.of() : List.of(new FailureExplainer(pool).failed(instance, host.name()));
-            case ADOPTED -> List.of();
+            case ADOPTED, STRAY -> List.of();
         };
     }
 
@@ -172,7 +172,7 @@ public final class DepartureExplainer {
     private List<Finding> unready(Instance instance) {
         Workload workload = instance.workload();
         List<Finding> findings = new ArrayList<>();
-        for (Dependency entry : workload.spec().after()) {
+        for (Dependency entry : workload.after()) {
             long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED)
                     .at(instance.node().slot());
             if (counted < entry.count()) {

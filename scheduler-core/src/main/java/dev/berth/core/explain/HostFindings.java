@@ -43,6 +43,14 @@ public final class HostFindings {
                                     + (blockers.isEmpty() ? "" : ": " + others);
                         case TARGET -> "for " + others + ", which it runs with, to begin its move";
                         case DEPENDENTS -> "for " + others + ", which runs after it, to be confirmed stopped";
+                        case STRAY ->
+                            "for " + others + ", which was found running without an order, to be confirmed stopped";
+                        case DEMOTION -> "for its demotion to be confirmed";
+                        case PRIMARIES -> "until " + others + " is known to be no primary any more";
+                        case STARTING ->
+                            blockers.isEmpty()
+                                    ? "for its host to confirm that it runs"
+                                    : "for " + others + ", which may have a better score, to start";
                         case OLD_COPY -> "for its old copy to be confirmed stopped";
                         case ROOM -> "for the room that " + others + " still takes";
                         case AFTER ->

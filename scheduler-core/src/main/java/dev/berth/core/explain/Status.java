@@ -113,6 +113,7 @@ public final class Status {
                 workload.priority(),
                 spec.demand(),
                 instances.running(),
+                workload.hasRoles() ? instances.promoted() : null,
                 first == null ? 0 : workload.waitingCount(),
                 instances.withheld(),
                 instances.states().of(Phase.STUCK),

@@ -274,7 +274,7 @@ public final class WaitExplainer {
     }
 
     private void addUnready(Workload workload, List<Finding> findings) {
-        for (Dependency entry : workload.spec().after()) {
+        for (Dependency entry : workload.after()) {
             long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED).total();
             if (counted < entry.count()) {
                 findings.add(new Unready(

@@ -61,9 +61,12 @@ public final class NodeLosses extends TimedDuty<Instance> {
         return brake == null ? dueMs : Math.max(dueMs, brake.sinceMs() + leaseMs);
     }
 
-    /** An agent stops only what it knows to be {@code fence} work, so for anything else that means waiting. */
+    /** An agent stops only what it knows to be {@code fence} work, so for anything else that means waiting. No primary is simply replaced. */
     public static Recovery.IfNodeLost promise(Instance instance) {
         Recovery.IfNodeLost asked = instance.workload().ifNodeLost();
+        if (asked == Recovery.IfNodeLost.REPLACE && instance.mayBePrimary()) {
+            return Recovery.IfNodeLost.WAIT;
+        }
         InstanceState.Copy copy = instance.copy();
         long fenceEpoch = copy != null
                 ? copy.sureFenceEpoch()

@@ -153,7 +153,7 @@ public final class Pacing extends Duty {
     /** Gives a batch of them their turn. Of those that the queue has yet to place, so many may need one {@code first}. */
     private static boolean release(Pool pool, Workload workload, Iterable<Instance> pending, int first) {
         Batch batch = new Batch(pool, workload, first);
-        for (Instance instance : pending) {
+        for (Instance instance : workload.replicasFirst(pending)) {
             if (batch.facts.size() >= BATCH) {
                 break;
             }

@@ -1,15 +1,22 @@
 package dev.berth.core.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.RoleApartRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Selector;
 import dev.berth.core.state.Workload;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,9 +38,15 @@ public final class AntiAffinityEnforcer extends Duty {
         return Concern.LINKS;
     }
 
-    /** No placement breaks the rule, so only a new definition, a new label or an adoption can. */
+    /** No placement breaks the rule, so only a new definition, a new label or an adoption can. A role drives others out wherever it goes. */
     @Override
     public void notice(Changes changes) {
+        for (Workload shifted : changes.shifted()) {
+            if (Iterables.any(shifted.selectedBy(), Selector::isOfRole)) {
+                Links.pointingAt(shifted, RoleApartRule::isOne).forEach(link -> suspects.add(link.owner()));
+            }
+        }
+
         if (changes.rechecked().any(AntiAffinityEnforcer::mayClash)) {
             suspects.addIf(changes.rechecked(), AntiAffinityEnforcer::mayClash);
             suspects.addIf(changes.neighbours().rivals(), AntiAffinityEnforcer::mayClash);
@@ -47,6 +60,9 @@ public final class AntiAffinityEnforcer extends Duty {
     @Override
     public boolean step() {
         return suspects.step(workload -> {
+            if (yieldToRoles(workload)) {
+                return true;
+            }
             Contest contest = new Contest();
             Map<Instance, Workload> leaving = new LinkedHashMap<>();
             for (Instance instance : workload.placed()) {
@@ -56,6 +72,20 @@ public final class AntiAffinityEnforcer extends Duty {
             leaving.forEach((instance, rival) -> Reseating.force(pool, instance, Reason.INELIGIBLE, rival.name()));
             return !leaving.isEmpty();
         });
+    }
+
+    private boolean yieldToRoles(Workload workload) {
+        RoleApartRule rule = RoleApartRule.prepare(pool, workload);
+        for (Instance instance : rule == null ? List.<Instance>of() : workload.placed()) {
+            Link broken = instance.isFixed()
+                    ? null
+                    : requireNonNull(rule).brokenAt(instance.node().slot());
+            if (broken != null) {
+                Reseating.force(pool, instance, Reason.INELIGIBLE, broken.rule().workload());
+                return true;
+            }
+        }
+        return false;
     }
 
     private final class Contest {

@@ -57,9 +57,7 @@ public final class DependencyEnforcer extends Duty {
     public void notice(Changes changes) {
 
         Predicate<Workload> concerned = workload -> workload.placedCount() > 0
-                && (isEarly()
-                        ? Links.hasNeeds(workload)
-                        : !workload.spec().after().isEmpty());
+                && (isEarly() ? Links.hasNeeds(workload) : !workload.after().isEmpty());
         suspects.addIf(changes.rechecked(), concerned);
         if (!isEarly()
                 || !Iterables.all(changes.instances(), DependencyEnforcer::breaksNothing)
@@ -86,7 +84,7 @@ public final class DependencyEnforcer extends Duty {
     public boolean step() {
         return suspects.step(workload -> {
             WithRule with = isEarly() ? WithRule.prepare(pool, workload) : null;
-            List<DependencyCount> doubtful = workload.spec().after().stream()
+            List<DependencyCount> doubtful = workload.after().stream()
                     .map(entry -> new DependencyCount(pool, workload, entry, counting))
                     .filter(DependencyCount::mayFail)
                     .toList();
@@ -107,7 +105,7 @@ public final class DependencyEnforcer extends Duty {
         int slot = instance.node().slot();
         Link broken = with == null ? null : with.brokenAt(slot);
         Instance left = broken == null ? null : Followers.targetThatLeft(pool, broken, instance.node());
-        if (broken != null && left == null && broken.anyTargetIsPlaced()) {
+        if (broken != null && left == null && !broken.isOfRole() && broken.anyTargetIsPlaced()) {
             return new Cause(Reason.INELIGIBLE, broken.rule().workload());
         }
         boolean running =

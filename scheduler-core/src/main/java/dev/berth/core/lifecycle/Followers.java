@@ -1,6 +1,7 @@
 package dev.berth.core.lifecycle;
 
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
@@ -30,7 +31,7 @@ public final class Followers {
             return List.of();
         }
         return follower.workload().links().stream()
-                .filter(link -> link.isHard(Link.Kind.WITH))
+                .filter(link -> link.isHard(Link.Kind.WITH) && link.rule().role() != Role.PROMOTED)
                 .flatMap(link -> pool.nodes()
                         .lingeringBeside(
                                 follower.host(),

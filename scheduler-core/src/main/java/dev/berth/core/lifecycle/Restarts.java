@@ -32,8 +32,8 @@ public final class Restarts extends Duty {
     @Override
     public void notice(Changes changes) {
 
-        Predicate<Workload> depends = workload ->
-                workload.placedCount() > 0 && !workload.spec().after().isEmpty();
+        Predicate<Workload> depends =
+                workload -> workload.placedCount() > 0 && !workload.after().isEmpty();
         suspects.addIf(changes.rechecked(), depends);
         suspects.addIf(changes.neighbours().dependents(), depends);
         suspects.addIf(changes.shifted(), depends);
@@ -42,7 +42,7 @@ public final class Restarts extends Duty {
     @Override
     public boolean step() {
         return suspects.step(workload -> {
-            List<DependencyCount> doubtful = workload.spec().after().stream()
+            List<DependencyCount> doubtful = workload.after().stream()
                     .filter(entry -> !entry.startOnly())
                     .map(entry -> new DependencyCount(pool, workload, entry, DependencyCount.Counting.THROUGHOUT))
                     .filter(DependencyCount::mayFail)

@@ -99,12 +99,13 @@ public final class Sizing {
         }
         List<Instance> leaving = new ArrayList<>();
         String by = workload.spec().spread();
+        Iterable<Instance> placed = by == null || excess >= workload.wanted() - workload.successorCount()
+                ? () -> workload.highestFirst(Stage.PLACED)
+                : () -> SpreadRule.mostCrowdedFirst(pool, workload, by);
         Iterator<Instance> candidates = Iterators.filter(
                 Iterators.concat(
                         workload.highestFirst(Stage.WAITING),
-                        by == null || excess >= workload.wanted() - workload.successorCount()
-                                ? workload.highestFirst(Stage.PLACED)
-                                : SpreadRule.mostCrowdedFirst(pool, workload, by)),
+                        workload.replicasFirst(placed).iterator()),
                 instance -> !instance.isSuccessor());
         for (; excess > 0 && leaving.size() < Duty.BATCH; excess--) {
             Instance next = candidates.next();
@@ -119,7 +120,9 @@ public final class Sizing {
     private boolean shrink(Workload workload, String home) {
         List<Instance> active = activeOn(workload, home);
         return retire(active.stream()
-                .sorted(Comparator.comparing(Instance::isPlaced).thenComparing(Instance.STABLE_ORDER.reversed()))
+                .sorted(Comparator.comparing(Instance::isPlaced)
+                        .thenComparing(Instance::isChosen)
+                        .thenComparing(Instance.STABLE_ORDER.reversed()))
                 .limit(Math.max(0, active.size() - wanted(workload, home)))
                 .filter(instance -> !instance.isFrozen())
                 .limit(Duty.BATCH)
@@ -163,8 +166,9 @@ public final class Sizing {
             return workload.lowestFreeNumber();
         }
         return node.lingering().stream()
-                .filter(other ->
-                        other.workload() == workload && other.state().seat().stage() == Stage.IDLE)
+                .filter(other -> other.workload() == workload
+                        && !other.isStray()
+                        && other.state().seat().stage() == Stage.IDLE)
                 .mapToInt(Instance::number)
                 .min()
                 .orElse(workload.lowestFreeNumber());

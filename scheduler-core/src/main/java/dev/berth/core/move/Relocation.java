@@ -48,10 +48,11 @@ public final class Relocation {
                 && !instance.workload().isTied();
     }
 
-    /** Whether an optional move may take it. */
+    /** Whether an optional move may take it. A primary would lose its role. */
     static boolean isLoose(Pool pool, Instance instance) {
         return isMovable(instance)
                 && !instance.isStuck()
+                && !instance.isChosen()
                 && Double.isFinite(instance.workload().stickiness(pool.policy()));
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Domains;
@@ -29,8 +30,9 @@ record Confirmations(Pool pool) {
     @Nullable
     PublishBlocker toAnnounce(Instance instance) {
         PublishBlocker blocker = toStart(instance);
-        Predicate<Instance> goesFirst =
-                isSurelyAdopted(instance) ? Confirmations::isSurelyAdopted : Confirmations::isInDoubt;
+        Predicate<Instance> goesFirst = isSurelyAdopted(instance)
+                ? Confirmations::isSurelyAdopted
+                : target -> isInDoubt(target) || RoleChanges.isInDoubt(target);
         return blocker != null && blocker.blockers().get().stream().anyMatch(goesFirst) ? blocker : null;
     }
 
@@ -59,20 +61,21 @@ record Confirmations(Pool pool) {
     PublishBlocker toStart(Instance instance) {
         Workload workload = instance.workload();
         Node node = instance.copy() == null ? instance.node() : instance.host();
-        for (Dependency entry : workload.spec().after()) {
+        for (Dependency entry : workload.after()) {
             long confirmed = 0;
             List<Object> wakers = new ArrayList<>();
             List<Supplier<Stream<Instance>>> counted = new ArrayList<>();
             for (String name : new LinkedHashSet<>(entry.workloads())) {
                 Workload target = pool.workload(name);
-                Affinity with = DependencyCount.hardWith(workload, name);
+                Affinity with = DependencyCount.hardWith(workload, name, entry.role());
                 if (workload.state().sawFinish().containsKey(name)) {
                     confirmed += workload.state().sawFinish().get(name);
                 } else if (target != null && !target.isJob()) {
-                    Supplier<Stream<Instance>> instances = () -> instancesThatCount(target, with, node);
+                    Supplier<Stream<Instance>> instances =
+                            () -> instancesThatCount(target, with, node).filter(other -> other.isToBe(entry.role()));
                     confirmed += instances
                             .get()
-                            .filter(other -> isConfirmed(other, with != null))
+                            .filter(other -> isConfirmed(other, with != null, entry.role()))
                             .limit(entry.count())
                             .count();
                     wakers.add(with != null && with.by() == null ? node : target);
@@ -86,7 +89,7 @@ record Confirmations(Pool pool) {
                         Kind.AFTER,
                         () -> counted.stream()
                                 .flatMap(Supplier::get)
-                                .filter(other -> !isConfirmed(other, true))
+                                .filter(other -> !isConfirmed(other, true, entry.role()))
                                 .sorted(Instance.STABLE_ORDER)
                                 .toList(),
                         wakers);
@@ -105,10 +108,11 @@ record Confirmations(Pool pool) {
     }
 
     /** Where it must be beside its dependent, one that is still on its way there does not count. */
-    private static boolean isConfirmed(Instance target, boolean beside) {
+    static boolean isConfirmed(Instance target, boolean beside, @Nullable Role role) {
         InstanceState.Copy copy = target.copy();
         return target.runsThroughout()
                 && !isInDoubt(target)
+                && RoleChanges.isConfirmedAs(target, role)
                 && (copy == null || !target.host().health().isLost())
                 && (!beside
                         || (copy != null

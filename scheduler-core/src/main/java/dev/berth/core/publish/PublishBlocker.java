@@ -36,7 +36,15 @@ public record PublishBlocker(Kind kind, Supplier<List<Instance>> blockers, List<
         MAX_PER_NODE,
         COUNTER,
         GANG,
-        GANG_RETRY
+        GANG_RETRY,
+        /** A copy of the same workload that was found running has yet to stop. */
+        STRAY,
+        /** A primary stops only once it has been demoted. */
+        DEMOTION,
+        /** As many as {@code count} may still be primaries. */
+        PRIMARIES,
+        /** A promotion waits for its own start to be confirmed, or for those that began with it. */
+        STARTING
     }
 
     static PublishBlocker of(Kind kind) {

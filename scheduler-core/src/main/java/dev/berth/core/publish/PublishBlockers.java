@@ -2,10 +2,12 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.host.Surges;
 import dev.berth.core.lifecycle.Followers;
 import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Role;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Domains;
@@ -97,7 +99,8 @@ public final class PublishBlockers {
             }
         }
         PublishBlocker way = instance.movesLive() ? vacancies.wayInto(instance) : null;
-        return way != null ? way : dependents(instance);
+        PublishBlocker found = way != null ? way : dependents(instance, null);
+        return found == null && RoleChanges.isDemotedFirst(instance) ? PublishBlocker.of(Kind.DEMOTION) : found;
     }
 
     private List<Instance> aheadOf(Instance putOff) {
@@ -114,12 +117,17 @@ public final class PublishBlockers {
                 : List.of();
     }
 
-    private @Nullable PublishBlocker dependents(Instance target) {
+    /** Those that run after the target and are stopping. With a role, only those that run after that role. */
+    @Nullable
+    PublishBlocker dependents(Instance target, @Nullable Role role) {
         Instance last = null;
-        for (Link link :
-                Links.pointingAt(target.workload(), other -> other.kind() == Link.Kind.AFTER, Workload::anyStopping)) {
-            Affinity with =
-                    DependencyCount.hardWith(link.owner(), target.workload().name());
+        for (Link link : Links.pointingAt(
+                target.workload(),
+                other -> other.kind() == Link.Kind.AFTER
+                        && (role == null || other.rule().role() == role),
+                Workload::anyStopping)) {
+            Affinity with = DependencyCount.hardWith(
+                    link.owner(), target.workload().name(), link.rule().role());
             // A live move interrupts only those that it would leave behind.
             Instance stopping = with != null
                     ? stoppingBeside(link.owner(), target, with.by())
@@ -167,10 +175,22 @@ public final class PublishBlockers {
                     List.copyOf(workload.state().sawFinish().keySet()));
         }
         PublishBlocker found = gangRetry(instance);
+        found = found != null ? found : strays(instance);
         found = found != null ? found : vacancies.wayInto(instance);
         found = found != null ? found : confirmations.toStart(instance);
         found = found != null ? found : restOfGang(instance);
         return found != null ? found : counters(instance);
+    }
+
+    /** The stray would be stopped under the new copy, or run beside what is to be the only one. */
+    private @Nullable PublishBlocker strays(Instance instance) {
+        Workload workload = instance.workload();
+        List<Instance> strays = !pool.counts().anyIsStray()
+                ? List.of()
+                : Streams.stream(workload.lingering())
+                        .filter(other -> other.isStray() && (workload.wanted() == 1 || other.host() == instance.node()))
+                        .toList();
+        return strays.isEmpty() ? null : new PublishBlocker(Kind.STRAY, () -> strays, List.of(workload));
     }
 
     /** A gang job starts again only when nothing is left of its last try, and all of it is ready. */

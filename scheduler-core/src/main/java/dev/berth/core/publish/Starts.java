@@ -1,16 +1,10 @@
 package dev.berth.core.publish;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.InstanceState;
-import dev.berth.core.fact.Decision;
-import dev.berth.core.fact.Launch;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
-import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -44,19 +38,10 @@ public final class Starts {
                 && instance.keepsCopy();
     }
 
-    /** For a start that has just been recorded. */
-    public static Launch launchOf(Pool pool, Decision.Start start) {
-        Workload workload = requireNonNull(pool.workload(start.workload()));
-        Allocation started = new Allocation(start.demand(), start.revision());
-        return new Launch(
-                workload.isCurrent(started) ? workload.spec().run() : requireNonNull(workload.earlierRun(started)),
-                start.fenceEpoch() == 0 ? List.of() : Links.allAfter(pool, workload));
-    }
-
     /** Whether a move or restart that may yet begin in this pass would take away what its start runs after. */
     public static boolean restsOnWhatMayStop(Pool pool, Instance instance) {
         Workload workload = instance.workload();
-        for (Dependency entry : instance.copy() == null ? workload.spec().after() : List.<Dependency>of()) {
+        for (Dependency entry : instance.copy() == null ? workload.after() : List.<Dependency>of()) {
             if (!entry.startOnly()
                     && !hasPlenty(pool, entry)
                     && !new DependencyCount(pool, workload, entry, DependencyCount.Counting.UNDISTURBED)

@@ -9,8 +9,10 @@ import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.Followers;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Changes;
+import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
@@ -20,17 +22,30 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Tells hosts the net result of a pass, as far as they are ready for it: first the stops, then the starts. */
+/** Tells hosts the net result of a pass, as far as they are ready for it: stops, demotions, starts, and then promotions. */
 public final class StopsAndStarts {
     private final Pool pool;
     private final Outbox stops;
+    private final Outbox demotions;
     private final Outbox starts;
+    private final Outbox promotions;
 
     public StopsAndStarts(Pool pool) {
         this.pool = pool;
         PublishBlockers publishBlockers = new PublishBlockers(pool);
         this.stops = new Outbox(StopsAndStarts::stopKey, publishBlockers::toStop);
         this.starts = new Outbox(StopsAndStarts::startKey, publishBlockers::toStart);
+        RoleChanges roles = new RoleChanges(pool);
+        this.demotions = new Outbox(
+                instance -> RoleChanges.isDemotionDue(instance)
+                        ? RoleChanges.causeOf(instance).seq()
+                        : Outbox.NOTHING,
+                roles::toDemote);
+        this.promotions = new Outbox(
+                instance -> RoleChanges.isPromotionDue(instance)
+                        ? RoleChanges.causeOf(instance).seq()
+                        : Outbox.NOTHING,
+                roles::toPromote);
     }
 
     private static long stopKey(Instance instance) {
@@ -45,16 +60,35 @@ public final class StopsAndStarts {
     public void notice(Changes changes) {
         stops.notice(changes);
         starts.notice(changes);
+        if (pool.counts().concerns().contains(Concern.ROLES)) {
+            demotions.notice(changes);
+            promotions.notice(changes);
+        }
     }
 
-    /** The instance whose decision goes out next, if any. */
-    public @Nullable Instance next() {
-        Instance stopping = stops.next();
-        return stopping != null ? stopping : starts.next();
+    /** The decision that goes out next, if any. */
+    public @Nullable Decision next() {
+        Instance next = stops.next();
+        if (next != null) {
+            return stop(next);
+        }
+        next = demotions.next();
+        if (next != null) {
+            return RoleChanges.decision(next, Role.UNPROMOTED);
+        }
+        next = starts.next();
+        if (next != null) {
+            return start(next);
+        }
+        next = promotions.next();
+        return next == null ? null : RoleChanges.decision(next, Role.PROMOTED);
     }
 
-    public void publish(Instance next) {
-        pool.record(next.causeOfStop() != null ? stop(next) : start(next));
+    /** Whether deciding on could yet change it: what a start runs after may stop, and a better candidate may have started. */
+    public boolean isInQuestion(Decision next) {
+        return next instanceof Decision.Start start
+                ? Starts.restsOnWhatMayStop(pool, requireNonNull(pool.instance(start.instance())))
+                : next instanceof Decision.RoleChange change && change.role() == Role.PROMOTED;
     }
 
     private Decision.Stop stop(Instance instance) {
@@ -99,7 +133,7 @@ public final class StopsAndStarts {
         if (with == null || links.stream().noneMatch(link -> link.kind() == Link.Kind.AFTER)) {
             return false;
         }
-        Instance target = Followers.targetThatLeft(pool, with, follower.host());
+        Instance target = with.isOfRole() ? null : Followers.targetThatLeft(pool, with, follower.host());
         return target == null ? !follower.isPlaced() : !target.isPlaced();
     }
 

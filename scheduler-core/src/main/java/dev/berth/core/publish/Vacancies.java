@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 record Vacancies(Pool pool) {
     @Nullable
     PublishBlocker wayInto(Instance instance) {
-        if (pool.nodes().withRoomToVacate().isEmpty()) {
+        if (pool.nodes().withRoomToVacate().isEmpty()
+                && instance.workload().spec().apart().isEmpty()) {
             return null;
         }
         Node node = instance.node();
@@ -27,7 +28,8 @@ record Vacancies(Pool pool) {
                     List.of(node));
         }
         ApartRule apart = ApartRule.prepare(pool, instance.workload());
-        Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
+        Instance leaving = apart == null ? null : apart.lingeringRival(instance, node);
+        Instance rival = leaving != null ? leaving : RoleChanges.rivalOfRole(pool, instance);
         return rival == null
                 ? siblings(instance, node)
                 : new PublishBlocker(Kind.APART, () -> List.of(rival), List.of(rival));

@@ -34,7 +34,7 @@ final class Dependents {
     /** False if it belongs in a line. */
     boolean add(Instance instance) {
         Workload workload = instance.workload();
-        if (workload.spec().after().isEmpty()
+        if (workload.after().isEmpty()
                 || !(instance.isDisplaced()
                         ? !DependencyCount.mayStart(pool, workload) && isBehindItsNeeds(workload)
                         : asleep.containsKey(workload) || maySleep(workload))) {

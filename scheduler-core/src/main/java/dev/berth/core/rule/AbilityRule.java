@@ -1,15 +1,21 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.model.Abilities;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Run;
-import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An agent that does not know {@code env} and {@code cwd} would run the command without them, and say nothing. */
-public record AbilityRule(NodeTable nodes) implements NodeRule {
-
+/** An agent would run what it does not know without the part that it lacks, and say nothing: a replica as a primary, for one. */
+public record AbilityRule(NodeTable nodes, List<String> needed) implements NodeRule {
     public record Unable(String ability) implements Rejection {
         @Override
         public String rule() {
@@ -18,27 +24,61 @@ public record AbilityRule(NodeTable nodes) implements NodeRule {
 
         @Override
         public String detail() {
-            return "its agent lacks the ability " + ability + ", which a run with env or cwd needs";
+            return "its agent lacks the ability " + ability + ", which " + use() + " needs";
+        }
+
+        public String use() {
+            return switch (ability) {
+                case Abilities.ROLES -> "promote";
+                case Abilities.SYSTEMD -> "a run with systemd";
+                default -> "a run with env or cwd";
+            };
         }
     }
 
     static final RuleKind KIND = RuleKind.standing(
-            (pool, workload) -> binds(workload.spec()),
-            (pool, workload) -> Abilities.ENV,
-            (pool, workload) -> new AbilityRule(pool.nodes()));
+            (pool, workload) -> workload.hasRoles() || neededBy(workload.spec().run()) != null,
+            (pool, workload) -> of(pool, workload).needed,
+            AbilityRule::of);
 
-    public static boolean binds(WorkloadSpec spec) {
-        return spec.run() instanceof Run.Command command && command.hasEnvironment();
+    public static AbilityRule of(Pool pool, Workload workload) {
+        return new AbilityRule(
+                pool.nodes(),
+                Stream.concat(
+                                Stream.ofNullable(neededBy(workload.spec().run())),
+                                workload.hasRoles() ? Stream.of(Abilities.ROLES) : Stream.empty())
+                        .toList());
+    }
+
+    private static @Nullable String neededBy(@Nullable Run run) {
+        return run instanceof Run.Command command && command.hasEnvironment()
+                ? Abilities.ENV
+                : run instanceof Run.Systemd ? Abilities.SYSTEMD : null;
+    }
+
+    /** Null if the node has them all, or no host that acts on decisions. */
+    public @Nullable Unable lackAt(int slot) {
+        Node node = nodes.at(slot);
+        CapacityReport report = node.state().report();
+        if (report == null) {
+            return null;
+        }
+        for (String ability : needed) {
+            boolean acts = report.epoch() != 0 || (report.confirms() && !ability.equals(Abilities.ENV));
+            if (acts && !report.abilities().names().contains(ability)) {
+                return new Unable(ability);
+            }
+        }
+        return null;
     }
 
     @Override
     public boolean allows(int slot) {
-        Node node = nodes.at(slot);
-        return node.epoch() == 0 || node.state().abilities().names().contains(Abilities.ENV);
+        return lackAt(slot) == null;
     }
 
     @Override
     public Rejection reject(int slot) {
-        return new Unable(Abilities.ENV);
+        return requireNonNull(lackAt(slot));
     }
 }

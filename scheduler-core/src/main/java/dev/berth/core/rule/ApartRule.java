@@ -65,11 +65,12 @@ public final class ApartRule implements NodeRule {
         }
         ApartRule rule = new ApartRule(pool.nodes());
         for (Link link : workload.links()) {
-            if (link.isHard(Link.Kind.APART)) {
+            if (link.isHard(Link.Kind.APART) && !link.isOfRole()) {
                 rule.keepFrom(link.selector().crowd(), link, workload);
             }
         }
-        for (LinkGroup group : Links.groupsPointingAt(workload, link -> link.isHard(Link.Kind.APART))) {
+        for (LinkGroup group :
+                Links.groupsPointingAt(workload, link -> link.isHard(Link.Kind.APART) && !link.isOfRole())) {
             rule.keepFrom(group.owners(), group.first(), workload);
         }
         return rule.bars.isEmpty() ? null : rule;

@@ -167,7 +167,8 @@ public final class Candidacy {
         }
         Rules rules = Rules.standing(pool, workload)
                 .and(WithRule.prepare(pool, workload))
-                .and(ApartRule.prepare(pool, workload));
+                .and(ApartRule.prepare(pool, workload))
+                .and(RoleApartRule.prepare(pool, workload));
         return Iterables.tryFind(workload.waiting(), instance -> {
                     Node home = pool.nodes().named(instance.home());
                     return home != null && rules.allow(home.slot());

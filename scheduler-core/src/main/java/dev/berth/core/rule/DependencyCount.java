@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -44,12 +45,12 @@ public final class DependencyCount {
         for (String name : new LinkedHashSet<>(entry.workloads())) {
             Integer finished = dependent.state().sawFinish().get(name);
             Workload target = pool.workload(name);
-            Affinity with = hardWith(dependent, name);
+            Affinity with = hardWith(dependent, name, entry.role());
             if (finished != null) {
                 anywhere += finished;
             } else if (target != null && (!target.isJob() || counting == Counting.WANTED)) {
                 if (with == null || counting == Counting.WANTED || counting == Counting.PLACED_OR_DISPLACED) {
-                    anywhere += count(target, counting, entry.count());
+                    anywhere += count(target, counting);
                 } else {
                     countLocally(pool, target, pool.nodes().domains(with.by()), counting);
                 }
@@ -68,36 +69,51 @@ public final class DependencyCount {
         return allMet(pool, workload, Counting.PLACED);
     }
 
-    /** Of several, one on the node itself, which is the narrowest. */
-    public static @Nullable Affinity hardWith(Workload dependent, String target) {
+    /** Of several, one on the node itself, which is the narrowest. A role need be beside it only if the rule names that role. */
+    public static @Nullable Affinity hardWith(Workload dependent, String target, @Nullable Role role) {
         return dependent.spec().with().stream()
-                .filter(rule -> rule.isHard() && target.equals(rule.workload()))
+                .filter(rule ->
+                        rule.isHard() && target.equals(rule.workload()) && (role == null || rule.role() == role))
                 .min(Comparator.comparing(rule -> rule.by() != null))
                 .orElse(null);
     }
 
-    private static long count(Workload target, Counting counting, int enough) {
+    private long count(Workload target, Counting counting) {
+        if (entry.role() != null && counting != Counting.WANTED) {
+            return target.instances()
+                    .filter(instance -> counts(instance, counting))
+                    .limit(entry.count())
+                    .count();
+        }
         return switch (counting) {
             case PLACED -> target.placedCount();
             case PLACED_OR_DISPLACED -> target.placedCount() + target.displacedCount();
             case WANTED -> target.wanted();
             case THROUGHOUT, UNDISTURBED ->
                 Iterables.size(Iterables.limit(
-                        Iterables.filter(target.placed(), instance -> runsOn(instance, counting)), enough));
+                        Iterables.filter(target.placed(), instance -> counts(instance, counting)), entry.count()));
         };
     }
 
-    private static boolean runsOn(Instance instance, Counting counting) {
-        return instance.runsThroughout()
-                && (counting == Counting.THROUGHOUT || !(instance.awaitsItsTurn() || instance.movesLive()));
+    private boolean counts(Instance instance, Counting counting) {
+        return switch (counting) {
+            case PLACED -> instance.isPlaced() && instance.isToBe(entry.role());
+            case PLACED_OR_DISPLACED ->
+                (instance.isPlaced() || instance.isDisplaced()) && instance.isToBe(entry.role());
+            case WANTED -> instance.isWanted();
+            case THROUGHOUT, UNDISTURBED ->
+                instance.runsThroughout()
+                        && instance.isToldToBe(entry.role())
+                        && (counting == Counting.THROUGHOUT || !(instance.awaitsItsTurn() || instance.movesLive()));
+        };
     }
 
     private void countLocally(Pool pool, Workload target, Domains domains, Counting counting) {
         Multiset<Integer> counts = HashMultiset.create();
-        for (Instance instance : target.placed()) {
+        for (Instance instance : Iterables.filter(target.placed(), placed -> counts(placed, counting))) {
             if (counting == Counting.PLACED) {
                 counts.add(domains.of(instance.node().slot()));
-            } else if (runsOn(instance, counting)) {
+            } else {
                 Node ranOn = instance.copy() != null
                         ? instance.host()
                         : pool.nodes().named(requireNonNull(instance.lastNode()));

@@ -51,6 +51,7 @@ public record FirstTargetRule(List<Owner> owners) implements NodeRule {
                 workload,
                 rule -> rule.isHard(Link.Kind.WITH)
                         && !rule.isByName()
+                        && !rule.isOfRole()
                         && !rule.selector().crowd().severalArePlaced())) {
             Link rule = group.first();
             Domains domains = pool.nodes().domains(rule.rule().by());

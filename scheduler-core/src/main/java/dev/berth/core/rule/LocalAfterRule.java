@@ -27,7 +27,7 @@ public record LocalAfterRule(List<DependencyCount> dependencyCounts) implements 
 
     private static @Nullable NodeRule prepare(Pool pool, Workload workload) {
         // For a count of 1 the with rule says the same.
-        List<DependencyCount> dependencyCounts = workload.spec().after().stream()
+        List<DependencyCount> dependencyCounts = workload.after().stream()
                 .filter(entry -> entry.count() > 1)
                 .map(entry -> new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED))
                 .filter(DependencyCount::isLocal)

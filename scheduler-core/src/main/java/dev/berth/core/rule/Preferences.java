@@ -87,7 +87,7 @@ public final class Preferences {
     }
 
     private void addPulls(Workload workload) {
-        Predicate<Link> pulls = link -> link.isSoft() && link.rule().pulls();
+        Predicate<Link> pulls = link -> link.isSoft() && link.rule().pulls() && !link.isOfRole();
         Predicate<Link> inBulk = link -> isCounted(link.group().owners());
         for (Link link : Links.pointingAt(workload, pulls.and(inBulk.negate()), owner -> owner != workload)) {
             addSoft(
@@ -118,6 +118,13 @@ public final class Preferences {
         return preferences;
     }
 
+    /** Only the {@code prefer} entries of the workloads. */
+    public static Preferences forNodes(Pool pool, List<Workload> workloads) {
+        Preferences preferences = new Preferences(pool, true);
+        workloads.forEach(workload -> preferences.addPrefer(workload, workload.name() + ": "));
+        return preferences;
+    }
+
     public static boolean existFor(Workload workload) {
         return !workload.spec().prefer().isEmpty() || anySoftRuleFor(workload);
     }
@@ -128,7 +135,7 @@ public final class Preferences {
                         || Iterables.any(workload.selectedBy(), Selector::hasSoftLinks));
     }
 
-    private void addOwn(Workload workload, String whose) {
+    private void addPrefer(Workload workload, String whose) {
         for (Preference entry : workload.spec().prefer()) {
             if (entry.where() != null) {
                 Evaluations.OnNodes values = pool.evaluations().of(entry.where(), Usage.CONDITION, workload);
@@ -141,6 +148,10 @@ public final class Preferences {
                         slot -> node != null && node.slot() == slot ? Value.TRUE : Value.FALSE));
             }
         }
+    }
+
+    private void addOwn(Workload workload, String whose) {
+        addPrefer(workload, whose);
         for (Link link : Iterables.filter(workload.links(), Link::isSoft)) {
             Crowd targets = link.selector().crowd();
             if (isCounted(targets)) {

@@ -26,6 +26,7 @@ public final class Rules {
             FirstTargetRule.KIND,
             LocalAfterRule.KIND,
             ApartRule.KIND,
+            RoleApartRule.KIND,
             StuckRivalRule.KIND);
 
     private static final RuleKind[] STANDING = kinds(kind -> kind.scope() == RuleKind.Scope.STANDING);

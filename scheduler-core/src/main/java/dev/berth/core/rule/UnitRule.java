@@ -58,7 +58,9 @@ public final class UnitRule implements NodeRule {
             boolean mayStart =
                     !instance.isFrozen() && DependencyCount.allMet(pool, workload, DependencyCount.Counting.WANTED);
             // Its ties to other members are judged by counting, as those are not placed yet.
-            Rules rules = Rules.standing(pool, workload).and(HoldRule.prepare(pool, instance, byChoice));
+            Rules rules = Rules.standing(pool, workload)
+                    .and(RoleApartRule.prepare(pool, workload))
+                    .and(HoldRule.prepare(pool, instance, byChoice));
 
             members.add(new Member(
                     instance,

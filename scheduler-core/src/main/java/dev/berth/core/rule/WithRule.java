@@ -53,7 +53,9 @@ public final class WithRule implements NodeRule {
         List<Bond> bonds = new ArrayList<>();
         for (Link link : workload.links()) {
             // On labels the first of them to be placed is free to choose.
-            if (link.isHard(Link.Kind.WITH) && test.test(link) && (link.isByName() || link.anyTargetIsPlaced())) {
+            if (link.isHard(Link.Kind.WITH)
+                    && test.test(link)
+                    && (link.isByName() || link.isOfRole() || link.anyTargetIsPlaced())) {
                 Domains domains = pool.nodes().domains(link.rule().by());
                 bonds.add(new Bond(link, domains, link.occupiedByTargets(domains)));
             }

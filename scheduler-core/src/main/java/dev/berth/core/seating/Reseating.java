@@ -10,13 +10,16 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.LocalAfterRule;
+import dev.berth.core.rule.RoleApartRule;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
@@ -60,6 +63,7 @@ public final class Reseating implements AutoCloseable {
     private final Set<Workload> beside = new LinkedHashSet<>();
 
     private @Nullable Workload interruptedJob;
+    private @Nullable Instance fixedRival;
 
     public Reseating(Pool pool, Chooser chooser, Change change) {
         this.pool = pool;
@@ -83,6 +87,11 @@ public final class Reseating implements AutoCloseable {
     /** Takes it that the instance runs there already. The rules judge it afterwards, like any other. */
     public static void adopt(Pool pool, InstanceId instance, Node node) {
         pool.record(new InstanceFact.Adopted(instance, node.name()));
+    }
+
+    /** Gives a role that nobody has, or takes one that may not be kept. The rules then judge those that follow it. */
+    public static void choose(Pool pool, Instance instance, Role role, Reason reason) {
+        pool.record(new InstanceFact.RoleChosen(instance.id(), role, reason));
     }
 
     /** Starts the newcomer at the cost of its best victims, looking only {@code among} some nodes if those are given. */
@@ -134,6 +143,36 @@ public final class Reseating implements AutoCloseable {
         int from = lifted.size();
         movers.forEach(mover -> unseat(pool, mover, reason, cause));
         lifted.addAll(movers);
+        liftFollowersFrom(from);
+        // Asked now, as the targets count again once they are placed.
+        interruptedJob = findInterruptedJob(lifted);
+    }
+
+    /** Hands a primary's role to another instance, and lifts whatever may then not stay where it is. */
+    public void switchOver(Instance from, Instance to, Reason reason) {
+        pool.record(new InstanceFact.RoleChosen(from.id(), Role.UNPROMOTED, reason));
+        Workload job = findInterruptedJob(List.of(from));
+        pool.record(new InstanceFact.RoleChosen(to.id(), Role.PROMOTED, reason));
+        for (Instance changed : List.of(from, to)) {
+            for (Link with : Links.pointingAt(
+                    changed.workload(),
+                    link -> link.isHard(Link.Kind.WITH)
+                            && !changed.isToBe(link.rule().role()))) {
+                liftFollowers(with, changed);
+            }
+            for (Instance rival : RoleApartRule.drivenOutBy(pool, changed)) {
+                if (rival.isFixed()) {
+                    fixedRival = rival;
+                } else {
+                    liftFollower(rival, Reason.INELIGIBLE, changed);
+                }
+            }
+        }
+        liftFollowersFrom(0);
+        interruptedJob = job != null ? job : findInterruptedJob(lifted);
+    }
+
+    private void liftFollowersFrom(int from) {
         for (int i = from; i < lifted.size(); i++) {
             Instance target = lifted.get(i);
             for (Link with : Links.pointingAt(
@@ -142,8 +181,6 @@ public final class Reseating implements AutoCloseable {
                 liftFollowers(with, target);
             }
         }
-        // Asked now, as the targets count again once they are placed.
-        interruptedJob = change.mayCost(Change.Cost.JOB_RESTARTS) ? null : findInterruptedJob();
     }
 
     private void liftFollowers(Link with, Instance target) {
@@ -157,21 +194,25 @@ public final class Reseating implements AutoCloseable {
             if (follower.isFixed()) {
                 fixedFollowers.add(new Bond(follower, with));
             } else {
-                unseat(pool, follower, Reason.TOGETHER, target.workload().name());
-                lifted.add(follower);
-                followers.add(follower);
+                liftFollower(follower, Reason.TOGETHER, target);
             }
         }
     }
 
-    private @Nullable Workload findInterruptedJob() {
-        for (Instance instance : lifted) {
+    private void liftFollower(Instance follower, Reason reason, Instance target) {
+        unseat(pool, follower, reason, target.workload().name());
+        lifted.add(follower);
+        followers.add(follower);
+    }
+
+    private @Nullable Workload findInterruptedJob(List<Instance> leaving) {
+        for (Instance instance : change.mayCost(Change.Cost.JOB_RESTARTS) ? List.<Instance>of() : leaving) {
             for (Link link :
                     Links.pointingAt(instance.workload(), other -> other.kind() == Link.Kind.AFTER, Workload::isJob)) {
                 Workload job = link.owner();
                 boolean runs = job.placedCount() > 0 || lifted.stream().anyMatch(other -> other.workload() == job);
                 if (runs
-                        && job.spec().after().stream()
+                        && job.after().stream()
                                 .anyMatch(entry -> !entry.startOnly()
                                         && entry.workloads()
                                                 .contains(instance.workload().name())
@@ -244,6 +285,9 @@ public final class Reseating implements AutoCloseable {
         if (interruptedJob != null) {
             return "the job " + interruptedJob + " runs after it";
         }
+        if (fixedRival != null) {
+            return fixedRival + " must be apart from that role, and cannot be moved";
+        }
         for (Bond bond : change.mayCost(Change.Cost.FOLLOWER_LEFT_BEHIND) ? List.<Bond>of() : fixedFollowers) {
             WithRule with = WithRule.over(pool, bond.follower.workload(), bond.with::equals);
             if (with != null && !with.allows(bond.follower.node().slot())) {
@@ -268,6 +312,10 @@ public final class Reseating implements AutoCloseable {
             }
             if (!instance.isPlaced()) {
                 return instance + " would have no place";
+            }
+            List<Instance> rivals = instance.staysPut() ? List.of() : RoleApartRule.drivenOutBy(pool, instance);
+            if (!rivals.isEmpty()) {
+                return Figures.some(rivals) + " must be apart from it";
             }
             if (!instance.staysPut() && !DependencyCount.mayStart(pool, instance.workload())) {
                 return "what " + instance + " runs after is not running, so it could not start again";

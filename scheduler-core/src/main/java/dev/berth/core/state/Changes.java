@@ -131,7 +131,10 @@ public final class Changes {
         if (before != null && after != null && before.seat().node() != null && !hasSameAllocations(before, after)) {
             free(pool.nodes().named(before.seat().node()));
         }
-        if (after != null && isUnjudged(before, after)) {
+        if (after != null
+                && (isUnjudged(before, after)
+                        || (before != null
+                                && before.role().chosen() != after.role().chosen()))) {
             recheck(instance.workload());
         }
         if (before == null || after == null) {

@@ -15,5 +15,7 @@ public enum Concern {
     /** A failure, a trial in a rollout, or a gang job. */
     FAILURES,
     /** A workload with a {@code maxSurge}. */
-    SURGES
+    SURGES,
+    /** A workload with {@code promote}. */
+    ROLES
 }

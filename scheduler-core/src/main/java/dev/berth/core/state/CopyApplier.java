@@ -12,10 +12,12 @@ import dev.berth.core.entity.InstanceState.Past;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.InstanceState.StoppingCopy;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about what hosts run: what they are told, and what they answer. */
@@ -79,7 +81,8 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                         null,
                         condition == Condition.ARRIVING ? handover : null,
                         orderKept(instance),
-                        old.past().startedOn(start.node())));
+                        old.past().startedOn(start.node()),
+                        old.role().untold()));
     }
 
     void apply(Decision.Stop stop) {
@@ -118,7 +121,30 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                 : old.seat();
         pool.replace(
                 old,
-                new InstanceState(old.id(), seat, null, stoppingCopy, null, null, handover, orderKept(instance), past));
+                new InstanceState(
+                        old.id(),
+                        seat,
+                        null,
+                        stoppingCopy,
+                        null,
+                        null,
+                        handover,
+                        orderKept(instance),
+                        past,
+                        stop.awaited() && instance.occupiesHost()
+                                ? old.role()
+                                : old.role().untold()));
+    }
+
+    void apply(Decision.RoleChange change) {
+        Instance instance = requireNonNull(pool.instance(change.instance()), change::toString);
+        boolean awaited = instance.host().confirms();
+        RoleState.Step step = change.role() == Role.PROMOTED
+                ? (awaited ? RoleState.Step.PROMOTING : RoleState.Step.PROMOTED)
+                : (awaited ? RoleState.Step.DEMOTING : RoleState.Step.UNPROMOTED);
+        pool.replace(
+                instance.state(),
+                instance.state().withRole(instance.role().told(step, pool.seq(), pool.timeMs(), change.epoch())));
     }
 
     private static InstanceState.@Nullable Order orderKept(Instance instance) {
@@ -146,6 +172,10 @@ record CopyApplier(Pool pool, FailureApplier failures) {
             return restart != null && !restart.released()
                     ? old.withRestart(restart.asReleased())
                     : old.withSeat(old.seat(), requireNonNull(old.departure()).asReleased(), old.handover());
+        }
+        if (fact instanceof HostFact.RoleConfirmed confirmed) {
+            return old.withRole(old.role()
+                    .in(confirmed.role() == Role.PROMOTED ? RoleState.Step.PROMOTED : RoleState.Step.UNPROMOTED));
         }
         if (fact instanceof HostFact.GivenUp) {
             return old.withSeat(pool.ended(old, Stage.GIVEN_UP), old.departure(), null);
@@ -199,6 +229,8 @@ record CopyApplier(Pool pool, FailureApplier failures) {
             return old.withCopies(copy.in(Condition.STUCK, copy.sinceMs()), null);
         }
         Invariant.check(fact instanceof HostFact.Overdue, "a fact does not fit a running copy", fact);
-        return old.withCopies(copy.asOverdue(), null);
+        return copy.condition().awaitsAck()
+                ? old.withCopies(copy.asOverdue(), null)
+                : old.withRole(old.role().asOverdue());
     }
 }

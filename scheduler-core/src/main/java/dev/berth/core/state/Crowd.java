@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.model.Role;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -60,12 +61,19 @@ public final class Crowd {
 
     private final SortedSet<Workload> workloads = new TreeSet<>(Workload.STABLE_ORDER);
     private final boolean withoutFailing;
+    private final @Nullable Role role;
     private final List<DomainCounts> counted = new ArrayList<>(0);
     private final Multiset<Workload> placedOf = HashMultiset.create(1);
     private int followers;
 
-    /** @param withoutFailing whether an instance that is failing counts as being nowhere */
-    Crowd(boolean withoutFailing) {
+    /**
+     * Of no workload yet.
+     *
+     * @param withoutFailing whether an instance that is failing counts as being nowhere
+     * @param role if not null, so does one that is to have the other
+     */
+    Crowd(boolean withoutFailing, @Nullable Role role) {
+        this.role = role;
         this.withoutFailing = withoutFailing;
     }
 
@@ -136,7 +144,7 @@ public final class Crowd {
     }
 
     private boolean isCounted(Instance instance) {
-        return !withoutFailing || instance.failures().inARow() == 0;
+        return instance.isToBe(role) && (!withoutFailing || instance.failures().inARow() == 0);
     }
 
     private DomainCounts counts(Domains domains) {
@@ -177,6 +185,9 @@ public final class Crowd {
 
     /** Counts a placed instance where it is now, or with a {@code sign} of -1 stops counting it. */
     void count(Instance instance, int sign) {
+        if (!instance.isToBe(role)) {
+            return;
+        }
         placedOf.setCount(instance.workload(), placedOf.count(instance.workload()) + sign);
         for (int i = 0; i < counted.size() && isCounted(instance); i++) {
             counted.get(i).count(instance, sign);

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Hold;
@@ -18,6 +19,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Tick;
@@ -69,6 +71,8 @@ final class FactApplier implements Event.Receiver {
             copies.apply(start);
         } else if (decision instanceof Decision.Stop stop) {
             copies.apply(stop);
+        } else if (decision instanceof Decision.RoleChange change) {
+            copies.apply(change);
         } else {
             WorkloadState before =
                     requireNonNull(pool.workload(decision.workload())).state();
@@ -133,7 +137,8 @@ final class FactApplier implements Event.Receiver {
                             false,
                             old.health(),
                             old.suspicion(),
-                            drainedBy));
+                            drainedBy,
+                            old.attributes()));
         } else if (fact instanceof NodeFact.NodeReported reported) {
             boolean sameSize = old.report() != null
                     && old.report().capacity().equals(reported.report().capacity());
@@ -146,7 +151,10 @@ final class FactApplier implements Event.Receiver {
                             old.overloadNoted() && sameSize,
                             old.health(),
                             old.suspicion(),
-                            old.drainedBy()));
+                            old.drainedBy(),
+                            old.attributes()));
+        } else if (fact instanceof NodeFact.NodeAttributeSet set) {
+            pool.replace(before, old.withAttributes(set.attribute().writtenTo(old.attributes())));
         } else if (fact instanceof NodeFact.NodeLeaving) {
             pool.replace(before, old.withPresence(Presence.LEAVING).withDrainedBy(pool.requestId()));
         } else if (fact instanceof NodeFact.OverloadNoted noted) {
@@ -169,11 +177,12 @@ final class FactApplier implements Event.Receiver {
             pool.replace(
                     before,
                     old.withHealth(new NodeState.Health(
-                            was.liveness(),
-                            was.isLost() ? was.sinceMs() : pool.timeMs(),
-                            true,
-                            pool.seq(),
-                            was.lostSeq())));
+                                    was.liveness(),
+                                    was.isLost() ? was.sinceMs() : pool.timeMs(),
+                                    true,
+                                    pool.seq(),
+                                    was.lostSeq()))
+                            .withAttributes(Maps.filterValues(old.attributes(), Attribute::forever)));
         } else {
             Invariant.check(fact instanceof NodeFact.NodeRemoved, "a fact is not applied", fact);
             pool.replace(

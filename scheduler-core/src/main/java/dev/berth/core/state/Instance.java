@@ -10,10 +10,12 @@ import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Copy;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.InstanceState.StoppingCopy;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Role;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -287,6 +289,34 @@ public final class Instance {
     /** Whether its last copy has yet to go, or it may not start again yet. */
     public boolean isUnsettled() {
         return state.stoppingCopy() != null || state.restart() != null || state.departure() != null || backsOff();
+    }
+
+    public RoleState role() {
+        return state.role();
+    }
+
+    /** Whether it is to be a primary. */
+    public boolean isChosen() {
+        return state.role().chosen();
+    }
+
+    /** Whether it is to have the role. Every instance has the null one. */
+    public boolean isToBe(@Nullable Role role) {
+        return role == null || isChosen() == (role == Role.PROMOTED);
+    }
+
+    /** The same, and its host has not been told otherwise. */
+    public boolean isToldToBe(@Nullable Role role) {
+        return role == null || (isToBe(role) && isChosen() == role().step().isToldPromoted());
+    }
+
+    /** Whether its host may be running it as a primary. */
+    public boolean mayBePrimary() {
+        return role().step() != RoleState.Step.UNPROMOTED && (!isStray() || workload.hasRoles()) && occupiesHost();
+    }
+
+    public boolean isStray() {
+        return role().step() == RoleState.Step.STRAY;
     }
 
     /** Whether something of it may be running on its host. */

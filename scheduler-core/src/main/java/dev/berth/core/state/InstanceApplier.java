@@ -13,9 +13,11 @@ import dev.berth.core.entity.InstanceState.Order;
 import dev.berth.core.entity.InstanceState.Past;
 import dev.berth.core.entity.InstanceState.Seat;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about an instance's seat. */
@@ -42,7 +44,8 @@ record InstanceApplier(Pool pool) {
             pool.replace(
                     before,
                     before == null
-                            ? new InstanceState(fact.instance(), seat, null, null, null, null, null, null, past)
+                            ? new InstanceState(
+                                    fact.instance(), seat, null, null, null, null, null, null, past, RoleState.NONE)
                             : before.withSeat(seat, before.departure(), null)
                                     .withOrder(null)
                                     .withPast(past));
@@ -76,7 +79,9 @@ record InstanceApplier(Pool pool) {
             Past past = (before == null ? Past.NONE : before.past())
                     .startedOn(adopted.node())
                     .withUnconfirmed(unconfirmed);
-            pool.replace(before, new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past));
+            pool.replace(
+                    before,
+                    new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past, RoleState.NONE));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
             pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(requireNonNull(instance), fact));
@@ -99,7 +104,7 @@ record InstanceApplier(Pool pool) {
         if (fact instanceof InstanceFact.Unplaced unplaced) {
             Invariant.check(old.seat().stage() == Stage.PLACED, "only a placed instance is taken off", fact);
             Stage stage = switch (unplaced.reason()) {
-                case REQUESTED -> Stage.IDLE;
+                case REQUESTED, STRAY -> Stage.IDLE;
                 case FINISHED -> Stage.FINISHED;
                 case TIMED_OUT -> Stage.TIMED_OUT;
                 case CANCELLED -> Stage.CANCELLED;
@@ -119,9 +124,36 @@ record InstanceApplier(Pool pool) {
                     seat(stage, unplaced.node(), arrival),
                     cause,
                     stage == Stage.WAITING ? ordinary(old.handover()) : null);
+            if (unplaced.reason() == Reason.STRAY) {
+                return off.withRole(old.role().in(RoleState.Step.STRAY));
+            }
+            if (instance.isChosen()) {
+                off = off.withRole(old.role()
+                        .chosen(
+                                false,
+                                isTheCause
+                                        ? requireNonNull(cause)
+                                        : new Cause(
+                                                unplaced.reason(),
+                                                unplaced.cause(),
+                                                pool.seq(),
+                                                false,
+                                                pool.requestId())));
+            }
             return isServiceDrainedMidRestart(old, unplaced)
                     ? off.withPast(old.past().withCapsWaived(true))
                     : off;
+        }
+        if (fact instanceof InstanceFact.RoleChosen chosen) {
+            return old.withRole(old.role()
+                    .chosen(
+                            chosen.role() == Role.PROMOTED,
+                            new Cause(
+                                    chosen.reason(),
+                                    null,
+                                    pool.seq(),
+                                    false,
+                                    RootRequests.ofRole(pool, instance, chosen))));
         }
         if (fact instanceof InstanceFact.Resized) {
             Copy copy = old.copy();

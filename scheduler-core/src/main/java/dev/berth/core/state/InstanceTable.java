@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.AbstractIterator;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.RoleState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -284,6 +285,7 @@ public abstract sealed class InstanceTable permits Workload {
         Stage stage = instance.seat().stage();
         return stage == Stage.PLACED
                 || stage == Stage.WAITING
+                || instance.role().step() == RoleState.Step.STRAY
                 || (stage != Stage.IDLE && isJob())
                 || (isTied() && (instance.copy() != null || instance.stoppingCopy() != null));
     }

@@ -51,6 +51,11 @@ public final class Link {
         return group.isHard(wanted);
     }
 
+    /** Whether it binds only its owner, which gives way to wherever a role goes. */
+    public boolean isOfRole() {
+        return rule().role() != null;
+    }
+
     public boolean isSoft() {
         return !rule().isHard();
     }

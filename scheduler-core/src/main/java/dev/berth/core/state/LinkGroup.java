@@ -16,7 +16,7 @@ public final class LinkGroup {
         this.key = key;
         this.selector = selector;
         // An instance that is failing neither draws its target nor drives it away.
-        this.owners = new Crowd(!key.rule.isHard());
+        this.owners = new Crowd(!key.rule.isHard(), null);
     }
 
     public Crowd owners() {

@@ -96,7 +96,7 @@ public final class Links {
             Workload found = pool.workload(name);
             return found == null
                     ? List.of()
-                    : found.spec().after().stream()
+                    : found.after().stream()
                             .flatMap(entry -> entry.workloads().stream())
                             .toList();
         });

@@ -167,6 +167,12 @@ public final class NodeTable {
         return nameRanks;
     }
 
+    /** Whether two nodes have the same value of the label or, without one, are the same. */
+    public boolean share(@Nullable String label, Node a, Node b) {
+        Domains domains = domains(label);
+        return domains.of(a.slot()) != Domains.NONE && domains.of(a.slot()) == domains.of(b.slot());
+    }
+
     /** The nodes grouped by a label's value or, for null, each on its own. */
     public Domains domains(@Nullable String label) {
         return label == null

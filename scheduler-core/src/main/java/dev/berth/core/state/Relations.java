@@ -5,12 +5,14 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the links between workloads resolved, at a cost that follows the workloads that a rule concerns. */
 final class Relations {
@@ -37,9 +39,11 @@ final class Relations {
     /** Adds to the list the selectors whose members' standing this changes. */
     void add(Workload workload, List<Selector> concerned) {
         WorkloadSpec spec = workload.spec();
-        Selector named = selectors.isEmpty() ? null : selectors.get(new Selector.Key(spec.name(), Map.of()));
-        if (named != null) {
-            join(workload, named);
+        if (!selectors.isEmpty()) {
+            joinByName(workload, null);
+            for (Role role : Role.values()) {
+                joinByName(workload, role);
+            }
         }
         for (Map.Entry<String, String> label : spec.labels().entrySet()) {
             byLabel.put(label, workload);
@@ -50,8 +54,8 @@ final class Relations {
         }
         List<Link> links = new ArrayList<>();
         BiConsumer<Link.Kind, Affinity> link = (kind, rule) -> {
-            Selector selector =
-                    selectors.computeIfAbsent(new Selector.Key(rule.workload(), rule.labels()), this::resolve);
+            Selector selector = selectors.computeIfAbsent(
+                    new Selector.Key(rule.workload(), rule.labels(), rule.role()), this::resolve);
             change(
                     selector,
                     concerned,
@@ -59,8 +63,10 @@ final class Relations {
         };
         spec.with().forEach(rule -> link.accept(Link.Kind.WITH, rule));
         spec.apart().forEach(rule -> link.accept(Link.Kind.APART, rule));
-        for (Dependency entry : spec.after()) {
-            entry.workloads().forEach(name -> link.accept(Link.Kind.AFTER, new Affinity(name, Map.of(), null, null)));
+        for (Dependency entry : spec.startsAfter()) {
+            entry.workloads()
+                    .forEach(name ->
+                            link.accept(Link.Kind.AFTER, new Affinity(name, Map.of(), null, null, true, entry.role())));
         }
         workload.links = List.copyOf(links);
     }
@@ -119,6 +125,13 @@ final class Relations {
             member.selectedBy = member.selectedBy.stream()
                     .filter(other -> other != selector)
                     .toList();
+        }
+    }
+
+    private void joinByName(Workload workload, @Nullable Role role) {
+        Selector named = selectors.get(new Selector.Key(workload.name(), Map.of(), role));
+        if (named != null) {
+            join(workload, named);
         }
     }
 

@@ -3,7 +3,9 @@ package dev.berth.core.state;
 import com.google.common.collect.Iterables;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Role;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +54,24 @@ public final class RootRequests {
                 Optional.ofNullable(pool.rebalance()).map(Rebalance::request).orElse(null);
             case DEPENDENCY, TOGETHER -> ofLeaving(pool, other == null ? null : pool.workload(other));
             case GANG -> ofLeaving(pool, workload);
-            case FINISHED, TIMED_OUT, FAILED -> null;
+            case FINISHED, TIMED_OUT, FAILED, STRAY -> null;
             case LOST -> instance.copy() != null && instance.host().health().fenced() ? pool.requestId() : null;
             case CANCELLED, INELIGIBLE, OVERLOADED, PREFERRED, MANUAL, REPACKED, PREEMPTED, RECLAIMED, ADOPTED ->
                 pool.requestId();
+        };
+    }
+
+    /** For an instance whose role is about to be chosen. A promotion goes back to whatever took the role from another. */
+    static @Nullable String ofRole(Pool pool, Instance instance, InstanceFact.RoleChosen chosen) {
+        InstanceState.Cause earlier =
+                chosen.role() == Role.PROMOTED ? instance.workload().lastLossOfRole() : instance.causeOfStop();
+        if (earlier != null && earlier.reason() == chosen.reason()) {
+            return earlier.request();
+        }
+        return switch (chosen.reason()) {
+            case REQUESTED -> instance.workload().state().askedBy();
+            case DRAINED -> instance.node().state().drainedBy();
+            default -> pool.requestId();
         };
     }
 

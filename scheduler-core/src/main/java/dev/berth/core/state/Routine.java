@@ -10,6 +10,7 @@ final class Routine {
 
     static boolean covers(Workload workload) {
         return !workload.hasLinks()
+                && !workload.hasRoles()
                 && !workload.isFrozen()
                 && !workload.spec().gang()
                 && workload.spec().prefer().isEmpty()

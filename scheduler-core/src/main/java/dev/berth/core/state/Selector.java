@@ -1,5 +1,6 @@
 package dev.berth.core.state;
 
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -9,19 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A name or a set of labels that rules point at, with the workloads that match it. Equal targets share one. */
 public final class Selector {
-    record Key(@Nullable String workload, Map<String, String> labels) {}
+    record Key(
+            @Nullable String workload,
+            Map<String, String> labels,
+            @Nullable Role role) {}
 
     /** What being among the members makes of a workload, whoever owns the rules. */
     record Standing(boolean linked, boolean softly, boolean followed) {}
 
     final Key key;
-    private final Crowd members = new Crowd(false);
+    private final Crowd members;
     private final Map<LinkGroup.Key, LinkGroup> groups = new LinkedHashMap<>(2);
     private int softGroups;
     private int followingGroups;
 
     Selector(Key key) {
         this.key = key;
+        this.members = new Crowd(false, key.role);
     }
 
     public SortedSet<Workload> members() {
@@ -39,6 +44,10 @@ public final class Selector {
 
     public boolean isByName() {
         return key.workload != null;
+    }
+
+    public boolean isOfRole() {
+        return key.role != null;
     }
 
     public boolean hasSoftLinks() {

@@ -45,7 +45,8 @@ public record Unit(List<Instance> members) {
         return link.isHard(Link.Kind.WITH)
                 && link.isByName()
                 && link.rule().by() == null
-                && link.rule().pulls();
+                && link.rule().pulls()
+                && !link.isOfRole();
     }
 
     /** The instance and the members of its unit that share its node, targets first. */

@@ -3,6 +3,7 @@ package dev.berth.core.state;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.berth.core.entity.Allocation;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A workload as the engine works with it. */
@@ -107,6 +109,34 @@ public final class Workload extends InstanceTable {
         return spec().kind() == WorkloadKind.JOB;
     }
 
+    public boolean hasRoles() {
+        return spec().promote() != null;
+    }
+
+    /** Why an instance last ceased to be chosen as a primary, unless the workload has asked for its instances anew since. */
+    public InstanceState.@Nullable Cause lastLossOfRole() {
+        return instances()
+                .filter(instance -> !instance.isChosen())
+                .flatMap(instance -> Stream.ofNullable(instance.role().cause()))
+                .filter(cause -> cause.seq() > state.askedSeq())
+                .max(Comparator.comparingLong(InstanceState.Cause::seq))
+                .orElse(null);
+    }
+
+    /** See {@link WorkloadSpec#startsAfter}. */
+    public List<Dependency> after() {
+        return spec().startsAfter();
+    }
+
+    /** The same instances with the primaries last, since stopping it costs a switchover. */
+    public Iterable<Instance> replicasFirst(Iterable<Instance> some) {
+        return hasRoles()
+                ? Iterables.concat(
+                        Iterables.filter(some, instance -> !instance.isChosen()),
+                        Iterables.filter(some, Instance::isChosen))
+                : some;
+    }
+
     public boolean isGangJob() {
         return spec().runsAsGang();
     }
@@ -167,7 +197,7 @@ public final class Workload extends InstanceTable {
 
     /** Whether every {@code after} entry passes. It goes on from the last obstacle, so that thousands are each tried about once. */
     public boolean allOfAfter(Predicate<Dependency> test) {
-        List<Dependency> entries = spec().after();
+        List<Dependency> entries = after();
         for (int i = 0; i < entries.size(); i++) {
             int at = (unmetEntry + i) % entries.size();
             if (!test.test(entries.get(at))) {

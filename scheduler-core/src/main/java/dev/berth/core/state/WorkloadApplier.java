@@ -40,6 +40,13 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                     before.toBuilder()
                             .quarantine(before.quarantine() == Quarantine.NONE ? Quarantine.UNMOVED : Quarantine.FROZEN)
                             .build());
+        } else if (fact instanceof WorkloadFact.WorkloadAttributeSet set) {
+            WorkloadState before = workload(fact.workload());
+            pool.replace(
+                    before,
+                    before.toBuilder()
+                            .attributes(set.attribute().writtenTo(before.attributes()))
+                            .build());
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             WorkloadState before = workload(fact.workload());
             pool.replace(before, before.toBuilder().waitPublished(false).build());
@@ -111,7 +118,8 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                             0,
                             pool.requestId(),
                             null,
-                            null));
+                            null,
+                            Map.of()));
         } else {
             if (pool.rulesRevision() > 1 && !before.spec().demand().equals(spec.demand())) {
                 fixDemands(requireNonNull(old));
@@ -150,15 +158,15 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
         }
     }
 
-    /** An agent keeps a copy's timeouts and, for {@code fence} work, the order of its stop. */
+    /** An agent keeps a copy's timeouts and intervals and, for {@code fence} work, the order of its stop. */
     private boolean concernsHosts(Workload old, WorkloadSpec next) {
         boolean timeouts = old.spec().run() instanceof Run.Ocf was
                 && next.run() instanceof Run.Ocf now
-                && !was.timeouts().equals(now.timeouts());
+                && !(was.timeouts().equals(now.timeouts()) && was.intervals().equals(now.intervals()));
         return pool.rulesRevision() > 1
                 && (timeouts
                         || (old.ifNodeLost() == Recovery.IfNodeLost.FENCE
-                                && !old.spec().after().equals(next.after())));
+                                && !old.after().equals(next.startsAfter())));
     }
 
     /** The runs that instances on nodes that confirm still have. A gang job's instances run one and the same. */

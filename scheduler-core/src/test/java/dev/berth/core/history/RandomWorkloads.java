@@ -162,8 +162,8 @@ final class RandomWorkloads {
         String by = dice.maybe(25, List.of("rack"));
         Double score = dice.percent(45, Feature.SOFT_RULES) ? dice.oneOf(SCORES) : null;
         return target != null && dice.percent(75)
-                ? new Affinity(target, Map.of(), by, score, pulls)
-                : new Affinity(null, dice.oneOf(LABELS), by, score, pulls);
+                ? new Affinity(target, Map.of(), by, score, pulls, null)
+                : new Affinity(null, dice.oneOf(LABELS), by, score, pulls, null);
     }
 
     private Dependency dependency(int number) {

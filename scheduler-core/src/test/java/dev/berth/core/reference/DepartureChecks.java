@@ -124,7 +124,7 @@ final class DepartureChecks {
             case REPACKED -> loose && spec.preemptible() && pool.policy.repack();
             case PREEMPTED -> pool.policy.preemption();
             case RECLAIMED -> pool.policy.reclaim();
-            case ADOPTED -> false;
+            case ADOPTED, STRAY -> false;
         };
     }
 

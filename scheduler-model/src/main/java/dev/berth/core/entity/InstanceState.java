@@ -23,7 +23,8 @@ public record InstanceState(
         @Nullable Cause restart,
         @Nullable Handover handover,
         @Nullable Order order,
-        Past past)
+        Past past,
+        RoleState role)
         implements Entity {
 
     public enum Stage {
@@ -238,11 +239,21 @@ public record InstanceState(
     }
 
     public InstanceState withSeat(Seat next, @Nullable Cause nextDeparture, @Nullable Handover nextHandover) {
-        return new InstanceState(id, next, copy, stoppingCopy, nextDeparture, restart, nextHandover, order, past);
+        return new InstanceState(id, next, copy, stoppingCopy, nextDeparture, restart, nextHandover, order, past, role);
     }
 
     public InstanceState withCopies(@Nullable Copy nextCopy, @Nullable StoppingCopy nextStopping) {
-        return new InstanceState(id, seat, nextCopy, nextStopping, departure, restart, handover, order, past);
+        return new InstanceState(
+                id,
+                seat,
+                nextCopy,
+                nextStopping,
+                departure,
+                restart,
+                handover,
+                order,
+                past,
+                nextCopy == null && nextStopping == null ? role.untold() : role);
     }
 
     /** With each allocation that it has, or remembers, passed through the function. */
@@ -275,18 +286,23 @@ public record InstanceState(
                                 past.failures,
                                 past.onTrial,
                                 change.apply(past.allocation),
-                                past.replaces));
+                                past.replaces),
+                role);
     }
 
     public InstanceState withRestart(Cause next) {
-        return new InstanceState(id, seat, copy, stoppingCopy, departure, next, handover, order, past);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, next, handover, order, past, role);
     }
 
     public InstanceState withOrder(@Nullable Order next) {
-        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, next, past);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, next, past, role);
     }
 
     public InstanceState withPast(Past next) {
-        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, order, next);
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, order, next, role);
+    }
+
+    public InstanceState withRole(RoleState next) {
+        return new InstanceState(id, seat, copy, stoppingCopy, departure, restart, handover, order, past, next);
     }
 }

@@ -1,7 +1,9 @@
 package dev.berth.core.entity;
 
+import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
@@ -10,6 +12,8 @@ import dev.berth.core.model.Patch;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code drainedBy} is the id of the request that has it drained, evacuated or removed. */
@@ -20,8 +24,12 @@ public record NodeState(
         boolean overloadNoted,
         Health health,
         Suspicion suspicion,
-        @Nullable String drainedBy)
+        @Nullable String drainedBy,
+        Map<String, Attribute> attributes)
         implements Entity {
+    public NodeState {
+        attributes = ImmutableSortedMap.copyOf(attributes);
+    }
 
     public enum Presence {
         PRESENT,
@@ -52,37 +60,42 @@ public record NodeState(
 
     /** One that nobody has set anything on. */
     public static NodeState blank(String name, @Nullable CapacityReport report, Presence presence) {
-        return new NodeState(NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE, null);
+        return new NodeState(
+                NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE, null, Map.of());
     }
 
     public NodeState withPresence(Presence next) {
-        return new NodeState(spec, report, next, overloadNoted, health, suspicion, drainedBy);
+        return new NodeState(spec, report, next, overloadNoted, health, suspicion, drainedBy, attributes);
     }
 
     public NodeState withOverloadNoted(boolean noted) {
-        return new NodeState(spec, report, presence, noted, health, suspicion, drainedBy);
+        return new NodeState(spec, report, presence, noted, health, suspicion, drainedBy, attributes);
     }
 
     public NodeState withHealth(Health next) {
-        return new NodeState(spec, report, presence, overloadNoted, next, suspicion, drainedBy);
+        return new NodeState(spec, report, presence, overloadNoted, next, suspicion, drainedBy, attributes);
     }
 
     public NodeState withSuspicion(Suspicion next) {
-        return new NodeState(spec, report, presence, overloadNoted, health, next, drainedBy);
+        return new NodeState(spec, report, presence, overloadNoted, health, next, drainedBy, attributes);
     }
 
     public NodeState withDrainedBy(@Nullable String request) {
-        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, request);
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, request, attributes);
+    }
+
+    public NodeState withAttributes(Map<String, Attribute> next) {
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, drainedBy, next);
     }
 
     public Abilities abilities() {
         return report == null ? Abilities.BASELINE : report.abilities();
     }
 
-    /** The report, with what operators set laid over it. */
+    /** The attributes, with the report laid over them, and what operators set over both. */
     public NodeSpec effective() {
         NodeMode mode = presence == Presence.PRESENT || spec.mode() == NodeMode.FROZEN ? spec.mode() : NodeMode.DRAIN;
-        if (report == null && mode == spec.mode()) {
+        if (report == null && attributes.isEmpty() && mode == spec.mode()) {
             return spec;
         }
         CapacityReport base =
@@ -93,12 +106,21 @@ public record NodeState(
                         .applyTo(base.capacity().thousandths())),
                 spec.reserved(),
                 spec.overcommit(),
-                Patch.setting(spec.labels()).applyTo(base.labels()),
-                Patch.setting(spec.metrics()).applyTo(base.metrics()),
+                Patch.setting(spec.labels()).applyTo(overAttributes(base.labels(), Attribute::value)),
+                Patch.setting(spec.metrics()).applyTo(overAttributes(base.metrics(), Attribute::number)),
                 spec.accepts(),
                 mode,
                 Objects.requireNonNullElse(spec.confirms(), base.confirms()),
                 longer(spec.lease(), base.lease()));
+    }
+
+    private <V> Map<String, V> overAttributes(Map<String, V> reported, Function<Attribute, @Nullable V> value) {
+        if (attributes.isEmpty()) {
+            return reported;
+        }
+        Map<String, V> all = new TreeMap<>(reported);
+        attributes.forEach((name, attribute) -> all.computeIfAbsent(name, absent -> value.apply(attribute)));
+        return all;
     }
 
     private static @Nullable Duration longer(@Nullable Duration a, @Nullable Duration b) {

@@ -4,6 +4,7 @@ import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.fact.EndOutcome;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
@@ -39,7 +40,8 @@ public record WorkloadState(
         long hostsConcernedSeq,
         @Nullable String askedBy,
         @Nullable String runSetBy,
-        @Nullable EndOutcome outcome)
+        @Nullable EndOutcome outcome,
+        Map<String, Attribute> attributes)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
@@ -47,6 +49,7 @@ public record WorkloadState(
         sawFinish = shared(sawFinish);
         failures = ImmutableSortedMap.copyOf(failures);
         earlierRuns = List.copyOf(earlierRuns);
+        attributes = ImmutableSortedMap.copyOf(attributes);
     }
 
     /** A workload may see thousands of jobs finish, so each of its states shares most of the map with the last. */
@@ -110,6 +113,8 @@ public record WorkloadState(
         Builder runSetBy(@Nullable String value);
 
         Builder outcome(@Nullable EndOutcome value);
+
+        Builder attributes(Map<String, Attribute> value);
 
         WorkloadState build();
     }

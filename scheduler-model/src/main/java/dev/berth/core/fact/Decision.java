@@ -2,6 +2,7 @@ package dev.berth.core.fact;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
 /** The facts that hosts and producers see. */
@@ -72,6 +73,32 @@ public sealed interface Decision extends Fact {
         @Override
         public Stop withoutRequest() {
             return new Stop(instance, node, reason, to, live, generation, madeWayFor, awaited, null);
+        }
+
+        @Override
+        public String workload() {
+            return instance.workload();
+        }
+    }
+
+    /**
+     * A promotion or a demotion, which changes a running copy in place.
+     *
+     * @param generation that of the copy's start
+     * @param epoch the agent's, which alone may begin it; 0 without an agent
+     */
+    record RoleChange(
+            InstanceId instance,
+            String node,
+            Role role,
+            Reason reason,
+            long generation,
+            long epoch,
+            @Nullable String request)
+            implements Decision {
+        @Override
+        public RoleChange withoutRequest() {
+            return new RoleChange(instance, node, role, reason, generation, epoch, null);
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.berth.core.fact;
 
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 
 /** What has become of an instance's copies on hosts. */
 public sealed interface HostFact extends Fact {
@@ -13,6 +14,9 @@ public sealed interface HostFact extends Fact {
     InstanceId instance();
 
     record StartConfirmed(InstanceId instance, String node) implements HostFact {}
+
+    /** Its copy has the role, by its host's word or because it was adopted so. */
+    record RoleConfirmed(InstanceId instance, String node, Role role) implements HostFact {}
 
     /** The copy on the node is gone, by its host's word or the node's loss. With {@code finished}, a job's work was done after all. */
     record StopConfirmed(InstanceId instance, String node, boolean finished) implements HostFact {}
@@ -44,7 +48,7 @@ public sealed interface HostFact extends Fact {
     /** It kept failing, and has waited long enough that room may be made for it again. */
     record RestraintEnded(InstanceId instance) implements HostFact {}
 
-    /** Its start or stop has not been acknowledged in time. */
+    /** Its start, its stop or its change of role has not been acknowledged in time. */
     record Overdue(InstanceId instance, String node) implements HostFact {}
 
     /** A job's instance has used up its retries, and leaves the queue. */

@@ -1,6 +1,7 @@
 package dev.berth.core.fact;
 
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
 /** The steps inside a pass. Hosts see only their net result, as decisions. */
@@ -63,6 +64,9 @@ public sealed interface InstanceFact extends Fact {
 
     /** It has its turn in a rollout: its next start has the workload's present {@code run}, and it is on trial until that stays up. */
     record Updated(InstanceId instance) implements InstanceFact {}
+
+    /** It is to be a primary, or no longer. Losing its place ends that too. A {@code manual} choice outlasts better scores. */
+    record RoleChosen(InstanceId instance, Role role, Reason reason) implements InstanceFact {}
 
     record MoveAsked(InstanceId instance, @Nullable String to) implements InstanceFact {}
 

@@ -1,5 +1,8 @@
 package dev.berth.core.fact;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
@@ -35,7 +38,15 @@ public sealed interface NodeFact extends Fact {
     /** Becoming live also ends a fencing. */
     record LivenessSet(String node, Liveness liveness) implements NodeFact {}
 
+    /** Also deletes the attributes that are not for ever. */
     record NodeFenced(String node) implements NodeFact {}
+
+    record NodeAttributeSet(Attribute attribute) implements NodeFact {
+        @Override
+        public String node() {
+            return requireNonNull(attribute.node());
+        }
+    }
 
     /** What failed there is held against it no longer. */
     record FailuresLapsed(String node) implements NodeFact {}

@@ -1,11 +1,13 @@
 package dev.berth.core.fact;
 
-/** Why an instance starts, stops or moves. Of two reasons to stop that apply at once, the earlier counts. */
+/** Why an instance starts, stops, moves or changes its role. Of two reasons to stop that apply at once, the earlier counts. */
 public enum Reason {
     REQUESTED,
     CANCELLED,
     FINISHED,
     TIMED_OUT,
+    /** Its host found it running without an order. */
+    STRAY,
     LOST,
     DRAINED,
     INELIGIBLE,
@@ -24,7 +26,7 @@ public enum Reason {
 
     /** Whether an instance that leaves for this reason does not join the queue. */
     public boolean isForGood() {
-        return this == REQUESTED || this == CANCELLED || this == FINISHED || this == TIMED_OUT;
+        return this == REQUESTED || this == CANCELLED || this == FINISHED || this == TIMED_OUT || this == STRAY;
     }
 
     /** Whether it is a move that infinite stickiness rules out. */

@@ -1,5 +1,8 @@
 package dev.berth.core.fact;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,13 @@ public sealed interface WorkloadFact extends Fact {
     }
 
     record StatusSet(String workload, WorkloadStatus status) implements WorkloadFact {}
+
+    record WorkloadAttributeSet(Attribute attribute) implements WorkloadFact {
+        @Override
+        public String workload() {
+            return requireNonNull(attribute.workload());
+        }
+    }
 
     record WorkloadRemoved(String workload) implements WorkloadFact {}
 

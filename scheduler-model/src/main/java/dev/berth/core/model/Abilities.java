@@ -11,6 +11,11 @@ public record Abilities(Set<String> names) {
     /** It gives a command its {@code env} and {@code cwd}. */
     public static final String ENV = "env";
 
+    /** It promotes and demotes. */
+    public static final String ROLES = "roles";
+
+    public static final String SYSTEMD = "systemd";
+
     public Abilities {
         names = ImmutableSortedSet.copyOf(names);
     }

@@ -10,20 +10,22 @@ import org.jspecify.annotations.Nullable;
  * @param by the node label whose value is shared or not, or null for the node itself
  * @param score null for a hard rule
  * @param pulls of a {@code with}: whether it has a say in where its target goes
+ * @param role null counts every instance of the target
  */
 public record Affinity(
         @Nullable String workload,
         Map<String, String> labels,
         @Nullable String by,
         @Nullable Double score,
-        boolean pulls) {
+        boolean pulls,
+        @Nullable Role role) {
     public Affinity {
         labels = ImmutableSortedMap.copyOf(labels);
     }
 
     public Affinity(
             @Nullable String workload, Map<String, String> labels, @Nullable String by, @Nullable Double score) {
-        this(workload, labels, by, score, true);
+        this(workload, labels, by, score, true, null);
     }
 
     public boolean isHard() {
@@ -32,7 +34,7 @@ public record Affinity(
 
     /** The target, as explanations name it. */
     public String describe() {
-        String target = workload != null ? workload : "labels " + labels;
+        String target = (role == null ? "" : Words.of(role) + " ") + (workload != null ? workload : "labels " + labels);
         return by == null ? target : target + " by " + by;
     }
 }

@@ -38,6 +38,12 @@ public final class Limits {
 
     public static final int OUTPUT_LENGTH = 1_024;
 
+    /** Of the names and values of one node's or one workload's attributes. Hosts get those of many nodes in one record. */
+    public static final int ATTRIBUTES_LENGTH = 8_192;
+
+    /** How many of a workload's instances its resource agents are told of. */
+    public static final int PEERS = 64;
+
     public static final int PATCHES_OF_A_WORKLOAD = 16;
 
     public static final Duration DURATION = Duration.ofDays(36_500);

@@ -20,6 +20,7 @@ public record Request(
         List<String> stop,
         List<String> start,
         List<InstanceId> cancel,
+        List<Attribute> attributes,
         List<Move> moves,
         List<String> clear,
         List<String> fenced,
@@ -36,6 +37,7 @@ public record Request(
         stop = List.copyOf(stop);
         start = List.copyOf(start);
         cancel = List.copyOf(cancel);
+        attributes = List.copyOf(attributes);
         moves = List.copyOf(moves);
         clear = List.copyOf(clear);
         fenced = List.copyOf(fenced);
@@ -54,6 +56,7 @@ public record Request(
                 .stop(List.of())
                 .start(List.of())
                 .cancel(List.of())
+                .attributes(List.of())
                 .moves(List.of())
                 .clear(List.of())
                 .fenced(List.of())
@@ -78,6 +81,7 @@ public record Request(
                 + stop.size()
                 + start.size()
                 + cancel.size()
+                + attributes.size()
                 + moves.size()
                 + clear.size()
                 + fenced.size()
@@ -115,6 +119,8 @@ public record Request(
         Builder start(List<String> value);
 
         Builder cancel(List<InstanceId> value);
+
+        Builder attributes(List<Attribute> value);
 
         Builder moves(List<Move> value);
 

@@ -2,6 +2,7 @@ package dev.berth.core.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a host runs. The engine passes it on, and only notices that it changed. */
 public sealed interface Run {
-    String EITHER_KIND = "run takes either ocf, with its params and timeouts, or command, with its env and cwd";
+    String EITHER_KIND =
+            "run takes either ocf, with its params, timeouts and intervals, or command, with its env and cwd, or systemd";
 
-    /** Every part whose change takes a restart, in an order that tells two runs apart. Timeouts are not among them. */
+    /** Every part whose change takes a restart, in an order that tells two runs apart. Timeouts and intervals are not among them. */
     List<String> parts();
 
     enum OcfAction {
@@ -23,7 +25,15 @@ public sealed interface Run {
         STOP,
         MONITOR,
         MIGRATE_TO,
-        MIGRATE_FROM;
+        MIGRATE_FROM,
+        PROMOTE,
+        DEMOTE,
+        NOTIFY,
+        /** A primary's monitor. */
+        MONITOR_PROMOTED;
+
+        /** Those that have an interval. */
+        public static final ImmutableList<OcfAction> RECURRING = ImmutableList.of(MONITOR, MONITOR_PROMOTED);
 
         /** As OCF spells it. */
         public String word() {
@@ -34,20 +44,36 @@ public sealed interface Run {
             return Stream.of(values())
                     .filter(action -> action.word().equals(word))
                     .findFirst()
-                    .orElseThrow(() ->
-                            new RefusedException("timeouts are for start, stop, monitor, migrate_to and migrate_from"));
+                    .orElseThrow(
+                            () -> new RefusedException(
+                                    "a resource agent's actions are start, stop, monitor, monitor_promoted, promote, demote, notify, migrate_to and migrate_from"));
         }
     }
 
-    record Ocf(String agent, Map<String, String> params, Map<OcfAction, Duration> timeouts) implements Run {
+    record Ocf(
+            String agent,
+            Map<String, String> params,
+            Map<OcfAction, Duration> timeouts,
+            Map<OcfAction, Duration> intervals)
+            implements Run {
 
         public Ocf {
             params = ImmutableSortedMap.copyOf(params);
             timeouts = ImmutableSortedMap.copyOf(timeouts);
+            intervals = ImmutableSortedMap.copyOf(intervals);
         }
 
         public Ocf(String agent, Map<String, String> params) {
             this(agent, params, Map.of());
+        }
+
+        public Ocf(String agent, Map<String, String> params, Map<OcfAction, Duration> timeouts) {
+            this(agent, params, timeouts, Map.of());
+        }
+
+        /** Whether it asks to hear of its peers, as it does by default with roles. */
+        public boolean asksToBeNotified() {
+            return "true".equals(params.get("CRM_meta_notify"));
         }
 
         @Override
@@ -56,6 +82,13 @@ public sealed interface Run {
             params.forEach((key, value) -> parts.addAll(List.of(key, value)));
 
             return parts;
+        }
+    }
+
+    record Systemd(String unit) implements Run {
+        @Override
+        public List<String> parts() {
+            return List.of("systemd", unit);
         }
     }
 

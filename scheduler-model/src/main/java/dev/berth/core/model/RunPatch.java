@@ -2,22 +2,26 @@ package dev.berth.core.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Booleans;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Changes parts of a {@link Run}. What is null or not patched stays, unless the run becomes one of the other kind. */
+/** Changes parts of a {@link Run}. What is null or not patched stays, unless the run becomes one of another kind. */
 public record RunPatch(
         @Nullable List<String> command,
         Patch<String> env,
         @Nullable Setting<String> cwd,
         @Nullable String ocf,
         Patch<String> params,
-        Patch<Duration> timeouts) {
+        Patch<Duration> timeouts,
+        Patch<Duration> intervals,
+        @Nullable String systemd) {
 
-    public static final RunPatch NONE = new RunPatch(null, Patch.none(), null, null, Patch.none(), Patch.none());
+    public static final RunPatch NONE =
+            new RunPatch(null, Patch.none(), null, null, Patch.none(), Patch.none(), Patch.none(), null);
 
     public RunPatch {
         command = command == null ? null : List.copyOf(command);
@@ -26,8 +30,8 @@ public record RunPatch(
     @Nullable
     Run applyTo(@Nullable Run old, Field workload) {
         boolean ofCommand = command != null || !env.isEmpty() || cwd != null;
-        boolean ofOcf = ocf != null || !params.isEmpty() || !timeouts.isEmpty();
-        workload.require(!(ofCommand && ofOcf), Run.EITHER_KIND);
+        boolean ofOcf = ocf != null || !params.isEmpty() || !timeouts.isEmpty() || !intervals.isEmpty();
+        workload.require(Booleans.countTrue(ofCommand, ofOcf, systemd != null) <= 1, Run.EITHER_KIND);
         if (ofCommand) {
             workload.require(
                     command != null || old instanceof Run.Command, "it has no command, so env and cwd need one too");
@@ -39,13 +43,22 @@ public record RunPatch(
         }
         if (ofOcf) {
             workload.require(
-                    ocf != null || old instanceof Run.Ocf, "it has no ocf, so params and timeouts need one too");
+                    ocf != null || old instanceof Run.Ocf,
+                    "it has no ocf, so params, timeouts and intervals need one too");
             Run.Ocf base = old instanceof Run.Ocf had ? had : new Run.Ocf("", Map.of());
-            Map<Run.OcfAction, Duration> merged = new HashMap<>(base.timeouts());
-            timeouts.deleted().forEach(action -> merged.remove(Run.OcfAction.named(action)));
-            timeouts.set().forEach((action, timeout) -> merged.put(Run.OcfAction.named(action), timeout));
-            return new Run.Ocf(requireNonNullElse(ocf, base.agent()), params.applyTo(base.params()), merged);
+            return new Run.Ocf(
+                    requireNonNullElse(ocf, base.agent()),
+                    params.applyTo(base.params()),
+                    merged(base.timeouts(), timeouts),
+                    merged(base.intervals(), intervals));
         }
-        return old;
+        return systemd != null ? new Run.Systemd(systemd) : old;
+    }
+
+    private static Map<Run.OcfAction, Duration> merged(Map<Run.OcfAction, Duration> old, Patch<Duration> patch) {
+        Map<Run.OcfAction, Duration> merged = new HashMap<>(old);
+        patch.deleted().forEach(action -> merged.remove(Run.OcfAction.named(action)));
+        patch.set().forEach((action, time) -> merged.put(Run.OcfAction.named(action), time));
+        return merged;
     }
 }

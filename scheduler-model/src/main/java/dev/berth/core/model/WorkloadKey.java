@@ -34,7 +34,8 @@ public enum WorkloadKey {
     IF_NODE_LOST,
     MIN_READY,
     START_FAILURE_IS_FATAL,
-    RUN;
+    RUN,
+    PROMOTE;
 
     /** The first definition, with this field of the second. */
     public WorkloadSpec copy(WorkloadSpec old, WorkloadSpec given) {
@@ -66,6 +67,7 @@ public enum WorkloadKey {
             case COUNTERS -> spec.counters(given.counters());
             case FROZEN -> spec.frozen(given.frozen());
             case RUN -> spec.run(given.run());
+            case PROMOTE -> spec.promote(given.promote());
             case MAX_UNAVAILABLE ->
                 spec.recovery(recovery.maxUnavailable(from.maxUnavailable()).build());
             case MAX_SURGE -> spec.recovery(recovery.maxSurge(from.maxSurge()).build());

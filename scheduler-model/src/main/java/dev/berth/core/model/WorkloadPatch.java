@@ -61,6 +61,7 @@ public record WorkloadPatch(
                         .run(run.applyTo(spec.run(), new Field("workload", name())))
                         .build(),
                 stopped != null ? stopped : old.stopped(),
-                old.runningOn());
+                old.runningOn(),
+                old.promotedOn());
     }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,8 @@ public record WorkloadSpec(
         Amounts counters,
         boolean frozen,
         Recovery recovery,
-        @Nullable Run run) {
+        @Nullable Run run,
+        @Nullable Promotion promote) {
     public static final String SPREAD_OVER_NODES = "node";
 
     public WorkloadSpec {
@@ -80,6 +82,20 @@ public record WorkloadSpec(
         return given != null
                 ? given
                 : kind == WorkloadKind.SERVICE && run != null ? Recovery.IfNodeLost.WAIT : Recovery.IfNodeLost.REPLACE;
+    }
+
+    /** Its {@code after}, and what a hard {@code with} on a role implies: a follower starts after the role is taken, and stops before it is given up. */
+    public List<Dependency> startsAfter() {
+        List<Dependency> all = after;
+        for (Affinity rule : with) {
+            if (rule.role() != null && rule.isHard() && rule.workload() != null) {
+                Dependency implied = new Dependency(List.of(rule.workload()), 1, false, rule.role());
+                all = all.contains(implied)
+                        ? all
+                        : Stream.concat(all.stream(), Stream.of(implied)).toList();
+            }
+        }
+        return all;
     }
 
     public boolean runsAsGang() {
@@ -143,6 +159,8 @@ public record WorkloadSpec(
         Builder recovery(Recovery value);
 
         Builder run(@Nullable Run value);
+
+        Builder promote(@Nullable Promotion value);
 
         WorkloadSpec build();
     }

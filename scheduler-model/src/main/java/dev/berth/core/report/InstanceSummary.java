@@ -7,6 +7,7 @@ import com.google.common.collect.Multiset;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.model.WorkloadKind;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record InstanceSummary(
         PhaseCounts states,
         List<String> running,
+        List<String> promoted,
         List<NotRunning> notRunning,
         int withheld,
         int finished,
@@ -63,6 +65,7 @@ public record InstanceSummary(
             WorkloadKind kind, Iterable<InstanceState> instances, boolean waits, Function<String, Phase.Host> hosts) {
         Multiset<Phase> phases = EnumMultiset.create(Phase.class);
         List<String> running = new ArrayList<>();
+        List<String> promoted = new ArrayList<>();
         List<NotRunning> notRunning = new ArrayList<>();
         int withheld = 0;
         int finished = 0;
@@ -79,6 +82,9 @@ public record InstanceSummary(
             } else if (node != null) {
                 notRunning.add(new NotRunning(instance.id().number(), node, phase));
             }
+            if (node != null && instance.role().step() == RoleState.Step.PROMOTED) {
+                promoted.add(node);
+            }
             Stage stage = instance.seat().stage();
             withheld += stage == Stage.PLACED && instance.copy() == null && phase != Phase.BACKING_OFF ? 1 : 0;
             finished += stage == Stage.FINISHED && kind == WorkloadKind.JOB ? 1 : 0;
@@ -90,6 +96,7 @@ public record InstanceSummary(
         return new InstanceSummary(
                 new PhaseCounts(phases),
                 List.copyOf(running),
+                List.copyOf(promoted),
                 List.copyOf(notRunning),
                 withheld,
                 finished,

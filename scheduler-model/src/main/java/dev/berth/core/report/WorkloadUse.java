@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where a workload stands. Only {@code states} counts each instance once: one that is evicted waits while it stops.
  *
  * @param running the node of each instance that is {@link Phase#RUNNING}, in the order of their numbers
+ * @param promoted the node of each confirmed primary, lost or not. Null for a workload without roles
  * @param waiting instances that have no place
  * @param withheld instances that have a place, and whose start waits for hosts
  * @param stuck copies that could not be stopped
@@ -28,6 +29,7 @@ public record WorkloadUse(
         int priority,
         Amounts demand,
         List<String> running,
+        @Nullable List<String> promoted,
         int waiting,
         int withheld,
         int stuck,

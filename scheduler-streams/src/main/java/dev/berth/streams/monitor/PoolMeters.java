@@ -6,6 +6,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Event.Verdict;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -35,6 +36,8 @@ final class PoolMeters {
     private final Map<Verdict, Counter> inputs = new EnumMap<>(Verdict.class);
     private final Map<Reason, Counter> starts = new EnumMap<>(Reason.class);
     private final Map<Reason, Counter> stops = new EnumMap<>(Reason.class);
+    private final Map<Reason, Counter> promotions = new EnumMap<>(Reason.class);
+    private final Map<Reason, Counter> demotions = new EnumMap<>(Reason.class);
     private final Map<WaitReason, Counter> waits = new EnumMap<>(WaitReason.class);
 
     /** Every series begins at 0, or Prometheus's increase() would miss its first event. */
@@ -63,6 +66,8 @@ final class PoolMeters {
         for (Reason reason : Reason.values()) {
             starts.put(reason, decisions("start", reason));
             stops.put(reason, decisions("stop", reason));
+            promotions.put(reason, decisions("promote", reason));
+            demotions.put(reason, decisions("demote", reason));
         }
         for (WaitReason reason : WaitReason.values()) {
             waits.put(reason, decisions("wait", reason));
@@ -75,6 +80,8 @@ final class PoolMeters {
             counter = starts.get(start.reason());
         } else if (decision instanceof Decision.Stop stop) {
             counter = stops.get(stop.reason());
+        } else if (decision instanceof Decision.RoleChange change) {
+            counter = (change.role() == Role.PROMOTED ? promotions : demotions).get(change.reason());
         } else {
             counter = waits.get(((Decision.Wait) decision).reason());
         }
@@ -101,14 +108,14 @@ final class PoolMeters {
     void remove() {
         registry.remove(passes);
         registry.remove(openPass);
-        Stream.of(inputs, starts, stops, waits)
+        Stream.of(inputs, starts, stops, promotions, demotions, waits)
                 .flatMap(counters -> counters.values().stream())
                 .forEach(registry::remove);
     }
 
     private Counter decisions(String action, Enum<?> reason) {
         return Counter.builder("berth.decisions")
-                .description("Starts, stops and waits")
+                .description("Starts, stops, promotions, demotions and waits")
                 .tags("pool", pool, "action", action, "reason", Words.of(reason))
                 .register(registry);
     }

@@ -167,16 +167,18 @@ final class Decider {
         return new Step(
                 pass,
                 before,
-                upgrades ? withEveryNode(slice) : slice,
+                upgrades ? withAllThatStands(slice) : slice,
                 engine.head().seq(),
                 answers ? engine.groups() : List.of());
     }
 
-    /** What an earlier release stored of a node's use may say less, and the node may not change for a long time. */
-    private Slice withEveryNode(Slice slice) {
+    /** What an earlier release stored of a node's use may say less, and it told hosts of no resources. Neither may change for a long time. */
+    private Slice withAllThatStands(Slice slice) {
         return new Slice(
                 slice.entries(),
                 slice.launches(),
+                engine.resources(),
+                slice.formerResources(),
                 slice.written(),
                 slice.deleted(),
                 engine.status().nodes(),

@@ -77,7 +77,7 @@ public final class Tombstones {
         }
     }
 
-    private void send(String key, long nowMs) {
+    void send(String key, long nowMs) {
         context.forward(new Record<String, byte[]>(key, null, nowMs), Destinations.DECISIONS);
         cancel(key);
     }

@@ -2,6 +2,7 @@ package dev.berth.streams.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.wire.DecisionWire;
 import dev.berth.client.wire.EntityWire;
@@ -20,6 +21,7 @@ import dev.berth.core.fact.Launch;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.NodeUse;
+import dev.berth.core.report.Resource;
 import dev.berth.schemas.avro.AcceptedRequest;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.JournalRange;
@@ -61,12 +63,18 @@ public final class WriteBatch {
         for (Entry entry : slice.entries()) {
             JournalEntry avro = JournalWire.toAvro(pool, entry, source);
             send(Destinations.JOURNAL, pool, codecs.journal.write(avro));
-            if (entry.event() instanceof Decision.Start start) {
-                addStart(entry, start, requireNonNull(slice.launches().get(entry.seq())));
+            Launch launch = entry.event() instanceof Decision ? slice.launches().get(entry.seq()) : null;
+            if (entry.event() instanceof Decision.Start || entry.event() instanceof Decision.RoleChange) {
+                addOrder(entry, requireNonNull(launch));
             } else if (entry.event() instanceof Decision.Stop stop) {
                 String key = Keys.decision(pool, stop.node(), stop.instance());
-                send(Destinations.DECISIONS, key, codecs.decisions.write((dev.berth.schemas.avro.Decision)
-                        avro.getEvent()));
+                send(
+                        Destinations.DECISIONS,
+                        key,
+                        codecs.decisions.write(
+                                launch == null
+                                        ? (dev.berth.schemas.avro.Decision) avro.getEvent()
+                                        : forHost(entry, launch)));
                 writes.add(
                         stop.awaited()
                                 ? storage -> storage.tombstones().await(key)
@@ -83,6 +91,17 @@ public final class WriteBatch {
                 writes.add(storage -> storage.tombstones().schedule(Keys.end(pool, removed.workload()), nowMs));
             }
         }
+        for (Resource resource : slice.resources()) {
+            long seq = slice.entries().isEmpty()
+                    ? 0
+                    : Iterables.getLast(slice.entries()).seq();
+            send(
+                    Destinations.DECISIONS,
+                    Keys.resource(pool, resource.workload()),
+                    codecs.decisions.write(DecisionWire.resource(pool, seq, nowMs, resource)));
+        }
+        slice.formerResources()
+                .forEach(name -> writes.add(storage -> storage.tombstones().send(Keys.resource(pool, name), nowMs)));
         for (Entity entity : slice.deleted()) {
             delete(StoreKeys.storeOf(entity), StoreKeys.of(pool, entity));
             if (entity instanceof NodeState) {
@@ -134,13 +153,18 @@ public final class WriteBatch {
     }
 
     /** Encoded only as it is sent, or a slice would hold a copy of its run for each instance. Limits keep it within a record. */
-    private void addStart(Entry entry, Decision.Start start, Launch launch) {
-        String key = Keys.decision(pool, start.node(), start.instance());
-        var avro = DecisionWire.forHost(pool, new SequencedDecision(entry.seq(), entry.timeMs(), start), launch);
+    private void addOrder(Entry entry, Launch launch) {
+        String key = Keys.decision(pool, launch.start().node(), launch.start().instance());
+        var avro = forHost(entry, launch);
         writes.add(storage -> {
             storage.send(Destinations.DECISIONS, key, codecs.decisions.write(avro), nowMs);
             storage.tombstones().cancel(key);
         });
+    }
+
+    private dev.berth.schemas.avro.Decision forHost(Entry entry, Launch launch) {
+        return DecisionWire.forHost(
+                pool, new SequencedDecision(entry.seq(), entry.timeMs(), (Decision) entry.event()), launch);
     }
 
     private void send(String sink, String key, byte[] value) {

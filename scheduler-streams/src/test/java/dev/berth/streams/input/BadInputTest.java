@@ -53,7 +53,7 @@ class BadInputTest extends DriverTest {
         driver.sendRaw(
                 driver.topics.acks(),
                 driver.codecs.acks.write(new dev.berth.schemas.avro.Ack(
-                        "p", "web", 0, AckOutcome.UNKNOWN, null, null, null, null, false)));
+                        "p", "web", 0, AckOutcome.UNKNOWN, null, null, null, null, false, List.of())));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
@@ -119,7 +119,14 @@ class BadInputTest extends DriverTest {
                     .quotaDimension("x".repeat(Topics.MAX_RECORD_BYTES))
                     .build();
             return new Slice(
-                    slice.entries(), slice.launches(), List.of(new PolicyState(huge)), List.of(), List.of(), true);
+                    slice.entries(),
+                    slice.launches(),
+                    slice.resources(),
+                    slice.formerResources(),
+                    List.of(new PolicyState(huge)),
+                    List.of(),
+                    List.of(),
+                    true);
         };
         driver.send("r", "{nodes: [{name: a}], workloads: [{name: web}]}");
 

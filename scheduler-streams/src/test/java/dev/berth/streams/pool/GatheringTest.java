@@ -135,7 +135,15 @@ class GatheringTest extends DriverTest {
         List<Entry> entries = new ArrayList<>(slice.entries());
         String cause = "x".repeat(Destinations.MAX_VALUE_BYTES);
         entries.add(new Entry(0, 0, new Event.Closed(Event.Verdict.REFUSED, cause)));
-        return new Slice(entries, slice.launches(), slice.written(), slice.deleted(), slice.nodeUse(), slice.done());
+        return new Slice(
+                entries,
+                slice.launches(),
+                slice.resources(),
+                slice.formerResources(),
+                slice.written(),
+                slice.deleted(),
+                slice.nodeUse(),
+                slice.done());
     }
 
     private void assertOnlyTheThirdOfFiveFails() {
