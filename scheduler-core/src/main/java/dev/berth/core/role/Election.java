@@ -169,6 +169,7 @@ public final class Election {
         return follower.isFrozen()
                 ? there || follower.placedCount() == 0
                 : (there || pool.nodes().isActive(node.slot()))
+                        && !follower.state().isBannedFrom(node.name())
                         && Rules.standing(pool, follower).allow(node.slot());
     }
 

@@ -19,7 +19,7 @@ record Examination(
             player.play(history);
             Referee referee = new Referee();
             player.passes().forEach(pass -> pass.entries().forEach(referee::judge));
-            referee.checkSettled(player.running());
+            referee.checkSettled(player.running(), player.primaries());
             if (replay) {
                 Determinism.checkAll(player.passes(), seed);
             }

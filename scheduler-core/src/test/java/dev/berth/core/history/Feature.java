@@ -41,5 +41,7 @@ enum Feature {
     /** Services have a {@code maxSurge}, and nodes are drained often. */
     SURGES,
     /** Workloads are changed by patches, and instances of jobs are cancelled. */
-    PATCHES
+    PATCHES,
+    /** Services have primaries, rules name roles, scores change, and hosts find strays. */
+    ROLES
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
@@ -14,6 +16,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Lease;
 import java.util.ArrayList;
@@ -22,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -40,7 +44,13 @@ final class Fleet {
     private final Map<String, Set<Recovery.IfNodeLost>> promised = new HashMap<>();
     private final List<Ack> onTheirWay = new ArrayList<>();
     private final Map<String, WorkloadSpec> specs = new HashMap<>();
+    private final Set<InstanceId> primariesElsewhere = new HashSet<>();
+
+    /** By workload, each {@code count} that it has had, by when it was set. */
+    private final Map<String, NavigableMap<Long, Integer>> counts = new HashMap<>();
+
     private Policy policy = Policy.DEFAULT;
+    private @Nullable InstanceId justAdopted;
 
     boolean isEmpty() {
         return hosts.isEmpty();
@@ -93,6 +103,12 @@ final class Fleet {
     void follow(Entry entry) {
         if (entry.event() instanceof WorkloadFact.WorkloadSet set) {
             specs.put(set.workload(), set.spec());
+            counts.computeIfAbsent(set.workload(), name -> new TreeMap<>())
+                    .put(
+                            entry.seq(),
+                            set.spec().promote() == null
+                                    ? 0
+                                    : set.spec().promote().count());
             notePromise(set.spec());
         } else if (entry.event() instanceof PoolFact.PolicySet set) {
             policy = set.policy();
@@ -103,7 +119,49 @@ final class Fleet {
             tell(start.node(), start.instance(), entry);
         } else if (entry.event() instanceof Decision.Stop stop) {
             tell(stop.node(), stop.instance(), entry);
+            primariesElsewhere.remove(stop.instance());
+        } else if (entry.event() instanceof Decision.RoleChange change) {
+            tellRole(change, entry);
+        } else if (entry.event() instanceof HostFact.RoleConfirmed confirmed
+                && confirmed.instance().equals(justAdopted)) {
+            if (hosts.containsKey(confirmed.node())) {
+                hosts.get(confirmed.node()).adoptPrimary(confirmed.instance());
+            } else {
+                primariesElsewhere.add(confirmed.instance());
+            }
         }
+        justAdopted = entry.event() instanceof InstanceFact.Adopted adopted ? adopted.instance() : null;
+    }
+
+    private void tellRole(Decision.RoleChange change, Entry entry) {
+        if (hosts.containsKey(change.node())) {
+            hosts.get(change.node()).tell(change.instance(), entry);
+        } else if (change.role() == Role.UNPROMOTED) {
+            primariesElsewhere.remove(change.instance());
+        } else if (primariesElsewhere.add(change.instance())) {
+            checkPrimaries(entry);
+        }
+    }
+
+    /** Their number rises only at a promotion. A {@code count} that was lowered meanwhile cannot have reached the host. */
+    private void checkPrimaries(Entry promotion) {
+        String workload = ((Decision) promotion.event()).workload();
+        NavigableMap<Long, Integer> set = requireNonNull(counts.get(workload));
+        List<InstanceId> primaries = primaries()
+                .filter(instance -> instance.workload().equals(workload))
+                .toList();
+        check(
+                primaries.size()
+                        <= Collections.max(
+                                set.tailMap(set.floorKey(promotion.seq())).values()),
+                "hosts never have more primaries than count",
+                promotion,
+                primaries);
+    }
+
+    Stream<InstanceId> primaries() {
+        return Stream.concat(
+                hosts.values().stream().flatMap(host -> host.primaries().stream()), primariesElsewhere.stream());
     }
 
     private void notePromise(WorkloadSpec spec) {
@@ -122,6 +180,9 @@ final class Fleet {
     /** Lets the hosts act, and gives the acks that arrive now. */
     List<Ack> exchange(@Nullable Random faults, boolean failing) {
         hosts.values().stream().filter(Host::isReachable).forEach(host -> onTheirWay.addAll(host.act(faults, failing)));
+        hosts.values().stream()
+                .filter(Host::isReachable)
+                .forEach(host -> onTheirWay.addAll(host.changeRoles(faults, this::checkPrimaries)));
         hosts.values().forEach(host -> host.running().forEach(this::checkRunsOnce));
         List<Ack> arriving = new ArrayList<>(onTheirWay);
         onTheirWay.clear();

@@ -118,6 +118,8 @@ class HistoriesTest {
             seen.add(start.reason());
         } else if (event instanceof Decision.Stop stop) {
             seen.add(stop.reason());
+        } else if (event instanceof Decision.RoleChange change) {
+            seen.add(change.role());
         } else if (event instanceof Decision.Wait wait) {
             seen.add(wait.reason());
         } else if (event instanceof InstanceFact.Placed placed) {

@@ -3,20 +3,27 @@ package dev.berth.core.history;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
+import dev.berth.core.model.Role;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node's agent: it keeps the latest decision for each instance, acts on those when it can, and fences itself. */
@@ -30,17 +37,23 @@ final class Host {
     private final Map<InstanceId, Entry> told = new LinkedHashMap<>();
     private final Map<InstanceId, Done> done = new LinkedHashMap<>();
     private final Map<InstanceId, Decision.Start> running = new LinkedHashMap<>();
+    private final Map<InstanceId, Entry> roleTold = new LinkedHashMap<>();
+    private final Map<InstanceId, Ack> roleDone = new HashMap<>();
+    private final Set<InstanceId> primaries = new HashSet<>();
+    private final Abilities abilities;
     private CapacityReport stock;
     private long epoch = 1;
     private @Nullable Long cutOffAtMs;
 
     Host(CapacityReport stock) {
         this.name = stock.node();
+        this.abilities = stock.abilities();
         this.stock = stock;
     }
 
     CapacityReport report() {
-        return new CapacityReport(name, stock.capacity(), stock.labels(), stock.metrics(), true, LEASE, epoch);
+        return new CapacityReport(
+                name, stock.capacity(), stock.labels(), stock.metrics(), true, LEASE, epoch, abilities, null);
     }
 
     void measure(CapacityReport report) {
@@ -48,7 +61,53 @@ final class Host {
     }
 
     void tell(InstanceId instance, Entry decision) {
+        if (decision.event() instanceof Decision.RoleChange) {
+            roleTold.put(instance, decision);
+            return;
+        }
         told.put(instance, decision);
+        if (!(decision.event() instanceof Decision.Start start && start.reason() == Reason.ADOPTED)) {
+            roleTold.remove(instance);
+        }
+    }
+
+    /** It was one before the scheduler knew of it. */
+    void adoptPrimary(InstanceId instance) {
+        primaries.add(instance);
+    }
+
+    Set<InstanceId> primaries() {
+        return primaries;
+    }
+
+    /** Gives its new acks of promotions and demotions. It begins only the promotions of its present epoch. */
+    List<Ack> changeRoles(@Nullable Random faults, Consumer<Entry> afterPromotion) {
+        List<Ack> acks = new ArrayList<>();
+        roleTold.forEach((instance, entry) -> {
+            Decision.RoleChange change = (Decision.RoleChange) entry.event();
+            boolean promotes = change.role() == Role.PROMOTED;
+            Ack ack = new Ack(instance, promotes ? Ack.Outcome.PROMOTED : Ack.Outcome.DEMOTED, entry.seq(), name);
+            if (ack.equals(roleDone.get(instance))) {
+                acks.addAll(faults == null ? List.of(ack) : List.of());
+            } else if ((faults == null || faults.nextInt(4) != 0)
+                    && (!promotes || (runs(instance) && change.epoch() == epoch))) {
+                if (!promotes) {
+                    primaries.remove(instance);
+                } else if (primaries.add(instance)) {
+                    afterPromotion.accept(entry);
+                }
+                roleDone.put(instance, ack);
+                acks.add(ack);
+            }
+        });
+        return acks;
+    }
+
+    /** True if it ran. */
+    @CanIgnoreReturnValue
+    private boolean end(InstanceId instance) {
+        primaries.remove(instance);
+        return running.remove(instance) != null;
     }
 
     boolean runs(InstanceId instance) {
@@ -86,12 +145,15 @@ final class Host {
     }
 
     private void stopFenceWork() {
-        running.values().removeIf(start -> start.fenceEpoch() != 0);
+        List.copyOf(running.values()).stream()
+                .filter(start -> start.fenceEpoch() != 0)
+                .forEach(start -> end(start.instance()));
     }
 
     void powerOff() {
         running.keySet().forEach(done::remove);
         running.clear();
+        primaries.clear();
         epoch++;
     }
 
@@ -138,7 +200,7 @@ final class Host {
             }
             // An agent goes on trying a stop that is stuck, so it also says when the copy has gone some other way.
             boolean wasStuck = seen && requireNonNull(done.get(instance)).ack().outcome() == Ack.Outcome.STUCK;
-            return running.remove(instance) != null || !seen || wasStuck ? Ack.Outcome.STOPPED : null;
+            return end(instance) || !seen || wasStuck ? Ack.Outcome.STOPPED : null;
         }
         if (start.frozen()) {
             return running.computeIfPresent(instance, (id, before) -> start) == null || seen
@@ -149,8 +211,11 @@ final class Host {
             return null;
         }
         if (roll < (seen ? 4 : 10)) {
-            running.remove(instance);
+            end(instance);
             return roll == 0 ? Ack.Outcome.FINISHED : Ack.Outcome.FAILED;
+        }
+        if (!seen && start.reason() != Reason.ADOPTED) {
+            end(instance);
         }
         running.put(instance, start);
         return seen ? null : Ack.Outcome.STARTED;

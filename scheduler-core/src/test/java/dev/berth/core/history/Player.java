@@ -13,6 +13,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeMode;
@@ -49,6 +50,10 @@ final class Player {
 
     Set<String> running() {
         return fleet.running();
+    }
+
+    List<InstanceId> primaries() {
+        return fleet.primaries().toList();
     }
 
     void play(List<Step> history) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Role;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Random;
@@ -135,7 +136,29 @@ enum Profile {
                     Feature.GANGS,
                     Feature.REBALANCE),
             Set.of(Feature.MODES, Feature.RUNS, Feature.ROLLOUTS, Feature.SURGES, Feature.PATCHES),
-            Set.of(Reason.DRAINED, Reason.CANCELLED));
+            Set.of(Reason.DRAINED, Reason.CANCELLED)),
+    ROLES(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.ADOPTION,
+                    Feature.PAUSE,
+                    Feature.RUNS,
+                    Feature.NODE_RULES,
+                    Feature.PREFER,
+                    Feature.APART,
+                    Feature.SOFT_RULES,
+                    Feature.AFTER,
+                    Feature.TIED,
+                    Feature.JOBS,
+                    Feature.FREEZING,
+                    Feature.MOVES,
+                    Feature.REBALANCE,
+                    Feature.PREEMPTION,
+                    Feature.REPACK,
+                    Feature.FAILURES,
+                    Feature.PATCHES),
+            Set.of(Feature.ROLES, Feature.WITH, Feature.AGENTS, Feature.OUTAGES, Feature.FENCING),
+            Set.of(Reason.STRAY, Role.PROMOTED, Role.UNPROMOTED));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

@@ -4,12 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.berth.core.example.Specs;
+import dev.berth.core.model.Abilities;
+import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadKind;
@@ -21,6 +26,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -50,14 +56,29 @@ final class RandomHistory {
             if (dice.percent(85, Feature.AGENTS)) {
                 steps.add(new Step(
                         Duration.ZERO,
-                        new CapacityReport(node, Specs.amounts("cpu", 4), Map.of(), Map.of(), true, Host.LEASE, 1),
+                        new CapacityReport(
+                                node,
+                                Specs.amounts("cpu", 4),
+                                Map.of(),
+                                Map.of(),
+                                true,
+                                Host.LEASE,
+                                1,
+                                dice.percent(92, Feature.ROLES)
+                                        ? new Abilities(Set.of(Abilities.ROLES))
+                                        : Abilities.BASELINE,
+                                null),
                         List.of(),
                         0));
             }
         }
         steps.add(new Step(
                 Duration.ZERO,
-                Request.withId("").policy(policies.first()).nodes(nodes).build(),
+                Request.withId("")
+                        .policy(policies.first())
+                        .nodes(nodes)
+                        .attributes(scores(90))
+                        .build(),
                 List.of(),
                 0));
         for (int left = dice.between(10, 35); left > 0; left--) {
@@ -105,8 +126,39 @@ final class RandomHistory {
                 .build();
     }
 
+    private List<Attribute> scores(int chance) {
+        return dice.nodes().stream()
+                .flatMap(node -> RandomWorkloads.PROMOTABLE.stream()
+                        .filter(name -> dice.percent(chance, Feature.ROLES))
+                        .map(name -> new Attribute(
+                                node,
+                                null,
+                                Promotion.scoreName(name),
+                                dice.maybe(95, List.of("-1", "0", "1", "2", "5", "INFINITY")),
+                                dice.percent(50))))
+                .toList();
+    }
+
+    private void addRolePart(Request.Builder request) {
+        switch (dice.between(0, 9)) {
+            case 0 ->
+                request.acks(List.of(
+                        new Ack(new InstanceId(known(), 0), Ack.Outcome.STRAY, null, dice.oneOf(dice.nodes()))));
+            case 1, 2 ->
+                request.moves(List.of(new Move(
+                        dice.oneOf(RandomWorkloads.PROMOTABLE), null, dice.maybe(40, dice.nodes()), Role.PROMOTED)));
+            case 3, 4 ->
+                request.nodes(List.of(Specs.node(dice.oneOf(dice.nodes()))
+                        .metric("load", dice.between(-1, 6))
+                        .build()));
+            default -> request.attributes(scores(30));
+        }
+    }
+
     private void addPart(Request.Builder request) {
-        if (sent.size() >= 3 && dice.percent(25, Feature.PATCHES)) {
+        if (sent.size() >= 3 && dice.percent(40, Feature.ROLES)) {
+            addRolePart(request);
+        } else if (sent.size() >= 3 && dice.percent(25, Feature.PATCHES)) {
             request.patches(List.of(patch(dice.oneOf(List.copyOf(sent.keySet())))));
         } else if (sent.size() >= 3 && dice.percent(12, Feature.PATCHES)) {
             List<String> jobs = sent.values().stream()
@@ -173,7 +225,11 @@ final class RandomHistory {
         List<String> runningOn = dice.few(25, Feature.ADOPTION, () -> dice.oneOf(dice.nodes()));
         return dice.percent(3, Feature.SLIPS)
                 ? WorkloadChange.of((WorkloadSpec) Records.with(spec, "require", "node.("))
-                : new WorkloadChange(spec, dice.maybe(8, List.of(true, false)), runningOn);
+                : new WorkloadChange(
+                        spec,
+                        dice.maybe(8, List.of(true, false)),
+                        runningOn,
+                        spec.promote() == null ? List.of() : dice.someOf(runningOn));
     }
 
     private WorkloadPatch patch(int number) {
@@ -204,7 +260,7 @@ final class RandomHistory {
         if (dice.percent(80)) {
             node.label("rack", "r" + dice.between(1, 2));
         }
-        if (dice.percent(60)) {
+        if (dice.percent(dice.has(Feature.ROLES) ? 90 : 60)) {
             node.metric("load", dice.between(-1, 3));
         }
         return node.build();

@@ -8,10 +8,13 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.reference.Conditions;
 import dev.berth.core.reference.Twins;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +30,8 @@ final class RandomWorkloads {
 
     private static final List<Map<String, String>> LABELS = List.of(Map.of("tier", "web"), Map.of("tier", "db"));
     private static final List<Double> SCORES = List.of(-3.0, -1.0, 0.5, 1.0, 2.0, 5.0);
+
+    static final List<String> PROMOTABLE = List.of("w0", "w2");
 
     private final Dice dice;
 
@@ -90,6 +95,9 @@ final class RandomWorkloads {
                     dice.percent(15, Feature.FAILURES),
                     0));
         }
+        if (PROMOTABLE.contains("w" + number) && dice.percent(95, Feature.ROLES)) {
+            addRoles(spec, number);
+        }
         if (dice.has(Feature.NODE_RULES)) {
             spec.only(dice.percent(15) ? dice.someOf(dice.nodes()) : null)
                     .never(dice.percent(15) ? List.of(dice.oneOf(dice.nodes())) : List.of())
@@ -110,6 +118,26 @@ final class RandomWorkloads {
                                 ? Specs.amounts("licence", dice.between(1, 2))
                                 : Amounts.NONE)
                 .build();
+    }
+
+    private void addRoles(WorkloadSpec.Builder spec, int number) {
+        spec.kind(WorkloadKind.SERVICE)
+                .migrate(false)
+                .demand(Specs.amounts("cpu", dice.between(0, 1)))
+                .instances(
+                        dice.percent(15, Feature.TIED)
+                                ? new InstanceCount.All()
+                                : new InstanceCount.Fixed(dice.between(1, 4)))
+                .maxPerNode(dice.maybe(70, List.of(1)))
+                .promote(new Promotion(
+                        dice.percent(80) ? 1 : 2,
+                        dice.maybe(50, List.of(Conditions.LOAD)),
+                        dice.few(number == 0 ? 0 : 25, Feature.ROLES, () -> {
+                            String target = requireNonNull(earlier(number));
+                            return new Affinity(
+                                    target, Map.of(), dice.maybe(25, List.of("rack")), null, true, role(target));
+                        }),
+                        dice.few(number == 0 ? 0 : 15, Feature.ROLES, () -> dependency(number))));
     }
 
     /** Only a plain service may surge. */
@@ -162,8 +190,14 @@ final class RandomWorkloads {
         String by = dice.maybe(25, List.of("rack"));
         Double score = dice.percent(45, Feature.SOFT_RULES) ? dice.oneOf(SCORES) : null;
         return target != null && dice.percent(75)
-                ? new Affinity(target, Map.of(), by, score, pulls, null)
-                : new Affinity(null, dice.oneOf(LABELS), by, score, pulls, null);
+                ? new Affinity(target, Map.of(), by, score, pulls, role(target))
+                : new Affinity(
+                        null,
+                        dice.oneOf(LABELS),
+                        by,
+                        score,
+                        pulls,
+                        dice.percent(20, Feature.ROLES) ? Role.PROMOTED : null);
     }
 
     private Dependency dependency(int number) {
@@ -171,7 +205,13 @@ final class RandomWorkloads {
                 .limit(dice.between(1, 2))
                 .distinct()
                 .toList();
-        return new Dependency(names, dice.percent(80) ? 1 : 2, dice.percent(25));
+        return new Dependency(names, dice.percent(80) ? 1 : 2, dice.percent(25), role(names.get(0)));
+    }
+
+    private @Nullable Role role(String target) {
+        return dice.percent(PROMOTABLE.contains(target) ? 85 : 3, Feature.ROLES)
+                ? (dice.percent(80) ? Role.PROMOTED : Role.UNPROMOTED)
+                : null;
     }
 
     /** Needs point at lower numbers, but for the odd slip that may close a cycle. */

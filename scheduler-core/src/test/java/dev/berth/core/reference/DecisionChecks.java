@@ -37,6 +37,7 @@ final class DecisionChecks {
                             || stop.reason() == Reason.LOST
                             || stop.reason() == Reason.REQUESTED
                             || stop.reason() == Reason.CANCELLED
+                            || stop.reason() == Reason.STRAY
                             || stop.reason() == Reason.FINISHED
                             || stop.reason() == Reason.TIMED_OUT,
                     "lost comes before any reason to move",
@@ -75,6 +76,8 @@ final class DecisionChecks {
                 || pool.seats.values().stream()
                         .anyMatch(seat -> seat.stoppingOn != null
                                 || seat.notBeforeMs > nowMs
+                                || seat.roleUnconfirmed
+                                || (seat.stray && seat.runsOn != null)
                                 || (seat.node != null && seat.runsOn == null && pool.awaitsRerunOfJob(seat))
                                 || ((seat.restarts || !Objects.equals(seat.node, seat.runsOn)) && pool.isFrozen(seat))
                                 || (seat.runsOn != null
@@ -114,7 +117,10 @@ final class DecisionChecks {
                                     need,
                                     null,
                                     target -> target.runsOn != null
-                                            ? target.confirmed || target.arriving
+                                            ? (target.confirmed || target.arriving)
+                                                    && (need.role() == null
+                                                            || (!target.roleUnconfirmed
+                                                                    && target.toldPromoted == target.chosen))
                                             : target.stop != null && target.stop.live()),
                     "a start waits for what it runs after",
                     entry);

@@ -8,6 +8,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -38,6 +39,7 @@ final class DepartureChecks {
     private final Set<Seat> owedAPlace = new LinkedHashSet<>();
 
     private List<InstanceId> cancelled = List.of();
+    private List<String> strays = List.of();
     private boolean placing;
     private boolean owesAMember;
 
@@ -63,6 +65,12 @@ final class DepartureChecks {
             placing = false;
         }
         if (event instanceof Event.Opened opened) {
+            strays = opened.input() instanceof Request request
+                    ? request.acks().stream()
+                            .filter(ack -> ack.outcome() == Ack.Outcome.STRAY)
+                            .map(ack -> ack.instance().workload())
+                            .toList()
+                    : List.of();
             cancelled = opened.input() instanceof Request request ? request.cancel() : List.of();
         } else if (event instanceof InstanceFact.MoveAsked asked) {
             askedToMove.add(asked.instance());
@@ -76,7 +84,9 @@ final class DepartureChecks {
     private void judge(Entry entry, InstanceFact.Unplaced unplaced, Seat seat) {
         Reason reason = unplaced.reason();
         check(
-                (!pool.policy.paused() || reason == Reason.CANCELLED) && !pool.isFrozen(seat),
+                reason == Reason.STRAY
+                        || ((!pool.policy.paused() || reason == Reason.CANCELLED || pool.switchingOver)
+                                && !pool.isFrozen(seat)),
                 "what is paused or frozen stays as it is",
                 entry);
         check(isCaused(unplaced, seat), "nothing leaves as " + Words.of(reason) + " without that cause", entry);
@@ -124,7 +134,8 @@ final class DepartureChecks {
             case REPACKED -> loose && spec.preemptible() && pool.policy.repack();
             case PREEMPTED -> pool.policy.preemption();
             case RECLAIMED -> pool.policy.reclaim();
-            case ADOPTED, STRAY -> false;
+            case STRAY -> strays.contains(spec.name());
+            case ADOPTED -> false;
         };
     }
 
@@ -171,8 +182,10 @@ final class DepartureChecks {
     /** Whether the named workload waits, and hard rules on names tie the two to one node, however indirectly. */
     private boolean waitsInItsUnit(@Nullable String name, WorkloadSpec member) {
         BiPredicate<WorkloadSpec, WorkloadSpec> ties = (one, other) -> HardRules.hardWith(one).stream()
-                .anyMatch(rule ->
-                        rule.by() == null && rule.pulls() && other.name().equals(rule.workload()));
+                .anyMatch(rule -> rule.by() == null
+                        && rule.pulls()
+                        && rule.role() == null
+                        && other.name().equals(rule.workload()));
         Set<WorkloadSpec> unit = new HashSet<>(Set.of(member));
         for (boolean grew = true; grew; ) {
             grew = unit.addAll(pool.workloads.values().stream()

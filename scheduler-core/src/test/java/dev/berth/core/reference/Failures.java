@@ -32,9 +32,12 @@ final class Failures {
     }
 
     boolean bans(Seat seat, String node) {
-        return !pool.keepsEarlierRun(seat)
-                && counts.getOrDefault(new Site(seat.workload(), node), 0)
-                        >= pool.spec(seat).recovery().maxFailures();
+        return !pool.keepsEarlierRun(seat) && bans(seat.workload(), node);
+    }
+
+    boolean bans(String workload, String node) {
+        return counts.getOrDefault(new Site(workload, node), 0)
+                >= pool.spec(workload).recovery().maxFailures();
     }
 
     boolean isSuspect(String node) {

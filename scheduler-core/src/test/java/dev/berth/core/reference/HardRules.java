@@ -22,13 +22,20 @@ record HardRules(Model pool) {
     boolean allow(Seat seat, String node) {
         return allowAlone(seat, node)
                 && allowWith(seat, node)
-                && conflicts(seat, node).isEmpty();
+                && conflicts(seat, node).isEmpty()
+                && !isBesideShunnedRole(seat, node);
+    }
+
+    boolean isBesideShunnedRole(Seat seat, String node) {
+        return pool.spec(seat).apart().stream()
+                .anyMatch(rule -> rule.isHard() && rule.role() != null && isNear(seat, rule, node));
     }
 
     /** A stuck copy keeps new rivals away, though it drives out none that runs. */
     boolean hasStuckRival(Seat seat, String node) {
         BiPredicate<Seat, Seat> shuns = (one, other) -> pool.spec(one).apart().stream()
                 .anyMatch(rule -> rule.isHard()
+                        && rule.role() == null
                         && matches(pool.spec(one), rule, pool.spec(other))
                         && share(rule, node, (one == seat ? other : one).host()));
         return pool.seats.values().stream()
@@ -43,6 +50,7 @@ record HardRules(Model pool) {
                 .anyMatch(owner -> !pool.placedOf(owner.name()).isEmpty()
                         && hardWith(owner).stream()
                                 .anyMatch(rule -> rule.workload() == null
+                                        && rule.role() == null
                                         && matches(owner, rule, pool.spec(seat))
                                         && targets(pool.placedOf(owner.name()).get(0), rule)
                                                 .isEmpty()
@@ -64,29 +72,36 @@ record HardRules(Model pool) {
 
     boolean allowAlone(Seat seat, String name) {
         WorkloadSpec spec = pool.spec(seat);
-        NodeSpec node = pool.node(name);
         long siblings = pool.placedOn(name).stream()
                 .filter(other -> other != seat && other.workload().equals(spec.name()))
                 .count();
+        return standingAllow(spec, name)
+                && (spec.maxPerNode() == null || siblings < spec.maxPerNode())
+                && (spec.instances() instanceof InstanceCount.Fixed || name.equals(seat.home));
+    }
+
+    boolean standingAllow(WorkloadSpec spec, String name) {
+        NodeSpec node = pool.node(name);
         return (spec.only() == null || spec.only().contains(name))
                 && !spec.never().contains(name)
                 && !pool.lacksAbility(name, spec)
                 && Twins.holds(spec.require(), node, spec)
-                && Twins.holds(node.accepts(), node, spec)
-                && (spec.maxPerNode() == null || siblings < spec.maxPerNode())
-                && (spec.instances() instanceof InstanceCount.Fixed || name.equals(seat.home));
+                && Twins.holds(node.accepts(), node, spec);
     }
 
     boolean allowWith(Seat seat, String node) {
         return hardWith(pool.spec(seat)).stream()
                 .allMatch(rule -> isNear(seat, rule, node)
-                        || (rule.workload() == null && targets(seat, rule).isEmpty()));
+                        || (rule.workload() == null
+                                && rule.role() == null
+                                && targets(seat, rule).isEmpty()));
     }
 
     /** The instances that it must be apart from, by its rules or by theirs, and would not be. */
     List<Seat> conflicts(Seat seat, String node) {
         BiPredicate<Seat, Seat> shuns = (one, other) -> pool.spec(one).apart().stream()
                 .anyMatch(rule -> rule.isHard()
+                        && rule.role() == null
                         && matches(pool.spec(one), rule, pool.spec(other))
                         && share(rule, one.node, other.node));
         return seat.supposing(
@@ -102,7 +117,8 @@ record HardRules(Model pool) {
 
     private List<Seat> targets(Seat seat, Affinity rule) {
         return pool.placed().stream()
-                .filter(other -> other != seat && matches(pool.spec(seat), rule, pool.spec(other)))
+                .filter(other ->
+                        other != seat && other.isToBe(rule.role()) && matches(pool.spec(seat), rule, pool.spec(other)))
                 .toList();
     }
 
@@ -140,10 +156,12 @@ record HardRules(Model pool) {
             } else if (pool.workloads.containsKey(name) && pool.spec(name).kind() == WorkloadKind.SERVICE) {
                 count += pool.placedOf(name).stream()
                         .filter(counted)
+                        .filter(target -> target.isToBe(entry.role()))
                         .filter(target -> node == null
                                 || hardWith(spec).stream()
-                                        .allMatch(rule ->
-                                                !name.equals(rule.workload()) || share(rule, node, target.node)))
+                                        .allMatch(rule -> !name.equals(rule.workload())
+                                                || (entry.role() != null && entry.role() != rule.role())
+                                                || share(rule, node, target.node)))
                         .count();
             }
         }
@@ -190,7 +208,7 @@ record HardRules(Model pool) {
                 .orElseThrow();
     }
 
-    private boolean wantsInstances(WorkloadSpec spec) {
+    boolean wantsInstances(WorkloadSpec spec) {
         return pool.statuses.get(spec.name()) == WorkloadStatus.ACTIVE
                 && !spec.instances().equals(new InstanceCount.Fixed(0))
                 && !(spec.instances() instanceof InstanceCount.PerNode perNode

@@ -17,13 +17,16 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,6 +53,9 @@ final class Model {
     final Map<String, Map<String, Integer>> sawFinish = new HashMap<>();
 
     PoolFact.@Nullable HoldSet hold;
+    /** Whether the facts are those of an operator's switchover, which is made as the step is admitted. */
+    boolean switchingOver;
+
     final Health health = new Health();
     final Failures failures = new Failures(this);
     final Map<Integer, CommonDemand> commonDemands = new TreeMap<>();
@@ -106,12 +112,14 @@ final class Model {
                 .orElse(null);
     }
 
-    /** A node without an agent runs nothing, and no agent of these histories has the ability. */
+    /** A node without an agent runs nothing, and no agent of these histories can set variables. */
     boolean lacksAbility(String node, WorkloadSpec spec) {
-        return spec.run() instanceof Run.Command command
-                && !command.env().isEmpty()
-                && reports.containsKey(node)
-                && reports.get(node).epoch() != 0;
+        CapacityReport report = reports.get(node);
+        return report != null
+                && report.epoch() != 0
+                && ((spec.run() instanceof Run.Command command && !command.env().isEmpty())
+                        || (spec.promote() != null
+                                && !report.abilities().names().contains("roles")));
     }
 
     static boolean isGangJob(WorkloadSpec spec) {
@@ -234,6 +242,9 @@ final class Model {
     void fold(Entry entry) {
         Event event = entry.event();
         health.fold(event);
+        switchingOver = event instanceof InstanceFact.RoleChosen chosen
+                ? chosen.reason() == Reason.MANUAL
+                : switchingOver && (event instanceof InstanceFact.Placed || event instanceof InstanceFact.Unplaced);
         failures.fold(entry);
         if (event instanceof NodeFact fact) {
             foldNode(fact);
@@ -245,6 +256,9 @@ final class Model {
             foldStart(entry, start, seat(start.instance()));
         } else if (event instanceof Decision.Stop stop) {
             foldStop(stop, seat(stop.instance()));
+        } else if (event instanceof Decision.RoleChange change) {
+            seat(change.instance()).toldPromoted = change.role() == Role.PROMOTED;
+            seat(change.instance()).roleUnconfirmed = confirms(change.node());
         } else if (event instanceof HostFact fact) {
             foldHost(fact, seat(fact.instance()));
         } else if (event instanceof PoolFact.PolicySet fact) {
@@ -292,6 +306,9 @@ final class Model {
         seat.stop = seat.node == null ? null : stop;
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
         seat.migrates = stop.live();
+        if (!stop.awaited() || seat.ended) {
+            seat.forgetRole();
+        }
         seat.carries = true;
         seat.abandoned &= !seat.finished || seat.cancelled;
         seat.restarts = false;
@@ -310,6 +327,7 @@ final class Model {
             seat.fenced = seat.toldToFence;
         } else if (fact instanceof HostFact.StopConfirmed done) {
             seat.stoppingOn = null;
+            seat.forgetRole();
             seat.stuck = false;
             if (done.finished()) {
                 seat.stop = null;
@@ -322,6 +340,9 @@ final class Model {
             seat.finished = ended.reason() == Reason.FINISHED;
             seat.lost = ended.reason() == Reason.LOST;
             seat.stuck = false;
+        } else if (fact instanceof HostFact.RoleConfirmed confirmed) {
+            seat.toldPromoted = confirmed.role() == Role.PROMOTED;
+            seat.roleUnconfirmed = false;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
         } else if (fact instanceof HostFact.Released) {
@@ -370,8 +391,12 @@ final class Model {
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             seat.cancelled = unplaced.reason() == Reason.CANCELLED;
             seat.abandoned = seat.cancelled || unplaced.reason() == Reason.TIMED_OUT;
-            seat.waiting =
-                    unplaced.reason() != Reason.REQUESTED && unplaced.reason() != Reason.FINISHED && !seat.abandoned;
+            seat.chosen = false;
+            seat.stray |= unplaced.reason() == Reason.STRAY;
+            seat.waiting = !seat.stray
+                    && unplaced.reason() != Reason.REQUESTED
+                    && unplaced.reason() != Reason.FINISHED
+                    && !seat.abandoned;
             seat.replaces = seat.waiting ? seat.replaces : null;
             seat.node = null;
             seat.left = unplaced.reason();
@@ -386,6 +411,8 @@ final class Model {
             seat.migrates &= seat.runsOn != null;
             seat.owesRestart = seat.runsOn != null && !seat.ended && health.isLost(seat.runsOn);
             seat.restarts = seat.runsOn != null && !seat.owesRestart;
+        } else if (fact instanceof InstanceFact.RoleChosen chosen) {
+            seat.chosen = chosen.role() == Role.PROMOTED;
         } else if (fact instanceof InstanceFact.SurgeEnded) {
             seat.replaces = null;
         } else if (fact instanceof InstanceFact.Cancelled) {
@@ -422,7 +449,7 @@ final class Model {
                 }
             }
             earlierRuns.put(name, kept);
-            workloads.put(name, change.spec());
+            workloads.put(name, withImpliedAfter(change.spec()));
             statuses.put(name, change.status());
             finished.remove(name);
             waitingOf(name)
@@ -449,6 +476,15 @@ final class Model {
             workloads.remove(name);
             sawFinish.remove(name);
         }
+    }
+
+    /** A follower of a role also runs after it. */
+    private static WorkloadSpec withImpliedAfter(WorkloadSpec spec) {
+        List<Dependency> after = new ArrayList<>(spec.after());
+        HardRules.hardWith(spec).stream()
+                .filter(rule -> rule.role() != null && rule.workload() != null)
+                .forEach(rule -> after.add(new Dependency(List.of(rule.workload()), 1, false, rule.role())));
+        return spec.toBuilder().after(after).build();
     }
 
     private void see(WorkloadSpec watcher, WorkloadFact.JobFinished job) {

@@ -162,6 +162,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         return HardRules.hardWith(pool.spec(follower)).stream()
                         .anyMatch(rule -> rule.by() == null
                                 && rule.pulls()
+                                && rule.role() == null
                                 && target.workload().equals(rule.workload()))
                 && Stream.of(follower, target)
                         .allMatch(seat -> (seat.waiting || seat.node != null)
@@ -213,6 +214,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
             boolean met = owner.name().equals(seat.workload())
                     ? rules.isNear(seat, rule, node)
                     : rule.pulls()
+                            && rule.role() == null
                             && HardRules.matches(owner, rule, pool.spec(seat))
                             && pool.placedOf(owner.name()).stream()
                                     .anyMatch(

@@ -11,6 +11,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
+import dev.berth.core.model.InstanceId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class Referee {
     private final FailureChecks failures = new FailureChecks(pool);
     private final SurgeChecks surges = new SurgeChecks(pool);
     private final EndChecks ends = new EndChecks(pool);
+    private final RoleChecks roles = new RoleChecks(pool, rules);
     private long seq;
 
     public void judge(Entry entry) {
@@ -53,12 +55,14 @@ public final class Referee {
         failures.judge(entry);
         surges.judge(entry);
         ends.judge(entry);
+        roles.judge(entry);
         pool.fold(entry);
     }
 
     /** For the end of a history, with what really runs on the hosts by then. */
-    public void checkSettled(Set<String> running) {
+    public void checkSettled(Set<String> running, List<InstanceId> primaries) {
         if (!pool.policy.paused()) {
+            roles.checkSettled(primaries);
             Set<String> placed = pool.placed().stream()
                     .filter(seat -> seat.runsOn != null || !pool.awaitsRerunOfJob(seat))
                     .map(Seat::toString)
@@ -74,7 +78,11 @@ public final class Referee {
     private void checkPlacement(Entry entry, InstanceFact.Placed placed, Seat seat) {
         String node = placed.node();
         Choice.Basis basis = placed.choice().basis();
-        check(!pool.policy.paused() && !pool.spec(seat).frozen(), "what is paused or frozen stays as it is", entry);
+        check(
+                (!pool.policy.paused() || pool.switchingOver)
+                        && !pool.spec(seat).frozen(),
+                "what is paused or frozen stays as it is",
+                entry);
 
         if (basis == Choice.Basis.RETURN) {
             check(node.equals(seat.runsOn), "an instance returns only to where it still runs", entry);

@@ -4,6 +4,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import java.util.HashSet;
 import java.util.Set;
@@ -78,6 +79,16 @@ final class Seat {
 
     boolean wasInGangJob;
     boolean hadNeeds;
+    boolean stray;
+
+    /** Whether the engine has chosen it as a primary. */
+    boolean chosen;
+
+    /** Whether its host was last told to promote it. */
+    boolean toldPromoted;
+
+    boolean roleUnconfirmed;
+
     long generation;
     long startedSeq;
     long upSinceMs;
@@ -89,6 +100,20 @@ final class Seat {
 
     Seat(InstanceId id) {
         this.id = id;
+    }
+
+    boolean isToBe(@Nullable Role role) {
+        return role == null || chosen == (role == Role.PROMOTED);
+    }
+
+    boolean mayBePrimary() {
+        return host() != null && (toldPromoted || roleUnconfirmed || stray);
+    }
+
+    void forgetRole() {
+        toldPromoted = false;
+        roleUnconfirmed = false;
+        stray = false;
     }
 
     /** Where something of it may be running. */
