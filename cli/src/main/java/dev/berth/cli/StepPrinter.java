@@ -189,7 +189,9 @@ final class StepPrinter {
     private String summary() {
         StringBuilder summary = new StringBuilder(Figures.count(steps, "step")).append(": ");
         summary.append(Arrays.stream(DecisionView.Action.values())
-                .map(action -> Figures.count(decisions.getOrDefault(action, 0), Words.of(action)))
+                .filter(action -> decisions.containsKey(action)
+                        || !(action == DecisionView.Action.PROMOTE || action == DecisionView.Action.DEMOTE))
+                .map(action -> Figures.count(decisions.getOrDefault(action, 0), action.noun()))
                 .collect(Collectors.joining(", ")));
         summary.append(warnings == 0 ? "." : ", " + Figures.count(warnings, "warning") + ".");
         if (failed > 0) {

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
         name = "watch",
         header = "Follow a pool's decisions as they are made.",
         description =
-                "Prints each start, stop, wait and end, with its time in UTC and its sequence number, until Ctrl-C."
+                "Prints each start, stop, promotion, demotion, wait and end, with its time in UTC and its sequence number, until Ctrl-C."
                         + " It also says when work waits for a node to be fenced.")
 final class WatchCommand extends Subcommand {
     private static final DateTimeFormatter TIME =

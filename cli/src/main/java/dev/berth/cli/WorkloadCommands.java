@@ -5,6 +5,7 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadPatch;
@@ -116,8 +117,9 @@ final class WorkloadCommands {
 
     @Command(
             name = "move",
-            header = "Move an instance to another node.",
-            description = "It leaves no ban or preference behind.")
+            header = "Move an instance to another node, or switch a primary over.",
+            description =
+                    "It leaves no ban or preference behind. Of a workload with roles it moves the role, unless it names an instance, or a node that has none.")
     static final class MoveInstance extends StepCommand {
         @Parameters(index = "0", paramLabel = "WORKLOAD", description = "Or an instance, as in web/1.")
         String name = "";
@@ -134,17 +136,25 @@ final class WorkloadCommands {
         @Nullable
         Integer instance;
 
+        @Option(
+                names = "--role",
+                paramLabel = "ROLE",
+                description = "promoted to switch the primary over, or unpromoted to move a replica.")
+        @Nullable
+        String role;
+
         @Override
         void fill(Request.Builder request, Terminal terminal) {
             if (node != null && to != null) {
                 throw new CommandFailure(ExitCode.USAGE, "name the node once, with or without --to.");
             }
             String target = node != null ? node : to;
+            Role which = role == null ? null : Choices.of("--role", role, Role.class);
             request.moves(List.of(KnownNames.instance(name)
                     .filter(id -> instance == null
                             && !definitions(terminal).workloads().containsKey(name))
-                    .map(id -> new Move(id.workload(), id.number(), target))
-                    .orElse(new Move(name, instance, target))));
+                    .map(id -> new Move(id.workload(), id.number(), target, which))
+                    .orElse(new Move(name, instance, target, which))));
         }
     }
 

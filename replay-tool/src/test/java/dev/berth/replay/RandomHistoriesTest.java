@@ -8,10 +8,12 @@ import dev.berth.client.json.DecisionView;
 import dev.berth.client.wire.SequencedDecision;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.explain.Findings;
+import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
+import dev.berth.core.fact.NodeFact;
 import dev.berth.core.history.Histories;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Diagnosis;
@@ -85,6 +87,13 @@ class RandomHistoriesTest {
                         assertThat(canCause(root, why.cause(), stop)).as(what).isTrue();
                     } else if (decision instanceof Decision.Start start) {
                         checkScores(why, start, what);
+                    } else if (published.isPromotion() && published.announces() == null) {
+                        String node = ((Decision.RoleChange) decision).node();
+                        assertThat(why.findings())
+                                .as(what)
+                                .anyMatch(it -> it.figures() instanceof RoleFindings.Standing one
+                                        && one.node().equals(node)
+                                        && one.bar() == null);
                     }
                 }));
     }
@@ -100,6 +109,10 @@ class RandomHistoriesTest {
                 request.removeNodes().contains(stop.node())
                         || request.nodes().stream().anyMatch(node -> node.name().equals(stop.node()));
             case CANCELLED -> !request.cancel().isEmpty();
+            case STRAY ->
+                acks.stream()
+                        .anyMatch(it ->
+                                it.outcome() == Ack.Outcome.STRAY && stop.node().equals(it.node()));
             case MANUAL -> !request.moves().isEmpty();
             case REBALANCED -> request.rebalanceMaxMoves() != null;
             case LOST -> root instanceof LivenessChange || request.fenced().contains(stop.node());
@@ -179,7 +192,7 @@ class RandomHistoriesTest {
                     lines::add);
 
             int listed = lines.stream()
-                    .filter(line -> line.action() != HistoryEvent.Action.END)
+                    .filter(line -> line.action() != HistoryEvent.Action.END && line.attribute() == null)
                     .mapToInt(line -> line.stopped() != null ? 2 : line.workload() != null ? 1 : 0)
                     .sum();
             assertThat(listed)
@@ -199,6 +212,10 @@ class RandomHistoriesTest {
                             && requireNonNullElse(line.stopped(), line.time()).toEpochMilli() == entry.timeMs()
                             && Words.of(end.reason()).equals(line.reason())
                             && end.diagnosis().equals(requireNonNullElse(line.diagnosis(), Diagnosis.NONE)));
+        } else if (entry.event() instanceof NodeFact.NodeAttributeSet set) {
+            assertThat(lines)
+                    .anyMatch(
+                            line -> line.seq() == entry.seq() && set.attribute().equals(line.attribute()));
         } else if (entry.event() instanceof HostFact.Interrupted) {
             assertThat(lines)
                     .as("%s", entry)

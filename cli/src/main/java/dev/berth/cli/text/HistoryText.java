@@ -38,9 +38,9 @@ public final class HistoryText {
         boolean sameDay = Phrases.time(line.cause().time()).regionMatches(0, time, 0, DATE_LENGTH);
         StyledLine lead = StyledLine.of(
                 Style.FAINT, "  " + (sameDay ? time.substring(DATE_LENGTH) : time) + " #" + line.seq() + "  ");
-        int column = lead.width() + ACTION_WIDTH;
-        terminal.paragraph(
-                lead.add(style(line.action()), Words.of(line.action())).padTo(column), Style.PLAIN, describe(line));
+        String action = Words.of(line.action());
+        int column = lead.width() + Math.max(ACTION_WIDTH, action.length() + 1);
+        terminal.paragraph(lead.add(style(line.action()), action).padTo(column), Style.PLAIN, describe(line));
         String output = line.diagnosis() == null ? null : line.diagnosis().output();
         if (output != null) {
             Phrases.output(output, OUTPUT_LINES)
@@ -57,9 +57,10 @@ public final class HistoryText {
 
     private static Style style(HistoryEvent.Action action) {
         return switch (action) {
-            case START, MOVE, RESTART -> Style.GOOD;
-            case STOP, END, REFUSED, FAULT -> Style.BAD;
+            case START, MOVE, RESTART, PROMOTE -> Style.GOOD;
+            case STOP, DEMOTE, END, REFUSED, FAULT -> Style.BAD;
             case WAIT, WARNING, INPUT -> Style.WARNING;
+            case ATTRIBUTE -> Style.PLAIN;
         };
     }
 
@@ -75,8 +76,8 @@ public final class HistoryText {
     }
 
     private static String describe(HistoryEvent line) {
-        if (line.text() != null) {
-            return line.text();
+        if (line.text() != null || line.attribute() != null) {
+            return line.summary();
         }
         boolean moves = line.action() == HistoryEvent.Action.MOVE;
         Duration took = line.stopped() == null ? Duration.ZERO : Duration.between(line.stopped(), line.time());
@@ -85,6 +86,9 @@ public final class HistoryText {
                         ? ""
                         : "/" + line.instance() + (moves ? " from " + line.from() + " to " : " on ") + line.node())
                 + " (" + reason(line)
+                + (line.action() == HistoryEvent.Action.PROMOTE && line.from() != null
+                        ? ", after the primary on " + line.from()
+                        : "")
                 + (moves || line.to() == null ? "" : ", to " + line.to())
                 + (line.madeWayFor() == null ? "" : ", for " + line.madeWayFor())
                 + (line.earlierRun() ? ", with its earlier run" : "") + (line.live() ? ", live" : "")

@@ -78,6 +78,14 @@ final class Phrases {
                 .toList();
     }
 
+    /** To follow where a workload runs. If it is {@code optional}, nothing is said of having none. */
+    static String primaries(List<String> nodes, boolean optional) {
+        return nodes.isEmpty()
+                ? optional ? "" : ", with no primary"
+                : (nodes.size() == 1 ? ", with its primary on " : ", with primaries on ")
+                        + Figures.some(withCounts(nodes));
+    }
+
     /** The last lines of what a copy wrote, each marked so that none can pass for Berth's own. */
     static List<String> output(String text, int most) {
         List<String> lines = OutputText.lines(text);

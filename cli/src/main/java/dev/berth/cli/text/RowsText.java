@@ -22,16 +22,19 @@ public final class RowsText {
     private static final int NODES_SHOWN = 4;
     private static final int DIMENSIONS_SHOWN = 6;
 
+    /** The last is shown only where a workload has roles. */
+    private static final List<String> WORKLOAD_COLUMNS =
+            List.of("name", "kind", "state", "running", "finished", "user", "nodes", "primary");
+
     private RowsText() {}
 
     public static void workloads(Terminal terminal, List<WorkloadRow> rows) {
-        ListText.print(
-                terminal,
-                List.of("name", "kind", "state", "running", "finished", "user", "nodes"),
-                Lists.transform(rows, row -> {
-                    int all = row.states().phases().size();
-                    int hidden = row.nodes().size() - NODES_SHOWN;
-                    return List.of(
+        boolean roles = rows.stream().anyMatch(row -> row.promoted() != null);
+        int columns = roles ? WORKLOAD_COLUMNS.size() : WORKLOAD_COLUMNS.size() - 1;
+        ListText.print(terminal, WORKLOAD_COLUMNS.subList(0, columns), Lists.transform(rows, row -> {
+            int all = row.states().phases().size();
+
+            return List.of(
                             row.name(),
                             Words.of(row.kind()),
                             row.state()
@@ -41,9 +44,15 @@ public final class RowsText {
                             row.states().of(Phase.RUNNING) + "/" + all,
                             row.kind() == WorkloadKind.JOB ? row.states().of(Phase.FINISHED) + "/" + all : "",
                             Strings.nullToEmpty(row.user()),
-                            String.join(",", Iterables.limit(row.nodes(), NODES_SHOWN))
-                                    + (hidden > 0 ? ",+" + hidden : ""));
-                }));
+                            some(row.nodes()),
+                            row.promoted() == null ? "" : row.promoted().isEmpty() ? "none" : some(row.promoted()))
+                    .subList(0, columns);
+        }));
+    }
+
+    private static String some(List<String> nodes) {
+        int hidden = nodes.size() - NODES_SHOWN;
+        return String.join(",", Iterables.limit(nodes, NODES_SHOWN)) + (hidden > 0 ? ",+" + hidden : "");
     }
 
     /** With the dimensions that most nodes have. */

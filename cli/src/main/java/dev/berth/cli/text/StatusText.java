@@ -1,11 +1,14 @@
 package dev.berth.cli.text;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
@@ -191,6 +194,14 @@ public final class StatusText {
                     .equals(Abilities.BASELINE.names())) {
                 table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
             }
+            if (!node.attributes().isEmpty()) {
+                List<String> attributes = node.attributes().entrySet().stream()
+                        .map(it -> it.getKey() + "=" + it.getValue())
+                        .toList();
+                table.paragraph(
+                        StyledLine.of("  attributes: "),
+                        all ? String.join(", ", attributes) : Figures.some(attributes));
+            }
             for (String dimension : union(node.limit().dimensions(), node.used().dimensions())) {
                 bar(
                         table,
@@ -212,7 +223,9 @@ public final class StatusText {
                     .forEach(it -> names.put(it.node(), use.workload() + " (" + WorkloadText.words(it.state()) + ")"));
         }
         for (WorkloadUse use : status.workloads()) {
-            use.running().forEach(node -> names.put(node, use.workload()));
+            Multiset<String> primaries = HashMultiset.create(requireNonNullElse(use.promoted(), List.of()));
+            use.running()
+                    .forEach(node -> names.put(node, use.workload() + (primaries.remove(node) ? " (primary)" : "")));
         }
         return Multimaps.asMap(names);
     }
@@ -269,7 +282,7 @@ public final class StatusText {
     }
 
     private static boolean isHeldUp(WorkloadUse use) {
-        return !AT_REST.containsAll(use.states().phases().elementSet());
+        return !AT_REST.containsAll(use.states().phases().elementSet()) || WorkloadText.lacksPrimary(use);
     }
 
     private void printSection(String heading, Predicate<WorkloadUse> belongs) {

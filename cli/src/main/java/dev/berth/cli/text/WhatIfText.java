@@ -85,6 +85,8 @@ public final class WhatIfText {
         row("stops", Totals::stops);
         row("moves", Totals::moves);
         row("evictions", Totals::evictions);
+        row("promotions", Totals::promotions);
+        row("demotions", Totals::demotions);
         row("requests refused", Totals::refused);
         row("waiting time", it -> Figures.duration(it.waitingTime()));
         row("waiting at the end", Totals::waiting);
@@ -122,9 +124,19 @@ public final class WhatIfText {
                 .limit(MOST_LISTED)
                 .forEach(it -> rows.add(
                         it.workload(),
-                        (it.whatIf().isEmpty() ? "would not run" : "would run on " + nodes(it.whatIf()))
+                        (it.whatIf().isEmpty()
+                                        ? "would not run"
+                                        : "would run on " + nodes(it.whatIf())
+                                                + Phrases.primaries(
+                                                        it.whatIfPromoted(),
+                                                        it.recordedPromoted().isEmpty()))
                                 + "; in the record it "
-                                + (it.recorded().isEmpty() ? "does not" : "runs on " + nodes(it.recorded()))));
+                                + (it.recorded().isEmpty()
+                                        ? "does not"
+                                        : "runs on " + nodes(it.recorded())
+                                                + Phrases.primaries(
+                                                        it.recordedPromoted(),
+                                                        it.whatIfPromoted().isEmpty()))));
         rows.print(terminal);
         if (differences.size() > MOST_LISTED) {
             terminal.paragraph(Style.PLAIN, "--json has all " + differences.size() + ".");

@@ -7,6 +7,7 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.explain.Diagnosed;
+import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.WorkloadUse;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Renders an explanation: the verdict, who asked, the evidence, and how things stand now. */
 public final class WhyText {
     private static final int EXAMPLES = 3;
+    private static final int CANDIDATES = 16;
     /** Of a long chain of causes, this many are shown at each end. */
     private static final int CHAIN_END = 4;
 
@@ -84,7 +86,7 @@ public final class WhyText {
 
     private Labelled evidence() {
         causes();
-        why.findings().forEach(this::finding);
+        findings(why.findings());
         ScoreText.compared(why.candidates(), why.lead()).forEach(this::preferences);
         expressionFailures();
         Explanation.Waiting waiting = why.waiting();
@@ -92,7 +94,7 @@ public final class WhyText {
             rejections(why.candidates().size() + why.rejected().size(), List.of());
         }
         rows.add(why.asOf() == null ? "Now" : "At #" + why.asOf(), standing());
-        why.pending().forEach(this::finding);
+        findings(why.pending());
         if (waiting != null) {
             rows.add(
                     "Since",
@@ -101,12 +103,28 @@ public final class WhyText {
                                     ? ""
                                     : ", " + Figures.duration(waiting.duration())
                                             + (why.asOf() == null ? " before the pool's latest entry" : " earlier")));
-            waiting.findings().stream().forEach(this::finding);
+            findings(waiting.findings());
             rejections(waiting.nodes(), waiting.nearestMisses());
             waiting.nearestMisses().forEach(miss -> rows.add("Nearest", describe(miss)));
         }
         why.whatIf().forEach(remedy -> rows.add(remedy.from() == null ? "To start" : "What if", describe(remedy)));
         return rows;
+    }
+
+    private void findings(List<Explanation.Evidence> findings) {
+        List<Explanation.Evidence> candidates = findings.stream()
+                .filter(it -> it.figures() instanceof RoleFindings.Standing)
+                .toList();
+        int seen = 0;
+        for (Explanation.Evidence finding : findings) {
+            if (!(finding.figures() instanceof RoleFindings.Standing)) {
+                finding(finding);
+            } else if (++seen <= CANDIDATES) {
+                rows.add(finding.topic(), finding.detail());
+            } else if (seen == candidates.size()) {
+                rows.add(finding.topic(), (seen - CANDIDATES) + " more, which --json has");
+            }
+        }
     }
 
     /** What is as true now as at the decision is said once. */

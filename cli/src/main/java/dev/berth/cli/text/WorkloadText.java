@@ -34,6 +34,12 @@ public final class WorkloadText {
         if (!use.running().isEmpty()) {
             parts.add("running on " + Figures.some(Phrases.withCounts(use.running())));
         }
+        if (use.promoted() != null && !use.promoted().isEmpty()) {
+            parts.add((use.promoted().size() == 1 ? "primary on " : "primaries on ")
+                    + Figures.some(Phrases.withCounts(use.promoted())));
+        } else if (lacksPrimary(use)) {
+            parts.add("no primary");
+        }
         for (Phase phase : Phase.values()) {
             if (phase != Phase.RUNNING && phase != Phase.WAITING && use.states().of(phase) > 0) {
                 parts.add(inPhase(use, phase));
@@ -43,6 +49,13 @@ public final class WorkloadText {
             parts.add(waiting(use));
         }
         return parts.isEmpty() ? "no instances" : String.join("; ", parts);
+    }
+
+    static boolean lacksPrimary(WorkloadUse use) {
+        return use.promoted() != null
+                && use.promoted().isEmpty()
+                && use.status() == WorkloadStatus.ACTIVE
+                && !use.states().phases().isEmpty();
     }
 
     static String waiting(WorkloadUse use) {

@@ -8,6 +8,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
@@ -110,6 +111,19 @@ public final class CauseLink {
         }
         if (event instanceof InstanceFact.RestartDue due) {
             return due.instance() + " had to restart" + why(due.reason(), due.cause());
+        }
+        if (event instanceof InstanceFact.RoleChosen chosen) {
+            return chosen.instance()
+                    + (chosen.role() == Role.PROMOTED ? " was chosen as a primary" : " had to give up its role")
+                    + why(chosen.reason(), null);
+        }
+        if (event instanceof HostFact.RoleConfirmed confirmed) {
+            return confirmed.node() + " confirmed that " + confirmed.instance() + " had been "
+                    + (confirmed.role() == Role.PROMOTED ? "promoted" : "demoted");
+        }
+        if (event instanceof Decision.RoleChange change) {
+            return change.node() + " was told to " + (change.role() == Role.PROMOTED ? "promote " : "demote ")
+                    + change.instance();
         }
         if (event instanceof HostFact.StartConfirmed confirmed) {
             return confirmed.node() + " confirmed that " + confirmed.instance() + " had started";

@@ -1,6 +1,8 @@
 package dev.berth.replay.cause;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.HostFact;
@@ -42,6 +44,7 @@ final class DirectCauses {
     private final Set<InstanceId> acked = new HashSet<>();
     private @Nullable CauseLink input;
     private @Nullable CauseLink confirmation;
+    private boolean wroteAttributes;
 
     DirectCauses(CauseTracker causes, Pass pass) {
         this.causes = causes;
@@ -59,13 +62,69 @@ final class DirectCauses {
     }
 
     /** A host that does as it was told is no root: the decision that it confirms is behind it. */
-    void confirmed(Entry entry, InstanceTrace trace, String node) {
-        TracedDecision told = trace.latest();
+    void confirmed(Entry entry, InstanceTrace trace, @Nullable TracedDecision told, String node) {
         if (told != null && acked.contains(((HostFact) entry.event()).instance())) {
             confirmation = CauseLink.fact(pass, entry, told.link());
             trace.confirmed = confirmation;
             confirmedOn.put(node, confirmation);
         }
+    }
+
+    void wroteAttribute() {
+        wroteAttributes = true;
+    }
+
+    /** Why an instance is chosen as a primary. */
+    CauseLink chosen(WorkloadTrace workload, InstanceTrace trace, Reason reason) {
+        TracedDecision.Departure before = trace.role.predecessor;
+        if (before != null) {
+            return through(before.link(), rescored(workload, trace));
+        }
+        return reason == Reason.ADOPTED || reason == Reason.MANUAL
+                ? input()
+                : through(workload.changed, rescored(workload, trace));
+    }
+
+    /** Why one that is not to stop is chosen no longer. */
+    CauseLink deposed(WorkloadTrace workload, InstanceTrace trace, Reason reason) {
+        return switch (reason) {
+            case REQUESTED -> through(workload.changed);
+            case MANUAL -> input();
+            case FAILED -> through(trace.ended);
+            case DRAINED -> emptied(requireNonNull(trace.seat));
+            case DEPENDENCY ->
+                workload.traits.promotionNeeds().stream()
+                        .map(causes::workload)
+                        .filter(needed -> needed != null
+                                && (needed.leftIn == pass.seq() || inThisPass(needed.roleChanged) != null))
+                        .findFirst()
+                        .map(needed -> requireNonNullElseGet(inThisPass(needed.roleChanged), () -> followed(needed)))
+                        .orElseGet(this::origin);
+            default -> rescored(workload, trace);
+        };
+    }
+
+    /** What changed how the candidates stand. A score that comes with a confirmation is news of its own. */
+    private CauseLink rescored(WorkloadTrace workload, InstanceTrace trace) {
+        if (wroteAttributes) {
+            return input();
+        }
+        return Stream.of(
+                        inThisPass(workload.stayedUp),
+                        lapsed.get(new Bar(workload.traits.name(), requireNonNull(trace.seat))))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseGet(this::origin);
+    }
+
+    /** The change of role in this pass that a rule of the workload may have heeded. */
+    private @Nullable CauseLink roleChange(WorkloadTrace workload, @Nullable WorkloadTrace target) {
+        return target != null && workload.traits.heedsRoles() ? inThisPass(target.roleChanged) : null;
+    }
+
+    private CauseLink emptied(String node) {
+        CauseTracker.Emptying emptying = causes.emptying.get(node);
+        return through(emptying == null ? null : emptying.input());
     }
 
     CauseLink timer(Entry fired) {
@@ -138,6 +197,7 @@ final class DirectCauses {
         for (String name : workload.traits.needs()) {
             WorkloadTrace needed = causes.workload(name);
             CauseLink ready = needed == null ? null : inThisPass(needed.traits.job() ? needed.left : needed.arrived);
+            ready = roleChange(workload, needed) != null ? roleChange(workload, needed) : ready;
             if (ready != null) {
                 return ready;
             }
@@ -149,6 +209,7 @@ final class DirectCauses {
         InstanceId id = ((InstanceFact) entry.event()).instance();
         InstanceTrace trace = workload.instance(id);
         WorkloadTrace other = name == null ? null : causes.workload(name);
+        CauseLink ofRole = roleChange(workload, other);
         return switch (reason) {
             case REQUESTED ->
                 entry.event() instanceof InstanceFact.RestartDue || workload.surges.containsValue(id.number())
@@ -161,14 +222,11 @@ final class DirectCauses {
                 workload.isGangJob() && workload.timedOut != null ? through(workload.timedOut) : timer(entry);
             case FAILED -> through(trace.ended, requireNonNullElse(inThisPass(trace.backoffEnded), origin()));
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
-            case DRAINED -> {
-                CauseTracker.Emptying emptying = causes.emptying.get(node);
-                yield through(emptying == null ? null : emptying.input());
-            }
+            case DRAINED -> emptied(node);
             case MANUAL -> through(trace.ordered);
             case REBALANCED -> through(causes.rebalance);
-            case DEPENDENCY, TOGETHER -> other == null ? origin() : followed(other);
-            case INELIGIBLE -> through(other == null ? null : inThisPass(other.arrived));
+            case DEPENDENCY, TOGETHER -> ofRole != null ? ofRole : other == null ? origin() : followed(other);
+            case INELIGIBLE -> ofRole != null ? ofRole : through(other == null ? null : inThisPass(other.arrived));
             case REPACKED, PREEMPTED, RECLAIMED -> {
                 InstanceFact.Placed next =
                         pass.nextPlaced(entry.seq(), it -> it.workload().equals(name));

@@ -66,6 +66,12 @@ public final class InstanceTrace {
     @Nullable
     Departure handover;
 
+    RoleTrace role = new RoleTrace();
+
+    public RoleTrace role() {
+        return role;
+    }
+
     /** Its latest start or stop. */
     public @Nullable TracedDecision latest() {
         return latest;
@@ -122,6 +128,7 @@ public final class InstanceTrace {
     void adopt(String node, CauseLink why, long pass) {
         ask(why, pass);
         run(node);
+        role = new RoleTrace();
         seat = node;
         started = null;
     }
@@ -172,6 +179,7 @@ public final class InstanceTrace {
     TracedDecision stop(CauseLink link, Decision.Stop stop) {
         Departure left = behind(stop);
         TracedDecision published = new TracedDecision(link, asked, stop.to() == null ? null : placed, left);
+        role.end();
         latest = published;
         handover = seat == null ? null : left;
         copy = null;

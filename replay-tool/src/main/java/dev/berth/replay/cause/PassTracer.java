@@ -29,6 +29,7 @@ final class PassTracer {
     private final Pass pass;
     private final Consumer<TracedDecision> observer;
     private final DirectCauses why;
+    private final RoleTracer roles;
     private final List<String> gone = new ArrayList<>();
 
     PassTracer(CauseTracker causes, Pass pass, Consumer<TracedDecision> observer) {
@@ -36,6 +37,7 @@ final class PassTracer {
         this.pass = pass;
         this.observer = observer;
         this.why = new DirectCauses(causes, pass);
+        this.roles = new RoleTracer(pass, why);
     }
 
     void run() {
@@ -90,6 +92,7 @@ final class PassTracer {
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             Departure left = departure(entry, workload, unplaced.node(), unplaced.reason(), unplaced.cause());
             trace.leave(left);
+            roles.lose(workload, trace, left);
             if (unplaced.reason().isForGood()) {
                 workload.surges.remove(fact.instance().number());
             }
@@ -97,6 +100,8 @@ final class PassTracer {
             why.freed(workload, unplaced.node(), left.link());
         } else if (fact instanceof InstanceFact.RestartDue due && trace.copy() != null) {
             trace.restart(departure(entry, workload, trace.copy(), due.reason(), due.cause()));
+        } else if (fact instanceof InstanceFact.RoleChosen chosen) {
+            roles.chosen(entry, chosen, workload);
         } else if (fact instanceof InstanceFact.MoveAsked) {
             trace.ordered = why.input();
         }
@@ -143,6 +148,9 @@ final class PassTracer {
             CauseLink parent = why.through(left == null ? null : left.link(), trace, stop.node());
             return trace.stop(CauseLink.fact(pass, entry, parent), stop);
         }
+        if (decision instanceof Decision.RoleChange change) {
+            return roles.changed(entry, change, workload.instance(change.instance()));
+        }
         workload.wait = new TracedDecision(CauseLink.fact(pass, entry, why.through(workload.queued)), null, null, null);
         return workload.wait;
     }
@@ -151,12 +159,14 @@ final class PassTracer {
         InstanceTrace trace = workload.instance(fact.instance());
         Departure leaving = trace.leaving();
         if (fact instanceof HostFact.StartConfirmed confirmed) {
-            why.confirmed(entry, trace, confirmed.node());
+            why.confirmed(entry, trace, trace.latest(), confirmed.node());
         } else if (fact instanceof HostFact.StopConfirmed confirmed) {
-            why.confirmed(entry, trace, confirmed.node());
+            why.confirmed(entry, trace, trace.latest(), confirmed.node());
             if (confirmed.finished()) {
                 trace.finish();
             }
+        } else if (fact instanceof HostFact.RoleConfirmed confirmed) {
+            roles.confirmed(entry, confirmed, trace);
         } else if (fact instanceof HostFact.Ended ended) {
             trace.ended = ended.reason() == Reason.LOST ? why.through(causes.lost.get(ended.node())) : why.input();
             trace.fatal = ended.fatal();
@@ -214,6 +224,8 @@ final class PassTracer {
     private void node(Entry entry, NodeFact fact) {
         if (fact instanceof NodeFact.FailuresLapsed) {
             why.lapsed(entry, null, fact.node());
+        } else if (fact instanceof NodeFact.NodeAttributeSet) {
+            why.wroteAttribute();
         } else if (fact instanceof NodeFact.NodeSet set) {
             setMode(set.node(), set.spec().mode());
         } else if (fact instanceof NodeFact.NodeLeaving) {

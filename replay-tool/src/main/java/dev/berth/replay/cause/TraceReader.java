@@ -12,6 +12,7 @@ import dev.berth.schemas.avro.StoredDecision;
 import dev.berth.schemas.avro.StoredInstanceTrace;
 import dev.berth.schemas.avro.StoredLink;
 import dev.berth.schemas.avro.StoredPoolTrace;
+import dev.berth.schemas.avro.StoredRoleTrace;
 import dev.berth.schemas.avro.StoredTrace;
 import dev.berth.schemas.avro.StoredTraits;
 import dev.berth.schemas.avro.TracedDeparture;
@@ -63,7 +64,9 @@ public final class TraceReader {
                         traits.getTopGroup(),
                         traits.getMaxFailures(),
                         traits.getRevision(),
-                        new Amounts(traits.getDemand())),
+                        new Amounts(traits.getDemand()),
+                        traits.getHeedsRoles(),
+                        traits.getPromotionNeeds()),
                 avro.getCreatedIn(),
                 required(avro.getChanged()));
         it.status = WorkloadStatus.valueOf(avro.getStatus().name());
@@ -76,6 +79,8 @@ public final class TraceReader {
         it.timedOut = link(avro.getTimedOut());
         it.backoffEnded = link(avro.getBackoffEnded());
         it.stayedUp = link(avro.getStayedUp());
+        it.roleChanged = link(avro.getRoleChanged());
+        avro.getVacancies().forEach(vacancy -> it.vacancies.add(requireNonNull(departure(vacancy))));
         it.wait = avro.getWaiting() == 0 ? null : new TracedDecision(required(avro.getWaiting()), null, null, null);
         avro.getFailures().forEach((node, times) -> it.failures.add(node, times.intValue()));
         for (StoredInstanceTrace instance : avro.getInstances()) {
@@ -108,6 +113,20 @@ public final class TraceReader {
         it.departure = departure(avro.getDeparture());
         it.restart = departure(avro.getRestart());
         it.handover = departure(avro.getHandover());
+        if (avro.getRole() != null) {
+            it.role = role(avro.getRole());
+        }
+        return it;
+    }
+
+    private RoleTrace role(StoredRoleTrace avro) {
+        RoleTrace it = new RoleTrace();
+        it.choice = link(avro.getChoice());
+        it.predecessor = departure(avro.getPredecessor());
+        it.loss = departure(avro.getLoss());
+        it.primary = avro.getPrimary();
+        it.latest = avro.getLatest() == null ? null : decision(avro.getLatest());
+        it.promotion = avro.getPromotion() == null ? null : decision(avro.getPromotion());
         return it;
     }
 
@@ -132,6 +151,10 @@ public final class TraceReader {
         if (link.event() instanceof InstanceFact.Unplaced left) {
             return new TracedDecision.Departure(
                     link, left.instance(), avro.getNode(), left.reason(), left.cause(), otherAsked, avro.getFatal());
+        }
+        if (link.event() instanceof InstanceFact.RoleChosen chosen) {
+            return new TracedDecision.Departure(
+                    link, chosen.instance(), avro.getNode(), chosen.reason(), null, null, false);
         }
         InstanceFact.RestartDue due = (InstanceFact.RestartDue) requireNonNull(link.event());
         return new TracedDecision.Departure(

@@ -11,6 +11,7 @@ import dev.berth.schemas.avro.StoredDecision;
 import dev.berth.schemas.avro.StoredInstanceTrace;
 import dev.berth.schemas.avro.StoredLink;
 import dev.berth.schemas.avro.StoredPoolTrace;
+import dev.berth.schemas.avro.StoredRoleTrace;
 import dev.berth.schemas.avro.StoredTrace;
 import dev.berth.schemas.avro.StoredTraits;
 import dev.berth.schemas.avro.TracedDeparture;
@@ -63,7 +64,9 @@ public final class TraceWriter {
                         traits.topGroup(),
                         traits.maxFailures(),
                         traits.revision(),
-                        traits.demand().thousandths()),
+                        traits.demand().thousandths(),
+                        traits.heedsRoles(),
+                        traits.promotionNeeds()),
                 dev.berth.schemas.avro.WorkloadStatus.valueOf(it.status.name()),
                 it.createdIn,
                 of(it.changed),
@@ -78,7 +81,9 @@ public final class TraceWriter {
                 of(it.stayedUp),
                 it.wait == null ? 0 : of(it.wait.link()),
                 failures,
-                instances);
+                instances,
+                of(it.roleChanged),
+                it.vacancies.stream().map(this::departure).toList());
     }
 
     private StoredInstanceTrace instance(int number, InstanceTrace it, @Nullable Integer replaces) {
@@ -103,7 +108,18 @@ public final class TraceWriter {
                 departure(it.departure),
                 departure(it.restart),
                 departure(it.handover),
-                replaces);
+                replaces,
+                it.role.isBlank() ? null : role(it.role));
+    }
+
+    private StoredRoleTrace role(RoleTrace it) {
+        return new StoredRoleTrace(
+                of(it.choice),
+                departure(it.predecessor),
+                departure(it.loss),
+                it.primary,
+                it.latest == null ? null : decision(it.latest),
+                it.promotion == null ? null : decision(it.promotion));
     }
 
     private StoredDecision decision(TracedDecision it) {

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.replay.journal.Cause;
 import java.util.Comparator;
 import java.util.List;
@@ -18,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param link the decision's own or, for a start that hosts have yet to be told of, its placement's
  * @param asked the input that had last asked for the instance
- * @param placed the {@code Placed} that chose the node it goes to; null for an adoption or a restart in place
- * @param left behind a stop, and behind the start that completes it
- * @param announces null unless it is a start that keeps a running copy
+ * @param placed the {@code Placed} that chose the node it goes to; null for an adoption or a restart in place.
+ *     Of a promotion, the {@code RoleChosen}
+ * @param left behind a stop, and behind the start that completes it. Behind a demotion too, and for a promotion
+ *     how its predecessor lost the role
+ * @param announces null unless it is a start that keeps a running copy, or a promotion of a primary
  * @param earlierRun whether it is a start with a {@code run} that a rollout has yet to replace
  */
 public record TracedDecision(
@@ -35,7 +38,7 @@ public record TracedDecision(
     }
 
     /**
-     * An {@code Unplaced} or a {@code RestartDue}.
+     * An {@code Unplaced}, a {@code RestartDue}, or a {@code RoleChosen} that takes the role.
      *
      * @param node where the instance was
      * @param other the workload that it makes way for, follows, needs or must be apart from
@@ -51,13 +54,20 @@ public record TracedDecision(
             @Nullable Cause otherAsked,
             boolean fatal) {}
 
-    /** Of a start, a stop or a withheld start. */
+    /** Of anything but a wait. */
     public InstanceId instance() {
         Event event = requireNonNull(link.event());
         if (event instanceof InstanceFact.Placed it) {
             return it.instance();
         }
+        if (event instanceof Decision.RoleChange change) {
+            return change.instance();
+        }
         return event instanceof Decision.Stop stop ? stop.instance() : ((Decision.Start) event).instance();
+    }
+
+    public boolean isPromotion() {
+        return link.event() instanceof Decision.RoleChange change && change.role() == Role.PROMOTED;
     }
 
     /** Null while it is withheld. */
@@ -83,6 +93,6 @@ public record TracedDecision(
     private boolean isOwn(long seq) {
         return seq == link.seq()
                 || (placed != null && seq == placed.seq())
-                || (left != null && seq == left.link().seq());
+                || (left != null && !isPromotion() && seq == left.link().seq());
     }
 }

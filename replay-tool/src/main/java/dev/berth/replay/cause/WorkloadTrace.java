@@ -6,7 +6,9 @@ import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceId;
 import dev.berth.replay.journal.Cause;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,13 @@ public final class WorkloadTrace {
 
     /** Under {@code maxSurge}, the number of the instance that each successor replaces. */
     final Map<Integer, Integer> surges = new TreeMap<>();
+
+    /** The latest fact that gave one of its instances the role of a primary, or took it. */
+    @Nullable
+    CauseLink roleChanged;
+
+    /** How each primary lost the role for which no other has been chosen, oldest first. */
+    final Deque<TracedDecision.Departure> vacancies = new ArrayDeque<>();
 
     @Nullable
     TracedDecision wait;

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Writes the parts of a definition much as a step file does. Reflection keeps a field that is added from being missed. */
 final class Notation {
-    private static final Map<String, String> RUN_KEYS = Map.of("argv", "command", "agent", "ocf");
+    private static final Map<String, String> RUN_KEYS = Map.of("argv", "command", "agent", "ocf", "unit", "systemd");
 
     private Notation() {}
 

@@ -11,6 +11,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Words;
@@ -105,7 +106,9 @@ final class PoolContents {
     }
 
     private static Map<String, String> fieldsOf(NodeState node) {
-        Map<String, String> fields = Notation.fields(node.effective());
+        Map<String, String> fields =
+                Notation.fields(node.withAttributes(Map.of()).effective());
+        addAttributes(node.attributes(), fields);
         fields.put("suspect", Boolean.toString(node.suspicion().isSuspect()));
         fields.put("abilities", node.abilities().toString());
         fields.put(
@@ -117,10 +120,15 @@ final class PoolContents {
     private static Map<String, String> fieldsOf(WorkloadState workload) {
         Map<String, String> fields = Notation.fields(workload.spec());
         fields.remove("recovery");
+        addAttributes(workload.attributes(), fields);
         fields.putAll(Notation.fields(workload.spec().recovery()));
         fields.put("status", Words.of(workload.status()));
         fields.put("bannedFrom", workload.bans().toString());
         return fields;
+    }
+
+    private static void addAttributes(Map<String, Attribute> attributes, Map<String, String> fields) {
+        Attribute.values(attributes).forEach((name, value) -> fields.put("attribute " + name, value));
     }
 
     /** Null for an instance that is not wanted. */
@@ -132,6 +140,13 @@ final class PoolContents {
                             Allocation.revisionOf(run) == copy.allocation().revision());
             return (copy.condition().isOver() ? Words.of(copy.condition()) + " on " : "on ")
                     + copy.node()
+                    + switch (instance.role().step()) {
+                        case UNPROMOTED -> "";
+                        case PROMOTED -> " as a primary";
+                        case PROMOTING -> ", being promoted";
+                        case DEMOTING -> ", being demoted";
+                        case STRAY -> " as a stray";
+                    }
                     + (earlier ? " with an earlier run" : "");
         }
         if (instance.stoppingCopy() != null) {

@@ -1,6 +1,7 @@
 package dev.berth.replay.follow;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.berth.core.engine.Engine;
@@ -22,6 +23,7 @@ import dev.berth.core.report.Unsettled.Outlook;
 import dev.berth.replay.definitions.Definitions;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +62,16 @@ public final class Consequences {
     private final Map<String, WorkloadSpec> defined = new HashMap<>();
 
     private final Set<String> removed = new HashSet<>();
+    /** When the requests took each off its node, since the last look. A primary leaves its role open. */
+    private final Map<InstanceId, Long> unseated = new LinkedHashMap<>();
+
     /** A job leaves the pool by itself, and these do not. */
     private final Set<String> services = new HashSet<>();
 
+    /** Those whose roles the requests have changed. */
+    private final Set<String> reelected = new LinkedHashSet<>();
+
+    private boolean awaitsRoles;
     private boolean inOwnPass;
     private boolean movesWork;
     private boolean rebalances;
@@ -94,7 +104,7 @@ public final class Consequences {
 
     /** Whether its judgement can change while the pool does not. */
     public boolean dependsOnTime() {
-        return !mustStayUp.isEmpty();
+        return !mustStayUp.isEmpty() || awaitsRoles;
     }
 
     /** Nothing is judged before the pool has had this entry. */
@@ -110,6 +120,11 @@ public final class Consequences {
             defined.put(set.workload(), set.spec());
         } else if (event instanceof InstanceFact.Unplaced left && inOwnPass) {
             follow(left.instance(), left.reason());
+            unseated.putIfAbsent(left.instance(), entry.seq());
+        } else if (event instanceof InstanceFact.RoleChosen chosen && inOwnPass) {
+            reelected.add(chosen.instance().workload());
+        } else if (event instanceof Decision.RoleChange change && requests.contains(change.request())) {
+            reelected.add(change.workload());
         } else if (event instanceof InstanceFact fact && inOwnPass) {
             instances.put(fact.instance().workload(), fact.instance().number());
         } else if (event instanceof Decision.Stop stop && requests.contains(stop.request())) {
@@ -136,16 +151,29 @@ public final class Consequences {
             return new Standing(List.of(), overruled.get(), false);
         }
         drained.forEach(node -> engine.leaving(node).forEach(id -> instances.put(id.workload(), id.number())));
-        if (engine.policy().paused() && !(workloads.isEmpty() && instances.isEmpty())) {
+        Maps.filterEntries(unseated, it -> engine.lostRole(it.getKey(), it.getValue() - 1))
+                .keySet()
+                .forEach(id -> reelected.add(id.workload()));
+        unseated.clear();
+        if (engine.policy().paused() && !(workloads.isEmpty() && instances.isEmpty() && reelected.isEmpty())) {
             return new Standing(List.of(), "the pool is paused, so nothing is carried out", false);
         }
-        List<Unsettled> unsettled = Sets.union(workloads, instances.keySet()).stream()
+        List<Unsettled> ofRoles = Sets.union(workloads, reelected).stream()
+                .flatMap(name -> engine.unsettledRoles(name, nowMs).stream())
+                .toList();
+        awaitsRoles = !ofRoles.isEmpty();
+        Set<String> heldUp = with(Outlook.BEHIND_OTHERS, ofRoles).stream()
+                .map(it -> it.instance().workload())
+                .collect(Collectors.toSet());
+        Stream<Unsettled> ofPlaces = Sets.union(Sets.union(workloads, instances.keySet()), reelected).stream()
                 .flatMap(name -> ownAmong(
                         name,
+                        heldUp.contains(name),
                         engine.unsettled(
                                 name, mustStayUp.contains(name) ? OptionalLong.of(nowMs) : OptionalLong.empty()))
-                        .stream())
-                .toList();
+                        .stream());
+        List<Unsettled> unsettled =
+                Stream.concat(ofRoles.stream(), ofPlaces).distinct().toList();
         List<Unsettled> inTheWay = unsettled.stream()
                 .filter(it -> it.outlook() == Outlook.BLOCKED || it.outlook() == Outlook.FAILING_SUCCESSOR)
                 .toList();
@@ -191,8 +219,8 @@ public final class Consequences {
                 : Optional.of("another step has changed the run of " + name);
     }
 
-    /** One that waits for its turn has the troubles of all its workload. */
-    private List<Unsettled> ownAmong(String workload, List<Unsettled> found) {
+    /** One that waits for its turn, or to change its role, has the troubles of all its workload. */
+    private List<Unsettled> ownAmong(String workload, boolean roleHeldUp, List<Unsettled> found) {
         if (workloads.contains(workload)) {
             return found;
         }
@@ -203,7 +231,7 @@ public final class Consequences {
                 .filter(it -> instances.containsEntry(workload, it.instance().number()))
                 .filter(it -> it.outlook() != Outlook.UNPLACED || !mayWait.contains(it.instance()))
                 .toList();
-        return with(Outlook.BEHIND_OTHERS, own).isEmpty()
+        return with(Outlook.BEHIND_OTHERS, own).isEmpty() && !roleHeldUp
                 ? own
                 : Stream.concat(own.stream(), all.stream().filter(it -> it.outlook() != Outlook.UNPLACED))
                         .distinct()

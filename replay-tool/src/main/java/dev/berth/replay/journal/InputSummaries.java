@@ -1,7 +1,9 @@
 package dev.berth.replay.journal;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Input;
@@ -10,6 +12,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadPatch;
@@ -25,6 +28,7 @@ import java.util.function.Function;
 /** What an input asked or told, in a few words. */
 public final class InputSummaries {
     private static final int MOST_GROUPS = 4;
+    private static final int LONGEST_VALUE = 40;
 
     private final List<String> parts = new ArrayList<>();
 
@@ -35,8 +39,7 @@ public final class InputSummaries {
             return report.node() + " reported its capacity";
         }
         if (input instanceof Ack ack) {
-            return Objects.requireNonNullElse(ack.node(), "a host") + " reported " + ack.instance() + " as "
-                    + Words.of(ack.outcome());
+            return new InputSummaries().ack(ack);
         }
         if (input instanceof LivenessChange change) {
             InputSummaries summary = new InputSummaries();
@@ -48,6 +51,26 @@ public final class InputSummaries {
             return String.join("; ", summary.parts);
         }
         return input instanceof Request request ? new InputSummaries().request(request) : TimerSummaries.ANY;
+    }
+
+    private String ack(Ack ack) {
+        String host = Objects.requireNonNullElse(ack.node(), "a host");
+        if (ack.outcome() == Ack.Outcome.STRAY) {
+            parts.add(host + " found " + ack.instance().workload() + " running without an order");
+        } else if (ack.outcome() != Ack.Outcome.ATTRIBUTES || ack.attributes().isEmpty()) {
+            parts.add(host + " reported " + ack.instance() + " as " + Words.of(ack.outcome()));
+        }
+        attributes(host + " set ", ack.attributes());
+        return String.join("; ", parts);
+    }
+
+    private void attributes(String verb, List<Attribute> written) {
+        grouped(
+                verb + "attribute ",
+                verb + "attributes ",
+                written,
+                it -> it.name() + " of " + Objects.requireNonNullElse(it.node(), it.workload()),
+                it -> " to " + (it.value() == null ? "nothing" : Ascii.truncate(it.value(), LONGEST_VALUE, "...")));
     }
 
     private String request(Request request) {
@@ -83,11 +106,14 @@ public final class InputSummaries {
         list("stop ", request.stop());
         list("start ", request.start());
         list("cancel ", Lists.transform(request.cancel(), InstanceId::toString));
+        attributes("set ", request.attributes());
         grouped(
                 "move ",
                 "move ",
                 request.moves(),
-                move -> move.workload() + (move.instance() == null ? "" : "/" + move.instance()),
+                move -> (move.role() == Role.PROMOTED ? "the primary of " : "")
+                        + move.workload()
+                        + (move.instance() == null ? "" : "/" + move.instance()),
                 move -> move.to() == null ? "" : " to " + move.to());
         list("clear ", request.clear());
         list("fenced ", request.fenced());
@@ -97,6 +123,11 @@ public final class InputSummaries {
                 request.acks(),
                 ack -> ack.instance().toString(),
                 ack -> " as " + Words.of(ack.outcome()));
+        attributes(
+                "set ",
+                request.acks().stream()
+                        .flatMap(ack -> ack.attributes().stream())
+                        .toList());
         if (request.rebalanceMaxMoves() != null) {
             parts.add("rebalance");
         }

@@ -113,6 +113,10 @@ public final class EventLister {
                 events.add(underWay.remove(left.instance()));
             } else if (entry.event() instanceof InstanceFact.Forgotten gone && underWay.containsKey(gone.instance())) {
                 events.add(underWay.remove(gone.instance()));
+            } else if (entry.event() instanceof NodeFact.NodeAttributeSet set) {
+                events.add(HistoryEvent.of(set.attribute(), entry, Cause.of(pass)));
+            } else if (entry.event() instanceof WorkloadFact.WorkloadAttributeSet set) {
+                events.add(HistoryEvent.of(set.attribute(), entry, Cause.of(pass)));
             } else if (entry.event() instanceof PoolFact.Warned warned) {
                 events.add(HistoryEvent.of(
                         HistoryEvent.Action.WARNING, entry, warned.text(), ends.saidOf(entry), Cause.of(pass)));

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Splitter;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Words;
 import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
@@ -25,12 +27,14 @@ import org.jspecify.annotations.Nullable;
  * One line of a history.
  *
  * @param seq for a move or a restart, that of the start that completes it
+ * @param from for a promotion, the node of the primary that it replaces
  * @param becauseOf the workload that it follows, needs or must be apart from
  * @param stopped when the stop of such a move or restart was published
  * @param text of a warning, a refusal or a fault
  * @param again for a start that keeps a running copy and adopts nothing, why it was issued again
  * @param earlierRun whether a start has the {@code run} that a rollout has yet to replace
  * @param diagnosis what the host said of the copy that ended or is stuck
+ * @param attribute what was written. A score is about the workload that it is for, too
  * @param cause the input at the root of it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -52,13 +56,18 @@ public record HistoryEvent(
         @Nullable Announcement again,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean earlierRun,
         @Nullable Diagnosis diagnosis,
+        @Nullable Attribute attribute,
         Cause cause) {
     public enum Action {
         START,
         STOP,
         MOVE,
         RESTART,
+        PROMOTE,
+        DEMOTE,
         WAIT,
+        /** An attribute was written or deleted. */
+        ATTRIBUTE,
         /** A copy ended, and no stop in the same pass tells of it. */
         END,
         /** An input that led to no line of its own. */
@@ -80,16 +89,21 @@ public record HistoryEvent(
                 it.instance(),
                 it.node(),
                 it.reason(),
-                it.from(),
+                published.isPromotion() && left != null ? left.node() : it.from(),
                 it.to(),
-                it.madeWayFor(),
-                left == null || left.reason().makesWay() ? null : left.other(),
+                it.action() == DecisionView.Action.DEMOTE
+                                && left != null
+                                && left.reason().makesWay()
+                        ? left.other()
+                        : it.madeWayFor(),
+                left == null || left.reason().makesWay() || published.isPromotion() ? null : left.other(),
                 it.live(),
                 null,
                 null,
                 published.announces() == Announcement.ADOPTION ? null : published.announces(),
                 published.earlierRun(),
                 unlessEmpty(said),
+                null,
                 published.link().root());
     }
 
@@ -112,6 +126,30 @@ public record HistoryEvent(
                 null,
                 false,
                 unlessEmpty(said),
+                null,
+                cause);
+    }
+
+    static HistoryEvent of(Attribute written, Entry entry, Cause cause) {
+        return new HistoryEvent(
+                entry.seq(),
+                Instant.ofEpochMilli(entry.timeMs()),
+                Action.ATTRIBUTE,
+                written.workload() != null ? written.workload() : Promotion.scoredBy(written.name()),
+                null,
+                written.node(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                false,
+                null,
+                null,
+                null,
+                false,
+                null,
+                written,
                 cause);
     }
 
@@ -134,6 +172,7 @@ public record HistoryEvent(
                 null,
                 false,
                 unlessEmpty(end.said()),
+                null,
                 cause);
     }
 
@@ -209,6 +248,7 @@ public record HistoryEvent(
                 null,
                 earlierRun,
                 stop.diagnosis,
+                null,
                 stop.cause);
     }
 }

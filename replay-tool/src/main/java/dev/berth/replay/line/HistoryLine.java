@@ -12,9 +12,11 @@ public sealed interface HistoryLine {
     /** Whether it is about the workload. */
     boolean names(String workload);
 
-    /** The same, but not for a warning or a refusal, which may only mention it. */
+    /** The same, but not for a warning, a refusal or an attribute, which may only mention it. */
     default boolean isDoingOf(String workload) {
-        return names(workload) && !(this instanceof Listed it && it.event().text() != null);
+        return names(workload)
+                && !(this instanceof Listed it
+                        && (it.event().text() != null || it.event().attribute() != null));
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.berth.replay.line;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableSet;
+import dev.berth.client.wire.AttributeWire;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.replay.cause.Announcement;
@@ -106,7 +107,8 @@ public final class LineWire {
                 it.earlierRun(),
                 said.cause(),
                 said.output(),
-                it.cause().toAvro());
+                it.cause().toAvro(),
+                it.attribute() == null ? null : AttributeWire.toAvro(it.attribute()));
     }
 
     public static HistoryEvent event(StoredEvent avro) {
@@ -130,6 +132,7 @@ public final class LineWire {
                         : Announcement.valueOf(avro.getAgain().name()),
                 avro.getEarlierRun(),
                 HistoryEvent.unlessEmpty(new Diagnosis(avro.getHostCause(), avro.getOutput())),
+                avro.getAttribute() == null ? null : AttributeWire.attribute(avro.getAttribute()),
                 Cause.of(avro.getCause()));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Words;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,8 @@ public final class Phrasing {
         return switch (reason) {
             case REQUESTED, MANUAL -> " on request";
             case CANCELLED -> " because it was cancelled";
-            case FINISHED, ADOPTED, STRAY -> "";
+            case FINISHED, ADOPTED -> "";
+            case STRAY -> " because it was found running there without an order";
             case TIMED_OUT -> " because its duration was up before its host said that it was done";
             case GANG -> " because its gang lost an instance";
             case DRAINED -> " because " + node + " was being drained";
@@ -50,6 +52,17 @@ public final class Phrasing {
         };
     }
 
+    /** The same for "was demoted on". It is true both of an instance that stays and of one that is to stop. */
+    public static String demotedBecause(Reason reason, String node, @Nullable String workload) {
+        return switch (reason) {
+            case INELIGIBLE -> " because it could no longer be a primary there";
+            case PREFERRED -> " because another node was better";
+            case DEPENDENCY ->
+                workload == null ? " because it lacked what promote needs" : because(reason, node, workload);
+            default -> because(reason, node, workload);
+        };
+    }
+
     /** What follows the name of the event's instance or workload, as in "was evicted from a to make room for db". */
     static String of(HistoryEvent it) {
         String said = it.diagnosis() == null ? "" : it.diagnosis().aside();
@@ -60,11 +73,31 @@ public final class Phrasing {
                 (isEviction(it) ? "was evicted and " : "") + (it.live() ? "moved live from " : "moved from ")
                         + it.from() + " to " + it.to() + because(it, it.from()) + said;
             case RESTART -> "was restarted on " + it.node() + because(it, it.node()) + said;
+            case PROMOTE ->
+                it.again() != null
+                        ? "had its promotion on " + it.node() + " issued again, "
+                                + it.again().purpose()
+                        : "was promoted on " + it.node()
+                                + (it.from() == null || it.from().equals(it.node())
+                                        ? ""
+                                        : " in place of the primary on " + it.from());
+            case DEMOTE ->
+                "was demoted on " + it.node()
+                        + demotedBecause(
+                                constant(Reason.class, it),
+                                requireNonNull(it.node()),
+                                it.madeWayFor() != null ? it.madeWayFor() : it.becauseOf());
+            case ATTRIBUTE -> written(requireNonNull(it.attribute()));
             case WAIT -> "began to wait " + waitsFor(constant(WaitReason.class, it), null);
             case END -> ended(it) + " on " + it.node() + said;
             case INPUT -> it.cause().summary();
             case WARNING, REFUSED, FAULT -> requireNonNull(it.text());
         };
+    }
+
+    private static String written(Attribute it) {
+        return it.name() + " of " + (it.node() != null ? "node " + it.node() : "workload " + it.workload())
+                + (it.value() == null ? " was deleted" : " was set to " + it.value());
     }
 
     private static String started(HistoryEvent it) {

@@ -57,6 +57,7 @@ public record Story(List<Chapter> chapters, boolean whole) {
         }
         HistoryEvent event = listed.event();
         return workload.equals(event.workload())
+                && event.attribute() == null
                 && (instance == null || event.instance() == null || instance.equals(event.instance()));
     }
 

@@ -78,14 +78,14 @@ final class Anonymizer {
 
     private String text(String key, String text) {
         return switch (key) {
-            case "nodes", "node", "only", "never", "runningOn", "to", "fenced", "silence", "resume" ->
+            case "nodes", "node", "only", "never", "runningOn", "promotedOn", "to", "fenced", "silence", "resume" ->
                 names.of(Role.NODE, text);
             case "workloads", "patch", "workload", "after", "stop", "start", "clear" -> names.of(Role.WORKLOAD, text);
             case "groups", "group" -> names.of(Role.GROUP, text);
             case "user" -> names.of(Role.USER, text);
             case "quotaDimension" -> names.of(Role.DIMENSION, text);
-            case "spread", "by" -> names.of(Role.LABEL, text);
-            case "require", "accepts", "where", "expr", "quotaNodes", "groupOrder" -> expressions.rename(text);
+            case "spread", "by", "attributes" -> names.of(Role.LABEL, text);
+            case "require", "accepts", "where", "expr", "score", "quotaNodes", "groupOrder" -> expressions.rename(text);
             default -> names.of(Role.VALUE, text);
         };
     }

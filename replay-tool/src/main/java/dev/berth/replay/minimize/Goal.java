@@ -27,6 +27,7 @@ record Goal(
         WINS_BY_SCORE,
         NONE_OF_IT_RUNS,
         POOL_HAS_NODES,
+        ANOTHER_RUNS,
         A_NODE_IS_LARGE_ENOUGH
     }
 

@@ -96,6 +96,9 @@ final class GoalTracker {
                 circumstances.add(Circumstance.A_NODE_IS_LARGE_ENOUGH);
             }
         }
+        if (decision instanceof Decision.RoleChange && running.size() > 1) {
+            circumstances.add(Circumstance.ANOTHER_RUNS);
+        }
         Entry placed = decision instanceof Decision.Start start && start.reason() != Reason.ADOPTED
                 ? placements.get(start.instance())
                 : null;

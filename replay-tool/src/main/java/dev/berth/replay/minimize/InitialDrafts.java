@@ -66,7 +66,7 @@ final class InitialDrafts {
                 definitions.apply(fact);
                 NodeState after = requireNonNull(definitions.node(fact.node()));
                 if (fact instanceof NodeFact.NodeReported && after.presence() == NodeState.Presence.PRESENT) {
-                    reported(pass, before == null ? NodeSpec.blank(fact.node()) : before.effective(), after);
+                    reported(pass, before == null ? NodeSpec.blank(fact.node()) : SetupSteps.definition(before), after);
                 } else if (fact instanceof NodeFact.LivenessSet && before != null) {
                     livenessSet(pass, before.health().liveness(), after);
                 }
@@ -105,7 +105,7 @@ final class InitialDrafts {
                 pass,
                 pass.timeMs(),
                 RequestTree.of(Request.withId("report")
-                        .nodes(List.of(SetupSteps.change(before, after.effective())))
+                        .nodes(List.of(SetupSteps.change(before, SetupSteps.definition(after))))
                         .build()));
     }
 

@@ -13,7 +13,6 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.Words;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.checkpoint.Origin;
 import dev.berth.replay.checkpoint.PoolHistory;
@@ -122,7 +121,7 @@ public final class Minimizer {
 
     private Reproduction write(List<DraftStep> draft, Goal goal, boolean finished) {
         List<String> lines = new ArrayList<>();
-        lines.add("# Gives the " + Words.of(decision.action()) + " at #" + decision.seq() + " of a journal, in "
+        lines.add("# Gives the " + decision.action().noun() + " at #" + decision.seq() + " of a journal, in "
                 + Figures.count(draft.size(), "step") + ". Run it with berth simulate.");
         for (int i = 0; i < draft.size(); i++) {
             ObjectNode tree = draft.get(i).wholeTree();

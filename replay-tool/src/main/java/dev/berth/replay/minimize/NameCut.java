@@ -26,6 +26,7 @@ enum NameCut implements Cut<String> {
             drop(step.path("remove").path("nodes"), "name", names);
             drop(step.path("move"), "to", names);
             drop(step.path("acks"), "node", names);
+            dropAttributes(step, "node", names);
             removeIf(step.path("workloads"), workload -> goesWith(workload, names));
         }
     },
@@ -43,6 +44,7 @@ enum NameCut implements Cut<String> {
                     .forEach(key -> drop(step.path(key), "name", names));
             drop(step.path("remove").path("workloads"), "name", names);
             Stream.of("cancel", "move", "acks").forEach(key -> drop(step.path(key), "workload", names));
+            dropAttributes(step, "workload", names);
         }
     },
     DIMENSIONS {
@@ -93,6 +95,7 @@ enum NameCut implements Cut<String> {
         JsonNode runningOn = workload.path("runningOn");
         int before = runningOn.size();
         drop(runningOn, "name", nodes);
+        drop(workload.path("promotedOn"), "name", nodes);
         int gone = before - runningOn.size();
         if (gone > 0 && workload.path("instances").isNumber()) {
             int left = workload.path("instances").asInt() - gone;
@@ -100,6 +103,11 @@ enum NameCut implements Cut<String> {
             return left <= 0;
         }
         return gone > 0 && runningOn.isEmpty();
+    }
+
+    private static void dropAttributes(ObjectNode step, String owner, Set<String> names) {
+        drop(step.path("attributes"), owner, names);
+        step.path("acks").forEach(ack -> drop(ack.path("attributes"), owner, names));
     }
 
     private static Stream<ObjectNode> amounts(ObjectNode step) {

@@ -3,6 +3,7 @@ package dev.berth.replay.minimize;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Words;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -42,7 +43,7 @@ final class Pseudonyms {
 
     private static final Set<String> EVERYDAY = Set.of("", "cpu", "cores", "memory", "disk", "gpu", GroupSpec.ROOT);
     /** An expression may convert these. */
-    private static final Pattern CONVERTIBLE = Pattern.compile("true|false|-?\\d+(\\.\\d+)?");
+    private static final Pattern CONVERTIBLE = Pattern.compile("true|false|[+-]?(\\d+(\\.\\d+)?|(?i:infinity))");
 
     private static final Comparator<String> BY_CODE_POINT =
             Comparator.comparing(name -> name.codePoints().toArray(), Arrays::compare);
@@ -66,6 +67,11 @@ final class Pseudonyms {
         }
         if (!isOwn && EVERYDAY.contains(name)) {
             return name;
+        }
+        // The engine finds a host's score by its workload's name.
+        String scored = isOwn ? null : Promotion.scoredBy(name);
+        if (scored != null && (role == Role.LABEL || role == Role.METRIC || !pseudonyms.containsKey(name))) {
+            return Promotion.scoreName(lookUp(Role.WORKLOAD, scored));
         }
         String lower = name.toLowerCase(Locale.ROOT);
         if (role == Role.GROUP || (!isOwn && groupPaths.contains(lower))) {

@@ -14,6 +14,7 @@ import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
@@ -21,6 +22,7 @@ import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.WorkloadChange;
@@ -32,9 +34,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Steps that set a pool up as it stood, with {@code runningOn}. They are near enough for most decisions, but carry no
+ * Steps that set a pool up as it stood, with {@code runningOn} and {@code promotedOn}. They are near enough for most decisions, but carry no
  * failure count, past use, timer or move under way.
  */
 final class SetupSteps {
@@ -71,14 +74,16 @@ final class SetupSteps {
         for (List<NodeState> some : Lists.partition(nodes, ENTRIES_PER_STEP)) {
             requests.add(request()
                     .nodes(some.stream()
-                            .map(node -> change(NodeSpec.blank(node.spec().name()), node.effective()))
+                            .map(node -> change(NodeSpec.blank(node.spec().name()), definition(node)))
                             .toList())
                     .build());
         }
+        write(nodes.stream().map(NodeState::attributes), requests);
         for (List<WorkloadState> some : Lists.partition(workloads, ENTRIES_PER_STEP)) {
             requests.add(
                     request().workloads(Lists.transform(some, this::change)).build());
         }
+        write(workloads.stream().map(WorkloadState::attributes), requests);
         requests.add(request().policy(policy(policy.paused())).build());
         for (List<Ack> some : Lists.partition(confirmations(), ENTRIES_PER_STEP)) {
             requests.add(request().acks(some).build());
@@ -89,6 +94,18 @@ final class SetupSteps {
                 .put("fenced", names(node -> node.health().fenced()))
                 .build());
         return steps;
+    }
+
+    private static void write(Stream<Map<String, Attribute>> attributes, List<Request> requests) {
+        for (List<Attribute> some :
+                Lists.partition(attributes.flatMap(it -> it.values().stream()).toList(), ENTRIES_PER_STEP)) {
+            requests.add(request().attributes(some).build());
+        }
+    }
+
+    /** Without its attributes, which as labels would hide whatever is written later. */
+    static NodeSpec definition(NodeState node) {
+        return node.withAttributes(Map.of()).effective();
     }
 
     /** The entry of {@code nodes} that turns the one into the other. */
@@ -119,7 +136,29 @@ final class SetupSteps {
                 .map(instance -> Objects.requireNonNull(instance.seat().node()))
                 .toList();
         return new WorkloadChange(
-                workload.spec(), workload.status() == WorkloadStatus.STOPPED ? true : null, runningOn);
+                workload.spec(),
+                workload.status() == WorkloadStatus.STOPPED ? true : null,
+                runningOn,
+                promotedOn(workload));
+    }
+
+    /** One that has lost its score would be refused. */
+    private List<String> promotedOn(WorkloadState workload) {
+        Promotion promote = workload.spec().promote();
+        if (promote == null) {
+            return List.of();
+        }
+        List<String> scored = names(node -> promote.score() != null
+                || node.effective()
+                        .metrics()
+                        .containsKey(Promotion.scoreName(workload.spec().name())));
+        return placedOf(workload).stream()
+                .filter(instance ->
+                        instance.role().chosen() && instance.role().step().isToldPromoted())
+                .map(instance -> Objects.requireNonNull(instance.seat().node()))
+                .filter(scored::contains)
+                .limit(promote.count())
+                .toList();
     }
 
     /** The order of adoption stands in for that of starting, which picks victims. */

@@ -92,6 +92,9 @@ final class DecisionExplainer {
             }
             return Said.of(findings, it.candidates(), it.candidateCount(), it.rejected());
         }
+        if (entry.event() instanceof InstanceFact.RoleChosen chosen) {
+            return Said.of(engine.explain(chosen), List.of(), 0, List.of());
+        }
         if (entry.event() instanceof Decision.Wait wait) {
             return engine.explainWait(wait.workload())
                     .map(it -> Said.of(
@@ -120,17 +123,16 @@ final class DecisionExplainer {
     private Report.Grounds grounds(TracedDecision it) {
         boolean waits = it.decision() instanceof Decision.Wait;
         List<Long> facts = Lists.transform(waits ? List.of(it.link()) : it.facts(), CauseLink::seq);
-        List<Finding> findings = facts.stream()
-                .flatMap(seq -> said.getOrDefault(seq, Said.NOTHING).findings().stream())
-                .distinct()
-                .toList();
+        List<Finding> findings = new ArrayList<>();
+        facts.forEach(seq ->
+                HistoryFindings.append(said.getOrDefault(seq, Said.NOTHING).findings(), findings));
         CauseLink scored = waits ? it.link() : it.decision() instanceof Decision.Start ? it.placed() : null;
         Said nodes = scored == null ? Said.NOTHING : said.getOrDefault(scored.seq(), recorded(scored));
         return new Report.Grounds(
                 verdict(it, findings),
                 it.causes(),
-                Explanation.Newcomer.of(it.left()),
-                findings.stream().map(Explanation.Evidence::of).toList(),
+                Explanation.Newcomer.of(it),
+                findings.stream().distinct().map(Explanation.Evidence::of).toList(),
                 nodes.candidates(),
                 nodes.candidateCount(),
                 nodes.examples(),
@@ -161,6 +163,12 @@ final class DecisionExplainer {
             return wait.workload() + " began to wait " + Phrasing.waitsFor(wait.reason(), null) + ".";
         }
         InstanceId id = it.instance();
-        return OpeningSentences.decided(id.number() == 0 ? id.workload() : id.toString(), it, findings) + ".";
+        return OpeningSentences.decided(
+                        id.number() == 0 && !(it.decision() instanceof Decision.RoleChange)
+                                ? id.workload()
+                                : id.toString(),
+                        it,
+                        findings)
+                + ".";
     }
 }

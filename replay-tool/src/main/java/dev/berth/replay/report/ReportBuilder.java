@@ -192,7 +192,8 @@ public final class ReportBuilder {
     }
 
     private static boolean disturbs(Event event) {
-        return (event instanceof InstanceFact.Unplaced left
+        return event instanceof InstanceFact.RoleChosen
+                || (event instanceof InstanceFact.Unplaced left
                         && left.reason() != Reason.REQUESTED
                         && left.reason() != Reason.FINISHED)
                 || (event instanceof InstanceFact.RestartDue due && due.reason() != Reason.REQUESTED);
@@ -202,6 +203,7 @@ public final class ReportBuilder {
         return event instanceof InstanceFact.Placed
                 || event instanceof InstanceFact.Unplaced
                 || event instanceof InstanceFact.RestartDue
-                || event instanceof Decision.Wait;
+                || event instanceof Decision.Wait
+                || event instanceof InstanceFact.RoleChosen;
     }
 }

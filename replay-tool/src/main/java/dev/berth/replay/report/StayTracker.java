@@ -11,10 +11,12 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
+import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.replay.report.Timeline.Held;
@@ -22,10 +24,12 @@ import dev.berth.replay.report.Timeline.Stay;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,7 @@ final class StayTracker {
     private final Map<String, WorkloadSpec> specs = new HashMap<>();
     private final Map<String, Map<InstanceId, Stay>> running = new LinkedHashMap<>();
     private final Map<String, Stay> waiting = new LinkedHashMap<>();
+    private final Set<InstanceId> primaries = new HashSet<>();
     private final List<Stay> ended = new ArrayList<>();
     private final List<Held> holds = new ArrayList<>();
 
@@ -47,6 +52,10 @@ final class StayTracker {
         for (InstanceState instance : Iterables.filter(state, InstanceState.class)) {
             if (instance.copy() != null) {
                 InstanceId id = instance.id();
+                if (instance.role().step().isToldPromoted()) {
+                    primaries.add(id);
+                }
+
                 Amounts demand = instance.copy().allocation().demand();
                 start(
                         id,
@@ -65,7 +74,13 @@ final class StayTracker {
         if (event instanceof Decision.Start start) {
             start(start.instance(), start.node(), start.demand(), seq);
         } else if (event instanceof Decision.Stop stop) {
+            primaries.remove(stop.instance());
             end(instancesOf(stop.workload()).remove(stop.instance()), seq);
+        } else if (event instanceof Decision.RoleChange change) {
+            return setRole(change.instance(), change.role(), seq);
+        } else if (event instanceof HostFact.RoleConfirmed confirmed) {
+            // One that is adopted as a primary gets no promotion.
+            return setRole(confirmed.instance(), confirmed.role(), seq);
         } else if (event instanceof Decision.Wait wait) {
             beginWait(wait.workload(), seq);
         } else if (event instanceof PoolFact.HoldSet set) {
@@ -98,12 +113,22 @@ final class StayTracker {
     }
 
     private void start(InstanceId id, String node, Amounts demand, long seq) {
-        Stay stay = new Stay(id.workload(), id.number(), node, groupOf(id.workload()), seq, 0, demand);
+        Stay stay = new Stay(
+                id.workload(), id.number(), node, groupOf(id.workload()), seq, 0, demand, primaries.contains(id));
         end(instancesOf(id.workload()).put(id, stay), seq);
     }
 
+    private boolean setRole(InstanceId id, Role role, long seq) {
+        boolean changed = role == Role.PROMOTED ? primaries.add(id) : primaries.remove(id);
+        Stay old = instancesOf(id.workload()).get(id);
+        if (changed && old != null) {
+            start(id, requireNonNull(old.node()), old.demand(), seq);
+        }
+        return changed;
+    }
+
     private void beginWait(String workload, long seq) {
-        end(waiting.put(workload, new Stay(workload, 0, null, groupOf(workload), seq, 0, Amounts.NONE)), seq);
+        end(waiting.put(workload, new Stay(workload, 0, null, groupOf(workload), seq, 0, Amounts.NONE, false)), seq);
     }
 
     private void hold(InstanceId holder, List<String> nodes, long seq) {
@@ -125,7 +150,8 @@ final class StayTracker {
             Stay old = each.getValue();
             if (!old.demand().equals(spec.demand()) || !Objects.equals(old.group(), group)) {
                 changed = end(old, seq);
-                each.setValue(new Stay(spec.name(), old.instance(), old.node(), group, seq, 0, spec.demand()));
+                each.setValue(new Stay(
+                        spec.name(), old.instance(), old.node(), group, seq, 0, spec.demand(), old.promoted()));
             }
         }
         return changed;

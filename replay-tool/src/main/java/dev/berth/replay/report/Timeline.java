@@ -38,7 +38,7 @@ public record Timeline(
      */
     public record Phase(long from, String state, Map<String, Double> limit) {}
 
-    /** An instance's time on a node, from its start to its stop, or without a node a workload's wait. */
+    /** An instance's time on a node, from its start to its stop, or without a node a workload's wait. A change of role begins a new one. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Stay(
             String workload,
@@ -47,9 +47,10 @@ public record Timeline(
             @Nullable String group,
             long from,
             long to,
-            Amounts demand) {
+            Amounts demand,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean promoted) {
         Stay until(long seq) {
-            return new Stay(workload, instance, node, group, from, seq, demand);
+            return new Stay(workload, instance, node, group, from, seq, demand, promoted);
         }
     }
 

@@ -54,7 +54,7 @@ public final class PoolRows {
      *
      * @param state one of {@link #WORKLOAD_STATES}
      * @param nodes those that have an instance, each once
-     */
+     * @param promoted those of its confirmed primaries, or null if it has no roles */
     public record WorkloadRow(
             String name,
             WorkloadKind kind,
@@ -62,9 +62,11 @@ public final class PoolRows {
             PhaseCounts states,
             @Nullable WaitReason waitReason,
             List<String> nodes,
+            @Nullable List<String> promoted,
             @Nullable String user,
             @Nullable String group,
-            Map<String, String> labels) {
+            Map<String, String> labels,
+            Map<String, String> attributes) {
 
         /** It is also in the state of each of its instances. */
         public boolean isIn(String wanted) {
@@ -80,7 +82,8 @@ public final class PoolRows {
             int instances,
             Amounts used,
             Amounts limit,
-            Map<String, String> labels) {
+            Map<String, String> labels,
+            Map<String, String> attributes) {
 
         public boolean isIn(String wanted) {
             return state.equals(wanted) || Words.of(mode).equals(wanted);
@@ -115,9 +118,11 @@ public final class PoolRows {
                 use.states(),
                 use.waitReason(),
                 nodes,
+                use.promoted(),
                 spec.user(),
                 spec.group(),
-                spec.labels());
+                spec.labels(),
+                use.attributes());
     }
 
     private static String state(WorkloadUse use, @Nullable EndOutcome outcome) {
@@ -145,9 +150,11 @@ public final class PoolRows {
                 states,
                 null,
                 List.of(),
+                null,
                 spec.user(),
                 spec.group(),
-                spec.labels());
+                spec.labels(),
+                Map.of());
     }
 
     public static List<NodeRow> nodes(Engine engine, Definitions pool) {
@@ -165,7 +172,8 @@ public final class PoolRows {
                             use.instances(),
                             use.used(),
                             use.limit(),
-                            node.effective().labels());
+                            node.effective().labels(),
+                            use.attributes());
                 })
                 .toList();
     }

@@ -3,6 +3,7 @@ package dev.berth.replay.usage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
@@ -16,6 +17,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.HashMap;
@@ -42,6 +44,7 @@ public final class Meter<K> {
     private static final class Metered {
         final Map<Integer, String> running = new HashMap<>();
         final Map<Integer, Long> waitingSince = new HashMap<>();
+        final Map<Integer, String> promoted = new HashMap<>();
         final Set<Integer> done = new HashSet<>();
         Amounts demand = Amounts.NONE;
         Tally tally;
@@ -62,6 +65,10 @@ public final class Meter<K> {
                     of(instance.id()).done.add(instance.id().number());
                 }
                 start(instance.id(), instance.copy().node());
+                setRole(
+                        instance.id(),
+                        instance.copy().node(),
+                        instance.role().step().isToldPromoted());
             }
             if (instance.seat().stage() == InstanceState.Stage.WAITING) {
                 beginWait(instance.id());
@@ -77,6 +84,10 @@ public final class Meter<K> {
                 of(start.instance()).tally.starts += start(start.instance(), start.node()) ? 1 : 0;
             } else if (event instanceof Decision.Stop stop) {
                 stop(stop);
+            } else if (event instanceof Decision.RoleChange change) {
+                changeRole(change);
+            } else if (event instanceof HostFact.RoleConfirmed confirmed) {
+                setRole(confirmed.instance(), confirmed.node(), confirmed.role() == Role.PROMOTED);
             } else if (event instanceof InstanceFact fact) {
                 queue(fact);
             } else if (event instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
@@ -121,6 +132,29 @@ public final class Meter<K> {
         workloads.forEach((name, it) ->
                 nodes.put(name, it.running.values().stream().sorted().toList()));
         return nodes;
+    }
+
+    /** The same for the primaries, of the workloads that have any. */
+    public Map<String, List<String>> promoted() {
+        Map<String, List<String>> nodes = new TreeMap<>();
+        Maps.filterValues(workloads, it -> !it.promoted.isEmpty())
+                .forEach((name, it) ->
+                        nodes.put(name, it.promoted.values().stream().sorted().toList()));
+        return nodes;
+    }
+
+    /** A promotion that is only issued again does not count. */
+    private void changeRole(Decision.RoleChange change) {
+        Metered workload = of(change.instance());
+        boolean promotes = change.role() == Role.PROMOTED;
+        workload.tally.promotions +=
+                promotes && !workload.promoted.containsKey(change.instance().number()) ? 1 : 0;
+        workload.tally.demotions += promotes ? 0 : 1;
+        setRole(change.instance(), change.node(), promotes);
+    }
+
+    private void setRole(InstanceId id, String node, boolean primary) {
+        of(id).promoted.compute(id.number(), (number, before) -> primary ? node : null);
     }
 
     private void dropLeavers() {
@@ -176,6 +210,7 @@ public final class Meter<K> {
     private void stop(Decision.Stop stop) {
         Metered workload = of(stop.instance());
         workload.tally.stops++;
+        workload.promoted.remove(stop.instance().number());
         if (workload.done.remove(stop.instance().number())) {
             endWait(stop.instance());
         }

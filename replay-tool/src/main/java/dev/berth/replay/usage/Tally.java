@@ -19,6 +19,8 @@ public final class Tally {
     long stops;
     long moves;
     long evictions;
+    long promotions;
+    long demotions;
     int waiting;
 
     public long starts() {
@@ -35,6 +37,14 @@ public final class Tally {
 
     public long evictions() {
         return evictions;
+    }
+
+    public long promotions() {
+        return promotions;
+    }
+
+    public long demotions() {
+        return demotions;
     }
 
     /** Instances, at the end. */

@@ -1,5 +1,6 @@
 package dev.berth.replay.whatif;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.berth.client.json.DecisionView;
 import dev.berth.replay.journal.Cause;
 import java.time.Duration;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the last entry that both have in common, or 0
  * @param span the time from there to the end, which the totals cover
  * @param firstDifference null if both publish the same decisions throughout
- * @param differences the workloads that end up on other nodes
+ * @param differences the workloads that end up on other nodes, or with other primaries
  * @param running the nodes on which each workload runs at the end of the changed history
  */
 public record Comparison(
@@ -46,11 +47,19 @@ public record Comparison(
             long stops,
             long moves,
             long evictions,
+            long promotions,
+            long demotions,
             long refused,
             int waiting,
             Duration waitingTime,
             Map<String, Double> meanUse,
             Map<String, Double> finalUse) {}
 
-    public record Placement(String workload, List<String> recorded, List<String> whatIf) {}
+    /** The nodes of its instances in each history, and those of its primaries. */
+    public record Placement(
+            String workload,
+            List<String> recorded,
+            List<String> whatIf,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> recordedPromoted,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> whatIfPromoted) {}
 }

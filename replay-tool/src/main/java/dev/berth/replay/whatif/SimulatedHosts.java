@@ -2,7 +2,9 @@ package dev.berth.replay.whatif;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
 import dev.berth.core.fact.Decision;
@@ -12,10 +14,12 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.replay.journal.Pass;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * ack. Any other is confirmed at once, and a job ends after running as long as it did in the record.
  */
 final class SimulatedHosts {
+    private static final Set<Ack.Outcome> UNASKED =
+            EnumSet.of(Ack.Outcome.INTERRUPTED, Ack.Outcome.STRAY, Ack.Outcome.ATTRIBUTES);
+
     private record Ending(long dueMs, long order, InstanceId job, UnconfirmedDecisions.Copy copy) {}
 
     private final UnconfirmedDecisions recorded;
@@ -94,32 +101,54 @@ final class SimulatedHosts {
         }
     }
 
-    /** The pass's acks that still fit, for before {@link #seeRecorded}. Generations differ, so they are left out. */
+    /** The pass's acks that still fit, for before {@link #seeRecorded}. Generations differ, so they are left out. What
+     * agents wrote is kept even where the rest does not fit. */
     List<Ack> fitting(List<Ack> acks, Pass pass) {
         if (acks.isEmpty()) {
             return acks;
         }
         Set<InstanceId> heeded = new HashSet<>();
         Set<InstanceId> finished = new HashSet<>();
+        SetMultimap<String, String> strays = HashMultimap.create();
         for (Entry entry : pass.entries()) {
             if (entry.event() instanceof HostFact fact && answersAnAck(fact)) {
                 heeded.add(fact.instance());
                 if (fact instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
                     finished.add(fact.instance());
                 }
+            } else if (entry.event() instanceof InstanceFact.Unplaced left && left.reason() == Reason.STRAY) {
+                strays.put(left.instance().workload(), left.node());
             }
         }
         List<Ack> fitting = new ArrayList<>();
         for (Ack ack : acks) {
             UnconfirmedDecisions.Copy then = recorded.subjectOf(ack);
-            if (then == null || !heeded.contains(ack.instance()) || ack.outcome() == Ack.Outcome.INTERRUPTED) {
-                continue;
+            boolean answered = then != null && heeded.contains(ack.instance()) && !UNASKED.contains(ack.outcome());
+            if (ack.outcome() == Ack.Outcome.STRAY
+                    && strays.containsEntry(ack.instance().workload(), ack.node())) {
+                fitting.add(ack);
+            } else if (answered && fits(ack, requireNonNull(then), finished.contains(ack.instance()))) {
+                fitting.add(new Ack(
+                        ack.instance(),
+                        ack.outcome(),
+                        null,
+                        then.node(),
+                        ack.diagnosis(),
+                        ack.hard(),
+                        ack.attributes()));
+            } else {
+                dropped += answered ? 1 : 0;
+                if (!ack.attributes().isEmpty()) {
+                    fitting.add(new Ack(
+                            ack.instance(),
+                            Ack.Outcome.ATTRIBUTES,
+                            null,
+                            ack.node(),
+                            Diagnosis.NONE,
+                            false,
+                            ack.attributes()));
+                }
             }
-            if (fits(ack, then, finished.contains(ack.instance()))) {
-                fitting.add(new Ack(ack.instance(), ack.outcome(), null, then.node(), ack.diagnosis(), ack.hard()));
-                continue;
-            }
-            dropped++;
         }
         return fitting;
     }
@@ -127,6 +156,7 @@ final class SimulatedHosts {
     private static boolean answersAnAck(HostFact fact) {
         return fact instanceof HostFact.StartConfirmed
                 || fact instanceof HostFact.StopConfirmed
+                || fact instanceof HostFact.RoleConfirmed
                 || fact instanceof HostFact.Ended
                 || fact instanceof HostFact.Stuck;
     }
@@ -138,16 +168,10 @@ final class SimulatedHosts {
             InstanceId id = changed.iterator().next();
             changed.remove(id);
             UnconfirmedDecisions.Copy copy = variant.copy(id);
-            if (copy != null
-                    && copy.state() != UnconfirmedDecisions.State.RUNNING
-                    && !copy.isLike(recorded.copy(id))
-                    && variant.canAnswer(copy.node())) {
+            Ack.Outcome owed = copy == null ? null : copy.owed();
+            if (copy != null && owed != null && !copy.isLike(recorded.copy(id)) && variant.canAnswer(copy.node())) {
                 simulated++;
-                return new Ack(
-                        id,
-                        copy.state() == UnconfirmedDecisions.State.STARTING ? Ack.Outcome.STARTED : Ack.Outcome.STOPPED,
-                        null,
-                        copy.node());
+                return new Ack(id, owed, null, copy.node());
             }
         }
         return null;

@@ -14,6 +14,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
+import dev.berth.core.model.Role;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,19 +32,42 @@ final class UnconfirmedDecisions {
         STOPPING
     }
 
-    /** {@code startedMs} is when its start was published. */
-    record Copy(String node, long startedMs, State state) {
+    /** {@code startedMs} is when its start was published. {@code changing} is a role that it has yet to confirm. */
+    record Copy(
+            String node,
+            long startedMs,
+            State state,
+            @Nullable Role changing) {
+        Copy(String node, long startedMs, State state) {
+            this(node, startedMs, state, null);
+        }
+
         Copy in(State next) {
-            return new Copy(node, startedMs, next);
+            return new Copy(node, startedMs, next, next == State.STOPPING ? null : changing);
+        }
+
+        Copy changingTo(@Nullable Role role) {
+            return new Copy(node, startedMs, state, role);
+        }
+
+        /** What its host is yet to say, if anything. */
+        Ack.@Nullable Outcome owed() {
+            return switch (state) {
+                case STARTING -> Ack.Outcome.STARTED;
+                case STOPPING -> Ack.Outcome.STOPPED;
+                case RUNNING ->
+                    changing == null ? null : changing == Role.PROMOTED ? Ack.Outcome.PROMOTED : Ack.Outcome.DEMOTED;
+            };
         }
 
         boolean isLike(@Nullable Copy other) {
-            return other != null && node.equals(other.node) && state == other.state;
+            return other != null && node.equals(other.node) && state == other.state && changing == other.changing;
         }
     }
 
     private final Map<InstanceId, Copy> copies = new HashMap<>();
     private final Map<InstanceId, Long> generations = new HashMap<>();
+    private final Map<InstanceId, Long> roleSeqs = new HashMap<>();
     private final Map<String, Boolean> confirmsAsSet = new HashMap<>();
     private final Map<String, Boolean> confirmsAsReported = new HashMap<>();
     private final Set<String> outOfTouch = new HashSet<>();
@@ -73,7 +97,13 @@ final class UnconfirmedDecisions {
                         new Copy(
                                 copy.node(),
                                 copy.sinceMs(),
-                                copy.condition().awaitsAck() ? State.STARTING : State.RUNNING));
+                                copy.condition().awaitsAck() ? State.STARTING : State.RUNNING,
+                                !instance.role().step().awaitsAck()
+                                        ? null
+                                        : instance.role().step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED));
+                if (instance.role().step().awaitsAck()) {
+                    roleSeqs.put(instance.id(), instance.role().toldSeq());
+                }
             }
         }
     }
@@ -90,6 +120,12 @@ final class UnconfirmedDecisions {
         if (copy == null || (ack.node() != null && !ack.node().equals(copy.node()))) {
             return null;
         }
+        if (ack.outcome() == Ack.Outcome.PROMOTED || ack.outcome() == Ack.Outcome.DEMOTED) {
+            return copy.owed() == ack.outcome()
+                            && (ack.generation() == null || ack.generation().equals(roleSeqs.get(ack.instance())))
+                    ? copy
+                    : null;
+        }
         long current = generations.getOrDefault(ack.instance(), 0L);
         long given = ack.generation() == null ? current : ack.generation();
         return given == current || (given > current && copy.state() == State.STOPPING) ? copy : null;
@@ -102,7 +138,7 @@ final class UnconfirmedDecisions {
     /** In an order that depends on nothing else. */
     List<InstanceId> unconfirmed() {
         return copies.entrySet().stream()
-                .filter(copy -> copy.getValue().state() != State.RUNNING)
+                .filter(copy -> copy.getValue().owed() != null)
                 .map(Map.Entry::getKey)
                 .sorted(Comparator.comparing(InstanceId::workload).thenComparing(InstanceId::number))
                 .toList();
@@ -113,15 +149,23 @@ final class UnconfirmedDecisions {
         for (Entry entry : entries) {
             Event event = entry.event();
             if (event instanceof Decision.Start start) {
-                boolean confirms =
-                        confirmsAsSet.getOrDefault(start.node(), confirmsAsReported.getOrDefault(start.node(), false));
-                State state = confirms && start.reason() != Reason.ADOPTED ? State.STARTING : State.RUNNING;
+                State state =
+                        confirms(start.node()) && start.reason() != Reason.ADOPTED ? State.STARTING : State.RUNNING;
                 copies.putIfAbsent(start.instance(), new Copy(start.node(), entry.timeMs(), state));
                 generations.put(start.instance(), entry.seq());
                 changed.accept(start.instance());
             } else if (event instanceof Decision.Stop stop) {
                 copies.computeIfPresent(stop.instance(), (id, copy) -> stop.awaited() ? copy.in(State.STOPPING) : null);
                 changed.accept(stop.instance());
+            } else if (event instanceof Decision.RoleChange change) {
+                copies.computeIfPresent(
+                        change.instance(),
+                        (id, copy) -> copy.changingTo(confirms(change.node()) ? change.role() : null));
+                roleSeqs.put(change.instance(), entry.seq());
+                changed.accept(change.instance());
+            } else if (event instanceof HostFact.RoleConfirmed confirmed) {
+                copies.computeIfPresent(confirmed.instance(), (id, copy) -> copy.changingTo(null));
+                changed.accept(confirmed.instance());
             } else if (event instanceof HostFact.StartConfirmed confirmed) {
                 copies.computeIfPresent(confirmed.instance(), (id, copy) -> copy.in(State.RUNNING));
                 changed.accept(confirmed.instance());
@@ -134,6 +178,7 @@ final class UnconfirmedDecisions {
                 generations.put(adopted.instance(), entry.seq());
             } else if (event instanceof InstanceFact.Forgotten forgotten) {
                 generations.remove(forgotten.instance());
+                roleSeqs.remove(forgotten.instance());
             } else if (event instanceof NodeFact fact) {
                 see(fact);
                 if (fact instanceof NodeFact.LivenessSet set && set.liveness() == Liveness.LIVE) {
@@ -141,6 +186,10 @@ final class UnconfirmedDecisions {
                 }
             }
         }
+    }
+
+    private boolean confirms(String node) {
+        return confirmsAsSet.getOrDefault(node, confirmsAsReported.getOrDefault(node, false));
     }
 
     private void see(NodeFact fact) {

@@ -145,6 +145,6 @@ public final class Variant {
                 spec = assignment.applyTo(spec);
             }
         }
-        return new WorkloadChange(spec, change.stopped(), change.runningOn());
+        return new WorkloadChange(spec, change.stopped(), change.runningOn(), change.promotedOn());
     }
 }

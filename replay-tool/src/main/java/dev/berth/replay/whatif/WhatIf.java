@@ -224,6 +224,8 @@ public final class WhatIf {
         }
         Map<String, List<String>> recorded = both.recorded().running();
         Map<String, List<String>> running = both.changed().running();
+        Map<String, List<String>> wasPromoted = both.recorded().promoted();
+        Map<String, List<String>> promoted = both.changed().promoted();
         Tally then = both.recorded().until(rerun.nowMs()).get(true);
         Tally now = both.changed().until(rerun.nowMs()).get(true);
         if (then == null && now == null && suppose.focus() != null) {
@@ -234,9 +236,14 @@ public final class WhatIf {
         List<Comparison.Placement> differences = new TreeSet<>(Sets.union(recorded.keySet(), running.keySet()))
                 .stream()
                         .map(name -> new Comparison.Placement(
-                                name, recorded.getOrDefault(name, List.of()), running.getOrDefault(name, List.of())))
+                                name,
+                                recorded.getOrDefault(name, List.of()),
+                                running.getOrDefault(name, List.of()),
+                                wasPromoted.getOrDefault(name, List.of()),
+                                promoted.getOrDefault(name, List.of())))
                         .filter(it -> suppose.concerns(it.workload())
-                                && !it.recorded().equals(it.whatIf()))
+                                && !(it.recorded().equals(it.whatIf())
+                                        && it.recordedPromoted().equals(it.whatIfPromoted())))
                         .toList();
         return new Comparison(
                 scan.pool(),
@@ -260,6 +267,8 @@ public final class WhatIf {
                 it.stops(),
                 it.moves(),
                 it.evictions(),
+                it.promotions(),
+                it.demotions(),
                 meter.refused(),
                 it.waiting(),
                 it.waitingTime(),

@@ -1,7 +1,10 @@
 package dev.berth.replay.why;
 
+import com.google.common.collect.Iterables;
 import dev.berth.client.steps.Spelling;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.RoleFindings;
+import dev.berth.core.report.Finding;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
@@ -32,11 +35,7 @@ final class Alternatives {
                         node + (wait == null ? " was" : " is") + " ruled out by " + why.rule() + ": " + why.detail());
             }
         }
-        List<String> nodes = engine.status().nodes().stream().map(NodeUse::node).toList();
-        if (!nodes.contains(node)) {
-            throw new UnknownNameException("the pool has no node \"" + node + "\". "
-                    + Spelling.suggest(node, nodes).orElse("berth status --all lists those that it has."));
-        }
+        checkKnown(node, engine);
         if (wait != null) {
             return new Alternative(node, null, "Nothing about " + node + " stands in its way");
         }
@@ -46,6 +45,25 @@ final class Alternatives {
                 candidates.isEmpty() && rejected.isEmpty()
                         ? "No nodes were compared in that decision"
                         : node + " was not in the pool then");
+    }
+
+    /** The findings are those of the promotion. */
+    static Alternative ofPromotion(String node, List<Finding> findings, Engine engine) {
+        for (RoleFindings.Standing candidate : Iterables.filter(findings, RoleFindings.Standing.class)) {
+            if (candidate.node().equals(node)) {
+                return new Alternative(node, candidate.bar() == null ? null : "promote", candidate.detail());
+            }
+        }
+        checkKnown(node, engine);
+        return new Alternative(node, null, "No instance had a place on " + node + " then");
+    }
+
+    private static void checkKnown(String node, Engine engine) {
+        List<String> nodes = engine.status().nodes().stream().map(NodeUse::node).toList();
+        if (!nodes.contains(node)) {
+            throw new UnknownNameException("the pool has no node \"" + node + "\". "
+                    + Spelling.suggest(node, nodes).orElse("berth status --all lists those that it has."));
+        }
     }
 
     private static String against(Scored chosen, Scored other) {

@@ -23,10 +23,13 @@ import dev.berth.replay.journal.UnknownNameException;
 import dev.berth.replay.line.HistoryLine;
 import dev.berth.replay.line.Story;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pool from its last checkpoint up to the question's moment, and finds what is to be explained. */
@@ -45,6 +48,7 @@ final class DecisionFinder {
     private final @Nullable TracedDecision subject;
     private @Nullable TracedDecision named;
     private @Nullable WorkloadTrace gone;
+    private boolean namesWait;
 
     DecisionFinder(PoolHistory history, Question question) {
         this.history = history;
@@ -90,7 +94,7 @@ final class DecisionFinder {
         return trace;
     }
 
-    /** The instances that the question is about, and that wait. None if it names a start or stop by its number. */
+    /** The instances that the question is about, and that wait. None if it names another decision by its number. */
     List<InstanceId> waiting() {
         return waiting;
     }
@@ -108,7 +112,7 @@ final class DecisionFinder {
         return waiting.isEmpty() || standing == null || standing.waiting() == 0 ? null : standing;
     }
 
-    /** The start or stop that is to be explained. */
+    /** The decision that is to be explained, unless that is a wait. */
     @Nullable
     TracedDecision subject() {
         return subject;
@@ -124,11 +128,22 @@ final class DecisionFinder {
         if (named != null) {
             return named;
         }
+        // Of a workload with roles, the first question is why its primary is where it is.
+        TracedDecision promotion = question.instance() != null || namesWait
+                ? null
+                : latest(instances(), it -> it.role().promotion());
+        if (promotion != null) {
+            return promotion;
+        }
         if (waitToExplain() != null) {
             return latest(waiting, InstanceTrace::standingStop);
         }
-        TracedDecision latest = latest(instances(), InstanceTrace::latest);
-        return latest != null ? latest : latest(instances(), InstanceTrace::withheldStart);
+        return Stream.of(
+                        latest(instances(), InstanceTrace::latest),
+                        latest(instances(), it -> it.role().latest()))
+                .filter(Objects::nonNull)
+                .max(Comparator.comparingLong(it -> it.link().seq()))
+                .orElseGet(() -> latest(instances(), InstanceTrace::withheldStart));
     }
 
     private List<InstanceId> instances() {
@@ -185,10 +200,11 @@ final class DecisionFinder {
     private void notice(TracedDecision published) {
         if (question.at() instanceof Moment.Seq at
                 && at.seq() == published.link().seq()) {
-            Decision decision = published.decision();
-            boolean asked = (decision instanceof Decision.Start start && isAsked(start.instance()))
-                    || (decision instanceof Decision.Stop stop && isAsked(stop.instance()));
-            named = asked ? published : null;
+            namesWait = published.decision() instanceof Decision.Wait wait
+                    && wait.workload().equals(question.workload());
+            named = !(published.decision() instanceof Decision.Wait) && isAsked(published.instance())
+                    ? published
+                    : null;
         }
     }
 

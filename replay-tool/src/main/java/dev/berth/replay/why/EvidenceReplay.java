@@ -41,6 +41,8 @@ final class EvidenceReplay {
                 placement = engine.explain(placed);
                 findings.addAll(placement.findings());
                 findings.addAll(HistoryFindings.HeldForIt.of(engine, placed));
+            } else if (fact.event() instanceof InstanceFact.RoleChosen chosen) {
+                HistoryFindings.append(engine.explain(chosen), findings);
             } else {
                 leaving = scene;
                 groups = engine.groups();

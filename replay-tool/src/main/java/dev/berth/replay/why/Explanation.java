@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a workload waits now or, if it does not, why it last started or stopped.
+ * Why a workload's primary was promoted, else why it waits now, else why it last started or stopped.
  *
  * @param decision for a wait, the stop that began it, else the published wait; null if nothing was published
  * @param asOf for a question about the past, the last entry that counts
@@ -65,7 +65,8 @@ public record Explanation(
     public record Alternative(String node, @Nullable String rule, String detail) {}
 
     public record Newcomer(String workload, @Nullable Cause asked) {
-        public static @Nullable Newcomer of(TracedDecision.@Nullable Departure left) {
+        public static @Nullable Newcomer of(@Nullable TracedDecision published) {
+            TracedDecision.Departure left = published == null || published.isPromotion() ? null : published.left();
             return left != null && left.reason().makesWay() && left.other() != null
                     ? new Newcomer(left.other(), left.otherAsked())
                     : null;

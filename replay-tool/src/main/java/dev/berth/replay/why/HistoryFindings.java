@@ -1,6 +1,7 @@
 package dev.berth.replay.why;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.report.Finding;
 import java.util.List;
@@ -8,6 +9,12 @@ import java.util.List;
 /** The evidence that only the journal has, as no entity remembers it. */
 public final class HistoryFindings {
     private HistoryFindings() {}
+
+    /** Adds what was found of a later fact. The candidates are told once, as they last stood. */
+    public static void append(List<Finding> later, List<Finding> findings) {
+        findings.removeIf(RoleFindings.Standing.class::isInstance);
+        findings.addAll(later);
+    }
 
     public record Fatal(String node) implements Finding {
         @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.berth.core.explain.DepartureFindings;
 import dev.berth.core.explain.FailureFindings;
+import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.explain.SurgeFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Decision;
@@ -89,6 +90,9 @@ public final class OpeningSentences {
         if (published.link().event() instanceof InstanceFact.Placed placed) {
             return subject + " is to start, once hosts are ready, on " + placed.node();
         }
+        if (published.decision() instanceof Decision.RoleChange change) {
+            return RoleSentences.decided(subject, change, published, findings);
+        }
         if (published.decision() instanceof Decision.Stop stop) {
             String what = stop.reason() == Reason.FINISHED ? " finished on " : " was stopped on ";
             return subject
@@ -153,10 +157,13 @@ public final class OpeningSentences {
                 : String.format(Locale.ROOT, "%.4f", size <= ScoreLead.TIE ? 0 : value);
     }
 
-    private static String because(Reason reason, String node, @Nullable String workload, List<Finding> findings) {
+    static String because(Reason reason, String node, @Nullable String workload, List<Finding> findings) {
         DepartureFindings.GangBroken gang = find(findings, DepartureFindings.GangBroken.class);
         DepartureFindings.Disallowed disallowed = find(findings, DepartureFindings.Disallowed.class);
-        if (gang != null && reason == Reason.TIMED_OUT) {
+        RoleFindings.RuleOnRole ofRole = find(findings, RoleFindings.RuleOnRole.class);
+        if (ofRole != null) {
+            return " because it must be " + ofRole.rule();
+        } else if (gang != null && reason == Reason.TIMED_OUT) {
             return " because " + gang.member() + " of its gang timed out";
         } else if (gang != null && (reason == Reason.GANG || reason == Reason.CANCELLED)) {
             return " because its gang lost " + gang.member();

@@ -15,6 +15,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.journal.Pass;
 import dev.berth.replay.whatif.Assignment;
@@ -226,6 +227,12 @@ final class PassRerun {
     }
 
     private static String tell(Decision decision) {
+        if (decision instanceof Decision.RoleChange change) {
+            return change.workload()
+                    + (change.role() == Role.PROMOTED ? " is promoted on " : " is demoted on ")
+                    + change.node();
+        }
+
         if (decision instanceof Decision.Stop stop) {
             return stop.workload() + (stop.to() == null ? " stops on " + stop.node() : " moves to " + stop.to());
         }

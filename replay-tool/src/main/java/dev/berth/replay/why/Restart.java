@@ -12,10 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Why an instance had to stop and start again, whether or not it then kept its node. */
-public record Restart(Reason reason, @Nullable String workload) implements Finding {
+public record Restart(Reason reason, @Nullable String workload, boolean ofRole) implements Finding {
     /** All the findings, for an engine that is folded up to just before the fact. The copy is on the {@code node}. */
     public static List<Finding> explain(Engine engine, InstanceFact.RestartDue due, String node) {
-        List<Finding> findings = new ArrayList<>(List.of(new Restart(due.reason(), due.cause())));
+        boolean ofRole = due.cause() != null
+                && engine.definition(due.instance().workload()).orElseThrow().spec().startsAfter().stream()
+                        .anyMatch(entry ->
+                                entry.role() != null && entry.workloads().contains(due.cause()));
+        List<Finding> findings = new ArrayList<>(List.of(new Restart(due.reason(), due.cause(), ofRole)));
         if (due.reason() == Reason.FAILED || due.reason() == Reason.LOST || due.reason() == Reason.GANG) {
             // What ended the copy does not depend on whether the instance leaves.
             findings.addAll(engine.explain(new InstanceFact.Unplaced(due.instance(), node, due.reason(), null), null));
@@ -36,7 +40,10 @@ public record Restart(Reason reason, @Nullable String workload) implements Findi
             case LOST -> "its copy counted as ended, as its node had been lost";
             case GANG -> "a gang job runs only whole";
             case DEPENDENCY ->
-                "it runs after " + requireNonNullElse(workload, "a workload") + ", which moved, restarted or stopped";
+                "it runs after " + requireNonNullElse(workload, "a workload")
+                        + (ofRole
+                                ? " in a role, and there was a break in that"
+                                : ", which moved, restarted or stopped");
             default -> Words.of(reason) + (workload == null ? "" : ", because of " + workload);
         };
     }

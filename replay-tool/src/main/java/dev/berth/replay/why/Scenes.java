@@ -60,7 +60,8 @@ final class Scenes {
     private static boolean turns(Event event, Predicate<InstanceId> asked) {
         return (event instanceof InstanceFact.Placed
                         || event instanceof InstanceFact.Unplaced
-                        || event instanceof InstanceFact.RestartDue)
+                        || event instanceof InstanceFact.RestartDue
+                        || event instanceof InstanceFact.RoleChosen)
                 && asked.test(((InstanceFact) event).instance());
     }
 

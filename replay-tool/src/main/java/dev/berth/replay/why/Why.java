@@ -73,7 +73,7 @@ public final class Why {
         lead = ScoreLead.of(candidates, question.not());
     }
 
-    /** Explains why the workload waits now, else its latest start or stop. */
+    /** Explains the promotion of the workload's primary, else why it waits now, else its latest decision. */
     public static Explanation explain(
             Journal journal, @Nullable String pool, String workload, @Nullable Integer instance) {
         return explain(journal, pool, new Question(workload, instance, Moment.END, null));
@@ -103,23 +103,25 @@ public final class Why {
                 ? decided.causes()
                 : List.of(asked != null ? asked : finder.trace().changed());
         Cause root = causes.get(causes.size() - 1);
-        TracedDecision.Departure left = published == null ? null : published.left();
+
         Explanation.Alternative not = question.not() == null
                 ? null
-                : Alternatives.of(question.not(), candidates, rejected, wait, finder.engine());
+                : published != null && published.isPromotion() && then != null
+                        ? Alternatives.ofPromotion(question.not(), then.findings(), finder.engine())
+                        : Alternatives.of(question.not(), candidates, rejected, wait, finder.engine());
         Remedies remedies = remedies(not);
         return new Explanation(
                 workload,
                 finder.scan().pool(),
                 question.at().equals(Moment.END) ? null : finder.scan().lastSeq(),
-                verdict(not),
+                verdict(not) + RoleSentences.vacancy(finder.standing()),
                 decided == null || decision == null
                         ? null
                         : DecisionView.of(decided.link().seq(), decision),
                 root,
                 causes,
                 asked != null && asked.seq() < root.seq() ? asked : null,
-                Explanation.Newcomer.of(left),
+                Explanation.Newcomer.of(published),
                 then == null
                         ? List.of()
                         : then.findings().stream().map(Evidence::of).toList(),
@@ -163,7 +165,9 @@ public final class Why {
         Remedies remedies = new Remedies(workload);
         if (published != null && then != null) {
             TracedDecision.Departure left = published.left();
-            if (left != null && (not == null || not.node().equals(left.node()))) {
+            if (left != null
+                    && !(published.decision() instanceof Decision.RoleChange)
+                    && (not == null || not.node().equals(left.node()))) {
                 remedies.toStay(left, then);
             }
             if (lead != null
@@ -203,6 +207,9 @@ public final class Why {
         if (published != null) {
             String what = OpeningSentences.decided(
                     subject(published.instance().number()), published, then == null ? List.of() : then.findings());
+            if (published.decision() instanceof Decision.RoleChange) {
+                return what + "." + (wait == null || now == null ? "" : " " + waits(wait, now)) + against;
+            }
             if (published.left() == null && byScore) {
                 return what
                         + OpeningSentences.margin(lead, candidates.size())
@@ -211,12 +218,16 @@ public final class Why {
             return what + "." + (not != null && byScore ? " " + not.detail() + "." : against);
         }
         if (wait != null && now != null) {
-            String waitsFor = OpeningSentences.waitsFor(wait, now.frozen()) + "." + against;
-            return instance != null || finder.trace().instances().size() == 1
-                    ? subject(instance) + " waits " + waitsFor
-                    : workload + " has " + Figures.count(wait.waiting(), "instance") + " waiting " + waitsFor;
+            return waits(wait, now) + against;
         }
         return subject(instance) + " has never started: " + whyIdle() + "." + against;
+    }
+
+    private String waits(WaitEvidence evidence, WorkloadUse use) {
+        String waitsFor = OpeningSentences.waitsFor(evidence, use.frozen()) + ".";
+        return instance != null || finder.trace().instances().size() == 1
+                ? subject(instance) + " waits " + waitsFor
+                : workload + " has " + Figures.count(evidence.waiting(), "instance") + " waiting " + waitsFor;
     }
 
     private String whyIdle() {

@@ -154,9 +154,15 @@ function ruledOut({ rejected, rejectedByRule, waiting }) {
 
 /** @param {Comparison} it */
 function comparison({ recorded, whatIf, differences, notes }) {
-  const rows = /** @type {const} */ (["starts", "stops", "moves", "evictions", "waiting"]).filter(
-    (key) => recorded[key] || whatIf[key],
-  );
+  const rows = /** @type {const} */ ([
+    "starts",
+    "stops",
+    "moves",
+    "evictions",
+    "promotions",
+    "demotions",
+    "waiting",
+  ]).filter((key) => recorded[key] || whatIf[key]);
   return [
     table(
       ["Since then", "As recorded", "With the change"],

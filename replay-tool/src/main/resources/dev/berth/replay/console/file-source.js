@@ -49,12 +49,16 @@ const summaryOf = ({ status }) => ({
 /** @type {(report: PoolReport, workload: string, query: Query) => Explanation} */
 function explanationOf(report, workload, { at }) {
   const own = report.timeline.decisions.filter((it) => it.workload === workload);
-  const decision = at === undefined ? own.at(-1) : own.find((it) => it.seq === Number(at));
+  const primary = report.timeline.stays.findLast((it) => it.workload === workload && it.promoted && !it.to);
+  const promotion =
+    primary &&
+    own.findLast((it) => it.action === "promote" && it.instance === primary.instance && it.reason !== "adopted");
+  const decision = at === undefined ? (promotion ?? own.at(-1)) : own.find((it) => it.seq === Number(at));
   const waiting = at === undefined && Object.hasOwn(report.waiting, workload) && report.waiting[workload];
   const whole = waiting || (decision && report.explanations[decision.seq]);
   if (!whole && !decision)
     throw new Error(`This report has no ${at ? `decision #${at}` : "decision"} about ${workload}. Ask berth why.`);
-  const events = report.events.filter((it) => it.workload === workload);
+  const events = report.events.filter((it) => it.workload === workload && !it.attribute);
   const chapters = events.slice(-50).map((event) => ({ event, text: report.waits[event.seq] ?? event.summary }));
   return {
     ...(whole || report.grounds[decision?.seq ?? 0]),

@@ -11,6 +11,7 @@ import {
   numberText,
   STATES,
   timeText,
+  total,
   useText,
   WAITS_FOR,
 } from "./text.js";
@@ -22,6 +23,9 @@ const TONES = {
   start: "good",
   move: "accent",
   restart: "accent",
+  promote: "good",
+  demote: "warn",
+  attribute: "faint",
   stop: "faint",
   end: "faint",
   input: "faint",
@@ -80,13 +84,26 @@ export function nodeTile(node) {
 export const nodeTiles = (page) => element("div", "tiles", page.items.map(nodeTile));
 
 /** @param {Workload} it */
+const lacksPrimary = (it) => it.promoted?.length === 0 && it.status === "active" && total(it.states) > 0;
+
+/** @param {Workload} it */
 export const workloadTags = (it) => [
   stateTags(it.states),
+  lacksPrimary(it) && [tag("bad", "no primary"), " "],
   [it.status !== "active" && it.status, it.frozen && "frozen"].map((word) => word && [tag("faint", word), " "]),
 ];
 
 /** @param {Workload} it */
-export const workloadNodes = (it) => nodeLinks([...it.running, ...it.notRunning.map(({ node }) => node)]);
+export const workloadNodes = (it) => [
+  nodeLinks([...it.running, ...it.notRunning.map(({ node }) => node)]),
+  it.promoted?.length
+    ? [faint(it.promoted.length > 1 ? " · primaries on " : " · primary on "), nodeLinks(it.promoted)]
+    : null,
+];
+
+/** @type {(it: {attributes: Record<string, string>}) => [string, Child][]} */
+export const attributeTerms = ({ attributes }) =>
+  Object.entries(attributes).map(([name, value], i) => [i ? "" : "Attributes", `${name} = ${value}`]);
 
 /** @param {Workload} it */
 export const lastFailure = ({ workload, lastFailure: last }) =>
@@ -173,8 +190,9 @@ export const causeText = (cause) => [
 /** @type {(event: HistoryEvent, text?: string) => HTMLElement} */
 export function eventRow(event, text = event.summary) {
   const kind = isEviction(event) ? "evicted" : event.action;
-  const what =
-    event.workload === undefined
+  const what = event.attribute
+    ? link(event.node ? { node: event.node } : { workload: event.workload }, text)
+    : event.workload === undefined
       ? kind === "input"
         ? causeText(event.cause)
         : text

@@ -4,6 +4,7 @@ import { addressOf, currentPlace } from "./address.js";
 import { button, element, faint, fill, link, terms } from "./dom.js";
 import { explanation, storyList } from "./explanation.js";
 import {
+  attributeTerms,
   eventList,
   groupTable,
   lastFailure,
@@ -168,6 +169,7 @@ function nodePage(source, node, place) {
             nodeTile(it),
             terms([
               it.abilities.length > 0 && ["Abilities", it.abilities.join(", ")],
+              ...attributeTerms(it),
               it.suspect && [
                 "Suspect",
                 `until ${timeText(it.suspect.until)}, since ${it.suspect.failed.join(", ")} failed here`,
@@ -235,6 +237,7 @@ function whyPage(source, workload, place) {
                 .map((text) => ` · ${text}`),
             ),
             lastFailure(it),
+            terms(attributeTerms(it)),
           ]
         : faint("It is not in the pool now."),
   });

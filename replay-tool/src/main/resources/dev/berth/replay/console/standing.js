@@ -59,6 +59,7 @@ export function notices(pool) {
     listed.map((it) => notice("bad loud", `Waiting for fenced: ${it.message}`)),
     unlisted > 0 &&
       notice("bad loud", `Waiting for fenced: ${counted(unlisted, "more instance")}, which berth status --all lists.`),
+    Boolean(pool.missingPrimaries) && notice("bad", `Primaries that are missing: ${pool.missingPrimaries}.`),
     pool.paused && notice("warn", "The pool is paused."),
     pool.braked && notice("bad", "The brake on mass loss is on: too many nodes fell silent at once."),
     pool.givenUp &&

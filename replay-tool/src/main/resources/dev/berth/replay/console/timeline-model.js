@@ -81,7 +81,7 @@ export function layOut(data, byGroup) {
     const began = bySeq.get(stay.from) ?? before?.began;
     const bar = {
       ...stay,
-      name: instanceText(stay),
+      name: instanceText(stay) + (stay.promoted ? " (primary)" : ""),
       hue,
       row: 0,
       lane,

@@ -329,6 +329,10 @@ export class Plot {
       pen.lineWidth = 1.5;
       pen.stroke();
     }
+    if (bar.promoted) {
+      pen.fillStyle = this.colour("good");
+      pen.fillRect(left, this.yOf(bar) + height / 2 - Math.min(3, height), right - left, Math.min(3, height));
+    }
     const x = Math.max(left, this.gutter) + 10;
     const label = bar.node === undefined && bar.lane.kind === "group" ? `${bar.name} waits` : bar.name;
     if (pitch > 8) this.#write(pen, label, x, this.yOf(bar) + 0.5, Math.min(right, this.width) - x - 3, "ink");

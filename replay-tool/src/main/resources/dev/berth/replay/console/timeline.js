@@ -198,6 +198,7 @@ export function timeline(data, place) {
         element("span", "", element("i", "accent", "→"), " move"),
         element("span", "", element("i", "bad", "✕"), " evicted, lost or failed"),
         element("span", "", element("i", "hold", "▢"), " held"),
+        data.stays.some((it) => it.promoted) && element("span", "", element("i", "good", "▁"), " primary"),
         element("span", "", "drag to zoom"),
       ),
     ),

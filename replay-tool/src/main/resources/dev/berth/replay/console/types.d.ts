@@ -24,6 +24,7 @@ interface Pool {
   states: Counts;
   backlog: number;
   suspectNodes: number;
+  missingPrimaries?: number;
   hold: { workload: string; nodes: string[] } | null;
   awaitingFenceByCause: Counts;
   awaitingFence: FenceNotice[];
@@ -38,6 +39,7 @@ interface NodeUse {
   instances: number;
   abilities: string[];
   suspect: { failed: string[]; until: string } | null;
+  attributes: Record<string, string>;
 }
 
 interface Failure {
@@ -59,6 +61,8 @@ interface Workload {
   priority?: number;
   demand: Amounts;
   running: string[];
+  promoted: string[] | null;
+  attributes: Record<string, string>;
   waiting: number;
   waitReason: string | null;
   states: Counts;
@@ -103,6 +107,7 @@ interface HistoryEvent extends Partial<Decision> {
   time: string;
   summary: string;
   stopped?: string;
+  attribute?: { name: string };
   text?: string;
   cause: Cause;
 }
@@ -163,6 +168,8 @@ interface Totals {
   stops: number;
   moves: number;
   evictions: number;
+  promotions: number;
+  demotions: number;
   waiting: number;
 }
 interface Comparison {
@@ -192,6 +199,7 @@ interface Stay {
   from: number;
   to: number;
   demand: Amounts;
+  promoted?: boolean;
 }
 
 interface Timeline {

@@ -1,6 +1,7 @@
 package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -8,6 +9,7 @@ import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
@@ -15,6 +17,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceCount;
@@ -22,6 +25,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Tick;
 import dev.berth.core.model.Words;
 import dev.berth.replay.journal.Cause;
@@ -29,6 +33,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 
 /** What each link in a chain of causes says. */
 final class CauseCheckers {
@@ -47,6 +52,14 @@ final class CauseCheckers {
 
         Request request() {
             return (Request) input();
+        }
+
+        Stream<Attribute> written() {
+            return input() instanceof Ack ack
+                    ? ack.attributes().stream()
+                    : Stream.concat(
+                            request().attributes().stream(),
+                            request().acks().stream().flatMap(ack -> ack.attributes().stream()));
         }
 
         /** Whether the test held just before some fact of that kind in the pass. */
@@ -97,6 +110,45 @@ final class CauseCheckers {
                             .after(at.seq())
                             .inStage(it.group(1), Stage.WAITING)
                             .isEmpty())
+            .add(
+                    "(_) was chosen as a primary \\(_\\)",
+                    (it, at) -> !at.before(it.group(1)).role().chosen()
+                            && at.after(it.group(1)).role().chosen())
+            .add(
+                    "(_) had to give up its role \\(_\\)",
+                    (it, at) -> at.before(it.group(1)).role().chosen()
+                            && !at.after(it.group(1)).role().chosen())
+            .add(
+                    "(_) was told to (promote|demote) (_)",
+                    (it, at) -> it.group(1).equals(State.host(at.after(it.group(3))))
+                            && at.after(it.group(3)).role().toldSeq() == at.seq()
+                            && at.after(it.group(3)).role().step().isToldPromoted()
+                                    == it.group(2).equals("promote"))
+            .add(
+                    "(_) confirmed that (_) had been (promoted|demoted)",
+                    (it, at) -> it.group(1).equals(State.host(at.after(it.group(2))))
+                            && wasAcked(it.group(2), at)
+                            && at.before(it.group(2)).role().step()
+                                    == (it.group(3).equals("promoted")
+                                            ? RoleState.Step.PROMOTING
+                                            : RoleState.Step.DEMOTING))
+            .add(
+                    "(_) found (_) running without an order",
+                    (it, at) -> at.input() instanceof Ack ack
+                            && ack.outcome() == Ack.Outcome.STRAY
+                            && it.group(1).equals(ack.node())
+                            && ack.instance().workload().equals(it.group(2)))
+            .add(
+                    "(?:(?:a host|_) )?set attributes? (.* of .*?)(?: and _ more)? to (.*)",
+                    (it, at) -> each(
+                            it,
+                            named -> at.written()
+                                    .anyMatch(one -> named.equals(one.name() + " of "
+                                                    + requireNonNullElse(one.node(), one.workload()))
+                                            && it.group(2).equals(requireNonNullElse(one.value(), "nothing")))))
+            .add(
+                    "(?:(?:a host|_) )?set attributes \\d+ more",
+                    (it, at) -> at.written().count() > 1)
             .add("a timer fired", (it, at) -> at.input() instanceof Tick)
             .add(
                     "a timer fired, as (_) had run for its duration",
@@ -196,6 +248,15 @@ final class CauseCheckers {
             .add("start " + NAMES, (it, at) -> each(it, at.request().start()::contains))
             .add("clear " + NAMES, (it, at) -> each(it, at.request().clear()::contains))
             .add("fenced " + NAMES, (it, at) -> each(it, at.request().fenced()::contains))
+            .add(
+                    "move (.*the primary of .*?)(?: to (_))?",
+                    (it, at) -> each(
+                            it,
+                            name -> at.request().moves().stream()
+                                    .anyMatch(move ->
+                                            name.startsWith((move.role() == Role.PROMOTED ? "the primary of " : "")
+                                                            + move.workload())
+                                                    && Objects.equals(it.group(2), move.to()))))
             .add(
                     "move " + NAMES + "(?: to (_))?",
                     (it, at) -> each(

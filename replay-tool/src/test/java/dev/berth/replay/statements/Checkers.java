@@ -17,6 +17,7 @@ final class Checkers {
         DepartureCheckers.addTo(ALL);
         WaitCheckers.addTo(ALL);
         FailureCheckers.addTo(ALL);
+        RoleCheckers.addTo(ALL);
     }
 
     private final Map<Class<?>, BiPredicate<Object, Scene>> byKind = new HashMap<>();

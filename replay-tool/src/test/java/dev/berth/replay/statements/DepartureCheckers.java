@@ -157,7 +157,10 @@ final class DepartureCheckers {
                 State.is(at.instance(), Condition.FAILED) || at.instance().isStuck();
             case LOST -> State.is(at.instance(), Condition.LOST);
             case GANG -> at.spec().gang() && at.spec().kind() == WorkloadKind.JOB;
-            case DEPENDENCY -> State.runsAfter(at.spec(), requireNonNull(it.workload()));
+            case DEPENDENCY ->
+                at.spec().startsAfter().stream()
+                        .anyMatch(entry ->
+                                entry.workloads().contains(it.workload()) && it.ofRole() == (entry.role() != null));
             default -> false;
         });
     }

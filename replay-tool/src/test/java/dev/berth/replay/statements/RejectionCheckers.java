@@ -53,7 +53,7 @@ final class RejectionCheckers {
         checkers.add(
                 OnlyRule.NotListed.class,
                 (it, at) -> it.only().equals(at.spec().only()) && !it.only().contains(at.node()));
-        checkers.add(AbilityRule.Unable.class, (it, at) -> WaitCheckers.lacksEnv(at));
+        checkers.add(AbilityRule.Unable.class, (it, at) -> WaitCheckers.lacksAbility(at));
         checkers.add(
                 NeverRule.Forbidden.class,
                 (it, at) -> it.node().equals(at.node()) && at.spec().never().contains(it.node()));
@@ -124,7 +124,11 @@ final class RejectionCheckers {
                                                         other.spec().name())));
         checkers.add(
                 ApartRule.RivalThere.class,
-                (it, at) -> !it.rivals().isEmpty() && it.rivals().stream().allMatch(rival -> isRival(rival, at)));
+                (it, at) -> !it.rivals().isEmpty()
+                        && it.rivals().stream()
+                                .allMatch(rival -> rival.matches("(un)?promoted .*")
+                                        ? isBesideRole(rival, at)
+                                        : isRival(rival, at)));
         checkers.add(WithRule.TargetElsewhere.class, RejectionCheckers::isElsewhere);
         checkers.add(
                 FirstTargetRule.OwnerElsewhere.class,
@@ -133,7 +137,15 @@ final class RejectionCheckers {
         checkers.add(
                 LocalAfterRule.TooFewThere.class,
                 (it, at) -> it.running() < it.needed()
-                        && it.running() == at.state().counted(at.workload(), it.workloads(), at.node()));
+                        && at.spec().startsAfter().stream()
+                                .anyMatch(entry -> entry.workloads().equals(it.workloads())
+                                        && it.running()
+                                                == at.state()
+                                                        .counted(
+                                                                at.workload(),
+                                                                it.workloads(),
+                                                                entry.role(),
+                                                                at.node())));
         checkers.add(
                 UnitRule.FewerFit.class,
                 (it, at) -> it.fitHere() < it.fitElsewhere()
@@ -174,13 +186,24 @@ final class RejectionCheckers {
         return there && at.state().mustPart(at.spec(), at.node(), at.state().spec(rival), node);
     }
 
+    private static boolean isBesideRole(String described, Scene at) {
+        return at.spec().apart().stream()
+                .filter(rule -> rule.isHard() && rule.describe().equals(described))
+                .anyMatch(rule -> at.state().placed().stream()
+                        .anyMatch(other ->
+                                State.matches(at.spec(), rule, at.state().spec(other))
+                                        && State.isToBe(other, rule.role())
+                                        && at.state().share(rule.by(), at.node(), State.seat(other))));
+    }
+
     private static boolean isElsewhere(WithRule.TargetElsewhere it, Scene at) {
         return at.spec().with().stream()
                 .filter(rule -> rule.isHard() && rule.describe().equals(it.target()))
                 .anyMatch(rule -> {
                     List<InstanceState> targets = at.state().placed().stream()
                             .filter(other ->
-                                    State.matches(at.spec(), rule, at.state().spec(other)))
+                                    State.matches(at.spec(), rule, at.state().spec(other))
+                                            && State.isToBe(other, rule.role()))
                             .toList();
                     return it.placedAnywhere() != targets.isEmpty()
                             && targets.stream()

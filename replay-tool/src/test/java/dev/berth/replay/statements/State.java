@@ -20,6 +20,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
@@ -132,6 +133,11 @@ record State(List<Entity> entities, long nowMs) {
                                 || instance.copy().condition().isOver()));
     }
 
+    /** Every instance has the null role. */
+    static boolean isToBe(InstanceState instance, @Nullable Role role) {
+        return role == null || instance.role().chosen() == (role == Role.PROMOTED);
+    }
+
     static Diagnosis said(InstanceState instance) {
         FailureRecord.Incident last = instance.past().failures().last();
         return last == null ? Diagnosis.NONE : last.diagnosis();
@@ -219,7 +225,7 @@ record State(List<Entity> entities, long nowMs) {
     }
 
     static boolean runsAfter(WorkloadSpec one, String other) {
-        return one.after().stream().anyMatch(entry -> entry.workloads().contains(other));
+        return one.startsAfter().stream().anyMatch(entry -> entry.workloads().contains(other));
     }
 
     /** Whether a hard rule of either forbids the one on its node beside the other on its own. */
@@ -245,7 +251,7 @@ record State(List<Entity> entities, long nowMs) {
     }
 
     /** How many instances count towards the entry, on the node or else anywhere. */
-    long counted(String workload, List<String> targets, @Nullable String node) {
+    long counted(String workload, List<String> targets, @Nullable Role role, @Nullable String node) {
         return targets.stream()
                 .distinct()
                 .mapToLong(name -> {
@@ -254,11 +260,12 @@ record State(List<Entity> entities, long nowMs) {
                         return finished;
                     }
                     return inStage(name, Stage.PLACED).stream()
-                            .filter(it -> spec(it).kind() == WorkloadKind.SERVICE)
+                            .filter(it -> spec(it).kind() == WorkloadKind.SERVICE && isToBe(it, role))
                             .filter(it -> node == null
                                     || spec(workload).with().stream()
                                             .allMatch(rule -> !rule.isHard()
                                                     || !name.equals(rule.workload())
+                                                    || (role != null && rule.role() != role)
                                                     || share(rule.by(), node, seat(it))))
                             .count();
                 })

@@ -102,6 +102,12 @@ class StatementsTest {
                         List.of(),
                         new Scene(state, left.instance(), left.node()),
                         seq);
+            } else if (entry.event() instanceof InstanceFact.RoleChosen chosen) {
+                check(
+                        engine.explain(chosen),
+                        List.of(),
+                        new Scene(state, chosen.instance(), State.seat(state.instance(chosen.instance()))),
+                        seq);
             } else if (entry.event() instanceof InstanceFact.RestartDue due
                     && state.instance(due.instance()).copy() != null) {
                 String node = requireNonNull(State.host(state.instance(due.instance())));

@@ -1,6 +1,7 @@
 package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Hold;
@@ -9,7 +10,10 @@ import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.Rebalance;
 import dev.berth.core.explain.DepartureFindings;
+import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.fact.Decision;
+import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.InstanceCount;
@@ -17,6 +21,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Finding;
@@ -36,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the sentence that opens an explanation says. */
 final class VerdictCheckers {
-    /** {@code decided} is null unless the explanation is of a published start or stop. */
+    /** {@code decided} is null unless the explanation is of a published decision. */
     record Answer(Explanation why, @Nullable TracedDecision decided, Past past) {
         State now() {
             return past.after(requireNonNull(why.asOf()));
@@ -56,8 +61,7 @@ final class VerdictCheckers {
 
         /** Just before the instance left its node, or had to restart. */
         Scene departure() {
-            TracedDecision.Departure left =
-                    requireNonNull(requireNonNull(decided).left());
+            TracedDecision.Departure left = left();
             return new Scene(past.before(left.link().seq()), left.instance(), left.node());
         }
 
@@ -72,6 +76,38 @@ final class VerdictCheckers {
                                     .min(Comparator.comparingInt(InstanceId::number))
                                     .orElseThrow(),
                     "");
+        }
+
+        TracedDecision.Departure left() {
+            return requireNonNull(requireNonNull(decided).left());
+        }
+
+        Stream<RoleFindings.Standing> standings() {
+            return why.findings().stream()
+                    .flatMap(it -> it.figures() instanceof RoleFindings.Standing one ? Stream.of(one) : Stream.empty());
+        }
+
+        /** Of the instance that is promoted. */
+        double leadOver(String other) {
+            return total(requireNonNull(decided).instance())
+                    - total(before(other).id());
+        }
+
+        private double total(InstanceId id) {
+            return standings()
+                    .filter(it -> it.instance().equals(id.toString())
+                            || (id.number() == 0 && it.instance().equals(id.workload())))
+                    .findFirst()
+                    .orElseThrow()
+                    .total();
+        }
+
+        /** Whether the decision told the node to give the instance that role. */
+        boolean changesRole(String instance, String node, Role role) {
+            InstanceState one = past.after(seq()).instance(instance);
+            return node.equals(State.host(one))
+                    && one.role().toldSeq() == seq()
+                    && one.role().step().isToldPromoted() == (role == Role.PROMOTED);
         }
 
         boolean has(Class<? extends Finding> kind) {
@@ -129,6 +165,10 @@ final class VerdictCheckers {
                     (it, at) -> Objects.equals(
                             at.departure().state().instance(it.group(1)).past().replaces(),
                             at.departure().id().number()))
+            .add(" because it was found running there without an order", (it, at) -> at.has(RoleFindings.Stray.class))
+            .add(
+                    " because it must be (?:with|apart from) (?:the primary|a replica) of _",
+                    (it, at) -> at.has(RoleFindings.RuleOnRole.class))
             .add(" because it had failed", (it, at) -> State.is(at.departure().instance(), Condition.FAILED))
             .add(" because it was stuck", (it, at) -> at.departure().instance().isStuck())
             .add(
@@ -162,6 +202,50 @@ final class VerdictCheckers {
                             .state()
                             .inStage(it.group(1), Stage.WAITING)
                             .isEmpty());
+
+    /** Those of an instance that lost only its role come first. */
+    private static final Sentences<Answer> DEPOSED = new Sentences<Answer>()
+            .add(
+                    " because it had no score",
+                    (it, at) -> RoleCheckers.score(
+                                    at.departure().instance(), at.departure().state())
+                            == null)
+            .add(
+                    " because it had a negative score",
+                    (it, at) -> requireNonNull(RoleCheckers.score(
+                                    at.departure().instance(), at.departure().state()))
+                            < 0)
+            .add(" because it could no longer be a primary there", (it, at) -> at.has(RoleFindings.Unfit.class))
+            .add(
+                    " because it lacked what promote needs",
+                    (it, at) -> at.why().findings().stream()
+                            .anyMatch(one -> one.figures() instanceof RoleFindings.Unfit unfit
+                                    && !unfit.lacks().isEmpty()))
+            .add(
+                    " because another candidate was better",
+                    (it, at) -> at.past().event(at.left().link().seq() + 1) instanceof InstanceFact.RoleChosen next
+                            && next.role() == Role.PROMOTED
+                            && next.reason() == Reason.PREFERRED)
+            .add(
+                    " on request",
+                    (it, at) -> at.has(RoleFindings.TooMany.class)
+                            || at.left().link().root().summary().contains("move ")
+                            || BECAUSE.isTrue(it.group(), at))
+            .add(".*", (it, at) -> BECAUSE.isTrue(it.group(), at));
+
+    private static final Sentences<Answer> ELECTED = new Sentences<Answer>()
+            .add(
+                    "No other was in the running",
+                    (it, at) -> at.standings()
+                                    .filter(one -> one.bar() == null && !one.chosen() && !one.evacuating())
+                                    .count()
+                            <= 1)
+            .add("It tied with (_) on _", (it, at) -> Math.abs(at.leadOver(it.group(1))) <= ScoreLead.TIE)
+            .add(
+                    "It was (ahead of|behind) (_) on _ by (.*)",
+                    (it, at) -> RoleFindings.exact(
+                                    at.leadOver(it.group(2)) * (it.group(1).equals("behind") ? -1 : 1))
+                            .equals(it.group(3)));
 
     private static final Sentences<Answer> MARGIN = new Sentences<Answer>()
             .add(
@@ -268,6 +352,35 @@ final class VerdictCheckers {
                                             && at.now().spec(one).kind() != WorkloadKind.JOB)));
 
     private static final Sentences<Answer> VERDICTS = new Sentences<Answer>()
+            .add(
+                    "(.*\\.) (_) has (?:no primary|(\\d+) of \\d+ primaries), as [^.]*\\.",
+                    (it, at) -> VerdictCheckers.VERDICTS.isTrue(it.group(1), at)
+                            && at.now().instances(it.group(2)).stream()
+                                            .filter(one -> one.role().chosen())
+                                            .count()
+                                    == Integer.parseInt(requireNonNullElse(it.group(3), "0")))
+            .add(
+                    "(.*(?:promot|demot).*\\.) (_ (?:waits|has _ instances? waiting) .*)",
+                    (it, at) -> VerdictCheckers.VERDICTS.isTrue(it.group(1), at)
+                            && VerdictCheckers.VERDICTS.isTrue(it.group(2), at))
+            .add(
+                    "(_) was demoted on (_)( .*)\\.",
+                    (it, at) -> at.changesRole(it.group(1), it.group(2), Role.UNPROMOTED)
+                            && DEPOSED.isTrue(it.group(3), at))
+            .add(
+                    "(_) was promoted on (_)(?:, after (_) had lost the role on (_)( [^.]*))?\\. (.*)\\.",
+                    (it, at) -> at.changesRole(it.group(1), it.group(2), Role.PROMOTED)
+                            && (it.group(3) == null
+                                    || (at.departure().instance().role().chosen()
+                                            && at.departure().node().equals(it.group(4))
+                                            && DEPOSED.isTrue(it.group(5), at)))
+                            && ELECTED.isTrue(it.group(6), at))
+            .add(
+                    "(_)'s promotion on (_) was issued again, as the agent there had restarted or its lease had run out\\.",
+                    (it, at) -> at.changesRole(it.group(1), it.group(2), Role.PROMOTED)
+                            && at.before(it.group(1)).role().step().isToldPromoted()
+                            && at.before(it.group(1)).role().epoch()
+                                    != ((Decision.RoleChange) at.past().event(at.seq())).epoch())
             .add(
                     "(_) finished on (_)\\.",
                     (it, at) -> it.group(2).equals(State.host(at.before(it.group(1))))
@@ -378,8 +491,9 @@ final class VerdictCheckers {
     }
 
     private static boolean lacksWhatItRunsAfter(Scene at) {
-        return at.spec().after().stream()
-                .anyMatch(entry -> at.state().counted(at.workload(), entry.workloads(), null) < entry.count());
+        return at.spec().startsAfter().stream()
+                .anyMatch(entry ->
+                        at.state().counted(at.workload(), entry.workloads(), entry.role(), null) < entry.count());
     }
 
     /** The nodes that its rules surely allow, whatever their modes and its bans. A rule on where others are leaves that in doubt. */

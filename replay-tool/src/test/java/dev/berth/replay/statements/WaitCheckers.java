@@ -2,6 +2,7 @@ package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
@@ -12,7 +13,9 @@ import dev.berth.core.explain.EvictionExplainer;
 import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -71,6 +74,7 @@ final class WaitCheckers {
                                         .counted(
                                                 at.workload(),
                                                 it.workloads(),
+                                                it.role(),
                                                 at.node().isEmpty() ? null : at.node())
                         && it.states().stream().allMatch(text -> TARGETS.isTrue(text, at)));
         checkers.add(
@@ -145,6 +149,10 @@ final class WaitCheckers {
                             ? it.frozen() || !health.fenced()
                             : it.dueMs() > at.state().nowMs()
                                     || at.state().policy().paused())
+                    && (!it.primary()
+                            || (at.spec().ifNodeLost(at.state().policy()) == Recovery.IfNodeLost.REPLACE
+                                    && there.stream().anyMatch(one -> one.role().step() != RoleState.Step.UNPROMOTED)))
+                    && (!it.fenceUnheard() || at.spec().ifNodeLost(at.state().policy()) == Recovery.IfNodeLost.FENCE)
                     && it.braked() == at.state().all(Brake.class).anyMatch(Brake::on);
         });
     }
@@ -157,15 +165,33 @@ final class WaitCheckers {
                 && !spec.never().contains(at.node())
                 && Conditions.holds(spec.require(), node, spec)
                 && Conditions.holds(node.accepts(), node, spec)
-                && !lacksEnv(at);
+                && !lacksAbility(at);
     }
 
-    static boolean lacksEnv(Scene at) {
+    static boolean lacksAbility(Scene at) {
+        CapacityReport report = at.nodeState().report();
+        return lacksEnv(at)
+                || (report != null
+                        && report.epoch() != 0
+                        && at.spec().promote() != null
+                        && !report.abilities().names().contains("roles"));
+    }
+
+    private static boolean lacksEnv(Scene at) {
         return at.spec().run() instanceof Run.Command command
                 && (command.cwd() != null || !command.env().isEmpty())
                 && at.nodeState().report() != null
                 && at.nodeState().report().epoch() != 0
                 && !at.nodeState().abilities().names().contains("env");
+    }
+
+    /** Whether its host may have to be told of it again. */
+    private static boolean isToBeAnnounced(InstanceState one, State state) {
+        InstanceState.Copy copy = requireNonNull(one.copy());
+        CapacityReport report = state.node(copy.node()).report();
+        return copy.frozen()
+                || state.workload(one.id().workload()).hostsConcernedSeq() > copy.generation()
+                || (report != null && copy.fenceEpoch() != report.epoch());
     }
 
     private static boolean isWithheld(HostFindings.Withheld it, Scene at) {
@@ -177,14 +203,46 @@ final class WaitCheckers {
         Predicate<InstanceState> sibling = other -> other.id().workload().equals(at.workload());
         return switch (it.cause()) {
             case FROZEN -> state.isFrozen(one);
-            case STRAY -> each.test(other -> other.role().step() == RoleState.Step.STRAY);
-            case DEMOTION -> one.role().step() != RoleState.Step.UNPROMOTED;
-            case PRIMARIES -> each.test(sibling.and(other -> other.role().step() != RoleState.Step.UNPROMOTED));
-            case STARTING -> others.isEmpty() || each.test(sibling);
+            case STRAY ->
+                it.action().equals("start")
+                        && each.test(sibling.and(other -> other.role().step() == RoleState.Step.STRAY
+                                && State.isOnItsWayOut(other)
+                                && (it.node().equals(State.host(other))
+                                        || state.inStage(at.workload(), Stage.PLACED)
+                                                        .size()
+                                                == 1)));
+            case DEMOTION ->
+                it.action().equals("stop")
+                        && State.isOnItsWayOut(one)
+                        && requireNonNull(one.copy()).condition().serves()
+                        && !state.node(it.node()).health().isLost()
+                        && one.role().step() != RoleState.Step.UNPROMOTED
+                        && one.role().step() != RoleState.Step.STRAY;
+            case PRIMARIES ->
+                it.action().equals("promotion")
+                        && one.role().chosen()
+                        && !others.contains(one)
+                        && others.size()
+                                >= (at.spec().promote() == null
+                                        ? 0
+                                        : at.spec().promote().count())
+                        && others.stream()
+                                .allMatch(sibling.and(other ->
+                                        other.role().step() != RoleState.Step.UNPROMOTED && State.host(other) != null));
+            case STARTING ->
+                it.action().equals("promotion")
+                        && one.role().chosen()
+                        && (others.isEmpty()
+                                ? !State.is(one, InstanceState.Condition.RUNNING)
+                                        || one.past().unconfirmed()
+                                        || isToBeAnnounced(one, state)
+                                : each.test(sibling.and(other -> other.seat().stage() == Stage.PLACED
+                                        && (other.copy() == null
+                                                || other.copy().condition().awaitsAck()))));
             case LOST -> state.node(it.node()).health().isLost();
             case PACED ->
                 others.isEmpty()
-                        ? !at.spec().after().isEmpty()
+                        ? !at.spec().startsAfter().isEmpty()
                         : each.test(sibling.or(other -> State.follows(at.spec(), state.spec(other))));
             case TRIAL -> each.test(sibling.and(other -> other.past().onTrial()));
             case SURGE ->
@@ -205,13 +263,22 @@ final class WaitCheckers {
             case OLD_COPY -> one.stoppingCopy() != null;
             case ROOM -> each.test(other -> State.seat(one).equals(State.host(other)));
             case AFTER ->
-                !at.spec().after().isEmpty()
-                        && others.stream()
-                                .allMatch(other ->
-                                        State.runsAfter(at.spec(), other.id().workload()));
+                (it.action().equals("promotion")
+                                ? requireNonNull(at.spec().promote())
+                                        .targets()
+                                        .toList()
+                                        .containsAll(Lists.transform(
+                                                others, other -> other.id().workload()))
+                                : !at.spec().startsAfter().isEmpty()
+                                        && others.stream()
+                                                .allMatch(other -> State.runsAfter(
+                                                        at.spec(), other.id().workload())))
+                        && (!it.forRole()
+                                || each.test(other ->
+                                        other.role().chosen() || other.role().step() != RoleState.Step.UNPROMOTED));
             case APART ->
-                each.test(other -> state.mustPart(
-                        at.spec(), State.seat(one), state.spec(other), requireNonNull(State.host(other))));
+                each.test(other ->
+                        state.mustPart(at.spec(), it.node(), state.spec(other), requireNonNull(State.host(other))));
             case MAX_PER_NODE ->
                 at.spec().maxPerNode() != null
                         && each.test(sibling.and(other -> State.seat(one).equals(State.host(other))));

@@ -26,7 +26,11 @@ public record DecisionView(
         STOP,
         WAIT,
         PROMOTE,
-        DEMOTE
+        DEMOTE;
+
+        public String noun() {
+            return this == PROMOTE ? "promotion" : this == DEMOTE ? "demotion" : Words.of(this);
+        }
     }
 
     public static DecisionView of(long seq, Decision decision) {

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The attributes of nodes and workloads. */
-final class AttributeWire {
+public final class AttributeWire {
     private AttributeWire() {}
 
-    static dev.berth.schemas.avro.Attribute toAvro(Attribute it) {
+    public static dev.berth.schemas.avro.Attribute toAvro(Attribute it) {
         return new dev.berth.schemas.avro.Attribute(it.node(), it.workload(), it.name(), it.value(), it.forever());
     }
 
@@ -20,7 +20,7 @@ final class AttributeWire {
         return each(List.copyOf(all), AttributeWire::toAvro);
     }
 
-    static Attribute attribute(dev.berth.schemas.avro.Attribute it) {
+    public static Attribute attribute(dev.berth.schemas.avro.Attribute it) {
         return new Attribute(it.getNode(), it.getWorkload(), it.getName(), it.getValue(), it.getForever());
     }
 

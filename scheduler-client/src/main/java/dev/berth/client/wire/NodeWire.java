@@ -3,6 +3,7 @@ package dev.berth.client.wire;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
@@ -81,7 +82,8 @@ public final class NodeWire {
                                 symbol(wait.cause(), FenceCause.class),
                                 wait.instances(),
                                 wait.workloads(),
-                                wait.moreWorkloads())));
+                                wait.moreWorkloads())),
+                use.attributes());
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -106,7 +108,8 @@ public final class NodeWire {
                                     wait.getInstances(),
                                     List.copyOf(wait.getWorkloads()),
                                     wait.getMoreWorkloads()))
-                            .toList());
+                            .toList(),
+                    ImmutableSortedMap.copyOf(avro.getAttributes()));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }

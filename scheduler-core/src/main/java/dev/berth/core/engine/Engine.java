@@ -16,6 +16,7 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureExplainer;
 import dev.berth.core.explain.PlacementExplainer;
+import dev.berth.core.explain.RoleExplainer;
 import dev.berth.core.explain.Settling;
 import dev.berth.core.explain.Status;
 import dev.berth.core.explain.WaitExplainer;
@@ -244,6 +245,20 @@ public final class Engine implements PoolEngine {
         return found == null ? List.of() : new Settling(settled()).of(found, nowMs);
     }
 
+    /** See {@link Settling#ofRoles}. */
+    public List<Unsettled> unsettledRoles(String workload, long nowMs) {
+        Workload found = pool.workload(workload);
+        return found == null ? List.of() : new Settling(settled()).ofRoles(found, nowMs);
+    }
+
+    /** Whether it has ceased to be chosen as a primary since that entry. */
+    public boolean lostRole(InstanceId id, long afterSeq) {
+        Instance instance = pool.instance(id);
+        InstanceState.Cause loss =
+                instance == null || instance.isChosen() ? null : instance.role().cause();
+        return loss != null && loss.seq() > afterSeq;
+    }
+
     /** See {@link Settling#leaving}. */
     public List<InstanceId> leaving(String node) {
         return Optional.ofNullable(pool.nodes().named(node))
@@ -310,6 +325,11 @@ public final class Engine implements PoolEngine {
     /** For an engine that is folded up to just before this fact. {@code to} is where the instance went. */
     public List<Finding> explain(InstanceFact.Unplaced unplaced, @Nullable String to) {
         return new DepartureExplainer(settled()).explain(unplaced, to);
+    }
+
+    /** For an engine that is folded up to just before this fact. */
+    public List<Finding> explain(InstanceFact.RoleChosen chosen) {
+        return new RoleExplainer(settled()).explain(chosen);
     }
 
     /** Why the workload waits now, or empty if it does not. */

@@ -102,7 +102,8 @@ public final class DepartureExplainer {
             // Without a copy, its backoff is over and it only looks for a better node.
             case FAILED ->
                 instance.copy() == null ? List.of() : List.of(new FailureExplainer(pool).failed(instance, host.name()));
-            case ADOPTED, STRAY -> List.of();
+            case STRAY -> List.of(new RoleFindings.Stray(node.name()));
+            case ADOPTED -> List.of();
         };
     }
 
@@ -148,6 +149,10 @@ public final class DepartureExplainer {
     private List<Finding> ineligible(Instance instance, @Nullable Workload cause) {
         int slot = instance.node().slot();
         Rejection objection = NodeRuleEnforcer.objection(pool, instance);
+        List<Finding> ofRole = new RoleExplainer(pool).brokenRule(instance, Link.Kind.APART, cause);
+        if (!ofRole.isEmpty()) {
+            return ofRole;
+        }
         ApartRule apart = ApartRule.prepare(pool, instance.workload());
         if (objection == null && apart != null) {
             for (Instance rival : Lists.reverse(apart.rivalsAt(slot))) {
@@ -176,19 +181,17 @@ public final class DepartureExplainer {
             long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED)
                     .at(instance.node().slot());
             if (counted < entry.count()) {
-                findings.add(new WaitExplainer.Unready(
-                        entry.workloads(),
-                        counted,
-                        entry.count(),
-                        entry.workloads().stream()
-                                .map(name -> WaitExplainer.stateOf(pool, workload, name))
-                                .toList()));
+                findings.add(WaitExplainer.unready(pool, workload, entry, counted));
             }
         }
         return findings;
     }
 
     private List<Finding> together(Instance instance, @Nullable String name, @Nullable Workload cause) {
+        List<Finding> ofRole = new RoleExplainer(pool).brokenRule(instance, Link.Kind.WITH, cause);
+        if (!ofRole.isEmpty()) {
+            return ofRole;
+        }
         Unit unit = Unit.of(instance.workload());
         boolean follows = cause == null
                 || instance.workload().links().stream()

@@ -161,7 +161,7 @@ record FailureExplainer(Pool pool) {
     }
 
     Stream<Dependency> unmet(Workload dependent) {
-        return dependent.spec().after().stream()
+        return dependent.after().stream()
                 .filter(entry -> dependent.waitingCount() > 0
                         && new DependencyCount(pool, dependent, entry, DependencyCount.Counting.PLACED).total()
                                 < entry.count());

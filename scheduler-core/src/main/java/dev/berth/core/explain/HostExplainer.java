@@ -6,12 +6,17 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.publish.PublishBlocker;
 import dev.berth.core.publish.PublishBlockers;
+import dev.berth.core.publish.RoleChanges;
 import dev.berth.core.report.Finding;
+import dev.berth.core.role.Election;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -42,6 +47,7 @@ record HostExplainer(Pool pool) {
                 .filter(found -> !found.isEmpty())
                 .limit(SHOWN)
                 .forEachOrdered(findings::addAll);
+        findings.addAll(new RoleExplainer(pool).outstanding(workload));
         findings.addAll(rollout.findings());
         findings.addAll(FailureExplainer.badEnds(workload));
         return List.copyOf(findings);
@@ -56,13 +62,9 @@ record HostExplainer(Pool pool) {
                 : instance.causeOfStop() != null ? "stop" : "start";
         blocker = blocker != null || rollout.covers(instance) ? blocker : publishBlockers.toRestart(instance);
         if (blocker != null && holds(blocker, instance)) {
-            findings.add(new HostFindings.Withheld(
-                    instance.toString(),
-                    action,
-                    (instance.copy() != null ? instance.host() : instance.node()).name(),
-                    blocker.kind(),
-                    blocker.blockers().get().stream().map(Instance::toString).toList()));
+            findings.add(withheld(instance, action, blocker));
         }
+        findings.addAll(changeOfRole(instance));
         InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
         Diagnosis said = instance.isStuck() ? FailureExplainer.lastDiagnosis(instance) : Diagnosis.NONE;
         if (stoppingCopy != null) {
@@ -80,6 +82,45 @@ record HostExplainer(Pool pool) {
             findings.add(outOfReach(instance));
         }
         return findings;
+    }
+
+    private List<Finding> changeOfRole(Instance instance) {
+        List<Finding> findings = new ArrayList<>();
+        RoleState role = instance.role();
+        if (role.step().awaitsAck() && instance.copy() != null && instance.occupiesHost()) {
+            findings.add(new RoleFindings.Unanswered(
+                    instance.toString(),
+                    instance.host().name(),
+                    role.step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED,
+                    role.toldMs()));
+        }
+        PublishBlocker blocker = new RoleChanges(pool).of(instance);
+        if (blocker != null) {
+            findings.add(withheld(instance, RoleChanges.isDemotionDue(instance) ? "demotion" : "promotion", blocker));
+        }
+        return findings;
+    }
+
+    private static Finding withheld(Instance instance, String action, PublishBlocker blocker) {
+        List<Instance> others = blocker.blockers().get();
+        // What runs on undisturbed is in the way only by its role.
+        boolean forRole = !others.isEmpty()
+                && others.stream()
+                        .allMatch(other -> Election.runs(other)
+                                && switch (blocker.kind()) {
+                                    case APART -> true;
+                                    case AFTER ->
+                                        other.isChosen() != (other.role().step() == RoleState.Step.PROMOTED)
+                                                || other.role().step().awaitsAck();
+                                    default -> false;
+                                });
+        return new HostFindings.Withheld(
+                instance.toString(),
+                action,
+                (instance.copy() != null ? instance.host() : instance.node()).name(),
+                blocker.kind(),
+                others.stream().map(Instance::toString).toList(),
+                forRole);
     }
 
     /** A paused pool paces nothing, so there an instance may lack its turn only for the pause, which is told apart. */
@@ -104,7 +145,9 @@ record HostExplainer(Pool pool) {
                 NodeLosses.promise(instance),
                 brake != null && brake.on(),
                 instance.hasFrozenCopy(),
-                NodeLosses.promise(instance) != instance.workload().ifNodeLost(),
+                instance.workload().ifNodeLost() == Recovery.IfNodeLost.FENCE
+                        && NodeLosses.promise(instance) != Recovery.IfNodeLost.FENCE,
+                instance.workload().ifNodeLost() == Recovery.IfNodeLost.REPLACE && instance.mayBePrimary(),
                 dueMs == Timers.NEVER ? null : Math.max(dueMs, host.health().sinceMs()));
     }
 

@@ -14,8 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class HostFindings {
     private HostFindings() {}
 
+    /** With {@code forRole}, the blockers run on, and it waits for their role to change. */
     public record Withheld(
-            String instance, String action, String node, PublishBlocker.Kind cause, List<String> blockers)
+            String instance,
+            String action,
+            String node,
+            PublishBlocker.Kind cause,
+            List<String> blockers,
+            boolean forRole)
             implements Finding {
         @Override
         public String topic() {
@@ -54,9 +60,14 @@ public final class HostFindings {
                         case OLD_COPY -> "for its old copy to be confirmed stopped";
                         case ROOM -> "for the room that " + others + " still takes";
                         case AFTER ->
-                            "for what it runs after to be confirmed running"
-                                    + (blockers.isEmpty() ? ", or to finish" : ": " + others);
-                        case APART -> "for " + others + ", which it must be apart from, to be confirmed stopped";
+                            forRole
+                                    ? "for " + others + ", which it runs after, to be confirmed in its new role"
+                                    : "for what it runs after to be confirmed running"
+                                            + (blockers.isEmpty() ? ", or to finish" : ": " + others);
+                        case APART ->
+                            forRole
+                                    ? "for " + others + " to give up the role that it must be apart from"
+                                    : "for " + others + ", which it must be apart from, to be confirmed stopped";
                         case MAX_PER_NODE -> "for " + others + " to be confirmed stopped, as maxPerNode allows no more";
                         case GANG -> "for " + others + ", as a gang starts together";
                         case COUNTER -> "for a counter that " + others + " still holds";
@@ -93,6 +104,7 @@ public final class HostFindings {
             boolean braked,
             boolean frozen,
             boolean fenceUnheard,
+            boolean primary,
             @Nullable Long dueMs)
             implements Finding {
         @Override
@@ -111,7 +123,9 @@ public final class HostFindings {
             return node + " has been lost since " + Instant.ofEpochMilli(lostAtMs)
                     + (fenceUnheard
                             ? "; its agent has not confirmed that it is fence work, so as with wait"
-                            : "; with ifNodeLost " + Words.of(ifNodeLost))
+                            : primary
+                                    ? "; ifNodeLost replace never makes a second primary, so as with wait"
+                                    : "; with ifNodeLost " + Words.of(ifNodeLost))
                     + ", " + until;
         }
     }

@@ -1,12 +1,15 @@
 package dev.berth.core.explain;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.primitives.Longs;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.Pacing;
@@ -17,9 +20,12 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
+import dev.berth.core.publish.RoleChanges;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.Unsettled.Outlook;
+import dev.berth.core.role.Contender;
+import dev.berth.core.role.Election;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -64,6 +70,89 @@ public final class Settling {
                     new InstanceId(workload.name(), workload.lowestFreeNumber()), Outlook.BLOCKED, "is frozen", null));
         }
         return found;
+    }
+
+    /**
+     * The promotions and demotions that are yet to be confirmed, and a primary that cannot be chosen. Hosts have
+     * {@code ackTimeout} from the workload's latest change to report a score.
+     */
+    public List<Unsettled> ofRoles(Workload workload, long nowMs) {
+        List<Unsettled> found = new ArrayList<>();
+        for (Instance instance : workload.instances().toList()) {
+            Unsettled next = nextRole(instance);
+            if (next != null) {
+                found.add(requireNonNullElse(obstacle(instance), next));
+            }
+        }
+        if (workload.hasRoles() && workload.wantsInstances()) {
+            vacancy(workload, nowMs).ifPresent(found::add);
+        }
+        return found;
+    }
+
+    private @Nullable Unsettled nextRole(Instance instance) {
+        RoleState role = instance.role();
+        if (role.step().awaitsAck() && instance.copy() != null) {
+            return role.overdue()
+                    ? unanswered(instance)
+                    : underWay(
+                            instance,
+                            "is being " + (role.step().isToldPromoted() ? "promoted" : "demoted") + " on "
+                                    + instance.host());
+        }
+        if (RoleChanges.isDemotionDue(instance)) {
+            return behind(instance, "waits to be demoted on " + instance.host());
+        }
+        return instance.isChosen() && (!role.step().isToldPromoted() || RoleChanges.isPromotionDue(instance))
+                ? behind(instance, "waits to be promoted on " + instance.node())
+                : null;
+    }
+
+    private Optional<Unsettled> vacancy(Workload workload, long nowMs) {
+        Election election = new Election(pool, workload);
+        List<Contender> replicas = election.contenders().stream()
+                .filter(it -> !it.instance().isChosen())
+                .toList();
+        int chosen = election.contenders().size() - replicas.size();
+        if (chosen >= election.count() || replicas.isEmpty()) {
+            return Optional.empty();
+        }
+        long changedMs =
+                workload.instances().mapToLong(Settling::changedMs).max().orElseThrow();
+        boolean mayBeScored = requireNonNull(workload.spec().promote()).score() == null
+                && nowMs - changedMs < pool.policy().ackTimeout().toMillis();
+        for (Contender replica : replicas) {
+            Instance instance = replica.instance();
+            if (replica.bar() == null || (replica.bar() == Contender.Bar.NOT_RUNNING && !instance.isStuck())) {
+                return Optional.of(behind(instance, "may be promoted once it runs on " + instance.node()));
+            }
+            if (mayBeScored
+                    && instance.node().confirms()
+                    && (replica.bar() == Contender.Bar.NO_SCORE || replica.bar() == Contender.Bar.NEGATIVE_SCORE)) {
+                return Optional.of(underWay(
+                        instance, "waits for " + instance.node() + " to report a score that allows a promotion"));
+            }
+        }
+        Contender best = replicas.get(0);
+        return Optional.of(new Unsettled(
+                best.instance().id(),
+                Outlook.UNPLACED,
+                RoleFindings.words(requireNonNull(best.bar()), new RoleExplainer(pool).lacks(best)) + ", and no "
+                        + (chosen == 0 ? "" : "further ") + "primary of " + workload + " can be chosen",
+                null));
+    }
+
+    private static long changedMs(Instance instance) {
+        InstanceState.Copy copy = instance.copy();
+        return Longs.max(
+                instance.state().seat().sinceMs(), instance.role().toldMs(), copy == null ? 0 : copy.sinceMs());
+    }
+
+    private Unsettled unanswered(Instance instance) {
+        return blocked(
+                instance,
+                "has had no answer from " + instance.host() + " for "
+                        + Figures.duration(pool.policy().ackTimeout()));
     }
 
     /** Those that are still on the node, or have left it and have yet to start elsewhere. */
@@ -191,10 +280,7 @@ public final class Settling {
         if (stopping != null
                 ? stopping.overdue()
                 : copy != null && copy.overdue() && copy.condition().awaitsAck()) {
-            return blocked(
-                    instance,
-                    "has had no answer from " + instance.host() + " for "
-                            + Figures.duration(pool.policy().ackTimeout()));
+            return unanswered(instance);
         }
         if (instance.staysPut()
                 && instance.awaitsItsTurn()

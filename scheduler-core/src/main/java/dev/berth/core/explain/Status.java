@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.WorkloadSpec;
@@ -76,7 +77,8 @@ public final class Status {
                 node.state().abilities(),
                 leaving,
                 suspect(node.state().suspicion()),
-                FenceWaits.on(pool, node));
+                FenceWaits.on(pool, node),
+                Attribute.values(node.state().attributes()));
     }
 
     private static NodeUse.@Nullable Suspect suspect(Suspicion suspicion) {
@@ -124,7 +126,8 @@ public final class Status {
                 instances.notRunning(),
                 instances.lastFailure(),
                 first == null ? List.of() : holdups.bans(first),
-                first == null ? List.of() : holdups.failedJobs(workload));
+                first == null ? List.of() : holdups.failedJobs(workload),
+                Attribute.values(workload.state().attributes()));
     }
 
     /** As {@link WorkloadUse#waitReason}. */

@@ -9,6 +9,8 @@ import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Role;
+import dev.berth.core.model.Words;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.report.Finding;
@@ -68,7 +70,8 @@ public final class WaitExplainer {
         }
     }
 
-    public record Unready(List<String> workloads, long counted, int needed, List<String> states) implements Finding {
+    public record Unready(List<String> workloads, @Nullable Role role, long counted, int needed, List<String> states)
+            implements Finding {
         @Override
         public String topic() {
             return "After";
@@ -76,8 +79,8 @@ public final class WaitExplainer {
 
         @Override
         public String detail() {
-            return "it needs " + Figures.count(needed, "instance") + " of " + Figures.some(workloads) + " and has "
-                    + counted + ": " + Figures.some(states);
+            return "it needs " + Figures.count(needed, (role == null ? "" : Words.of(role) + " ") + "instance") + " of "
+                    + Figures.some(workloads) + " and has " + counted + ": " + Figures.some(states);
         }
     }
 
@@ -202,6 +205,7 @@ public final class WaitExplainer {
                 .toList();
         findings.addAll(new HostExplainer(pool).outstanding(workload, instance));
         addUnready(workload, findings);
+        findings.addAll(new RoleExplainer(pool).awaitedBy(workload));
         findings.addAll(new FailureExplainer(pool).failedJobsAwaitedBy(workload));
         if (reason == WaitReason.NO_NODE) {
             addBarred(instance, findings);
@@ -277,15 +281,20 @@ public final class WaitExplainer {
         for (Dependency entry : workload.after()) {
             long counted = new DependencyCount(pool, workload, entry, DependencyCount.Counting.PLACED).total();
             if (counted < entry.count()) {
-                findings.add(new Unready(
-                        entry.workloads(),
-                        counted,
-                        entry.count(),
-                        entry.workloads().stream()
-                                .map(name -> stateOf(pool, workload, name))
-                                .toList()));
+                findings.add(unready(pool, workload, entry, counted));
             }
         }
+    }
+
+    static Finding unready(Pool pool, Workload dependent, Dependency entry, long counted) {
+        return new Unready(
+                entry.workloads(),
+                entry.role(),
+                counted,
+                entry.count(),
+                entry.workloads().stream()
+                        .map(name -> stateOf(pool, dependent, name))
+                        .toList());
     }
 
     /** How a target of the dependent stands, in a few words. */

@@ -88,7 +88,7 @@ public final class Election {
                 : contender.score().failure() != null ? Double.POSITIVE_INFINITY : contender.total() + stickiness();
     }
 
-    boolean beats(Contender challenger, Contender primary) {
+    public boolean beats(Contender challenger, Contender primary) {
         return challenger.total() - standing(primary) > Ranking.TIE;
     }
 
@@ -106,7 +106,7 @@ public final class Election {
                 .toList();
     }
 
-    static boolean runs(Instance instance) {
+    public static boolean runs(Instance instance) {
         return instance.staysPut() && instance.runsThroughout();
     }
 

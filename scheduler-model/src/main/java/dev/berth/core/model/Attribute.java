@@ -1,5 +1,9 @@
 package dev.berth.core.model;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,6 +35,11 @@ public record Attribute(
             case "-INFINITY" -> Double.valueOf(-INFINITY);
             default -> NUMBER.matcher(value).matches() ? Double.valueOf(value) : null;
         };
+    }
+
+    /** The values of a node's or a workload's attributes, in name order. */
+    public static Map<String, String> values(Map<String, Attribute> attributes) {
+        return ImmutableSortedMap.copyOf(Maps.transformValues(attributes, it -> requireNonNull(it.value())));
     }
 
     /** The attributes of its node or workload, by name, once this is written. */

@@ -26,6 +26,12 @@ public record Promotion(int count, @Nullable String score, List<Affinity> with, 
         return "master-" + workload;
     }
 
+    /** The workload whose score an attribute of this name would be, if any. */
+    public static @Nullable String scoredBy(String attribute) {
+        int prefix = scoreName("").length();
+        return attribute.length() > prefix && attribute.startsWith(scoreName("")) ? attribute.substring(prefix) : null;
+    }
+
     /** The workloads that its rules name. */
     public Stream<String> targets() {
         return Stream.concat(

@@ -6,6 +6,7 @@ import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,8 @@ public record NodeUse(
         Abilities abilities,
         int leaving,
         @Nullable Suspect suspect,
-        List<FenceWait> awaitingFence) {
+        List<FenceWait> awaitingFence,
+        Map<String, String> attributes) {
 
     /** The instances that failed there with no success between, and when that lapses. */
     public record Suspect(List<String> failed, Instant until) {}

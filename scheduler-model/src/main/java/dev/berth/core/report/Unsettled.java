@@ -20,7 +20,7 @@ public record Unsettled(
         UNDER_WAY,
         /** It waits for another instance to get further. */
         BEHIND_OTHERS,
-        /** It is a service's, and has no place. */
+        /** It is a service's and has no place, or it is the best of replicas of which none can be promoted. */
         UNPLACED,
         /** It is a successor that keeps failing. That holds up a rollout, while a drain goes on without it. */
         FAILING_SUCCESSOR,

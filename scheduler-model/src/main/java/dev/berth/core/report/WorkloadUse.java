@@ -7,6 +7,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.WorkloadKind;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,8 @@ public record WorkloadUse(
         List<InstanceSummary.NotRunning> notRunning,
         InstanceSummary.@Nullable LastFailure lastFailure,
         List<Ban> bans,
-        List<FailedJob> failedJobs) {
+        List<FailedJob> failedJobs,
+        Map<String, String> attributes) {
 
     public record Ban(String node, Instant until) {}
 

@@ -90,6 +90,10 @@ final class MetricsRoute implements Handler {
                 "cause",
                 pool.awaitingFenceByCause());
         gauges.one("berth.suspect.nodes", "Nodes that are used only when no other fits", pool.suspectNodes());
+        gauges.one(
+                "berth.missing.primaries",
+                "Primaries that are asked for, and are not confirmed or are on a lost node",
+                pool.missingPrimaries());
         gauges.one("berth.placed.instances", "Instances that have a node", pool.placed());
         gauges.each("berth.capacity.used", "What instances demand, in whole units", "dimension", pool.used());
         gauges.each("berth.capacity.limit", "What nodes may give, in whole units", "dimension", pool.limit());

@@ -17,6 +17,7 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Words;
@@ -66,6 +67,7 @@ final class PoolView {
             @Nullable HeldNodes hold,
             Map<String, Integer> states,
             int suspectNodes,
+            int missingPrimaries,
             Map<String, Integer> awaitingFenceByCause,
             List<FenceNotice> awaitingFence) {}
 
@@ -90,6 +92,7 @@ final class PoolView {
             int ownPriority,
             Amounts demand,
             List<String> running,
+            @Nullable List<String> promoted,
             int waiting,
             int withheld,
             int stuck,
@@ -100,7 +103,8 @@ final class PoolView {
             List<InstanceSummary.NotRunning> notRunning,
             InstanceSummary.@Nullable LastFailure lastFailure,
             List<WorkloadUse.Ban> bans,
-            List<WorkloadUse.FailedJob> failedJobs) {}
+            List<WorkloadUse.FailedJob> failedJobs,
+            Map<String, String> attributes) {}
 
     record Groups(
             String pool,
@@ -177,6 +181,7 @@ final class PoolView {
                 find(Hold.class).map(PoolView::held).orElse(null),
                 states,
                 totals.suspect,
+                monitor.missingPrimaries(),
                 totals.awaitingFence,
                 FenceNotice.of(totals.toFence));
     }
@@ -251,6 +256,7 @@ final class PoolView {
                 spec.priority(),
                 spec.demand(),
                 instances.running(),
+                spec.promote() == null ? null : instances.promoted(),
                 waiting,
                 instances.withheld(),
                 instances.states().of(Phase.STUCK),
@@ -261,7 +267,8 @@ final class PoolView {
                 instances.notRunning(),
                 instances.lastFailure(),
                 waiter == null ? List.of() : waiter.bans(),
-                waiter == null ? List.of() : waiter.failedJobs());
+                waiter == null ? List.of() : waiter.failedJobs(),
+                Attribute.values(state.attributes()));
     }
 
     /** A node may have been removed since its instances were read, and nothing is known to run there. */

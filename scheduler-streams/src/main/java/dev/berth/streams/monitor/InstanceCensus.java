@@ -3,11 +3,17 @@ package dev.berth.streams.monitor;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.RoleState;
+import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.report.Phase;
 import dev.berth.core.report.PhaseCounts;
 import java.util.List;
@@ -25,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class InstanceCensus {
     private final Map<String, Phase.Host> hosts = new ConcurrentHashMap<>();
     private final Map<InstanceId, InstanceState> instances = new ConcurrentHashMap<>();
+    /** Of the active workloads with roles. */
+    private final Map<String, Integer> primariesAsked = new ConcurrentHashMap<>();
+
     private final Multiset<Phase> phases = EnumMultiset.create(Phase.class);
     /** A node was lost, say. That is rare, and often comes in bursts, so all are counted anew when next asked for. */
     private boolean outdated;
@@ -35,6 +44,8 @@ final class InstanceCensus {
                 Phase.Host now = Phase.Host.of(node);
                 Phase.Host before = hosts.put(node.spec().name(), now);
                 outdated |= before != null && !before.equals(now);
+            } else if (entity instanceof WorkloadState workload) {
+                primariesAsked.compute(workload.spec().name(), (name, before) -> primariesAskedBy(workload));
             }
         }
         for (Entity entity : written) {
@@ -56,6 +67,8 @@ final class InstanceCensus {
         for (Entity entity : deleted) {
             if (entity instanceof NodeState node) {
                 hosts.remove(node.spec().name());
+            } else if (entity instanceof WorkloadState workload) {
+                primariesAsked.remove(workload.spec().name());
             }
         }
     }
@@ -76,6 +89,34 @@ final class InstanceCensus {
                 .filter(it -> phase == null || phase == Phase.of(it, name -> hosts.getOrDefault(name, Phase.Host.GONE)))
                 .map(it -> it.id().workload())
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** How many more confirmed primaries are asked for than there are on nodes that are not lost. Any thread may ask. */
+    int missingPrimaries() {
+        if (primariesAsked.isEmpty()) {
+            return 0;
+        }
+        Multiset<String> primaries = instances.values().stream()
+                .filter(it -> it.role().step() == RoleState.Step.PROMOTED
+                        && it.copy() != null
+                        && it.copy().condition().serves()
+                        && !hosts.getOrDefault(it.copy().node(), Phase.Host.GONE)
+                                .lost())
+                .map(it -> it.id().workload())
+                .collect(Collectors.toCollection(HashMultiset::create));
+        return primariesAsked.entrySet().stream()
+                .mapToInt(asked -> Math.max(0, asked.getValue() - primaries.count(asked.getKey())))
+                .sum();
+    }
+
+    private static @Nullable Integer primariesAskedBy(WorkloadState workload) {
+        Promotion promote = workload.spec().promote();
+        if (promote == null || workload.status() != WorkloadStatus.ACTIVE) {
+            return null;
+        }
+        return workload.spec().instances() instanceof InstanceCount.Fixed fixed
+                ? Math.min(fixed.count(), promote.count())
+                : promote.count();
     }
 
     private void discount(@Nullable InstanceState before) {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What a pool's stores do not say: its counters, its groups' standing, its instances by phase, why its workloads wait,
- * and its latest decisions. Any thread may call {@link #groups}, {@link #footprintBytes}, {@link #phases}, {@link #waiters}, {@link #workloadsWith} and {@link #latest},
+ * and its latest decisions. Any thread may call {@link #groups}, {@link #footprintBytes}, {@link #phases}, {@link #waiters}, {@link #workloadsWith}, {@link #missingPrimaries} and {@link #latest},
  * and only the pool's the rest.
  */
 public final class PoolMonitor {
@@ -77,6 +77,10 @@ public final class PoolMonitor {
     /** Those with an instance that does not wait, and is in that phase and on that node. A null lets any through. */
     public NavigableSet<String> workloadsWith(@Nullable Phase phase, @Nullable String node) {
         return census.workloadsWith(phase, node);
+    }
+
+    public int missingPrimaries() {
+        return census.missingPrimaries();
     }
 
     /** Oldest first. */

@@ -410,7 +410,7 @@ components:
       required: [seq, action, workload, reason]
       properties:
         seq: {type: integer, format: int64, description: 'Its entry in the journal. A start''s is its generation.'}
-        action: {type: string, description: 'start, stop or wait.'}
+        action: {type: string, description: 'start, stop, promote, demote or wait.'}
         workload: {type: string}
         instance: {type: integer, description: 'Absent for a wait, as is node.'}
         node: {type: string}
@@ -436,7 +436,7 @@ components:
     Pool:
       type: object
       required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold,
-        states, suspectNodes, awaitingFenceByCause, awaitingFence]
+        states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -454,6 +454,7 @@ components:
         hold: {oneOf: [{$ref: '#/components/schemas/Hold'}, {type: 'null'}]}
         states: {$ref: '#/components/schemas/States', description: 'Without waiting, for which there is waitingByReason.'}
         suspectNodes: {type: integer, description: 'Nodes that are used only when no other fits.'}
+        missingPrimaries: {type: integer, description: 'Primaries that are asked for, and are not confirmed or are on a lost node.'}
         awaitingFenceByCause: {type: object, additionalProperties: {type: integer}, description: 'Copies that wait for their node to be fenced, under lost, brake and stuck.'}
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceNotice'}, description: 'Of the first 100 such nodes.'}
     States:
@@ -489,7 +490,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence]
+      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
@@ -501,6 +502,8 @@ components:
         leaving: {type: integer, description: 'Those of its instances that have no place there.'}
         suspect: {oneOf: [{$ref: '#/components/schemas/Suspect'}, {type: 'null'}]}
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceWait'}}
+        attributes: {$ref: '#/components/schemas/Attributes'}
+    Attributes: {type: object, additionalProperties: {type: string}, description: 'What resource agents and steps have written, by name.'}
     Suspect:
       type: object
       description: The node is used only when no other fits.
@@ -527,8 +530,8 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Workload:
       type: object
-      required: [workload, kind, status, frozen, ownPriority, demand, running, waiting, withheld, stuck, finished, waitReason, quarantine,
-        states, notRunning, lastFailure, bans, failedJobs]
+      required: [workload, kind, status, frozen, ownPriority, demand, running, promoted, waiting, withheld, stuck, finished, waitReason, quarantine,
+        states, notRunning, lastFailure, bans, failedJobs, attributes]
       properties:
         workload: {type: string}
         kind: {type: string, description: 'service or job.'}
@@ -537,6 +540,7 @@ components:
         ownPriority: {type: integer, description: 'As it was set. It may inherit a higher one.'}
         demand: {$ref: '#/components/schemas/Amounts', description: 'Of each instance.'}
         running: {type: array, items: {type: string}, description: 'The node of each instance whose state is running, in the order of their numbers.'}
+        promoted: {type: [array, 'null'], items: {type: string}, description: 'The node of each confirmed primary, lost or not. Null without promote.'}
         waiting: {type: integer, description: 'Instances that have no place, also while their last copy stops.'}
         withheld: {type: integer, description: 'Instances that have a place, and whose start waits for hosts.'}
         stuck: {type: integer, description: 'Copies that could not be stopped.'}
@@ -548,6 +552,7 @@ components:
         lastFailure: {oneOf: [{$ref: '#/components/schemas/LastFailure'}, {type: 'null'}]}
         bans: {type: array, items: {$ref: '#/components/schemas/Ban'}, description: 'Those that alone keep its waiting instances off a node.'}
         failedJobs: {type: array, items: {$ref: '#/components/schemas/FailedJob'}, description: 'Those that it waits for in vain.'}
+        attributes: {$ref: '#/components/schemas/Attributes'}
     NotRunning:
       type: object
       required: [instance, node, state]
@@ -641,12 +646,12 @@ components:
       properties:
         seq: {type: integer}
         time: {type: string, format: date-time}
-        action: {type: string, description: 'start, stop, move, restart, wait, end, input, warning, refused or fault.'}
+        action: {type: string, description: 'start, stop, move, restart, promote, demote, wait, end, attribute, input, warning, refused or fault.'}
         workload: {type: string}
         instance: {type: integer}
         node: {type: string}
         reason: {type: string}
-        from: {type: string}
+        from: {type: string, description: 'The node that a move left, or that of the primary before a promotion.'}
         to: {type: string}
         for: {type: string, description: 'The workload that gets the room.'}
         becauseOf: {type: string, description: 'The workload that it follows, needs or must be apart from.'}
@@ -656,6 +661,7 @@ components:
         again: {type: string}
         earlierRun: {type: boolean}
         diagnosis: {type: object, additionalProperties: true, description: 'The host''s cause and output.'}
+        attribute: {type: object, additionalProperties: true, description: 'Its node or workload, name, value and forever. A null value deletes it.'}
         cause: {$ref: '#/components/schemas/Cause', description: 'The input at its root.'}
         summary: {type: string, description: 'What happened, in words.'}
     History:
@@ -703,7 +709,7 @@ components:
         whole: {type: boolean, description: 'False if it begins later than was asked.'}
         passes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a seq and its time in ms.'}
         lanes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each node, with its phases.'}
-        stays: {type: array, items: {type: object, additionalProperties: true}, description: 'An instance''s time on a node or, without a node, a wait.'}
+        stays: {type: array, items: {type: object, additionalProperties: true}, description: 'An instance''s time on a node or, without a node, a wait. A primary''s has promoted.'}
         holds: {type: array, items: {type: object, additionalProperties: true}}
         decisions: {type: array, items: {$ref: '#/components/schemas/Decision'}}
         notes: {type: array, items: {type: string}}
@@ -719,7 +725,7 @@ components:
         firstDifference: {type: [object, 'null'], additionalProperties: true}
         recorded: {type: object, additionalProperties: true, description: 'Totals, as is whatIf.'}
         whatIf: {type: object, additionalProperties: true}
-        differences: {type: array, items: {type: object, additionalProperties: true}, description: 'The workloads that end up elsewhere.'}
+        differences: {type: array, items: {type: object, additionalProperties: true}, description: 'The workloads that end up elsewhere, or with other primaries.'}
         running: {type: object, additionalProperties: true}
         acksDropped: {type: integer}
         acksSimulated: {type: integer}
