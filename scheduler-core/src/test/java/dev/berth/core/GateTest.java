@@ -30,7 +30,8 @@ class GateTest {
                         call -> belongToAnyOf(
                                         InstanceFact.Placed.class,
                                         InstanceFact.Unplaced.class,
-                                        InstanceFact.Adopted.class)
+                                        InstanceFact.Adopted.class,
+                                        InstanceFact.RoleChosen.class)
                                 .test(call.getTargetOwner())))
                 .check(ENGINE);
     }

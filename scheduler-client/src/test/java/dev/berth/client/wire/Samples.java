@@ -1,5 +1,9 @@
 package dev.berth.client.wire;
 
+import com.google.common.collect.Maps;
+import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import java.lang.reflect.ParameterizedType;
@@ -50,7 +54,10 @@ final class Samples {
             return plain((Class<?>) type);
         }
         Type[] arguments = generic.getActualTypeArguments();
-        if (generic.getRawType() == Map.class) {
+        if (generic.getRawType() == Map.class && arguments[1] == Attribute.class) {
+            return Maps.uniqueIndex(
+                    some(Attribute.class, variable).map(Attribute.class::cast).toList(), Attribute::name);
+        } else if (generic.getRawType() == Map.class) {
             return some(arguments[0], variable)
                     .distinct()
                     .collect(Collectors.toMap(key -> key, key -> value(arguments[1], variable)));
@@ -99,6 +106,12 @@ final class Samples {
                     0,
                     it.groups(),
                     it.journal());
+        } else if (type == NodeFact.NodeAttributeSet.class) {
+            return new NodeFact.NodeAttributeSet(
+                    new Attribute(of(String.class), null, of(String.class), of(String.class), random.nextBoolean()));
+        } else if (type == WorkloadFact.WorkloadAttributeSet.class) {
+            return new WorkloadFact.WorkloadAttributeSet(
+                    new Attribute(null, of(String.class), of(String.class), null, false));
         } else if (type == PolicyChange.class) {
             // The values of the keys that a change does not name mean nothing, and do not travel.
             PolicyChange change = (PolicyChange) record(type, Object.class);

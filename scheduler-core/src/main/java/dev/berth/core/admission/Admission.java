@@ -6,7 +6,6 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
-import dev.berth.core.role.PromotionNeeds;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import java.util.List;
@@ -44,10 +43,7 @@ public final class Admission {
                 PoolChecks.checkSize(pool);
                 PoolChecks.checkCounters(pool, whole);
                 Cycles.check(pool, whole);
-                if (!whole.workloads().isEmpty()
-                        && !pool.counts().promotedOnlyWith().isEmpty()) {
-                    PromotionNeeds.checkCycles(pool);
-                }
+
                 guard.check();
                 return trial.keepIf(edits.size() <= work);
             }

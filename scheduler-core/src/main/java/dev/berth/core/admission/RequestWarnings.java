@@ -47,18 +47,12 @@ final class RequestWarnings {
                     Words.of(kind),
                     "workload",
                     workload.links().stream()
-                            .filter(link -> link.kind() == kind && isDangling(link))
+                            .filter(link ->
+                                    link.kind() == kind && isDangling(link) && !(link.isOfRole() && isImplied(link)))
                             .map(link -> requireNonNull(link.rule().workload())),
                     doubts);
         }
-        if (spec.promote() != null) {
-            unknown(
-                    spec,
-                    "promote",
-                    "workload",
-                    spec.promote().targets().filter(name -> pool.workload(name) == null),
-                    doubts);
-        }
+
         workload.links().stream()
                 .filter(link -> link.isOfRole() && link.isByName())
                 .flatMap(link -> link.selector().members().stream())
@@ -104,6 +98,13 @@ final class RequestWarnings {
                                 .state()
                                 .sawFinish()
                                 .containsKey(link.rule().workload()));
+    }
+
+    private static boolean isImplied(Link link) {
+        return link.kind() == Link.Kind.AFTER
+                && link.owner().spec().after().stream()
+                        .noneMatch(
+                                entry -> entry.workloads().contains(link.rule().workload()));
     }
 
     private static boolean isUndeclared(Pool pool, WorkloadSpec spec) {

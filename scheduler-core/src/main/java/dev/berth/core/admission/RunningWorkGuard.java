@@ -96,7 +96,7 @@ final class RunningWorkGuard {
                 if (workload.placedCount() > 0) {
                     checkIdentity(workload, before);
                     checkNames(workload, before);
-                    checkAbility(workload);
+                    checkAbility(workload, before);
                     checkGrowth(workload, before);
                 }
             });
@@ -136,9 +136,11 @@ final class RunningWorkGuard {
         }
     }
 
-    private void checkAbility(Workload workload) {
-        AbilityRule rule = AbilityRule.of(pool, workload);
-        for (Instance instance : rule.needed().isEmpty() ? List.<Instance>of() : workload.placed()) {
+    private void checkAbility(Workload workload, WorkloadSpec before) {
+        AbilityRule rule = AbilityRule.of(pool, workload.spec());
+        for (Instance instance : AbilityRule.of(pool, before).needed().containsAll(rule.needed())
+                ? List.<Instance>of()
+                : workload.placed()) {
             AbilityRule.Unable lack = rule.lackAt(instance.node().slot());
             if (lack != null) {
                 throw slip(
@@ -155,8 +157,11 @@ final class RunningWorkGuard {
             if (name != null && link.isNeed() && RequestWarnings.isDangling(link)) {
                 boolean had = link.kind() == Link.Kind.WITH
                         ? before.with().stream().anyMatch(rule -> rule.isHard() && name.equals(rule.workload()))
-                        : before.after().stream()
-                                .anyMatch(entry -> entry.workloads().contains(name));
+                        : link.kind() == Link.Kind.PROMOTE
+                                ? before.promote() != null
+                                        && before.promote().targets().anyMatch(name::equals)
+                                : before.startsAfter().stream()
+                                        .anyMatch(entry -> entry.workloads().contains(name));
                 if (!had) {
                     throw slip(workload, Words.of(link.kind()) + " names " + name + ", and there is no such workload");
                 }

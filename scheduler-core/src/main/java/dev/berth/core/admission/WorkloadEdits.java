@@ -25,6 +25,7 @@ import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.role.Switchovers;
+import dev.berth.core.rule.AbilityRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
@@ -173,6 +174,11 @@ final class WorkloadEdits {
                     "workload " + workload.name() + ": runningOn names " + name + ", which is no node");
         }
         checkSum(change.spec(), node, 1);
+        AbilityRule.Unable lack = AbilityRule.of(pool, change.spec()).lackAt(node.slot());
+        if (lack != null) {
+            throw new RefusedException("workload " + workload.name() + ": runningOn names " + name
+                    + ", where it would be stopped, as " + lack.detail() + ". Upgrade that agent first");
+        }
         InstanceId id = new InstanceId(workload.name(), number);
         Reseating.adopt(pool, id, node);
         if (change.promotedOn().contains(name)

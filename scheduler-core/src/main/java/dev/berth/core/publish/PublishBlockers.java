@@ -134,7 +134,7 @@ public final class PublishBlockers {
                     : target.movesLive() ? null : link.owner().lastStopping();
             last = stopping != null ? stopping : last;
         }
-        Instance blocker = last;
+        Instance blocker = last != null ? last : RoleChanges.primaryLeaving(target, role);
         return blocker == null ? null : new PublishBlocker(Kind.DEPENDENTS, () -> List.of(blocker), List.of(blocker));
     }
 

@@ -11,7 +11,7 @@ import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Role;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.role.Election;
-import dev.berth.core.role.PromotionNeeds;
+import dev.berth.core.rule.PromotionNeeds;
 import dev.berth.core.rule.RoleApartRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -70,6 +70,19 @@ public final class RoleChanges {
                 && !instance.host().health().isLost();
     }
 
+    /** A primary that needs the target's workload, or that role of it, and whose demotion has yet to be confirmed. */
+    static @Nullable Instance primaryLeaving(Instance target, @Nullable Role role) {
+        return Links.pointingAt(
+                        target.workload(),
+                        link -> link.kind() == Link.Kind.PROMOTE
+                                && (role == null || link.rule().role() == role))
+                .stream()
+                .flatMap(link -> link.owner().instances())
+                .filter(other -> !other.isChosen() && isDemotedFirst(other) && !other.hasFrozenCopy())
+                .findFirst()
+                .orElse(null);
+    }
+
     /** Whether it is a primary that its host has yet to confirm, or to confirm again. */
     static boolean isInDoubt(Instance instance) {
         return instance.isChosen()
@@ -110,7 +123,9 @@ public final class RoleChanges {
         Promotion promote = workload.spec().promote();
         List<Instance> primaries =
                 workload.instances().filter(RoleChanges::holdsPlace).toList();
-        if (promote == null || primaries.size() >= promote.count()) {
+        if (promote == null
+                || primaries.size() >= promote.count()
+                || primaries.stream().anyMatch(other -> other.host() == instance.host())) {
             return new PublishBlocker(Kind.PRIMARIES, () -> primaries, List.of(workload));
         }
         List<Instance> starting = new Election(pool, workload).stillStarting();

@@ -52,7 +52,7 @@ final class NeedsFirst {
     }
 
     static boolean isServedAhead(Link link) {
-        return link.isNeed() && link.isByName();
+        return link.isNeed() && link.isByName() && link.kind() != Link.Kind.PROMOTE;
     }
 
     /** The workload last, and before it all that it needs, however indirectly, that waits and is not {@code done}. */

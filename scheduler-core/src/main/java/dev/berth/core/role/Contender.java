@@ -59,6 +59,12 @@ public record Contender(
         return instance.role().step().isToldPromoted();
     }
 
+    /** A node has at most one primary of a workload, as a second would add nothing against its loss. */
+    public boolean sharesNodeWithPrimary() {
+        return instance.node().residents().stream()
+                .anyMatch(other -> other != instance && other.isChosen() && other.workload() == instance.workload());
+    }
+
     public boolean isOnEvacuatingNode() {
         return instance.node().mode() == NodeMode.EVACUATE;
     }
@@ -72,11 +78,14 @@ public record Contender(
                 && cause.seq() > instance.workload().state().changedSeq();
     }
 
-    /** Whether a healthy primary may give way to it: it runs, and has not failed there lately. */
+    /** Whether a healthy primary may give way to it. */
     public boolean isProven() {
-        return Election.runs(instance)
-                && instance.failures().inARow() == 0
-                && !instance.workload()
+        return Election.runs(instance) && !hasFailedLately();
+    }
+
+    boolean hasFailedLately() {
+        return instance.failures().inARow() > 0
+                || instance.workload()
                         .state()
                         .failures()
                         .containsKey(instance.node().name());

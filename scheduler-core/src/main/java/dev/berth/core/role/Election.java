@@ -11,6 +11,7 @@ import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Role;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.PromotionNeeds;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
@@ -148,10 +149,7 @@ public final class Election {
         if (score.number() < 0) {
             return Contender.Bar.NEGATIVE_SCORE;
         }
-        return PromotionNeeds.unmet(pool, instance, (other, role) -> other.isToBe(role))
-                        .isEmpty()
-                ? null
-                : Contender.Bar.NEEDS;
+        return PromotionNeeds.unmet(pool, instance, Instance::isToBe).isEmpty() ? null : Contender.Bar.NEEDS;
     }
 
     private Value scoreOn(Node node) {

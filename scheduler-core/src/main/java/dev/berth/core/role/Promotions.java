@@ -64,6 +64,7 @@ public final class Promotions extends Duty {
                 .unneeded()
                 .forEach(selector -> selector.members().forEach(member -> consider(member, seen)));
         changes.instances().stream().filter(Instance::isChosen).forEach(instance -> agenda.add(instance.workload()));
+        agenda.addIf(changes.neighbours().dependents(), Workload::hasRoles);
         if (!blocked.isEmpty() && changes.anyShift()) {
             blocked.forEach(agenda::add);
             blocked.clear();
@@ -75,12 +76,7 @@ public final class Promotions extends Duty {
         if (workload.hasRoles()) {
             agenda.add(workload);
         }
-        if (pool.counts().promotedOnlyWith().containsKey(workload.name())) {
-            pool.counts()
-                    .promotedOnlyWith()
-                    .get(workload.name())
-                    .forEach(name -> agenda.add(requireNonNull(pool.workload(name))));
-        }
+
         for (Link link : workload.links()) {
             if (Election.pulls(link) && seen.add(link.selector())) {
                 link.selector().members().forEach(target -> consider(target, seen));
@@ -123,11 +119,15 @@ public final class Promotions extends Duty {
                 .filter(primary -> !primary.instance().isFixed())
                 .sorted(Comparator.comparing(Contender::isPinned))
                 .toList();
-        if (chosen.size() > election.count() && !loose.isEmpty()) {
-            return choose(loose.get(0), Role.UNPROMOTED, Reason.REQUESTED);
+        for (Contender primary : loose) {
+            if (chosen.size() > election.count() || primary.sharesNodeWithPrimary()) {
+                return choose(primary, Role.UNPROMOTED, Reason.REQUESTED);
+            }
         }
         List<Contender> others = election.contenders().stream()
-                .filter(contender -> !contender.instance().isChosen() && contender.bar() == null)
+                .filter(contender -> !contender.instance().isChosen()
+                        && contender.bar() == null
+                        && !contender.sharesNodeWithPrimary())
                 .toList();
         if (others.isEmpty()) {
             return false;
@@ -139,7 +139,7 @@ public final class Promotions extends Duty {
         for (Contender primary : loose) {
             if (primary.isIncumbent()
                     ? !early && challenge(election, primary, others)
-                    : reconsider(election, primary, others.get(0))) {
+                    : reconsider(election, primary, others)) {
                 return true;
             }
         }
@@ -147,9 +147,13 @@ public final class Promotions extends Duty {
     }
 
     /** A choice that no host has heard of yet costs nothing to change. */
-    private boolean reconsider(Election election, Contender chosen, Contender best) {
-        if (chosen.isPinned()
-                || (isSwitchover(chosen) && !best.isIncumbent())
+    private boolean reconsider(Election election, Contender chosen, List<Contender> others) {
+        Contender best = others.stream()
+                .filter(other -> other.isIncumbent() || !(other.hasFailedLately() || isSwitchover(chosen)))
+                .findFirst()
+                .orElse(null);
+        if (best == null
+                || chosen.isPinned()
                 || election.contenders().indexOf(best) > election.contenders().indexOf(chosen)) {
             return false;
         }

@@ -57,7 +57,7 @@ public record Switchovers(Pool pool, Chooser chooser) {
                 : there.isEmpty()
                         ? "it has no instance on " + move.to()
                         : "its primary is on " + move.to() + " already";
-        for (Contender to : Iterables.filter(there, it -> !it.instance().isChosen())) {
+        for (Contender to : Iterables.filter(there, it -> !it.instance().isChosen() && !it.sharesNodeWithPrimary())) {
             Contender.Bar bar = Election.runs(to.instance()) ? to.bar() : Contender.Bar.NOT_RUNNING;
             obstacle = bar != null
                     ? to.instance() + " on " + to.instance().node() + " " + bar.words()

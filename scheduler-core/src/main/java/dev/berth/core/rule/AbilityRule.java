@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Run;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +38,15 @@ public record AbilityRule(NodeTable nodes, List<String> needed) implements NodeR
 
     static final RuleKind KIND = RuleKind.standing(
             (pool, workload) -> workload.hasRoles() || neededBy(workload.spec().run()) != null,
-            (pool, workload) -> of(pool, workload).needed,
-            AbilityRule::of);
+            (pool, workload) -> of(pool, workload.spec()).needed,
+            (pool, workload) -> of(pool, workload.spec()));
 
-    public static AbilityRule of(Pool pool, Workload workload) {
+    public static AbilityRule of(Pool pool, WorkloadSpec spec) {
         return new AbilityRule(
                 pool.nodes(),
                 Stream.concat(
-                                Stream.ofNullable(neededBy(workload.spec().run())),
-                                workload.hasRoles() ? Stream.of(Abilities.ROLES) : Stream.empty())
+                                Stream.ofNullable(neededBy(spec.run())),
+                                spec.promote() != null ? Stream.of(Abilities.ROLES) : Stream.empty())
                         .toList());
     }
 

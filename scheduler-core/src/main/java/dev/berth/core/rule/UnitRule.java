@@ -89,7 +89,7 @@ public final class UnitRule implements NodeRule {
     }
 
     private boolean holds(Bond bond, int slot) {
-        return counted.stream().anyMatch(bond.link::targets)
+        return !bond.link.isOfRole() && counted.stream().anyMatch(bond.link::targets)
                 ? bond.domains.of(slot) != Domains.NONE
                 : bond.asPlaced == null || bond.asPlaced.allows(slot);
     }

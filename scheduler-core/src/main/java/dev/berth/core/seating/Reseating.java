@@ -2,6 +2,7 @@ package dev.berth.core.seating;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.eviction.Eviction;
 import dev.berth.core.eviction.Victims;
@@ -19,6 +20,7 @@ import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.LocalAfterRule;
+import dev.berth.core.rule.PromotionNeeds;
 import dev.berth.core.rule.RoleApartRule;
 import dev.berth.core.rule.WithRule;
 import dev.berth.core.state.Domains;
@@ -326,12 +328,27 @@ public final class Reseating implements AutoCloseable {
                 return follower + " would have too few beside it of what it runs after";
             }
         }
+        for (Instance instance : change == Change.OPTIONAL ? lifted : List.<Instance>of()) {
+            Instance primary = primaryThatNeeds(instance);
+            if (primary != null) {
+                return primary + " would lose its role without " + instance;
+            }
+        }
         for (Newcomer newcomer : newcomers) {
             if (!mayStay(newcomer)) {
                 return newcomer.instance + " would lack what it needs";
             }
         }
         return forbiddenCost();
+    }
+
+    private @Nullable Instance primaryThatNeeds(Instance moved) {
+        return Links.pointingAt(moved.workload(), link -> link.kind() == Link.Kind.PROMOTE).stream()
+                .flatMap(link -> Streams.stream(link.owner().placed()))
+                .filter(other -> other.isChosen()
+                        && !PromotionNeeds.unmet(pool, other, Instance::isToBe).isEmpty())
+                .findFirst()
+                .orElse(null);
     }
 
     /** It was placed while others were off their nodes, which may have left it counters, quota or a target that are gone. */

@@ -16,7 +16,9 @@ public final class Link {
     public enum Kind {
         WITH,
         APART,
-        AFTER
+        AFTER,
+        /** A {@code with} or an {@code after} inside {@code promote}, which only a primary needs. */
+        PROMOTE
     }
 
     private final Workload owner;
@@ -60,7 +62,7 @@ public final class Link {
         return !rule().isHard();
     }
 
-    /** Whether its owner cannot run without its target. */
+    /** Whether its owner cannot run, or be promoted, without its target. */
     public boolean isNeed() {
         return group.isNeed();
     }

@@ -93,7 +93,7 @@ public final class Neighbours {
     }
 
     void noteRechecked(Workload workload) {
-        any |= workload.hasLinks();
+        any |= workload.hasLinks() || workload.hasLentPriority();
         note(workload.links, workload.selectedBy, stirOf(workload, Stir.AFRESH));
     }
 

@@ -2,9 +2,7 @@ package dev.berth.core.state;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.SetMultimap;
 import com.google.common.collect.SortedMultiset;
-import com.google.common.collect.TreeMultimap;
 import com.google.common.collect.TreeMultiset;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
@@ -30,7 +28,7 @@ public final class PoolCounts {
     private final Footprint footprint = new Footprint();
     private final Multiset<Node> stuckOn = HashMultiset.create();
     private final Multiset<Node> leaving = HashMultiset.create();
-    private final SetMultimap<String, String> promotedOnlyWith = TreeMultimap.create();
+
     private int strays;
     private List<Read> distinctAcceptsReads = List.of();
     private int choosyNodes;
@@ -142,16 +140,7 @@ public final class PoolCounts {
                         || !workload.apart().isEmpty()
                         || !workload.after().isEmpty());
         see(Concern.SURGES, workload.recovery().maxSurge() > 0);
-        if (workload.promote() != null) {
-            seen.add(Concern.ROLES);
-            workload.promote().targets().forEach(target -> {
-                if (sign > 0) {
-                    promotedOnlyWith.put(target, workload.name());
-                } else {
-                    promotedOnlyWith.remove(target, workload.name());
-                }
-            });
-        }
+        see(Concern.ROLES, workload.promote() != null);
         quarantined += state.quarantine() == Quarantine.NONE ? 0 : sign;
         if (workload.instances() instanceof InstanceCount.Fixed fixed) {
             declaredInstances += (long) sign * Math.max(1, fixed.count());
@@ -169,11 +158,6 @@ public final class PoolCounts {
 
     void countPlaced(Workload workload, int instances) {
         placedJobs += workload.endsByItself() ? instances : 0;
-    }
-
-    /** By the name that a rule inside {@code promote} gives, the workloads that have such a rule. */
-    public SetMultimap<String, String> promotedOnlyWith() {
-        return promotedOnlyWith;
     }
 
     public boolean anyIsStray() {
@@ -203,7 +187,7 @@ public final class PoolCounts {
         }
         instanceRecords += sign;
         strays += instance.isStray() ? sign : 0;
-        see(Concern.ROLES, instance.isChosen());
+        see(Concern.ROLES, instance.isChosen() || instance.role().step().isToldPromoted());
         see(Concern.HOSTS, instance.role().step().awaitsAck());
         InstanceState state = instance.state();
         InstanceState.Copy copy = state.copy();

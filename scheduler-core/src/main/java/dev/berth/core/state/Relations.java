@@ -1,6 +1,7 @@
 package dev.berth.core.state;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.berth.core.model.Affinity;
@@ -49,7 +50,10 @@ final class Relations {
             byLabel.put(label, workload);
             byFirstLabel.get(label).forEach(selector -> join(workload, selector));
         }
-        if (spec.with().isEmpty() && spec.apart().isEmpty() && spec.after().isEmpty()) {
+        if (spec.with().isEmpty()
+                && spec.apart().isEmpty()
+                && spec.after().isEmpty()
+                && (spec.promote() == null || spec.promote().targets().findAny().isEmpty())) {
             return;
         }
         List<Link> links = new ArrayList<>();
@@ -63,12 +67,19 @@ final class Relations {
         };
         spec.with().forEach(rule -> link.accept(Link.Kind.WITH, rule));
         spec.apart().forEach(rule -> link.accept(Link.Kind.APART, rule));
-        for (Dependency entry : spec.startsAfter()) {
-            entry.workloads()
-                    .forEach(name ->
-                            link.accept(Link.Kind.AFTER, new Affinity(name, Map.of(), null, null, true, entry.role())));
+        rulesOf(spec.startsAfter()).forEach(rule -> link.accept(Link.Kind.AFTER, rule));
+        if (spec.promote() != null) {
+            Iterables.concat(spec.promote().with(), rulesOf(spec.promote().after()))
+                    .forEach(rule -> link.accept(Link.Kind.PROMOTE, rule));
         }
         workload.links = List.copyOf(links);
+    }
+
+    private static List<Affinity> rulesOf(List<Dependency> entries) {
+        List<Affinity> rules = new ArrayList<>(entries.size());
+        entries.forEach(entry -> entry.workloads()
+                .forEach(name -> rules.add(new Affinity(name, Map.of(), null, null, true, entry.role()))));
+        return rules;
     }
 
     /** As {@link #add}. */

@@ -208,7 +208,7 @@ public final class Workload extends InstanceTable {
         return true;
     }
 
-    /** Its own {@code with}, {@code apart} and {@code after} rules, in that order. */
+    /** Its own {@code with}, {@code apart} and {@code after} rules, in that order, and then those inside {@code promote}. */
     public List<Link> links() {
         return links;
     }

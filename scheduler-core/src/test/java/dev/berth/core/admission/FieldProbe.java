@@ -5,6 +5,7 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Run;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -39,7 +40,9 @@ public record FieldProbe(
             new Affinity(null, Map.of("k", "v"), null, null),
             Dependency.on("x"),
             new Run.Ocf("heartbeat:Dummy", Map.of()),
-            new Run.Command(List.of("sleep")));
+            new Run.Command(List.of("sleep")),
+            new Run.Systemd("nginx"),
+            new Promotion(1, null));
 
     /** Reflection finds the fields, so a new one is probed without being named. */
     public static List<FieldProbe> ofEveryField(Record record) {
@@ -65,7 +68,10 @@ public record FieldProbe(
         }
         Class<?> kind = Primitives.wrap((Class<?>) type);
         if (kind == String.class) {
-            return Stream.of(new FieldProbe(path, path.endsWith(".cwd") ? "/" + WORD : WORD, "x".repeat(100_000)));
+            return Stream.of(new FieldProbe(
+                    path,
+                    path.endsWith(".cwd") ? "/" + WORD : path.endsWith(".score") ? "7" : WORD,
+                    "x".repeat(100_000)));
         } else if (kind == Integer.class) {
             return Stream.of(new FieldProbe(path, 7, Integer.MIN_VALUE));
         } else if (kind == Long.class) {
@@ -85,6 +91,12 @@ public record FieldProbe(
     }
 
     private static Stream<FieldProbe> ofContainer(String path, ParameterizedType type) {
+        if (path.endsWith(".intervals")) {
+            return Run.OcfAction.RECURRING.stream()
+                    .flatMap(action -> of(path + ".value", Duration.class, null)
+                            .map(probe -> probe.inside(value -> Map.of(action, value))));
+        }
+
         Type[] arguments = type.getActualTypeArguments();
         if (type.getRawType() == List.class) {
             return of(path, arguments[0], null).map(probe -> probe.inside(item -> List.of(item)));

@@ -10,6 +10,7 @@ import dev.berth.client.steps.StepText;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.Names;
 import dev.berth.core.expression.Expressions;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
 import dev.berth.core.model.WorkloadChange;
@@ -23,6 +24,7 @@ import java.io.ByteArrayInputStream;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,8 +39,17 @@ class WorkloadFieldsTest {
             WorkloadChange.of(WorkloadSpec.named("w").build());
     private static final WorkloadChange JOB =
             WorkloadChange.of(WorkloadSpec.named("w").kind(WorkloadKind.JOB).build());
-    private static final List<FieldProbe> PROBES = Stream.of(SERVICE, JOB)
-            .flatMap(plain -> FieldProbe.ofEveryField(plain).stream())
+    private static final WorkloadChange ADOPTED = new WorkloadChange(
+            WorkloadSpec.named("w").promote(new Promotion(1, null)).build(), null, List.of("true"));
+
+    /** A rule inside {@code promote} may not have these. */
+    private static final Pattern NEVER_VALID = Pattern.compile("spec\\.promote\\.with\\.(labels|score).*");
+
+    private static final List<FieldProbe> PROBES = Stream.concat(
+                    Stream.of(SERVICE, JOB).flatMap(plain -> FieldProbe.ofEveryField(plain).stream()),
+                    FieldProbe.ofEveryField(ADOPTED).stream()
+                            .filter(probe -> probe.path().equals("promotedOn")))
+            .filter(probe -> !NEVER_VALID.matcher(probe.path()).matches())
             .toList();
 
     static Stream<String> fields() {

@@ -51,6 +51,7 @@ final class Fleet {
 
     private Policy policy = Policy.DEFAULT;
     private @Nullable InstanceId justAdopted;
+    private final Set<String> off = new HashSet<>();
 
     boolean isEmpty() {
         return hosts.isEmpty();
@@ -115,6 +116,9 @@ final class Fleet {
             specs.values().forEach(this::notePromise);
         } else if (entry.event() instanceof NodeFact.NodeFenced fenced) {
             requireNonNull(hosts.get(fenced.node())).powerOff();
+            off.add(fenced.node());
+        } else if (entry.event() instanceof NodeFact.LivenessSet set && set.liveness() == Liveness.LIVE) {
+            off.remove(set.node());
         } else if (entry.event() instanceof Decision.Start start) {
             tell(start.node(), start.instance(), entry);
         } else if (entry.event() instanceof Decision.Stop stop) {
@@ -123,7 +127,8 @@ final class Fleet {
         } else if (entry.event() instanceof Decision.RoleChange change) {
             tellRole(change, entry);
         } else if (entry.event() instanceof HostFact.RoleConfirmed confirmed
-                && confirmed.instance().equals(justAdopted)) {
+                && confirmed.instance().equals(justAdopted)
+                && !off.contains(confirmed.node())) {
             if (hosts.containsKey(confirmed.node())) {
                 hosts.get(confirmed.node()).adoptPrimary(confirmed.instance());
             } else {

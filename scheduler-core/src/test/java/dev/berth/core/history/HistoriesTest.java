@@ -99,7 +99,10 @@ class HistoriesTest {
         "SURGES,202964",
         "SURGES,206319",
         "SURGES,218932",
-        "SURGES,305986"
+        "SURGES,305986",
+        "ROLES,189",
+        "ROLES,1820",
+        "ROLES,1884"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

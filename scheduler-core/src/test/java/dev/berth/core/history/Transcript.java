@@ -13,6 +13,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadChange;
 import java.time.Duration;
@@ -68,6 +69,10 @@ public final class Transcript {
                     + (stop.live() ? " live" : "")
                     + (stop.to() == null ? "" : " to " + stop.to())
                     + (stop.madeWayFor() == null ? "" : " for " + stop.madeWayFor());
+        }
+        if (decision instanceof Decision.RoleChange change) {
+            return (change.role() == Role.PROMOTED ? "promote " : "demote ") + change.instance() + " on "
+                    + change.node() + ": " + Words.of(change.reason());
         }
         return "wait " + decision.workload() + ": " + Words.of(((Decision.Wait) decision).reason());
     }

@@ -53,9 +53,11 @@ final class DecisionChecks {
                 started.remove(updated.instance());
             }
         } else if (entry.event() instanceof InstanceFact.SurgeEnded
+                || entry.event() instanceof InstanceFact.RoleChosen
                 || (entry.event() instanceof InstanceFact.Withdrawn off
                         && pool.seat(off.instance()).replaces != null)) {
-            // Where a node confirms nothing, a start ends a surge or makes way for the next, and the pass goes on.
+            // Where a node confirms nothing, a start ends a surge, makes way for the next or brings a candidate for
+            // promotion, and the pass goes on.
             if (!pool.nodes.keySet().stream().allMatch(pool::confirms)) {
                 started.clear();
             }

@@ -187,6 +187,7 @@ record HardRules(Model pool) {
 
     static boolean needs(WorkloadSpec one, WorkloadSpec other) {
         return Model.after(one).contains(other.name())
+                || (one.promote() != null && one.promote().targets().anyMatch(other.name()::equals))
                 || hardWith(one).stream().anyMatch(rule -> matches(one, rule, other));
     }
 

@@ -125,6 +125,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         if (!pool.policy.preemption()
                 || pool.spec(seat).gang()
                 || seat.restrained
+                || pool.spec(seat).apart().stream().anyMatch(rule -> rule.role() != null)
                 || seat.replaces != null
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
                 || !rules.mayStartAfter(seat, null)

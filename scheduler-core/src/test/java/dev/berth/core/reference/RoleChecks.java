@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -103,6 +104,7 @@ final class RoleChecks {
                     && isEligible(seat)
                     && needsHold(seat)
                     && pool.node(requireNonNull(seat.node)).mode() != NodeMode.EVACUATE
+                    && !hasPrimaryBeside(seat)
                     && chosenOf(pool.spec(seat)).size() <= count(pool.spec(seat));
             toBeat =
                     healthy && chosen.reason() != Reason.MANUAL ? total(seat) + pool.stickiness(pool.spec(seat)) : null;
@@ -112,7 +114,11 @@ final class RoleChecks {
                     entry);
         } else if (!(chosen.reason() == Reason.ADOPTED && seat.toldPromoted)) {
             check(seat.toldPromoted || isEligible(seat), "a negative score is never promoted, nor is none", entry);
-            check(chosenOf(pool.spec(seat)).size() < count(pool.spec(seat)), "no more are chosen than count", entry);
+            check(
+                    chosen.reason() == Reason.MANUAL
+                            || chosenOf(pool.spec(seat)).size() < count(pool.spec(seat)),
+                    "no more are chosen than count",
+                    entry);
             check(
                     toBeat == null || total(seat) > toBeat,
                     "a primary gives way only to a score that beats its own by more than its stickiness",
@@ -176,6 +182,7 @@ final class RoleChecks {
                     pool.isFixed(seat)
                             || (spec.promote() != null
                                     && chosen.size() <= count(spec)
+                                    && !hasPrimaryBeside(seat)
                                     && score(seat).orElse(0.0) >= 0
                                     && needsHold(seat)),
                     "a primary that may not stay is demoted",
@@ -184,6 +191,7 @@ final class RoleChecks {
         }
         for (Seat other : spec.promote() == null ? List.<Seat>of() : pool.placedOf(spec.name())) {
             if (!other.chosen
+                    && !hasPrimaryBeside(other)
                     && isUp(other)
                     && other.confirmed
                     && !pool.isFixed(other)
@@ -214,6 +222,11 @@ final class RoleChecks {
                 }
             }
         }
+    }
+
+    private boolean hasPrimaryBeside(Seat seat) {
+        return chosenOf(pool.spec(seat)).stream()
+                .anyMatch(other -> other != seat && Objects.equals(other.node, seat.node));
     }
 
     private static boolean isUp(Seat seat) {

@@ -265,6 +265,7 @@ components:
         stop: {type: array, items: {type: string}, description: 'Workloads.'}
         start: {type: array, items: {type: string}, description: 'Workloads.'}
         cancel: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has the workload and the instance of a job.'}
+        attributes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a node or a workload and a name, and may have value and forever.'}
         move: {type: array, items: {$ref: '#/components/schemas/StepMove'}}
         clear: {type: array, items: {type: string}, description: 'Workloads whose failures are to be forgotten.'}
         fenced: {type: array, items: {type: string}, description: 'Nodes that are surely off.'}
@@ -304,9 +305,10 @@ components:
         never: {type: array, items: {type: string}, description: 'Nodes.'}
         require: {type: string, description: 'An expression that a node must pass.'}
         prefer: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a score, and a node or a where.'}
-        with: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have by, score and pulls.'}
-        apart: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have by and score.'}
+        with: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have role, by, score and pulls.'}
+        apart: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have role, by and score.'}
         after: {type: array, items: {type: [string, object]}, description: 'Workloads that must run, or have finished, first.'}
+        promote: {type: object, additionalProperties: true, description: 'Makes primaries. It may have count, score, with and after.'}
         migrate: {type: boolean}
         priority: {type: integer}
         stickiness: {type: [number, string]}
@@ -317,6 +319,7 @@ components:
         stopped: {type: boolean}
         frozen: {type: boolean}
         runningOn: {type: array, items: {type: string}, description: 'The nodes where its instances already run.'}
+        promotedOn: {type: array, items: {type: string}, description: 'Those of runningOn where it is a primary already.'}
         maxUnavailable: {type: integer}
         maxSurge: {type: integer}
         minReady: {type: string}
@@ -325,7 +328,7 @@ components:
         startFailureIsFatal: {type: boolean}
         retries: {type: integer}
         ifNodeLost: {type: string}
-        run: {type: object, additionalProperties: true, description: 'A command with env and cwd, or an ocf with params and timeouts.'}
+        run: {type: object, additionalProperties: true, description: 'A command with env and cwd, an ocf with params, timeouts and intervals, or a systemd unit.'}
     StepPolicy:
       type: object
       properties:

@@ -1,21 +1,16 @@
-package dev.berth.core.role;
+package dev.berth.core.rule;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Promotion;
-import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Role;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
-import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,34 +48,6 @@ public final class PromotionNeeds {
             }
         }
         return unmet;
-    }
-
-    /** Refuses a promotion that needs what itself turns on that role: none could come first, or each would chase the other. */
-    public static void checkCycles(Pool pool) {
-        for (String name : new TreeSet<>(pool.counts().promotedOnlyWith().values())) {
-            Workload workload = requireNonNull(pool.workload(name));
-            for (Workload needed : Traverser.<Workload>forGraph(it -> namedBy(pool, it, it == workload))
-                    .breadthFirst(workload)) {
-                if (Iterables.any(needed.links(), link -> link.isOfRole() && link.targets(workload))
-                        || promotionTargets(needed).anyMatch(name::equals)) {
-                    throw new RefusedException("workload " + name + ": promote needs " + needed.name()
-                            + ", which has a rule on the role of " + name + ", so none could come first");
-                }
-            }
-        }
-    }
-
-    private static List<Workload> namedBy(Pool pool, Workload workload, boolean onlyInPromote) {
-        return Stream.concat(
-                        promotionTargets(workload).flatMap(name -> Stream.ofNullable(pool.workload(name))),
-                        onlyInPromote
-                                ? Stream.empty()
-                                : workload.links().stream().flatMap(link -> Streams.stream(link.targets())))
-                .toList();
-    }
-
-    private static Stream<String> promotionTargets(Workload workload) {
-        return Stream.ofNullable(workload.spec().promote()).flatMap(Promotion::targets);
     }
 
     private static Stream<Instance> placed(Pool pool, String name) {
