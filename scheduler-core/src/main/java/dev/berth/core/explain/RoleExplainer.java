@@ -16,7 +16,7 @@ import dev.berth.core.placement.Ranking;
 import dev.berth.core.report.Finding;
 import dev.berth.core.role.Contender;
 import dev.berth.core.role.Election;
-import dev.berth.core.role.PromotionNeeds;
+import dev.berth.core.rule.PromotionNeeds;
 import dev.berth.core.role.Switchovers;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.state.Instance;
