@@ -2,6 +2,7 @@ package dev.berth.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Streams;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
@@ -229,6 +230,15 @@ public final class Driver implements AutoCloseable {
                                 ? "tombstone"
                                 : Words.of(codecs.decisions.read(it.value()).getAction())))
                 .toList();
+    }
+
+    /** What compaction would leave of a key of the decisions topic. */
+    public dev.berth.schemas.avro.@Nullable Decision latest(String key) {
+        decisions.addAll(read(topics.decisions()));
+        byte[] value = Streams.findLast(decisions.stream().filter(it -> it.key().equals(key)))
+                .orElseThrow()
+                .value();
+        return value == null ? null : codecs.decisions.read(value);
     }
 
     public List<TestRecord<String, byte[]>> read(String topic) {
