@@ -77,6 +77,17 @@ enum GrowthShape {
                             services(size, ", prefer: [{where: \"node.labels.zone == 'z0'\", score: 10}]")),
                     IntStream.range(0, 100).mapToObj(n -> removal("s" + n)))
             .toList()),
+    /** Databases with an address on each primary, and then a tenth of the nodes is drained. */
+    PRIMARIES(size -> List.of(
+            nodes(0, size, 32),
+            workloads(
+                    size,
+                    n -> n % 2 == 0
+                            ? work("db" + n, 1, ", instances: 3, maxPerNode: 1, promote: {score: \"1\"}")
+                            : work("address" + n, 0, ", with: [{workload: db" + (n - 1) + ", role: promoted}]")),
+            IntStream.range(0, size / 10)
+                    .mapToObj(n -> "{name: " + nodeName(n) + ", mode: drain}")
+                    .collect(Collectors.joining(", ", "nodes: [", "]")))),
     REBALANCE(size -> List.of(
             nodes(0, size * 3 / 4, 32),
             services(size, ""),

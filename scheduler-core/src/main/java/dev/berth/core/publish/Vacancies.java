@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 record Vacancies(Pool pool) {
     @Nullable
     PublishBlocker wayInto(Instance instance) {
-        if (pool.nodes().withRoomToVacate().isEmpty()
-                && instance.workload().spec().apart().isEmpty()) {
+        Instance ofRole = instance.workload().hasLinks() ? RoleChanges.rivalOfRole(pool, instance) : null;
+        if (ofRole != null) {
+            return new PublishBlocker(Kind.APART, () -> List.of(ofRole), List.of(ofRole));
+        }
+        if (pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
         Node node = instance.node();
@@ -28,8 +31,7 @@ record Vacancies(Pool pool) {
                     List.of(node));
         }
         ApartRule apart = ApartRule.prepare(pool, instance.workload());
-        Instance leaving = apart == null ? null : apart.lingeringRival(instance, node);
-        Instance rival = leaving != null ? leaving : RoleChanges.rivalOfRole(pool, instance);
+        Instance rival = apart == null ? null : apart.lingeringRival(instance, node);
         return rival == null
                 ? siblings(instance, node)
                 : new PublishBlocker(Kind.APART, () -> List.of(rival), List.of(rival));

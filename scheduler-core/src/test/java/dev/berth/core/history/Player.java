@@ -7,6 +7,7 @@ import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.example.Specs;
 import dev.berth.core.fact.Entry;
@@ -70,7 +71,10 @@ final class Player {
             }
             deliver(fleet.exchange(step.luck() == 0 ? null : new Random(step.luck()), step.luck() < 0));
         }
-        if (!fleet.isEmpty()) {
+        if (!fleet.isEmpty()
+                || engine.entities().stream()
+                        .anyMatch(entity -> entity instanceof InstanceState instance
+                                && instance.role().step() == RoleState.Step.STRAY)) {
             settle();
         }
     }
