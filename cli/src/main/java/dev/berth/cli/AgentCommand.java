@@ -25,9 +25,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "agent",
         header = "Run this host's share of the work.",
-        description = "It reports the host, runs OCF resource agents and commands as the scheduler decides, and"
-                + " acknowledges. At SIGTERM or Ctrl-C it leaves the work running for the next agent to adopt. If"
-                + " none comes within the lease, a guard process stops the fence work. The log goes to standard error.")
+        description =
+                "It reports the host, runs OCF resource agents, systemd units and commands as the scheduler decides, and"
+                        + " acknowledges. At SIGTERM or Ctrl-C it leaves the work running for the next agent to adopt. If"
+                        + " none comes within the lease, a guard process stops the fence work. The log goes to standard error.")
 final class AgentCommand extends Subcommand {
     private static final String DEFAULT_OCF = "heartbeat:Dummy";
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
@@ -86,6 +87,12 @@ final class AgentCommand extends Subcommand {
     List<String> agents = new ArrayList<>();
 
     @Option(
+            names = "--allow-systemd",
+            paramLabel = "UNIT",
+            description = "A systemd unit that requests may run, or PREFIX*. Repeatable. Default: none.")
+    List<String> units = new ArrayList<>();
+
+    @Option(
             names = "--ocf-root",
             paramLabel = "DIR",
             defaultValue = "${env:OCF_ROOT:-/usr/lib/ocf}",
@@ -102,7 +109,7 @@ final class AgentCommand extends Subcommand {
     @Option(
             names = "--monitor-interval",
             paramLabel = "DURATION",
-            description = "The time between a resource's monitors. Default: 10s.")
+            description = "The time between a resource's monitors, unless its run gives one. Default: 10s.")
     String monitorInterval = "10s";
 
     @Option(
@@ -131,6 +138,7 @@ final class AgentCommand extends Subcommand {
                         programs,
                         ocfRoot,
                         agents.isEmpty() ? List.of(DEFAULT_OCF) : agents,
+                        units,
                         new AllowedEnvironment(variables, directories)),
                 duration("--action-timeout", actionTimeout, SHORTEST_WAIT),
                 duration("--monitor-interval", monitorInterval, SHORTEST_WAIT),

@@ -27,6 +27,7 @@ class AgentOptionsTest {
             --capacity=cores=-1           | cannot report this host
             --label==x                    | cannot report this host
             --allow-command=no-such-thing | is not a program on this host
+            --allow-systemd=-x            | is not a unit's name
             --allow-ocf=Dummy             | is not PROVIDER:TYPE
             """)
     void aWrongOptionIsNamedBeforeAnythingIsDone(String option, String message, TestKafka kafka, @TempDir Path state) {

@@ -100,6 +100,10 @@ final class AgentPair implements AutoCloseable {
         requireNonNull(agents.get(node)).signal(name);
     }
 
+    void awaitLogs(String text) {
+        agents.values().forEach(agent -> agent.awaitErr(text));
+    }
+
     void apply(String steps) {
         client.apply(steps, "--timeout=90s").done();
     }

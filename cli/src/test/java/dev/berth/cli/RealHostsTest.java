@@ -108,9 +108,12 @@ class RealHostsTest {
             WatchKey key = shared.register(watcher, ENTRY_CREATE, ENTRY_DELETE);
             hosts.apply("""
                     workloads:
-                      - {name: dummy, prefer: [{node: a, score: 9}], stickiness: INFINITY,
+                      - {name: dummy, instances: 0, prefer: [{node: a, score: 9}], stickiness: INFINITY,
                          run: {ocf: "heartbeat:Dummy", params: {state: "%s/dummy"}}}
                     """.formatted(shared));
+            // A probe on b would take a's file for a stray's.
+            hosts.awaitLogs("The probes are done");
+            hosts.apply("patch: [{name: dummy, instances: 1}]");
             hosts.awaitStarted("dummy", "a");
 
             hosts.apply("nodes: [{name: a, mode: drain}]\n---\nnodes: [{name: a, mode: active}]");

@@ -1,7 +1,9 @@
 package dev.berth.agent;
 
 import com.google.common.base.Stopwatch;
+import dev.berth.agent.cluster.SharedAttributes;
 import dev.berth.agent.error.AgentException;
+import dev.berth.agent.run.Launcher;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.SavedLease;
@@ -41,6 +43,7 @@ public final class Agent implements AutoCloseable {
     private final Lease lease;
     private final Supervisor supervisor;
     private final HostSession session;
+    private final SharedAttributes attributes;
     private final Watchdog watchdog;
     private final GuardProcess guard;
     private final Thread loop = new Thread(this::run, "berth-agent");
@@ -61,18 +64,12 @@ public final class Agent implements AutoCloseable {
             throws IOException {
         this.state = state;
         this.watchdog = watchdog;
-        Runners runners = new Runners(
-                settings.host().node(),
-                state.paths(),
-                settings.allowed(),
-                settings.actionTimeout(),
-                settings.monitorInterval());
-        guard = new GuardProcess(settings, state.paths(), runners.launcher());
+        guard = new GuardProcess(settings, state.paths(), new Launcher());
         HostSettings host = settings.host().withAgent(state.agentName());
         SavedLease last = state.lease();
         List<Copy> copies = new ArrayList<>(state.copies());
         for (Copy copy : copies) {
-            if (copy.mayBeRunning() && runners.isOwnAncestor(copy)) {
+            if (copy.mayBeRunning() && Runners.isOwnAncestor(copy)) {
                 throw AgentException.ofSettings("this agent was started by "
                         + Names.printable(copy.instance().toString())
                         + ", whose end would kill it and all its work. Start it through a service manager.");
@@ -97,6 +94,14 @@ public final class Agent implements AutoCloseable {
         session = HostSession.open(host, lease, inventory);
         AckSink acks = (instance, generation, outcome, detail) -> session.ack(
                 instance, generation, outcome, settings.withholdOutput() ? detail.withOutput(null) : detail);
+        attributes = new SharedAttributes(host.node(), state.paths(), copies, lease::epoch, session::write);
+        Runners runners = new Runners(
+                host.node(),
+                state.paths(),
+                settings.allowed(),
+                settings.actionTimeout(),
+                settings.monitorInterval(),
+                attributes);
         supervisor = new Supervisor(state, runners, lease, settings.monitorInterval(), acks);
         supervisor.takeOver(copies);
     }
@@ -164,7 +169,11 @@ public final class Agent implements AutoCloseable {
         while (!done) {
             boolean last = leaving;
             try {
-                session.poll(TICK).ifPresent(supervisor::take);
+                session.poll(TICK).ifPresent(orders -> {
+                    attributes.take(orders);
+                    supervisor.take(orders);
+                });
+                attributes.tick();
                 session.refusal().ifPresent(this::giveWay);
                 boolean needsGuard = supervisor.needsGuard();
                 followLease(needsGuard);

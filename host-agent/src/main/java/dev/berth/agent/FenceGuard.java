@@ -47,7 +47,7 @@ final class FenceGuard {
         monitorInterval = Duration.parse(args[6]);
         store = new GuardStore(paths);
         AllowList startsNothing = new AllowList(List.of(), Path.of(args[3]), List.of(), AllowedEnvironment.ANY);
-        runners = new Runners(args[2], paths, startsNothing, Duration.parse(args[5]), monitorInterval);
+        runners = new Runners(args[2], paths, startsNothing, Duration.parse(args[5]), monitorInterval, null);
         supervisor = idleSupervisor();
     }
 

@@ -18,6 +18,7 @@ import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Orders;
 import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Resource;
 import dev.berth.client.api.Run;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,6 +56,7 @@ final class Supervisor implements AutoCloseable {
     private final Duration monitorInterval;
     private final AckSink acks;
     private final Fencing fencing;
+    private final Probes probes;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setDaemon(true)
             .setNameFormat("berth-action-%d")
@@ -63,6 +65,7 @@ final class Supervisor implements AutoCloseable {
     private final Map<Instance, Task> tasks = new HashMap<>();
     private final Map<Instance, Long> lastSeenNanos = new HashMap<>();
     private final Map<Instance, SentAck> said = new HashMap<>();
+    private final Map<Instance, SentAck> saidOfRole = new HashMap<>();
     private final Set<Instance> unchecked = new HashSet<>();
     /** Overdue since their last action, so that one that is stuck does not wait for its next try. */
     private final Set<Instance> urgent = new HashSet<>();
@@ -77,6 +80,7 @@ final class Supervisor implements AutoCloseable {
         this.monitorInterval = monitorInterval;
         this.acks = acks;
         fencing = new Fencing(lease, store);
+        probes = new Probes(runners, acks, threads);
     }
 
     /** Adds the copies that another process left, unless it has their instances already. */
@@ -93,8 +97,11 @@ final class Supervisor implements AutoCloseable {
             sinceReturn.reset().start();
             // A scheduler that gave the node up may have ignored what it said.
             said.clear();
+            saidOfRole.clear();
         }
         said.keySet().retainAll(next.byInstance().keySet());
+        saidOfRole.keySet().retainAll(next.byInstance().keySet());
+        probes.take(next.resources());
         Sets.difference(next.unknown(), unknown())
                 .forEach(instance -> LOG.warn(
                         "{} is left as it is, since this release does not know its order. Upgrade this host",
@@ -114,11 +121,13 @@ final class Supervisor implements AutoCloseable {
         collect();
         long epoch = lease.epoch();
         Map<Instance, Order> current = orders != null && orders.epoch() == epoch ? orders.byInstance() : null;
+        Map<String, Resource> resources = orders != null && current != null ? orders.resources() : Map.of();
         boolean returning = sinceReturn.elapsed().compareTo(Comparators.min(lease.length(), LONGEST_ADOPTION)) < 0;
         List<Copy> overdue = overdue(epoch);
         urgent.addAll(fencing.follow(overdue));
         Situation now = new Situation(
                 current,
+                resources,
                 unknown(),
                 copies,
                 tasks.keySet(),
@@ -130,18 +139,29 @@ final class Supervisor implements AutoCloseable {
                 returning,
                 leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
-            SentAck word = new SentAck(ack.order().generation(), ack.order() instanceof Order.Stop, ack.outcome());
-            if (!word.equals(said.put(ack.order().instance(), word))) {
+            SentAck word = new SentAck(ack.generation(), ack.order() instanceof Order.Stop, ack.outcome());
+            if (!word.equals(
+                    (ack.isOfRole() ? saidOfRole : said).put(ack.order().instance(), word))) {
                 acks.send(ack.order().instance(), word.generation(), ack.outcome(), ack.detail());
             }
         }
+        probes.tick(now);
         long starts = tasks.values().stream()
                 .filter(task -> task.action() instanceof Action.Begin)
                 .count();
         for (Action action : Reconciler.actions(now)) {
+            String workload = action.instance().workload();
+            if (probes.isProbing(workload) && !(action instanceof Action.OnCopy)) {
+                continue;
+            }
             if (!(action instanceof Action.Begin) || starts++ < STARTS_AT_ONCE) {
-                Worker worker =
-                        new Worker(store, runners, acks, fencing.deadline(action.instance(), fenceEpoch(action)));
+                Worker worker = new Worker(
+                        store,
+                        runners,
+                        acks,
+                        fencing.deadline(action.instance(), fenceEpoch(action)),
+                        lease,
+                        resources.get(workload));
                 urgent.remove(action.instance());
                 tasks.put(action.instance(), new Task(action, threads.submit(() -> worker.perform(action))));
             }
@@ -162,7 +182,7 @@ final class Supervisor implements AutoCloseable {
 
     /** A report may wait for Kafka for ever, and the next agent makes it again. */
     boolean isIdle() {
-        return tasks.values().stream().allMatch(task -> task.action() instanceof Action.Report);
+        return probes.isIdle() && tasks.values().stream().allMatch(task -> task.action() instanceof Action.Report);
     }
 
     boolean hasWork() {
@@ -211,10 +231,15 @@ final class Supervisor implements AutoCloseable {
                 Optional<Copy> after = requireNonNull(Futures.getUnchecked(task.result()));
                 unchecked.remove(instance);
                 copies.remove(instance);
-                lastSeenNanos.remove(instance);
+                // A stream of notifications must not put its monitor off.
+                Long seen = lastSeenNanos.remove(instance);
+                long checked = seen != null && task.action() instanceof Action.Notify ? seen : System.nanoTime();
+                if (task.action() instanceof Action.Clear clear && clear.stray()) {
+                    probes.repeat(instance.workload());
+                }
                 after.ifPresent(copy -> {
                     copies.put(instance, copy);
-                    lastSeenNanos.put(instance, System.nanoTime());
+                    lastSeenNanos.put(instance, checked);
                 });
             }
         }
@@ -231,8 +256,9 @@ final class Supervisor implements AutoCloseable {
     }
 
     private Duration interval(Copy copy) {
-        return copy.run() instanceof Run.Command && copy.stage() == Copy.Stage.RUNNING
-                ? COMMAND_CHECKS
-                : monitorInterval;
+        if (copy.stage() != Copy.Stage.RUNNING) {
+            return monitorInterval;
+        }
+        return copy.run() instanceof Run.Command ? COMMAND_CHECKS : copy.monitorInterval(monitorInterval);
     }
 }

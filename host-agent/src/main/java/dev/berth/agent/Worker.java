@@ -2,16 +2,22 @@ package dev.berth.agent;
 
 import com.google.common.base.Strings;
 import dev.berth.agent.plan.Action;
+import dev.berth.agent.plan.Notice;
 import dev.berth.agent.run.FenceDeadline;
 import dev.berth.agent.run.Runner;
 import dev.berth.agent.run.Runners;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.Copy.Ending;
+import dev.berth.agent.state.Copy.Promotion;
 import dev.berth.agent.state.Copy.Stage;
 import dev.berth.agent.state.CopyStore;
 import dev.berth.client.api.AckDetail;
+import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Resource;
+import dev.berth.client.api.Role;
+import dev.berth.client.api.Run;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Diagnosis;
 import java.io.IOException;
@@ -43,8 +49,18 @@ final class Worker {
     private final Runners runners;
     private final AckSink acks;
     private final FenceDeadline deadline;
+    private final Lease lease;
+    private final @Nullable Resource resource;
 
-    Worker(CopyStore store, Runners runners, AckSink acks, FenceDeadline deadline) {
+    Worker(
+            CopyStore store,
+            Runners runners,
+            AckSink acks,
+            FenceDeadline deadline,
+            Lease lease,
+            @Nullable Resource resource) {
+        this.lease = lease;
+        this.resource = resource;
         this.store = store;
         this.runners = runners;
         this.acks = acks;
@@ -59,12 +75,16 @@ final class Worker {
             return Optional.of(check(check.copy()));
         } else if (action instanceof Action.Adopt adopt) {
             return Optional.of(adopt(adopt));
+        } else if (action instanceof Action.ChangeRole change) {
+            return Optional.of(changeRole(change.copy().withCopiesOf(change.start()), change.start()));
+        } else if (action instanceof Action.Notify notify) {
+            runners.of(notify.copy(), deadline).tell(notify.notice());
+            return Optional.of(saved(notify.copy().toldOf(notify.notice().after())));
         } else if (action instanceof Action.End end) {
             AckDetail why = end.ending() == Ending.INTERRUPTED ? leaseEnded() : AckDetail.NONE;
-            return Optional.of(end(end.copy(), end.ending(), why, end.migrateTo()));
+            return Optional.of(end(withPeers(end.copy()), end.ending(), why, end.migrateTo()));
         } else if (action instanceof Action.Clear clear) {
-            Copy unseen = fresh(clear.start()).heldBy(0).unclear(AckDetail.NONE);
-            return Optional.of(end(unseen, Ending.STOPPED, AckDetail.NONE, clear.migrateTo()));
+            return Optional.of(clear(clear));
         } else if (action instanceof Action.WriteOff writeOff) {
             return Optional.of(writeOff(writeOff.copy()));
         } else if (action instanceof Action.Report report) {
@@ -82,16 +102,18 @@ final class Worker {
         Copy copy = fresh(start);
         AckDetail refusal = refusal(copy);
         if (refusal != null) {
-            return mayBeThere ? unclear(copy.heldBy(0), refusal) : neverBegun(copy, refusal);
+            return mayBeThere ? unclear(inAnyRole(copy).heldBy(0), refusal) : neverBegun(copy, refusal);
         }
         if (start.adopted() && start.migrateFrom() == null) {
             Runner.Health found = look(copy, Runner::probe);
             if (found.state() == Runner.State.RUNNING) {
                 LOG.info("{} adopted, as generation {}", copy.instance(), copy.generation());
-                return confirmed(copy.running(), copy.unclear(AckDetail.of("its record cannot be saved")));
+                return confirmed(
+                        inRoleOf(found, copy).running(),
+                        inAnyRole(copy).unclear(AckDetail.of("its record cannot be saved")));
             }
             if (mayBeThere && found.state() != Runner.State.ABSENT) {
-                return unclear(copy, found.detail());
+                return unclear(inAnyRole(copy), found.detail());
             }
         }
         try {
@@ -110,17 +132,41 @@ final class Worker {
             return deadline.mustStop() ? copy : end(copy, Ending.FAILED, causeOf(e), null);
         }
         LOG.info("{} started, as generation {}", copy.instance(), copy.generation());
-        return saved(copy.running());
+        // A start succeeds too if it finds a primary running.
+        Copy started = copy.hasRoles() ? check(copy.running(), Runner::check, true) : copy.running();
+        if (started.stage() == Stage.RUNNING) {
+            tell(saved(started), Notice.Operation.START, true);
+        }
+        return started;
     }
 
     private Copy check(Copy copy) throws InterruptedException {
+        return check(copy, Runner::check, copy.stage() != Stage.RUNNING);
+    }
+
+    /** With {@code mayBePrimary}, being one is no failure, since the copy is not this agent's doing alone. */
+    private Copy check(Copy copy, Look look, boolean mayBePrimary) throws InterruptedException {
         AckDetail refusal = refusalOfUnclear(copy);
         if (refusal != null) {
             return unclear(copy, refusal);
         }
-        Runner.Health health = look(copy, Runner::check);
+        Runner.Health health = look(copy, look);
         if (health.state() == Runner.State.RUNNING) {
-            return copy.stage() == Stage.RUNNING ? copy : confirmed(copy.running(), copy);
+            if (copy.stage() != Stage.RUNNING) {
+                return confirmed(inRoleOf(health, copy).running(), copy);
+            }
+            if (!copy.hasRoles() || copy.promotion() == Promotion.UNSURE || health.promoted() == copy.mayBePromoted()) {
+                return copy;
+            }
+            if (health.promoted() && mayBePrimary) {
+                return saved(copy.with(Promotion.PROMOTED));
+            }
+            return failed(
+                    inAnyRole(copy),
+                    AckDetail.of(
+                            health.promoted()
+                                    ? "monitor found it promoted, which it was not told to be"
+                                    : "monitor found it no longer promoted"));
         }
         if (health.state() == Runner.State.FINISHED) {
             return end(copy, Ending.FINISHED, AckDetail.NONE, null);
@@ -134,13 +180,64 @@ final class Worker {
         if (copy.stage() == Stage.STARTING && health.state() == Runner.State.ABSENT) {
             return end(copy, Ending.INTERRUPTED, START_CUT, null);
         }
-        LOG.warn("{} is not running: {}", copy.instance(), words(health.detail()));
-        return end(copy, Ending.FAILED, health.detail(), null);
+        return failed(health.promoted() ? inAnyRole(copy) : copy, health.detail());
+    }
+
+    /** After the lease's end it is stopped in its turn. */
+    private Copy failed(Copy copy, AckDetail why) throws InterruptedException {
+        LOG.warn("{} has failed: {}", copy.instance(), words(why));
+        return deadline.mustStop() ? copy : end(withPeers(copy), Ending.FAILED, why, null);
+    }
+
+    private Copy changeRole(Copy known, Order.Start start) throws InterruptedException {
+        boolean promote = start.role() == Role.PROMOTED;
+        Notice.Operation operation = promote ? Notice.Operation.PROMOTE : Notice.Operation.DEMOTE;
+        tell(known, operation, false);
+        Copy copy = known.with(Promotion.UNSURE);
+        // Whoever stops it later must know to demote it.
+        if (!trySave(copy) && promote) {
+            return failed(known, AckDetail.of("it was not promoted, since its record cannot be saved"));
+        }
+        if (promote && start.roleEpoch() != lease.epoch()) {
+            return saved(known);
+        }
+        try {
+            if (promote) {
+                runners.of(copy, deadline).promote();
+            } else {
+                runners.of(copy, deadline).demote();
+            }
+        } catch (IOException | RuntimeException e) {
+            return failed(copy, causeOf(e));
+        }
+        LOG.info("{} {}", copy.instance(), promote ? "promoted" : "demoted");
+        copy = saved(copy.with(promote ? Promotion.PROMOTED : Promotion.UNPROMOTED));
+        tell(copy, operation, true);
+        return copy;
+    }
+
+    private Copy clear(Action.Clear clear) throws InterruptedException {
+        Copy unseen = inAnyRole(fresh(clear.start())).heldBy(0).unclear(AckDetail.NONE);
+        if (clear.stray() && unseen.run() instanceof Run.Ocf && refusal(unseen) == null) {
+            try {
+                Optional<Copy> found = runners.findStray(unseen);
+                if (found.isEmpty()) {
+                    return saved(unseen.stopping(Ending.STOPPED, AckDetail.NONE).ended());
+                }
+                unseen = found.get();
+            } catch (IOException | RuntimeException e) {
+                LOG.warn("{} is stopped unseen: {}", unseen.instance(), words(causeOf(e)));
+            }
+        }
+        return end(unseen, Ending.STOPPED, AckDetail.NONE, clear.migrateTo());
     }
 
     private Copy adopt(Action.Adopt adopt) throws InterruptedException {
         boolean frozen = adopt.start().frozen();
-        Copy copy = adopt.copy().mayBeRunning() && !frozen ? check(adopt.copy()) : adopt.copy();
+        Copy known = adopt.copy().withCopiesOf(adopt.start());
+        // A resource agent gives its first score at a start or a probe.
+        Look look = known.hasRoles() && !adopt.copy().hasRoles() ? Runner::probe : Runner::check;
+        Copy copy = known.mayBeRunning() && !frozen ? check(known, look, true) : known;
         if (copy.stopHasBegun() || copy.endedAs(Ending.INTERRUPTED)) {
             return copy;
         }
@@ -191,6 +288,11 @@ final class Worker {
                         finished || ending == Ending.FAILED ? withOutput(copy, finished ? AckDetail.NONE : why) : why;
                 copy = saved(copy.stopping(finished ? Ending.FINISHED : ending, cause));
             }
+            boolean orderly = copy.stage() == Stage.STOPPING && copy.ending() == Ending.STOPPED;
+            copy = copy.mayBePromoted() ? demotedForStop(copy, orderly) : copy;
+            if (orderly) {
+                tell(copy, Notice.Operation.STOP, false);
+            }
             runners.of(copy, deadline).stop(migrateTo);
         } catch (IOException | RuntimeException e) {
             LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(causeOf(e)));
@@ -198,6 +300,42 @@ final class Worker {
         }
         LOG.info("{} {}", copy.instance(), copy.ending().name().toLowerCase(Locale.ROOT));
         return saved(copy.ended());
+    }
+
+    /** The stop follows whatever comes of it. */
+    private Copy demotedForStop(Copy copy, boolean orderly) throws InterruptedException {
+        if (orderly) {
+            tell(copy, Notice.Operation.DEMOTE, false);
+        }
+        boolean hurried = deadline.mustStop();
+        try {
+            runners.of(copy, deadline).demote();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("{} was not demoted before its stop: {}", copy.instance(), words(causeOf(e)));
+            // It was cut short, having been told of more time than is now left.
+            return !hurried && deadline.mustStop() ? demotedForStop(copy, false) : copy;
+        }
+        Copy demoted = copy.with(Promotion.UNPROMOTED);
+        if (orderly) {
+            tell(demoted, Notice.Operation.DEMOTE, true);
+        }
+        return demoted;
+    }
+
+    private void tell(Copy copy, Notice.Operation own, boolean done) throws InterruptedException {
+        runners.of(copy, deadline).tell(Notice.own(copy, runners.node(), own, done));
+    }
+
+    private Copy withPeers(Copy copy) {
+        return resource == null ? copy : copy.toldOf(resource.peers());
+    }
+
+    private static Copy inAnyRole(Copy copy) {
+        return copy.hasRoles() ? copy.with(Promotion.UNSURE) : copy;
+    }
+
+    private static Copy inRoleOf(Runner.Health found, Copy copy) {
+        return copy.hasRoles() ? copy.with(found.promoted() ? Promotion.PROMOTED : Promotion.UNPROMOTED) : copy;
     }
 
     /** The ack may come much later, after the next copy's start, so it says when. */
@@ -216,7 +354,8 @@ final class Worker {
     }
 
     private Copy fresh(Order.Start start) {
-        return Copy.starting(start).loggedFrom(runners.log(start.instance()).length());
+        return withPeers(Copy.starting(start))
+                .loggedFrom(runners.log(start.instance()).length());
     }
 
     private Runner.Health look(Copy copy, Look look) throws InterruptedException {

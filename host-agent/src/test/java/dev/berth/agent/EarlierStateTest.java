@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.berth.agent.run.AllowList;
 import dev.berth.agent.run.AllowedEnvironment;
+import dev.berth.client.api.Clone;
 import dev.berth.client.api.HostSettings;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Inventory;
@@ -85,6 +86,29 @@ class EarlierStateTest {
             host.tell(Order.Stop.builder(napping, 20).awaited(true).build(), "STOPPED 20");
             host.until("its shim has ended", () -> !nap.isAlive());
             host.until("the resource has stopped too", () -> !host.hasWork());
+        }
+    }
+
+    @Test
+    void aRunningCopyKeepsItsNumberedNameThoughItsCloneIsAnonymous() throws IOException {
+        TestHost.script(directory, "resource.d/test/Named", "[ $1 != stop ] || say $OCF_RESOURCE_INSTANCE");
+        write("instances/web.1/copy.json", """
+                {"instance":{"workload":"web","number":1},"generation":17,
+                 "run":{"kind":"ocf","agent":"test:Named","params":{}},"token":"9d1b07aa",
+                 "fenceEpoch":0,"stage":"RUNNING","ending":"STOPPED","hasRun":true}""");
+        Instance web = new Instance("web", 1);
+
+        try (TestHost host = new TestHost(directory)) {
+            host.tell(
+                    Order.Start.builder(web, 20)
+                            .run(new Run.Ocf("test:Named", Map.of()))
+                            .copies(new Clone(2, 1, 0))
+                            .adopted(true)
+                            .build(),
+                    "STARTED 20");
+            host.tell(Order.Stop.builder(web, 20).awaited(true).build(), "STOPPED 20");
+
+            assertThat(host.trace()).contains("web:1");
         }
     }
 

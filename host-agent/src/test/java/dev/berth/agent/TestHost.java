@@ -2,6 +2,7 @@ package dev.berth.agent;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.berth.agent.cluster.SharedAttributes;
 import dev.berth.agent.run.AllowList;
 import dev.berth.agent.run.AllowedEnvironment;
 import dev.berth.agent.run.Runners;
@@ -12,6 +13,7 @@ import dev.berth.client.api.Instance;
 import dev.berth.client.api.Lease;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Orders;
+import dev.berth.client.api.Resource;
 import dev.berth.client.api.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +35,7 @@ final class TestHost implements AutoCloseable {
     static final Instance DB = new Instance("db", 0);
     private static final Duration MONITOR = Duration.ofMillis(100);
 
-    /** Each as "OUTCOME GENERATION". */
+    /** Each as "OUTCOME GENERATION", or for an attribute "OWNER NAME=VALUE". */
     final List<String> acks = new CopyOnWriteArrayList<>();
 
     /** Whether acks are only noted, and never delivered. */
@@ -45,6 +47,8 @@ final class TestHost implements AutoCloseable {
     private final Path directory;
     private final StateDirectory state;
     private final Supervisor supervisor;
+    private final SharedAttributes attributes;
+    private final TreeMap<String, Resource> resources = new TreeMap<>();
     private boolean closed;
 
     /** It allows the program {@code DIRECTORY/program}, and the resource agents of the provider {@code test}. */
@@ -62,7 +66,12 @@ final class TestHost implements AutoCloseable {
                 List.of("test:*"),
                 AllowedEnvironment.ANY);
         state = StateDirectory.open(directory.resolve("state"), new HostSettings("p", "a", "berth.", Map.of()));
-        Runners runners = new Runners(node, state.paths(), allowed, timeout, MONITOR);
+        attributes = new SharedAttributes(node, state.paths(), state.copies(), lease::epoch, (writer, written) -> {
+            written.forEach(it -> acks.add(Objects.requireNonNullElse(it.node(), it.workload()) + " " + it.name() + "="
+                    + it.value() + (it.forever() ? " forever" : "")));
+            return kafkaIsAway ? new CompletableFuture<Boolean>() : CompletableFuture.completedFuture(true);
+        });
+        Runners runners = new Runners(node, state.paths(), allowed, timeout, MONITOR, attributes);
         supervisor = new Supervisor(state, runners, lease, MONITOR, (instance, generation, outcome, detail) -> {
             details.put(outcome + " " + generation, detail);
             acks.add(outcome + " " + generation);
@@ -120,7 +129,14 @@ final class TestHost implements AutoCloseable {
     void tell(Order... orders) {
         TreeMap<Instance, Order> byInstance = new TreeMap<>();
         List.of(orders).forEach(order -> byInstance.put(order.instance(), order));
-        supervisor.take(new Orders(lease.epoch(), byInstance));
+        Orders all = new Orders(lease.epoch(), byInstance, Collections.emptySortedSet(), resources);
+        attributes.take(all);
+        supervisor.take(all);
+    }
+
+    /** It comes with the next orders. */
+    void define(Resource resource) {
+        resources.put(resource.workload(), resource);
     }
 
     void tell(Order order, String awaitedAck) {
@@ -138,6 +154,7 @@ final class TestHost implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(10))
                 .atMost(Duration.ofSeconds(30))
                 .until(() -> {
+                    attributes.tick();
                     supervisor.tick(false, true);
                     return done.call();
                 });
@@ -153,6 +170,10 @@ final class TestHost implements AutoCloseable {
 
     boolean hasWork() {
         return supervisor.hasWork() || !supervisor.isIdle();
+    }
+
+    boolean isIdle() {
+        return supervisor.isIdle();
     }
 
     boolean outlivesLease() {

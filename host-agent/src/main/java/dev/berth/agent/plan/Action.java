@@ -23,10 +23,15 @@ public sealed interface Action {
     /** Let it stand for a newer start, if it still runs or has ended by itself. For a frozen start, nothing is checked. */
     record Adopt(Copy copy, Order.Start start, long epoch) implements OnCopy {}
 
+    /** Give it the role that the start has. */
+    record ChangeRole(Copy copy, Order.Start start) implements OnCopy {}
+
+    record Notify(Copy copy, Notice notice) implements OnCopy {}
+
     record End(Copy copy, Copy.Ending ending, @Nullable String migrateTo) implements OnCopy {}
 
-    /** Stop what this start may have stood for, although this agent never began it. */
-    record Clear(Order.Start start, @Nullable String migrateTo) implements Action {
+    /** Stop what this start may have stood for, although this agent never began it. A stray is looked for first. */
+    record Clear(Order.Start start, @Nullable String migrateTo, boolean stray) implements Action {
         @Override
         public Instance instance() {
             return start.instance();

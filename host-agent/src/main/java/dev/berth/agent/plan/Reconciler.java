@@ -2,11 +2,14 @@ package dev.berth.agent.plan;
 
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.Copy.Ending;
+import dev.berth.agent.state.Copy.Promotion;
 import dev.berth.agent.state.Copy.Stage;
 import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Outcome;
+import dev.berth.client.api.Resource;
+import dev.berth.client.api.Role;
 import dev.berth.client.api.Run;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +18,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what to do and what to acknowledge. It changes nothing, and has no clock. */
 public final class Reconciler {
-    public record Ack(Order order, Outcome outcome, AckDetail detail) {}
+    public record Ack(Order order, Outcome outcome, AckDetail detail) {
+        public boolean isOfRole() {
+            return outcome == Outcome.PROMOTED || outcome == Outcome.DEMOTED;
+        }
+
+        public long generation() {
+            return isOfRole() && order instanceof Order.Start start ? start.roleSeq() : order.generation();
+        }
+    }
 
     private Reconciler() {}
 
@@ -54,7 +66,9 @@ public final class Reconciler {
                         && (!now.unchecked().contains(order.instance()) || isFrozen(order)))
                 .flatMap(order -> {
                     Copy copy = now.copies().get(order.instance());
-                    return outcome(order, copy).map(it -> new Ack(order, it, detail(it, copy))).stream();
+                    return Stream.concat(
+                            outcome(order, copy, now).map(it -> new Ack(order, it, detail(it, copy))).stream(),
+                            roleOutcome(order, copy).map(it -> new Ack(order, it, AckDetail.NONE)).stream());
                 })
                 .toList();
     }
@@ -92,7 +106,8 @@ public final class Reconciler {
         if (unchecked) {
             return new Action.Check(copy);
         }
-        boolean mayBeAdopted = now.returning() && order instanceof Order.Stop lost && lost.adoptable();
+        boolean mayBeAdopted =
+                now.returning() && order instanceof Order.Stop lost && lost.adoptable() && !copy.mayBePromoted();
         Action asked = ordered && !mayBeAdopted ? asked(copy, order, due, now) : null;
         return asked == null && due ? new Action.Check(copy) : asked;
     }
@@ -102,7 +117,7 @@ public final class Reconciler {
         boolean unclear = copy.stage() == Stage.UNCLEAR;
         if (order instanceof Order.Start start) {
             if (start.generation() == copy.generation()) {
-                return null;
+                return copy.stage() == Stage.RUNNING ? inPlace(copy, start, now) : null;
             }
             if (keeps(start, copy)) {
                 return start.fenceEpoch() == 0 || now.guarded() ? new Action.Adopt(copy, start, now.epoch()) : null;
@@ -114,6 +129,28 @@ public final class Reconciler {
         return unclear
                 ? new Action.WriteOff(copy)
                 : new Action.End(copy, Ending.STOPPED, order instanceof Order.Stop stop ? stop.migrateTo() : null);
+    }
+
+    /** A demotion waits for nothing. A promotion comes after the news of what led to it, and only in its own epoch. */
+    private static @Nullable Action inPlace(Copy copy, Order.Start start, Situation now) {
+        if (isToBeDemoted(copy, start)) {
+            return new Action.ChangeRole(copy, start);
+        }
+        Resource resource = now.resources().get(copy.instance().workload());
+        Optional<Notice> notice =
+                resource != null && copy.isNotified() ? Notice.next(copy, resource.peers()) : Optional.empty();
+        if (notice.isPresent()) {
+            return new Action.Notify(copy, notice.get());
+        }
+        return start.role() == Role.PROMOTED
+                        && copy.promotion() != Promotion.PROMOTED
+                        && start.roleEpoch() == now.epoch()
+                ? new Action.ChangeRole(copy, start)
+                : null;
+    }
+
+    private static boolean isToBeDemoted(Copy copy, Order.Start start) {
+        return start.role() == Role.UNPROMOTED && copy.mayBePromoted() && !start.frozen();
     }
 
     private static @Nullable Action forAbsent(
@@ -128,8 +165,8 @@ public final class Reconciler {
             return null;
         }
         if (order instanceof Order.Stop stop) {
-            Order.Start unseen = unseenArrival(stop, last);
-            return unseen == null ? null : new Action.Clear(unseen, stop.migrateTo());
+            Order.Start unseen = unseenArrival(stop, last, now);
+            return unseen == null ? null : new Action.Clear(unseen, stop.migrateTo(), stop.stray());
         }
         if (!(order instanceof Order.Start start)) {
             return last == null ? null : new Action.Forget(last);
@@ -145,10 +182,14 @@ public final class Reconciler {
         boolean mayBegin = start.fenceEpoch() == 0 || (start.fenceEpoch() == now.epoch() && now.guarded());
         boolean mayBeThere =
                 start.migrateFrom() != null ? start.run() instanceof Run.Ocf : start.adopted() && last == null;
+        // A demotion must be answered, and no start for this epoch follows if the copy is to stop.
+        if (!mayBegin && start.fenceEpoch() != now.epoch() && mayBeThere && isDemotion(start) && !start.frozen()) {
+            return new Action.Clear(start, null, false);
+        }
         return mayBegin && !start.frozen() ? new Action.Begin(start, mayBeThere) : null;
     }
 
-    private static Optional<Outcome> outcome(Order order, @Nullable Copy copy) {
+    private static Optional<Outcome> outcome(Order order, @Nullable Copy copy, Situation now) {
         if (isStale(order, copy)) {
             return Optional.empty();
         }
@@ -157,11 +198,31 @@ public final class Reconciler {
         }
         Copy same = copy != null && copy.generation() == order.generation() ? copy : null;
         if (order instanceof Order.Stop stop) {
-            boolean gone = (copy == null || !copy.mayBeRunning()) && unseenArrival(stop, copy) == null;
+            boolean gone = (copy == null || !copy.mayBeRunning()) && unseenArrival(stop, copy, now) == null;
             // A job that finished as its stop was on the way must not run again elsewhere.
             return gone && stop.awaited() ? Optional.of(ownEnd(same).orElse(Outcome.STOPPED)) : Optional.empty();
         }
-        return same != null && same.stage() == Stage.RUNNING ? Optional.of(Outcome.STARTED) : ownEnd(same);
+        // The scheduler would take it for a replica, and promote another.
+        return same != null && same.stage() == Stage.RUNNING && !isToBeDemoted(same, (Order.Start) order)
+                ? Optional.of(Outcome.STARTED)
+                : ownEnd(same);
+    }
+
+    private static Optional<Outcome> roleOutcome(Order order, @Nullable Copy copy) {
+        if (!(order instanceof Order.Start start) || start.roleSeq() == 0 || copy == null || isStale(order, copy)) {
+            return Optional.empty();
+        }
+        boolean runs = copy.stage() == Stage.RUNNING && copy.generation() == start.generation();
+        if (start.role() == Role.PROMOTED) {
+            return runs && copy.promotion() == Promotion.PROMOTED ? Optional.of(Outcome.PROMOTED) : Optional.empty();
+        }
+        return !copy.mayBeRunning() || (runs && !copy.mayBePromoted())
+                ? Optional.of(Outcome.DEMOTED)
+                : Optional.empty();
+    }
+
+    private static boolean isDemotion(Order.Start start) {
+        return start.role() == Role.UNPROMOTED && start.roleSeq() != 0;
     }
 
     private static AckDetail detail(Outcome outcome, @Nullable Copy copy) {
@@ -178,12 +239,16 @@ public final class Reconciler {
         return copy != null && copy.endedAs(Ending.FAILED) ? Optional.of(Outcome.FAILED) : Optional.empty();
     }
 
-    /** A resource that was adopted or migrated is here without this agent's doing, even if its start was skipped. */
-    private static Order.@Nullable Start unseenArrival(Order.Stop stop, @Nullable Copy last) {
+    /**
+     * A resource or a unit that was adopted or migrated is here without this agent's doing, even if its start was skipped.
+     * A stray is left to whatever order has come for the same work since it was found.
+     */
+    private static Order.@Nullable Start unseenArrival(Order.Stop stop, @Nullable Copy last, Situation now) {
         Order.Start start = stop.ends();
         return stop.awaited()
                         && start != null
-                        && start.run() instanceof Run.Ocf
+                        && (start.run() instanceof Run.Ocf || (start.run() instanceof Run.Systemd && start.adopted()))
+                        && !(stop.stray() && now.accountsFor(start.instance().workload(), start.run()))
                         && (start.adopted() || start.migrateFrom() != null)
                         && (last == null || last.generation() < start.generation())
                 ? start

@@ -1,6 +1,7 @@
 package dev.berth.agent.run;
 
 import dev.berth.agent.error.AgentException;
+import dev.berth.client.api.Run;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,8 +20,12 @@ public final class AllowList {
     private static final String WORD = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}";
     private static final Pattern AGENT = Pattern.compile("(?:ocf:)?(" + WORD + "):(" + WORD + ")");
     private static final Pattern AGENTS = Pattern.compile("\\*|(?:ocf:)?(" + WORD + ":(?:\\*|" + WORD + "))");
+    private static final Pattern UNIT = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.:@\\\\-]{0,254}");
+    private static final Pattern UNIT_TYPE =
+            Pattern.compile(".*\\.(service|socket|target|mount|automount|swap|timer|path|slice|scope|device)");
 
     private final List<Path> programs;
+    private final List<String> units;
     private final Path ocfRoot;
     private final List<String> agents;
     private final AllowedEnvironment environment;
@@ -32,13 +37,25 @@ public final class AllowList {
      *
      * @param programs paths, or names to look up on the PATH now
      * @param agents {@code PROVIDER:TYPE}, {@code PROVIDER:*} or {@code *}
+     * @param units systemd units, or {@code PREFIX*}
      * @throws AgentException if one is malformed, or a program is missing
      */
-    public AllowList(List<String> programs, Path ocfRoot, List<String> agents, AllowedEnvironment environment) {
+    public AllowList(
+            List<String> programs,
+            Path ocfRoot,
+            List<String> agents,
+            List<String> units,
+            AllowedEnvironment environment) {
+        this.units = units.stream().map(AllowList::unitPattern).toList();
         this.environment = environment;
         this.programs = programs.stream().map(AllowList::listed).toList();
         this.ocfRoot = ocfRoot.toAbsolutePath();
         this.agents = agents.stream().map(AllowList::agentPattern).toList();
+    }
+
+    /** With no unit. */
+    public AllowList(List<String> programs, Path ocfRoot, List<String> agents, AllowedEnvironment environment) {
+        this(programs, ocfRoot, agents, List.of(), environment);
     }
 
     AllowedEnvironment environment() {
@@ -66,6 +83,37 @@ public final class AllowList {
         if (!isProgram(agent.file())) {
             throw Runner.Failure.hard("there is no resource agent " + agent.file() + ". Install it, or see --ocf-root");
         }
+    }
+
+    void requireAllowed(Run.Systemd run) throws Runner.Failure {
+        String unit = unit(run);
+        if (units.stream()
+                .noneMatch(
+                        it -> it.endsWith("*") ? unit.startsWith(it.substring(0, it.length() - 1)) : it.equals(unit))) {
+            throw Runner.Failure.hard("not allowed on this host: the unit " + unit + ". Add it with --allow-systemd");
+        }
+    }
+
+    /** Its full name. systemctl would take anything else for a pattern, a path or an option. */
+    static String unit(Run.Systemd run) throws Runner.Failure {
+        if (!UNIT.matcher(run.unit()).matches()) {
+            throw Runner.Failure.hard("\"" + run.unit() + "\" is not a unit's name, such as nginx.service");
+        }
+        return withType(run.unit());
+    }
+
+    private static String withType(String unit) {
+        return UNIT_TYPE.matcher(unit).matches() ? unit : unit + ".service";
+    }
+
+    private static String unitPattern(String pattern) {
+        boolean prefix = pattern.endsWith("*");
+        if (!UNIT.matcher(prefix ? pattern.substring(0, pattern.length() - 1) + "x" : pattern)
+                .matches()) {
+            throw AgentException.ofSettings(
+                    "--allow-systemd: \"" + pattern + "\" is not a unit's name or PREFIX*, as in nginx.service.");
+        }
+        return prefix ? pattern : withType(pattern);
     }
 
     /** Where an agent of this name would be, allowed or not: what was started under an older list must still stop. */

@@ -6,6 +6,8 @@ import java.util.function.Supplier;
 
 /** Tells one action on {@code fence} work that the lease has run out, and then when asking nicely must end. */
 public final class FenceDeadline {
+    static final FenceDeadline NONE = new FenceDeadline(() -> false, () -> Duration.ZERO);
+
     private final BooleanSupplier leaseIsOver;
     private final Supplier<Duration> graceLeft;
 

@@ -14,14 +14,14 @@ public final class Launcher {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** The rest of the agent's environment may hold its credentials. */
-    private static final Set<String> INHERITED =
-            Set.of("PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "HA_RSCTMP");
+    private static final Set<String> INHERITED = Set.of(
+            "PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "HA_RSCTMP", "HA_VARRUN");
 
     private final String setsid = tool("setsid");
     private final String prlimit = tool("prlimit");
     private final String flock = tool("flock");
 
-    Launcher() {
+    public Launcher() {
         if (!ProcessMarker.canSetLimit()) {
             throw AgentException.ofSettings(
                     "the agent needs Linux's /proc, and no hard limit on file locks (ulimit -Hx unlimited).");

@@ -3,6 +3,8 @@ package dev.berth.agent.run;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Longs;
+import dev.berth.agent.cluster.StandIns;
+import dev.berth.agent.cluster.WriteFile;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Run;
@@ -49,32 +51,50 @@ final class OcfActions {
     private final Run.Ocf run;
     private final FenceDeadline deadline;
     private final Path folder;
+    private final boolean forStray;
+    private final Path writes;
 
-    OcfActions(Runners host, Copy copy, Run.Ocf run, FenceDeadline deadline) {
+    /** What is written during a probe for a stray is dropped, since it would speak for the copies that are wanted. */
+    OcfActions(Runners host, Copy copy, Run.Ocf run, FenceDeadline deadline, boolean forStray) {
         this.host = host;
         this.copy = copy;
         this.run = run;
         this.deadline = deadline;
-        folder = host.paths.folder(copy.instance());
+        this.forStray = forStray;
+        folder = forStray ? host.paths.probe(copy.instance().workload()) : host.paths.folder(copy.instance());
+        writes = forStray ? folder.resolve("writes") : host.paths.writes(copy.instance());
     }
 
     /** What a start leaves keeps its mark, so ending another action never touches it. */
-    ProcessMarker daemons() {
+    private ProcessMarker daemons() {
         return new ProcessMarker(copy.token());
     }
 
+    /** False if some outlast it. A change of role may start a daemon too, as when a database is restarted for it. */
+    boolean killDaemons() throws InterruptedException {
+        boolean gone = daemons().killAll();
+        for (OcfVerb verb : copy.hasRoles() ? List.of(OcfVerb.PROMOTE, OcfVerb.DEMOTE) : List.<OcfVerb>of()) {
+            gone &= mark(verb).killAll();
+        }
+        return gone;
+    }
+
     Result run(OcfVerb verb, Map<String, String> meta, Time time) throws IOException, InterruptedException {
-        if (verb != OcfVerb.STOP && time.hurried()) {
+        if (verb != OcfVerb.STOP && verb != OcfVerb.DEMOTE && time.hurried()) {
             return new Result(OcfExit.NO_ANSWER, verb.word + " was left out, since the lease ran out", true);
         }
         ProcessBuilder builder = process(verb);
         Map<String, String> variables = builder.environment();
+        variables.put("OCF_RESKEY_crm_feature_set", StandIns.FEATURE_SET);
+        CloneVariables.of(copy).forEach((key, value) -> variables.put("OCF_RESKEY_CRM_meta_" + key, value));
         run.params().forEach((key, value) -> variables.put("OCF_RESKEY_" + key, value));
         variables.put("OCF_RESKEY_" + TIMEOUT, Long.toString(time.told().toMillis()));
         variables.put("OCF_RESKEY_CRM_meta_interval", "0");
         variables.put("OCF_RESKEY_CRM_meta_on_node", StatePaths.plain(host.node));
         meta.forEach((key, value) -> variables.put("OCF_RESKEY_CRM_meta_" + key, value));
-        return await(verb, builder, time);
+        try (WriteFile written = new WriteFile(writes, copy.instance(), forStray ? null : host.attributes)) {
+            return await(verb, builder, time, written::pass);
+        }
     }
 
     /** It is asked for once for each version of the resource agent, and never when there is no time. */
@@ -91,7 +111,8 @@ final class OcfActions {
                         .redirectErrorStream(false)
                         .redirectError(ProcessBuilder.Redirect.DISCARD)
                         .redirectOutput(xml.toFile());
-                Result result = await(OcfVerb.META_DATA, builder, new Time(host.timeout, host.timeout, false));
+                Result result =
+                        await(OcfVerb.META_DATA, builder, new Time(host.timeout, host.timeout, false), () -> {});
                 if (result.exit() != OcfExit.NO_ANSWER) {
                     host.metaData.put(version, parse(xml));
                 }
@@ -113,7 +134,8 @@ final class OcfActions {
         }
     }
 
-    private Result await(OcfVerb verb, ProcessBuilder builder, Time time) throws IOException, InterruptedException {
+    private Result await(OcfVerb verb, ProcessBuilder builder, Time time, Runnable meanwhile)
+            throws IOException, InterruptedException {
         Path underWay = folder.resolve("action");
         endOrphan(underWay);
         OutputLog log = host.log(copy.instance());
@@ -123,6 +145,7 @@ final class OcfActions {
         Stopwatch running = Stopwatch.createStarted();
         boolean forced = false;
         while (!process.waitFor(Runners.POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+            meanwhile.run();
             boolean cutShort = !time.hurried() && deadline.mustStop();
             if (cutShort || running.elapsed().compareTo(time.limit()) > 0) {
                 mark(verb).killAll();
@@ -131,7 +154,7 @@ final class OcfActions {
                 return new Result(OcfExit.NO_ANSWER, verb.word + why, cutShort);
             }
             if (!forced && deadline.mustKill()) {
-                forced = daemons().killAll();
+                forced = killDaemons();
             }
         }
         OcfExit exit = OcfExit.of(process.exitValue());
@@ -150,12 +173,12 @@ final class OcfActions {
                         copy, mark(verb), verb.leavesDaemons() ? host.prepareStart(copy, argv) : argv)
                 .redirectInput(new File("/dev/null"));
         Map<String, String> variables = builder.environment();
-        String name = StatePaths.plain(copy.instance().workload());
-        int number = copy.instance().number();
+        StandIns.addTo(variables, host.paths, host.node, writes);
         variables.put("OCF_ROOT", host.allowed.ocfRoot().toString());
         variables.put("OCF_RA_VERSION_MAJOR", "1");
         variables.put("OCF_RA_VERSION_MINOR", "1");
-        variables.put("OCF_RESOURCE_INSTANCE", number == 0 ? name : name + ":" + number);
+        variables.put(
+                "OCF_RESOURCE_INSTANCE", CloneVariables.name(copy.instance().workload(), copy.suffix()));
         variables.put("OCF_RESOURCE_PROVIDER", agent.provider());
         variables.put("OCF_RESOURCE_TYPE", agent.type());
         variables.put("OCF_EXIT_REASON_PREFIX", EXIT_REASON);

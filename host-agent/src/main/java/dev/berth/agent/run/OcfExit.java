@@ -9,8 +9,8 @@ enum OcfExit {
     NO_PERMISSION("insufficient privileges"),
     NOT_INSTALLED("not installed"),
     NOT_CONFIGURED("not configured"),
-    /** Running, but promoted or degraded. */
-    RUNNING_OTHERWISE("running, but promoted or degraded"),
+    DEGRADED("degraded"),
+    PROMOTED("promoted"),
     FAILED_PROMOTED("failed while promoted"),
     ERROR("generic error"),
     /** It was killed, or never run. */
@@ -31,14 +31,19 @@ enum OcfExit {
             case 5 -> NOT_INSTALLED;
             case 6 -> NOT_CONFIGURED;
             case 7 -> NOT_RUNNING;
-            case 8, 190, 191 -> RUNNING_OTHERWISE;
+            case 8, 191 -> PROMOTED;
+            case 190 -> DEGRADED;
             case 9 -> FAILED_PROMOTED;
             default -> ERROR;
         };
     }
 
     boolean isRunning() {
-        return this == SUCCESS || this == RUNNING_OTHERWISE;
+        return this == SUCCESS || this == DEGRADED || this == PROMOTED;
+    }
+
+    boolean isPromoted() {
+        return this == PROMOTED || this == FAILED_PROMOTED;
     }
 
     /** OCF's hard and fatal codes: it will not work here until someone has mended something. */

@@ -1,6 +1,7 @@
 package dev.berth.agent.run;
 
 import com.google.common.collect.Comparators;
+import dev.berth.agent.plan.Notice;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.AckDetail;
@@ -8,6 +9,7 @@ import dev.berth.client.api.Run;
 import dev.berth.client.wire.Names;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +30,12 @@ final class OcfRunner implements Runner {
     private final FenceDeadline deadline;
     private final OcfActions actions;
 
-    OcfRunner(Runners host, Copy copy, Run.Ocf run, FenceDeadline deadline) {
+    OcfRunner(Runners host, Copy copy, Run.Ocf run, FenceDeadline deadline, boolean forStray) {
         this.host = host;
         this.copy = copy;
         this.run = run;
         this.deadline = deadline;
-        actions = new OcfActions(host, copy, run, deadline);
+        actions = new OcfActions(host, copy, run, deadline, forStray);
     }
 
     static void checkParams(Map<String, String> params) throws Failure {
@@ -62,15 +64,64 @@ final class OcfRunner implements Runner {
             warnOfColdMove(arrival);
             stop(null);
         }
-        OcfActions.Result result = act(OcfVerb.START, Map.of());
+        OcfActions.Result result = act(OcfVerb.START, own(Notice.Operation.START));
         if (!result.exit().isRunning()) {
-            throw result.exit().isHard() ? Failure.hard(result.cause()) : new Failure(result.cause());
+            throw failure(result);
         }
     }
 
     @Override
     public Health check() throws IOException, InterruptedException {
-        return health(act(OcfVerb.MONITOR, Map.of("interval", Long.toString(host.monitorInterval.toMillis()))));
+        Map<String, String> meta = new HashMap<>();
+        meta.put(
+                "interval",
+                Long.toString(copy.monitorInterval(host.monitorInterval).toMillis()));
+        if (copy.hasRoles()) {
+            meta.put("role", copy.mayBePromoted() ? "Promoted" : "Unpromoted");
+        }
+        return health(act(OcfVerb.MONITOR, meta));
+    }
+
+    @Override
+    public void promote() throws IOException, InterruptedException {
+        OcfActions.Result result = act(OcfVerb.PROMOTE, own(Notice.Operation.PROMOTE));
+        if (!result.exit().isRunning()) {
+            throw failure(result);
+        }
+    }
+
+    @Override
+    public void demote() throws IOException, InterruptedException {
+        OcfActions.Result result = act(OcfVerb.DEMOTE, own(Notice.Operation.DEMOTE));
+        if (!result.exit().isRunning() || result.exit().isPromoted()) {
+            throw failure(result);
+        }
+    }
+
+    @Override
+    public void tell(Notice notice) throws InterruptedException {
+        if (!copy.isNotified() || deadline.mustStop()) {
+            return;
+        }
+        Map<String, String> meta = new HashMap<>(CloneVariables.of(copy, host.node, notice));
+        meta.put("notify_type", notice.done() ? "post" : "pre");
+        meta.put("notify_operation", CloneVariables.word(notice.operation()));
+        try {
+            OcfActions.Result result = act(OcfVerb.NOTIFY, meta);
+            if (result.exit() != OcfExit.SUCCESS && result.exit() != OcfExit.UNIMPLEMENTED) {
+                LOG.warn("{}: {}", copy.instance(), Names.printable(result.cause()));
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("{} cannot be notified: {}", copy.instance(), Names.printable(e.toString()));
+        }
+    }
+
+    private Map<String, String> own(Notice.Operation operation) {
+        return CloneVariables.of(copy, host.node, Notice.own(copy, host.node, operation, false));
+    }
+
+    private static Failure failure(OcfActions.Result result) {
+        return result.exit().isHard() ? Failure.hard(result.cause()) : new Failure(result.cause());
     }
 
     @Override
@@ -80,7 +131,7 @@ final class OcfRunner implements Runner {
         } catch (IOException | RuntimeException e) {
             // Killing needs neither a disk nor a new process, which the stop may have lacked.
             if (deadline.mustStop()) {
-                actions.daemons().killAll();
+                actions.killDaemons();
             }
             throw e;
         }
@@ -93,20 +144,21 @@ final class OcfRunner implements Runner {
                 warnOfColdMove(departure);
             }
         }
-        OcfActions.Result result = act(OcfVerb.STOP, Map.of());
+        Map<String, String> meta = own(Notice.Operation.STOP);
+        OcfActions.Result result = act(OcfVerb.STOP, meta);
         if (result.cutShort()) {
             // It was told of more time than is now left.
-            result = act(OcfVerb.STOP, Map.of());
+            result = act(OcfVerb.STOP, meta);
         }
         if (!isStopped(result) && deadline.mustStop()) {
-            actions.daemons().killAll();
-            result = act(OcfVerb.STOP, Map.of());
+            actions.killDaemons();
+            result = act(OcfVerb.STOP, meta);
         }
         if (!isStopped(result)) {
             throw new Failure(result.cause());
         }
         // A stop may succeed and leave processes, such as the workers of a master that was killed.
-        if (!actions.daemons().killAll()) {
+        if (!actions.killDaemons()) {
             throw new Failure("some of its processes outlast SIGKILL");
         }
     }
@@ -121,12 +173,22 @@ final class OcfRunner implements Runner {
     private OcfActions.Result act(OcfVerb verb, Map<String, String> meta) throws IOException, InterruptedException {
         Duration limit = timeout(verb);
         boolean hurried = deadline.mustStop();
+        if (hurried && verb == OcfVerb.DEMOTE) {
+            // The stop has the other half.
+            limit = Comparators.min(limit, deadline.graceLeft().dividedBy(2));
+            if (limit.compareTo(Runners.POLL) < 0) {
+                return new OcfActions.Result(OcfExit.NO_ANSWER, "demote was left out, since the lease ran out", true);
+            }
+            return actions.run(verb, meta, new OcfActions.Time(limit, Comparators.max(limit, LEAST_TOLD), true));
+        }
         Duration told = hurried ? Comparators.min(limit, Comparators.max(deadline.graceLeft(), LEAST_TOLD)) : limit;
         return actions.run(verb, meta, new OcfActions.Time(limit, told, hurried));
     }
 
     private Duration timeout(OcfVerb verb) throws IOException, InterruptedException {
-        Duration own = run.timeouts().get(verb.word);
+        Duration own = verb == OcfVerb.MONITOR
+                ? copy.forMonitor(run.timeouts()).orElse(null)
+                : run.timeouts().get(verb.word);
         if (own != null) {
             return own;
         }
@@ -145,11 +207,12 @@ final class OcfRunner implements Runner {
 
     private static Health health(OcfActions.Result result) {
         if (result.exit().isRunning()) {
-            return Health.RUNNING;
+            return new Health(State.RUNNING, AckDetail.NONE, result.exit().isPromoted());
         }
         return new Health(
                 result.exit() == OcfExit.NOT_RUNNING ? State.ABSENT : State.FAILED,
-                new AckDetail(result.cause(), null, result.exit().isHard()));
+                new AckDetail(result.cause(), null, result.exit().isHard()),
+                result.exit().isPromoted());
     }
 
     private static Map<String, String> migration(String source, String target) {

@@ -7,6 +7,9 @@ enum OcfVerb {
     MONITOR("monitor"),
     MIGRATE_TO("migrate_to"),
     MIGRATE_FROM("migrate_from"),
+    PROMOTE("promote"),
+    DEMOTE("demote"),
+    NOTIFY("notify"),
     META_DATA("meta-data");
 
     final String word;

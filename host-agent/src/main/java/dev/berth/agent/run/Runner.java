@@ -1,5 +1,6 @@
 package dev.berth.agent.run;
 
+import dev.berth.agent.plan.Notice;
 import dev.berth.client.api.AckDetail;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,12 @@ public interface Runner {
     }
 
     /** What a check found, and why it is not running. */
-    record Health(State state, AckDetail detail) {
+    record Health(State state, AckDetail detail, boolean promoted) {
         public static final Health RUNNING = new Health(State.RUNNING, AckDetail.NONE);
+
+        public Health(State state, AckDetail detail) {
+            this(state, detail, false);
+        }
     }
 
     /** It did not work, for the reason in the message. */
@@ -42,7 +47,7 @@ public interface Runner {
         }
     }
 
-    /** Whether it runs although this agent has not started it. Only a resource agent can tell. */
+    /** Whether it runs although this agent has not started it. Of a command, that cannot be told. */
     default Health probe() throws IOException, InterruptedException {
         return new Health(State.ABSENT, AckDetail.NONE);
     }
@@ -50,6 +55,15 @@ public interface Runner {
     void start(@Nullable String migrateFrom) throws IOException, InterruptedException;
 
     Health check() throws IOException, InterruptedException;
+
+    /** Only a resource agent has anything to do for a change of role. */
+    default void promote() throws IOException, InterruptedException {}
+
+    /** After the lease's end, it leaves time for the stop. */
+    default void demote() throws IOException, InterruptedException {}
+
+    /** Whatever comes of it changes nothing. */
+    default void tell(Notice notice) throws InterruptedException {}
 
     /** Whether it is on record as having ended well. This runs nothing, so it is safe in a hurry. */
     default boolean hasFinished() throws IOException {

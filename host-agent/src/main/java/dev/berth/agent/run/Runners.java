@@ -1,10 +1,16 @@
 package dev.berth.agent.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.berth.agent.cluster.SharedAttributes;
 import dev.berth.agent.state.Copy;
 import dev.berth.agent.state.StatePaths;
+import dev.berth.client.api.Clone;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Run;
+import dev.berth.core.model.Limits;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +45,24 @@ public final class Runners {
     final AllowList allowed;
     final Duration timeout;
     final Duration monitorInterval;
+    final @Nullable SharedAttributes attributes;
     final Map<OcfActions.Version, OcfMetaData> metaData = new ConcurrentHashMap<>();
     private final Launcher launcher = new Launcher();
 
-    /** The timeout is for an OCF action that has no other, and between a command's SIGTERM and its SIGKILL. */
-    public Runners(String node, StatePaths paths, AllowList allowed, Duration timeout, Duration monitorInterval) {
+    /**
+     * For one host.
+     *
+     * @param timeout for an OCF action that has no other, and between a command's SIGTERM and its SIGKILL
+     * @param attributes null in a guard, which leaves what resource agents write for the next agent
+     */
+    public Runners(
+            String node,
+            StatePaths paths,
+            AllowList allowed,
+            Duration timeout,
+            Duration monitorInterval,
+            @Nullable SharedAttributes attributes) {
+        this.attributes = attributes;
         this.node = node;
         this.paths = paths;
         this.allowed = allowed;
@@ -54,15 +74,60 @@ public final class Runners {
         if (copy.run() instanceof Run.Command command) {
             return new CommandRunner(this, copy, command, deadline);
         }
-        return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline) : NOTHING;
+        if (copy.run() instanceof Run.Systemd systemd) {
+            return new SystemdRunner(this, copy, systemd, deadline);
+        }
+        return copy.run() instanceof Run.Ocf ocf ? new OcfRunner(this, copy, ocf, deadline, false) : NOTHING;
+    }
+
+    public String node() {
+        return node;
+    }
+
+    /**
+     * Probes under each name that the resource's instances have, until one runs.
+     *
+     * @param unseen stands for the resource, whatever its number
+     * @return it under that name, and in the role that it has
+     * @throws IOException if none is found and a probe gave no clear answer
+     */
+    public Optional<Copy> findStray(Copy unseen) throws IOException, InterruptedException {
+        Clone copies = unseen.copies();
+        boolean unique = copies != null && Copy.isUnique(unseen.run(), copies);
+        int names = unique ? Math.min(requireNonNull(copies).max(), Limits.PEERS) : 1;
+        String doubt = null;
+        try {
+            for (int number = 0; number < names; number++) {
+                Copy copy = unseen.numbered(unique ? number : null).with(Copy.Promotion.UNPROMOTED);
+                Runner.Health found = new OcfRunner(
+                                this, copy, (Run.Ocf) requireNonNull(copy.run()), FenceDeadline.NONE, true)
+                        .probe();
+                if (found.promoted() || found.state() == Runner.State.RUNNING) {
+                    return Optional.of(found.promoted() ? copy.with(Copy.Promotion.PROMOTED) : copy);
+                }
+                // A hard code says that it cannot run here.
+                doubt = found.state() == Runner.State.ABSENT || found.detail().hard()
+                        ? doubt
+                        : found.detail().cause();
+            }
+        } finally {
+            Path folder = paths.probe(unseen.instance().workload());
+            if (Files.exists(folder)) {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        }
+        if (doubt != null) {
+            throw new Runner.Failure(doubt);
+        }
+        return Optional.empty();
     }
 
     /** Whether this very process has one of the copy's marks, and so counts as part of it. */
-    public boolean isOwnAncestor(Copy copy) {
+    public static boolean isOwnAncestor(Copy copy) {
         return new ProcessMarker(copy.token()).isAnyOn(ProcessHandle.current().pid());
     }
 
-    public Launcher launcher() {
+    Launcher launcher() {
         return launcher;
     }
 
@@ -81,6 +146,8 @@ public final class Runners {
             allowed.requireAllowed(allowed.locate(ocf.agent()));
             OcfRunner.checkParams(ocf.params());
             requireNoNul(List.copyOf(ocf.params().values()));
+        } else if (run instanceof Run.Systemd systemd) {
+            allowed.requireAllowed(systemd);
         }
         if (instance.workload().indexOf('\0') >= 0) {
             throw Runner.Failure.hard("its name has a NUL character, which no program can be given");

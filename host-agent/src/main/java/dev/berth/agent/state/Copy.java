@@ -2,10 +2,15 @@ package dev.berth.agent.state;
 
 import com.google.auto.value.AutoBuilder;
 import dev.berth.client.api.AckDetail;
+import dev.berth.client.api.Clone;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
+import dev.berth.client.api.Resource;
 import dev.berth.client.api.Run;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param stuckBy why it is stuck or unclear
  * @param hasRun whether it was ever seen running, or may have been started by another
  * @param reported whether Kafka has the ack of its interruption
+ * @param suffix the number in the name that its resource agent knows it by, or null if that is bare. It never changes
+ * @param copies null unless it runs as one of a clone
+ * @param peers the workload's other copies, as it was last told of them
  */
 public record Copy(
         Instance instance,
@@ -36,7 +44,18 @@ public record Copy(
         AckDetail endedBy,
         AckDetail stuckBy,
         boolean hasRun,
-        boolean reported) {
+        boolean reported,
+        @Nullable Integer suffix,
+        @Nullable Clone copies,
+        Promotion promotion,
+        List<Resource.Peer> peers) {
+    public enum Promotion {
+        UNPROMOTED,
+        /** A change of role has begun and is not known to have ended, or nothing is known. */
+        UNSURE,
+        PROMOTED
+    }
+
     public enum Stage {
         STARTING,
         RUNNING,
@@ -70,7 +89,49 @@ public record Copy(
                 AckDetail.NONE,
                 AckDetail.NONE,
                 false,
-                false);
+                false,
+                isUnique(start.run(), start.copies()) ? start.instance().number() : null,
+                start.copies(),
+                Promotion.UNPROMOTED,
+                List.of());
+    }
+
+    /** Whether its instances have names of their own, as they must if one node may hold several. */
+    public static boolean isUnique(@Nullable Run run, @Nullable Clone copies) {
+        return copies != null && meta(run, "globally_unique", copies.nodeMax() > 1);
+    }
+
+    /** With the words that Pacemaker takes for true. */
+    private static boolean meta(@Nullable Run run, String name, boolean otherwise) {
+        String value = run instanceof Run.Ocf ocf ? ocf.params().get("CRM_meta_" + name) : null;
+        return value == null ? otherwise : value.matches("(?i)true|yes|on|y|1");
+    }
+
+    public Copy numbered(@Nullable Integer number) {
+        return edit().suffix(number).build();
+    }
+
+    public Copy with(Promotion next) {
+        return edit().promotion(next).build();
+    }
+
+    /** Its own instance is left out. */
+    public Copy toldOf(List<Resource.Peer> all) {
+        return edit().peers(all.stream()
+                        .filter(peer -> peer.instance() != instance.number())
+                        .toList())
+                .build();
+    }
+
+    /** What was started alone becomes a clone only to take a role: as one, its resource agent may refuse even to stop it. */
+    public Copy withCopiesOf(Order.Start start) {
+        Clone next = start.copies();
+        if (next == null) {
+            return copies == null ? this : edit().copies(new Clone(1, 1, 0)).build();
+        }
+        return copies == null && next.promotedMax() == 0
+                ? this
+                : edit().copies(next).build();
     }
 
     public Copy loggedFrom(long offset) {
@@ -147,6 +208,29 @@ public record Copy(
         return stage == Stage.ENDED && ending == how;
     }
 
+    public boolean mayBePromoted() {
+        return promotion != Promotion.UNPROMOTED;
+    }
+
+    /** Whether its resource agent promotes and demotes it. One whose workload has lost its roles has them until it is demoted. */
+    public boolean hasRoles() {
+        return run instanceof Run.Ocf && (mayBePromoted() || (copies != null && copies.promotedMax() > 0));
+    }
+
+    public boolean isNotified() {
+        return copies != null && meta(run, "notify", hasRoles());
+    }
+
+    /** What the workload gives for its monitor in its present role. A primary's falls back on the other. */
+    public Optional<Duration> forMonitor(Map<String, Duration> byAction) {
+        return Optional.ofNullable(mayBePromoted() ? byAction.get("monitor_promoted") : null)
+                .or(() -> Optional.ofNullable(byAction.get("monitor")));
+    }
+
+    public Duration monitorInterval(Duration otherwise) {
+        return run instanceof Run.Ocf ocf ? forMonitor(ocf.intervals()).orElse(otherwise) : otherwise;
+    }
+
     public boolean isFence() {
         return fenceEpoch != 0;
     }
@@ -192,6 +276,14 @@ public record Copy(
         Builder hasRun(boolean value);
 
         Builder reported(boolean value);
+
+        Builder suffix(@Nullable Integer value);
+
+        Builder copies(@Nullable Clone value);
+
+        Builder promotion(Promotion value);
+
+        Builder peers(List<Resource.Peer> value);
 
         Copy build();
     }

@@ -48,6 +48,7 @@ public final class StateDirectory implements CopyStore, Closeable {
         Files.createDirectories(paths.root());
         Files.createDirectories(paths.instances(), ownerOnly);
         Files.createDirectories(paths.logs(), ownerOnly);
+        Files.createDirectories(paths.cluster(), ownerOnly);
         StateDirectory state =
                 new StateDirectory(paths, FileChannel.open(paths.root().resolve("lock"), CREATE, WRITE));
         try {

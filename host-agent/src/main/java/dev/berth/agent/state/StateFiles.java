@@ -60,12 +60,17 @@ final class StateFiles {
             "stuckBy",
             AckDetail.NONE,
             "reported",
-            false));
+            false,
+            "promotion",
+            Copy.Promotion.UNPROMOTED,
+            "peers",
+            List.of()));
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(value = Run.Ocf.class, name = "ocf"),
-        @JsonSubTypes.Type(value = Run.Command.class, name = "command")
+        @JsonSubTypes.Type(value = Run.Command.class, name = "command"),
+        @JsonSubTypes.Type(value = Run.Systemd.class, name = "systemd")
     })
     private interface RunKinds {}
 
@@ -149,9 +154,14 @@ final class StateFiles {
         }
         if (fields.get("run") instanceof ObjectNode run) {
             run.putIfAbsent("timeouts", JSON.createObjectNode());
+            run.putIfAbsent("intervals", JSON.createObjectNode());
             run.putIfAbsent("env", JSON.createObjectNode());
             run.putIfAbsent("cwd", JSON.nullNode());
         }
+        // Release 0.1.0 numbered every instance but the first.
+        int number = fields.path("instance").path("number").asInt();
+        fields.putIfAbsent("suffix", number == 0 ? JSON.nullNode() : fields.numberNode(number));
+        fields.putIfAbsent("copies", JSON.nullNode());
         try {
             return Optional.of(JSON.treeToValue(DEFAULTS.deepCopy().setAll(fields), Copy.class));
         } catch (JacksonException e) {

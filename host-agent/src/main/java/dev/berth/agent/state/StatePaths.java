@@ -61,6 +61,26 @@ public record StatePaths(Path root) {
         return root.resolve("ocf").resolve(BootClock.id());
     }
 
+    /** For the files of a probe, which has no copy. */
+    public Path probe(String workload) {
+        return root.resolve("probes").resolve(plain(workload));
+    }
+
+    /** The stand-ins for Pacemaker's tools. */
+    public Path tools() {
+        return root.resolve("bin");
+    }
+
+    /** What the stand-ins read, and what the agent keeps of it. */
+    public Path cluster() {
+        return root.resolve("cluster");
+    }
+
+    /** Where the stand-ins leave what the instance's resource agent writes. */
+    public Path writes(Instance instance) {
+        return folder(instance).resolve("writes");
+    }
+
     private static String fileName(Instance instance) {
         return plain(instance.workload()) + "." + instance.number();
     }

@@ -209,7 +209,7 @@ class ReconcilerTest {
     void anAdoptedResourceIsStoppedEvenIfItsStartWasSkipped() {
         Order.Start skipped = start(5, true, 0);
         told(new Order.Stop(DB, 5, "b", true, false, skipped));
-        assertThat(actions()).containsExactly(new Action.Clear(skipped, "b"));
+        assertThat(actions()).containsExactly(new Action.Clear(skipped, "b", false));
         assertThat(acks()).isEmpty();
 
         ended(Copy.starting(skipped), Ending.STOPPED);
@@ -299,6 +299,7 @@ class ReconcilerTest {
     private Situation now() {
         return new Situation(
                 ordersKnown ? orders : null,
+                Map.of(),
                 unknown,
                 copies,
                 Set.of(),

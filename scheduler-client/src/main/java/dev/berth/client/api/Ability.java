@@ -11,5 +11,9 @@ public enum Ability {
     /** It runs a {@link Run.Ocf}. */
     OCF,
     /** It gives a command its {@link Run.Command#env()} and {@link Run.Command#cwd()}. No other host gets such work. */
-    ENV
+    ENV,
+    /** It promotes and demotes, as {@link Order.Start#role()} says. No other host gets a workload with roles. */
+    ROLES,
+    /** It runs a {@link Run.Systemd}. No other host gets such work. */
+    SYSTEMD
 }

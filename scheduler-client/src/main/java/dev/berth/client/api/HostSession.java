@@ -100,7 +100,22 @@ public final class HostSession implements AutoCloseable {
      */
     @CanIgnoreReturnValue
     public CompletionStage<Boolean> ack(Instance instance, long generation, Outcome outcome, AckDetail detail) {
-        Queued queued = new Queued(Wire.ack(host, instance, generation, outcome, detail), new CompletableFuture<>());
+        return queue(Wire.ack(host, instance, generation, outcome, detail));
+    }
+
+    /**
+     * Queues what an instance's resource agent has written, in order with the acknowledgements. The scheduler refuses
+     * more than 256 at once, a name of more than 253 characters and a value of more than 4,096.
+     *
+     * @return completes as that of an acknowledgement does
+     */
+    @CanIgnoreReturnValue
+    public CompletionStage<Boolean> write(Instance writer, List<Attribute> attributes) {
+        return queue(Wire.ack(host, writer, attributes));
+    }
+
+    private CompletionStage<Boolean> queue(Ack ack) {
+        Queued queued = new Queued(ack, new CompletableFuture<>());
         acks.add(queued);
         return queued.delivered();
     }

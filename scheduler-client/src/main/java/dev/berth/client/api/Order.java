@@ -26,6 +26,10 @@ public sealed interface Order {
      * @param after for {@code fence} work, every workload that it runs after. At a lease's end, stop it before those
      * @param frozen whether to leave the copy alone until a later order: do not check, begin or stop it, and
      *     acknowledge {@code STARTED} if it is known as running
+     * @param role what the copy is to be. A promotion or a demotion comes as an adopted start of the same generation
+     * @param roleSeq 0, or the generation with which to acknowledge {@code PROMOTED} or {@code DEMOTED}
+     * @param roleEpoch the only {@link Lease#epoch() epoch} in which a promotion may begin. Demote in any
+     * @param copies null unless it is a resource that may have several
      */
     record Start(
             Instance instance,
@@ -36,11 +40,42 @@ public sealed interface Order {
             @Nullable String migrateFrom,
             long fenceEpoch,
             List<String> after,
-            boolean frozen)
+            boolean frozen,
+            Role role,
+            long roleSeq,
+            long roleEpoch,
+            @Nullable Clone copies)
             implements Order {
         public Start {
             demand = Map.copyOf(demand);
             after = List.copyOf(after);
+        }
+
+        /** Of work without roles. */
+        public Start(
+                Instance instance,
+                long generation,
+                @Nullable Run run,
+                Map<String, Long> demand,
+                boolean adopted,
+                @Nullable String migrateFrom,
+                long fenceEpoch,
+                List<String> after,
+                boolean frozen) {
+            this(
+                    instance,
+                    generation,
+                    run,
+                    demand,
+                    adopted,
+                    migrateFrom,
+                    fenceEpoch,
+                    after,
+                    frozen,
+                    Role.UNPROMOTED,
+                    0,
+                    0,
+                    null);
         }
 
         /** Of work that runs after nothing, and is not frozen. */
@@ -86,6 +121,14 @@ public sealed interface Order {
 
             public abstract Builder frozen(boolean value);
 
+            public abstract Builder role(Role value);
+
+            public abstract Builder roleSeq(long value);
+
+            public abstract Builder roleEpoch(long value);
+
+            public abstract Builder copies(@Nullable Clone value);
+
             public abstract Start build();
         }
     }
@@ -97,7 +140,9 @@ public sealed interface Order {
      * @param awaited whether the scheduler waits for an acknowledgement
      * @param adoptable whether it was given up for lost and had nowhere to go. If it still has none, an adopted start
      *     follows moments after the node's return, so a host may wait for that
-     * @param ends the start that it ends, unless compaction has removed that
+     * @param ends the start that it ends, unless compaction has removed that. For a copy that the host was never told
+     *     to start, it is an adopted one
+     * @param stray whether it answers {@link Outcome#STRAY}, so that the instance's number says nothing of the copy
      */
     record Stop(
             Instance instance,
@@ -105,8 +150,20 @@ public sealed interface Order {
             @Nullable String migrateTo,
             boolean awaited,
             boolean adoptable,
-            @Nullable Start ends)
+            @Nullable Start ends,
+            boolean stray)
             implements Order {
+        /** Of a copy that is no stray. */
+        public Stop(
+                Instance instance,
+                long generation,
+                @Nullable String migrateTo,
+                boolean awaited,
+                boolean adoptable,
+                @Nullable Start ends) {
+            this(instance, generation, migrateTo, awaited, adoptable, ends, false);
+        }
+
         /** Starts from a plain stop that is not awaited. */
         public static Builder builder(Instance instance, long generation) {
             return new AutoBuilder_Order_Stop_Builder(new Stop(instance, generation, null, false, false, null));
@@ -127,6 +184,8 @@ public sealed interface Order {
             public abstract Builder adoptable(boolean value);
 
             public abstract Builder ends(@Nullable Start value);
+
+            public abstract Builder stray(boolean value);
 
             public abstract Stop build();
         }

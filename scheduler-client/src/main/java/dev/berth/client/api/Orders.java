@@ -13,11 +13,22 @@ import java.util.TreeSet;
  * @param byInstance each instance's latest start or stop
  * @param unknown the instances whose latest order is one that this release does not know. Leave them as they are, and
  *     acknowledge nothing. {@code byInstance} has the order before that one, unless compaction has removed it
+ * @param resources by workload, every service of the pool that has a resource agent, wherever it runs
  */
-public record Orders(long epoch, SortedMap<Instance, Order> byInstance, SortedSet<Instance> unknown) {
+public record Orders(
+        long epoch,
+        SortedMap<Instance, Order> byInstance,
+        SortedSet<Instance> unknown,
+        SortedMap<String, Resource> resources) {
     public Orders {
         byInstance = Collections.unmodifiableSortedMap(new TreeMap<>(byInstance));
         unknown = Collections.unmodifiableSortedSet(new TreeSet<>(unknown));
+        resources = Collections.unmodifiableSortedMap(new TreeMap<>(resources));
+    }
+
+    /** With no resource. */
+    public Orders(long epoch, SortedMap<Instance, Order> byInstance, SortedSet<Instance> unknown) {
+        this(epoch, byInstance, unknown, Collections.emptySortedMap());
     }
 
     /** With no order that is unknown. */

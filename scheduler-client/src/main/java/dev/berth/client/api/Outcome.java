@@ -13,5 +13,11 @@ public enum Outcome {
     /** It could not be stopped. It keeps its room, and starts nowhere else. */
     STUCK,
     /** The host stopped it without an order, as at a lease's end. It is no failure, and each one goes into the history. */
-    INTERRUPTED
+    INTERRUPTED,
+    /** It is a primary. The generation of this and the next is the order's {@link Order.Start#roleSeq()}. */
+    PROMOTED,
+    /** It is no primary. Say this also if it does not run. */
+    DEMOTED,
+    /** The workload runs here without an order. The number and the generation mean nothing. A stop follows. */
+    STRAY
 }

@@ -10,6 +10,7 @@ import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.CapacityReport;
 import dev.berth.schemas.avro.Reason;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
@@ -27,24 +28,54 @@ final class Wire {
         read.known().stream().map(Wire::order).forEach(order -> known.put(order.instance(), order));
         SortedSet<Instance> unknown = new TreeSet<>();
         read.unknown().forEach(it -> unknown.add(new Instance(it.workload(), it.number())));
-        return new Orders(epoch, known, unknown);
+        SortedMap<String, Resource> resources = new TreeMap<>();
+        read.resources().forEach(it -> resources.put(it.getWorkload(), resource(it)));
+        return new Orders(epoch, known, unknown, resources);
     }
 
     private static Order order(NodeDecisions.Latest latest) {
         dev.berth.schemas.avro.Decision decision = latest.decision();
-        if (decision.getAction() == Action.START) {
+        if (decision.getAction() != Action.STOP) {
             return start(decision);
         }
         dev.berth.schemas.avro.Decision before = latest.before();
         boolean endsIt = before != null
-                && before.getAction() == Action.START
+                && before.getAction() != Action.STOP
                 && before.getGeneration().equals(decision.getGeneration());
         return Order.Stop.builder(instance(decision), decision.getGeneration())
                 .migrateTo(decision.getLive() ? decision.getTo() : null)
                 .awaited(decision.getAwaited())
                 .adoptable(decision.getReason() == Reason.LOST && decision.getTo() == null && !decision.getAwaited())
-                .ends(endsIt ? start(requireNonNull(before)) : null)
+                .ends(endsIt ? start(requireNonNull(before)) : decision.getRun() != null ? start(decision) : null)
+                .stray(decision.getReason() == Reason.STRAY)
                 .build();
+    }
+
+    private static Resource resource(dev.berth.schemas.avro.Decision decision) {
+        dev.berth.schemas.avro.Resource resource = decision.getResource();
+        return new Resource(
+                decision.getWorkload(),
+                ocf(decision.getRun()),
+                copies(decision),
+                resource.getOnly(),
+                resource.getNever(),
+                resource.getPeers().stream()
+                        .map(it -> new Resource.Peer(
+                                it.getInstance(),
+                                it.getNode(),
+                                Resource.State.valueOf(it.getState().name()),
+                                it.getLost()))
+                        .toList(),
+                resource.getAttributes().stream()
+                        .filter(it -> (it.getNode() == null) != (it.getWorkload() == null))
+                        .map(it -> new Attribute(
+                                it.getNode(), it.getWorkload(), it.getName(), it.getValue(), it.getForever()))
+                        .toList());
+    }
+
+    private static @Nullable Clone copies(dev.berth.schemas.avro.Decision decision) {
+        dev.berth.schemas.avro.Clone copies = decision.getCopies();
+        return copies == null ? null : new Clone(copies.getMax(), copies.getNodeMax(), copies.getPromotedMax());
     }
 
     static CapacityReport report(HostSettings host, Inventory inventory, Duration lease, long epoch) {
@@ -66,11 +97,7 @@ final class Wire {
     }
 
     static Ack ack(HostSettings host, Instance instance, long generation, Outcome outcome, AckDetail detail) {
-        return Ack.newBuilder()
-                .setPool(host.pool())
-                .setNode(host.node())
-                .setWorkload(instance.workload())
-                .setInstance(instance.number())
+        return ack(host, instance)
                 .setGeneration(generation)
                 .setOutcome(AckOutcome.valueOf(outcome.name()))
                 .setCause(detail.cause())
@@ -79,15 +106,39 @@ final class Wire {
                 .build();
     }
 
+    static Ack ack(HostSettings host, Instance writer, List<Attribute> attributes) {
+        return ack(host, writer)
+                .setOutcome(AckOutcome.ATTRIBUTES)
+                .setAttributes(attributes.stream()
+                        .map(it -> new dev.berth.schemas.avro.Attribute(
+                                it.node(), it.workload(), it.name(), it.value(), it.forever()))
+                        .toList())
+                .build();
+    }
+
+    private static Ack.Builder ack(HostSettings host, Instance instance) {
+        return Ack.newBuilder()
+                .setPool(host.pool())
+                .setNode(host.node())
+                .setWorkload(instance.workload())
+                .setInstance(instance.number());
+    }
+
+    /** Any decision but a start is about a copy that may be there already. */
     private static Order.Start start(dev.berth.schemas.avro.Decision decision) {
+        boolean isStart = decision.getAction() == Action.START;
         return Order.Start.builder(instance(decision), decision.getGeneration())
                 .run(run(decision.getRun()))
                 .demand(decision.getDemand())
-                .adopted(decision.getReason() == Reason.ADOPTED)
-                .migrateFrom(decision.getLive() ? decision.getFrom() : null)
+                .adopted(!isStart || decision.getReason() == Reason.ADOPTED)
+                .migrateFrom(isStart && decision.getLive() ? decision.getFrom() : null)
                 .fenceEpoch(decision.getFenceEpoch())
                 .after(decision.getAfter())
                 .frozen(decision.getFrozen())
+                .role(decision.getPromoted() ? Role.PROMOTED : Role.UNPROMOTED)
+                .roleSeq(decision.getRoleSeq())
+                .roleEpoch(decision.getRoleEpoch())
+                .copies(copies(decision))
                 .build();
     }
 
@@ -100,8 +151,13 @@ final class Wire {
                     Map.copyOf(Maps.transformValues(ocf.timeouts(), Duration::toMillis)),
                     Map.of(),
                     null,
-                    Map.of(),
+                    Map.copyOf(Maps.transformValues(ocf.intervals(), Duration::toMillis)),
                     null);
+        }
+        if (run instanceof Run.Systemd systemd) {
+            return dev.berth.schemas.avro.Run.newBuilder()
+                    .setSystemd(systemd.unit())
+                    .build();
         }
         Run.Command command = (Run.Command) run;
         return new dev.berth.schemas.avro.Run(
@@ -116,9 +172,17 @@ final class Wire {
         if (run == null) {
             return null;
         }
-        return run.getOcf() != null
-                ? new Run.Ocf(
-                        run.getOcf(), run.getParams(), Maps.transformValues(run.getTimeoutsMs(), Duration::ofMillis))
-                : new Run.Command(run.getCommand(), run.getEnv(), run.getCwd());
+        if (run.getSystemd() != null) {
+            return new Run.Systemd(run.getSystemd());
+        }
+        return run.getOcf() != null ? ocf(run) : new Run.Command(run.getCommand(), run.getEnv(), run.getCwd());
+    }
+
+    private static Run.Ocf ocf(dev.berth.schemas.avro.Run run) {
+        return new Run.Ocf(
+                run.getOcf(),
+                run.getParams(),
+                Maps.transformValues(run.getTimeoutsMs(), Duration::ofMillis),
+                Maps.transformValues(run.getIntervalsMs(), Duration::ofMillis));
     }
 }

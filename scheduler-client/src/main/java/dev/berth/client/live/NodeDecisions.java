@@ -2,6 +2,8 @@ package dev.berth.client.live;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.topics.Partitions;
@@ -26,7 +28,7 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest decision on each instance of one node, from that node's partition alone. After a failure, or
+ * The latest decision on each instance of one node, and the pool's resources, from that node's partition alone. After a failure, or
  * {@link #close}, the next poll begins again at the partition's start. It is for one thread.
  */
 public final class NodeDecisions implements AutoCloseable {
@@ -36,26 +38,31 @@ public final class NodeDecisions implements AutoCloseable {
     /** If the topic is compressed, one fetch can hold thousands of starts with a large run each. */
     private static final int MOST_POLLED = 250;
 
-    /** A start or a stop and, for a stop, the one that it replaced, if that was seen. */
+    /** A start, a change of role or a stop and, for a stop, the one that it replaced, if that was seen. */
     public record Latest(Decision decision, @Nullable Decision before) {}
 
     /** An instance whose latest decision this release does not know. */
     public record Unknown(String workload, int number) {}
 
     /**
-     * {@code known} has the last start or stop of each instance, even if an unknown decision has followed it.
+     * {@code known} has the last known decision on each instance, even if an unknown decision has followed it.
      *
      * @param claim the scheduler's last word on which agent has the node
      */
     public record Snapshot(
             List<Latest> known,
             List<Unknown> unknown,
-            @Nullable Decision claim) {}
+            @Nullable Decision claim,
+            List<Decision> resources) {}
+
+    private static final ImmutableSet<Action> ORDERS =
+            Sets.immutableEnumSet(Action.START, Action.STOP, Action.PROMOTE, Action.DEMOTE);
 
     private final Connection connection;
     private final String node;
     private final String claimKey;
     private final String keyPrefix;
+    private final String resourcePrefix;
     private final Supplier<Deserializer<Decision>> values;
     private @Nullable Reading reading;
 
@@ -64,6 +71,7 @@ public final class NodeDecisions implements AutoCloseable {
         this.node = node;
         claimKey = Keys.node(pool, node);
         keyPrefix = claimKey + '/';
+        resourcePrefix = Keys.node(pool, "") + '/';
         values = Suppliers.memoize(() -> connection.serde(Decision.class).deserializer());
     }
 
@@ -112,6 +120,7 @@ public final class NodeDecisions implements AutoCloseable {
         /** Newest first. They are decoded only when asked for, since most are replaced before then. */
         private final Map<String, Deque<ConsumerRecord<String, byte[]>>> byKey = new TreeMap<>();
 
+        private final Map<String, Supplier<Decision>> resources = new TreeMap<>();
         private final Stopwatch sinceContact = Stopwatch.createStarted();
         private TopicPartition partition =
                 new TopicPartition(connection.topics().decisions(), 0);
@@ -153,6 +162,14 @@ public final class NodeDecisions implements AutoCloseable {
                 claim = record.value() == null ? null : reader.decode(record, values.get());
                 changed = true;
             }
+            if (record.key() != null && record.key().startsWith(resourcePrefix) && Keys.isResource(record.key())) {
+                resources.compute(
+                        record.key(),
+                        (key, old) -> record.value() == null
+                                ? null
+                                : Suppliers.memoize(() -> reader.decode(record, values.get())));
+                changed = true;
+            }
             if (record.key() == null || !record.key().startsWith(keyPrefix)) {
                 return;
             }
@@ -183,7 +200,14 @@ public final class NodeDecisions implements AutoCloseable {
                 }
                 forgetRest(older);
             });
-            return new Snapshot(known, unknown, claim);
+            return new Snapshot(
+                    known,
+                    unknown,
+                    claim,
+                    resources.values().stream()
+                            .map(Supplier::get)
+                            .filter(NodeDecisions::isResource)
+                            .toList());
         }
 
         private @Nullable Decision nextKnown(Iterator<ConsumerRecord<String, byte[]>> records) {
@@ -206,9 +230,16 @@ public final class NodeDecisions implements AutoCloseable {
 
     private static boolean isKnown(Decision decision) {
         Run run = decision.getRun();
-        return (decision.getAction() == Action.START || decision.getAction() == Action.STOP)
+        return ORDERS.contains(decision.getAction())
                 && decision.getInstance() != null
                 && decision.getGeneration() != null
-                && (run == null || run.getOcf() != null || run.getCommand() != null);
+                && (run == null || run.getOcf() != null || run.getCommand() != null || run.getSystemd() != null);
+    }
+
+    private static boolean isResource(Decision decision) {
+        return decision.getAction() == Action.RESOURCE
+                && decision.getResource() != null
+                && decision.getRun() != null
+                && decision.getRun().getOcf() != null;
     }
 }
