@@ -14,9 +14,11 @@ acks:
   - {workload: pg, instance: 2, outcome: started, attributes: [{node: c, name: master-pg, value: "120"}]}
 expect: {promoted: {pg: [a]}}
 ---
-{advance: 5s, acks: [{workload: pg, instance: 0, outcome: promoted}]}
+advance: 5s
+acks: [{workload: pg, instance: 0, outcome: promoted}]
 ---
-{advance: 5s, acks: [{workload: address, instance: 0, outcome: started}]}
+advance: 5s
+acks: [{workload: address, instance: 0, outcome: started}]
 ---
 silence: [a]
 ---
@@ -26,7 +28,9 @@ by: ana
 fenced: [a]
 expect: {promoted: {pg: [b]}}
 ---
-{advance: 5s, acks: [{workload: pg, instance: 1, outcome: promoted}]}
+advance: 5s
+acks: [{workload: pg, instance: 1, outcome: promoted}]
 ---
-{advance: 5s, acks: [{workload: address, instance: 0, outcome: started}]}
+advance: 5s
+acks: [{workload: address, instance: 0, outcome: started}]
 expect: {running: {address: [b]}}
