@@ -1,6 +1,7 @@
 package dev.berth.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.berth.client.wire.JournalWire;
 import dev.berth.client.wire.SequencedDecision;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A seeded random history, as a journal. {@code -Dberth.replay.seeds=N} sets how many each profile plays, from {@code -Dberth.replay.seed} on. */
+/** A seeded random history, as a journal. {@code -Dberth.replay.seeds=N} sets how many each profile plays, from {@code -Dberth.replay.seed} on. {@code -Dberth.replay.profile} leaves the other profiles out. */
 public record RandomJournal(String name, List<Entry> entries, List<JournalEntry> records) implements Journal {
 
     static RandomJournal of(String profile, long seed) {
@@ -34,6 +35,7 @@ public record RandomJournal(String name, List<Entry> entries, List<JournalEntry>
     }
 
     public static void forEachSeed(String profile, int usualSeeds, Consumer<RandomJournal> check) {
+        assumeThat(profile).isEqualTo(System.getProperty("berth.replay.profile", profile));
         int first = Integer.getInteger("berth.replay.seed", 0);
         for (long seed = first; seed < first + Integer.getInteger("berth.replay.seeds", usualSeeds); seed++) {
             RandomJournal history = of(profile, seed);

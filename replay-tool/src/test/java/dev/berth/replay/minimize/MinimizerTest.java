@@ -269,4 +269,15 @@ class MinimizerTest {
         SimulatedJournal.simulate(file, (pool, pass) -> {});
         return file;
     }
+
+    @Test
+    void aFailoverKeepsItsScoresUnderOtherNames() {
+        simulate(SimulatedJournal.history("failover"));
+        assertThat(minimize("pg", true, PATIENCE))
+                .contains("name: master-workload1", "action: promote")
+                .doesNotContain("pg");
+        assertThat(minimize("pg", true, Duration.ZERO))
+                .contains("promotedOn: [node1]", "role: promoted")
+                .doesNotContain("pg", "address");
+    }
 }

@@ -74,6 +74,16 @@ final class RoleCheckers {
                     && at.state().node(it.node()).health().isLost()
                     && State.runsAfter(at.spec(), one.id().workload());
         });
+        checkers.add(RoleFindings.Beside.class, (it, at) -> {
+            InstanceState one = at.state().instance(it.instance());
+            return at.state().residents(it.node()).contains(one)
+                    && State.isToBe(one, it.role())
+                    && at.spec().with().stream()
+                            .anyMatch(rule -> rule.isHard()
+                                    && rule.role() == it.role()
+                                    && State.matches(at.spec(), rule, at.state().spec(one))
+                                    && at.state().share(rule.by(), it.node(), at.node()));
+        });
         checkers.add(RoleFindings.RuleOnRole.class, RoleCheckers::isBroken);
         checkers.add(
                 RoleFindings.Stray.class,

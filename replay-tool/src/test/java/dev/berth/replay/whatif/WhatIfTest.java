@@ -7,6 +7,8 @@ import dev.berth.replay.SimulatedJournal;
 import dev.berth.replay.journal.Moment;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,5 +94,32 @@ class WhatIfTest {
 
         assertThat(other.at("/recorded/waitingTime").asText()).isEqualTo(28 * 3600 + "s");
         assertThat(other.at("/whatIf/waitingTime").asText()).isEqualTo(12 * 3600 + "s");
+    }
+
+    @Test
+    void hostsOfAnotherHistoryConfirmItsRolesAndKeepTheScoresThatTheyWrote(@TempDir Path own) {
+        String steps = SimulatedJournal.history("failover");
+        SimulatedJournal journal = SimulatedJournal.of(
+                own,
+                steps.substring(0, steps.indexOf("silence"))
+                        + "acks: [{workload: pg, instance: 1, outcome: attributes, attributes: [{node: b, name: master-pg, value: '999'}]}]");
+        Comparison sticky = WhatIf.of(
+                journal.history(),
+                new WhatIfChanges(null, List.of(Assignment.parse("workloads.pg.stickiness=100")), Set.of(), List.of()),
+                null);
+        assertThat(sticky.whatIf().promotions()).isEqualTo(1);
+        assertThat(sticky.running()).containsEntry("address", List.of("a"));
+        Comparison moved = WhatIf.of(
+                journal.history(),
+                new WhatIfChanges(
+                        new Moment.Seq(1),
+                        List.of(),
+                        Set.of(),
+                        SimulatedJournal.steps("{advance: 12s, move: [{workload: pg, to: b}]}")),
+                null);
+        assertThat(moved.differences())
+                .contains(new Comparison.Placement(
+                        "pg", List.of("a", "b", "c"), List.of("a", "b", "c"), List.of("a"), List.of("b")));
+        assertThat(moved.running()).containsEntry("address", List.of("b"));
     }
 }

@@ -58,6 +58,8 @@ public final class PlacementExplainer {
                 && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {
             findings.add(tie(instance, order, ranking));
         }
+        findings.addAll(new RoleExplainer(pool)
+                .followedTo(instance.workload(), pool.nodes().get(placed.node())));
         findings.addAll(SurgeFindings.ofSuccessor(instance));
         findings.addAll(new FailureExplainer(pool).suspicion(placed.node()));
         if (instance.workload().inheritsPriority()) {

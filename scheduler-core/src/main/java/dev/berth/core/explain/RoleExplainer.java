@@ -208,6 +208,27 @@ public record RoleExplainer(Pool pool) {
         return findings;
     }
 
+    /** What a workload that goes to the node follows there. */
+    List<Finding> followedTo(Workload follower, Node node) {
+        List<Finding> findings = new ArrayList<>();
+        for (Link link : follower.links()) {
+            Role role = link.rule().role();
+            if (role != null && link.isHard(Link.Kind.WITH)) {
+                Streams.stream(link.targets())
+                        .flatMap(target -> Streams.stream(target.placed()))
+                        .filter(it -> it.isToBe(role)
+                                && pool.nodes().share(link.rule().by(), it.node(), node))
+                        .min(Instance.STABLE_ORDER)
+                        .ifPresent(it -> findings.add(new RoleFindings.Beside(
+                                it.workload().name(),
+                                role,
+                                it.toString(),
+                                it.node().name())));
+            }
+        }
+        return findings;
+    }
+
     /** The hard rule of that kind on a role of the target that the placed instance breaks, if any. */
     List<Finding> brokenRule(Instance instance, Link.Kind kind, @Nullable Workload target) {
         for (Link link : instance.workload().links()) {

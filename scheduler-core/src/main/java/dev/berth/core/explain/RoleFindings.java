@@ -224,6 +224,19 @@ public final class RoleFindings {
         }
     }
 
+    /** For an instance that goes where a hard {@code with} on a role holds. */
+    public record Beside(String target, Role role, String instance, String node) implements Finding {
+        @Override
+        public String topic() {
+            return "With";
+        }
+
+        @Override
+        public String detail() {
+            return "it must be with " + holder(role, target) + ", which was " + instance + " on " + node;
+        }
+    }
+
     public record Stray(String node) implements Finding {
         @Override
         public String topic() {
