@@ -68,7 +68,7 @@ final class RoleSentences {
         }
         Standing next = candidates.stream()
                 .filter(isOwn.negate())
-                .filter(it -> it.bar() == null && !it.chosen() && (own.evacuating() || !it.evacuating()))
+                .filter(it -> it.mayBeChosen() && (own.evacuating() || !it.evacuating()))
                 .findFirst()
                 .orElse(null);
         if (next == null) {

@@ -46,6 +46,9 @@ final class RoleCheckers {
                         && it.chosen() == chosen(at.workload(), at.state()).size()
                         && it.chosen() > it.count());
         checkers.add(
+                RoleFindings.TwoOnANode.class,
+                (it, at) -> it.node().equals(at.node()) && isBesidePrimary(at.instance(), at.state()));
+        checkers.add(
                 RoleFindings.Pinned.class,
                 (it, at) -> at.state().instances(at.workload()).stream()
                         .anyMatch(one -> !one.role().chosen()
@@ -101,6 +104,11 @@ final class RoleCheckers {
                 .toList();
     }
 
+    private static boolean isBesidePrimary(InstanceState one, State state) {
+        return chosen(one.id().workload(), state).stream()
+                .anyMatch(other -> !other.equals(one) && State.seat(other).equals(State.seat(one)));
+    }
+
     /** Null if it has none. */
     static @Nullable Double score(InstanceState one, State state) {
         WorkloadSpec spec = state.spec(one);
@@ -129,6 +137,7 @@ final class RoleCheckers {
                 && Objects.equals(score(one, state), it.failure() == null ? it.score() : null)
                 && (sum == it.total() || Math.abs(sum - it.total()) < 1e-6)
                 && it.stickiness() == (one.role().step().isToldPromoted() ? stickiness(one, state) : 0)
+                && it.besidePrimary() == isBesidePrimary(one, state)
                 && it.chosen() == one.role().chosen()
                 && it.evacuating() == (node.mode() == NodeMode.EVACUATE)
                 && it.preferences().stream()

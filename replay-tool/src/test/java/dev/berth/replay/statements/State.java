@@ -224,6 +224,10 @@ record State(List<Entity> entities, long nowMs) {
         return one.with().stream().anyMatch(rule -> rule.isHard() && matches(one, rule, other));
     }
 
+    static boolean promotionNeeds(WorkloadSpec one, String other) {
+        return one.promote() != null && one.promote().targets().anyMatch(other::equals);
+    }
+
     static boolean runsAfter(WorkloadSpec one, String other) {
         return one.startsAfter().stream().anyMatch(entry -> entry.workloads().contains(other));
     }
@@ -239,7 +243,9 @@ record State(List<Entity> entities, long nowMs) {
     Set<WorkloadSpec> needers(String workload) {
         return ImmutableSet.copyOf(Traverser.<WorkloadSpec>forGraph(needed -> all(WorkloadState.class)
                         .map(WorkloadState::spec)
-                        .filter(other -> runsAfter(other, needed.name()) || follows(other, needed))
+                        .filter(other -> runsAfter(other, needed.name())
+                                || promotionNeeds(other, needed.name())
+                                || follows(other, needed))
                         .toList())
                 .breadthFirst(spec(workload)));
     }

@@ -229,6 +229,7 @@ final class VerdictCheckers {
             .add(
                     " on request",
                     (it, at) -> at.has(RoleFindings.TooMany.class)
+                            || at.has(RoleFindings.TwoOnANode.class)
                             || at.left().link().root().summary().contains("move ")
                             || BECAUSE.isTrue(it.group(), at))
             .add(".*", (it, at) -> BECAUSE.isTrue(it.group(), at));
@@ -237,7 +238,7 @@ final class VerdictCheckers {
             .add(
                     "No other was in the running",
                     (it, at) -> at.standings()
-                                    .filter(one -> one.bar() == null && !one.chosen() && !one.evacuating())
+                                    .filter(one -> one.mayBeChosen() && !one.evacuating())
                                     .count()
                             <= 1)
             .add("It tied with (_) on _", (it, at) -> Math.abs(at.leadOver(it.group(1))) <= ScoreLead.TIE)

@@ -222,10 +222,11 @@ final class WaitCheckers {
                 it.action().equals("promotion")
                         && one.role().chosen()
                         && !others.contains(one)
-                        && others.size()
-                                >= (at.spec().promote() == null
-                                        ? 0
-                                        : at.spec().promote().count())
+                        && (others.size()
+                                        >= (at.spec().promote() == null
+                                                ? 0
+                                                : at.spec().promote().count())
+                                || others.stream().anyMatch(other -> it.node().equals(State.host(other))))
                         && others.stream()
                                 .allMatch(sibling.and(other ->
                                         other.role().step() != RoleState.Step.UNPROMOTED && State.host(other) != null));
@@ -259,7 +260,12 @@ final class WaitCheckers {
                                         || other.past().failures().isBackingOff()));
             case TARGET -> each.test(other -> State.follows(at.spec(), state.spec(other)));
             case DEPENDENTS ->
-                each.test(other -> State.runsAfter(state.spec(other), at.workload()) && State.isOnItsWayOut(other));
+                each.test(other -> (!it.forRole()
+                                && State.runsAfter(state.spec(other), at.workload())
+                                && State.isOnItsWayOut(other))
+                        || (State.promotionNeeds(state.spec(other), at.workload())
+                                && !other.role().chosen()
+                                && other.role().step() != RoleState.Step.UNPROMOTED));
             case OLD_COPY -> one.stoppingCopy() != null;
             case ROOM -> each.test(other -> State.seat(one).equals(State.host(other)));
             case AFTER ->

@@ -108,7 +108,7 @@ record HostExplainer(Pool pool) {
                 && others.stream()
                         .allMatch(other -> Election.runs(other)
                                 && switch (blocker.kind()) {
-                                    case APART -> true;
+                                    case APART, DEPENDENTS -> true;
                                     case AFTER ->
                                         other.isChosen() != (other.role().step() == RoleState.Step.PROMOTED)
                                                 || other.role().step().awaitsAck();

@@ -48,7 +48,10 @@ public final class HostFindings {
                             "for the rest of its gang to stop or to end its backoff"
                                     + (blockers.isEmpty() ? "" : ": " + others);
                         case TARGET -> "for " + others + ", which it runs with, to begin its move";
-                        case DEPENDENTS -> "for " + others + ", which runs after it, to be confirmed stopped";
+                        case DEPENDENTS ->
+                            forRole
+                                    ? "for " + others + ", which needs it as a primary, to be confirmed demoted"
+                                    : "for " + others + ", which runs after it, to be confirmed stopped";
                         case STRAY ->
                             "for " + others + ", which was found running without an order, to be confirmed stopped";
                         case DEMOTION -> "for its demotion to be confirmed";

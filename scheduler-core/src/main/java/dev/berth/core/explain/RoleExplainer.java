@@ -55,6 +55,8 @@ public record RoleExplainer(Pool pool) {
             findings.add(new RoleFindings.Unfit(instance.toString(), own.bar(), lacks(own)));
         } else if (fact.reason() == Reason.REQUESTED && chosen > election.count()) {
             findings.add(new RoleFindings.TooMany(election.count(), chosen));
+        } else if (fact.reason() == Reason.REQUESTED && own.sharesNodeWithPrimary()) {
+            findings.add(new RoleFindings.TwoOnANode(instance.node().name()));
         } else if (fact.reason() == Reason.DRAINED && own.isOnEvacuatingNode()) {
             findings.add(new DepartureFindings.Emptied(instance.node().name(), NodeMode.EVACUATE, false));
         }
@@ -85,6 +87,7 @@ public record RoleExplainer(Pool pool) {
             election.contenders().stream()
                     .filter(it -> weakest.isIncumbent()
                             && !it.instance().isChosen()
+                            && !it.sharesNodeWithPrimary()
                             && it.score().failure() == null
                             && (weakest.isOnEvacuatingNode() || it.total() - weakest.total() > Ranking.TIE))
                     .limit(MOST_PASSED_OVER)
@@ -99,7 +102,8 @@ public record RoleExplainer(Pool pool) {
                 .filter(it -> !it.instance().isChosen())
                 .toList();
         int chosen = election.contenders().size() - replicas.size();
-        return chosen >= election.count() || replicas.stream().anyMatch(it -> it.bar() == null)
+        return chosen >= election.count()
+                        || replicas.stream().anyMatch(it -> it.bar() == null && !it.sharesNodeWithPrimary())
                 ? List.of()
                 : Stream.concat(
                                 Stream.of(new RoleFindings.Vacant(
@@ -174,6 +178,7 @@ public record RoleExplainer(Pool pool) {
                             stickiness,
                             it.instance().isChosen(),
                             it.isOnEvacuatingNode(),
+                            it.sharesNodeWithPrimary(),
                             it.bar(),
                             lacks(it));
                 })

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The evidence about primaries, and about what follows them. */
 public final class RoleFindings {
+    static final String BESIDE_PRIMARY = "shares its node with a primary";
+
     private RoleFindings() {}
 
     /** A score may be a position in a log, whose last digits matter. */
@@ -42,6 +44,7 @@ public final class RoleFindings {
      * @param shutOut the followers that could not run there
      * @param stickiness 0 unless its host runs it as a primary
      * @param chosen whether it is to be a primary already
+     * @param besidePrimary whether another instance on its node is chosen
      * @param lacks the workloads that {@code promote} needs, and that it does not have
      */
     public record Standing(
@@ -55,12 +58,18 @@ public final class RoleFindings {
             double stickiness,
             boolean chosen,
             boolean evacuating,
+            boolean besidePrimary,
             Contender.@Nullable Bar bar,
             List<String> lacks)
             implements Finding {
         @Override
         public String topic() {
             return "Candidate";
+        }
+
+        /** Whether it could be chosen next. */
+        public boolean mayBeChosen() {
+            return bar == null && !chosen && !besidePrimary;
         }
 
         @Override
@@ -83,7 +92,7 @@ public final class RoleFindings {
             return instance + " on " + node + ": " + figures + (chosen ? "; chosen" : "")
                     + (evacuating ? "; its node is being evacuated, so it comes last" : "")
                     + (bar == null
-                            ? ""
+                            ? besidePrimary && !chosen ? "; ruled out, as it " + BESIDE_PRIMARY : ""
                             : bar == Contender.Bar.NO_SCORE
                                     ? "; ruled out"
                                     : "; ruled out, as it " + words(bar, lacks));
@@ -116,6 +125,13 @@ public final class RoleFindings {
             return count == 0
                     ? "the workload asks for no primary any more"
                     : "promote asks for " + primaries(count) + ", and there were " + chosen;
+        }
+    }
+
+    public record TwoOnANode(String node) implements OfRole {
+        @Override
+        public String detail() {
+            return node + " had another primary of the workload, and a node has at most one";
         }
     }
 

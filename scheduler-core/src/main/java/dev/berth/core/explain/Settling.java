@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.FailureRecord;
@@ -121,7 +122,7 @@ public final class Settling {
                 workload.instances().mapToLong(Settling::changedMs).max().orElseThrow();
         boolean mayBeScored = requireNonNull(workload.spec().promote()).score() == null
                 && nowMs - changedMs < pool.policy().ackTimeout().toMillis();
-        for (Contender replica : replicas) {
+        for (Contender replica : Iterables.filter(replicas, it -> !it.sharesNodeWithPrimary())) {
             Instance instance = replica.instance();
             if (replica.bar() == null || (replica.bar() == Contender.Bar.NOT_RUNNING && !instance.isStuck())) {
                 return Optional.of(behind(instance, "may be promoted once it runs on " + instance.node()));
@@ -137,8 +138,10 @@ public final class Settling {
         return Optional.of(new Unsettled(
                 best.instance().id(),
                 Outlook.UNPLACED,
-                RoleFindings.words(requireNonNull(best.bar()), new RoleExplainer(pool).lacks(best)) + ", and no "
-                        + (chosen == 0 ? "" : "further ") + "primary of " + workload + " can be chosen",
+                (best.bar() == null
+                                ? RoleFindings.BESIDE_PRIMARY
+                                : RoleFindings.words(best.bar(), new RoleExplainer(pool).lacks(best)))
+                        + ", and no " + (chosen == 0 ? "" : "further ") + "primary of " + workload + " can be chosen",
                 null));
     }
 
