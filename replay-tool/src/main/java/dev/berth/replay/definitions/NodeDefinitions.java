@@ -54,7 +54,8 @@ public final class NodeDefinitions {
                     old.health(),
                     Suspicion.NONE,
                     null,
-                    old.attributes());
+                    old.attributes(),
+                    old.fencing());
         }
         if (fact instanceof NodeFact.NodeReported reported) {
             return new NodeState(
@@ -65,7 +66,8 @@ public final class NodeDefinitions {
                     old.health(),
                     Suspicion.NONE,
                     null,
-                    old.attributes());
+                    old.attributes(),
+                    old.fencing());
         }
         if (fact instanceof NodeFact.NodeAttributeSet set) {
             return old.withAttributes(set.attribute().writtenTo(old.attributes()));

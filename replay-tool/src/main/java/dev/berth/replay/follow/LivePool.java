@@ -5,6 +5,7 @@ import dev.berth.client.live.JournalFeed;
 import dev.berth.client.topics.Connection;
 import dev.berth.client.wire.JournalWire;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.replay.checkpoint.Origin;
@@ -16,6 +17,7 @@ import dev.berth.replay.topic.TopicJournal;
 import dev.berth.schemas.avro.JournalEntry;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A pool as its journal leaves it, kept up as that grows. Each method throws {@link UnavailableException} if Kafka fails. */
@@ -51,6 +53,14 @@ public final class LivePool implements AutoCloseable {
 
     public String name() {
         return name;
+    }
+
+    public long seq() {
+        return engine.head().seq();
+    }
+
+    public Optional<NodeState> node(String node) {
+        return engine.nodeDefinition(node);
     }
 
     public Definitions definitions() {

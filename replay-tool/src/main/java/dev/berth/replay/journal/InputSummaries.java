@@ -116,6 +116,10 @@ public final class InputSummaries {
                         + (move.instance() == null ? "" : "/" + move.instance()),
                 move -> move.to() == null ? "" : " to " + move.to());
         list("clear ", request.clear());
+        request.fencing().stream().limit(MOST_GROUPS).forEach(it -> parts.add(it.describe()));
+        if (request.fencing().size() > MOST_GROUPS) {
+            parts.add(request.fencing().size() - MOST_GROUPS + " more tries to fence");
+        }
         list("fenced ", request.fenced());
         grouped(
                 "ack ",

@@ -2,8 +2,10 @@ package dev.berth.client.json;
 
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.NodeUse;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Work that waits for {@code fenced}, as commands, routes and the page tell of it.
@@ -17,11 +19,11 @@ public record FenceNotice(
 
     public static List<FenceNotice> of(List<NodeUse> nodes) {
         return nodes.stream()
-                .flatMap(node -> node.awaitingFence().stream().map(wait -> of(node.node(), wait)))
+                .flatMap(node -> node.awaitingFence().stream().map(wait -> of(node.node(), wait, node.fencing())))
                 .toList();
     }
 
-    private static FenceNotice of(String node, FenceWait wait) {
+    private static FenceNotice of(String node, FenceWait wait, NodeUse.@Nullable LastTry tried) {
         String step = "fenced: [" + (PLAIN.matcher(node).matches() ? node : Json.of(node)) + "]";
         String work = String.join(", ", wait.workloads())
                 + (wait.moreWorkloads() == 0 ? "" : " and " + wait.moreWorkloads() + " more");
@@ -33,6 +35,15 @@ public record FenceNotice(
                 work + " could not be stopped on " + node
                         + ". Stop it there by hand, or make sure that the host is off and send " + step;
         };
-        return new FenceNotice(node, wait.cause(), wait.instances(), wait.workloads(), step, message);
+        return new FenceNotice(node, wait.cause(), wait.instances(), wait.workloads(), step, message + progress(tried));
+    }
+
+    private static String progress(NodeUse.@Nullable LastTry tried) {
+        if (tried == null) {
+            return "";
+        }
+        return (tried.failing() ? ". Fencing is failing. At " : ". At ")
+                + tried.at().truncatedTo(ChronoUnit.SECONDS) + ", "
+                + tried.last().describe();
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.client.steps;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
@@ -58,6 +59,9 @@ public final class RequestTree {
                                 .toList())
                 .put("move", request.moves().stream().map(RequestTree::move).toList())
                 .put("clear", request.clear())
+                .put(
+                        "fencing",
+                        request.fencing().stream().map(RequestTree::fenceTry).toList())
                 .put("fenced", request.fenced())
                 .put("acks", request.acks().stream().map(RequestTree::ack).toList())
                 .put("rebalance", new Mapping().put("maxMoves", maxMoves))
@@ -158,6 +162,25 @@ public final class RequestTree {
                 .put("name", it.name())
                 .put("value", it.value())
                 .unless("forever", it.forever(), false);
+    }
+
+    public static Mapping fenceTry(FenceTry it) {
+        FenceTry.Device device = it.device();
+        return new Mapping()
+                .put("node", it.node())
+                .put("stage", it.stage())
+                .put("fencer", it.fencer())
+                .put(
+                        "device",
+                        device == null
+                                ? null
+                                : new Mapping()
+                                        .put("agent", device.agent())
+                                        .unless("action", device.action(), FenceTry.Action.REBOOT)
+                                        .unless("number", device.number(), 1)
+                                        .unless("of", device.of(), device.number()))
+                .put("timeout", it.timeout())
+                .put("cause", it.cause());
     }
 
     private static Mapping ack(Ack ack) {

@@ -7,6 +7,7 @@ import dev.berth.client.wire.Names;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Move;
@@ -50,6 +51,7 @@ final class StepReader {
             "attributes",
             "move",
             "clear",
+            "fencing",
             "fenced",
             "acks",
             "rebalance",
@@ -111,6 +113,7 @@ final class StepReader {
                 .start(step.texts("start"))
                 .moves(step.list("move", StepReader::move))
                 .clear(step.texts("clear"))
+                .fencing(step.list("fencing", StepReader::fenceTry))
                 .fenced(step.texts("fenced"))
                 .acks(step.list("acks", StepReader::ack))
                 .rebalanceMaxMoves(rebalance == null ? null : maxMoves(rebalance));
@@ -165,6 +168,27 @@ final class StepReader {
         it.requireOneOf("node", "workload");
         return new Attribute(
                 it.text("node"), it.text("workload"), it.required("name").text(), it.text("value"), it.flag("forever"));
+    }
+
+    private static FenceTry fenceTry(YamlValue value) {
+        YamlFields it = value.fields(List.of("node", "stage", "fencer", "device", "timeout", "cause"));
+        return new FenceTry(
+                it.required("node").text(),
+                it.required("stage").word(FenceTry.Stage.class),
+                it.text("fencer"),
+                it.optional("device", StepReader::device),
+                it.optional("timeout", YamlValue::duration),
+                it.text("cause"));
+    }
+
+    private static FenceTry.Device device(YamlValue value) {
+        YamlFields it = value.fields(List.of("agent", "action", "number", "of"));
+        int number = it.or("number", YamlValue::integer, 1);
+        return new FenceTry.Device(
+                it.required("agent").text(),
+                it.or("action", word -> word.word(FenceTry.Action.class), FenceTry.Action.REBOOT),
+                number,
+                it.or("of", YamlValue::integer, number));
     }
 
     private static Ack ack(YamlValue value) {

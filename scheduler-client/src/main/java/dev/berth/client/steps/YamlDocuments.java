@@ -52,11 +52,19 @@ final class YamlDocuments {
     private long built;
     private long charsRead;
     private int documentLine = 1;
+    private boolean secret;
 
     YamlDocuments(String file, InputStream in) {
         this.file = file;
         this.reader = new StreamReader(SETTINGS, new Metered(new JsonIndentation(new YamlUnicodeReader(in))));
         this.parser = new ParserImpl(SETTINGS, reader);
+    }
+
+    /** For a file of which no error may quote a part. */
+    static YamlDocuments withSecrets(String file, InputStream in) {
+        YamlDocuments documents = new YamlDocuments(file, in);
+        documents.secret = true;
+        return documents;
     }
 
     /** The next document that is not empty, or null after the last. */
@@ -228,7 +236,10 @@ final class YamlDocuments {
     }
 
     private StepFileException error(int line, String problem) {
-        return new StepFileException(file + ":" + line + ": " + problem);
+        return new StepFileException(file + ":" + line + ": "
+                + (secret
+                        ? "not valid YAML. Check the indentation and the brackets, and put quotes around a value with punctuation in it"
+                        : problem));
     }
 
     private static int line(Optional<Mark> mark) {

@@ -190,7 +190,8 @@ public final class EntityWire {
                                 suspicion.lastSeq(),
                                 suspicion.untilMs()),
                 node.drainedBy(),
-                AttributeWire.allToAvro(node.attributes().values()));
+                AttributeWire.allToAvro(node.attributes().values()),
+                FenceWire.stateToAvro(node.fencing()));
     }
 
     private static NodeState node(StoredNode avro) {
@@ -214,7 +215,8 @@ public final class EntityWire {
                                 suspicion.getLastSeq(),
                                 suspicion.getUntilMs()),
                 avro.getDrainedBy(),
-                AttributeWire.byName(avro.getAttributes()));
+                AttributeWire.byName(avro.getAttributes()),
+                FenceWire.state(avro.getFencing()));
     }
 
     private static StoredWorkload workloadToAvro(WorkloadState workload) {

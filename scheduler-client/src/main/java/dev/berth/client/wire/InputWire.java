@@ -53,7 +53,8 @@ public final class InputWire {
                 ifPresent(request.rebalanceMaxMoves(), dev.berth.schemas.avro.Rebalance::new),
                 each(request.patches(), PatchWire::toAvro),
                 each(request.cancel(), id -> new Cancel(id.workload(), id.number())),
-                AttributeWire.allToAvro(request.attributes()));
+                AttributeWire.allToAvro(request.attributes()),
+                each(request.fencing(), FenceWire::toAvro));
     }
 
     public static Request request(dev.berth.schemas.avro.Request avro) {
@@ -84,6 +85,7 @@ public final class InputWire {
                                 move.getWorkload(), move.getInstance(), move.getTo(), WireFields.role(move.getRole()))))
                 .attributes(each(avro.getAttributes(), AttributeWire::attribute))
                 .clear(avro.getClear())
+                .fencing(each(avro.getFencing(), FenceWire::fenceTry))
                 .fenced(avro.getFenced())
                 .acks(each(avro.getAcks(), InputWire::ack))
                 .rebalanceMaxMoves(ifPresent(avro.getRebalance(), dev.berth.schemas.avro.Rebalance::getMaxMoves))

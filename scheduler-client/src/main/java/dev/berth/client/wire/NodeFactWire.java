@@ -32,6 +32,9 @@ final class NodeFactWire {
         } else if (fact instanceof NodeFact.NodeAttributeSet set) {
             avro.setKind(NodeFactKind.ATTRIBUTE_SET);
             avro.setAttribute(AttributeWire.toAvro(set.attribute()));
+        } else if (fact instanceof NodeFact.FenceTried tried) {
+            avro.setKind(NodeFactKind.FENCE_TRIED);
+            avro.setAttempt(FenceWire.toAvro(tried.attempt()));
         } else if (fact instanceof NodeFact.FailuresLapsed) {
             avro.setKind(NodeFactKind.FAILURES_LAPSED);
         } else {
@@ -54,6 +57,7 @@ final class NodeFactWire {
             case FENCED -> new NodeFact.NodeFenced(avro.getNode());
             case ATTRIBUTE_SET ->
                 new NodeFact.NodeAttributeSet(AttributeWire.attribute(required(avro.getAttribute(), "attribute")));
+            case FENCE_TRIED -> new NodeFact.FenceTried(FenceWire.fenceTry(required(avro.getAttempt(), "attempt")));
             case FAILURES_LAPSED -> new NodeFact.FailuresLapsed(avro.getNode());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };

@@ -18,6 +18,7 @@ import dev.berth.core.model.Words;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.NodeUse;
 import dev.berth.schemas.avro.FenceCause;
+import dev.berth.schemas.avro.LastFenceTry;
 import dev.berth.schemas.avro.Node;
 import dev.berth.schemas.avro.NodeKey;
 import dev.berth.schemas.avro.NodeUtilization;
@@ -83,7 +84,11 @@ public final class NodeWire {
                                 wait.instances(),
                                 wait.workloads(),
                                 wait.moreWorkloads())),
-                use.attributes());
+                use.attributes(),
+                ifPresent(
+                        use.fencing(),
+                        it -> new LastFenceTry(
+                                FenceWire.toAvro(it.last()), it.at().toEpochMilli(), it.failing())));
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -109,7 +114,13 @@ public final class NodeWire {
                                     List.copyOf(wait.getWorkloads()),
                                     wait.getMoreWorkloads()))
                             .toList(),
-                    ImmutableSortedMap.copyOf(avro.getAttributes()));
+                    ImmutableSortedMap.copyOf(avro.getAttributes()),
+                    ifPresent(
+                            avro.getFencing(),
+                            it -> new NodeUse.LastTry(
+                                    FenceWire.fenceTry(it.getLast()),
+                                    Instant.ofEpochMilli(it.getAtMs()),
+                                    it.getFailing())));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }

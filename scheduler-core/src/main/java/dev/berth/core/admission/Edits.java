@@ -7,6 +7,7 @@ import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
@@ -24,7 +25,9 @@ import dev.berth.core.state.Pool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** A request as a list of small edits, in the order in which its keys take effect. Each depends only on the pool as it then is. */
 final class Edits {
@@ -70,7 +73,7 @@ final class Edits {
         addEach(request.attributes(), edits, this::write);
         addEach(request.moves(), edits, move -> workloads.move(move, chooser));
         addEach(request.clear(), edits, name -> workloads.clear(name));
-        addEach(request.fenced(), edits, name -> fence(name));
+        addFencing(edits);
         addEach(request.acks(), edits, ack -> new Acks(pool).take(ack));
         Integer maxMoves = request.rebalanceMaxMoves();
         if (maxMoves != null) {
@@ -139,17 +142,17 @@ final class Edits {
         }
     }
 
-    private void fence(String name) {
-        Node node = pool.nodes().named(name);
-        if (node == null) {
-            throw new RefusedException("fenced: there is no node " + name);
+    private void addFencing(List<Runnable> edits) {
+        if (request.fencing().isEmpty() && request.fenced().isEmpty()) {
+            return;
         }
-        if (node.spec().lease() != null && node.health().isFine()) {
-            warn("fenced: node " + name
-                    + " is still reporting. Its work is replaced now, and runs twice unless the host is off."
-                    + " If that was a slip, nodes: [{name: " + name + "}] brings the node back");
-        }
-        pool.record(new NodeFact.NodeFenced(name));
+        FenceTries tries = new FenceTries(pool);
+        Set<String> switchedOff = request.fencing().stream()
+                .filter(it -> it.stage() == FenceTry.Stage.SUCCEEDED)
+                .map(FenceTry::node)
+                .collect(Collectors.toSet());
+        addEach(request.fencing(), edits, tries::take);
+        addEach(request.fenced(), edits, name -> tries.fence(name, switchedOff.contains(name)));
     }
 
     /** With no moves, it calls off one that is between its turns. */

@@ -41,6 +41,7 @@ final class RequestChecks {
         step.names("start", request.start());
         step.names("clear", request.clear());
         request.cancel().forEach(id -> step.reference("cancel", id.workload()));
+        request.fencing().forEach(FenceTries::check);
         request.acks().forEach(Acks::check);
         request.attributes().forEach(Attributes::check);
         for (Move move : request.moves()) {

@@ -25,6 +25,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadFact;
+import dev.berth.core.host.FenceNeeds;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
@@ -32,6 +33,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.publish.Launches;
+import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.Lease;
@@ -277,6 +279,14 @@ public final class Engine implements PoolEngine {
 
     public Optional<NodeState> nodeDefinition(String node) {
         return Optional.ofNullable(pool.nodes().named(node)).map(Node::state);
+    }
+
+    /** The nodes that a fencer is to switch off, in name order. */
+    public List<FenceNeed> fenceNeeds(long nowMs) {
+        FenceNeeds needs = new FenceNeeds(pool, nowMs);
+        return pool.nodes().inNameOrder().stream()
+                .flatMap(node -> needs.of(node).stream())
+                .toList();
     }
 
     public Optional<Hold> hold() {

@@ -1,8 +1,10 @@
 package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableSortedMap;
+import dev.berth.core.entity.FenceState;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.WaitReason;
+import dev.berth.core.host.FenceWaits;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.InstanceId;
@@ -11,6 +13,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupTree;
+import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.InstanceSummary;
 import dev.berth.core.report.Lease;
@@ -67,6 +70,8 @@ public final class Status {
             }
         }
         int leaving = pool.counts().leaving(node);
+        List<FenceWait> awaitingFence = FenceWaits.on(pool, node);
+        FenceState fencing = node.state().fencing();
         return new NodeUse(
                 node.name(),
                 node.mode(),
@@ -78,7 +83,12 @@ public final class Status {
                 leaving,
                 suspect(node.state().suspicion()),
                 FenceWaits.on(pool, node),
-                Attribute.values(node.state().attributes()));
+                Attribute.values(node.state().attributes()),
+                awaitingFence,
+                awaitingFence.isEmpty() || fencing.returned() || fencing.last() == null
+                        ? null
+                        : new NodeUse.LastTry(
+                                fencing.last(), Instant.ofEpochMilli(fencing.lastMs()), fencing.failing()));
     }
 
     private static NodeUse.@Nullable Suspect suspect(Suspicion suspicion) {

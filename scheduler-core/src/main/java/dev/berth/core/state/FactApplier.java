@@ -138,8 +138,11 @@ final class FactApplier implements Event.Receiver {
                             old.health(),
                             old.suspicion(),
                             drainedBy,
-                            old.attributes()));
+                            old.attributes(),
+                            old.fencing()));
         } else if (fact instanceof NodeFact.NodeReported reported) {
+            boolean sameEpoch = reported.report().epoch()
+                    == (old.report() == null ? 0 : old.report().epoch());
             boolean sameSize = old.report() != null
                     && old.report().capacity().equals(reported.report().capacity());
             pool.replace(
@@ -152,7 +155,10 @@ final class FactApplier implements Event.Receiver {
                             old.health(),
                             old.suspicion(),
                             old.drainedBy(),
-                            old.attributes()));
+                            old.attributes(),
+                            sameEpoch ? old.fencing() : old.fencing().asReturned()));
+        } else if (fact instanceof NodeFact.FenceTried tried) {
+            pool.replace(before, old.withFencing(old.fencing().after(tried.attempt(), pool.timeMs())));
         } else if (fact instanceof NodeFact.NodeAttributeSet set) {
             pool.replace(before, old.withAttributes(set.attribute().writtenTo(old.attributes())));
         } else if (fact instanceof NodeFact.NodeLeaving) {
@@ -167,11 +173,15 @@ final class FactApplier implements Event.Receiver {
             pool.replace(
                     before,
                     old.withHealth(new NodeState.Health(
-                            set.liveness(),
-                            pool.timeMs(),
-                            was.fenced() && set.liveness() != Liveness.LIVE,
-                            was.fencedSeq(),
-                            lostSeq)));
+                                    set.liveness(),
+                                    pool.timeMs(),
+                                    was.fenced() && set.liveness() != Liveness.LIVE,
+                                    was.fencedSeq(),
+                                    lostSeq))
+                            .withFencing(
+                                    set.liveness() == Liveness.LIVE
+                                            ? old.fencing().asReturned()
+                                            : old.fencing()));
         } else if (fact instanceof NodeFact.NodeFenced) {
             NodeState.Health was = old.health();
             pool.replace(

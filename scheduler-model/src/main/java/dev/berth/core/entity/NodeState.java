@@ -25,7 +25,8 @@ public record NodeState(
         Health health,
         Suspicion suspicion,
         @Nullable String drainedBy,
-        Map<String, Attribute> attributes)
+        Map<String, Attribute> attributes,
+        FenceState fencing)
         implements Entity {
     public NodeState {
         attributes = ImmutableSortedMap.copyOf(attributes);
@@ -42,7 +43,7 @@ public record NodeState(
      * Whether the node can be reached.
      *
      * @param sinceMs when its liveness last changed
-     * @param fenced an operator has vouched that it is off, and it has not come back since
+     * @param fenced an operator or a fencer has vouched that it is off, and it has not come back since
      * @param fencedSeq when it was last fenced, or 0: whatever was started before that has ended
      * @param lostSeq when it was last lost, or 0: self-fencing work that was started before that has been stopped by its agent
      */
@@ -61,31 +62,43 @@ public record NodeState(
     /** One that nobody has set anything on. */
     public static NodeState blank(String name, @Nullable CapacityReport report, Presence presence) {
         return new NodeState(
-                NodeSpec.blank(name), report, presence, false, Health.FINE, Suspicion.NONE, null, Map.of());
+                NodeSpec.blank(name),
+                report,
+                presence,
+                false,
+                Health.FINE,
+                Suspicion.NONE,
+                null,
+                Map.of(),
+                FenceState.NONE);
     }
 
     public NodeState withPresence(Presence next) {
-        return new NodeState(spec, report, next, overloadNoted, health, suspicion, drainedBy, attributes);
+        return new NodeState(spec, report, next, overloadNoted, health, suspicion, drainedBy, attributes, fencing);
     }
 
     public NodeState withOverloadNoted(boolean noted) {
-        return new NodeState(spec, report, presence, noted, health, suspicion, drainedBy, attributes);
+        return new NodeState(spec, report, presence, noted, health, suspicion, drainedBy, attributes, fencing);
     }
 
     public NodeState withHealth(Health next) {
-        return new NodeState(spec, report, presence, overloadNoted, next, suspicion, drainedBy, attributes);
+        return new NodeState(spec, report, presence, overloadNoted, next, suspicion, drainedBy, attributes, fencing);
     }
 
     public NodeState withSuspicion(Suspicion next) {
-        return new NodeState(spec, report, presence, overloadNoted, health, next, drainedBy, attributes);
+        return new NodeState(spec, report, presence, overloadNoted, health, next, drainedBy, attributes, fencing);
     }
 
     public NodeState withDrainedBy(@Nullable String request) {
-        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, request, attributes);
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, request, attributes, fencing);
     }
 
     public NodeState withAttributes(Map<String, Attribute> next) {
-        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, drainedBy, next);
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, drainedBy, next, fencing);
+    }
+
+    public NodeState withFencing(FenceState next) {
+        return new NodeState(spec, report, presence, overloadNoted, health, suspicion, drainedBy, attributes, next);
     }
 
     public Abilities abilities() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeSpec;
 
@@ -40,6 +41,13 @@ public sealed interface NodeFact extends Fact {
 
     /** Also deletes the attributes that are not for ever. */
     record NodeFenced(String node) implements NodeFact {}
+
+    record FenceTried(FenceTry attempt) implements NodeFact {
+        @Override
+        public String node() {
+            return attempt.node();
+        }
+    }
 
     record NodeAttributeSet(Attribute attribute) implements NodeFact {
         @Override

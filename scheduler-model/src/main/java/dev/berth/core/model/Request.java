@@ -23,6 +23,7 @@ public record Request(
         List<Attribute> attributes,
         List<Move> moves,
         List<String> clear,
+        List<FenceTry> fencing,
         List<String> fenced,
         List<Ack> acks,
         @Nullable Integer rebalanceMaxMoves)
@@ -40,6 +41,7 @@ public record Request(
         attributes = List.copyOf(attributes);
         moves = List.copyOf(moves);
         clear = List.copyOf(clear);
+        fencing = List.copyOf(fencing);
         fenced = List.copyOf(fenced);
         acks = List.copyOf(acks);
     }
@@ -59,6 +61,7 @@ public record Request(
                 .attributes(List.of())
                 .moves(List.of())
                 .clear(List.of())
+                .fencing(List.of())
                 .fenced(List.of())
                 .acks(List.of());
     }
@@ -84,6 +87,7 @@ public record Request(
                 + attributes.size()
                 + moves.size()
                 + clear.size()
+                + fencing.size()
                 + fenced.size()
                 + acks.size();
     }
@@ -125,6 +129,8 @@ public record Request(
         Builder moves(List<Move> value);
 
         Builder clear(List<String> value);
+
+        Builder fencing(List<FenceTry> value);
 
         Builder fenced(List<String> value);
 

@@ -2,6 +2,7 @@ package dev.berth.core.report;
 
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param instances those that are placed there or have a copy that may still run there, each once
  * @param leaving those of them that have no place there
  * @param suspect null unless the node is used only when no other fits
+ * @param fencing null unless work waits for the node to be fenced, and a fencer has tried
  */
 public record NodeUse(
         String node,
@@ -27,7 +29,10 @@ public record NodeUse(
         int leaving,
         @Nullable Suspect suspect,
         List<FenceWait> awaitingFence,
-        Map<String, String> attributes) {
+        Map<String, String> attributes,
+        @Nullable LastTry fencing) {
+    /** It is {@code failing} from when a fencer runs out of devices, through later tries, until one succeeds. */
+    public record LastTry(FenceTry last, Instant at, boolean failing) {}
 
     /** The instances that failed there with no success between, and when that lapses. */
     public record Suspect(List<String> failed, Instant until) {}

@@ -89,6 +89,10 @@ final class MetricsRoute implements Handler {
                 "Copies that wait for their node to be fenced",
                 "cause",
                 pool.awaitingFenceByCause());
+        gauges.one(
+                "berth.fence.failing.nodes",
+                "Nodes that work waits for, and that a fencer has failed to switch off",
+                pool.fenceFailingNodes());
         gauges.one("berth.suspect.nodes", "Nodes that are used only when no other fits", pool.suspectNodes());
         gauges.one(
                 "berth.missing.primaries",

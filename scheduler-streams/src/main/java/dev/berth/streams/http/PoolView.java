@@ -69,7 +69,8 @@ final class PoolView {
             int suspectNodes,
             int missingPrimaries,
             Map<String, Integer> awaitingFenceByCause,
-            List<FenceNotice> awaitingFence) {}
+            List<FenceNotice> awaitingFence,
+            int fenceFailingNodes) {}
 
     record Nodes(
             String pool,
@@ -183,7 +184,8 @@ final class PoolView {
                 totals.suspect,
                 monitor.missingPrimaries(),
                 totals.awaitingFence,
-                FenceNotice.of(totals.toFence));
+                FenceNotice.of(totals.toFence),
+                totals.fenceFailing);
     }
 
     /** A {@code state} is a mode or a liveness. */
@@ -315,6 +317,7 @@ final class PoolView {
         final List<NodeUse> toFence = new ArrayList<>();
         int placed;
         int suspect;
+        int fenceFailing;
 
         void add(NodeUse node) {
             add(limit, node.limit());
@@ -322,6 +325,7 @@ final class PoolView {
             nodes.merge(Words.of(node.liveness()), 1, Integer::sum);
             placed += node.instances() - node.leaving();
             suspect += node.suspect() == null ? 0 : 1;
+            fenceFailing += node.fencing() != null && node.fencing().failing() ? 1 : 0;
             node.awaitingFence()
                     .forEach(wait -> awaitingFence.merge(Words.of(wait.cause()), wait.instances(), Integer::sum));
             if (!node.awaitingFence().isEmpty() && toFence.size() < NOTICES_LISTED) {

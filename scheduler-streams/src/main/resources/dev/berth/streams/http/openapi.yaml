@@ -268,6 +268,7 @@ components:
         attributes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a node or a workload and a name, and may have value and forever.'}
         move: {type: array, items: {$ref: '#/components/schemas/StepMove'}}
         clear: {type: array, items: {type: string}, description: 'Workloads whose failures are to be forgotten.'}
+        fencing: {type: array, items: {type: object, additionalProperties: true}, description: 'Tries to switch nodes off, as a fencer sends them. Each has a node and a stage.'}
         fenced: {type: array, items: {type: string}, description: 'Nodes that are surely off.'}
         acks: {type: array, items: {$ref: '#/components/schemas/StepAck'}}
         rebalance: {type: object, additionalProperties: true, description: 'With maxMoves, or empty.'}
@@ -439,7 +440,7 @@ components:
     Pool:
       type: object
       required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold,
-        states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence]
+        states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence, fenceFailingNodes]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -460,6 +461,7 @@ components:
         missingPrimaries: {type: integer, description: 'Primaries that are asked for, and are not confirmed or are on a lost node.'}
         awaitingFenceByCause: {type: object, additionalProperties: {type: integer}, description: 'Copies that wait for their node to be fenced, under lost, brake and stuck.'}
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceNotice'}, description: 'Of the first 100 such nodes.'}
+        fenceFailingNodes: {type: integer, description: 'Nodes that work waits for, and that a fencer has failed to switch off.'}
     States:
       type: object
       additionalProperties: {type: integer}
@@ -493,7 +495,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes]
+      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes, fencing]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
@@ -506,6 +508,15 @@ components:
         suspect: {oneOf: [{$ref: '#/components/schemas/Suspect'}, {type: 'null'}]}
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceWait'}}
         attributes: {$ref: '#/components/schemas/Attributes'}
+        fencing: {oneOf: [{$ref: '#/components/schemas/LastFenceTry'}, {type: 'null'}]}
+    LastFenceTry:
+      type: object
+      description: Work waits for the node to be fenced, and a fencer has tried.
+      required: [last, at, failing]
+      properties:
+        last: {type: object, additionalProperties: true, description: 'The latest try: its node, stage, fencer, device, timeout and cause.'}
+        at: {type: string, format: date-time}
+        failing: {type: boolean, description: 'Whether a fencer has run out of devices, and none has succeeded since.'}
     Attributes: {type: object, additionalProperties: {type: string}, description: 'What resource agents and steps have written, by name.'}
     Suspect:
       type: object

@@ -1,7 +1,6 @@
-package dev.berth.core.explain;
+package dev.berth.core.host;
 
 import dev.berth.core.duty.Timers;
-import dev.berth.core.host.NodeLosses;
 import dev.berth.core.model.Recovery;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.state.Instance;
@@ -14,12 +13,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Finds the work on a node that waits for {@code fenced}. */
-final class FenceWaits {
+public final class FenceWaits {
     private static final int NAMED = 10;
 
     private FenceWaits() {}
 
-    static List<FenceWait> on(Pool pool, Node node) {
+    public static List<FenceWait> on(Pool pool, Node node) {
         if (!pool.counts().mayAwaitFence(node)) {
             return List.of();
         }

@@ -1,0 +1,22 @@
+package dev.berth.client.steps;
+
+import com.google.common.collect.ImmutableMap;
+import dev.berth.core.model.FenceTry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** One entry of a fencer's file. {@code agent} is a program's name or its absolute path. */
+public record FenceDevice(
+        List<String> nodes, String agent, FenceTry.Action action, Map<String, String> params, Duration timeout) {
+    public FenceDevice {
+        nodes = List.copyOf(nodes);
+        params = ImmutableMap.copyOf(params);
+    }
+
+    /** Without the params, which hold credentials. */
+    @Override
+    public String toString() {
+        return agent + " for " + String.join(", ", nodes);
+    }
+}
