@@ -98,7 +98,7 @@ launch() {
             tuning="-XX:MaxRecursiveInlineLevel=0 -XX:MaxInlineLevel=9 -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000"
             collector='' tuning="$tuning -XX:+ExitOnOutOfMemoryError" lasting=yes && note_out_of_memory "$@" ;;
         # These wait more than they compute. In dev, optimizing the broker costs as much as a large import does.
-        dev | demo | agent | ingest | watch) tuning=$brief lasting=yes ;;
+        dev | demo | agent | fencer | ingest | watch) tuning=$brief lasting=yes ;;
         # These read from a checkpoint, and end before the optimizing compiler would pay off.
         why | status | groups | diff | get)
             if has_little_to_read "$@"; then tuning=$brief; else tuning="$brief $heap"; fi ;;

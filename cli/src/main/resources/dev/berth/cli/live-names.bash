@@ -13,7 +13,7 @@ function _berth_kind_of_name() {
   esac
   [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[COMP_CWORD]} != -* ]] || return
   case $command in
-    cordon | drain | activate | fenced) echo nodes ;;
+    cordon | drain | activate | fence | fenced) echo nodes ;;
     stop | start | clear | remove | why | history | minimize) echo workloads ;;
     wait | cancel) echo workloads --kind job ;;
     scale) [[ $COMP_CWORD -ne 2 ]] || echo workloads ;;

@@ -7,6 +7,7 @@ import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
+import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
@@ -99,6 +100,9 @@ public final class CauseLink {
     }
 
     private static String describe(Event event) {
+        if (event instanceof NodeFact.FenceTried tried) {
+            return tried.attempt().describe();
+        }
         if (event instanceof InstanceFact.Placed placed) {
             return placed.instance() + " was given a place on " + placed.node();
         }

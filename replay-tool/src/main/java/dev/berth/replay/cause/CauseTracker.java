@@ -30,6 +30,8 @@ public final class CauseTracker {
     /** By node, the input that last said that it was lost or fenced. */
     final Map<String, CauseLink> lost = new HashMap<>();
 
+    final FenceChains fencing = new FenceChains();
+
     @Nullable
     CauseLink rebalance;
 

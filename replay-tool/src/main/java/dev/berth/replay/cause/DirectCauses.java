@@ -42,6 +42,7 @@ final class DirectCauses {
     private final Map<String, CauseLink> confirmedOn = new HashMap<>();
     private final Map<Bar, CauseLink> lapsed = new HashMap<>();
     private final Set<InstanceId> acked = new HashSet<>();
+    private final @Nullable CauseLink fencing;
     private @Nullable CauseLink input;
     private @Nullable CauseLink confirmation;
     private boolean wroteAttributes;
@@ -49,6 +50,7 @@ final class DirectCauses {
     DirectCauses(CauseTracker causes, Pass pass) {
         this.causes = causes;
         this.pass = pass;
+        this.fencing = causes.fencing.behind(pass);
         if (pass.isOnlyAcks()) {
             pass.acks().forEach(ack -> acked.add(ack.instance()));
         }
@@ -57,6 +59,7 @@ final class DirectCauses {
     CauseLink input() {
         if (input == null) {
             input = CauseLink.input(Cause.of(pass));
+            input = fencing == null ? input : input.after(fencing);
         }
         return input;
     }
@@ -289,7 +292,10 @@ final class DirectCauses {
         if (reason == null) {
             return trigger;
         }
-        return reason.passSeq() == pass.seq() ? reason : trigger.after(reason);
+        if (reason.passSeq() == pass.seq()) {
+            return reason;
+        }
+        return fencing != null && trigger == input ? FenceChains.spliced(trigger, reason) : trigger.after(reason);
     }
 
     private @Nullable CauseLink inThisPass(@Nullable CauseLink link) {

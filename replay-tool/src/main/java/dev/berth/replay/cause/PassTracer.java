@@ -53,6 +53,7 @@ final class PassTracer {
                 workload(entry, fact);
             } else if (event instanceof NodeFact fact) {
                 node(entry, fact);
+                causes.fencing.see(pass, entry, fact, why);
             } else if (event instanceof PoolFact.RebalanceSet
                     && pass.opened().input() instanceof Request request
                     && request.rebalanceMaxMoves() != null) {
@@ -158,6 +159,9 @@ final class PassTracer {
     private void host(Entry entry, HostFact fact, WorkloadTrace workload) {
         InstanceTrace trace = workload.instance(fact.instance());
         Departure leaving = trace.leaving();
+        if (fact instanceof HostFact.Stuck stuck) {
+            causes.fencing.heldUp(stuck.node(), why.input());
+        }
         if (fact instanceof HostFact.StartConfirmed confirmed) {
             why.confirmed(entry, trace, trace.latest(), confirmed.node());
         } else if (fact instanceof HostFact.StopConfirmed confirmed) {

@@ -36,6 +36,7 @@ public final class TraceReader {
         pool.getDraining().forEach((node, link) -> empties(node, NodeMode.DRAIN, link));
         pool.getEvacuating().forEach((node, link) -> empties(node, NodeMode.EVACUATE, link));
         pool.getLost().forEach((node, link) -> causes.lost.put(node, required(link)));
+        pool.getFencing().forEach((node, link) -> causes.fencing.byNode.put(node, required(link)));
         causes.rebalance = link(pool.getRebalance());
     }
 

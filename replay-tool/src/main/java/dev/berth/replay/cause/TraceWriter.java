@@ -45,7 +45,9 @@ public final class TraceWriter {
         new TreeMap<>(causes.emptying)
                 .forEach((node, it) -> (it.mode() == NodeMode.DRAIN ? draining : evacuating).put(node, of(it.input())));
         new TreeMap<>(causes.lost).forEach((node, link) -> lost.put(node, of(link)));
-        return new StoredPoolTrace(draining, evacuating, lost, of(causes.rebalance));
+        Map<String, Integer> fencing = new TreeMap<>();
+        new TreeMap<>(causes.fencing.byNode).forEach((node, link) -> fencing.put(node, of(link)));
+        return new StoredPoolTrace(draining, evacuating, lost, of(causes.rebalance), fencing);
     }
 
     public StoredTrace workload(WorkloadTrace it) {

@@ -113,6 +113,8 @@ public final class EventLister {
                 events.add(underWay.remove(left.instance()));
             } else if (entry.event() instanceof InstanceFact.Forgotten gone && underWay.containsKey(gone.instance())) {
                 events.add(underWay.remove(gone.instance()));
+            } else if (entry.event() instanceof NodeFact.FenceTried tried) {
+                events.add(HistoryEvent.of(tried, entry, Cause.of(pass)));
             } else if (entry.event() instanceof NodeFact.NodeAttributeSet set) {
                 events.add(HistoryEvent.of(set.attribute(), entry, Cause.of(pass)));
             } else if (entry.event() instanceof WorkloadFact.WorkloadAttributeSet set) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Splitter;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.NodeFact;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Promotion;
@@ -70,7 +71,7 @@ public record HistoryEvent(
         ATTRIBUTE,
         /** A copy ended, and no stop in the same pass tells of it. */
         END,
-        /** An input that led to no line of its own. */
+        /** An input that led to no line of its own, or that tells of a try to fence the node. */
         INPUT,
         WARNING,
         REFUSED,
@@ -150,6 +151,30 @@ public record HistoryEvent(
                 false,
                 null,
                 written,
+                cause);
+    }
+
+    /** The input's summary tells of the try. */
+    static HistoryEvent of(NodeFact.FenceTried tried, Entry entry, Cause cause) {
+        return new HistoryEvent(
+                entry.seq(),
+                Instant.ofEpochMilli(entry.timeMs()),
+                Action.INPUT,
+                null,
+                null,
+                tried.node(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                false,
+                null,
+                null,
+                null,
+                false,
+                null,
+                null,
                 cause);
     }
 

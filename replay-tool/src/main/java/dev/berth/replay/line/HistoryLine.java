@@ -45,7 +45,7 @@ public sealed interface HistoryLine {
             if (workload != null) {
                 return node == null && workloads.contains(workload);
             }
-            return node == null ? general : nodes.contains(node);
+            return node == null ? general : nodes.contains(node) || node.equals(event.node());
         }
     }
 

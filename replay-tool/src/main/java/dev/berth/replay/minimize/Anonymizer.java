@@ -27,6 +27,7 @@ final class Anonymizer {
     DraftStep rename(DraftStep step) {
         ObjectNode tree = step.tree().deepCopy().remove(List.of("by", "note"));
         tree.path("acks").forEach(ack -> ((ObjectNode) ack).remove(List.of("cause", "output")));
+        tree.path("fencing").forEach(tried -> ((ObjectNode) tried).remove("cause"));
         return step.with((ObjectNode) rename("", "", tree));
     }
 

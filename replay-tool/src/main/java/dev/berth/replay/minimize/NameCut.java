@@ -26,6 +26,7 @@ enum NameCut implements Cut<String> {
             drop(step.path("remove").path("nodes"), "name", names);
             drop(step.path("move"), "to", names);
             drop(step.path("acks"), "node", names);
+            drop(step.path("fencing"), "node", names);
             dropAttributes(step, "node", names);
             removeIf(step.path("workloads"), workload -> goesWith(workload, names));
         }

@@ -268,6 +268,9 @@ final class CauseCheckers {
                     "ack " + NAMES + " as (_)",
                     (it, at) -> each(
                             it, name -> at.request().acks().stream().anyMatch(ack -> isAck(ack, name, it.group(2)))))
+            .add(
+                    "fenc(?:er|ing of) .*",
+                    (it, at) -> FenceCheckers.isTrue(it.group(), at.request().fencing()))
             .add("rebalance", (it, at) -> at.request().rebalanceMaxMoves() != null)
             .add(
                     "an empty step",
@@ -277,6 +280,9 @@ final class CauseCheckers {
     private CauseCheckers() {}
 
     static boolean isTrue(Cause cause, Past past) {
+        if (past.event(cause.seq()) instanceof NodeFact.FenceTried tried) {
+            return FenceCheckers.isTrue(cause.summary(), List.of(tried.attempt()));
+        }
         return Splitter.on("; ")
                 .splitToStream(cause.summary())
                 .allMatch(part -> STEPS.isTrue(part, new Link(past, cause.seq())));

@@ -18,6 +18,7 @@ final class Checkers {
         WaitCheckers.addTo(ALL);
         FailureCheckers.addTo(ALL);
         RoleCheckers.addTo(ALL);
+        FenceCheckers.addTo(ALL);
     }
 
     private final Map<Class<?>, BiPredicate<Object, Scene>> byKind = new HashMap<>();

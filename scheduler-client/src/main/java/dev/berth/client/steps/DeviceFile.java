@@ -37,7 +37,7 @@ public final class DeviceFile {
         this.file = file;
     }
 
-    /** @throws StepFileException with the file, the line and the cause */
+    /** The devices in order. Throws {@link StepFileException} with the file, the line and the cause. */
     public static List<FenceDevice> read(String file, InputStream in) {
         YamlDocuments documents = YamlDocuments.withSecrets(file, in);
         DeviceFile reader = new DeviceFile(file);

@@ -56,8 +56,11 @@ record FenceTries(Pool pool) {
                                     .equals(requireNonNull(state.last()).device()),
                     "fencer " + it.fencer() + " has no try under way with that device");
         }
-        pool.record(new NodeFact.FenceTried(it.stage() == Stage.SUCCEEDED ? it.then(worth(state), null) : it));
-        if (it.endsInFailure()) {
+        FenceTry judged = it.stage() == Stage.SUCCEEDED ? it.then(worth(state), null) : it;
+        pool.record(new NodeFact.FenceTried(judged));
+        if (judged.stage() != it.stage()) {
+            warn(judged.describe());
+        } else if (it.endsInFailure()) {
             warn("node " + node + " is not fenced, as fencer " + it.fencer() + " has no device left to try");
         }
     }

@@ -81,6 +81,7 @@ record HostExplainer(Pool pool) {
         if (instance.occupiesHost() && instance.host().health().isLost()) {
             findings.add(outOfReach(instance));
         }
+        findings.addAll(FenceFindings.of(pool, instance));
         return findings;
     }
 

@@ -143,7 +143,7 @@ public final class HostFindings {
         @Override
         public String detail() {
             if (fenced) {
-                return "an operator vouched that " + node + " is off";
+                return "an operator or a fencer vouched that " + node + " is off";
             }
             return node + " sent no report for its lease of " + Figures.duration(Duration.ofMillis(leaseMs))
                     + ", and was lost at " + Instant.ofEpochMilli(lostAtMs)

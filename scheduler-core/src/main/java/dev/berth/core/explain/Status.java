@@ -82,9 +82,8 @@ public final class Status {
                 node.state().abilities(),
                 leaving,
                 suspect(node.state().suspicion()),
-                FenceWaits.on(pool, node),
-                Attribute.values(node.state().attributes()),
                 awaitingFence,
+                Attribute.values(node.state().attributes()),
                 awaitingFence.isEmpty() || fencing.returned() || fencing.last() == null
                         ? null
                         : new NodeUse.LastTry(

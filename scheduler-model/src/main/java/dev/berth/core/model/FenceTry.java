@@ -1,7 +1,5 @@
 package dev.berth.core.model;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +64,7 @@ public record FenceTry(
         return switch (stage) {
             case ASKED -> "fencing of " + node + " was asked for";
             case CALLED_OFF -> "fencing of " + node + " was called off";
-            case BEGUN -> "fencer " + requireNonNull(fencer) + " began to fence " + node + with;
+            case BEGUN -> "fencer " + fencer + " began to fence " + node + with;
             case FAILED -> "fencer " + fencer + " failed to fence " + node + with + (cause == null ? "" : ": " + cause);
             case SUCCEEDED -> switched;
             case RETURNED -> switched + ", but the node had come back meanwhile, so it does not count as fenced";
