@@ -120,7 +120,10 @@ public final class SharedAttributes {
         try {
             StandIns.install(paths);
         } catch (IOException e) {
-            LOG.error("Cannot write the stand-ins for Pacemaker's tools to {}: {}", paths.tools(), e.getMessage());
+            LOG.warn(
+                    "Resource agents cannot use the stand-ins for Pacemaker's tools in {}: {}",
+                    paths.tools(),
+                    e.getMessage());
         }
         for (Copy copy : copies) {
             Path left = paths.writes(copy.instance());

@@ -2,6 +2,7 @@ package dev.berth.agent.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.io.Resources;
 import dev.berth.agent.state.StatePaths;
 import java.io.IOException;
@@ -39,6 +40,10 @@ public final class StandIns {
             if (!Files.exists(paths.tools().resolve(tool))) {
                 Files.createSymbolicLink(paths.tools().resolve(tool), Path.of(SCRIPT));
             }
+        }
+        // Resource agents do not quote HA_SBIN_DIR.
+        if (!Files.isExecutable(script) || CharMatcher.anyOf(": \t\n").matchesAnyOf(script.toString())) {
+            throw new IOException("the state directory must allow programs, and have no space or colon in its path");
         }
     }
 

@@ -73,7 +73,7 @@ final class OcfActions {
     /** False if some outlast it. A change of role may start a daemon too, as when a database is restarted for it. */
     boolean killDaemons() throws InterruptedException {
         boolean gone = daemons().killAll();
-        for (OcfVerb verb : copy.hasRoles() ? List.of(OcfVerb.PROMOTE, OcfVerb.DEMOTE) : List.<OcfVerb>of()) {
+        for (OcfVerb verb : copy.copies() != null ? List.of(OcfVerb.PROMOTE, OcfVerb.DEMOTE) : List.<OcfVerb>of()) {
             gone &= mark(verb).killAll();
         }
         return gone;
