@@ -120,6 +120,7 @@ public final class InputSummaries {
         if (request.fencing().size() > MOST_GROUPS) {
             parts.add(request.fencing().size() - MOST_GROUPS + " more tries to fence");
         }
+        list("lost ", request.lost());
         list("fenced ", request.fenced());
         grouped(
                 "ack ",

@@ -79,8 +79,17 @@ final class Anonymizer {
 
     private String text(String key, String text) {
         return switch (key) {
-            case "nodes", "node", "only", "never", "runningOn", "promotedOn", "to", "fenced", "silence", "resume" ->
-                names.of(Role.NODE, text);
+            case "nodes",
+                    "node",
+                    "only",
+                    "never",
+                    "runningOn",
+                    "promotedOn",
+                    "to",
+                    "lost",
+                    "fenced",
+                    "silence",
+                    "resume" -> names.of(Role.NODE, text);
             case "workloads", "patch", "workload", "after", "stop", "start", "clear" -> names.of(Role.WORKLOAD, text);
             case "groups", "group" -> names.of(Role.GROUP, text);
             case "user" -> names.of(Role.USER, text);

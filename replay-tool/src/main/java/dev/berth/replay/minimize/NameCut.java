@@ -22,7 +22,8 @@ enum NameCut implements Cut<String> {
 
         @Override
         void remove(ObjectNode step, Set<String> names) {
-            Stream.of("nodes", "fenced", "silence", "resume").forEach(key -> drop(step.path(key), "name", names));
+            Stream.of("nodes", "lost", "fenced", "silence", "resume")
+                    .forEach(key -> drop(step.path(key), "name", names));
             drop(step.path("remove").path("nodes"), "name", names);
             drop(step.path("move"), "to", names);
             drop(step.path("acks"), "node", names);

@@ -59,6 +59,7 @@ public final class RequestTree {
                                 .toList())
                 .put("move", request.moves().stream().map(RequestTree::move).toList())
                 .put("clear", request.clear())
+                .put("lost", request.lost())
                 .put(
                         "fencing",
                         request.fencing().stream().map(RequestTree::fenceTry).toList())

@@ -51,6 +51,7 @@ final class StepReader {
             "attributes",
             "move",
             "clear",
+            "lost",
             "fencing",
             "fenced",
             "acks",
@@ -113,6 +114,7 @@ final class StepReader {
                 .start(step.texts("start"))
                 .moves(step.list("move", StepReader::move))
                 .clear(step.texts("clear"))
+                .lost(step.texts("lost"))
                 .fencing(step.list("fencing", StepReader::fenceTry))
                 .fenced(step.texts("fenced"))
                 .acks(step.list("acks", StepReader::ack))

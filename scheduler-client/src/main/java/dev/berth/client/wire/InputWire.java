@@ -54,7 +54,8 @@ public final class InputWire {
                 each(request.patches(), PatchWire::toAvro),
                 each(request.cancel(), id -> new Cancel(id.workload(), id.number())),
                 AttributeWire.allToAvro(request.attributes()),
-                each(request.fencing(), FenceWire::toAvro));
+                each(request.fencing(), FenceWire::toAvro),
+                request.lost());
     }
 
     public static Request request(dev.berth.schemas.avro.Request avro) {
@@ -85,6 +86,7 @@ public final class InputWire {
                                 move.getWorkload(), move.getInstance(), move.getTo(), WireFields.role(move.getRole()))))
                 .attributes(each(avro.getAttributes(), AttributeWire::attribute))
                 .clear(avro.getClear())
+                .lost(avro.getLost())
                 .fencing(each(avro.getFencing(), FenceWire::fenceTry))
                 .fenced(avro.getFenced())
                 .acks(each(avro.getAcks(), InputWire::ack))

@@ -50,8 +50,10 @@ final class Edits {
             edits.add(() -> setPolicy(policy));
         }
         addEach(request.nodes(), edits, change -> {
+            Node known = pool.nodes().named(change.name());
+            boolean hadLease = known != null && known.spec().lease() != null;
             setNode(change);
-            revive(pool.nodes().get(change.name()));
+            revive(pool.nodes().get(change.name()), hadLease);
         });
         Map<String, List<WorkloadPatch>> patches = Patches.of(request);
         for (WorkloadChange sent : request.workloads()) {
@@ -73,6 +75,7 @@ final class Edits {
         addEach(request.attributes(), edits, this::write);
         addEach(request.moves(), edits, move -> workloads.move(move, chooser));
         addEach(request.clear(), edits, name -> workloads.clear(name));
+        addEach(request.lost(), edits, name -> new Reports(pool).declareLost(name));
         addFencing(edits);
         addEach(request.acks(), edits, ack -> new Acks(pool).take(ack));
         Integer maxMoves = request.rebalanceMaxMoves();
@@ -128,9 +131,11 @@ final class Edits {
     }
 
     /** An entry ends the fencing of a node that was never silent, and a node that has lost its lease cannot be silent. */
-    private void revive(Node node) {
+    private void revive(Node node, boolean hadLease) {
         NodeState.Health health = node.health();
-        if (health.liveness() == Liveness.LIVE ? health.fenced() : node.spec().lease() == null) {
+        if (health.liveness() == Liveness.LIVE
+                ? health.fenced()
+                : node.spec().lease() == null && (hadLease || health.fenced())) {
             pool.record(new NodeFact.LivenessSet(node.name(), Liveness.LIVE));
         }
     }

@@ -90,6 +90,20 @@ public final class Reports {
         });
     }
 
+    /** A node with a lease speaks for itself, and its agent would not know that it is to stop {@code fence} work. */
+    void declareLost(String name) {
+        Node node = pool.nodes().named(name);
+        if (node == null) {
+            throw new RefusedException("lost: there is no node " + name);
+        }
+        if (node.spec().lease() != null) {
+            pool.record(new PoolFact.Warned("lost: node " + name + " has a lease, so only its reports count"));
+        } else if (!node.health().isLost()) {
+            pool.record(new NodeFact.LivenessSet(name, Liveness.LOST));
+            warnOfWaitingWork(node);
+        }
+    }
+
     private void warnOfWaitingWork(Node lost) {
         List<Workload> waiting = workloadsOn(lost, promise -> promise == Recovery.IfNodeLost.WAIT);
         if (!waiting.isEmpty()) {

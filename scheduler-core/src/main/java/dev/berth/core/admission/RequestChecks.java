@@ -40,6 +40,7 @@ final class RequestChecks {
         step.references("fenced", request.fenced());
         step.names("start", request.start());
         step.names("clear", request.clear());
+        step.references("lost", request.lost());
         request.cancel().forEach(id -> step.reference("cancel", id.workload()));
         request.fencing().forEach(FenceTries::check);
         request.acks().forEach(Acks::check);

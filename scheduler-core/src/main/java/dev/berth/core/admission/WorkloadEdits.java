@@ -19,6 +19,7 @@ import dev.berth.core.model.Move;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Role;
+import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadPatch;
@@ -72,7 +73,8 @@ final class WorkloadEdits {
 
     /** False if that changes nothing. */
     @CanIgnoreReturnValue
-    private boolean define(WorkloadSpec spec, WorkloadStatus status, @Nullable Workload old, boolean mayRevive) {
+    private boolean define(WorkloadSpec given, WorkloadStatus status, @Nullable Workload old, boolean mayRevive) {
+        WorkloadSpec spec = withOneToANode(given);
         if (old != null && old.spec().equals(spec)) {
             boolean changes = status != old.state().status();
             if (changes) {
@@ -90,6 +92,16 @@ final class WorkloadEdits {
             forgive(old, mayRevive);
         }
         return true;
+    }
+
+    /** Two replicas of a resource agent on one node would share their parameters, and so their port and their data. */
+    private static WorkloadSpec withOneToANode(WorkloadSpec spec) {
+        return spec.promote() != null
+                        && spec.run() instanceof Run.Ocf
+                        && spec.maxPerNode() == null
+                        && spec.instances() instanceof InstanceCount.Fixed
+                ? spec.toBuilder().maxPerNode(1).build()
+                : spec;
     }
 
     /** Whether it is a job that has nothing left to run, though it has not left the pool. */

@@ -23,6 +23,7 @@ public record Request(
         List<Attribute> attributes,
         List<Move> moves,
         List<String> clear,
+        List<String> lost,
         List<FenceTry> fencing,
         List<String> fenced,
         List<Ack> acks,
@@ -41,6 +42,7 @@ public record Request(
         attributes = List.copyOf(attributes);
         moves = List.copyOf(moves);
         clear = List.copyOf(clear);
+        lost = List.copyOf(lost);
         fencing = List.copyOf(fencing);
         fenced = List.copyOf(fenced);
         acks = List.copyOf(acks);
@@ -61,6 +63,7 @@ public record Request(
                 .attributes(List.of())
                 .moves(List.of())
                 .clear(List.of())
+                .lost(List.of())
                 .fencing(List.of())
                 .fenced(List.of())
                 .acks(List.of());
@@ -87,6 +90,7 @@ public record Request(
                 + attributes.size()
                 + moves.size()
                 + clear.size()
+                + lost.size()
                 + fencing.size()
                 + fenced.size()
                 + acks.size();
@@ -129,6 +133,8 @@ public record Request(
         Builder moves(List<Move> value);
 
         Builder clear(List<String> value);
+
+        Builder lost(List<String> value);
 
         Builder fencing(List<FenceTry> value);
 

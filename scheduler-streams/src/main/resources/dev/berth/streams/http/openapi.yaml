@@ -269,6 +269,7 @@ components:
         move: {type: array, items: {$ref: '#/components/schemas/StepMove'}}
         clear: {type: array, items: {type: string}, description: 'Workloads whose failures are to be forgotten.'}
         fencing: {type: array, items: {type: object, additionalProperties: true}, description: 'Tries to switch nodes off, as a fencer sends them. Each has a node and a stage.'}
+        lost: {type: array, items: {type: string}, description: 'Nodes without a lease that are out of touch.'}
         fenced: {type: array, items: {type: string}, description: 'Nodes that are surely off.'}
         acks: {type: array, items: {$ref: '#/components/schemas/StepAck'}}
         rebalance: {type: object, additionalProperties: true, description: 'With maxMoves, or empty.'}
