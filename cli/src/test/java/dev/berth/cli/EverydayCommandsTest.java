@@ -110,6 +110,22 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void aMoveSwitchesAPrimaryOverUnlessItsRoleSaysOtherwise() {
+        client.apply("""
+ nodes: [{name: a}, {name: b}, {name: c}]
+ workloads: [{name: pg, instances: 2, promote: {score: "1.0"}, runningOn: [a, b], promotedOn: [a]}]
+ """).done();
+        assertThat(client.run("move", "pg", "--to", "b", "--wait").done().out())
+                .containsSubsequence("pg/0 on a (manual)", "promote", "pg/1 on b (manual)");
+        assertThat(client.run("move", "pg", "c", "--role", "promoted").failure(1))
+                .contains("it has no instance on c");
+        assertThat(client.run("move", "pg", "c", "--role", "unpromoted").done().out())
+                .contains("pg/0 on a (manual, to c)");
+        assertThat(client.run("get", "workloads").done().out().lines()).anyMatch(line -> line.matches("pg .* b,c +b"));
+        assertThat(client.run("get", "workload", "pg").done().out()).contains("promote: {count: 1, score: \"1.0\"}");
+    }
+
+    @Test
     void aDrainIsDoneOnlyOnceTheWorkRunsElsewhere() throws IOException {
         client.apply(TWO_HOSTS + "workloads: [{name: web, demand: {cpu: 1}, runningOn: [a]}]")
                 .done();

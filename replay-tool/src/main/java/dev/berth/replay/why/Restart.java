@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.model.Words;
 import dev.berth.core.report.Finding;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +43,7 @@ public record Restart(Reason reason, @Nullable String workload, boolean ofRole) 
                         + (ofRole
                                 ? " in a role, and there was a break in that"
                                 : ", which moved, restarted or stopped");
-            default -> Words.of(reason) + (workload == null ? "" : ", because of " + workload);
+            default -> "its live move waited for others that waited for it, so it became a stop and a start";
         };
     }
 }

@@ -203,6 +203,16 @@ class ReportPageTest {
     }
 
     @Test
+    void aClickOnAPrimarysBarLeadsToTheCandidates() throws Exception {
+        open(SimulatedJournal.history("failover"), "#view=timeline");
+        clickWhereTipSays("pg/1 (primary): promote");
+        assertThat(page().awaitText("#why", "pg/1 was promoted on b")).contains("pg/1 on b: 150 = score 100 + 50");
+        assertThat(page().awaitText(".heading", "primary on b")).doesNotContain("no primary");
+        page().follow("#why", "b");
+        page().awaitText("#standing", "master-pg = 100");
+    }
+
+    @Test
     void aPoolWithNothingInItSaysSo() throws Exception {
         open("policy: {strategy: pack}", "");
 

@@ -153,16 +153,21 @@ final class DepartureCheckers {
                                         : health(it.node(), at).lostSeq()));
         checkers.add(Restart.class, (it, at) -> switch (it.reason()) {
             case REQUESTED -> !requireNonNull(at.instance().copy()).allocation().equals(Allocation.of(at.spec()));
-            case FAILED ->
-                State.is(at.instance(), Condition.FAILED) || at.instance().isStuck();
+            case FAILED -> hasFailed(at) || at.instance().isStuck();
             case LOST -> State.is(at.instance(), Condition.LOST);
             case GANG -> at.spec().gang() && at.spec().kind() == WorkloadKind.JOB;
             case DEPENDENCY ->
                 at.spec().startsAfter().stream()
                         .anyMatch(entry ->
                                 entry.workloads().contains(it.workload()) && it.ofRole() == (entry.role() != null));
-            default -> false;
+            default -> at.spec().migrate() && at.instance().departure() != null;
         });
+    }
+
+    /** A job's copy that finished counts as failed once its workload is made a service. */
+    static boolean hasFailed(Scene at) {
+        return State.is(at.instance(), Condition.FAILED)
+                || (State.is(at.instance(), Condition.FINISHED) && at.spec().kind() == WorkloadKind.SERVICE);
     }
 
     static boolean isUnwanted(Scene at) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -232,19 +233,24 @@ final class RoleCheckers {
     }
 
     private static boolean isBroken(RoleFindings.RuleOnRole it, Scene at) {
-        List<String> nodes = at.state().inStage(it.target(), Stage.PLACED).stream()
-                .filter(one -> State.isToBe(one, it.role()))
-                .map(State::seat)
-                .toList();
-        return Set.copyOf(nodes).equals(Set.copyOf(it.nodes()))
-                && (it.apart() ? at.spec().apart() : at.spec().with())
-                        .stream()
-                                .filter(rule -> rule.isHard()
-                                        && rule.role() == it.role()
-                                        && State.matches(
-                                                at.spec(), rule, at.state().spec(it.target())))
-                                .anyMatch(rule -> it.apart()
-                                        == nodes.stream()
+        return (it.apart() ? at.spec().apart() : at.spec().with())
+                .stream()
+                        .filter(rule -> rule.isHard()
+                                && rule.role() == it.role()
+                                && it.target()
+                                        .equals(requireNonNullElse(
+                                                rule.workload(), "a workload with " + rule.labels())))
+                        .anyMatch(rule -> Set.copyOf(it.nodes())
+                                        .equals(at.state().placed().stream()
+                                                .filter(one -> State.matches(
+                                                                at.spec(),
+                                                                rule,
+                                                                at.state().spec(one))
+                                                        && State.isToBe(one, it.role()))
+                                                .map(State::seat)
+                                                .collect(Collectors.toSet()))
+                                && it.apart()
+                                        == it.nodes().stream()
                                                 .anyMatch(node -> at.state().share(rule.by(), node, at.node())));
     }
 }

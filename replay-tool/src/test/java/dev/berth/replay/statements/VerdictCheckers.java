@@ -128,7 +128,10 @@ final class VerdictCheckers {
                                     .equals(Allocation.of(at.departure().spec())))
             .add(
                     " because its duration was up before its host said that it was done",
-                    (it, at) -> State.is(at.departure().instance(), Condition.RUNNING) && ranItsTime(at.departure()))
+                    (it, at) -> requireNonNull(at.departure().instance().copy())
+                                    .condition()
+                                    .serves()
+                            && ranItsTime(at.departure()))
             .add(
                     " because (_) of its gang timed out",
                     (it, at) ->
@@ -167,9 +170,9 @@ final class VerdictCheckers {
                             at.departure().id().number()))
             .add(" because it was found running there without an order", (it, at) -> at.has(RoleFindings.Stray.class))
             .add(
-                    " because it must be (?:with|apart from) (?:the primary|a replica) of _",
+                    " because it must be (?:with|apart from) (?:the primary|a replica) of .*",
                     (it, at) -> at.has(RoleFindings.RuleOnRole.class))
-            .add(" because it had failed", (it, at) -> State.is(at.departure().instance(), Condition.FAILED))
+            .add(" because it had failed", (it, at) -> DepartureCheckers.hasFailed(at.departure()))
             .add(" because it was stuck", (it, at) -> at.departure().instance().isStuck())
             .add(
                     " because it runs after (_)",

@@ -1,6 +1,7 @@
 package dev.berth.core.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -234,12 +235,13 @@ public record RoleExplainer(Pool pool) {
         return findings;
     }
 
-    /** The hard rule of that kind on a role of the target that the placed instance breaks, if any. */
+    /** The hard rule of that kind on a role of the target that the placed instance breaks. A rule on labels names no target. */
     List<Finding> brokenRule(Instance instance, Link.Kind kind, @Nullable Workload target) {
         for (Link link : instance.workload().links()) {
             Role role = link.rule().role();
-            if (target != null && role != null && link.isHard(kind) && link.targets(target)) {
-                List<Node> nodes = Streams.stream(target.placed())
+            if (role != null && link.isHard(kind) && (target == null ? !link.isByName() : link.targets(target))) {
+                List<Node> nodes = Streams.stream(link.targets())
+                        .flatMap(each -> Streams.stream(each.placed()))
                         .filter(it -> it.isToBe(role))
                         .map(Instance::node)
                         .distinct()
@@ -249,7 +251,9 @@ public record RoleExplainer(Pool pool) {
                 if (beside == (kind == Link.Kind.APART)) {
                     return List.of(new RoleFindings.RuleOnRole(
                             beside,
-                            target.name(),
+                            requireNonNullElse(
+                                    link.rule().workload(),
+                                    "a workload with " + link.rule().labels()),
                             role,
                             nodes.stream().map(Node::name).toList()));
                 }

@@ -231,6 +231,30 @@ class HttpApiTest {
     }
 
     @Test
+    void primariesAndAttributesAreInTheAnswersAndTheMetrics() throws Exception {
+        one.submit("roles", """
+ nodes: [{name: a}, {name: b}]
+ workloads: [{name: pg, instances: 2, maxPerNode: 1, promote: {count: 2}}]
+ attributes: [{node: b, name: master-pg, value: "5"}, {workload: pg, name: timeline, value: "7"}]
+ """);
+        soon(() -> assertThat((one.get("/metrics").body() + two.get("/metrics").body()).lines())
+                .contains("berth_missing_primaries{pool=\"roles\"} 1.0"));
+        agreesWithTheJournal("roles", List.of(one, two));
+        assertThat(two.read(Api.pool("roles") + "/workloads")
+                        .at("/workloads/0/promoted")
+                        .toString())
+                .isEqualTo("[\"b\"]");
+        assertThat(two.read(Api.pool("roles") + "/nodes")
+                        .at("/nodes/1/attributes/master-pg")
+                        .asText())
+                .isEqualTo("5");
+        OpenApi document = new OpenApi(one.read("/openapi.json"));
+        for (String part : List.of("/nodes", "/workloads", "/history")) {
+            document.check("/v1/pools/{pool}" + part, "get", 200, one.read(Api.pool("roles") + part));
+        }
+    }
+
+    @Test
     void whatHasGoneWrongIsInTheAnswersAndTheMetrics() throws Exception {
         Troubles.cause(one, "troubled");
 
