@@ -2,12 +2,19 @@ package dev.berth.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.steps.StepText;
+import dev.berth.ingest.inventory.ImportedDevice;
 import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -69,7 +76,39 @@ final class ImportCommand extends Subcommand {
         List<ObjectNode> steps = ImportedSteps.of(
                 withoutCapacity ? inventory.withoutCapacity() : inventory,
                 "imported from " + kind.toLowerCase(Locale.ROOT));
+        if (forSteps.devices != null) {
+            writeDevices(forSteps.devices, inventory.devices());
+        }
         StepOutput.print(terminal, json, steps);
         return ExitCode.DONE;
+    }
+
+    /** A temporary file is its owner's alone from the start, and whoever has the old one open never sees the new. */
+    private void writeDevices(Path file, List<ImportedDevice> devices) {
+        try {
+            if (Files.exists(file)) {
+                for (String source : files) {
+                    if (!source.equals("-") && Files.isSameFile(file, Path.of(source))) {
+                        throw new CommandFailure(ExitCode.USAGE, "--devices " + file + " would overwrite the CIB.");
+                    }
+                }
+                if (!Files.isRegularFile(file)) {
+                    throw new CommandFailure(ExitCode.USAGE, "--devices " + file + " is not a regular file.");
+                }
+            }
+            Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+            Path draft = Files.createTempFile(target.getParent(), ".devices", null);
+            try {
+                Files.write(draft, StepText.lines(ImportedDevice.file(devices)));
+                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            String cause = e instanceof NoSuchFileException
+                    ? "its directory does not exist"
+                    : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+            throw new CommandFailure(ExitCode.USAGE, "--devices " + file + " cannot be written: " + cause + ".");
+        }
     }
 }

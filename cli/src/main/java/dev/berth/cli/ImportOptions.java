@@ -15,6 +15,7 @@ import dev.berth.ingest.kubernetes.KubernetesImporter;
 import dev.berth.ingest.openstack.OpenStackImporter;
 import dev.berth.ingest.pacemaker.PacemakerImporter;
 import dev.berth.ingest.table.DecimalMark;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,19 @@ final class ImportOptions {
                 paramLabel = "DIM=AMOUNT",
                 description = "openstack: what each host keeps. Default: memory=512Mi.")
         private List<String> reserved = new ArrayList<>();
+
+        @Option(
+                names = "--devices",
+                paramLabel = "FILE",
+                description = "pacemaker: write the fence devices to this file for berth fencer, and not as workloads.")
+        @Nullable
+        Path devices;
+
+        @Option(
+                names = "--assume-fenced",
+                description =
+                        "pacemaker: take the unclean nodes to be off, so that their work does not wait for fenced.")
+        private boolean assumeFenced;
     }
 
     boolean isGiven() {
@@ -93,8 +107,13 @@ final class ImportOptions {
         if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
             throw misuse("--overcommit and --reserved are for openstack only.");
         }
+        if (kind != Kind.PACEMAKER && (more.devices != null || more.assumeFenced)) {
+            throw misuse("--devices and --assume-fenced are for pacemaker only.");
+        }
         return switch (kind) {
-            case PACEMAKER -> new PacemakerImporter(Clock.systemUTC());
+            case PACEMAKER ->
+                new PacemakerImporter(
+                        Clock.systemUTC(), new PacemakerImporter.Choices(more.assumeFenced, more.devices != null));
             case OPENSTACK ->
                 new OpenStackImporter(amounts("--overcommit", more.overcommit), amounts("--reserved", more.reserved));
             case HTCONDOR -> new HtCondorImporter();

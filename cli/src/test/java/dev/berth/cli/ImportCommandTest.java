@@ -2,10 +2,15 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,6 +34,28 @@ class ImportCommandTest {
         Invocation condor = imported("", "htcondor", sample("jobs.json"), sample("slots.json"), "-");
         assertThat(condor.out()).contains("name: w1").doesNotContain("warning");
         assertThat(condor.err()).contains("berth: warning: standard input: it lists nothing");
+    }
+
+    @Test
+    void fenceDevicesGoToAFileThatOnlyItsOwnerReads(@TempDir Path directory) throws IOException {
+        String cib = """
+                <cib><configuration><nodes><node id='1' uname='a'/></nodes><resources>
+                <primitive id='f' class='stonith' type='fence_dummy'><instance_attributes>
+                <nvpair name='password' value='s3same'/></instance_attributes></primitive></resources></configuration></cib>""";
+        Path file = Files.writeString(directory.resolve("devices.yaml"), "old");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+
+        Invocation done = imported(cib, "pacemaker", "-", "--devices", file.toString(), "--assume-fenced");
+
+        assertThat(done.out() + done.err()).doesNotContain("s3same", "workloads");
+        assertThat(Files.readString(file)).startsWith("devices:").contains("s3same");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
+        assertThat(run(cib, "pacemaker", "-", "--devices", directory + "/absent/d.yaml")
+                        .exits(2)
+                        .err())
+                .contains("its directory does not exist");
+        assertThat(failure("", "csv", "-", "--assume-fenced")).contains("for pacemaker only");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.berth.ingest.inventory;
 
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
@@ -11,12 +12,20 @@ import java.util.Set;
 
 /** All that an import found. It throws {@link ImportException} for names and sizes that a pool would refuse.
  *
+ * @param lost the nodes whose work must wait until they are fenced
+ * @param devices for the fencer's file
  * @param rebalanceMoves how many moves the source would make at once to even out instances
  */
 public record ImportedInventory(
-        ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads, int rebalanceMoves) {
+        ImportedPolicy policy,
+        List<ImportedNode> nodes,
+        List<WorkloadChange> workloads,
+        List<Attribute> attributes,
+        List<String> lost,
+        List<ImportedDevice> devices,
+        int rebalanceMoves) {
     public ImportedInventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
-        this(policy, nodes, workloads, 0);
+        this(policy, nodes, workloads, List.of(), List.of(), List.of(), 0);
     }
 
     public ImportedInventory {
@@ -32,7 +41,7 @@ public record ImportedInventory(
                 .map(node -> new ImportedNode(
                         node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
                 .toList();
-        return new ImportedInventory(policy, bare, workloads, rebalanceMoves);
+        return new ImportedInventory(policy, bare, workloads, attributes, lost, devices, rebalanceMoves);
     }
 
     private static void check(String noun, List<String> names, int limit) {

@@ -21,21 +21,36 @@ public final class ImportedSteps {
                 .nodes()
                 .forEach(
                         node -> cut.add("nodes", RequestTree.node(node.change()).build()));
+        // A primary is adopted only once its node has a score.
+        attributes(inventory, cut, true);
         inventory.workloads().forEach(workload -> cut.add("workloads", entry(workload)));
+        attributes(inventory, cut, false);
         List<ObjectNode> steps = cut.decidedTogether();
         if (policy.isEmpty()) {
             first.remove("policy");
         }
+        inventory
+                .lost()
+                .forEach(node ->
+                        steps.get(steps.size() - 1).withArrayProperty("lost").add(node));
         if (inventory.rebalanceMoves() > 0) {
             steps.get(steps.size() - 1).putObject("rebalance").put("maxMoves", inventory.rebalanceMoves());
         }
         return steps;
     }
 
+    private static void attributes(ImportedInventory inventory, StepCutter cut, boolean ofNodes) {
+        inventory.attributes().stream()
+                .filter(attribute -> (attribute.node() != null) == ofNodes)
+                .forEach(attribute ->
+                        cut.add("attributes", RequestTree.attribute(attribute).build()));
+    }
+
     /** That a workload is not stopped goes without saying. */
     private static ObjectNode entry(WorkloadChange workload) {
         Boolean stopped = Boolean.TRUE.equals(workload.stopped()) ? true : null;
-        return WorkloadTree.of(new WorkloadChange(workload.spec(), stopped, workload.runningOn()))
+        return WorkloadTree.of(
+                        new WorkloadChange(workload.spec(), stopped, workload.runningOn(), workload.promotedOn()))
                 .build();
     }
 }

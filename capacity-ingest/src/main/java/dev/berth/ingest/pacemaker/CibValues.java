@@ -8,8 +8,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
-/** Pacemaker's booleans, scores and intervals. */
+/** Pacemaker's booleans, scores, intervals, roles, lists and patterns. */
 final class CibValues {
     static final int INFINITY = 1_000_000;
 
@@ -39,6 +40,32 @@ final class CibValues {
             case "-INFINITY" -> -INFINITY;
             default -> clamp(integer(text).orElse(0L));
         };
+    }
+
+    static String scoreText(int score) {
+        return Math.abs(score) == INFINITY ? (score < 0 ? "-" : "") + "INFINITY" : Integer.toString(score);
+    }
+
+    static boolean isPromoted(String role) {
+        return role.equalsIgnoreCase("promoted") || role.equalsIgnoreCase("master");
+    }
+
+    static boolean isUnpromoted(String role) {
+        return role.equalsIgnoreCase("unpromoted") || role.equalsIgnoreCase("slave");
+    }
+
+    static List<String> words(String list) {
+        return Splitter.onPattern("[\\s,;]+").omitEmptyStrings().splitToList(list);
+    }
+
+    /** An extended regular expression. Empty if it cannot be read. */
+    static Optional<Pattern> pattern(String text) {
+        try {
+            return Optional.of(Pattern.compile(
+                    text.replaceAll("\\[:(alnum|alpha|digit|lower|upper|punct|space|xdigit):]", "\\\\p{Is$1}")));
+        } catch (PatternSyntaxException e) {
+            return Optional.empty();
+        }
     }
 
     static int add(int a, int b) {

@@ -9,9 +9,22 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A CIB with its cluster options, and what every part of its import needs. */
-record Cluster(Xml cib, Settings options, Instant now, RuleEvaluator rules, Warnings warnings) {
+record Cluster(
+        Xml cib,
+        Settings options,
+        Instant now,
+        RuleEvaluator rules,
+        PacemakerImporter.Choices choices,
+        Warnings warnings) {
+    enum QuorumPolicy {
+        IGNORE,
+        FREEZE,
+        DEMOTE,
+        STOP
+    }
+
     /** A pe-input file says when it was decided; any other CIB is judged at the given time. */
-    static Cluster of(Xml cib, Instant otherwise, Warnings warnings) {
+    static Cluster of(Xml cib, Instant otherwise, PacemakerImporter.Choices choices, Warnings warnings) {
         Instant now = Instant.ofEpochSecond(CibValues.integer(cib.get("execution-date", ""))
                 .filter(seconds -> seconds > 0 && seconds < 1L << 36)
                 .orElse(otherwise.getEpochSecond()));
@@ -19,7 +32,7 @@ record Cluster(Xml cib, Settings options, Instant now, RuleEvaluator rules, Warn
         Settings options = rules.settings(
                 cib.all("configuration", "crm_config", "cluster_property_set"),
                 RuleEvaluator.Subject.of(Settings.NONE));
-        return new Cluster(cib, options, now, rules, warnings);
+        return new Cluster(cib, options, now, rules, choices, warnings);
     }
 
     List<Xml> configured(String section, String tag) {
@@ -28,6 +41,62 @@ record Cluster(Xml cib, Settings options, Instant now, RuleEvaluator rules, Warn
 
     boolean fencing() {
         return options.flag("fencing-enabled", options.flag("stonith-enabled", true));
+    }
+
+    /** What the lack of quorum does to the primitive: nothing, while there is quorum. */
+    QuorumPolicy withoutQuorum(Resource primitive) {
+        if (cib.flag("have-quorum", true)
+                || primitive.meta().get("requires", "").equalsIgnoreCase("nothing")) {
+            return QuorumPolicy.IGNORE;
+        }
+        return switch (options.get("no-quorum-policy", "stop").toLowerCase(Locale.ROOT)) {
+            case "ignore" -> QuorumPolicy.IGNORE;
+            case "freeze" -> QuorumPolicy.FREEZE;
+            case "demote" -> QuorumPolicy.DEMOTE;
+            default -> QuorumPolicy.STOP;
+        };
+    }
+
+    /** Agents keep theirs in sets of their own. */
+    Settings agentsProperties() {
+        return Settings.of(
+                configured("crm_config", "cluster_property_set").stream()
+                        .filter(set -> !set.id().equals("cib-bootstrap-options"))
+                        .toList(),
+                rule -> false);
+    }
+
+    Settings operationDefaults(Resource primitive, String name, String interval) {
+        return rules.settings(
+                configured("op_defaults", "meta_attributes"),
+                new RuleEvaluator.Subject(
+                        Settings.NONE,
+                        primitive.agent(),
+                        Settings.NONE,
+                        Settings.NONE,
+                        new Settings(Map.of("name", name, "interval", interval))));
+    }
+
+    boolean isUnmanaged(Resource primitive) {
+        return options.flag("maintenance-mode", false)
+                || !primitive.meta().flag("is-managed", options.flag("is-managed-default", true))
+                || primitive.meta().flag("maintenance", false);
+    }
+
+    int stickiness(Resource primitive, Resource top) {
+        int usual = options.score("default-resource-stickiness", top.isClone() ? 1 : 0);
+        return Math.max(0, primitive.meta().score("resource-stickiness", usual));
+    }
+
+    boolean isUnique(Resource top) {
+        boolean implied = top.meta().score("clone-node-max", 1) > 1
+                && CibValues.compareVersions(cib.get("crm_feature_set", ""), "3.20") >= 0;
+        return top.isClone() && top.meta().flag("globally-unique", implied);
+    }
+
+    /** How many instances a node may have. */
+    int perNode(Resource top) {
+        return isUnique(top) ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
     }
 
     String strategy() {

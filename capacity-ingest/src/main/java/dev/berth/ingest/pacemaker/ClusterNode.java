@@ -8,19 +8,48 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
  * A cluster node.
  *
+ * @param node as the other resources see it, with every attribute as a label
  * @param attributes its own, the transient ones and the built-in ones such as {@code #uname}
+ * @param transients the names of those that last until it restarts
+ * @param position among the node states, in whose order Pacemaker numbers anonymous instances
  * @param baseScore what it adds to every resource's score: its own, and its health
- * @param history its {@code lrm_resource} entries, unless it left cleanly
+ * @param history its {@code lrm_resource} entries, unless it is down and there is no fencing
  */
-record ClusterNode(ImportedNode node, Settings attributes, int baseScore, List<Xml> history) {
+record ClusterNode(
+        ImportedNode node,
+        Standing standing,
+        Settings attributes,
+        Set<String> transients,
+        int position,
+        int baseScore,
+        List<Xml> history) {
     private static final Pattern BOOKKEEPING = Pattern.compile(
-            "(#|fail-count-|last-failure-|master-).*|probe_complete|shutdown|terminate|standby|maintenance");
+            "(#(?!health)|fail-count-|last-failure-).*|probe_complete|shutdown|terminate|standby|maintenance");
+
+    enum Standing {
+        CLEAN,
+        /** Pacemaker would fence it. */
+        UNCLEAN,
+        /** The same, and nothing is known of what runs there. */
+        UNSEEN,
+        /** Up, but it has yet to join and be probed. */
+        JOINING,
+        /** Down, and unclean only if something is thought to run there. */
+        OFFLINE
+    }
+
+    List<Xml> entriesOf(Resource primitive) {
+        return history.stream()
+                .filter(entry -> Operation.isOf(entry, primitive))
+                .toList();
+    }
 
     String name() {
         return node.name();
@@ -69,18 +98,27 @@ record ClusterNode(ImportedNode node, Settings attributes, int baseScore, List<X
                 && !unclean
                 && !attributes.flag("standby", false)
                 && !node.word("type", "").equals("ping");
-        if (unclean) {
-            cluster.warn(name, "Pacemaker would fence it first; it is drained, which assumes that it is off");
-        }
+        boolean remembered = joined || maintenance || cluster.fencing();
+        // Old releases kept them after a node had left, and a stale score must not promote it when it returns.
+        Optional<Xml> current = state.filter(each -> up || maintenance || unclean);
+        attributes = attributes(cluster, node, name, current);
         Map<String, String> labels = new TreeMap<>(attributes.values());
         labels.keySet().removeIf(BOOKKEEPING.asMatchPredicate());
         Amounts capacity = cluster.utilization(
                 name, cluster.rules().settings(node.all("utilization"), RuleEvaluator.Subject.of(attributes)));
         NodeMode mode = maintenance ? NodeMode.FROZEN : available ? NodeMode.ACTIVE : NodeMode.DRAIN;
-        boolean remembered = joined || maintenance || unclean || (up && cluster.fencing());
+        Standing standing = Standing.CLEAN;
+        if (unclean) {
+            standing = state.isEmpty() ? Standing.UNSEEN : Standing.UNCLEAN;
+        } else if (cluster.fencing() && !joined && !maintenance) {
+            standing = up && !leaving ? Standing.JOINING : Standing.OFFLINE;
+        }
         return new ClusterNode(
                 ImportedNode.of(name, capacity, labels, mode),
+                standing,
                 attributes,
+                Settings.of(transients(current), rule -> true).values().keySet(),
+                state.map(states::indexOf).orElse(states.size()),
                 CibValues.add(CibValues.score(node.get("score", "")), health(cluster, name, attributes)),
                 state.filter(each -> remembered)
                         .map(each -> each.all("lrm", "lrm_resources", "lrm_resource"))
@@ -92,16 +130,18 @@ record ClusterNode(ImportedNode node, Settings attributes, int baseScore, List<X
         builtIn.put("#is_dc", String.valueOf(node.id().equals(cluster.cib().get("dc-uuid", ""))));
         RuleEvaluator.Subject subject = RuleEvaluator.Subject.of(new Settings(builtIn));
         Settings given = cluster.rules()
-                .settings(
-                        state.map(each -> each.all("transient_attributes", "instance_attributes"))
-                                .orElse(List.of()),
-                        subject)
+                .settings(transients(state), subject)
                 .over(cluster.rules().settings(node.all("instance_attributes"), subject));
         String clusterName = cluster.options().get("cluster-name", "");
         builtIn.put("#cluster-name", clusterName);
         builtIn.put("#site-name", given.get("site-name", clusterName));
         builtIn.values().removeIf(String::isEmpty);
         return new Settings(builtIn).over(given);
+    }
+
+    private static List<Xml> transients(Optional<Xml> state) {
+        return state.map(each -> each.all("transient_attributes", "instance_attributes"))
+                .orElse(List.of());
     }
 
     /** Old files have words here, and newer ones the time since when, or 0. */

@@ -4,42 +4,44 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.NodeCondition;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Location constraints, summed for each primitive and node. */
 final class Locations {
-    /** The scores of one constraint or rule. With a condition, they are one score on the nodes where it holds. */
-    private record Scores(
-            Map<String, Integer> byNode, @Nullable NodeCondition condition, int score, boolean exclusive) {
-        /** It opens the same nodes, and scores nothing. */
-        Scores neutral() {
-            Map<String, Integer> zeros = new HashMap<>(byNode);
-            zeros.replaceAll((node, score) -> 0);
-            return new Scores(zeros, null, 0, exclusive);
-        }
-    }
-
     private final Cluster cluster;
     private final List<ClusterNode> members;
     private final Resources resources;
     private final OperationHistory history;
-    private final Map<String, List<Scores>> byPrimitive = new HashMap<>();
+    private final LiveAttributes attributes;
+    private final LocationRules rules;
+    private final Map<String, List<LocationScores>> byPrimitive = new HashMap<>();
+    private final Map<String, List<LocationScores>> ofPromoted = new HashMap<>();
+    private final Set<String> onLiveAttributes = new HashSet<>();
     private final Map<String, Map<String, Long>> lent = new HashMap<>();
 
-    Locations(Cluster cluster, List<ClusterNode> members, Resources resources, OperationHistory history) {
+    Locations(
+            Cluster cluster,
+            List<ClusterNode> members,
+            Resources resources,
+            OperationHistory history,
+            LiveAttributes attributes) {
+        this.attributes = attributes;
+        rules = new LocationRules(cluster, members, attributes);
         this.cluster = cluster;
         this.members = members;
         this.resources = resources;
@@ -50,10 +52,20 @@ final class Locations {
     /** The sum on this node, before stickiness. It is -INFINITY where the primitive is not let in. */
     int total(Resource primitive, ClusterNode member) {
         return isOpen(primitive, member) && !history.isBanned(primitive, member)
-                ? of(primitive).stream()
-                        .map(scores -> scores.byNode().getOrDefault(member.name(), 0))
-                        .reduce(member.baseScore(), CibValues::add)
+                ? of(primitive).stream().map(scores -> scores.on(member)).reduce(member.baseScore(), CibValues::add)
                 : -CibValues.INFINITY;
+    }
+
+    /** Whether it is kept off the node whatever its attributes become. */
+    boolean isShut(Resource primitive, ClusterNode member) {
+        return !isOpen(primitive, member)
+                || of(primitive).stream()
+                        .anyMatch(scores -> scores.condition() == null && scores.on(member) == -CibValues.INFINITY);
+    }
+
+    /** The locations of a clone's promoted role. */
+    List<LocationScores> ofPromoted(Resource clone) {
+        return ofPromoted.getOrDefault(clone.id(), List.of());
     }
 
     /** Adds to the primitive's preference for the node, and never bans it. */
@@ -63,26 +75,46 @@ final class Locations {
 
     /** Sets {@code only}, {@code never}, {@code require} and {@code prefer}, so that they give each node its sum. */
     void apply(Resource primitive, int stickiness, List<String> runningOn, WorkloadSpec.Builder workload) {
-        List<Scores> rules = of(primitive).stream()
-                .filter(scores -> scores.condition() != null)
+        List<LocationScores> conditional = of(primitive).stream()
+                .filter(scores -> scores.condition() != null && scores.score() != 0)
                 .toList();
-        Optional<NodeCondition> require = rules.stream()
-                .filter(rule -> rule.score() == -CibValues.INFINITY)
-                .map(rule -> requireNonNull(rule.condition()).negate())
+        // A finite negative score bans unless something could make up for it.
+        long offset = (long) stickiness
+                + of(primitive).stream()
+                        .mapToLong(scores ->
+                                Math.max(0, scores.byNode().values().stream().reduce(scores.score(), Math::max)))
+                        .sum();
+        Predicate<LocationScores> bans = rule -> rule.score() == -CibValues.INFINITY || rule.score() + offset < 0;
+        Optional<NodeCondition> opening = opening(primitive);
+        Optional<NodeCondition> require = Stream.concat(
+                        opening.stream(),
+                        conditional.stream()
+                                .filter(bans)
+                                .map(rule -> requireNonNull(rule.condition()).negate()))
                 .reduce(NodeCondition::and)
                 .filter(NodeCondition::fitsTheLimit);
-        List<Scores> liked = rules.stream().filter(rule -> rule.score() > 0).toList();
+        List<LocationScores> weighed =
+                conditional.stream().filter(bans.negate()).toList();
         List<Preference> prefer = new ArrayList<>();
-        liked.forEach(rule ->
+        weighed.forEach(rule ->
                 prefer.add(new Preference(null, requireNonNull(rule.condition()).cel(), rule.score())));
-        List<ClusterNode> open =
-                members.stream().filter(member -> isOpen(primitive, member)).toList();
+        prefer.addAll(towardsScores(primitive, runningOn));
+        boolean listed = isOptIn(primitive) && (opening.isEmpty() || require.isEmpty());
+        List<ClusterNode> open = members.stream()
+                .filter(member -> !listed || isOpen(primitive, member))
+                .toList();
         List<String> never = new ArrayList<>();
         for (ClusterNode member : open) {
-            if (require.filter(condition -> !condition.holdsOn(member.node())).isPresent()) {
-                continue;
-            }
-            int total = total(primitive, member);
+            // What the conditions give is left to them, so that it follows the attributes.
+            int fixed = history.isBanned(primitive, member)
+                    ? -CibValues.INFINITY
+                    : of(primitive).stream()
+                            .filter(scores -> scores.condition() == null || (require.isEmpty() && bans.test(scores)))
+                            .map(scores -> scores.on(member))
+                            .reduce(member.baseScore(), CibValues::add);
+            int liked =
+                    weighed.stream().map(rule -> Math.max(0, rule.on(member))).reduce(0, CibValues::add);
+            int total = CibValues.add(fixed, liked);
             if (CibValues.add(total, runningOn.contains(member.name()) ? stickiness : 0) < 0) {
                 never.add(member.name());
                 if (total > -CibValues.INFINITY) {
@@ -90,32 +122,69 @@ final class Locations {
                 }
                 continue;
             }
-            long rest = total
-                    + lent.getOrDefault(primitive.id(), Map.of()).getOrDefault(member.name(), 0L)
-                    - liked.stream()
-                            .mapToLong(rule -> rule.byNode().getOrDefault(member.name(), 0))
-                            .sum();
+            long rest = (total == CibValues.INFINITY ? (long) total - liked : fixed)
+                    + lent.getOrDefault(primitive.id(), Map.of()).getOrDefault(member.name(), 0L);
             if (rest != 0) {
                 prefer.add(new Preference(member.name(), null, (double) rest));
             }
         }
-        workload.only(isOptIn(primitive) ? open.stream().map(ClusterNode::name).toList() : null)
+        workload.only(listed ? open.stream().map(ClusterNode::name).toList() : null)
                 .never(never)
                 .require(require.map(NodeCondition::cel).orElse(null))
                 .prefer(prefer);
     }
 
-    private List<Scores> of(Resource primitive) {
+    List<LocationScores> of(Resource primitive) {
         return byPrimitive.getOrDefault(primitive.id(), List.of());
+    }
+
+    /** Pacemaker adds the promotion score to a node's, which matters where a clone has too few instances to be there. */
+    private List<Preference> towardsScores(Resource primitive, List<String> runningOn) {
+        Resource top = resources.top(primitive);
+        boolean matters = top.isPromotable()
+                && top.placers().contains(primitive)
+                && top.meta().score("clone-max", members.size()) < members.size()
+                && members.stream()
+                        .anyMatch(member -> !runningOn.contains(member.name())
+                                && attributes.promotionScore(primitive, member).orElse(0) > 0);
+        if (!matters) {
+            return List.of();
+        }
+        List<Integer> levels = members.stream()
+                .map(member -> attributes.promotionScore(primitive, member).orElse(0))
+                .filter(score -> score > 0)
+                .distinct()
+                .sorted()
+                .toList();
+        return rules.steps(Optional.empty(), Promotion.scoreName(primitive.id()), levels, false).stream()
+                .map(step ->
+                        new Preference(null, requireNonNull(step.condition()).cel(), step.score()))
+                .toList();
+    }
+
+    /** Where an opt-in primitive is let in, if that depends on what agents set. */
+    private Optional<NodeCondition> opening(Resource primitive) {
+        if (!isOptIn(primitive) || !onLiveAttributes.contains(primitive.id())) {
+            return Optional.empty();
+        }
+        boolean exclusive = of(primitive).stream().anyMatch(LocationScores::exclusive);
+        return of(primitive).stream()
+                .filter(scores -> scores.exclusive() == exclusive && scores.score() >= 0)
+                .filter(scores -> scores.condition() != null || !scores.byNode().isEmpty())
+                .map(scores -> requireNonNullElse(
+                        scores.condition(),
+                        NodeCondition.nameIn(
+                                scores.byNode().keySet().stream().sorted().toList())))
+                .reduce(NodeCondition::or);
     }
 
     private boolean isOptIn(Resource primitive) {
         return !cluster.options().flag("symmetric-cluster", true)
-                || of(primitive).stream().anyMatch(Scores::exclusive);
+                || of(primitive).stream().anyMatch(LocationScores::exclusive);
     }
 
     private boolean isOpen(Resource primitive, ClusterNode member) {
-        boolean exclusive = of(primitive).stream().anyMatch(Scores::exclusive);
+        boolean exclusive = of(primitive).stream().anyMatch(LocationScores::exclusive);
         return !isOptIn(primitive)
                 || of(primitive).stream()
                         .anyMatch(scores -> scores.exclusive() == exclusive
@@ -138,11 +207,8 @@ final class Locations {
 
     private void readPattern(Xml constraint, String text) {
         boolean inverted = text.startsWith("!");
-        Pattern pattern;
-        try {
-            pattern = Pattern.compile(text.substring(inverted ? 1 : 0)
-                    .replaceAll("\\[:(alnum|alpha|digit|lower|upper|punct|space|xdigit):]", "\\\\p{Is$1}"));
-        } catch (PatternSyntaxException e) {
+        Pattern pattern = CibValues.pattern(text.substring(inverted ? 1 : 0)).orElse(null);
+        if (pattern == null) {
             cluster.warn(constraint.id(), "its rsc-pattern cannot be read, so it is left out");
             return;
         }
@@ -164,79 +230,39 @@ final class Locations {
 
     private void add(Xml constraint, Xml roleGiver, Resource resource, UnaryOperator<String> naming) {
         boolean exclusive = constraint.word("resource-discovery", "").equals("exclusive");
-        List<Scores> all = new ArrayList<>();
-        if (constraint.has("node") && !isForPromotion(constraint, roleGiver)) {
+        if (constraint.has("node")) {
             String node = constraint.get("node", "");
             int score = CibValues.score(constraint.get("score", ""));
             members.stream()
                     .filter(member -> member.name().equalsIgnoreCase(node))
                     .findFirst()
                     .ifPresentOrElse(
-                            member -> all.add(new Scores(Map.of(member.name(), score), null, score, exclusive)),
+                            member -> add(
+                                    resource, roleGiver, LocationScores.fixed(Map.of(member.name(), score), exclusive)),
                             () -> cluster.warn(
                                     constraint.id(),
                                     "it names " + node + ", which is no cluster node, so it is left out"));
         }
         for (Xml rule : constraint.all("rule")) {
-            if (!isForPromotion(constraint, rule.has("role") ? rule : roleGiver)) {
-                all.add(judge(rule, resource, naming, exclusive));
+            rules.judge(rule, resource, naming, exclusive)
+                    .forEach(scores -> add(resource, rule.has("role") ? rule : roleGiver, scores));
+            if (rules.readsLive(rule, naming)) {
+                resource.primitives().forEach(primitive -> onLiveAttributes.add(primitive.id()));
             }
+        }
+    }
+
+    /** A primary starts as a replica, so a location of the unpromoted role holds for every instance. */
+    private void add(Resource resource, Xml roleGiver, LocationScores scores) {
+        if (CibValues.isPromoted(roleGiver.get("role", ""))) {
+            ofPromoted.computeIfAbsent(resource.id(), id -> new ArrayList<>()).add(scores);
+            return;
         }
         Set<String> placers = resource.placers().stream().map(Resource::id).collect(Collectors.toSet());
         for (Resource primitive : resource.primitives()) {
-            for (Scores scores : all) {
-                byPrimitive
-                        .computeIfAbsent(primitive.id(), id -> new ArrayList<>())
-                        .add(placers.contains(primitive.id()) ? scores : scores.neutral());
-            }
+            byPrimitive
+                    .computeIfAbsent(primitive.id(), id -> new ArrayList<>())
+                    .add(placers.contains(primitive.id()) ? scores : scores.neutral());
         }
-    }
-
-    private Scores judge(Xml rule, Resource resource, UnaryOperator<String> naming, boolean exclusive) {
-        boolean fixed = rule.has("score") || !rule.has("score-attribute");
-        int score = CibValues.score(rule.get("score", ""));
-        Map<String, Integer> byNode = new HashMap<>();
-        for (ClusterNode member : members) {
-            RuleEvaluator.Subject subject = new RuleEvaluator.Subject(
-                    member.attributes(), resource.agent(), resource.params(), resource.meta());
-            if (cluster.rules().holds(rule, subject, naming)) {
-                byNode.put(
-                        member.name(),
-                        fixed
-                                ? score
-                                : member.attributes()
-                                        .score(naming.apply(rule.get("score-attribute", "")), -CibValues.INFINITY));
-            }
-        }
-        if (namesOneNode(rule) && fixed) {
-            return new Scores(byNode, null, score, exclusive);
-        }
-        Optional<NodeCondition> condition = members.isEmpty()
-                ? Optional.empty()
-                : RuleEvaluator.condition(rule, naming)
-                        .filter(cel -> fixed && (score >= 0 || score == -CibValues.INFINITY) && cel.fitsTheLimit())
-                        .filter(cel -> members.stream()
-                                .allMatch(member -> cel.holdsOn(member.node()) == byNode.containsKey(member.name())));
-        if (condition.isEmpty()) {
-            cluster.warn(
-                    rule.id(),
-                    "the rule becomes a list of the nodes that match now, and does not follow their attributes");
-        }
-        return new Scores(byNode, condition.orElse(null), score, exclusive);
-    }
-
-    private static boolean namesOneNode(Xml rule) {
-        List<Xml> parts = rule.children();
-        return parts.size() == 1
-                && parts.get(0).get("attribute", "").equals("#uname")
-                && parts.get(0).word("operation", "").equals("eq");
-    }
-
-    private boolean isForPromotion(Xml constraint, Xml roleGiver) {
-        boolean promoted = ResourceLinks.isPromoted(roleGiver.word("role", ""));
-        if (promoted) {
-            cluster.warn(constraint.id(), ResourceLinks.FOR_PROMOTION);
-        }
-        return promoted;
     }
 }

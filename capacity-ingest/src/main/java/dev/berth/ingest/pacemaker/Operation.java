@@ -14,6 +14,9 @@ record Operation(Xml xml) {
     /** Running, running as promoted, and either of them degraded. */
     private static final Set<Long> RUNNING = Set.of(0L, 8L, 190L, 191L);
 
+    /** Promoted, failed as promoted, and promoted but degraded. */
+    private static final Set<Long> PROMOTED = Set.of(8L, 9L, 191L);
+
     /** In the order in which they were made, with the pending ones last. */
     static List<Operation> of(Xml resource) {
         return resource.all("lrm_rsc_op").stream()
@@ -23,6 +26,32 @@ record Operation(Xml xml) {
                                 each.number("call-id", 0) < 0 ? Long.MAX_VALUE : each.number("call-id", 0))
                         .thenComparingLong(Operation::time))
                 .toList();
+    }
+
+    /** Whether this {@code lrm_resource} is the primitive's, or an instance's of it. */
+    static boolean isOf(Xml entry, Resource primitive) {
+        return entry.id().equals(primitive.id()) || entry.id().startsWith(primitive.id() + ":");
+    }
+
+    /** By its last entry alone, and so whatever its failures lead to. */
+    static boolean leavesActive(Xml entry) {
+        return of(entry).stream()
+                .reduce((earlier, later) -> later)
+                .filter(last -> !last.showsStopped() && !(last.is("stop") && last.succeeded()))
+                .isPresent();
+    }
+
+    /** Whether the copy may be a primary afterwards. One stays so until a demotion or a stop has succeeded. */
+    boolean leavesPromoted(boolean before) {
+        if (is("promote") || (is("monitor") && !isPending() && PROMOTED.contains(code()))) {
+            return true;
+        }
+        if (is("monitor")) {
+            return before && !foundDown();
+        }
+        return is("demote")
+                ? !succeeded() && code() != NOT_RUNNING
+                : before && !(succeeded() && (is("stop") || is("start")));
     }
 
     String action() {

@@ -1,5 +1,6 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.core.model.NodeMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,13 +13,14 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the status section says of each resource: where it runs, and what its failures have led to. */
 final class OperationHistory {
     private static final Pattern NUMBERED = Pattern.compile("(.+):(\\d{1,9})");
 
     /** One active copy. Only an instance of a unique clone has a number that means anything. */
-    record Copy(ClusterNode member, int number, boolean foundDown) {}
+    record Copy(ClusterNode member, int number, @Nullable Operation failure, boolean foundDown, boolean promoted) {}
 
     private final Cluster cluster;
     private final Resources resources;
@@ -27,6 +29,7 @@ final class OperationHistory {
     private final Set<String> blocked = new HashSet<>();
     private final Set<String> halted = new HashSet<>();
     private final Set<String> emptiedNodes = new HashSet<>();
+    private final Set<String> fencedNodes = new HashSet<>();
     private final List<ClusterNode> members;
 
     OperationHistory(Cluster cluster, List<ClusterNode> members, Resources resources) {
@@ -46,7 +49,7 @@ final class OperationHistory {
     /** Active, but no longer configured. */
     List<String> orphans() {
         return copies.keySet().stream()
-                .filter(id -> resources.primitive(id).isEmpty() && !resources.isBundled(id))
+                .filter(id -> resources.primitive(id).isEmpty() && !resources.isLeftOut(id))
                 .toList();
     }
 
@@ -69,6 +72,29 @@ final class OperationHistory {
         return emptiedNodes.contains(member.name());
     }
 
+    /** Whether Pacemaker would fence it, as unclean or for a failure. */
+    boolean isToBeFenced(ClusterNode member) {
+        return member.node().mode() != NodeMode.FROZEN
+                && (member.standing() == ClusterNode.Standing.UNCLEAN
+                        || member.standing() == ClusterNode.Standing.UNSEEN
+                        || fencedNodes.contains(member.name()));
+    }
+
+    boolean failedToPromote(Resource primitive, ClusterNode member) {
+        return copies(primitive.id()).stream()
+                .anyMatch(copy -> copy.member().name().equals(member.name())
+                        && copy.promoted()
+                        && copy.failure() != null
+                        && copy.failure().is("promote"));
+    }
+
+    boolean runsOnARemoteNode(Resource primitive) {
+        return cluster.cib().all("status", "node_state").stream()
+                .filter(state -> state.flag("remote_node", false))
+                .flatMap(state -> state.all("lrm", "lrm_resources", "lrm_resource").stream())
+                .anyMatch(entry -> Operation.isOf(entry, primitive) && Operation.leavesActive(entry));
+    }
+
     private void replay(ClusterNode member, Xml entry) {
         Matcher numbered = NUMBERED.matcher(entry.id());
         boolean instance = numbered.matches() && resources.primitive(entry.id()).isEmpty();
@@ -76,10 +102,14 @@ final class OperationHistory {
         Optional<Resource> primitive = resources.primitive(id);
         boolean active = false;
         boolean foundDown = false;
+        boolean promoted = false;
         Operation failure = null;
         for (Operation operation : Operation.of(entry)) {
+            promoted = operation.leavesPromoted(promoted);
             if (operation.isPending()) {
-                cluster.warn(operation.xml().id(), "a pending action is not followed; a start counts as done");
+                cluster.warn(
+                        operation.xml().id(),
+                        "a pending action is not followed; a start or a promotion counts as done");
                 active |= operation.is("start");
             } else if (operation.succeeded()) {
                 active = operation.is("migrate_to") ? !hasArrived(entry.id(), operation) : !operation.is("stop");
@@ -97,11 +127,17 @@ final class OperationHistory {
             }
         }
         if (active) {
-            if (failure != null && primitive.isPresent()) {
-                foundDown &= recover(member, primitive.get(), failure);
+            if (failure != null && primitive.isPresent() && !recover(member, primitive.get(), failure)) {
+                failure = null;
+                foundDown = false;
+            }
+            if (member.standing() == ClusterNode.Standing.OFFLINE
+                    && primitive.filter(cluster::isUnmanaged).isEmpty()) {
+                fencedNodes.add(member.name());
             }
             copies.computeIfAbsent(id, key -> new ArrayList<>())
-                    .add(new Copy(member, instance ? Integer.parseInt(numbered.group(2)) : 0, foundDown));
+                    .add(new Copy(
+                            member, instance ? Integer.parseInt(numbered.group(2)) : 0, failure, foundDown, promoted));
         }
     }
 
@@ -143,20 +179,24 @@ final class OperationHistory {
             case "standby", "fence" -> emptiedNodes.add(member.name());
             default -> {}
         }
+        if (response.equals("fence")) {
+            fencedNodes.add(member.name());
+        }
         cluster.warn(
                 primitive.id() + " on " + member.name(),
                 switch (response) {
                     case "block" -> "it has failed and is blocked, so it is frozen";
                     case "stop" -> "it has failed with on-fail=stop, so it is stopped";
-                    case "standby", "fence" -> "it has failed with on-fail=" + response + ", so the node is drained";
+                    case "standby" -> "it has failed with on-fail=standby, so the node is drained";
+                    case "fence" -> "it has failed with on-fail=fence, so the node counts as unclean";
                     default -> "it has failed, and is taken over as running; nothing restarts it";
                 });
         return true;
     }
 
     private String onFail(Resource primitive, Operation operation) {
-        Settings defaults =
-                Settings.of(cluster.cib().all("configuration", "op_defaults", "meta_attributes"), rule -> false);
+        Settings defaults = cluster.operationDefaults(
+                primitive, operation.action(), operation.interval().toMillis() + "ms");
         String response = primitive.operations().stream()
                 .filter(op -> op.get("name", "").equals(operation.action()) && op.flag("enabled", true))
                 .filter(op -> CibValues.interval(op.get("interval", "")).equals(operation.interval()))
@@ -185,8 +225,7 @@ final class OperationHistory {
                 .mapToLong(time -> CibValues.integer(time).orElse(0L))
                 .max()
                 .orElse(0);
-        boolean ignored = member.history().stream()
-                .filter(entry -> entry.id().equals(primitive.id()) || entry.id().startsWith(primitive.id() + ":"))
+        boolean ignored = member.entriesOf(primitive).stream()
                 .flatMap(entry -> Operation.of(entry).stream())
                 .anyMatch(operation -> !operation.succeeded()
                         && !operation.showsStopped()

@@ -1,12 +1,28 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns order constraints into {@code after}. */
 final class OrderConstraints {
     /** Resources that do one action: one side of a plain order, or a resource set. */
     private record Side(List<Resource> resources, String action, boolean sequential, boolean requireAll) {
+        boolean rises() {
+            return action.equals("start") || action.equals("promote");
+        }
+
+        boolean falls() {
+            return action.equals("stop") || action.equals("demote");
+        }
+
+        @Nullable
+        Role role() {
+            return action.equals("promote") || action.equals("demote") ? Role.PROMOTED : null;
+        }
+
         List<Resource> end(boolean last) {
             return sequential && !resources.isEmpty()
                     ? List.of(resources.get(last ? resources.size() - 1 : 0))
@@ -17,18 +33,20 @@ final class OrderConstraints {
     private final Cluster cluster;
     private final Resources resources;
     private final ResourceLinks links;
+    private final PromotionLinks promotions;
 
     /** Pairs of interleaved clones are tied once every order is in, so that a tie never cuts an order. */
     private final List<Runnable> pairings = new ArrayList<>();
 
-    private OrderConstraints(Cluster cluster, Resources resources, ResourceLinks links) {
+    private OrderConstraints(Cluster cluster, Resources resources, ResourceLinks links, PromotionLinks promotions) {
+        this.promotions = promotions;
         this.cluster = cluster;
         this.resources = resources;
         this.links = links;
     }
 
-    static void read(Cluster cluster, Resources resources, ResourceLinks links) {
-        OrderConstraints orders = new OrderConstraints(cluster, resources, links);
+    static void read(Cluster cluster, Resources resources, ResourceLinks links, PromotionLinks promotions) {
+        OrderConstraints orders = new OrderConstraints(cluster, resources, links, promotions);
         cluster.configured("constraints", "rsc_order").forEach(orders::read);
         orders.pairings.forEach(Runnable::run);
     }
@@ -68,45 +86,72 @@ final class OrderConstraints {
     }
 
     /** {@code inner} is the set whose own kind and symmetry override the order's, or else the order. */
-    private void between(Xml order, Xml inner, Side first, Side then) {
+    static boolean isMandatory(Xml order, Xml inner) {
         boolean advisory = order.has("score") && CibValues.score(order.get("score", "")) == 0;
         String kind = inner.word("kind", order.word("kind", advisory ? "optional" : "mandatory"));
+        return !kind.equals("optional") && !kind.equals("serialize");
+    }
+
+    private void between(Xml order, Xml inner, Side first, Side then) {
         boolean symmetrical = inner.flag("symmetrical", order.flag("symmetrical", true));
-        if (kind.equals("optional") || kind.equals("serialize")) {
+        if (!isMandatory(order, inner)) {
             cluster.warn(order.id(), "Optional and Serialize orders are left out");
-        } else if (then.action().equals("start")
-                && (first.action().equals("start") || first.action().equals("promote"))) {
-            if (first.action().equals("promote")) {
-                cluster.warn(order.id(), "it waits for a start in place of a promotion");
-            }
+        } else if (first.rises() && then.rises()) {
             if (first.requireAll()) {
                 first.end(true)
-                        .forEach(
-                                needed -> then.end(false).forEach(needer -> pair(order, needed, needer, !symmetrical)));
+                        .forEach(needed -> then.end(false)
+                                .forEach(needer ->
+                                        pair(order, needed, first.role(), needer, then.role(), !symmetrical)));
             } else {
-                List<Resource> any = first.resources().stream()
+                List<String> any = first.resources().stream()
+                        .filter(each -> first.role() == null || each.isPromotable())
                         .flatMap(each -> each.lastToStart().stream())
+                        .map(Resource::id)
+                        .distinct()
                         .toList();
                 then.resources()
-                        .forEach(needer -> needer.firstToStart()
-                                .forEach(each -> links.after(order.id(), each, any, 1, !symmetrical)));
+                        .forEach(needer ->
+                                need(order, needer, then.role(), new Dependency(any, 1, !symmetrical, first.role())));
             }
-        } else if (symmetrical && first.action().equals("stop") && then.action().equals("stop")) {
-            then.end(false).forEach(needed -> first.end(true).forEach(needer -> pair(order, needed, needer, false)));
+        } else if (symmetrical && first.falls() && then.falls()) {
+            then.end(false)
+                    .forEach(needed -> first.end(true)
+                            .forEach(needer -> pair(order, needed, then.role(), needer, first.role(), false)));
         } else {
             cluster.warn(order.id(), "an order of " + first.action() + " then " + then.action() + " is left out");
         }
     }
 
-    private void pair(Xml order, Resource first, Resource then, boolean startOnly) {
-        int least = first.isClone() ? first.meta().score("clone-min", 0) : 0;
-        for (Resource needer : then.firstToStart()) {
-            first.lastToStart()
-                    .forEach(needed -> links.after(order.id(), needer, List.of(needed), Math.max(1, least), startOnly));
+    private void pair(
+            Xml order,
+            Resource first,
+            @Nullable Role firstRole,
+            Resource then,
+            @Nullable Role thenRole,
+            boolean startOnly) {
+        if ((firstRole != null && !first.isPromotable()) || (thenRole != null && !then.isPromotable())) {
+            cluster.warn(order.id(), "it orders the promotion of what is not promotable, which has no effect");
+            return;
         }
+        int least = first.isClone() ? first.meta().score("clone-min", 0) : 0;
+        first.lastToStart()
+                .forEach(needed -> need(
+                        order,
+                        then,
+                        thenRole,
+                        new Dependency(List.of(needed.id()), Math.max(1, least), startOnly, firstRole)));
         boolean interleaved = first.isClone() && then.isClone() && then.meta().flag("interleave", false);
         if (interleaved && least <= 0 && order.flag("require-all", true) && !startOnly) {
-            pairings.add(() -> links.colocate(order.id(), then, first, CibValues.INFINITY, null));
+            Colocation pairing = Colocation.mandatory(order.id(), then, first, firstRole);
+            pairings.add(thenRole == null ? () -> links.colocate(pairing) : () -> promotions.addWith(pairing));
+        }
+    }
+
+    private void need(Xml order, Resource then, @Nullable Role role, Dependency entry) {
+        if (role == null) {
+            then.firstToStart().forEach(needer -> links.after(order.id(), needer, entry));
+        } else if (then.isPromotable() && !entry.workloads().isEmpty()) {
+            promotions.addAfter(order.id(), then, entry);
         }
     }
 }

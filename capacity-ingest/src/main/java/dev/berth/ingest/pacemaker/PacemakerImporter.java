@@ -23,10 +23,20 @@ public final class PacemakerImporter implements Importer {
     /** Pacemaker counts resources only between equal scores, so this weighs less than the smallest score. */
     private static final double FEWEST_INSTANCES = -0.5;
 
+    /**
+     * What the operator decides.
+     *
+     * @param assumeFenced the nodes that Pacemaker would fence are off
+     * @param devicesApart fence devices go to the fencer's file, and become no workloads
+     */
+    public record Choices(boolean assumeFenced, boolean devicesApart) {}
+
     private final Clock clock;
+    private final Choices choices;
 
     /** The clock judges date rules and the age of failures, unless the file says when it was decided. */
-    public PacemakerImporter(Clock clock) {
+    public PacemakerImporter(Clock clock, Choices choices) {
+        this.choices = choices;
         this.clock = clock;
     }
 
@@ -35,25 +45,65 @@ public final class PacemakerImporter implements Importer {
         if (sources.size() != 1) {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
-        Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock.instant(), warnings);
+        Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock.instant(), choices, warnings);
         List<ClusterNode> members = ClusterNode.all(cluster);
         Resources resources = new Resources(cluster);
         OperationHistory history = new OperationHistory(cluster, members, resources);
-        Locations locations = new Locations(cluster, members, resources, history);
-        ResourceLinks links = new ResourceLinks(cluster, resources);
-        OrderConstraints.read(cluster, resources, links);
-        new Colocations(cluster, members, resources, locations, links).read();
-        List<WorkloadChange> workloads = new Workloads(cluster, members, resources, history, locations, links).all();
-        warnOfTheRest(cluster);
-        List<ImportedNode> nodes =
-                members.stream().map(member -> node(member, history)).toList();
+        LiveAttributes attributes = new LiveAttributes(cluster, members, resources, history);
+        List<WorkloadChange> workloads = workloads(cluster, members, resources, history, attributes);
+        List<String> lost = lost(cluster, members, history);
+        List<ImportedNode> nodes = members.stream()
+                .map(member -> ImportedNode.of(
+                        member.name(),
+                        member.node().capacity(),
+                        attributes.fixedLabels(member),
+                        mode(member, history, lost.contains(member.name()))))
+                .toList();
         return new ImportedInventory(
                 policy(cluster),
                 nodes,
                 workloads,
+                attributes.all(),
+                lost,
+                choices.devicesApart() ? new StonithDevices(cluster, members, resources).all() : List.of(),
                 workloads.stream()
                         .mapToInt(each -> overShare(each, nodes, warnings))
                         .sum());
+    }
+
+    private static List<WorkloadChange> workloads(
+            Cluster cluster,
+            List<ClusterNode> members,
+            Resources resources,
+            OperationHistory history,
+            LiveAttributes attributes) {
+        Freezes freezes = new Freezes(cluster);
+        new Unsupported(cluster, members, resources, history, freezes).read();
+        Locations locations = new Locations(cluster, members, resources, history, attributes);
+        NeedGraph needs = new NeedGraph(resources.primitives());
+        ResourceLinks links = new ResourceLinks(cluster, resources, needs, freezes);
+        PromotionLinks promotions = new PromotionLinks(cluster, resources, links, needs, freezes);
+        PromotionScores scores = new PromotionScores(members, locations, freezes);
+        OrderConstraints.read(cluster, resources, links, promotions);
+        new Colocations(cluster, members, resources, history, locations, links, promotions, scores).read();
+        promotions.settle();
+        PromotableClones promotables = new PromotableClones(cluster, resources, attributes, scores, promotions);
+        return new Workloads(cluster, members, resources, history, locations, links, promotables, freezes).all();
+    }
+
+    private static List<String> lost(Cluster cluster, List<ClusterNode> members, OperationHistory history) {
+        List<String> unclean = members.stream()
+                .filter(history::isToBeFenced)
+                .map(ClusterNode::name)
+                .toList();
+        boolean off = cluster.choices().assumeFenced();
+        unclean.forEach(
+                name -> cluster.warn(
+                        name,
+                        off
+                                ? "Pacemaker would fence it first; it is drained, which assumes that it is off"
+                                : "Pacemaker would fence it first, so it is lost and its work waits for fenced; if it is off, give --assume-fenced"));
+        return off ? List.of() : unclean;
     }
 
     /** Pacemaker evens out a unique clone that has no stickiness, which Berth does only when asked. */
@@ -84,11 +134,13 @@ public final class PacemakerImporter implements Importer {
         return over;
     }
 
-    private static ImportedNode node(ClusterNode member, OperationHistory history) {
-        ImportedNode node = member.node();
-        return history.isEmptied(member) && node.mode() == NodeMode.ACTIVE
-                ? ImportedNode.of(node.name(), node.capacity(), node.labels(), NodeMode.DRAIN)
-                : node;
+    /** A lost node is not drained as well, so that it takes work again once it is back. */
+    private static NodeMode mode(ClusterNode member, OperationHistory history, boolean lost) {
+        if (lost) {
+            return member.attributes().flag("standby", false) ? NodeMode.DRAIN : NodeMode.ACTIVE;
+        }
+        NodeMode mode = member.node().mode();
+        return history.isEmptied(member) && mode == NodeMode.ACTIVE ? NodeMode.DRAIN : mode;
     }
 
     private static ImportedPolicy policy(Cluster cluster) {
@@ -110,22 +162,5 @@ public final class PacemakerImporter implements Importer {
                 Amounts.NONE,
                 List.of(),
                 Amounts.NONE);
-    }
-
-    private static void warnOfTheRest(Cluster cluster) {
-        if (!cluster.cib().flag("have-quorum", false)
-                && !cluster.options().get("no-quorum-policy", "stop").equalsIgnoreCase("ignore")) {
-            cluster.warn("no-quorum-policy", "the cluster has no quorum, and is imported as if it had");
-        }
-        cluster.configured("constraints", "rsc_ticket")
-                .forEach(ticket -> cluster.warn(ticket.id(), "tickets are left out, so its resources run without one"));
-        cluster.cib()
-                .all("configuration", "op_defaults", "meta_attributes")
-                .forEach(set -> cluster.warn(set.id(), "of <op_defaults> only a timeout without a rule carries over"));
-        for (String section : List.of("fencing-topology", "alerts", "acls")) {
-            cluster.cib().all("configuration", section).stream()
-                    .flatMap(parent -> parent.children().stream())
-                    .forEach(entry -> cluster.warn(entry.id(), "<" + section + "> is left out"));
-        }
     }
 }

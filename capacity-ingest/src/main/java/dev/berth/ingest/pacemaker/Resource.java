@@ -1,11 +1,15 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.core.model.Role;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A primitive, a group or a clone, with its template and what it inherits applied.
  *
  * @param agent a primitive's class, provider and type
+ * @param paramsVaryByNode whether a rule on node attributes selects some of its parameters
  * @param operations a primitive's own, then its template's
  */
 record Resource(
@@ -14,13 +18,15 @@ record Resource(
         Settings meta,
         Settings agent,
         Settings params,
+        boolean paramsVaryByNode,
         Settings utilization,
         List<Xml> operations,
         List<Resource> children) {
     enum Kind {
         PRIMITIVE,
         GROUP,
-        CLONE
+        CLONE,
+        PROMOTABLE
     }
 
     List<Resource> primitives() {
@@ -32,7 +38,34 @@ record Resource(
     }
 
     boolean isClone() {
-        return kind == Kind.CLONE;
+        return kind == Kind.CLONE || kind == Kind.PROMOTABLE;
+    }
+
+    boolean isPromotable() {
+        return kind == Kind.PROMOTABLE;
+    }
+
+    boolean isFenceDevice() {
+        return agent.get("class", "").equalsIgnoreCase("stonith");
+    }
+
+    boolean isAgent(String provider, String type) {
+        return agent.get("provider", "").equals(provider)
+                && agent.get("type", "").equals(type);
+    }
+
+    /** The primitive that chooses where a promotable clone is promoted. */
+    Optional<Resource> leader() {
+        return primitives().stream().findFirst();
+    }
+
+    /** Null for any instance, which is also what a role means of a resource that has none. */
+    @Nullable
+    Role role(String word) {
+        if (!isPromotable()) {
+            return null;
+        }
+        return CibValues.isPromoted(word) ? Role.PROMOTED : CibValues.isUnpromoted(word) ? Role.UNPROMOTED : null;
     }
 
     /** The primitives that decide where it runs: a group's first, unless its members are free of each other. */

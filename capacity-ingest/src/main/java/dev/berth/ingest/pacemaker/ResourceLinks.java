@@ -1,13 +1,19 @@
 package dev.berth.ingest.pacemaker;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
+import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.ingest.pacemaker.NeedGraph.Vertex;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,15 +24,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code after}, {@code with} and {@code apart} between primitives. It lets in no cycle, which a pool would refuse. */
+/** The {@code after}, {@code with} and {@code apart} between primitives. */
 final class ResourceLinks {
-    static final String FOR_PROMOTION = "it is about the promoted role, and is left out";
+    static final String TURNED = "it runs against an order or another colocation, so it is turned round";
 
     private record Rank(String constraint, String lower, String higher) {}
 
     private final Cluster cluster;
     private final Resources resources;
-    private final MutableGraph<String> needs = GraphBuilder.directed().build();
+    private final NeedGraph needs;
+    private final Freezes freezes;
     /** From each primitive to those that cannot stop before it has. */
     private final MutableGraph<String> stopsBefore = GraphBuilder.directed().build();
     /** By dependent, the primaries of colocations that were turned round. */
@@ -39,68 +46,111 @@ final class ResourceLinks {
     private final Map<String, List<Affinity>> apart = new HashMap<>();
 
     /** Begins with the links inside groups, so that a cycle is never cut there. */
-    ResourceLinks(Cluster cluster, Resources resources) {
+    ResourceLinks(Cluster cluster, Resources resources, NeedGraph needs, Freezes freezes) {
         this.cluster = cluster;
         this.resources = resources;
-        resources.primitives().forEach(primitive -> needs.addNode(primitive.id()));
+        this.needs = needs;
+        this.freezes = freezes;
         resources.tops().forEach(this::chain);
     }
 
-    static boolean isPromoted(String role) {
-        return role.equals("master") || role.equals("promoted");
-    }
-
-    void after(String constraint, Resource then, List<Resource> firsts, int count, boolean startOnly) {
-        if (firsts.stream().anyMatch(first -> reaches(needs, first.id(), then.id()))) {
+    void after(String constraint, Resource then, Dependency entry) {
+        List<String> firsts = entry.workloads();
+        if (!needs.add(
+                Vertex.of(then.id()),
+                firsts.stream().map(id -> Vertex.of(id, entry.role())).toList())) {
             cluster.warn(constraint, "it closes a cycle of orders, and is cut there");
         } else if (!firsts.isEmpty()) {
-            firsts.forEach(first -> needs.putEdge(then.id(), first.id()));
-            if (!startOnly) {
-                firsts.forEach(first -> stopsBefore.putEdge(then.id(), first.id()));
+            if (!entry.startOnly()) {
+                firsts.forEach(first -> stopsBefore.putEdge(then.id(), first));
             }
-            after.computeIfAbsent(then.id(), id -> new LinkedHashSet<>())
-                    .add(new Dependency(
-                            firsts.stream().map(Resource::id).distinct().toList(), count, startOnly));
+            after.computeIfAbsent(then.id(), id -> new LinkedHashSet<>()).add(entry);
         }
     }
 
-    void colocate(String constraint, Resource dependent, Resource primary, int score, @Nullable String by) {
-        for (Resource follower : dependent.placers()) {
-            for (Resource target : score == CibValues.INFINITY ? primary.anchors() : primary.placers()) {
+    void colocate(Colocation rule) {
+        Resource primary = rule.primary();
+        for (Resource follower : rule.dependent().placers()) {
+            for (Resource target : rule.isMandatory() ? primary.anchors() : primary.placers()) {
                 if (follower.id().equals(target.id())) {
-                    cluster.warn(constraint, "it ties a resource to itself, and that part is left out");
-                } else if (score == CibValues.INFINITY) {
-                    if (tie(follower, target, by)) {
-                        continue;
+                    cluster.warn(rule.id(), "it ties a resource to itself, and that part is left out");
+                } else if (!rule.isMandatory()) {
+                    weighOrPart(rule, follower, target);
+                } else if (rule.role() != null) {
+                    // A group's first member chooses the role, so that is the one to pull at.
+                    Resource leader = primary.leader().orElseThrow();
+                    if (!tie(follower, rule.to(leader, rule.role()))
+                            || (!leader.equals(target) && !tie(follower, rule.to(target, null)))) {
+                        freezes.add(rule.dependent(), "it must be beside a role that waits for it");
                     }
-                    if (primary.isClone() && !dependent.isClone()) {
-                        // Turned round, it would confine the clone to one node.
-                        cluster.warn(constraint, "it ties a resource to a clone that waits for it, and is left out");
-                    } else {
-                        cluster.warn(
-                                constraint, "it runs against an order or another colocation, so it is turned round");
-                        turned.put(follower.id(), target);
-                        var unused = tie(
-                                        primary.placers().get(0),
-                                        dependent.anchors().get(0),
-                                        by)
-                                || tie(target, follower, by);
-                    }
-                } else {
-                    Double weight = score == -CibValues.INFINITY ? null : Double.valueOf(Math.abs(score));
-                    (score > 0 ? soft : apart)
-                            .computeIfAbsent(follower.id(), id -> new ArrayList<>())
-                            .add(new Affinity(target.id(), Map.of(), by, weight));
-                    if (weight == null) {
-                        ranks.add(new Rank(constraint, follower.id(), target.id()));
-                    } else if (score < 0) {
-                        cluster.warn(
-                                constraint,
-                                "a finite negative colocation is only a dislike, where Pacemaker often bans");
-                    }
+                } else if (!tie(follower, rule.to(target, null))) {
+                    turn(rule, follower, target);
                 }
             }
         }
+    }
+
+    private void turn(Colocation rule, Resource follower, Resource target) {
+        if (rule.primary().isClone() && !rule.dependent().isClone()) {
+            // Turned round, it would confine the clone to one node.
+            cluster.warn(rule.id(), "it ties a resource to a clone that waits for it, and is left out");
+            return;
+        }
+        cluster.warn(rule.id(), TURNED);
+        turned.put(follower.id(), target);
+        Colocation back = rule.turned(null);
+        var unused = tie(
+                        rule.primary().placers().get(0),
+                        back.to(rule.dependent().anchors().get(0), null))
+                || tie(target, back.to(follower, null));
+    }
+
+    private void weighOrPart(Colocation rule, Resource follower, Resource target) {
+        if (rule.score() == -CibValues.INFINITY && rule.role() != null && !need(follower, target.id(), rule.role())) {
+            String cause = "it must be apart from a role that waits for it, or is that role";
+            freezes.add(rule.dependent(), cause);
+            freezes.add(rule.primary(), cause);
+            return;
+        }
+        (rule.score() > 0 ? soft : apart)
+                .computeIfAbsent(follower.id(), id -> new ArrayList<>())
+                .add(rule.to(target, rule.role()));
+        if (rule.score() == -CibValues.INFINITY) {
+            // Apart from a role, the dependent gives way whatever its priority.
+            if (rule.role() == null) {
+                ranks.add(new Rank(rule.id(), follower.id(), target.id()));
+            }
+        } else if (rule.score() < 0) {
+            cluster.warn(rule.id(), "a finite negative colocation is only a dislike, where Pacemaker often bans");
+        }
+    }
+
+    /** Whether a hard {@code with} would close no cycle. */
+    boolean canFollow(Resource dependent, Resource primary, Role role) {
+        List<Vertex> targets = primary.primitives().stream()
+                .map(each -> Vertex.of(each.id(), role))
+                .toList();
+        return dependent.placers().stream().allMatch(follower -> needs.allows(Vertex.of(follower.id()), targets));
+    }
+
+    boolean followsAPrimary(Resource primitive) {
+        return with.getOrDefault(primitive.id(), Set.of()).stream()
+                .anyMatch(rule -> rule.role() == Role.PROMOTED
+                        || resources
+                                .primitive(requireNonNull(rule.workload()))
+                                .filter(this::followsAPrimary)
+                                .isPresent());
+    }
+
+    /** Those that go where a primary of this primitive goes, however indirectly, and have a say in that. */
+    List<Resource> followers(Resource promotable) {
+        Traverser<Resource> following = Traverser.forGraph(target -> resources.primitives().stream()
+                .filter(each -> with.getOrDefault(each.id(), Set.of()).stream()
+                        .anyMatch(rule -> target.id().equals(rule.workload())
+                                && rule.role() == (target.equals(promotable) ? Role.PROMOTED : null)
+                                && rule.pulls()))
+                .toList());
+        return Streams.stream(following.breadthFirst(promotable)).skip(1).toList();
     }
 
     /** The primitive's id, and those of all that must stop before it can. */
@@ -136,20 +186,19 @@ final class ResourceLinks {
                 .primitives()
                 .forEach(each ->
                         priorities.put(each.id(), resources.top(each).meta().score("priority", 0)));
-        MutableGraph<String> order = Graphs.copyOf(needs);
+        NeedGraph order = new NeedGraph(needs);
         List<Rank> kept = new ArrayList<>();
         for (Rank rank : ranks) {
-            if (reaches(order, rank.higher(), rank.lower())) {
+            if (!order.add(Vertex.of(rank.lower()), List.of(Vertex.of(rank.higher())))) {
                 cluster.warn(rank.constraint(), "neither side can be ranked above the other, so the younger gives way");
             } else {
-                order.putEdge(rank.lower(), rank.higher());
                 kept.add(rank);
             }
         }
         for (boolean raised = true; raised; ) {
             raised = false;
             for (Rank rank : kept) {
-                int lower = Graphs.reachableNodes(Graphs.transpose(needs), rank.lower()).stream()
+                int lower = needs.needers(rank.lower())
                         .mapToInt(id -> priorities.getOrDefault(id, 0))
                         .max()
                         .orElseThrow();
@@ -169,26 +218,27 @@ final class ResourceLinks {
         children.forEach(this::chain);
         for (int i = 1; resource.kind() == Resource.Kind.GROUP && i < children.size(); i++) {
             if (resource.meta().flag("ordered", true)) {
-                after(resource.id(), children.get(i), List.of(children.get(i - 1)), 1, false);
+                after(
+                        resource.id(),
+                        children.get(i),
+                        Dependency.on(children.get(i - 1).id()));
             }
             if (resource.meta().flag("collocated", true)) {
-                colocate(resource.id(), children.get(i), children.get(i - 1), CibValues.INFINITY, null);
+                colocate(Colocation.mandatory(resource.id(), children.get(i), children.get(i - 1), null));
             }
         }
     }
 
     /** False, with nothing changed, if it would close a cycle. */
-    private boolean tie(Resource follower, Resource target, @Nullable String by) {
-        if (reaches(needs, target.id(), follower.id())) {
+    private boolean tie(Resource follower, Affinity rule) {
+        if (!need(follower, requireNonNull(rule.workload()), rule.role())) {
             return false;
         }
-        needs.putEdge(follower.id(), target.id());
-        with.computeIfAbsent(follower.id(), id -> new LinkedHashSet<>())
-                .add(new Affinity(target.id(), Map.of(), by, null));
+        with.computeIfAbsent(follower.id(), id -> new LinkedHashSet<>()).add(rule);
         return true;
     }
 
-    private static boolean reaches(MutableGraph<String> graph, String from, String to) {
-        return Graphs.reachableNodes(graph, from).contains(to);
+    private boolean need(Resource needer, String id, @Nullable Role role) {
+        return needs.add(Vertex.of(needer.id()), List.of(Vertex.of(id, role)));
     }
 }

@@ -9,18 +9,24 @@ final class ResourceStatus {
     private final OperationHistory history;
     private final Locations locations;
     private final ResourceLinks links;
+    private final Freezes freezes;
     private final boolean nothingManaged;
 
     ResourceStatus(
-            Cluster cluster, Resources resources, OperationHistory history, Locations locations, ResourceLinks links) {
+            Cluster cluster,
+            Resources resources,
+            OperationHistory history,
+            Locations locations,
+            ResourceLinks links,
+            Freezes freezes) {
+        this.freezes = freezes;
         this.cluster = cluster;
         this.resources = resources;
         this.history = history;
         this.locations = locations;
         this.links = links;
         boolean device = cluster.options().flag("have-watchdog", false)
-                || resources.primitives().stream()
-                        .anyMatch(each -> each.agent().get("class", "").equals("stonith"));
+                || !resources.fenceDevices().isEmpty();
         boolean unfenced = cluster.fencing() && !device;
         if (unfenced) {
             cluster.warn(
@@ -35,13 +41,13 @@ final class ResourceStatus {
     }
 
     boolean isUnmanaged(Resource primitive) {
-        return nothingManaged
-                || !primitive.meta().flag("is-managed", cluster.options().flag("is-managed-default", true))
-                || primitive.meta().flag("maintenance", false);
+        return nothingManaged || cluster.isUnmanaged(primitive);
     }
 
     boolean isFrozen(Resource primitive) {
-        if (isLeftAlone(primitive)) {
+        if (isLeftAlone(primitive)
+                || freezes.has(primitive)
+                || cluster.withoutQuorum(primitive) == Cluster.QuorumPolicy.FREEZE) {
             return true;
         }
         boolean held = mustLeave(primitive)
@@ -76,8 +82,21 @@ final class ResourceStatus {
     private boolean isTurnedOff(Resource primitive) {
         return primitive.meta().get("target-role", "").equalsIgnoreCase("stopped")
                 || cluster.options().flag("stop-all-resources", false)
+                || stopsWithoutQuorum(primitive)
                 || (history.isHalted(primitive) && !resources.top(primitive).isClone())
                 || ifActiveTwice(primitive).equals("stop_only");
+    }
+
+    private boolean stopsWithoutQuorum(Resource primitive) {
+        Cluster.QuorumPolicy policy = cluster.withoutQuorum(primitive);
+        if (policy != Cluster.QuorumPolicy.IGNORE) {
+            cluster.warn(
+                    primitive.id(),
+                    "the cluster has no quorum, and another partition may run it, so no-quorum-policy is applied for good");
+        }
+        return policy == Cluster.QuorumPolicy.STOP
+                || (policy == Cluster.QuorumPolicy.DEMOTE
+                        && !resources.top(primitive).isPromotable());
     }
 
     private boolean runs(Resource primitive) {

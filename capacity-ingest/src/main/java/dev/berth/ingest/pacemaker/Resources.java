@@ -20,6 +20,8 @@ final class Resources {
     private final Map<String, Resource> byId = new HashMap<>();
     private final Map<String, Resource> topById = new HashMap<>();
     private final Map<String, List<String>> idsByTagOrTemplate = new HashMap<>();
+    private final List<Resource> fenceDevices = new ArrayList<>();
+    private final Set<String> setAside = new HashSet<>();
     private final List<Xml> bundles;
 
     Resources(Cluster cluster) {
@@ -29,7 +31,7 @@ final class Resources {
         cluster.configured("resources", "template")
                 .forEach(template -> idsByTagOrTemplate.put(template.id(), new ArrayList<>()));
         for (Xml section : cluster.cib().all("configuration", "resources")) {
-            tops.addAll(children(section, Settings.NONE));
+            tops.addAll(children(section, Settings.NONE, Settings.NONE));
         }
         tops.forEach(top -> index(top, top));
         for (Xml tag : cluster.configured("tags", "tag")) {
@@ -54,12 +56,22 @@ final class Resources {
         return requireNonNull(topById.get(resource.id()));
     }
 
-    /** Whether this id from the history is a part of a bundle, and so no orphan. */
-    boolean isBundled(String id) {
-        return bundles.stream()
-                .anyMatch(bundle -> id.startsWith(bundle.id() + "-")
-                        || bundle.all("primitive").stream()
-                                .anyMatch(inner -> inner.id().equals(id)));
+    /** Also those that are set aside for the fencer's file. */
+    List<Resource> fenceDevices() {
+        return fenceDevices;
+    }
+
+    boolean isBundle(String id) {
+        return bundles.stream().anyMatch(bundle -> bundle.id().equals(id));
+    }
+
+    /** Whether this id from the history is configured, though it becomes no workload. */
+    boolean isLeftOut(String id) {
+        return setAside.contains(id)
+                || bundles.stream()
+                        .anyMatch(bundle -> id.startsWith(bundle.id() + "-")
+                                || bundle.all("primitive").stream()
+                                        .anyMatch(inner -> inner.id().equals(id)));
     }
 
     /** A tag or a template stands for its resources, and anything inside a clone for the clone. */
@@ -80,13 +92,15 @@ final class Resources {
         List<String> members = idsByTagOrTemplate.get(id);
         if (resource != null) {
             found.add(top(resource).isClone() ? top(resource) : resource);
-        } else if (members == null) {
+        } else if (members != null) {
+            if (seen.add(id)) {
+                members.forEach(member -> collect(constraint, member, seen, found));
+            }
+        } else if (!setAside.contains(id)) {
             cluster.warn(
                     constraint.id(),
                     "it names " + (id.isEmpty() ? "no resource" : id + ", which is not imported")
                             + ", so that part is left out");
-        } else if (seen.add(id)) {
-            members.forEach(member -> collect(constraint, member, seen, found));
         }
     }
 
@@ -96,64 +110,61 @@ final class Resources {
         resource.children().forEach(child -> index(child, top));
     }
 
-    private List<Resource> children(Xml parent, Settings inherited) {
+    private List<Resource> children(Xml parent, Settings params, Settings inherited) {
         List<Resource> children = new ArrayList<>();
         for (Xml child : parent.children()) {
             switch (child.tag()) {
-                case "primitive" -> children.add(read(child, Resource.Kind.PRIMITIVE, inherited));
-                case "group" -> children.add(read(child, Resource.Kind.GROUP, inherited));
-                case "clone", "master" -> children.add(read(child, Resource.Kind.CLONE, inherited));
+                case "primitive" -> children.add(read(child, Resource.Kind.PRIMITIVE, params, inherited));
+                case "group" -> children.add(read(child, Resource.Kind.GROUP, params, inherited));
+                case "clone", "master" -> children.add(read(child, Resource.Kind.CLONE, params, inherited));
                 default -> {}
             }
+        }
+        if (cluster.choices().devicesApart()) {
+            List<Resource> devices = children.stream()
+                    .filter(child -> child.primitives().stream().allMatch(Resource::isFenceDevice))
+                    .toList();
+            devices.forEach(device -> setAside.add(device.id()));
+            children.removeAll(devices);
         }
         return children;
     }
 
-    private Resource read(Xml xml, Resource.Kind kind, Settings inherited) {
+    private Resource read(Xml xml, Resource.Kind kind, Settings inheritedParams, Settings inherited) {
         List<Xml> layers = Stream.concat(Stream.of(xml), template(xml).stream()).toList();
         Map<String, String> agent = new TreeMap<>();
         for (String key : List.of("class", "provider", "type")) {
             layers.stream().filter(layer -> layer.has(key)).forEach(layer -> agent.put(key, layer.get(key, "")));
         }
-        RuleEvaluator.Subject subject =
-                new RuleEvaluator.Subject(Settings.NONE, new Settings(agent), Settings.NONE, Settings.NONE);
+        RuleEvaluator.Subject subject = new RuleEvaluator.Subject(
+                Settings.NONE, new Settings(agent), Settings.NONE, Settings.NONE, Settings.NONE);
         Function<String, Settings> sets = tag -> layers.stream()
                 .map(layer -> cluster.rules().settings(layer.all(tag), subject))
                 .reduce(Settings.NONE, Settings::over);
         Settings own = sets.apply("meta_attributes").over(inherited);
         Settings meta = own.over(cluster.rules()
                 .settings(cluster.cib().all("configuration", "rsc_defaults", "meta_attributes"), subject));
-        if (kind == Resource.Kind.CLONE && (xml.tag().equals("master") || meta.flag("promotable", false))) {
-            cluster.warn(xml.id(), "it becomes a plain clone, and nothing is promoted");
-        }
-        Settings params = sets.apply("instance_attributes");
-        return new Resource(
-                kind,
+        boolean promotable =
+                kind == Resource.Kind.CLONE && (xml.tag().equals("master") || meta.flag("promotable", false));
+        Settings params = sets.apply("instance_attributes").over(inheritedParams);
+        Resource resource = new Resource(
+                promotable ? Resource.Kind.PROMOTABLE : kind,
                 xml.id(),
                 meta,
                 subject.agent(),
                 params,
+                layers.stream()
+                        .flatMap(layer -> layer.all("instance_attributes", "rule").stream())
+                        .anyMatch(RuleEvaluator::readsNode),
                 sets.apply("utilization"),
                 layers.stream()
                         .flatMap(layer -> layer.all("operations", "op").stream())
                         .toList(),
-                children(xml, own).stream()
-                        .map(child -> withParams(child, params))
-                        .toList());
-    }
-
-    private static Resource withParams(Resource resource, Settings inherited) {
-        return new Resource(
-                resource.kind(),
-                resource.id(),
-                resource.meta(),
-                resource.agent(),
-                resource.params().over(inherited),
-                resource.utilization(),
-                resource.operations(),
-                resource.children().stream()
-                        .map(child -> withParams(child, inherited))
-                        .toList());
+                children(xml, params, own));
+        if (resource.isFenceDevice()) {
+            fenceDevices.add(resource);
+        }
+        return resource;
     }
 
     private Optional<Xml> template(Xml primitive) {

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 final class RuleEvaluator {
     private static final int MAX_DEPTH = 32;
 
-    /** What a rule may ask about: a node's attributes, and a resource's agent, parameters and meta attributes. */
-    record Subject(Settings node, Settings agent, Settings params, Settings meta) {
+    /** What a rule may ask about: a node's attributes, a resource's agent, parameters and meta attributes, and an operation. */
+    record Subject(Settings node, Settings agent, Settings params, Settings meta, Settings operation) {
         static Subject of(Settings node) {
-            return new Subject(node, Settings.NONE, Settings.NONE, Settings.NONE);
+            return new Subject(node, Settings.NONE, Settings.NONE, Settings.NONE, Settings.NONE);
         }
     }
 
@@ -34,9 +34,20 @@ final class RuleEvaluator {
 
     Settings settings(List<Xml> sets, Subject subject) {
         return Settings.of(sets, rule -> {
-            warnings.add(rule.id(), "a rule inside an attribute set is judged once, at the import");
+            if (readsNode(rule)) {
+                warnings.add(rule.id(), "a rule inside an attribute set is judged once, at the import");
+            }
             return holds(rule, subject, name -> name);
         });
+    }
+
+    static boolean readsNode(Xml part) {
+        return readsNode(part, 0);
+    }
+
+    private static boolean readsNode(Xml part, int depth) {
+        return part.tag().equals("expression")
+                || (depth <= MAX_DEPTH && part.children().stream().anyMatch(child -> readsNode(child, depth + 1)));
     }
 
     /** {@code naming} expands the references to a {@code rsc-pattern} in an attribute's name. */
@@ -61,7 +72,7 @@ final class RuleEvaluator {
         boolean byName = name.equals("#uname");
         if (!part.tag().equals("expression")
                 || !part.word("value-source", "literal").equals("literal")
-                || (name.startsWith("#") && !byName)) {
+                || (name.startsWith("#") && !name.startsWith("#health") && !byName)) {
             return Optional.empty();
         }
         NodeCondition equal =
@@ -103,6 +114,12 @@ final class RuleEvaluator {
                 Stream.of("class", "provider", "type")
                         .allMatch(key -> !part.has(key)
                                 || part.get(key, "").equals(subject.agent().get(key, "")));
+            case "op_expression" ->
+                part.get("name", "").equals(subject.operation().get("name", ""))
+                        && (!part.has("interval")
+                                || CibValues.interval(part.get("interval", ""))
+                                        .equals(CibValues.interval(
+                                                subject.operation().get("interval", ""))));
             default -> false;
         };
     }

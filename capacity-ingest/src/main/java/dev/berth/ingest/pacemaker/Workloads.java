@@ -3,8 +3,8 @@ package dev.berth.ingest.pacemaker;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Preference;
 import dev.berth.core.model.Recovery;
-import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
@@ -14,9 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Makes one workload of each primitive, and of each orphan. */
 record Workloads(
@@ -25,13 +23,12 @@ record Workloads(
         Resources resources,
         OperationHistory history,
         Locations locations,
-        ResourceLinks links) {
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)pass(w|ph|$|_)|pwd|secret|token|credential|(api|access|private|auth)_?key|community");
-
+        ResourceLinks links,
+        PromotableClones promotables,
+        Freezes freezes) {
     List<WorkloadChange> all() {
         Map<String, Integer> priorities = links.priorities();
-        ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links);
+        ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links, freezes);
         return Stream.concat(
                         resources.tops().stream()
                                 .sorted(Comparator.comparing((Resource top) -> !movesFirst(top))
@@ -70,10 +67,9 @@ record Workloads(
     private WorkloadChange of(Resource primitive, int priority, ResourceStatus resourceStatus) {
         Resource top = resources.top(primitive);
         Settings meta = primitive.meta();
-        Settings options = cluster.options();
         WorkloadSpec.Builder workload = WorkloadSpec.named(primitive.id());
         int instances = top.isClone() ? Math.max(0, top.meta().score("clone-max", members.size())) : 1;
-        int perNode = perNode(top);
+        int perNode = cluster.perNode(top);
         if (top.isClone()) {
             // Pacemaker fills the best node first.
             boolean even = Arrays.stream(scores(top))
@@ -85,36 +81,66 @@ record Workloads(
                     .maxPerNode(perNode)
                     .spread(perNode > 1 && even ? WorkloadSpec.SPREAD_OVER_NODES : null);
         }
-        int stickiness = Math.max(
-                0,
-                meta.score("resource-stickiness", options.score("default-resource-stickiness", top.isClone() ? 1 : 0)));
-        List<String> runningOn = runningOn(primitive, instances, perNode, resourceStatus.isUnmanaged(primitive));
+        int stickiness = cluster.stickiness(primitive, top);
+        boolean unmanaged = resourceStatus.isUnmanaged(primitive);
+        List<String> runningOn = runningOn(primitive, instances, perNode, unmanaged);
         locations.apply(primitive, stickiness, runningOn, workload);
         links.apply(primitive, workload);
+        List<ClusterNode> primaries = history.copies(primitive.id()).stream()
+                .filter(copy -> top.isPromotable() && copy.promoted())
+                .map(OperationHistory.Copy::member)
+                .filter(member -> !isOff(member))
+                .toList();
+        workload.promote(promotables.of(primitive, primaries));
+        if (top.isPromotable()) {
+            boolean couldMove = instances < members.size() * perNode
+                    && (!workload.build().prefer().isEmpty() || links.hasSoftWith(primitive));
+            stickiness = Math.max(couldMove ? stickiness : 0, followersStickiness(primitive, resourceStatus));
+            stickiness = Math.min(PromotionScores.MOST, stickiness);
+        } else if (links.followsAPrimary(primitive)) {
+            workload.prefer(workload.build().prefer().stream()
+                    .map(it -> new Preference(it.node(), it.where(), Math.min(PromotionScores.MOST, it.score())))
+                    .toList());
+        }
         workload.demand(cluster.utilization(primitive.id(), primitive.utilization()))
                 .priority(priority)
                 .stickiness(stickiness == 0 ? null : Double.valueOf(stickiness))
-                .migrate(meta.flag("allow-migrate", false))
+                .migrate(meta.flag("allow-migrate", false) && !top.isPromotable())
                 .frozen(resourceStatus.isFrozen(primitive))
                 .recovery(recovery(meta))
-                .run(run(primitive));
-        return new WorkloadChange(workload.build(), resourceStatus.isStopped(primitive), runningOn);
+                .run(new Runs(cluster).of(primitive, top));
+        return new WorkloadChange(
+                workload.build(),
+                resourceStatus.isStopped(primitive),
+                runningOn,
+                primaries.stream().map(ClusterNode::name).toList());
     }
 
-    private int perNode(Resource top) {
-        int most = top.isClone() ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
-        boolean uniqueByDefault = CibValues.compareVersions(cluster.cib().get("crm_feature_set", ""), "3.20") >= 0;
-        return top.meta().flag("globally-unique", uniqueByDefault) ? most : 1;
+    private boolean isOff(ClusterNode member) {
+        return cluster.choices().assumeFenced() && history.isToBeFenced(member);
+    }
+
+    /** In Pacemaker a primary is held in place by the stickiness of what runs with it, and not by its own. */
+    private int followersStickiness(Resource primitive, ResourceStatus resourceStatus) {
+        return links.followers(primitive).stream()
+                .filter(follower -> !resourceStatus.isStopped(follower)
+                        && !resources.top(follower).isClone())
+                .map(follower -> cluster.stickiness(follower, resources.top(follower)))
+                .reduce(0, CibValues::add);
     }
 
     /** Berth stops the last of too many copies, so those that Pacemaker would stop come last. */
     private List<String> runningOn(Resource primitive, int instances, int perNode, boolean unmanaged) {
-        boolean unique = resources.top(primitive).meta().flag("globally-unique", false);
+        boolean unique = cluster.isUnique(resources.top(primitive));
         List<ClusterNode> places = history.copies(primitive.id()).stream()
-                .filter(copy -> !(unmanaged && copy.foundDown()))
+                .filter(copy -> !(unmanaged && (copy.foundDown() || isOff(copy.member()))))
                 .sorted(Comparator.comparing((OperationHistory.Copy copy) -> unique && copy.number() >= instances)
                         .thenComparing(copy -> copy.member().node().mode() == NodeMode.DRAIN)
-                        .thenComparing(copy -> -locations.total(primitive, copy.member())))
+                        .thenComparing(copy -> !copy.promoted())
+                        .thenComparing(copy -> -locations.total(primitive, copy.member()))
+                        .thenComparing(copy -> copy.failure() != null)
+                        .thenComparing(
+                                copy -> unique ? copy.number() : copy.member().position()))
                 .map(OperationHistory.Copy::member)
                 .toList();
         List<String> kept = new ArrayList<>();
@@ -136,6 +162,9 @@ record Workloads(
                 WorkloadSpec.named(id)
                         .instances(new InstanceCount.Fixed(runningOn.size()))
                         .frozen(kept)
+                        .recovery(Recovery.DEFAULT.toBuilder()
+                                .ifNodeLost(cluster.fencing() ? Recovery.IfNodeLost.WAIT : null)
+                                .build())
                         .build(),
                 true,
                 runningOn);
@@ -150,44 +179,9 @@ record Workloads(
                 threshold > 0 ? threshold : CibValues.INFINITY,
                 timeout > 0 && timeout < Limits.DURATION.toSeconds() ? Duration.ofSeconds(timeout) : Limits.DURATION,
                 Recovery.DEFAULT.retries(),
-                Recovery.IfNodeLost.FENCE,
+                cluster.fencing() ? Recovery.IfNodeLost.WAIT : Recovery.IfNodeLost.FENCE,
                 Recovery.DEFAULT.minReady(),
                 cluster.options().flag("start-failure-is-fatal", true),
                 Recovery.DEFAULT.maxSurge());
-    }
-
-    private @Nullable Run run(Resource primitive) {
-        if (!primitive.operations().isEmpty()) {
-            cluster.warn(
-                    primitive.id(), "of its operations only the timeouts carry over, and not intervals or on-fail");
-        }
-        if (primitive.meta().flag("notify", false)) {
-            cluster.warn(primitive.id(), "it gets no notifications");
-        }
-        if (primitive.meta().has("remote-node")) {
-            cluster.warn(
-                    primitive.meta().get("remote-node", ""),
-                    "remote and guest nodes are left out, with what runs on them");
-        }
-        String standard = primitive.agent().get("class", "");
-        if (!standard.equalsIgnoreCase("ocf")) {
-            cluster.warn(
-                    primitive.id(),
-                    standard.equals("stonith")
-                            ? "a fence device becomes an ordinary workload, without its parameters, and fences nothing"
-                            : "only OCF agents carry over, so it is placed but has no run");
-            return null;
-        }
-        primitive.params().values().keySet().stream()
-                .filter(SECRET.asPredicate())
-                .forEach(
-                        name -> cluster.warn(
-                                name + " of " + primitive.id(),
-                                "it looks like a secret, and the journal would keep it for ever; take it out before you apply this"));
-        return new Run.Ocf(
-                primitive.agent().get("provider", "heartbeat") + ":"
-                        + primitive.agent().get("type", ""),
-                primitive.params().values(),
-                Timeouts.of(cluster, primitive));
     }
 }

@@ -15,6 +15,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.w3c.dom.Element;
+import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
@@ -86,6 +87,15 @@ final class Xml {
 
     boolean flag(String attribute, boolean otherwise) {
         return CibValues.flag(get(attribute, ""), otherwise);
+    }
+
+    Settings attributes() {
+        Map<String, String> values = new HashMap<>();
+        NamedNodeMap all = element.getAttributes();
+        for (int i = 0; i < all.getLength(); i++) {
+            values.put(all.item(i).getNodeName(), all.item(i).getNodeValue());
+        }
+        return new Settings(values);
     }
 
     List<Xml> children() {

@@ -1,5 +1,8 @@
 package dev.berth.ingest.pacemaker;
 
+import static dev.berth.ingest.pacemaker.Cib.START;
+import static dev.berth.ingest.pacemaker.Cib.primitive;
+import static dev.berth.ingest.pacemaker.Cib.set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.ingest.Imported;
@@ -10,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
@@ -20,48 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PacemakerImportTest {
-    private static final String START = "<lrm_rsc_op id='s' operation='start' call-id='2' rc-code='0' op-status='0'/>";
-
-    /** Three nodes: a and b at site east, and c at site west. */
-    private static final class Cib {
-        private final StringBuilder resources = new StringBuilder();
-        private final StringBuilder constraints = new StringBuilder();
-        private final Map<String, String> history = new HashMap<>();
-        private final Map<String, String> transients = new HashMap<>();
-        private String options = "stonith-enabled=false";
-
-        void runs(String id, String node, String operations) {
-            history.merge(node, "<lrm_resource id='" + id + "'>" + operations + "</lrm_resource>", String::concat);
-        }
-
-        String xml() {
-            StringBuilder nodes = new StringBuilder();
-            StringBuilder status = new StringBuilder();
-            for (String node : List.of("a", "b", "c")) {
-                nodes.append("<node id='%s' uname='%s'>%s%s</node>"
-                        .formatted(
-                                node,
-                                node,
-                                set(
-                                        "instance_attributes",
-                                        node.equals("c") ? "site=west ping=20" : "site=east ping=100"),
-                                set("utilization", "cpu=2")));
-                status.append("""
-                        <node_state id='%s' in_ccm='1700000000' crmd='1700000000' join='member' expected='member'>
-                        <transient_attributes>%s</transient_attributes><lrm><lrm_resources>%s</lrm_resources></lrm></node_state>
-                        """.formatted(
-                                node,
-                                set("instance_attributes", transients.getOrDefault(node, "")),
-                                history.getOrDefault(node, "")));
-            }
-            return """
-                    <cib have-quorum='1' execution-date='1700000000'><configuration><crm_config>%s</crm_config><nodes>%s</nodes>
-                    <resources>%s</resources><constraints>%s</constraints></configuration><status>%s</status></cib>
-                    """.formatted(set("cluster_property_set", options), nodes, resources, constraints, status);
-        }
-    }
-
-    private final PacemakerImporter importer = new PacemakerImporter(Clock.systemUTC());
+    private final PacemakerImporter importer =
+            new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(false, false));
     private final Cib cib = new Cib();
 
     @Test
@@ -101,11 +63,98 @@ class PacemakerImportTest {
 
     @Test
     void aFailedStartIsFatalUnlessTheClusterSaysOtherwise() {
-        cib.resources.append(primitive("r", ""));
-        assertThat(imported().steps()).contains("startFailureIsFatal: true").doesNotContain("timeouts");
+        cib.resources.append(primitive("r", "target-role=Stopped"));
+        cib.constraints.append("<rsc_location id='l' rsc='r' node='a' score='10'/>");
+        String failure = "acks: [{workload: r, instance: 0, outcome: failed}]";
+        assertThat(confirming().then(failure).nodesOf("r")).containsExactly("b");
 
         cib.options += " start-failure-is-fatal=false";
-        assertThat(imported().steps()).doesNotContain("startFailureIsFatal");
+        assertThat(confirming().then(failure).nodesOf("r")).doesNotContain("b", "c");
+    }
+
+    /** The start on a is published, and its host has yet to answer. */
+    private Imported confirming() {
+        return imported().then("{nodes: [{name: a, confirms: true}], start: [r]}");
+    }
+
+    @Test
+    void defaultTimeoutsCanDependOnTheOperation() {
+        cib.resources.append(primitive("r", ""));
+        cib.moreConfiguration = """
+                <op_defaults><meta_attributes><rule><op_expression name='stop'/></rule>
+                <nvpair name='timeout' value='77s'/></meta_attributes></op_defaults>""";
+
+        assertThat(imported().steps()).contains("timeouts: {stop: 77s}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"systemd, nginx, nginx.service", "systemd, srv.mount, srv.mount", "service, cron, cron.service"})
+    void aServiceBecomesASystemdUnit(String standard, String type, String unit) {
+        cib.resources.append("<primitive id='r' class='" + standard + "' type='" + type + "'/>");
+
+        assertThat(imported().steps()).contains("run: {systemd: " + unit + "}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            true  | score='-INFINITY'       | operation='lt' value='200'
+            true  | score='-10'             | operation='lt' value='200'
+            true  | score-attribute='pingd' | operation='defined'
+            false | score='0'               | operation='gte' value='200'
+            """)
+    void aRuleOnWhatAnAgentSetsStaysLive(boolean symmetric, String score, String test) {
+        cib.options += " symmetric-cluster=" + symmetric;
+        cib.resources.append(primitive("r", ""));
+        cib.constraints.append("<rsc_location id='l' rsc='r'><rule id='x' " + score + "><expression attribute='pingd' "
+                + test + "/></rule></rsc_location>");
+        cib.transients.putAll(Map.of("a", "pingd=100", "b", "pingd=200", "c", "pingd=0"));
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("r")).containsExactly("b");
+        assertThat(imported.then(
+                                "attributes: [{node: b, name: pingd, value: '100'}, {node: c, name: pingd, value: '200'}]")
+                        .nodesOf("r"))
+                .containsExactly("c");
+    }
+
+    @Test
+    void onlyWhatAgentsKeepOfThePermanentAttributesStaysLive() {
+        cib.permanent.put("a", "pgsql-data-status=LATEST");
+
+        assertThat(imported().steps())
+                .contains(
+                        "{name: a, labels: {ping: \"100\", site: east}}",
+                        "{node: a, name: pgsql-data-status, value: LATEST, forever: true}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, c", "false, a"})
+    void aDependentWithoutInfluenceLeavesItsPrimaryWhereItIs(String influence, String node) {
+        cib.resources.append(primitive("base", "") + primitive("r", ""));
+        cib.constraints.append("<rsc_colocation id='with' rsc='r' with-rsc='base' score='INFINITY' influence='"
+                + influence + "'/>" + "<rsc_location id='l' rsc='r' node='c' score='50'/>");
+        List.of("base", "r").forEach(id -> cib.runs(id, "a", START));
+
+        assertThat(imported().nodesOf("base")).containsExactly(node);
+    }
+
+    @Test
+    void whatCannotBeCarriedOverSafelyIsFrozen() {
+        List.of("ticketed", "bundled", "remote", "free").forEach(id -> cib.resources.append(primitive(id, "")));
+        cib.resources.append("""
+                <bundle id='box'/><primitive id='varied' class='ocf' provider='x' type='Y'><instance_attributes>
+                <rule><expression attribute='#uname' operation='eq' value='a'/></rule><nvpair name='nic' value='eth1'/>
+                </instance_attributes></primitive>""");
+        cib.constraints.append(
+                "<rsc_ticket id='t' rsc='ticketed' ticket='site'/><rsc_order id='o' first='box' then='bundled'/>");
+        cib.moreStatus = "<node_state id='far' remote_node='true'><lrm><lrm_resources><lrm_resource id='remote'>"
+                + START + "</lrm_resource></lrm_resources></lrm></node_state>";
+
+        assertThat(imported().inventory().workloads())
+                .filteredOn(each -> each.spec().frozen())
+                .map(each -> each.spec().name())
+                .containsExactlyInAnyOrder("ticketed", "bundled", "remote", "varied");
     }
 
     @Test
@@ -331,15 +380,6 @@ class PacemakerImportTest {
     }
 
     private Imported imported() {
-        return Imported.of(importer, Imported.piped(cib.xml()));
-    }
-
-    private static String primitive(String id, String meta) {
-        return "<primitive id='" + id + "' class='ocf' provider='heartbeat' type='Dummy'>"
-                + set("meta_attributes", meta) + "</primitive>";
-    }
-
-    private static String set(String tag, String pairs) {
-        return "<" + tag + ">" + pairs.replaceAll("(\\S+)=(\\S+)", "<nvpair name='$1' value='$2'/>") + "</" + tag + ">";
+        return cib.imported();
     }
 }

@@ -15,39 +15,61 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Compares Berth's placement with Pacemaker's. The property names a folder of {@code CASE.xml} files and an
- * {@code expected.json} of the form {@code {CASE: {after: {PRIMITIVE: [NODE..]}}}}.
+ * Compares Berth's placement and primaries with Pacemaker's. Each property names a folder of {@code CASE.xml} files and
+ * an {@code expected.json} of the form {@code {CASE: {after: {PRIMITIVE: [NODE..]}, promoted: {PRIMITIVE: [NODE..]}}}}.
  */
-@EnabledIfSystemProperty(named = PacemakerScoreTest.CASES, matches = ".+")
 class PacemakerScoreTest {
-    static final String CASES = "berth.pacemaker.cases";
+    private static final String CASES = "berth.pacemaker.cases";
+    private static final String ROLE_CASES = "berth.pacemaker.roleCases";
 
     @Test
+    @EnabledIfSystemProperty(named = CASES, matches = ".+")
     void refusesNoneAndAgreesOnNineteenInTwenty() throws IOException {
-        Path folder = Path.of(System.getProperty(CASES));
+        assertThat(score(CASES)).isGreaterThanOrEqualTo(0.95);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = ROLE_CASES, matches = ".+")
+    void withRolesRefusesNoneAndAgreesOnNineInTen() throws IOException {
+        assertThat(score(ROLE_CASES)).isGreaterThanOrEqualTo(0.9);
+    }
+
+    private static double score(String property) throws IOException {
+        Path folder = Path.of(System.getProperty(property));
         JsonNode cases =
                 new ObjectMapper().readTree(folder.resolve("expected.json").toFile());
+        PacemakerImporter importer =
+                new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(true, false));
         List<String> different = new ArrayList<>();
         cases.forEachEntry((name, expected) -> {
-            Imported imported =
-                    Imported.of(new PacemakerImporter(Clock.systemUTC()), Source.of(folder.resolve(name + ".xml")));
-            if (!expected.path("after")
-                    .propertyStream()
-                    .allMatch(primitive -> imported.nodesOf(primitive.getKey())
-                            .equals(primitive
-                                    .getValue()
-                                    .valueStream()
-                                    .map(JsonNode::asText)
-                                    .sorted()
-                                    .toList()))) {
-                different.add(name);
+            List<String> differences =
+                    differences(Imported.of(importer, Source.of(folder.resolve(name + ".xml"))), expected);
+            if (!differences.isEmpty()) {
+                different.add(name + ": " + String.join("; ", differences));
             }
         });
         int same = cases.size() - different.size();
-        System.out.printf(
-                "Pacemaker score: %d of %d cases end with its placement. Different: %s%n",
-                same, cases.size(), different);
+        System.out.printf("Pacemaker score in %s: %d of %d cases end as it does.%n", folder, same, cases.size());
+        different.forEach(line -> System.out.println("  differs in " + line));
+        return (double) same / cases.size();
+    }
 
-        assertThat((double) same / cases.size()).isGreaterThanOrEqualTo(0.95);
+    private static List<String> differences(Imported imported, JsonNode expected) {
+        List<String> differences = new ArrayList<>();
+        expected.path("after").forEachEntry((primitive, nodes) -> {
+            if (!imported.nodesOf(primitive).equals(sorted(nodes))) {
+                differences.add(primitive + " runs on " + imported.nodesOf(primitive) + ", not " + sorted(nodes));
+            }
+            List<String> primaries = sorted(expected.path("promoted").path(primitive));
+            if (!imported.primariesOf(primitive).equals(primaries)) {
+                differences.add(
+                        primitive + " is promoted on " + imported.primariesOf(primitive) + ", not " + primaries);
+            }
+        });
+        return differences;
+    }
+
+    private static List<String> sorted(JsonNode nodes) {
+        return nodes.valueStream().map(JsonNode::asText).sorted().toList();
     }
 }
