@@ -103,6 +103,8 @@ final class Wire {
                 .setCause(detail.cause())
                 .setOutput(detail.output())
                 .setHard(detail.hard())
+                // For the default, Avro would load a class that it trusts only once a serde has been made.
+                .setAttributes(List.of())
                 .build();
     }
 
