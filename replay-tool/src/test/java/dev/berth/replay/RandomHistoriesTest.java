@@ -157,6 +157,25 @@ class RandomHistoriesTest {
         });
     }
 
+    @Test
+    void aWaitIsNotDoneWhileAHostHasYetToConfirmARole() {
+        forEachSeed("ROLES", history -> {
+            Engine engine = Engine.empty();
+            for (Entry entry : history.entries()) {
+                engine.fold(entry);
+                List<Entity> state = entry.event() instanceof Event.Closed ? engine.entities() : List.of();
+                for (InstanceState it : Iterables.filter(state, InstanceState.class)) {
+                    List<Unsettled> left = engine.unsettledRoles(it.id().workload(), entry.timeMs());
+                    if (it.role().chosen() && it.role().step() != RoleState.Step.PROMOTED) {
+                        assertThat(left)
+                                .as("at #%d", entry.seq())
+                                .anyMatch(one -> one.instance().equals(it.id()));
+                    }
+                }
+            }
+        });
+    }
+
     private static long waiting(RandomJournal history) {
         return FoldedPool.of(history, null).engine().entities().stream()
                 .filter(it ->

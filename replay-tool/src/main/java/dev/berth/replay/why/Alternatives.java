@@ -51,7 +51,10 @@ final class Alternatives {
     static Alternative ofPromotion(String node, List<Finding> findings, Engine engine) {
         for (RoleFindings.Standing candidate : Iterables.filter(findings, RoleFindings.Standing.class)) {
             if (candidate.node().equals(node)) {
-                return new Alternative(node, candidate.bar() == null ? null : "promote", candidate.detail());
+                return new Alternative(
+                        node,
+                        candidate.bar() == null ? null : "promote",
+                        "The candidate there was " + candidate.detail());
             }
         }
         checkKnown(node, engine);

@@ -131,7 +131,7 @@ function ruledOut({ rejected, rejectedByRule, waiting }) {
   return (
     rejectedByRule.length > 0 &&
     part(
-      "Nodes that were ruled out",
+      waiting ? "Nodes that are ruled out for what waits" : "Nodes that were ruled out",
       terms(
         rejectedByRule.map(({ rule, nodes }) => {
           const nearest = waiting?.nearestMisses.filter((it) => it.rule === rule) ?? [];

@@ -1,6 +1,6 @@
 // Draws the charts, the axis and the lanes. Only what is in view is drawn, so the size of the pool does not matter.
 
-import { percentText, plain, timeText, useText } from "./text.js";
+import { instanceText, percentText, plain, timeText, useText } from "./text.js";
 import { axesOf, countUpTo } from "./timeline-model.js";
 
 export const CHART_HEIGHT = 46;
@@ -334,7 +334,7 @@ export class Plot {
       pen.fillRect(left, this.yOf(bar) + height / 2 - Math.min(3, height), right - left, Math.min(3, height));
     }
     const x = Math.max(left, this.gutter) + 10;
-    const label = bar.node === undefined && bar.lane.kind === "group" ? `${bar.name} waits` : bar.name;
+    const label = bar.node === undefined && bar.lane.kind === "group" ? `${bar.name} waits` : instanceText(bar);
     if (pitch > 8) this.#write(pen, label, x, this.yOf(bar) + 0.5, Math.min(right, this.width) - x - 3, "ink");
     pen.globalAlpha = 1;
   };

@@ -87,7 +87,8 @@ class MinimizerTest {
     static Stream<Path> scenarios() throws IOException {
         try (Stream<Path> files = Files.walk(SCENARIOS)) {
             return files
-                    .filter(file -> file.toString().matches(".*(incidents|hosts|placement|reclaim).*\\.yaml"))
+                    .filter(file ->
+                            file.toString().matches(".*(incidents|hosts|placement|reclaim|roles/(?!bad)).*\\.yaml"))
                     .sorted()
                     .toList()
                     .stream();
