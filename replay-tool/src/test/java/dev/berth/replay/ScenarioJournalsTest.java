@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import dev.berth.client.json.StepReport;
 import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.journal.Journal;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -76,6 +78,19 @@ class ScenarioJournalsTest {
         });
     }
 
+    private static Optional<JsonNode> standingPromotion(List<JsonNode> published) {
+        List<JsonNode> standing = new ArrayList<>();
+        for (JsonNode it : published) {
+            String action = it.path("action").asText();
+            if (action.equals("stop") || action.equals("demote")) {
+                standing.removeIf(promotion -> promotion.path("instance").equals(it.path("instance")));
+            } else if (action.equals("promote") && !it.path("reason").asText().equals("adopted")) {
+                standing.add(it);
+            }
+        }
+        return Streams.findLast(standing.stream());
+    }
+
     private static void checkExplains(JsonNode why, List<JsonNode> published) {
         String subject = why.toString();
         JsonNode decision = why.path("decision");
@@ -87,7 +102,7 @@ class ScenarioJournalsTest {
                     .as(subject)
                     .isTrue();
         } else if (!moves.isEmpty()) {
-            assertThat(decision).as(subject).isEqualTo(moves.get(moves.size() - 1));
+            assertThat(decision).as(subject).isEqualTo(standingPromotion(moves).orElse(moves.get(moves.size() - 1)));
         }
         if (!why.path("candidates").isEmpty()) {
             assertThat(why.at("/candidates/0/node")).as(subject).isEqualTo(decision.path("node"));

@@ -117,7 +117,8 @@ public record RoleExplainer(Pool pool) {
         PassedOver.Ground ground = groundAgainst(election, primary, other);
         String obstacle = other.bar() != null ? RoleFindings.words(other.bar(), lacks(other)) : null;
         if (ground == PassedOver.Ground.FOLLOWER) {
-            try (Trial supposed = pool.trial()) {
+            Trial supposed = pool.trial();
+            try (supposed) {
                 obstacle = new Switchovers(pool, new Chooser(pool))
                         .attempt(
                                 election,
