@@ -94,7 +94,7 @@ final class FenceCommand extends Subcommand {
 
     private boolean stands(LivePool live) {
         return live.node(node)
-                .map(state -> state.fencing().isAsked(live.nowMs()))
+                .map(state -> state.fencing().isAsked(live.entryTimeMs()))
                 .orElse(false);
     }
 
@@ -159,7 +159,8 @@ final class FenceCommand extends Subcommand {
     }
 
     private CommandFailure notFenced() {
-        return new CommandFailure(ExitCode.FINDING, node + " is not fenced. berth history --node has each try.");
+        return new CommandFailure(
+                ExitCode.FINDING, node + " is not fenced. berth history --node " + node + " has each try.");
     }
 
     private void print(Terminal terminal, FenceTry it) {

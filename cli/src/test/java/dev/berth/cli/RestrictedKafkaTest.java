@@ -198,6 +198,10 @@ class RestrictedKafkaTest {
         for (String command : List.of("stop", "start", "clear", "remove")) {
             run(command, "spare").done();
         }
+        Path devices =
+                Files.writeString(directory.resolve("devices.yaml"), "devices: [{nodes: [d], agent: /bin/true}]");
+        installation.launch("fencer", "--devices=" + devices, as("fencer")).awaitOut("ready");
+        assertThat(run("fence", "d").done().out()).contains("d is fenced");
     }
 
     private void noClientHasAnothersRights() throws IOException {

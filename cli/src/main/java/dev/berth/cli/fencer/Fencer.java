@@ -159,7 +159,7 @@ public final class Fencer implements AutoCloseable {
     }
 
     private void look(Engine engine) {
-        long nowMs = pool.nowMs();
+        long nowMs = pool.entryTimeMs();
         cases.values().forEach(it -> collect(it, nowMs));
         List<FenceNeed> needs = engine.fenceNeeds(nowMs);
         Set<String> needy = needs.stream().map(FenceNeed::node).collect(Collectors.toSet());

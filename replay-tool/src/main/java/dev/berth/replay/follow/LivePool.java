@@ -32,6 +32,7 @@ public final class LivePool implements AutoCloseable {
     private final Engine engine;
     private final Stopwatch sinceEntry = Stopwatch.createStarted();
     private long seenSeq = -1;
+    private boolean following;
     private long notBeforeNanos = System.nanoTime();
 
     public LivePool(Connection connection, String name) {
@@ -74,6 +75,11 @@ public final class LivePool implements AutoCloseable {
                 engine.head().timeMs() + sinceEntry.elapsed().toMillis());
     }
 
+    /** As {@link #nowMs}, but from the first new entry on it trusts only entries, for a local clock that is ahead. */
+    public long entryTimeMs() {
+        return following ? engine.head().timeMs() + sinceEntry.elapsed().toMillis() : nowMs();
+    }
+
     /** Makes a look due though the pool has not changed, for what depends on the time. */
     public void lookAgain() {
         seenSeq = -1;
@@ -96,7 +102,9 @@ public final class LivePool implements AutoCloseable {
      * @throws JournalException once a later release decides the pool
      */
     public void poll(Consumer<Entry> onlooker) {
+        long before = seq();
         feed.poll().forEach(record -> foldIfNew(record, onlooker));
+        following |= seq() > before;
     }
 
     private void foldIfNew(JournalEntry record, Consumer<Entry> onlooker) {

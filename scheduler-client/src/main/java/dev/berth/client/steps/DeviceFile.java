@@ -184,7 +184,9 @@ public final class DeviceFile {
         if (tree instanceof Tree.Scalar scalar) {
             return scalar.text();
         }
-        throw error(tree.line(), what + " must be a single value. " + QUOTE);
+        throw error(
+                tree.line(),
+                what + (tree instanceof Tree.Null ? " has no value. " : " must be a single value. ") + QUOTE);
     }
 
     private StepFileException error(int line, String problem) {

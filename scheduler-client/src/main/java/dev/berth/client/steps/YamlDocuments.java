@@ -238,7 +238,7 @@ final class YamlDocuments {
     private StepFileException error(int line, String problem) {
         return new StepFileException(file + ":" + line + ": "
                 + (secret
-                        ? "not valid YAML. Check the indentation and the brackets, and put quotes around a value with punctuation in it"
+                        ? "not valid YAML. Indent with plain spaces, check the brackets, and put quotes around a value with punctuation in it"
                         : problem));
     }
 
