@@ -2,7 +2,6 @@ package dev.berth.core.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.host.Surges;
 import dev.berth.core.lifecycle.Followers;
@@ -175,22 +174,11 @@ public final class PublishBlockers {
                     List.copyOf(workload.state().sawFinish().keySet()));
         }
         PublishBlocker found = gangRetry(instance);
-        found = found != null ? found : strays(instance);
+
         found = found != null ? found : vacancies.wayInto(instance);
         found = found != null ? found : confirmations.toStart(instance);
         found = found != null ? found : restOfGang(instance);
         return found != null ? found : counters(instance);
-    }
-
-    /** The stray would be stopped under the new copy, or run beside what is to be the only one. */
-    private @Nullable PublishBlocker strays(Instance instance) {
-        Workload workload = instance.workload();
-        List<Instance> strays = !pool.counts().anyIsStray()
-                ? List.of()
-                : Streams.stream(workload.lingering())
-                        .filter(other -> other.isStray() && (workload.wanted() == 1 || other.host() == instance.node()))
-                        .toList();
-        return strays.isEmpty() ? null : new PublishBlocker(Kind.STRAY, () -> strays, List.of(workload));
     }
 
     /** A gang job starts again only when nothing is left of its last try, and all of it is ready. */

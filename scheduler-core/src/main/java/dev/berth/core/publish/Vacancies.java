@@ -1,5 +1,6 @@
 package dev.berth.core.publish;
 
+import com.google.common.collect.Streams;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.ApartRule;
 import dev.berth.core.state.Column;
@@ -7,6 +8,7 @@ import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -16,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 record Vacancies(Pool pool) {
     @Nullable
     PublishBlocker wayInto(Instance instance) {
+        PublishBlocker stray = pool.counts().anyIsStray() ? strays(instance) : null;
+        if (stray != null) {
+            return stray;
+        }
         Instance ofRole = instance.workload().hasLinks() ? RoleChanges.rivalOfRole(pool, instance) : null;
         if (ofRole != null) {
             return new PublishBlocker(Kind.APART, () -> List.of(ofRole), List.of(ofRole));
@@ -98,5 +104,14 @@ record Vacancies(Pool pool) {
                 || resident.isMigrating()
                 || resident.isRestartingInPlace()
                 || (resident.stoppingCopy() != null && resident.host() == resident.node());
+    }
+
+    /** The stray would be stopped under the new copy, or run beside what is to be the only one. */
+    private @Nullable PublishBlocker strays(Instance instance) {
+        Workload workload = instance.workload();
+        List<Instance> strays = Streams.stream(workload.lingering())
+                .filter(other -> other.isStray() && (workload.wanted() == 1 || other.host() == instance.node()))
+                .toList();
+        return strays.isEmpty() ? null : new PublishBlocker(Kind.STRAY, () -> strays, List.of(workload));
     }
 }

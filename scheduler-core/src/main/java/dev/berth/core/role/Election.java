@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.berth.core.entity.InstanceState;
-import dev.berth.core.expression.Usage;
 import dev.berth.core.expression.Value;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Role;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How one workload's instances stand as candidates for promotion. It holds until the pool next changes. */
 public final class Election {
-    private static final Value UNREPORTED = new Value(0, "its host has reported no score");
 
     private final Pool pool;
     private final Workload workload;
@@ -48,7 +46,7 @@ public final class Election {
         Preferences liked = Preferences.forNodes(pool, followers);
         contenders = Streams.stream(workload.placed())
                 .map(instance -> {
-                    Value score = scoreOn(instance.node());
+                    Value score = PromotionNeeds.scoreOf(pool, instance);
                     return new Contender(
                             instance,
                             score,
@@ -150,16 +148,6 @@ public final class Election {
             return Contender.Bar.NEGATIVE_SCORE;
         }
         return PromotionNeeds.unmet(pool, instance, Instance::isToBe).isEmpty() ? null : Contender.Bar.NEEDS;
-    }
-
-    private Value scoreOn(Node node) {
-        if (promote.score() != null) {
-            return pool.evaluations()
-                    .of(promote.score(), Usage.NUMBER, workload)
-                    .at(node.slot());
-        }
-        Double reported = node.spec().metrics().get(Promotion.scoreName(workload.name()));
-        return reported == null ? UNREPORTED : new Value(reported, null);
     }
 
     private boolean mayRun(Workload follower, Node node) {

@@ -66,6 +66,7 @@ public final class Reseating implements AutoCloseable {
 
     private @Nullable Workload interruptedJob;
     private @Nullable Instance fixedRival;
+    private List<Instance> demoted = List.of();
 
     public Reseating(Pool pool, Chooser chooser, Change change) {
         this.pool = pool;
@@ -153,7 +154,8 @@ public final class Reseating implements AutoCloseable {
     /** Hands a primary's role to another instance, and lifts whatever may then not stay where it is. */
     public void switchOver(Instance from, Instance to, Reason reason) {
         pool.record(new InstanceFact.RoleChosen(from.id(), Role.UNPROMOTED, reason));
-        Workload job = findInterruptedJob(List.of(from));
+        demoted = List.of(from);
+        Workload job = findInterruptedJob(demoted);
         pool.record(new InstanceFact.RoleChosen(to.id(), Role.PROMOTED, reason));
         for (Instance changed : List.of(from, to)) {
             for (Link with : Links.pointingAt(
@@ -328,7 +330,7 @@ public final class Reseating implements AutoCloseable {
                 return follower + " would have too few beside it of what it runs after";
             }
         }
-        for (Instance instance : change == Change.OPTIONAL ? lifted : List.<Instance>of()) {
+        for (Instance instance : change == Change.OPTIONAL ? Iterables.concat(demoted, lifted) : List.<Instance>of()) {
             Instance primary = primaryThatNeeds(instance);
             if (primary != null) {
                 return primary + " would lose its role without " + instance;
@@ -345,8 +347,7 @@ public final class Reseating implements AutoCloseable {
     private @Nullable Instance primaryThatNeeds(Instance moved) {
         return Links.pointingAt(moved.workload(), link -> link.kind() == Link.Kind.PROMOTE).stream()
                 .flatMap(link -> Streams.stream(link.owner().placed()))
-                .filter(other -> other.isChosen()
-                        && !PromotionNeeds.unmet(pool, other, Instance::isToBe).isEmpty())
+                .filter(other -> other.isChosen() && PromotionNeeds.isStranded(pool, other))
                 .findFirst()
                 .orElse(null);
     }

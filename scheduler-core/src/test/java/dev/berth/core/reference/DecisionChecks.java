@@ -79,6 +79,7 @@ final class DecisionChecks {
                         .anyMatch(seat -> seat.stoppingOn != null
                                 || seat.notBeforeMs > nowMs
                                 || seat.roleUnconfirmed
+                                || (seat.toldPromoted && !seat.chosen && seat.runsOn != null && pool.isFrozen(seat))
                                 || (seat.stray && seat.runsOn != null)
                                 || (seat.node != null && seat.runsOn == null && pool.awaitsRerunOfJob(seat))
                                 || ((seat.restarts || !Objects.equals(seat.node, seat.runsOn)) && pool.isFrozen(seat))
