@@ -1,5 +1,7 @@
 package dev.berth.cli.fencer;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -230,7 +232,7 @@ public final class Fencer implements AutoCloseable {
         }
         Round round;
         try {
-            round = Futures.getDone(it.round);
+            round = requireNonNull(Futures.getDone(it.round));
         } catch (ExecutionException e) {
             // Only what no retry mends comes this far, such as a missing right. A fencer that seemed to work would be
             // worse.
