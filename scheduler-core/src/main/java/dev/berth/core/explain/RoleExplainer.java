@@ -3,7 +3,6 @@ package dev.berth.core.explain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.berth.core.entity.InstanceState;
@@ -46,7 +45,10 @@ public record RoleExplainer(Pool pool) {
             return List.of(new RoleFindings.TooMany(0, chosen));
         }
         Election election = new Election(pool, workload);
-        Contender own = Iterables.find(election.contenders(), it -> it.instance() == instance);
+        Contender own = election.contenders().stream()
+                .filter(it -> it.instance() == instance)
+                .findFirst()
+                .orElseThrow();
         List<Finding> findings = new ArrayList<>();
         if (fact.role() == Role.PROMOTED) {
             if (fact.reason() == Reason.MANUAL && workload.instances().anyMatch(this::wasJustSwitchedFrom)) {
