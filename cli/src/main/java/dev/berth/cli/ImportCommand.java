@@ -2,8 +2,8 @@ package dev.berth.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.client.steps.StepText;
-import dev.berth.ingest.inventory.ImportedDevice;
+import dev.berth.client.steps.FenceDevice;
+import dev.berth.ingest.inventory.ImportedDevices;
 import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
@@ -84,7 +84,7 @@ final class ImportCommand extends Subcommand {
     }
 
     /** A temporary file is its owner's alone from the start, and whoever has the old one open never sees the new. */
-    private void writeDevices(Path file, List<ImportedDevice> devices) {
+    private void writeDevices(Path file, List<FenceDevice> devices) {
         try {
             if (Files.exists(file)) {
                 for (String source : files) {
@@ -99,7 +99,7 @@ final class ImportCommand extends Subcommand {
             Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
             Path draft = Files.createTempFile(target.getParent(), ".devices", null);
             try {
-                Files.write(draft, StepText.lines(ImportedDevice.file(devices)));
+                Files.write(draft, ImportedDevices.lines(devices));
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);

@@ -1,5 +1,6 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.client.steps.FenceDevice;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
@@ -22,7 +23,7 @@ public record ImportedInventory(
         List<WorkloadChange> workloads,
         List<Attribute> attributes,
         List<String> lost,
-        List<ImportedDevice> devices,
+        List<FenceDevice> devices,
         int rebalanceMoves) {
     public ImportedInventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
         this(policy, nodes, workloads, List.of(), List.of(), List.of(), 0);

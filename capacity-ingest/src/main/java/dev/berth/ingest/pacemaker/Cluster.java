@@ -99,6 +99,19 @@ record Cluster(
         return isUnique(top) ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
     }
 
+    String healthStrategy() {
+        return options.get("node-health-strategy", "none").toLowerCase(Locale.ROOT);
+    }
+
+    /** The values of a health attribute that empty a node, under the strategies that only ban. */
+    List<String> unhealthyColours() {
+        return switch (healthStrategy()) {
+            case "migrate-on-red" -> List.of("red");
+            case "only-green" -> List.of("red", "yellow");
+            default -> List.of();
+        };
+    }
+
     String strategy() {
         return options.get("placement-strategy", "default").toLowerCase(Locale.ROOT);
     }

@@ -152,14 +152,15 @@ record ClusterNode(
 
     private static int health(Cluster cluster, String name, Settings attributes) {
         Settings options = cluster.options();
-        String strategy = options.get("node-health-strategy", "none").toLowerCase(Locale.ROOT);
+        String strategy = cluster.healthStrategy();
         if (strategy.equals("none") || strategy.equals("custom")) {
             return 0;
         }
         boolean progressive = strategy.equals("progressive");
         int sum = progressive ? options.score("node-health-base", 0) : 0;
         for (Map.Entry<String, String> attribute : attributes.values().entrySet()) {
-            if (attribute.getKey().startsWith("#health")) {
+            boolean followed = !progressive && List.of("red", "yellow", "green").contains(attribute.getValue());
+            if (attribute.getKey().startsWith("#health") && !followed) {
                 String colour = attribute.getValue().toLowerCase(Locale.ROOT);
                 boolean bans = colour.equals("red") || (colour.equals("yellow") && strategy.equals("only-green"));
                 int score = bans ? -CibValues.INFINITY : CibValues.score(colour);

@@ -170,7 +170,8 @@ record Colocations(
         Resource primary = rule.primary();
         int score = rule.score();
         boolean unit = rule.isMandatory() && !rule.dependent().isClone() && !primary.isClone();
-        boolean everywhere = primary.isClone() && !primary.meta().has("clone-max");
+        boolean everywhere = primary.isClone()
+                && primary.meta().score("clone-max", Integer.MAX_VALUE) >= members.size() * cluster.perNode(primary);
         boolean places = rule.by() != null || !(unit || everywhere);
         boolean follows = rule.isMandatory()
                 && rule.by() == null

@@ -47,6 +47,21 @@ final class Locations {
         this.resources = resources;
         this.history = history;
         cluster.configured("constraints", "rsc_location").forEach(this::read);
+        keepOffUnhealthyNodes();
+    }
+
+    private void keepOffUnhealthyNodes() {
+        members.stream()
+                .flatMap(member -> member.node().labels().keySet().stream())
+                .filter(name -> name.startsWith("#health")
+                        && !cluster.unhealthyColours().isEmpty())
+                .distinct()
+                .map(name -> NodeCondition.labelIn(name, cluster.unhealthyColours()))
+                .reduce(NodeCondition::or)
+                .map(unhealthy -> LocationScores.where(unhealthy, -CibValues.INFINITY, members, false))
+                .ifPresent(ban -> resources.tops().stream()
+                        .filter(top -> !top.meta().flag("allow-unhealthy-nodes", false))
+                        .forEach(top -> add(top, "", ban)));
     }
 
     /** The sum on this node, before stickiness. It is -INFINITY where the primitive is not let in. */
@@ -238,14 +253,16 @@ final class Locations {
                     .findFirst()
                     .ifPresentOrElse(
                             member -> add(
-                                    resource, roleGiver, LocationScores.fixed(Map.of(member.name(), score), exclusive)),
+                                    resource,
+                                    roleGiver.get("role", ""),
+                                    LocationScores.fixed(Map.of(member.name(), score), exclusive)),
                             () -> cluster.warn(
                                     constraint.id(),
                                     "it names " + node + ", which is no cluster node, so it is left out"));
         }
         for (Xml rule : constraint.all("rule")) {
             rules.judge(rule, resource, naming, exclusive)
-                    .forEach(scores -> add(resource, rule.has("role") ? rule : roleGiver, scores));
+                    .forEach(scores -> add(resource, rule.get("role", roleGiver.get("role", "")), scores));
             if (rules.readsLive(rule, naming)) {
                 resource.primitives().forEach(primitive -> onLiveAttributes.add(primitive.id()));
             }
@@ -253,8 +270,8 @@ final class Locations {
     }
 
     /** A primary starts as a replica, so a location of the unpromoted role holds for every instance. */
-    private void add(Resource resource, Xml roleGiver, LocationScores scores) {
-        if (CibValues.isPromoted(roleGiver.get("role", ""))) {
+    private void add(Resource resource, String role, LocationScores scores) {
+        if (CibValues.isPromoted(role)) {
             ofPromoted.computeIfAbsent(resource.id(), id -> new ArrayList<>()).add(scores);
             return;
         }

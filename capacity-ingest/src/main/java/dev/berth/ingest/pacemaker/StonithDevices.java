@@ -1,8 +1,9 @@
 package dev.berth.ingest.pacemaker;
 
 import com.google.common.base.Splitter;
-import dev.berth.core.model.Limits;
-import dev.berth.ingest.inventory.ImportedDevice;
+import com.google.common.collect.Comparators;
+import dev.berth.client.steps.FenceDevice;
+import dev.berth.core.model.FenceTry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,14 +27,16 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
     private static final Set<String> FABRIC = Set.of("fence_scsi", "fence_mpath", "fence_brocade", "fence_cisco_mds");
 
     private static final Pattern NOT_FOR_THE_AGENT =
-            Pattern.compile("pcmk_.*|action|priority|provides|stonith-timeout");
+            Pattern.compile("pcmk_.*|(?i:action|option|help|version)|priority|provides|stonith-timeout");
+    private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
     private static final Pattern MAP_SEPARATOR = Pattern.compile("(?<!\\\\)[;\\s]+");
 
     /** Node by node, in the order in which they are to be tried. */
-    List<ImportedDevice> all() {
+    List<FenceDevice> all() {
         List<Resource> usable =
                 resources.fenceDevices().stream().filter(this::isUsable).toList();
-        List<ImportedDevice> all = new ArrayList<>();
+        List<FenceDevice> all = new ArrayList<>();
         for (ClusterNode member : members) {
             List<Resource> able =
                     usable.stream().filter(device -> canFence(device, member)).toList();
@@ -55,6 +58,8 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
             obstacle = "the fencer runs only the standard fence_* agents";
         } else if (device.meta().get("target-role", "").equalsIgnoreCase("stopped")) {
             obstacle = "it is disabled";
+        } else if (params.values().entrySet().stream().anyMatch(StonithDevices::isUnwritable)) {
+            obstacle = "a parameter has a line break, or a name that no fence agent takes";
         } else if (device.paramsVaryByNode()) {
             obstacle = "its parameters differ by node";
         } else if (!listsNodes(device)
@@ -68,6 +73,11 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         }
         cluster.warn(device.id(), obstacle + ", so the device is left out");
         return false;
+    }
+
+    private static boolean isUnwritable(Map.Entry<String, String> param) {
+        return !NOT_FOR_THE_AGENT.matcher(param.getKey()).matches()
+                && !(param.getKey().matches("\\w[\\w.-]*") && param.getValue().matches("[^\\n\\r]*"));
     }
 
     private static boolean listsNodes(Resource device) {
@@ -116,7 +126,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         return able.stream().filter(device -> ids.contains(device.id()));
     }
 
-    private ImportedDevice entry(Resource device, ClusterNode member) {
+    private FenceDevice entry(Resource device, ClusterNode member) {
         Settings given = device.params();
         Map<String, String> params = new TreeMap<>(given.values());
         params.keySet().removeIf(NOT_FOR_THE_AGENT.asMatchPredicate());
@@ -134,12 +144,12 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         boolean off = done.toLowerCase(Locale.ROOT).endsWith("off") || FABRIC.contains(agent(device));
         Duration timeout = CibValues.interval(
                 given.get("pcmk_" + asked + "_timeout", cluster.options().get("stonith-timeout", "")));
-        return new ImportedDevice(
+        return new FenceDevice(
                 List.of(member.name()),
                 agent(device),
-                off ? ImportedDevice.Action.OFF : ImportedDevice.Action.REBOOT,
+                off ? FenceTry.Action.OFF : FenceTry.Action.REBOOT,
                 params,
-                timeout.toMillis() > 0 && timeout.compareTo(Limits.DURATION) <= 0 ? timeout : null);
+                timeout.toMillis() > 0 ? Comparators.min(timeout, LONGEST_TIMEOUT) : USUAL_TIMEOUT);
     }
 
     /** From {@code a:1;b:2,3}, where a backslash keeps the next character in the plug. */

@@ -119,6 +119,20 @@ class PacemakerImportTest {
     }
 
     @Test
+    void aNodeIsEmptiedWhileItsHealthIsRed() {
+        cib.options += " node-health-strategy=migrate-on-red";
+        cib.resources.append("<clone id='c'>" + primitive("r", "") + "</clone>");
+        cib.transients.putAll(Map.of("a", "#health-disk=red", "b", "#health-disk=yellow"));
+
+        Imported imported = imported();
+
+        assertThat(imported.nodesOf("r")).containsExactly("b", "c");
+        assertThat(imported.then("attributes: [{node: a, name: '#health-disk', value: green}]")
+                        .nodesOf("r"))
+                .containsExactly("a", "b", "c");
+    }
+
+    @Test
     void onlyWhatAgentsKeepOfThePermanentAttributesStaysLive() {
         cib.permanent.put("a", "pgsql-data-status=LATEST");
 

@@ -6,9 +6,9 @@ import static dev.berth.ingest.pacemaker.Cib.primitive;
 import static dev.berth.ingest.pacemaker.Cib.set;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.client.steps.StepText;
+import dev.berth.client.steps.DeviceFile;
 import dev.berth.ingest.Imported;
-import dev.berth.ingest.inventory.ImportedDevice;
+import dev.berth.ingest.inventory.ImportedDevices;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,13 +43,13 @@ class StonithImportTest {
         assertThat(file(apart))
                 .containsExactly(
                         "devices:",
-                        "  - {nodes: [a], agent: fence_ipmilan, action: reboot, params: {ip: \"192.0.2.1\", password: s3same}}");
+                        "  - {nodes: [a], agent: fence_ipmilan, action: reboot, params: {ip: \"192.0.2.1\", password: s3same}, timeout: 1m}");
     }
 
     @Test
     void aHostMapGivesEachNodeItsPlug() {
         cib.options += " stonith-action=poweroff stonith-timeout=90s";
-        device("pdu", "fence_apc", "pcmk_host_map=a:1;B:2,3 pcmk_delay_max=5");
+        device("pdu", "fence_apc", "pcmk_host_map=a:1;B:2,3 pcmk_delay_max=5 option=status");
 
         assertThat(file(cib.imported(APART)))
                 .containsExactly(
@@ -69,7 +69,7 @@ class StonithImportTest {
         Imported imported = cib.imported(APART);
 
         assertThat(imported.inventory().devices())
-                .map(ImportedDevice::toString)
+                .map(device -> device.agent() + " for " + device.nodes())
                 .containsExactly("fence_xvm for [a]", "fence_apc for [a]", "fence_virsh for [b]");
         assertThat(imported.warnings()).contains("both: the level needs several devices", "c: no device fences it");
     }
@@ -127,6 +127,10 @@ class StonithImportTest {
     }
 
     private static List<String> file(Imported imported) {
-        return StepText.lines(ImportedDevice.file(imported.inventory().devices()));
+        List<String> lines = ImportedDevices.lines(imported.inventory().devices());
+        assertThat(DeviceFile.read(
+                        "devices", Imported.piped(String.join("\n", lines)).open()))
+                .isEqualTo(imported.inventory().devices());
+        return lines;
     }
 }
