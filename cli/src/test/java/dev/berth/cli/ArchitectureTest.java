@@ -20,7 +20,8 @@ class ArchitectureTest {
     private static final String PUBLIC_API = "dev.berth.client.api";
 
     /** The public API has its own class for each of these, with the engine's meaning. */
-    private static final Set<String> MIRRORED = Set.of("Instance", "Run", "Lease", "Workload", "Step", "Decision");
+    private static final Set<String> MIRRORED =
+            Set.of("Instance", "Run", "Lease", "Workload", "Step", "Decision", "Attribute", "Clone", "Role");
 
     /** Generated from the schemas, whose names are part of what is stored. */
     private static final String AVRO = "dev.berth.schemas.avro";

@@ -17,7 +17,7 @@ import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Role;
-import dev.berth.core.report.Resource;
+import dev.berth.core.report.OcfResource;
 import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.Peer;
 import dev.berth.schemas.avro.PeerState;
@@ -123,7 +123,7 @@ public final class DecisionWire {
     }
 
     /** It is no entry of the journal, and has the number of the latest. */
-    public static dev.berth.schemas.avro.Decision resource(String pool, long seq, long timeMs, Resource resource) {
+    public static dev.berth.schemas.avro.Decision resource(String pool, long seq, long timeMs, OcfResource resource) {
         dev.berth.schemas.avro.Decision avro = blank(pool, seq, timeMs, resource.workload());
         avro.setAction(Action.RESOURCE);
         avro.setReason(dev.berth.schemas.avro.Reason.REQUESTED);

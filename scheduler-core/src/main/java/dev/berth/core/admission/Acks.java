@@ -58,13 +58,7 @@ record Acks(Pool pool) {
                 && ack.outcome() != Ack.Outcome.STRAY
                 && (instance.copy() != null || instance.stoppingCopy() != null)
                 && (ack.node() == null || ack.node().equals(instance.host().name()));
-        if (instance == null
-                || !hosted
-                || !(ack.outcome() == Ack.Outcome.PROMOTED || ack.outcome() == Ack.Outcome.DEMOTED
-                        ? takeForRole(instance, ack)
-                        : instance.stoppingCopy() != null
-                                ? takeForStoppingCopy(instance, ack)
-                                : takeForCopy(instance, ack))) {
+        if (instance == null || !hosted || !takeFor(instance, ack)) {
             pool.record(new PoolFact.Warned("the ack " + Words.of(ack.outcome()) + " for " + ack.instance()
                     + (ack.node() == null ? "" : " on " + ack.node())
                     + (ack.generation() == null ? "" : ", generation " + ack.generation() + ",")
@@ -130,6 +124,13 @@ record Acks(Pool pool) {
     }
 
     /** Whether it matched. */
+    private boolean takeFor(Instance instance, Ack ack) {
+        if (ack.outcome() == Ack.Outcome.PROMOTED || ack.outcome() == Ack.Outcome.DEMOTED) {
+            return takeForRole(instance, ack);
+        }
+        return instance.stoppingCopy() != null ? takeForStoppingCopy(instance, ack) : takeForCopy(instance, ack);
+    }
+
     private boolean takeForCopy(Instance instance, Ack ack) {
         InstanceState.Copy copy = requireNonNull(instance.copy());
         if (ack.generation() != null && ack.generation() != copy.generation()) {

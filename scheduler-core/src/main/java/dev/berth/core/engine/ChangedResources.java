@@ -7,7 +7,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.publish.Launches;
-import dev.berth.core.report.Resource;
+import dev.berth.core.report.OcfResource;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The workloads of which hosts must hear anew as a {@link Resource}, after one slice. */
+/** The workloads of which hosts must hear anew as a {@link OcfResource}, after one slice. */
 final class ChangedResources {
     private final Pool pool;
 
@@ -59,7 +59,7 @@ final class ChangedResources {
         }
     }
 
-    List<Resource> present() {
+    List<OcfResource> present() {
 
         return names.isEmpty()
                 ? List.of()

@@ -37,9 +37,9 @@ import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.Lease;
+import dev.berth.core.report.OcfResource;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
-import dev.berth.core.report.Resource;
 import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
@@ -223,7 +223,7 @@ public final class Engine implements PoolEngine {
     }
 
     /** All that hosts are told of as resources. */
-    public List<Resource> resources() {
+    public List<OcfResource> resources() {
         return pool.workloads().stream()
                 .filter(workload -> Launches.isResource(workload.spec()))
                 .map(Launches::resource)

@@ -4,7 +4,7 @@ import dev.berth.core.entity.Entity;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Launch;
 import dev.berth.core.report.NodeUse;
-import dev.berth.core.report.Resource;
+import dev.berth.core.report.OcfResource;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +22,7 @@ import java.util.Map;
 public record Slice(
         List<Entry> entries,
         Map<Long, Launch> launches,
-        List<Resource> resources,
+        List<OcfResource> resources,
         List<String> formerResources,
         List<Entity> written,
         List<Entity> deleted,

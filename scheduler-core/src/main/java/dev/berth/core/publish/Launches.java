@@ -19,7 +19,7 @@ import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
-import dev.berth.core.report.Resource;
+import dev.berth.core.report.OcfResource;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Pool;
@@ -69,7 +69,7 @@ public final class Launches {
                         null));
     }
 
-    /** Whether hosts are told of it as a {@link Resource}. */
+    /** Whether hosts are told of it as a {@link OcfResource}. */
     public static boolean isResource(WorkloadSpec spec) {
         return spec.run() instanceof Run.Ocf && spec.kind() == WorkloadKind.SERVICE;
     }
@@ -79,7 +79,7 @@ public final class Launches {
         return spec.run() instanceof Run.Ocf ocf && (spec.promote() != null || ocf.asksToBeNotified());
     }
 
-    public static Resource resource(Workload workload) {
+    public static OcfResource resource(Workload workload) {
         WorkloadSpec spec = workload.spec();
         List<Instance> peers = !hasPeers(spec)
                 ? List.of()
@@ -92,14 +92,14 @@ public final class Launches {
                 .map(Instance::host)
                 .distinct()
                 .flatMap(node -> node.state().attributes().values().stream());
-        return new Resource(
+        return new OcfResource(
                 spec.name(),
                 (Run.Ocf) requireNonNull(spec.run()),
                 copiesOf(workload),
                 spec.only(),
                 spec.never(),
                 peers.stream()
-                        .map(peer -> new Resource.Peer(
+                        .map(peer -> new OcfResource.Peer(
                                 peer.number(),
                                 peer.host().name(),
                                 stateOf(peer),
@@ -109,17 +109,17 @@ public final class Launches {
                         .toList());
     }
 
-    private static Resource.State stateOf(Instance peer) {
+    private static OcfResource.State stateOf(Instance peer) {
         InstanceState.Copy copy = peer.copy();
         if (copy == null || copy.condition().isOver()) {
-            return Resource.State.STOPPING;
+            return OcfResource.State.STOPPING;
         }
         return switch (peer.role().step()) {
             case UNPROMOTED, STRAY ->
-                copy.condition().awaitsAck() ? Resource.State.STARTING : Resource.State.UNPROMOTED;
-            case PROMOTING -> Resource.State.PROMOTING;
-            case PROMOTED -> Resource.State.PROMOTED;
-            case DEMOTING -> Resource.State.DEMOTING;
+                copy.condition().awaitsAck() ? OcfResource.State.STARTING : OcfResource.State.UNPROMOTED;
+            case PROMOTING -> OcfResource.State.PROMOTING;
+            case PROMOTED -> OcfResource.State.PROMOTED;
+            case DEMOTING -> OcfResource.State.DEMOTING;
         };
     }
 

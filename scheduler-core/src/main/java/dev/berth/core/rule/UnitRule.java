@@ -89,9 +89,8 @@ public final class UnitRule implements NodeRule {
     }
 
     private boolean holds(Bond bond, int slot) {
-        return !bond.link.isOfRole() && counted.stream().anyMatch(bond.link::targets)
-                ? bond.domains.of(slot) != Domains.NONE
-                : bond.asPlaced == null || bond.asPlaced.allows(slot);
+        boolean byMember = !bond.link.isOfRole() && counted.stream().anyMatch(bond.link::targets);
+        return byMember ? bond.domains.of(slot) != Domains.NONE : bond.asPlaced == null || bond.asPlaced.allows(slot);
     }
 
     /** Greedily, targets first. */

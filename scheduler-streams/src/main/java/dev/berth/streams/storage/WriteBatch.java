@@ -2,7 +2,6 @@ package dev.berth.streams.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.berth.client.topics.Keys;
 import dev.berth.client.wire.DecisionWire;
 import dev.berth.client.wire.EntityWire;
@@ -21,7 +20,7 @@ import dev.berth.core.fact.Launch;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Request;
 import dev.berth.core.report.NodeUse;
-import dev.berth.core.report.Resource;
+import dev.berth.core.report.OcfResource;
 import dev.berth.schemas.avro.AcceptedRequest;
 import dev.berth.schemas.avro.JournalEntry;
 import dev.berth.schemas.avro.JournalRange;
@@ -91,10 +90,10 @@ public final class WriteBatch {
                 writes.add(storage -> storage.tombstones().schedule(Keys.end(pool, removed.workload()), nowMs));
             }
         }
-        for (Resource resource : slice.resources()) {
+        for (OcfResource resource : slice.resources()) {
             long seq = slice.entries().isEmpty()
                     ? 0
-                    : Iterables.getLast(slice.entries()).seq();
+                    : slice.entries().get(slice.entries().size() - 1).seq();
             send(
                     Destinations.DECISIONS,
                     Keys.resource(pool, resource.workload()),

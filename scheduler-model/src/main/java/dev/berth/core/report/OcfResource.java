@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param peers empty unless it has roles or is notified
  * @param attributes its own, and those of its peers' nodes
  */
-public record Resource(
+public record OcfResource(
         String workload,
         Run.Ocf run,
         @Nullable Clone copies,
