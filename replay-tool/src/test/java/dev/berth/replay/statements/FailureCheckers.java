@@ -27,7 +27,7 @@ final class FailureCheckers {
     static void addTo(Checkers checkers) {
         checkers.add(
                 FailureFindings.Failed.class,
-                (it, at) -> State.is(at.instance(), Condition.FAILED)
+                (it, at) -> DepartureCheckers.hasFailed(at)
                         && it.node().equals(State.host(at.instance()))
                         && quotes(it, at.instance())
                         && it.failures() == at.instance().past().failures().count()

@@ -225,7 +225,7 @@ final class RoleCheckers {
                                 && (leaves || it.lead() > stickiness(primary, state))
                                 && state.all(WorkloadState.class)
                                         .map(WorkloadState::spec)
-                                        .anyMatch(other -> other != workload.spec()
+                                        .anyMatch(other -> !other.equals(workload.spec())
                                                 && Pattern.compile("\\b" + other.name() + "\\b")
                                                         .matcher(requireNonNull(it.obstacle()))
                                                         .find());
