@@ -133,6 +133,7 @@ class DebianAgentsTest {
                 echo 'host all all 192.0.2.0/24 trust' >>/srv/pg/data/pg_hba.conf
                 echo 'host replication all 192.0.2.0/24 trust' >>/srv/pg/data/pg_hba.conf
                 echo "listen_addresses = '*'" >>/srv/pg/data/postgresql.conf
+                echo 'wal_sender_timeout = 5s' >>/srv/pg/data/postgresql.conf
                 pg_ctl -D /srv/pg/data -l /srv/pg/log start"""));
         hosts.must("b", asPostgres("pg_basebackup -N -c fast -h a -D /srv/pg/data"));
         hosts.must("a", asPostgres("pg_ctl -D /srv/pg/data stop"));

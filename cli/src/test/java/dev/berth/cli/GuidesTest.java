@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -81,6 +83,36 @@ class GuidesTest {
             MoreFiles.createParentDirectories(file);
             Files.writeString(file, block);
         }
+        follow(guide, shell);
+    }
+
+    @Test
+    @Tag("long")
+    void aPacemakerClusterIsTakenOverAsItsGuideShows(@TempDir Path folder) throws Exception {
+        assumeTrue(
+                Stream.of("/usr/lib/ocf/resource.d/pacemaker/Stateful", "/usr/sbin/fence_dummy")
+                        .map(Path::of)
+                        .allMatch(Files::isExecutable),
+                "pacemaker-resource-agents or fence-agents is missing.");
+        Files.copy(Path.of("../examples/pacemaker/cib.xml"), folder.resolve("cib.xml"));
+        Client cluster = new Client(client.connection(), "cluster");
+
+        try (Shell own = new Shell(folder, cluster)) {
+            follow("move-from-pacemaker.md", own);
+        }
+
+        StringBuilder logs = new StringBuilder();
+        for (String pid : Files.readAllLines(folder.resolve("agents"))) {
+            logs.append(Files.readString(folder.resolve("agent-" + pid + ".log")));
+        }
+        assertThat(logs)
+                .contains("db/0 adopted", "db/1 adopted", "address/0 adopted")
+                .doesNotContain("db/0 started", "db/1 started");
+        assertThat(folder.resolve("hosts/alder/power")).hasContent("on");
+        assertThat(folder.resolve("hosts/birch/Stateful-db.state")).hasContent("Promoted");
+    }
+
+    private static void follow(String guide, Shell shell) throws Exception {
         List<Typed> typed = blocks(guide, "console")
                 .flatMap(block -> COMMAND.matcher(block).results())
                 .map(found -> new Typed(found.group(1).replace("\n> ", "\n"), found.group(2)))
@@ -90,7 +122,11 @@ class GuidesTest {
                         .map(it ->
                                 it.command + "\ncode=$?; echo \"exit $code\"; echo '" + SEPARATOR + "'; (exit $code)\n")
                         .collect(Collectors.joining()));
-        run.awaitExit();
+        try (run) {
+            run.awaitExit();
+        } catch (AssertionError e) {
+            throw new AssertionError("The guide's commands never ended:\n" + run.out(), e);
+        }
 
         List<String> printed = Splitter.on(SEPARATOR + "\n").omitEmptyStrings().splitToList(run.out());
         assertThat(printed).hasSameSizeAs(typed).hasSizeGreaterThan(3);

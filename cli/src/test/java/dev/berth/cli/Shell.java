@@ -13,15 +13,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Runs bash with a {@code berth} on its path. Agents are processes of their own. The other commands run in this JVM, which
+ * Runs bash with a {@code berth} on its path. Agents and fencers are processes of their own. The other commands run in this JVM, which
  * spares each the seconds that a JVM takes to start.
  */
 final class Shell implements AutoCloseable {
+    private static final List<String> OFFLINE = List.of("import", "simulate");
+
     private final Path directory;
     private final Client client;
     private final ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
@@ -38,7 +41,7 @@ final class Shell implements AutoCloseable {
                 #!/usr/bin/env bash
                 case $1 in
                   dev) exit ;;
-                  agent) echo $$ >> '%1$s/agents'; exec %2$s "$@" > "%1$s/agent-$$.log" 2>&1 ;;
+                  agent | fencer) echo $$ >> '%1$s/agents'; exec %2$s "$@" > "%1$s/agent-$$.log" 2>&1 ;;
                 esac
                 call=$(mktemp -d -p '%1$s/tmp')
                 printf '%%s\\0' "$@" > "$call/arguments"
@@ -69,11 +72,13 @@ final class Shell implements AutoCloseable {
             try (Socket socket = server.accept()) {
                 Path call =
                         Path.of(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine());
-                Client.Reply reply = client.pipe(
-                        Files.readString(call.resolve("in")),
-                        Stream.of(Files.readString(call.resolve("arguments")).split("\0"))
-                                .map(this::resolved)
-                                .toArray(String[]::new));
+                String input = Files.readString(call.resolve("in"));
+                String[] arguments = Stream.of(
+                                Files.readString(call.resolve("arguments")).split("\0"))
+                        .map(this::resolved)
+                        .toArray(String[]::new);
+                Client.Reply reply =
+                        OFFLINE.contains(arguments[0]) ? Client.plain(input, arguments) : client.pipe(input, arguments);
                 Files.writeString(call.resolve("out"), reply.out());
                 Files.writeString(call.resolve("err"), reply.err());
                 socket.getOutputStream().write((reply.code() + "\n").getBytes(UTF_8));
@@ -87,7 +92,7 @@ final class Shell implements AutoCloseable {
 
     /** This JVM has another working directory. */
     private String resolved(String argument) {
-        return Files.exists(directory.resolve(argument))
+        return Files.exists(directory.resolve(argument)) || argument.endsWith(".yaml")
                 ? directory.resolve(argument).toString()
                 : argument;
     }
