@@ -43,6 +43,6 @@ record Colocation(
 
     /** The same tie or ban, stated by the other side, of the dependent in this role. */
     Colocation turned(@Nullable Role dependentRole) {
-        return new Colocation(id, primary, dependent, dependentRole, score, by, true);
+        return new Colocation(id, /* dependent= */ primary, /* primary= */ dependent, dependentRole, score, by, true);
     }
 }

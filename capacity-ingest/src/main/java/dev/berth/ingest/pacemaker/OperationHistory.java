@@ -132,6 +132,7 @@ final class OperationHistory {
                 foundDown = false;
             }
             if (member.standing() == ClusterNode.Standing.OFFLINE
+                    && !resources.isLeftOut(id)
                     && primitive.filter(cluster::isUnmanaged).isEmpty()) {
                 fencedNodes.add(member.name());
             }
