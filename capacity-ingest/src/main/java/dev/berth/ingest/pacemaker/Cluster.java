@@ -44,7 +44,7 @@ record Cluster(
     }
 
     /** What the lack of quorum does to the primitive: nothing, while there is quorum. */
-    QuorumPolicy withoutQuorum(Resource primitive) {
+    QuorumPolicy withoutQuorum(CibResource primitive) {
         if (cib.flag("have-quorum", true)
                 || primitive.meta().get("requires", "").equalsIgnoreCase("nothing")) {
             return QuorumPolicy.IGNORE;
@@ -66,7 +66,7 @@ record Cluster(
                 rule -> false);
     }
 
-    Settings operationDefaults(Resource primitive, String name, String interval) {
+    Settings operationDefaults(CibResource primitive, String name, String interval) {
         return rules.settings(
                 configured("op_defaults", "meta_attributes"),
                 new RuleEvaluator.Subject(
@@ -77,25 +77,25 @@ record Cluster(
                         new Settings(Map.of("name", name, "interval", interval))));
     }
 
-    boolean isUnmanaged(Resource primitive) {
+    boolean isUnmanaged(CibResource primitive) {
         return options.flag("maintenance-mode", false)
                 || !primitive.meta().flag("is-managed", options.flag("is-managed-default", true))
                 || primitive.meta().flag("maintenance", false);
     }
 
-    int stickiness(Resource primitive, Resource top) {
+    int stickiness(CibResource primitive, CibResource top) {
         int usual = options.score("default-resource-stickiness", top.isClone() ? 1 : 0);
         return Math.max(0, primitive.meta().score("resource-stickiness", usual));
     }
 
-    boolean isUnique(Resource top) {
+    boolean isUnique(CibResource top) {
         boolean implied = top.meta().score("clone-node-max", 1) > 1
                 && CibValues.compareVersions(cib.get("crm_feature_set", ""), "3.20") >= 0;
         return top.isClone() && top.meta().flag("globally-unique", implied);
     }
 
     /** How many instances a node may have. */
-    int perNode(Resource top) {
+    int perNode(CibResource top) {
         return isUnique(top) ? Math.max(1, top.meta().score("clone-node-max", 1)) : 1;
     }
 

@@ -45,7 +45,7 @@ record ClusterNode(
         OFFLINE
     }
 
-    List<Xml> entriesOf(Resource primitive) {
+    List<Xml> entriesOf(CibResource primitive) {
         return history.stream()
                 .filter(entry -> Operation.isOf(entry, primitive))
                 .toList();

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Colocation(
         String id,
-        Resource dependent,
-        Resource primary,
+        CibResource dependent,
+        CibResource primary,
         @Nullable Role role,
         int score,
         @Nullable String by,
         boolean pulls) {
-    static Colocation mandatory(String id, Resource dependent, Resource primary, @Nullable Role role) {
+    static Colocation mandatory(String id, CibResource dependent, CibResource primary, @Nullable Role role) {
         return new Colocation(
                 id,
                 dependent,
@@ -36,7 +36,7 @@ record Colocation(
         return score == CibValues.INFINITY;
     }
 
-    Affinity to(Resource target, @Nullable Role targetRole) {
+    Affinity to(CibResource target, @Nullable Role targetRole) {
         Double weight = Math.abs(score) == CibValues.INFINITY ? null : Double.valueOf(Math.abs(score));
         return new Affinity(target.id(), Map.of(), by, weight, pulls || score < 0, targetRole);
     }

@@ -50,8 +50,8 @@ record Colocations(
     }
 
     private void within(Xml constraint, Xml set, int score) {
-        List<Resource> listed = resources.inSet(constraint, set);
-        List<Resource> chain =
+        List<CibResource> listed = resources.inSet(constraint, set);
+        List<CibResource> chain =
                 score > 0 && set.word("ordering", "group").equals("listed") ? Lists.reverse(listed) : listed;
         String role = set.word("role", "");
         for (int i = 1; set.flag("sequential", true) && i < chain.size(); i++) {
@@ -59,17 +59,17 @@ record Colocations(
         }
     }
 
-    private List<Resource> end(Xml constraint, Xml set, boolean last) {
-        List<Resource> all = resources.inSet(constraint, set);
+    private List<CibResource> end(Xml constraint, Xml set, boolean last) {
+        List<CibResource> all = resources.inSet(constraint, set);
         return set.flag("sequential", true) && !all.isEmpty() ? List.of(all.get(last ? all.size() - 1 : 0)) : all;
     }
 
     private void link(
             Xml constraint,
             int score,
-            List<Resource> dependents,
+            List<CibResource> dependents,
             String dependentRole,
-            List<Resource> primaries,
+            List<CibResource> primaries,
             String primaryRole) {
         if (score == 0) {
             cluster.warn(constraint.id(), "a colocation with a score of 0 has no effect, and is left out");
@@ -110,7 +110,7 @@ record Colocations(
 
     /** That the replicas are with something means that the primary is not, and the other way round. */
     private void ofOwnRole(Colocation rule, Role own) {
-        Resource clone = rule.dependent();
+        CibResource clone = rule.dependent();
         if (rule.isMandatory() && own == Role.PROMOTED) {
             promotions.addWith(rule);
             scores.colocated(clone);
@@ -141,7 +141,7 @@ record Colocations(
     }
 
     /** Where a clone runs now in that role, or the one node that anything else likes best. */
-    private List<ClusterNode> homes(Resource resource, @Nullable Role role) {
+    private List<ClusterNode> homes(CibResource resource, @Nullable Role role) {
         List<ClusterNode> now = resource.placers().stream()
                 .flatMap(each -> history.copies(each.id()).stream())
                 .filter(copy -> role == null || copy.promoted() == (role == Role.PROMOTED))
@@ -167,7 +167,7 @@ record Colocations(
      * only for single instances that must share the very node, and for what must be beside a promoted one.
      */
     private void influence(Colocation rule) {
-        Resource primary = rule.primary();
+        CibResource primary = rule.primary();
         int score = rule.score();
         boolean unit = rule.isMandatory() && !rule.dependent().isClone() && !primary.isClone();
         boolean everywhere = primary.isClone()
@@ -197,7 +197,7 @@ record Colocations(
         }
     }
 
-    private int total(Resource resource, ClusterNode member) {
+    private int total(CibResource resource, ClusterNode member) {
         return resource.placers().stream()
                 .map(each -> locations.total(each, member))
                 .reduce(0, CibValues::add);

@@ -12,12 +12,12 @@ final class Freezes {
         this.cluster = cluster;
     }
 
-    void add(Resource resource, String cause) {
+    void add(CibResource resource, String cause) {
         resource.primitives().forEach(primitive -> ids.add(primitive.id()));
         cluster.warn(resource.id(), cause + ", so it is frozen");
     }
 
-    boolean has(Resource primitive) {
+    boolean has(CibResource primitive) {
         return ids.contains(primitive.id());
     }
 }

@@ -57,7 +57,7 @@ record LiveAttributes(Cluster cluster, List<ClusterNode> members, Resources reso
     }
 
     /** Pacemaker reads it under the name that the instance has in that node's history, which old releases numbered. */
-    Optional<Integer> promotionScore(Resource primitive, ClusterNode member) {
+    Optional<Integer> promotionScore(CibResource primitive, ClusterNode member) {
         return scoreName(primitive, member).map(name -> member.attributes().score(name, 0));
     }
 
@@ -91,7 +91,7 @@ record LiveAttributes(Cluster cluster, List<ClusterNode> members, Resources reso
                 member.name(), null, name, value, !member.transients().contains(source));
     }
 
-    private Optional<String> scoreName(Resource primitive, ClusterNode member) {
+    private Optional<String> scoreName(CibResource primitive, ClusterNode member) {
         if (resources.top(primitive).primitives().stream().anyMatch(each -> history.failedToPromote(each, member))) {
             cluster.warn(
                     primitive.id() + " on " + member.name(),
@@ -120,7 +120,7 @@ record LiveAttributes(Cluster cluster, List<ClusterNode> members, Resources reso
     }
 
     /** Agents begin such a name with their resource's, as in {@code redis_REPL_INFO}. */
-    private Optional<Resource> owner(String name) {
+    private Optional<CibResource> owner(String name) {
         return resources.primitives().stream()
                 .filter(each -> name.startsWith(each.id() + "_") || name.startsWith(each.id() + "-"))
                 .max(Comparator.comparingInt(each -> each.id().length()));

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 
 /** Turns a location rule into conditions that follow the nodes' attributes, or failing that into today's scores. */
 record LocationRules(Cluster cluster, List<ClusterNode> members, LiveAttributes attributes) {
-    List<LocationScores> judge(Xml rule, Resource resource, UnaryOperator<String> naming, boolean exclusive) {
+    List<LocationScores> judge(Xml rule, CibResource resource, UnaryOperator<String> naming, boolean exclusive) {
         boolean fixed = rule.has("score") || !rule.has("score-attribute");
         int score = CibValues.score(rule.get("score", ""));
         String attribute = naming.apply(rule.get("score-attribute", ""));

@@ -65,31 +65,31 @@ final class Locations {
     }
 
     /** The sum on this node, before stickiness. It is -INFINITY where the primitive is not let in. */
-    int total(Resource primitive, ClusterNode member) {
+    int total(CibResource primitive, ClusterNode member) {
         return isOpen(primitive, member) && !history.isBanned(primitive, member)
                 ? of(primitive).stream().map(scores -> scores.on(member)).reduce(member.baseScore(), CibValues::add)
                 : -CibValues.INFINITY;
     }
 
     /** Whether it is kept off the node whatever its attributes become. */
-    boolean isShut(Resource primitive, ClusterNode member) {
+    boolean isShut(CibResource primitive, ClusterNode member) {
         return !isOpen(primitive, member)
                 || of(primitive).stream()
                         .anyMatch(scores -> scores.condition() == null && scores.on(member) == -CibValues.INFINITY);
     }
 
     /** The locations of a clone's promoted role. */
-    List<LocationScores> ofPromoted(Resource clone) {
+    List<LocationScores> ofPromoted(CibResource clone) {
         return ofPromoted.getOrDefault(clone.id(), List.of());
     }
 
     /** Adds to the primitive's preference for the node, and never bans it. */
-    void lend(Resource primitive, ClusterNode member, long score) {
+    void lend(CibResource primitive, ClusterNode member, long score) {
         lent.computeIfAbsent(primitive.id(), id -> new HashMap<>()).merge(member.name(), score, Long::sum);
     }
 
     /** Sets {@code only}, {@code never}, {@code require} and {@code prefer}, so that they give each node its sum. */
-    void apply(Resource primitive, int stickiness, List<String> runningOn, WorkloadSpec.Builder workload) {
+    void apply(CibResource primitive, int stickiness, List<String> runningOn, WorkloadSpec.Builder workload) {
         List<LocationScores> conditional = of(primitive).stream()
                 .filter(scores -> scores.condition() != null && scores.score() != 0)
                 .toList();
@@ -149,13 +149,13 @@ final class Locations {
                 .prefer(prefer);
     }
 
-    List<LocationScores> of(Resource primitive) {
+    List<LocationScores> of(CibResource primitive) {
         return byPrimitive.getOrDefault(primitive.id(), List.of());
     }
 
     /** Pacemaker adds the promotion score to a node's, which matters where a clone has too few instances to be there. */
-    private List<Preference> towardsScores(Resource primitive, List<String> runningOn) {
-        Resource top = resources.top(primitive);
+    private List<Preference> towardsScores(CibResource primitive, List<String> runningOn) {
+        CibResource top = resources.top(primitive);
         boolean matters = top.isPromotable()
                 && top.placers().contains(primitive)
                 && top.meta().score("clone-max", members.size()) < members.size()
@@ -178,7 +178,7 @@ final class Locations {
     }
 
     /** Where an opt-in primitive is let in, if that depends on what agents set. */
-    private Optional<NodeCondition> opening(Resource primitive) {
+    private Optional<NodeCondition> opening(CibResource primitive) {
         if (!isOptIn(primitive) || !onLiveAttributes.contains(primitive.id())) {
             return Optional.empty();
         }
@@ -193,12 +193,12 @@ final class Locations {
                 .reduce(NodeCondition::or);
     }
 
-    private boolean isOptIn(Resource primitive) {
+    private boolean isOptIn(CibResource primitive) {
         return !cluster.options().flag("symmetric-cluster", true)
                 || of(primitive).stream().anyMatch(LocationScores::exclusive);
     }
 
-    private boolean isOpen(Resource primitive, ClusterNode member) {
+    private boolean isOpen(CibResource primitive, ClusterNode member) {
         boolean exclusive = of(primitive).stream().anyMatch(LocationScores::exclusive);
         return !isOptIn(primitive)
                 || of(primitive).stream()
@@ -227,7 +227,7 @@ final class Locations {
             cluster.warn(constraint.id(), "its rsc-pattern cannot be read, so it is left out");
             return;
         }
-        for (Resource top : resources.tops()) {
+        for (CibResource top : resources.tops()) {
             Matcher match = pattern.matcher(top.id());
             if (match.find() != inverted) {
                 add(constraint, constraint, top, name -> inverted ? name : expand(name, match));
@@ -243,7 +243,7 @@ final class Locations {
         return expanded;
     }
 
-    private void add(Xml constraint, Xml roleGiver, Resource resource, UnaryOperator<String> naming) {
+    private void add(Xml constraint, Xml roleGiver, CibResource resource, UnaryOperator<String> naming) {
         boolean exclusive = constraint.word("resource-discovery", "").equals("exclusive");
         if (constraint.has("node")) {
             String node = constraint.get("node", "");
@@ -270,13 +270,13 @@ final class Locations {
     }
 
     /** A primary starts as a replica, so a location of the unpromoted role holds for every instance. */
-    private void add(Resource resource, String role, LocationScores scores) {
+    private void add(CibResource resource, String role, LocationScores scores) {
         if (CibValues.isPromoted(role)) {
             ofPromoted.computeIfAbsent(resource.id(), id -> new ArrayList<>()).add(scores);
             return;
         }
-        Set<String> placers = resource.placers().stream().map(Resource::id).collect(Collectors.toSet());
-        for (Resource primitive : resource.primitives()) {
+        Set<String> placers = resource.placers().stream().map(CibResource::id).collect(Collectors.toSet());
+        for (CibResource primitive : resource.primitives()) {
             byPrimitive
                     .computeIfAbsent(primitive.id(), id -> new ArrayList<>())
                     .add(placers.contains(primitive.id()) ? scores : scores.neutral());

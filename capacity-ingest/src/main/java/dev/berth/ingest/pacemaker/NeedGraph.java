@@ -23,7 +23,7 @@ final class NeedGraph {
 
     private final MutableGraph<Vertex> graph;
 
-    NeedGraph(List<Resource> primitives) {
+    NeedGraph(List<CibResource> primitives) {
         graph = GraphBuilder.directed().build();
         primitives.forEach(each -> graph.putEdge(Vertex.of(each.id(), Role.PROMOTED), Vertex.of(each.id())));
     }

@@ -29,7 +29,7 @@ record Operation(Xml xml) {
     }
 
     /** Whether this {@code lrm_resource} is the primitive's, or an instance's of it. */
-    static boolean isOf(Xml entry, Resource primitive) {
+    static boolean isOf(Xml entry, CibResource primitive) {
         return entry.id().equals(primitive.id()) || entry.id().startsWith(primitive.id() + ":");
     }
 

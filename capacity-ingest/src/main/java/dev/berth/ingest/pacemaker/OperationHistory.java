@@ -53,17 +53,17 @@ final class OperationHistory {
                 .toList();
     }
 
-    boolean isBanned(Resource primitive, ClusterNode member) {
+    boolean isBanned(CibResource primitive, ClusterNode member) {
         return bans.getOrDefault(primitive.id(), Set.of()).contains(member.name());
     }
 
     /** A failure has left it for the operator to sort out. */
-    boolean isBlocked(Resource primitive) {
+    boolean isBlocked(CibResource primitive) {
         return blocked.contains(primitive.id());
     }
 
     /** A failure has stopped it for good. */
-    boolean isHalted(Resource primitive) {
+    boolean isHalted(CibResource primitive) {
         return halted.contains(primitive.id());
     }
 
@@ -80,7 +80,7 @@ final class OperationHistory {
                         || fencedNodes.contains(member.name()));
     }
 
-    boolean failedToPromote(Resource primitive, ClusterNode member) {
+    boolean failedToPromote(CibResource primitive, ClusterNode member) {
         return copies(primitive.id()).stream()
                 .anyMatch(copy -> copy.member().name().equals(member.name())
                         && copy.promoted()
@@ -88,7 +88,7 @@ final class OperationHistory {
                         && copy.failure().is("promote"));
     }
 
-    boolean runsOnARemoteNode(Resource primitive) {
+    boolean runsOnARemoteNode(CibResource primitive) {
         return cluster.cib().all("status", "node_state").stream()
                 .filter(state -> state.flag("remote_node", false))
                 .flatMap(state -> state.all("lrm", "lrm_resources", "lrm_resource").stream())
@@ -99,7 +99,7 @@ final class OperationHistory {
         Matcher numbered = NUMBERED.matcher(entry.id());
         boolean instance = numbered.matches() && resources.primitive(entry.id()).isEmpty();
         String id = instance ? numbered.group(1) : entry.id();
-        Optional<Resource> primitive = resources.primitive(id);
+        Optional<CibResource> primitive = resources.primitive(id);
         boolean active = false;
         boolean foundDown = false;
         boolean promoted = false;
@@ -157,7 +157,7 @@ final class OperationHistory {
         return arrived;
     }
 
-    private void applyBans(ClusterNode member, Resource primitive, Operation operation) {
+    private void applyBans(ClusterNode member, CibResource primitive, Operation operation) {
         if (onFail(primitive, operation).equals("ignore")) {
             return;
         }
@@ -169,7 +169,7 @@ final class OperationHistory {
     }
 
     /** Applies {@code on-fail}, and says whether the failure counts. */
-    private boolean recover(ClusterNode member, Resource primitive, Operation failure) {
+    private boolean recover(ClusterNode member, CibResource primitive, Operation failure) {
         String response = onFail(primitive, failure);
         switch (response) {
             case "ignore" -> {
@@ -195,7 +195,7 @@ final class OperationHistory {
         return true;
     }
 
-    private String onFail(Resource primitive, Operation operation) {
+    private String onFail(CibResource primitive, Operation operation) {
         Settings defaults = cluster.operationDefaults(
                 primitive, operation.action(), operation.interval().toMillis() + "ms");
         String response = primitive.operations().stream()
@@ -214,7 +214,7 @@ final class OperationHistory {
         return response;
     }
 
-    private void countFailures(ClusterNode member, Resource primitive) {
+    private void countFailures(ClusterNode member, CibResource primitive) {
         int threshold = primitive.meta().score("migration-threshold", CibValues.INFINITY);
         int count = failureRecords(member, "fail-count-", primitive)
                 .map(CibValues::score)
@@ -236,7 +236,7 @@ final class OperationHistory {
         }
     }
 
-    private static Stream<String> failureRecords(ClusterNode member, String prefix, Resource primitive) {
+    private static Stream<String> failureRecords(ClusterNode member, String prefix, CibResource primitive) {
         String name = prefix + primitive.id();
         return member.attributes().values().entrySet().stream()
                 .filter(attribute -> attribute.getKey().startsWith(name)
@@ -244,15 +244,15 @@ final class OperationHistory {
                 .map(Map.Entry::getValue);
     }
 
-    private boolean hasExpired(Resource primitive, long failedAt) {
+    private boolean hasExpired(CibResource primitive, long failedAt) {
         long timeout =
                 CibValues.interval(primitive.meta().get("failure-timeout", "")).toSeconds();
         return timeout > 0 && failedAt > 0 && cluster.now().getEpochSecond() - failedAt > timeout;
     }
 
-    private void ban(Resource primitive, ClusterNode member, String cause) {
-        Resource top = resources.top(primitive);
-        for (Resource each : top.isClone() ? top.primitives() : List.of(primitive)) {
+    private void ban(CibResource primitive, ClusterNode member, String cause) {
+        CibResource top = resources.top(primitive);
+        for (CibResource each : top.isClone() ? top.primitives() : List.of(primitive)) {
             bans.computeIfAbsent(each.id(), id -> new HashSet<>()).add(member.name());
         }
         cluster.warn(primitive.id() + " on " + member.name(), cause + ", which becomes a never that does not expire");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns order constraints into {@code after}. */
 final class OrderConstraints {
     /** Resources that do one action: one side of a plain order, or a resource set. */
-    private record Side(List<Resource> resources, String action, boolean sequential, boolean requireAll) {
+    private record Side(List<CibResource> resources, String action, boolean sequential, boolean requireAll) {
         boolean rises() {
             return action.equals("start") || action.equals("promote");
         }
@@ -23,7 +23,7 @@ final class OrderConstraints {
             return action.equals("promote") || action.equals("demote") ? Role.PROMOTED : null;
         }
 
-        List<Resource> end(boolean last) {
+        List<CibResource> end(boolean last) {
             return sequential && !resources.isEmpty()
                     ? List.of(resources.get(last ? resources.size() - 1 : 0))
                     : resources;
@@ -106,7 +106,7 @@ final class OrderConstraints {
                 List<String> any = first.resources().stream()
                         .filter(each -> first.role() == null || each.isPromotable())
                         .flatMap(each -> each.lastToStart().stream())
-                        .map(Resource::id)
+                        .map(CibResource::id)
                         .distinct()
                         .toList();
                 then.resources()
@@ -124,9 +124,9 @@ final class OrderConstraints {
 
     private void pair(
             Xml order,
-            Resource first,
+            CibResource first,
             @Nullable Role firstRole,
-            Resource then,
+            CibResource then,
             @Nullable Role thenRole,
             boolean startOnly) {
         if ((firstRole != null && !first.isPromotable()) || (thenRole != null && !then.isPromotable())) {
@@ -147,7 +147,7 @@ final class OrderConstraints {
         }
     }
 
-    private void need(Xml order, Resource then, @Nullable Role role, Dependency entry) {
+    private void need(Xml order, CibResource then, @Nullable Role role, Dependency entry) {
         if (role == null) {
             then.firstToStart().forEach(needer -> links.after(order.id(), needer, entry));
         } else if (then.isPromotable() && !entry.workloads().isEmpty()) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 record PromotableClones(
         Cluster cluster, Resources resources, LiveAttributes attributes, PromotionScores scores, PromotionLinks links) {
     @Nullable
-    Promotion of(Resource primitive, List<ClusterNode> primaries) {
-        Resource clone = resources.top(primitive);
+    Promotion of(CibResource primitive, List<ClusterNode> primaries) {
+        CibResource clone = resources.top(primitive);
         if (!clone.isPromotable()) {
             return null;
         }
@@ -26,7 +26,7 @@ record PromotableClones(
         return new Promotion(count(clone), score, links.with(primitive), links.after(primitive));
     }
 
-    private int count(Resource clone) {
+    private int count(CibResource clone) {
         Settings meta = clone.meta();
         if (meta.score("promoted-node-max", meta.score("master-node-max", 1)) > 1 && cluster.perNode(clone) > 1) {
             cluster.warn(clone.id(), "promoted-node-max is left out, so a node has one primary at most");

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code with} and {@code after} inside {@code promote}. A promotable group is promoted member by member. */
 final class PromotionLinks {
-    private record Order(String id, Resource then, Dependency entry) {}
+    private record Order(String id, CibResource then, Dependency entry) {}
 
     private final Cluster cluster;
     private final ResourceLinks links;
@@ -28,15 +28,15 @@ final class PromotionLinks {
         this.links = links;
         this.needs = needs;
         this.freezes = freezes;
-        for (Resource top : resources.tops()) {
-            List<Resource> group = top.isPromotable() ? top.primitives() : List.of();
+        for (CibResource top : resources.tops()) {
+            List<CibResource> group = top.isPromotable() ? top.primitives() : List.of();
             for (int i = 1; i < group.size(); i++) {
                 var unused = tie(group.get(i), List.of(group.get(i - 1)), null, Role.PROMOTED);
             }
         }
     }
 
-    void addAfter(String order, Resource clone, Dependency entry) {
+    void addAfter(String order, CibResource clone, Dependency entry) {
         orders.add(new Order(order, clone, entry));
     }
 
@@ -66,16 +66,16 @@ final class PromotionLinks {
         }
     }
 
-    List<Affinity> with(Resource primitive) {
+    List<Affinity> with(CibResource primitive) {
         return List.copyOf(with.get(primitive.id()));
     }
 
-    List<Dependency> after(Resource primitive) {
+    List<Dependency> after(CibResource primitive) {
         return List.copyOf(after.get(primitive.id()));
     }
 
     private void turn(Colocation rule) {
-        Resource other = rule.primary();
+        CibResource other = rule.primary();
         if (rule.role() == Role.PROMOTED) {
             if (other.leader()
                     .filter(leader -> tie(leader, rule.dependent().anchors(), rule.by(), Role.PROMOTED))
@@ -91,15 +91,15 @@ final class PromotionLinks {
         freezes.add(rule.dependent(), "its promotion and what that needs would wait for each other");
     }
 
-    private boolean tie(Resource owner, List<Resource> targets, @Nullable String by, @Nullable Role role) {
-        boolean allowed = need(owner, targets.stream().map(Resource::id).toList(), role);
+    private boolean tie(CibResource owner, List<CibResource> targets, @Nullable String by, @Nullable Role role) {
+        boolean allowed = need(owner, targets.stream().map(CibResource::id).toList(), role);
         if (allowed) {
             targets.forEach(target -> with.put(owner.id(), new Affinity(target.id(), Map.of(), by, null, true, role)));
         }
         return allowed;
     }
 
-    private boolean need(Resource owner, List<String> targets, @Nullable Role role) {
+    private boolean need(CibResource owner, List<String> targets, @Nullable Role role) {
         return !targets.contains(owner.id())
                 && needs.add(
                         NeedGraph.Vertex.of(owner.id(), Role.PROMOTED),

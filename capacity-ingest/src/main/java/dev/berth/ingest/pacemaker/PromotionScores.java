@@ -42,17 +42,17 @@ final class PromotionScores {
     }
 
     /** Ranks the node higher or lower for the clone's primary, and neither allows nor forbids it. */
-    void lean(Resource clone, ClusterNode member, long score) {
+    void lean(CibResource clone, ClusterNode member, long score) {
         leanings.computeIfAbsent(clone.id(), id -> new HashMap<>()).merge(member.name(), score, Long::sum);
     }
 
     /** Pacemaker adds a mandatory colocation of the promoted role to the score, so that it needs none from its agent. */
-    void colocated(Resource clone) {
+    void colocated(CibResource clone) {
         colocated.add(clone.id());
     }
 
     /** Empty if the agent's score is all that counts. */
-    Optional<String> of(Resource clone, Resource leader) {
+    Optional<String> of(CibResource clone, CibResource leader) {
         List<LocationScores> promoted = locations.ofPromoted(clone);
         List<String> allowing = terms(promoted, fixedSums(promoted));
         if (colocated.contains(clone.id())) {
@@ -83,8 +83,8 @@ final class PromotionScores {
     }
 
     /** The sum of the members' scores, or -1 if none has one. */
-    static String reported(Resource clone) {
-        List<Resource> group = clone.primitives();
+    static String reported(CibResource clone) {
+        List<CibResource> group = clone.primitives();
         String total = group.size() == 1
                 ? read(group.get(0))
                 : group.stream()
@@ -95,7 +95,7 @@ final class PromotionScores {
     }
 
     /** None is negative, since that would forbid. */
-    private List<String> ranking(Resource clone, Resource leader) {
+    private List<String> ranking(CibResource clone, CibResource leader) {
         List<LocationScores> liked = locations.of(leader).stream()
                 .filter(scores -> scores.condition() == null || scores.score() > 0)
                 .toList();
@@ -142,11 +142,11 @@ final class PromotionScores {
         return Stream.concat(Stream.of(first), more.stream()).collect(joining(" + "));
     }
 
-    private static String has(Resource primitive) {
+    private static String has(CibResource primitive) {
         return NodeCondition.quote(Promotion.scoreName(primitive.id())) + " in node.metrics";
     }
 
-    private static String read(Resource primitive) {
+    private static String read(CibResource primitive) {
         return "node.metrics[" + NodeCondition.quote(Promotion.scoreName(primitive.id())) + "]";
     }
 }

@@ -37,7 +37,7 @@ final class ResourceLinks {
     /** From each primitive to those that cannot stop before it has. */
     private final MutableGraph<String> stopsBefore = GraphBuilder.directed().build();
     /** By dependent, the primaries of colocations that were turned round. */
-    private final Multimap<String, Resource> turned = ArrayListMultimap.create();
+    private final Multimap<String, CibResource> turned = ArrayListMultimap.create();
 
     private final List<Rank> ranks = new ArrayList<>();
     private final Map<String, Set<Dependency>> after = new HashMap<>();
@@ -54,7 +54,7 @@ final class ResourceLinks {
         resources.tops().forEach(this::chain);
     }
 
-    void after(String constraint, Resource then, Dependency entry) {
+    void after(String constraint, CibResource then, Dependency entry) {
         List<String> firsts = entry.workloads();
         if (!needs.add(
                 Vertex.of(then.id()),
@@ -69,16 +69,16 @@ final class ResourceLinks {
     }
 
     void colocate(Colocation rule) {
-        Resource primary = rule.primary();
-        for (Resource follower : rule.dependent().placers()) {
-            for (Resource target : rule.isMandatory() ? primary.anchors() : primary.placers()) {
+        CibResource primary = rule.primary();
+        for (CibResource follower : rule.dependent().placers()) {
+            for (CibResource target : rule.isMandatory() ? primary.anchors() : primary.placers()) {
                 if (follower.id().equals(target.id())) {
                     cluster.warn(rule.id(), "it ties a resource to itself, and that part is left out");
                 } else if (!rule.isMandatory()) {
                     weighOrPart(rule, follower, target);
                 } else if (rule.role() != null) {
                     // A group's first member chooses the role, so that is the one to pull at.
-                    Resource leader = primary.leader().orElseThrow();
+                    CibResource leader = primary.leader().orElseThrow();
                     if (!tie(follower, rule.to(leader, rule.role()))
                             || (!leader.equals(target) && !tie(follower, rule.to(target, null)))) {
                         freezes.add(rule.dependent(), "it must be beside a role that waits for it");
@@ -90,7 +90,7 @@ final class ResourceLinks {
         }
     }
 
-    private void turn(Colocation rule, Resource follower, Resource target) {
+    private void turn(Colocation rule, CibResource follower, CibResource target) {
         if (rule.primary().isClone() && !rule.dependent().isClone()) {
             // Turned round, it would confine the clone to one node.
             cluster.warn(rule.id(), "it ties a resource to a clone that waits for it, and is left out");
@@ -105,7 +105,7 @@ final class ResourceLinks {
                 || tie(target, back.to(follower, null));
     }
 
-    private void weighOrPart(Colocation rule, Resource follower, Resource target) {
+    private void weighOrPart(Colocation rule, CibResource follower, CibResource target) {
         if (rule.score() == -CibValues.INFINITY && rule.role() != null && !need(follower, target.id(), rule.role())) {
             String cause = "it must be apart from a role that waits for it, or is that role";
             freezes.add(rule.dependent(), cause);
@@ -126,14 +126,14 @@ final class ResourceLinks {
     }
 
     /** Whether a hard {@code with} would close no cycle. */
-    boolean canFollow(Resource dependent, Resource primary, Role role) {
+    boolean canFollow(CibResource dependent, CibResource primary, Role role) {
         List<Vertex> targets = primary.primitives().stream()
                 .map(each -> Vertex.of(each.id(), role))
                 .toList();
         return dependent.placers().stream().allMatch(follower -> needs.allows(Vertex.of(follower.id()), targets));
     }
 
-    boolean followsAPrimary(Resource primitive) {
+    boolean followsAPrimary(CibResource primitive) {
         return with.getOrDefault(primitive.id(), Set.of()).stream()
                 .anyMatch(rule -> rule.role() == Role.PROMOTED
                         || resources
@@ -143,8 +143,8 @@ final class ResourceLinks {
     }
 
     /** Those that go where a primary of this primitive goes, however indirectly, and have a say in that. */
-    List<Resource> followers(Resource promotable) {
-        Traverser<Resource> following = Traverser.forGraph(target -> resources.primitives().stream()
+    List<CibResource> followers(CibResource promotable) {
+        Traverser<CibResource> following = Traverser.forGraph(target -> resources.primitives().stream()
                 .filter(each -> with.getOrDefault(each.id(), Set.of()).stream()
                         .anyMatch(rule -> target.id().equals(rule.workload())
                                 && rule.role() == (target.equals(promotable) ? Role.PROMOTED : null)
@@ -154,21 +154,21 @@ final class ResourceLinks {
     }
 
     /** The primitive's id, and those of all that must stop before it can. */
-    Set<String> stopFirst(Resource primitive) {
+    Set<String> stopFirst(CibResource primitive) {
         stopsBefore.addNode(primitive.id());
         return Graphs.reachableNodes(Graphs.transpose(stopsBefore), primitive.id());
     }
 
     /** Those that it must be with in Pacemaker, and that follow it in Berth. */
-    Collection<Resource> formerPrimaries(Resource primitive) {
+    Collection<CibResource> formerPrimaries(CibResource primitive) {
         return turned.get(primitive.id());
     }
 
-    boolean hasSoftWith(Resource primitive) {
+    boolean hasSoftWith(CibResource primitive) {
         return soft.containsKey(primitive.id());
     }
 
-    void apply(Resource primitive, WorkloadSpec.Builder workload) {
+    void apply(CibResource primitive, WorkloadSpec.Builder workload) {
         String id = primitive.id();
         workload.after(List.copyOf(after.getOrDefault(id, Set.of())))
                 .with(Stream.concat(with.getOrDefault(id, Set.of()).stream(), soft.getOrDefault(id, List.of()).stream())
@@ -213,10 +213,10 @@ final class ResourceLinks {
         return priorities;
     }
 
-    private void chain(Resource resource) {
-        List<Resource> children = resource.children();
+    private void chain(CibResource resource) {
+        List<CibResource> children = resource.children();
         children.forEach(this::chain);
-        for (int i = 1; resource.kind() == Resource.Kind.GROUP && i < children.size(); i++) {
+        for (int i = 1; resource.kind() == CibResource.Kind.GROUP && i < children.size(); i++) {
             if (resource.meta().flag("ordered", true)) {
                 after(
                         resource.id(),
@@ -230,7 +230,7 @@ final class ResourceLinks {
     }
 
     /** False, with nothing changed, if it would close a cycle. */
-    private boolean tie(Resource follower, Affinity rule) {
+    private boolean tie(CibResource follower, Affinity rule) {
         if (!need(follower, requireNonNull(rule.workload()), rule.role())) {
             return false;
         }
@@ -238,7 +238,7 @@ final class ResourceLinks {
         return true;
     }
 
-    private boolean need(Resource needer, String id, @Nullable Role role) {
+    private boolean need(CibResource needer, String id, @Nullable Role role) {
         return needs.add(Vertex.of(needer.id()), List.of(Vertex.of(id, role)));
     }
 }

@@ -40,11 +40,11 @@ final class ResourceStatus {
         return nothingManaged;
     }
 
-    boolean isUnmanaged(Resource primitive) {
+    boolean isUnmanaged(CibResource primitive) {
         return nothingManaged || cluster.isUnmanaged(primitive);
     }
 
-    boolean isFrozen(Resource primitive) {
+    boolean isFrozen(CibResource primitive) {
         if (isLeftAlone(primitive)
                 || freezes.has(primitive)
                 || cluster.withoutQuorum(primitive) == Cluster.QuorumPolicy.FREEZE) {
@@ -60,7 +60,7 @@ final class ResourceStatus {
         return held;
     }
 
-    boolean isStopped(Resource primitive) {
+    boolean isStopped(CibResource primitive) {
         if (isTurnedOff(primitive)) {
             return true;
         }
@@ -73,13 +73,13 @@ final class ResourceStatus {
         return alone;
     }
 
-    private boolean isLeftAlone(Resource primitive) {
+    private boolean isLeftAlone(CibResource primitive) {
         return isUnmanaged(primitive)
                 || history.isBlocked(primitive)
                 || ifActiveTwice(primitive).equals("block");
     }
 
-    private boolean isTurnedOff(Resource primitive) {
+    private boolean isTurnedOff(CibResource primitive) {
         return primitive.meta().get("target-role", "").equalsIgnoreCase("stopped")
                 || cluster.options().flag("stop-all-resources", false)
                 || stopsWithoutQuorum(primitive)
@@ -87,7 +87,7 @@ final class ResourceStatus {
                 || ifActiveTwice(primitive).equals("stop_only");
     }
 
-    private boolean stopsWithoutQuorum(Resource primitive) {
+    private boolean stopsWithoutQuorum(CibResource primitive) {
         Cluster.QuorumPolicy policy = cluster.withoutQuorum(primitive);
         if (policy != Cluster.QuorumPolicy.IGNORE) {
             cluster.warn(
@@ -99,12 +99,12 @@ final class ResourceStatus {
                         && !resources.top(primitive).isPromotable());
     }
 
-    private boolean runs(Resource primitive) {
+    private boolean runs(CibResource primitive) {
         return history.copies(primitive.id()).stream().anyMatch(copy -> !copy.foundDown());
     }
 
     /** Whether all its copies are on their way out. */
-    private boolean mustLeave(Resource primitive) {
+    private boolean mustLeave(CibResource primitive) {
         return runs(primitive)
                 && (isTurnedOff(primitive)
                         || history.copies(primitive.id()).stream()
@@ -114,7 +114,7 @@ final class ResourceStatus {
     }
 
     /** Its {@code multiple-active}, or empty unless that applies now. */
-    private String ifActiveTwice(Resource primitive) {
+    private String ifActiveTwice(CibResource primitive) {
         if (resources.top(primitive).isClone() || history.copies(primitive.id()).size() < 2) {
             return "";
         }

@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 /** The resources of a cluster, and what a constraint means by an id. */
 final class Resources {
     private final Cluster cluster;
-    private final List<Resource> tops = new ArrayList<>();
-    private final Map<String, Resource> byId = new HashMap<>();
-    private final Map<String, Resource> topById = new HashMap<>();
+    private final List<CibResource> tops = new ArrayList<>();
+    private final Map<String, CibResource> byId = new HashMap<>();
+    private final Map<String, CibResource> topById = new HashMap<>();
     private final Map<String, List<String>> idsByTagOrTemplate = new HashMap<>();
-    private final List<Resource> fenceDevices = new ArrayList<>();
+    private final List<CibResource> fenceDevices = new ArrayList<>();
     private final Set<String> setAside = new HashSet<>();
     private final List<Xml> bundles;
 
@@ -40,24 +40,24 @@ final class Resources {
         }
     }
 
-    List<Resource> tops() {
+    List<CibResource> tops() {
         return tops;
     }
 
-    List<Resource> primitives() {
+    List<CibResource> primitives() {
         return tops.stream().flatMap(top -> top.primitives().stream()).toList();
     }
 
-    Optional<Resource> primitive(String id) {
-        return Optional.ofNullable(byId.get(id)).filter(resource -> resource.kind() == Resource.Kind.PRIMITIVE);
+    Optional<CibResource> primitive(String id) {
+        return Optional.ofNullable(byId.get(id)).filter(resource -> resource.kind() == CibResource.Kind.PRIMITIVE);
     }
 
-    Resource top(Resource resource) {
+    CibResource top(CibResource resource) {
         return requireNonNull(topById.get(resource.id()));
     }
 
     /** Also those that are set aside for the fencer's file. */
-    List<Resource> fenceDevices() {
+    List<CibResource> fenceDevices() {
         return fenceDevices;
     }
 
@@ -75,20 +75,20 @@ final class Resources {
     }
 
     /** A tag or a template stands for its resources, and anything inside a clone for the clone. */
-    List<Resource> named(Xml constraint, String id) {
-        List<Resource> found = new ArrayList<>();
+    List<CibResource> named(Xml constraint, String id) {
+        List<CibResource> found = new ArrayList<>();
         collect(constraint, id, new HashSet<>(), found);
         return found;
     }
 
-    List<Resource> inSet(Xml constraint, Xml set) {
+    List<CibResource> inSet(Xml constraint, Xml set) {
         return set.all("resource_ref").stream()
                 .flatMap(ref -> named(constraint, ref.id()).stream())
                 .toList();
     }
 
-    private void collect(Xml constraint, String id, Set<String> seen, List<Resource> found) {
-        Resource resource = byId.get(id);
+    private void collect(Xml constraint, String id, Set<String> seen, List<CibResource> found) {
+        CibResource resource = byId.get(id);
         List<String> members = idsByTagOrTemplate.get(id);
         if (resource != null) {
             found.add(top(resource).isClone() ? top(resource) : resource);
@@ -104,25 +104,25 @@ final class Resources {
         }
     }
 
-    private void index(Resource resource, Resource top) {
+    private void index(CibResource resource, CibResource top) {
         byId.put(resource.id(), resource);
         topById.put(resource.id(), top);
         resource.children().forEach(child -> index(child, top));
     }
 
-    private List<Resource> children(Xml parent, Settings params, Settings inherited) {
-        List<Resource> children = new ArrayList<>();
+    private List<CibResource> children(Xml parent, Settings params, Settings inherited) {
+        List<CibResource> children = new ArrayList<>();
         for (Xml child : parent.children()) {
             switch (child.tag()) {
-                case "primitive" -> children.add(read(child, Resource.Kind.PRIMITIVE, params, inherited));
-                case "group" -> children.add(read(child, Resource.Kind.GROUP, params, inherited));
-                case "clone", "master" -> children.add(read(child, Resource.Kind.CLONE, params, inherited));
+                case "primitive" -> children.add(read(child, CibResource.Kind.PRIMITIVE, params, inherited));
+                case "group" -> children.add(read(child, CibResource.Kind.GROUP, params, inherited));
+                case "clone", "master" -> children.add(read(child, CibResource.Kind.CLONE, params, inherited));
                 default -> {}
             }
         }
         if (cluster.choices().devicesApart()) {
-            List<Resource> devices = children.stream()
-                    .filter(child -> child.primitives().stream().allMatch(Resource::isFenceDevice))
+            List<CibResource> devices = children.stream()
+                    .filter(child -> child.primitives().stream().allMatch(CibResource::isFenceDevice))
                     .toList();
             devices.forEach(device -> setAside.add(device.id()));
             children.removeAll(devices);
@@ -130,7 +130,7 @@ final class Resources {
         return children;
     }
 
-    private Resource read(Xml xml, Resource.Kind kind, Settings inheritedParams, Settings inherited) {
+    private CibResource read(Xml xml, CibResource.Kind kind, Settings inheritedParams, Settings inherited) {
         List<Xml> layers = Stream.concat(Stream.of(xml), template(xml).stream()).toList();
         Map<String, String> agent = new TreeMap<>();
         for (String key : List.of("class", "provider", "type")) {
@@ -145,10 +145,10 @@ final class Resources {
         Settings meta = own.over(cluster.rules()
                 .settings(cluster.cib().all("configuration", "rsc_defaults", "meta_attributes"), subject));
         boolean promotable =
-                kind == Resource.Kind.CLONE && (xml.tag().equals("master") || meta.flag("promotable", false));
+                kind == CibResource.Kind.CLONE && (xml.tag().equals("master") || meta.flag("promotable", false));
         Settings params = sets.apply("instance_attributes").over(inheritedParams);
-        Resource resource = new Resource(
-                promotable ? Resource.Kind.PROMOTABLE : kind,
+        CibResource resource = new CibResource(
+                promotable ? CibResource.Kind.PROMOTABLE : kind,
                 xml.id(),
                 meta,
                 subject.agent(),

@@ -27,7 +27,7 @@ record Runs(Cluster cluster) {
     private static final Set<String> USUAL_RESPONSES_TO_A_STOP = Set.of("", "fence", "block");
 
     @Nullable
-    Run of(Resource primitive, Resource top) {
+    Run of(CibResource primitive, CibResource top) {
         String type = primitive.agent().get("type", "");
         String standard = primitive.agent().get("class", "").toLowerCase(Locale.ROOT);
         if (primitive.isFenceDevice()) {
@@ -55,7 +55,7 @@ record Runs(Cluster cluster) {
         return new Run.Systemd(UNIT.matcher(type).matches() ? type : type + ".service");
     }
 
-    private Run ocf(Resource primitive, Resource top) {
+    private Run ocf(CibResource primitive, CibResource top) {
         Map<String, String> params = new TreeMap<>(primitive.params().values());
         params.keySet().stream()
                 .filter(SECRET.asPredicate())
@@ -96,7 +96,7 @@ record Runs(Cluster cluster) {
     }
 
     /** A recurring monitor comes before a probe. */
-    private static List<Settings> operations(Resource primitive, Run.OcfAction action) {
+    private static List<Settings> operations(CibResource primitive, Run.OcfAction action) {
         return primitive.operations().stream()
                 .map(Runs::settings)
                 .filter(op -> op.get("name", "").equals(name(action)) && op.flag("enabled", true))
@@ -108,7 +108,7 @@ record Runs(Cluster cluster) {
                 .toList();
     }
 
-    private Optional<Duration> timeout(Resource primitive, Run.OcfAction action, List<Settings> given) {
+    private Optional<Duration> timeout(CibResource primitive, Run.OcfAction action, List<Settings> given) {
         String interval = given.isEmpty() ? "0" : given.get(0).get("interval", "0");
         Duration least = Duration.ofMillis(1);
         return first(given, "timeout", least)
@@ -116,7 +116,7 @@ record Runs(Cluster cluster) {
                         first(List.of(cluster.operationDefaults(primitive, name(action), interval)), "timeout", least));
     }
 
-    private void warnOfOperations(Resource primitive) {
+    private void warnOfOperations(CibResource primitive) {
         for (Xml xml : primitive.operations()) {
             Settings op = settings(xml);
             String name = op.get("name", "");

@@ -34,13 +34,13 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
 
     /** Node by node, in the order in which they are to be tried. */
     List<FenceDevice> all() {
-        List<Resource> usable =
+        List<CibResource> usable =
                 resources.fenceDevices().stream().filter(this::isUsable).toList();
         List<FenceDevice> all = new ArrayList<>();
         for (ClusterNode member : members) {
-            List<Resource> able =
+            List<CibResource> able =
                     usable.stream().filter(device -> canFence(device, member)).toList();
-            List<Resource> ordered = inTopology(member, able);
+            List<CibResource> ordered = inTopology(member, able);
             if (ordered.isEmpty()) {
                 cluster.warn(member.name(), "no device fences it, so its work waits until you send fenced");
             }
@@ -49,7 +49,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         return all;
     }
 
-    private boolean isUsable(Resource device) {
+    private boolean isUsable(CibResource device) {
         String agent = agent(device);
         Settings params = device.params();
         String obstacle;
@@ -80,11 +80,11 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
                 && !(param.getKey().matches("\\w[\\w.-]*") && param.getValue().matches("[^\\n\\r]*"));
     }
 
-    private static boolean listsNodes(Resource device) {
+    private static boolean listsNodes(CibResource device) {
         return device.params().has("pcmk_host_list") || device.params().has("pcmk_host_map");
     }
 
-    private static boolean canFence(Resource device, ClusterNode member) {
+    private static boolean canFence(CibResource device, ClusterNode member) {
         return !listsNodes(device)
                 || hostMap(device).containsKey(member.name())
                 || CibValues.words(device.params().get("pcmk_host_list", "")).stream()
@@ -92,7 +92,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
     }
 
     /** A node follows the levels that name it, else those of a pattern, else those of an attribute. */
-    private List<Resource> inTopology(ClusterNode member, List<Resource> able) {
+    private List<CibResource> inTopology(ClusterNode member, List<CibResource> able) {
         Optional<List<Xml>> levels = Stream.<Predicate<Xml>>of(
                         level -> level.get("target", "").equalsIgnoreCase(member.name()),
                         level -> level.has("target-pattern")
@@ -115,7 +115,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
                 .orElse(able);
     }
 
-    private Stream<Resource> ofLevel(Xml level, List<Resource> able) {
+    private Stream<CibResource> ofLevel(Xml level, List<CibResource> able) {
         List<String> ids = CibValues.words(level.get("devices", ""));
         if (ids.size() > 1) {
             cluster.warn(
@@ -126,7 +126,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         return able.stream().filter(device -> ids.contains(device.id()));
     }
 
-    private FenceDevice entry(Resource device, ClusterNode member) {
+    private FenceDevice entry(CibResource device, ClusterNode member) {
         Settings given = device.params();
         Map<String, String> params = new TreeMap<>(given.values());
         params.keySet().removeIf(NOT_FOR_THE_AGENT.asMatchPredicate());
@@ -153,7 +153,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
     }
 
     /** From {@code a:1;b:2,3}, where a backslash keeps the next character in the plug. */
-    private static Map<String, String> hostMap(Resource device) {
+    private static Map<String, String> hostMap(CibResource device) {
         Map<String, String> plugs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String pair : Splitter.on(MAP_SEPARATOR).split(device.params().get("pcmk_host_map", ""))) {
             List<String> sides = Splitter.onPattern("[:=]").limit(2).splitToList(pair);
@@ -172,7 +172,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         return name.equals("plug") || name.equals("port");
     }
 
-    private static String agent(Resource device) {
+    private static String agent(CibResource device) {
         return device.agent().get("type", "");
     }
 }

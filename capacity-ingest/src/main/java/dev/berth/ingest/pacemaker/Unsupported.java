@@ -43,11 +43,11 @@ record Unsupported(
         }
     }
 
-    private Stream<Resource> inSets(Xml constraint) {
+    private Stream<CibResource> inSets(Xml constraint) {
         return constraint.all("resource_set").stream().flatMap(set -> resources.inSet(constraint, set).stream());
     }
 
-    private void check(Resource primitive) {
+    private void check(CibResource primitive) {
         if (primitive.meta().has("remote-node") || primitive.isAgent("pacemaker", "remote")) {
             freezes.add(primitive, "it provides a remote or guest node, which is left out");
         }

@@ -31,7 +31,7 @@ record Workloads(
         ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links, freezes);
         return Stream.concat(
                         resources.tops().stream()
-                                .sorted(Comparator.comparing((Resource top) -> !movesFirst(top))
+                                .sorted(Comparator.comparing((CibResource top) -> !movesFirst(top))
                                         .thenComparing(this::claim, (one, other) -> Arrays.compare(other, one)))
                                 .flatMap(top -> top.primitives().stream())
                                 .map(each -> of(each, priorities.getOrDefault(each.id(), 0), resourceStatus)),
@@ -40,21 +40,21 @@ record Workloads(
     }
 
     /** Of two that run and want to be together, Pacemaker moves the dependent, and Berth the one listed first. */
-    private boolean movesFirst(Resource top) {
+    private boolean movesFirst(CibResource top) {
         return top.primitives().stream()
                 .anyMatch(each ->
                         links.hasSoftWith(each) && !history.copies(each.id()).isEmpty());
     }
 
     /** Where capacity counts, Pacemaker serves what runs first, and then the higher score on each node in turn. */
-    private int[] claim(Resource top) {
+    private int[] claim(CibResource top) {
         boolean runs = top.primitives().stream()
                 .anyMatch(each -> !history.copies(each.id()).isEmpty());
         return runs || cluster.strategy().equals("default") ? new int[] {Integer.MAX_VALUE} : scores(top);
     }
 
     /** On the nodes that can take anything, in name order. */
-    private int[] scores(Resource top) {
+    private int[] scores(CibResource top) {
         return members.stream()
                 .filter(member -> member.node().mode() == NodeMode.ACTIVE)
                 .sorted(Comparator.comparing(ClusterNode::name))
@@ -64,8 +64,8 @@ record Workloads(
                 .toArray();
     }
 
-    private WorkloadChange of(Resource primitive, int priority, ResourceStatus resourceStatus) {
-        Resource top = resources.top(primitive);
+    private WorkloadChange of(CibResource primitive, int priority, ResourceStatus resourceStatus) {
+        CibResource top = resources.top(primitive);
         Settings meta = primitive.meta();
         WorkloadSpec.Builder workload = WorkloadSpec.named(primitive.id());
         int instances = top.isClone() ? Math.max(0, top.meta().score("clone-max", members.size())) : 1;
@@ -121,7 +121,7 @@ record Workloads(
     }
 
     /** In Pacemaker a primary is held in place by the stickiness of what runs with it, and not by its own. */
-    private int followersStickiness(Resource primitive, ResourceStatus resourceStatus) {
+    private int followersStickiness(CibResource primitive, ResourceStatus resourceStatus) {
         return links.followers(primitive).stream()
                 .filter(follower -> !resourceStatus.isStopped(follower)
                         && !resources.top(follower).isClone())
@@ -130,7 +130,7 @@ record Workloads(
     }
 
     /** Berth stops the last of too many copies, so those that Pacemaker would stop come last. */
-    private List<String> runningOn(Resource primitive, int instances, int perNode, boolean unmanaged) {
+    private List<String> runningOn(CibResource primitive, int instances, int perNode, boolean unmanaged) {
         boolean unique = cluster.isUnique(resources.top(primitive));
         List<ClusterNode> places = history.copies(primitive.id()).stream()
                 .filter(copy -> !(unmanaged && (copy.foundDown() || isOff(copy.member()))))

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param paramsVaryByNode whether a rule on node attributes selects some of its parameters
  * @param operations a primitive's own, then its template's
  */
-record Resource(
+record CibResource(
         Kind kind,
         String id,
         Settings meta,
@@ -21,7 +21,7 @@ record Resource(
         boolean paramsVaryByNode,
         Settings utilization,
         List<Xml> operations,
-        List<Resource> children) {
+        List<CibResource> children) {
     enum Kind {
         PRIMITIVE,
         GROUP,
@@ -29,7 +29,7 @@ record Resource(
         PROMOTABLE
     }
 
-    List<Resource> primitives() {
+    List<CibResource> primitives() {
         return kind == Kind.PRIMITIVE
                 ? List.of(this)
                 : children.stream()
@@ -55,7 +55,7 @@ record Resource(
     }
 
     /** The primitive that chooses where a promotable clone is promoted. */
-    Optional<Resource> leader() {
+    Optional<CibResource> leader() {
         return primitives().stream().findFirst();
     }
 
@@ -69,24 +69,24 @@ record Resource(
     }
 
     /** The primitives that decide where it runs: a group's first, unless its members are free of each other. */
-    List<Resource> placers() {
+    List<CibResource> placers() {
         return ends("collocated", false);
     }
 
     /** The primitives that run where it runs whole. */
-    List<Resource> anchors() {
+    List<CibResource> anchors() {
         return ends("collocated", true);
     }
 
-    List<Resource> firstToStart() {
+    List<CibResource> firstToStart() {
         return ends("ordered", false);
     }
 
-    List<Resource> lastToStart() {
+    List<CibResource> lastToStart() {
         return ends("ordered", true);
     }
 
-    private List<Resource> ends(String chained, boolean last) {
+    private List<CibResource> ends(String chained, boolean last) {
         if (kind == Kind.PRIMITIVE || children.isEmpty()) {
             return primitives();
         }
