@@ -226,6 +226,7 @@ class DebianAgentsTest {
                     mkdir -p /run/systemd/system /run/user/0 /srv/units /srv/bin
                     printf '[Unit]\\n' >/srv/units/default.target
                     printf '[Unit]\\nDefaultDependencies=no\\n[Service]\\nExecStart=/bin/sleep 600\\n' >/srv/units/shop.service
+                    { cat /srv/units/shop.service; printf 'KillSignal=SIGCONT\\nTimeoutStopSec=1h\\n'; } >/srv/units/shop-deaf.service
                     printf '#!/bin/sh\\nXDG_RUNTIME_DIR=/run/user/0 exec /bin/systemctl --user "$@"\\n' >/srv/bin/systemctl
                     chmod +x /srv/bin/systemctl
                     echo 0 >%s/cgroup.procs
@@ -235,6 +236,7 @@ class DebianAgentsTest {
             client.apply("""
                     workloads:
                       - {name: shop, only: [a], run: {systemd: shop}}
+                      - {name: deaf, only: [a], run: {systemd: shop-deaf}, ifNodeLost: fence}
                       - {name: missing, only: [a], run: {systemd: shop-missing.service}}
                       - {name: other, only: [a], run: {systemd: default.target}}
                     """).done();
@@ -248,6 +250,10 @@ class DebianAgentsTest {
 
             client.run("remove", "shop", "--wait").done();
             assertThat(hosts.on("a", state).text()).isEqualTo("inactive");
+
+            hosts.awaitAnswer("a", state + "-deaf", "active");
+            hosts.must("a", "kill -STOP $(cat /run/agent.pid)");
+            hosts.awaitAnswer("a", state + "-deaf", "failed");
         } finally {
             hosts.kill("a");
             try (Stream<Path> made = Files.walk(group)) {

@@ -195,7 +195,7 @@ final class IsolatedHosts implements AutoCloseable {
     void until(String what, Callable<Boolean> done) throws IOException {
         try {
             await().pollInterval(Duration.ofMillis(300))
-                    .atMost(Duration.ofSeconds(120))
+                    .atMost(Duration.ofMinutes(2))
                     .until(done);
         } catch (ConditionTimeoutException e) {
             StringBuilder logs = new StringBuilder(client.run("status").out());

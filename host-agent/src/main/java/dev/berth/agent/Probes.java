@@ -1,5 +1,7 @@
 package dev.berth.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Futures;
 import dev.berth.agent.plan.Situation;
 import dev.berth.agent.run.Runners;
@@ -103,7 +105,7 @@ final class Probes {
 
     private void report(String workload, Probe probe, Situation now) {
         Resource resource = resources.get(workload);
-        if (Futures.getUnchecked(probe.found())
+        if (requireNonNull(Futures.getUnchecked(probe.found()))
                 && resource != null
                 && resource.run().isSameWorkAs(probe.run())
                 && !now.accountsFor(workload, probe.run())) {

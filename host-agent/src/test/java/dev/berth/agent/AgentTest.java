@@ -111,6 +111,24 @@ class AgentTest {
     }
 
     @Test
+    void aPrimaryThatRefusesToStopIsDemotedEvenLongAfterTheLease() throws IOException {
+        TestHost.script(
+                directory,
+                "resource.d/test/Thing",
+                "say $1; case $1 in demote) touch demoted ;; stop) [ -e demoted ] || exit 8 ;; esac");
+        Path copy = directory.resolve("state/instances/db.0/copy.json");
+        Files.writeString(copy, Files.readString(copy).replace("UNPROMOTED", "PROMOTED"));
+        Path lease = directory.resolve("state/lease.json");
+        Files.writeString(lease, Files.readString(lease).replaceAll("AtUptimeMs\":\\d+", "AtUptimeMs\":-3600000"));
+
+        try (TestHost next = new TestHost(directory)) {
+            next.awaitAck("INTERRUPTED 1");
+        }
+
+        assertThat(lines("trace")).endsWith("stop", "demote", "stop");
+    }
+
+    @Test
     void itStopsTheWorkAtOnceIfTheOldLeaseIsOver() throws IOException {
         Files.delete(directory.resolve("state/lease.json"));
         try (Agent agent = agent("a", HOUR)) {

@@ -154,6 +154,12 @@ final class OcfRunner implements Runner {
             actions.killDaemons();
             result = act(OcfVerb.STOP, meta);
         }
+        if (!isStopped(result) && deadline.mustStop() && copy.mayBePromoted()) {
+            // Some refuse to stop a primary, and the lease may have left no time to demote it.
+            Duration limit = timeout(OcfVerb.DEMOTE);
+            actions.run(OcfVerb.DEMOTE, own(Notice.Operation.DEMOTE), new OcfActions.Time(limit, limit, true));
+            result = act(OcfVerb.STOP, meta);
+        }
         if (!isStopped(result)) {
             throw new Failure(result.cause());
         }
