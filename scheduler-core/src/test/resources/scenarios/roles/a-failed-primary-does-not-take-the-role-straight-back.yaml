@@ -4,8 +4,8 @@ workloads: [{name: pg, instances: 2, maxPerNode: 1, promote: {count: 1}}]
 acks: [{workload: pg, instance: 0, outcome: failed}]
 expect: {promoted: {pg: [b]}, running: {pg: [a, b]}}
 ---
-advance: 9m
+advance: 1h
 expect: {promoted: {pg: [b]}}
 ---
-advance: 1m
+clear: [pg]
 expect: {promoted: {pg: [a]}}

@@ -10,9 +10,12 @@ expect:
   running: {backup: [a], reader: [a], pg: [a, b]}
   includes: [{action: stop, workload: backup}, {action: demote}, {action: start, workload: backup}]
 ---
-# The choice outlasts a's better score, until the workload changes.
+# The choice outlasts a's better score and an edit.
 advance: 1h
 expect: {promoted: {pg: [b]}}
 ---
 patch: [{name: pg, priority: 1}]
+expect: {promoted: {pg: [b]}}
+---
+clear: [pg]
 expect: {promoted: {pg: [a]}}

@@ -48,7 +48,7 @@ final class Supervisor implements AutoCloseable {
 
     private record Task(Action action, Future<Optional<Copy>> result) {}
 
-    private record SentAck(long generation, boolean ofStop, Outcome outcome) {}
+    private record SentAck(long generation, boolean ofStop, Outcome outcome, boolean hard) {}
 
     private final CopyStore store;
     private final Runners runners;
@@ -139,7 +139,11 @@ final class Supervisor implements AutoCloseable {
                 returning,
                 leaving);
         for (Reconciler.Ack ack : Reconciler.acks(now)) {
-            SentAck word = new SentAck(ack.generation(), ack.order() instanceof Order.Stop, ack.outcome());
+            SentAck word = new SentAck(
+                    ack.generation(),
+                    ack.order() instanceof Order.Stop,
+                    ack.outcome(),
+                    ack.detail().hard());
             if (!word.equals(
                     (ack.isOfRole() ? saidOfRole : said).put(ack.order().instance(), word))) {
                 acks.send(ack.order().instance(), word.generation(), ack.outcome(), ack.detail());

@@ -17,6 +17,7 @@ import dev.berth.client.api.Orders;
 import dev.berth.client.api.Resource;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Limits;
+import dev.berth.core.model.Promotion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -250,7 +251,12 @@ public final class SharedAttributes {
         for (Written written : List.copyOf(own.values())) {
             Key key = Key.of(written.attribute());
             boolean isShown = shown.contains(key.owner());
-            if (newEpoch && !(isShown && known.containsKey(key))) {
+            // No fencing clears what is for ever, and a score means nothing without its copy.
+            boolean mayBeMissing = isShown
+                    ? !known.containsKey(key)
+                    : !written.attribute().forever()
+                            && Promotion.scoredBy(written.attribute().name()) == null;
+            if (newEpoch && mayBeMissing) {
                 queue(written);
             } else if (isShown
                     && !unconfirmed.containsKey(key)

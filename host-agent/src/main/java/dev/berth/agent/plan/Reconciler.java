@@ -229,7 +229,10 @@ public final class Reconciler {
         if (copy == null || outcome == Outcome.STARTED || outcome == Outcome.STOPPED) {
             return AckDetail.NONE;
         }
-        return outcome == Outcome.STUCK ? copy.stuckBy() : copy.endedBy();
+        AckDetail why = copy.stuckBy();
+        return outcome == Outcome.STUCK
+                ? new AckDetail(why.cause(), why.output(), copy.stage() == Stage.UNCLEAR)
+                : copy.endedBy();
     }
 
     private static Optional<Outcome> ownEnd(@Nullable Copy copy) {

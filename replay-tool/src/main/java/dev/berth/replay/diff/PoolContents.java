@@ -141,7 +141,7 @@ final class PoolContents {
             return (copy.condition().isOver() ? Words.of(copy.condition()) + " on " : "on ")
                     + copy.node()
                     + switch (instance.role().step()) {
-                        case UNPROMOTED -> "";
+                        case UNPROMOTED, UNCHECKED -> "";
                         case PROMOTED -> " as a primary";
                         case PROMOTING -> ", being promoted";
                         case DEMOTING -> ", being demoted";

@@ -73,7 +73,7 @@ final class RoleCheckers {
         });
         checkers.add(RoleFindings.LostPrimary.class, (it, at) -> {
             InstanceState one = at.state().instance(it.instance());
-            return one.role().step() != Step.UNPROMOTED
+            return (one.role().step() != Step.UNPROMOTED || one.isStuck())
                     && it.node().equals(State.host(one))
                     && at.state().node(it.node()).health().isLost()
                     && State.runsAfter(at.spec(), one.id().workload());
@@ -209,9 +209,7 @@ final class RoleCheckers {
                                 || state.node(State.seat(primary)).health().isLost();
                     case EVACUATING -> state.mode(State.seat(one)) == NodeMode.EVACUATE;
                     case UNSCORED -> score(primary, state) == null;
-                    case PINNED ->
-                        requireNonNull(primary.role().cause()).reason() == Reason.MANUAL
-                                && primary.role().cause().seq() > workload.changedSeq();
+                    case PINNED -> requireNonNull(primary.role().cause()).reason() == Reason.MANUAL;
                     case STICKINESS ->
                         !leaves
                                 && it.stickiness() == stickiness(primary, state)
@@ -219,7 +217,8 @@ final class RoleCheckers {
                     case STARTING -> !runs(one);
                     case FAILED ->
                         one.past().failures().inARow() > 0
-                                || workload.failures().containsKey(State.seat(one));
+                                || one.past().onTrial()
+                                || one.role().isLossByFailure();
                     case FOLLOWER ->
                         runs(one)
                                 && (leaves || it.lead() > stickiness(primary, state))

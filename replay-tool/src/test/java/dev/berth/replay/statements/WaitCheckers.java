@@ -229,7 +229,8 @@ final class WaitCheckers {
                                 || others.stream().anyMatch(other -> it.node().equals(State.host(other))))
                         && others.stream()
                                 .allMatch(sibling.and(other ->
-                                        other.role().step() != RoleState.Step.UNPROMOTED && State.host(other) != null));
+                                        (other.isStuck() || other.role().step() != RoleState.Step.UNPROMOTED)
+                                                && State.host(other) != null));
             case STARTING ->
                 it.action().equals("promotion")
                         && one.role().chosen()
@@ -265,7 +266,7 @@ final class WaitCheckers {
                                 && State.isOnItsWayOut(other))
                         || (State.promotionNeeds(state.spec(other), at.workload())
                                 && !other.role().chosen()
-                                && other.role().step() != RoleState.Step.UNPROMOTED));
+                                && (other.isStuck() || other.role().step() != RoleState.Step.UNPROMOTED)));
             case OLD_COPY -> one.stoppingCopy() != null;
             case ROOM -> each.test(other -> State.seat(one).equals(State.host(other)));
             case AFTER ->
@@ -280,8 +281,8 @@ final class WaitCheckers {
                                                 .allMatch(other -> State.runsAfter(
                                                         at.spec(), other.id().workload())))
                         && (!it.forRole()
-                                || each.test(other ->
-                                        other.role().chosen() || other.role().step() != RoleState.Step.UNPROMOTED));
+                                || each.test(other -> other.role().chosen()
+                                        || (other.isStuck() || other.role().step() != RoleState.Step.UNPROMOTED)));
             case APART ->
                 each.test(other ->
                         state.mustPart(at.spec(), it.node(), state.spec(other), requireNonNull(State.host(other))));

@@ -108,8 +108,8 @@ class WhyRolesTest {
                 .containsExactly(lead.formatted(40, "address would have to move, and has infinite stickiness"));
         assertThat(details(why(PAIR.formatted("") + score("b", 50) + "---\nmove: [{workload: pg, to: a}]", "pg")
                         .pending()))
-                .containsExactly(
-                        lead.formatted(40, "a move chose the primary, and that holds until the workload changes"));
+                .containsExactly(lead.formatted(
+                        40, "a move chose the primary, and that holds until a clear, or a change of promote"));
     }
 
     @Test

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause such as {@code exit code 3}. The first 256 characters are kept
  * @param output the end of what the copy wrote. The last 1,024 characters are kept
- * @param hard of a failure: trying again on this node is of no use, so the workload is banned from it at once
+ * @param hard of a failure: trying again on this node is of no use, so the workload is banned from it at once. Of a
+ * stuck copy: no stop was tried, so no fencer switches the node off for it
  */
 public record AckDetail(@Nullable String cause, @Nullable String output, boolean hard) {
     public static final AckDetail NONE = new AckDetail(null, null, false);

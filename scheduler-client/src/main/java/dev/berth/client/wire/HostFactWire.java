@@ -38,6 +38,7 @@ final class HostFactWire {
             avro.setKind(HostFactKind.STUCK);
             avro.setNode(stuck.node());
             put(stuck.diagnosis(), avro);
+            avro.setFatal(stuck.unclear());
         } else if (fact instanceof HostFact.Interrupted interrupted) {
             avro.setKind(HostFactKind.INTERRUPTED);
             avro.setNode(interrupted.node());
@@ -75,7 +76,7 @@ final class HostFactWire {
                         symbol(required(avro.getReason(), "reason"), Reason.class),
                         diagnosis(avro),
                         avro.getFatal());
-            case STUCK -> new HostFact.Stuck(id, node(avro), diagnosis(avro));
+            case STUCK -> new HostFact.Stuck(id, node(avro), diagnosis(avro), avro.getFatal());
             case INTERRUPTED -> new HostFact.Interrupted(id, node(avro), diagnosis(avro));
             case STAYED_UP -> new HostFact.StayedUp(id);
             case RESTRAINT_ENDED -> new HostFact.RestraintEnded(id);

@@ -202,7 +202,9 @@ record Acks(Pool pool) {
     }
 
     private void stuck(Instance instance, Ack ack, boolean news) {
-        recordIf(news, new HostFact.Stuck(instance.id(), instance.host().name(), ack.diagnosis()));
+        recordIf(
+                news || (instance.isStuck() && !instance.hasFailedToStop() && !ack.hard()),
+                new HostFact.Stuck(instance.id(), instance.host().name(), ack.diagnosis(), ack.hard()));
         recordIf(
                 news,
                 new PoolFact.Warned(

@@ -122,11 +122,7 @@ public record RoleExplainer(Pool pool) {
             Trial supposed = pool.trial();
             try (supposed) {
                 obstacle = new Switchovers(pool, new Chooser(pool))
-                        .attempt(
-                                election,
-                                primary.instance(),
-                                other.instance(),
-                                primary.isOnEvacuatingNode() ? Reason.DRAINED : Reason.PREFERRED);
+                        .attempt(election, primary.instance(), other.instance(), primary.reasonToGiveWay());
             }
             if (obstacle == null) {
                 return List.of();
@@ -160,7 +156,9 @@ public record RoleExplainer(Pool pool) {
         if (!Election.runs(other.instance())) {
             return PassedOver.Ground.STARTING;
         }
-        return other.isProven() ? PassedOver.Ground.FOLLOWER : PassedOver.Ground.FAILED;
+        return (primary.isOnEvacuatingNode() ? other.isUp() : other.isProven())
+                ? PassedOver.Ground.FOLLOWER
+                : PassedOver.Ground.FAILED;
     }
 
     private List<Finding> standings(Election election) {

@@ -138,7 +138,7 @@ public final class RoleFindings {
     public record Pinned() implements OfRole {
         @Override
         public String detail() {
-            return "a move asked for it; better scores now leave it there until the workload changes";
+            return "a move asked for it; better scores now leave it there until a clear, or a change of promote";
         }
     }
 
@@ -190,10 +190,11 @@ public final class RoleFindings {
                         case FIXED -> "the primary is frozen, migrating or on a lost node";
                         case EVACUATING -> "its node is being evacuated";
                         case UNSCORED -> "the primary's score cannot be worked out, which says nothing against it";
-                        case PINNED -> "a move chose the primary, and that holds until the workload changes";
+                        case PINNED -> "a move chose the primary, and that holds until a clear, or a change of promote";
                         case STICKINESS -> "that is not above the stickiness of " + exact(stickiness);
                         case STARTING -> "it is not running yet";
-                        case FAILED -> "the workload has failed on its node lately; clear forgets that";
+                        case FAILED ->
+                            "it has yet to stay up, or lost the role there for a failure, which a clear forgets";
                         case FOLLOWER -> obstacle;
                     };
         }

@@ -5,8 +5,10 @@ import dev.berth.core.entity.FenceState;
 import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.FenceNeed.Ground;
 import dev.berth.core.report.FenceNeed.Obstacle;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,7 +25,21 @@ public record FenceNeeds(Pool pool, long nowMs) {
             return Optional.empty();
         }
         Ground ground = node.health().isLost() ? Ground.LOST : Ground.STUCK;
+        if (ground == Ground.STUCK && node.everyone().noneMatch(instance -> holdsWorkUp(instance, node))) {
+            return Optional.empty();
+        }
         return Optional.of(new FenceNeed(node.name(), ground, obstacle(node, ground), state));
+    }
+
+    /** A node that answers is switched off only for a stop that has failed, of work that is still to run or that has the node to itself. */
+    private static boolean holdsWorkUp(Instance instance, Node node) {
+        Workload workload = instance.workload();
+        return instance.hasFailedToStop()
+                && instance.host() == node
+                && !instance.hasFrozenCopy()
+                && (instance.isWanted()
+                        || node.residents().isEmpty()
+                        || (workload.wantsInstances() && (instance.isStray() || workload.hasRoles())));
     }
 
     private @Nullable Obstacle obstacle(Node node, Ground ground) {

@@ -78,6 +78,7 @@ public final class ManualMoves extends Duty {
             return immobility(instance);
         }
         Node own = instance.node();
+        boolean wasPrimary = instance.isChosen();
         Node target = to == null ? null : pool.nodes().named(to);
         if (to != null && (target == null || target == own)) {
             return target == null ? "there is no node " + to : "it is on " + to + " already";
@@ -111,6 +112,8 @@ public final class ManualMoves extends Duty {
             }
             List<String> waiting = move.lifted().stream()
                     .filter(Instance::isWaiting)
+                    // What follows a role goes where that does.
+                    .filter(other -> !wasPrimary)
                     .map(Instance::toString)
                     .toList();
             if (!waiting.isEmpty()) {

@@ -115,7 +115,7 @@ public final class Launches {
             return OcfResource.State.STOPPING;
         }
         return switch (peer.role().step()) {
-            case UNPROMOTED, STRAY ->
+            case UNPROMOTED, STRAY, UNCHECKED ->
                 copy.condition().awaitsAck() ? OcfResource.State.STARTING : OcfResource.State.UNPROMOTED;
             case PROMOTING -> OcfResource.State.PROMOTING;
             case PROMOTED -> OcfResource.State.PROMOTED;

@@ -50,7 +50,7 @@ public final class RoleChanges {
         return instance.isChosen()
                 && instance.staysPut()
                 && instance.keepsCopy()
-                && (instance.role().step() == RoleState.Step.UNPROMOTED || isStale(instance));
+                && (!instance.role().step().isTold() || isStale(instance));
     }
 
     private static boolean isStale(Instance instance) {
@@ -64,8 +64,7 @@ public final class RoleChanges {
 
     /** A lost host would not answer, and demotes as part of the stop if it returns. */
     static boolean isDemotedFirst(Instance instance) {
-        return instance.mayBePrimary()
-                && !instance.isStray()
+        return instance.role().step().isTold()
                 && serves(instance)
                 && !instance.host().health().isLost();
     }
@@ -99,7 +98,11 @@ public final class RoleChanges {
 
     @Nullable
     PublishBlocker toDemote(Instance instance) {
-        if (instance.hasFrozenCopy() || instance.host().health().isLost()) {
+        Node host = instance.host();
+        // Where no ack follows, the demotion would count as done.
+        if (instance.hasFrozenCopy()
+                || host.health().isLost()
+                || !(host.confirms() || host.health().isFine())) {
             return PublishBlocker.of(instance.hasFrozenCopy() ? Kind.FROZEN : Kind.LOST);
         }
         PublishBlocker found = blockers.dependents(instance, Role.PROMOTED);
@@ -117,16 +120,18 @@ public final class RoleChanges {
                 || (instance.host().confirms() && instance.state().past().unconfirmed())) {
             return PublishBlocker.of(Kind.STARTING);
         }
-        if (instance.role().step().isToldPromoted()) {
-            return null;
-        }
+
         Promotion promote = workload.spec().promote();
-        List<Instance> primaries =
-                workload.instances().filter(RoleChanges::holdsPlace).toList();
+        List<Instance> primaries = workload.instances()
+                .filter(other -> other != instance && holdsPlace(other))
+                .toList();
         if (promote == null
                 || primaries.size() >= promote.count()
                 || primaries.stream().anyMatch(other -> other.host() == instance.host())) {
             return new PublishBlocker(Kind.PRIMARIES, () -> primaries, List.of(workload));
+        }
+        if (instance.role().step().isToldPromoted()) {
+            return null;
         }
         List<Instance> starting = new Election(pool, workload).stillStarting();
         if (!starting.isEmpty()) {
@@ -155,7 +160,7 @@ public final class RoleChanges {
         return instance.mayBePrimary()
                 || (copy != null
                         && copy.condition() == InstanceState.Condition.FAILED
-                        && instance.role().step() != RoleState.Step.UNPROMOTED
+                        && instance.role().step().isTold()
                         && !instance.host().health().isLost());
     }
 
@@ -198,7 +203,7 @@ public final class RoleChanges {
     }
 
     private static boolean mayBe(Instance instance, Role role) {
-        return instance.role().step() != (role == Role.PROMOTED ? RoleState.Step.UNPROMOTED : RoleState.Step.PROMOTED);
+        return role == Role.PROMOTED ? instance.mayBePrimary() : instance.role().step() != RoleState.Step.PROMOTED;
     }
 
     /** Of the change that is due. */

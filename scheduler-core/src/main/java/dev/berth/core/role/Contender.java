@@ -69,25 +69,39 @@ public record Contender(
         return instance.node().mode() == NodeMode.EVACUATE;
     }
 
-    /** Whether an operator switched to it, and its workload has not changed since. */
+    /** Whether an operator switched to it. A clear, or a change of {@code promote}, ends that. */
     public boolean isPinned() {
         InstanceState.Cause cause = instance.role().cause();
-        return instance.isChosen()
-                && cause != null
-                && cause.reason() == Reason.MANUAL
-                && cause.seq() > instance.workload().state().changedSeq();
+        return instance.isChosen() && cause != null && cause.reason() == Reason.MANUAL;
     }
 
-    /** Whether a healthy primary may give way to it. */
+    /** Of a healthy primary: it goes {@code together} with a follower whose failures have banned it from the node. */
+    public Reason reasonToGiveWay() {
+        return isOnEvacuatingNode()
+                ? Reason.DRAINED
+                : shutOut.stream()
+                                .anyMatch(follower -> follower.state()
+                                        .isBannedFrom(instance.node().name()))
+                        ? Reason.TOGETHER
+                        : Reason.PREFERRED;
+    }
+
+    /** Whether a primary that must leave its node may give way to it. */
+    public boolean isUp() {
+        return Election.runs(instance) && instance.failures().inARow() == 0;
+    }
+
+    /** Whether a healthy primary may give way to it for its score. */
     public boolean isProven() {
-        return Election.runs(instance) && !hasFailedLately();
+        return Election.runs(instance) && !instance.isOnTrial() && !hasFailed();
     }
 
-    boolean hasFailedLately() {
+    /** Whether it has yet to stay up, or lost the role here for a failure. Trying it again would cost a switchover each time. */
+    boolean hasFailed() {
+        InstanceState.Cause cause = instance.role().cause();
         return instance.failures().inARow() > 0
-                || instance.workload()
-                        .state()
-                        .failures()
-                        .containsKey(instance.node().name());
+                || (cause != null
+                        && instance.role().isLossByFailure()
+                        && cause.seq() > instance.state().seat().sinceSeq());
     }
 }

@@ -52,7 +52,7 @@ public final class Election {
                             score,
                             liked.at(instance.node().slot()),
                             followers.stream()
-                                    .filter(follower -> !mayRun(follower, instance.node()))
+                                    .filter(follower -> !mayRun(follower, instance))
                                     .toList(),
                             barOf(instance, score));
                 })
@@ -71,7 +71,7 @@ public final class Election {
         return contenders;
     }
 
-    /** The workloads that go where a primary goes, however indirectly, and have a say in that. */
+    /** The services that go where a primary goes, however indirectly, and have a say in that. */
     public List<Workload> followers() {
         return followers;
     }
@@ -150,11 +150,15 @@ public final class Election {
         return PromotionNeeds.unmet(pool, instance, Instance::isToBe).isEmpty() ? null : Contender.Bar.NEEDS;
     }
 
-    private boolean mayRun(Workload follower, Node node) {
+    /** A cordon moves nothing that runs, so a node's mode counts only against a replica. */
+    private boolean mayRun(Workload follower, Instance beside) {
+        Node node = beside.node();
         boolean there = node.residents().stream().anyMatch(resident -> resident.workload() == follower);
         return follower.isFrozen()
                 ? there || follower.placedCount() == 0
-                : (there || pool.nodes().isActive(node.slot()))
+                : (there
+                                || beside.role().step().isToldPromoted()
+                                || pool.nodes().isActive(node.slot()))
                         && !follower.state().isBannedFrom(node.name())
                         && Rules.standing(pool, follower).allow(node.slot());
     }
@@ -170,7 +174,7 @@ public final class Election {
         Traverser<Workload> following = Traverser.forGraph(target -> Links.pointingAt(
                         target,
                         link -> pulls(link) && link.rule().role() == (target == workload ? Role.PROMOTED : null),
-                        Workload::wantsInstances)
+                        owner -> owner.wantsInstances() && !owner.isJob())
                 .stream()
                 .map(Link::owner)
                 .toList());

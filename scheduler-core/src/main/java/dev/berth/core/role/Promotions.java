@@ -149,7 +149,7 @@ public final class Promotions extends Duty {
     /** A choice that no host has heard of yet costs nothing to change. */
     private boolean reconsider(Election election, Contender chosen, List<Contender> others) {
         Contender best = others.stream()
-                .filter(other -> other.isIncumbent() || !(other.hasFailedLately() || isSwitchover(chosen)))
+                .filter(other -> other.isIncumbent() || !(other.hasFailed() || isSwitchover(chosen)))
                 .findFirst()
                 .orElse(null);
         if (best == null
@@ -172,14 +172,10 @@ public final class Promotions extends Duty {
     private boolean challenge(Election election, Contender primary, List<Contender> others) {
         for (Contender challenger : others) {
             boolean leaves = primary.isOnEvacuatingNode();
-            if (challenger.isProven()
+            if ((leaves ? challenger.isUp() : challenger.isProven())
                     && !challenger.isOnEvacuatingNode()
                     && (leaves || (!primary.isPinned() && election.beats(challenger, primary)))) {
-                if (switchovers.attempt(
-                                election,
-                                primary.instance(),
-                                challenger.instance(),
-                                leaves ? Reason.DRAINED : Reason.PREFERRED)
+                if (switchovers.attempt(election, primary.instance(), challenger.instance(), primary.reasonToGiveWay())
                         == null) {
                     return true;
                 }

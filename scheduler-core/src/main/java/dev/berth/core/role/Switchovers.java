@@ -73,7 +73,7 @@ public record Switchovers(Pool pool, Chooser chooser) {
 
     /** Makes it, or says what prevents it. */
     public @Nullable String attempt(Election election, Instance from, Instance to, Reason reason) {
-        boolean optional = reason == Reason.PREFERRED;
+        boolean optional = reason == Reason.PREFERRED || reason == Reason.TOGETHER;
         // One that can never start would else drag the role round and round.
         for (Workload follower : optional ? election.followers() : List.<Workload>of()) {
             if (follower.instances().anyMatch(instance -> instance.isWanted() && !instance.mayPullTo(to.node()))) {

@@ -214,7 +214,11 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                     : copy.condition().awaitsAck() ? pool.timeMs() : copy.sinceMs();
             return old.withCopies(copy.confirmed(sinceMs), null)
                     .withSeat(old.seat(), old.departure(), null)
-                    .withPast(old.past().withUnconfirmed(false));
+                    .withPast(old.past().withUnconfirmed(false))
+                    .withRole(
+                            old.role().step() == RoleState.Step.UNCHECKED
+                                    ? old.role().in(RoleState.Step.UNPROMOTED)
+                                    : old.role());
         }
         if (fact instanceof HostFact.Ended ended) {
             Condition condition = ended.reason() == Reason.FINISHED

@@ -5,6 +5,7 @@ import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.Quarantine;
+import dev.berth.core.entity.RoleState;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.HostFact;
@@ -30,8 +31,8 @@ record FailureApplier(Pool pool) {
             set(
                     instance,
                     instance.failures()
-                            .withLast(
-                                    new FailureRecord.Incident(stuck.node(), pool.timeMs(), stuck.diagnosis(), false)));
+                            .withLast(new FailureRecord.Incident(
+                                    stuck.node(), pool.timeMs(), stuck.diagnosis(), stuck.unclear())));
         } else if (fact instanceof HostFact.GivenUp) {
             endBackoff(instance);
         }
@@ -101,6 +102,15 @@ record FailureApplier(Pool pool) {
         change(node, suspicion -> Suspicion.NONE);
     }
 
+    void clearRoles(Workload workload) {
+        for (Instance instance : workload.hasRoles() ? workload.instances().toList() : List.<Instance>of()) {
+            RoleState cleared = instance.role().cleared();
+            if (!cleared.equals(instance.role())) {
+                pool.replace(instance.state(), instance.state().withRole(cleared));
+            }
+        }
+    }
+
     void lapse(Workload workload, String node) {
         pool.replace(
                 workload.state(),
@@ -118,6 +128,7 @@ record FailureApplier(Pool pool) {
             cleared.outcome(null).askedBy(pool.requestId());
         }
         pool.replace(workload.state(), cleared.build());
+        clearRoles(workload);
         for (Instance instance : workload.instances().toList()) {
             instance.failures().nodes().forEach(node -> change(node, suspicion -> suspicion.without(workload.name())));
             if (!instance.failures().equals(FailureRecord.NONE)) {

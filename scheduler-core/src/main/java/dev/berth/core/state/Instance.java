@@ -310,9 +310,15 @@ public final class Instance {
         return role == null || (isToBe(role) && isChosen() == role().step().isToldPromoted());
     }
 
-    /** Whether its host may be running it as a primary. */
+    /** Whether its host may be running it as a primary. Of a stuck copy nothing is known. */
     public boolean mayBePrimary() {
-        return role().step() != RoleState.Step.UNPROMOTED && (!isStray() || workload.hasRoles()) && occupiesHost();
+        return occupiesHost()
+                && switch (role().step()) {
+                    case PROMOTING, PROMOTED, DEMOTING -> true;
+                    case STRAY -> workload.hasRoles();
+                    case UNCHECKED -> host().confirms() || isStuck();
+                    case UNPROMOTED -> workload.hasRoles() && isStuck();
+                };
     }
 
     public boolean isStray() {
@@ -328,6 +334,12 @@ public final class Instance {
 
     public boolean isStuck() {
         return state.isStuck();
+    }
+
+    /** Whether it is stuck although its host has tried to stop it. */
+    public boolean hasFailedToStop() {
+        FailureRecord.Incident last = failures().last();
+        return isStuck() && (last == null || !last.fatal());
     }
 
     /** Stuck, and without a place. It keeps its counters and its share of a quota, as it keeps its room. */

@@ -76,12 +76,26 @@ record InstanceApplier(Pool pool) {
             boolean unconfirmed = before != null
                     && (before.past().unconfirmed()
                             || pool.nodes().get(adopted.node()).epoch() != 0);
+            // Whoever says that it is a replica may be out of date.
+            boolean unchecked = before == null
+                    && workload.hasRoles()
+                    && pool.nodes().get(adopted.node()).confirms();
             Past past = (before == null ? Past.NONE : before.past())
                     .startedOn(adopted.node())
-                    .withUnconfirmed(unconfirmed);
+                    .withUnconfirmed(unconfirmed || unchecked);
             pool.replace(
                     before,
-                    new InstanceState(fact.instance(), seat, copy, null, null, null, null, null, past, RoleState.NONE));
+                    new InstanceState(
+                            fact.instance(),
+                            seat,
+                            copy,
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            past,
+                            unchecked ? RoleState.NONE.in(RoleState.Step.UNCHECKED) : RoleState.NONE));
         } else {
             InstanceState old = requireNonNull(before, fact::toString);
             pool.replace(old, fact instanceof InstanceFact.Forgotten ? null : changed(requireNonNull(instance), fact));

@@ -18,6 +18,7 @@ import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -152,6 +153,9 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                             .hostsConcernedSeq(
                                     concernsHosts(requireNonNull(old), spec) ? seq : before.hostsConcernedSeq())
                             .build());
+            if (!Objects.equals(before.spec().promote(), spec.promote())) {
+                failures.clearRoles(requireNonNull(old));
+            }
             if (spec.kind() == WorkloadKind.JOB && before.spec().kind() != WorkloadKind.JOB) {
                 endWaivers(requireNonNull(old));
             }

@@ -51,6 +51,7 @@ final class Fleet {
 
     private Policy policy = Policy.DEFAULT;
     private @Nullable InstanceId justAdopted;
+    private final Set<String> adopting = new HashSet<>();
     private final Set<String> off = new HashSet<>();
 
     boolean isEmpty() {
@@ -103,6 +104,14 @@ final class Fleet {
 
     void follow(Entry entry) {
         if (entry.event() instanceof WorkloadFact.WorkloadSet set) {
+            adopting.add(set.workload());
+        } else if (!(entry.event() instanceof InstanceFact.Adopted
+                || entry.event() instanceof InstanceFact.RoleChosen
+                || entry.event() instanceof HostFact.RoleConfirmed)) {
+            adopting.clear();
+        }
+
+        if (entry.event() instanceof WorkloadFact.WorkloadSet set) {
             specs.put(set.workload(), set.spec());
             counts.computeIfAbsent(set.workload(), name -> new TreeMap<>())
                     .put(
@@ -130,12 +139,25 @@ final class Fleet {
                 && confirmed.instance().equals(justAdopted)
                 && !off.contains(confirmed.node())) {
             if (hosts.containsKey(confirmed.node())) {
-                hosts.get(confirmed.node()).adoptPrimary(confirmed.instance());
+                hosts.get(confirmed.node()).declarePrimary(confirmed.instance());
             } else {
                 primariesElsewhere.add(confirmed.instance());
             }
         }
+        if (entry.event() instanceof InstanceFact.Adopted adopted
+                && entry.seq() % 3 == 0
+                && isFirstAdoptionWithRoles(adopted)) {
+            // Whoever wrote runningOn was out of date.
+            hosts.get(adopted.node()).adoptPrimary(adopted.instance());
+        }
         justAdopted = entry.event() instanceof InstanceFact.Adopted adopted ? adopted.instance() : null;
+    }
+
+    private boolean isFirstAdoptionWithRoles(InstanceFact.Adopted adopted) {
+        return adopting.contains(adopted.instance().workload())
+                && requireNonNull(specs.get(adopted.instance().workload())).promote() != null
+                && hosts.containsKey(adopted.node())
+                && !off.contains(adopted.node());
     }
 
     private void tellRole(Decision.RoleChange change, Entry entry) {

@@ -40,6 +40,7 @@ final class Host {
     private final Map<InstanceId, Entry> roleTold = new LinkedHashMap<>();
     private final Map<InstanceId, Ack> roleDone = new HashMap<>();
     private final Set<InstanceId> primaries = new HashSet<>();
+    private final Set<InstanceId> declared = new HashSet<>();
     private final Abilities abilities;
     private CapacityReport stock;
     private long epoch = 1;
@@ -76,6 +77,12 @@ final class Host {
         primaries.add(instance);
     }
 
+    /** The scheduler knows that it is one. */
+    void declarePrimary(InstanceId instance) {
+        adoptPrimary(instance);
+        declared.add(instance);
+    }
+
     Set<InstanceId> primaries() {
         return primaries;
     }
@@ -107,6 +114,7 @@ final class Host {
     @CanIgnoreReturnValue
     private boolean end(InstanceId instance) {
         primaries.remove(instance);
+        declared.remove(instance);
         return running.remove(instance) != null;
     }
 
@@ -216,6 +224,9 @@ final class Host {
         }
         if (!seen && start.reason() != Reason.ADOPTED) {
             end(instance);
+        }
+        if (!seen && !declared.contains(instance) && !roleTold.containsKey(instance)) {
+            primaries.remove(instance);
         }
         running.put(instance, start);
         return seen ? null : Ack.Outcome.STARTED;

@@ -324,6 +324,7 @@ final class Model {
     private void foldHost(HostFact fact, Seat seat) {
         if (fact instanceof HostFact.StartConfirmed) {
             seat.confirmed = true;
+            seat.unchecked = false;
             seat.fenced = seat.toldToFence;
         } else if (fact instanceof HostFact.StopConfirmed done) {
             seat.stoppingOn = null;
@@ -374,7 +375,8 @@ final class Model {
             seat.fenced = false;
             resize(seat);
             seat.waiting = false;
-            seat.confirmed = seat.lastNode == null || !confirms(adopted.node());
+            seat.unchecked = seat.lastNode == null && spec(seat).promote() != null && confirms(adopted.node());
+            seat.confirmed = (seat.lastNode == null && !seat.unchecked) || !confirms(adopted.node());
 
             seat.capsWaived = false;
             seat.runsOn = adopted.node();

@@ -18,6 +18,7 @@ import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Role;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -69,7 +70,11 @@ final class RoleChecks {
         } else if (event instanceof Decision.Stop stop) {
             Seat seat = pool.seat(stop.instance());
             check(
-                    !seat.mayBePrimary() || seat.stray || seat.stuck || pool.health.isLost(stop.node()),
+                    !seat.mayBePrimary()
+                            || seat.stray
+                            || seat.stuck
+                            || !(seat.toldPromoted || seat.roleUnconfirmed)
+                            || pool.health.isLost(stop.node()),
                     "a primary is demoted before it stops",
                     entry);
         } else if (event instanceof Decision.Start start && start.reason() != Reason.ADOPTED) {
@@ -109,7 +114,7 @@ final class RoleChecks {
             toBeat =
                     healthy && chosen.reason() != Reason.MANUAL ? total(seat) + pool.stickiness(pool.spec(seat)) : null;
             check(
-                    toBeat == null || chosen.reason() == Reason.PREFERRED,
+                    toBeat == null || chosen.reason() == Reason.PREFERRED || chosen.reason() == Reason.TOGETHER,
                     "a healthy primary gives way only to a better one",
                     entry);
         } else if (!(chosen.reason() == Reason.ADOPTED && seat.toldPromoted)) {
@@ -208,6 +213,7 @@ final class RoleChecks {
                                         .anyMatch(rule -> HardRules.matches(owner, rule, spec))
                                 || Model.after(owner).contains(spec.name()));
                 if (plain
+                        && !other.onTrial
                         && !unsettled.contains(spec.name())
                         && pool.node(other.node).mode() != NodeMode.EVACUATE) {
                     check(
@@ -276,17 +282,17 @@ final class RoleChecks {
                             it.node() != null ? it.node().equals(node.name()) : Twins.holds(it.where(), node, follower))
                     .mapToDouble(Preference::score)
                     .sum();
-            total -= couldRun(follower, node) ? 0 : 1e6;
+            total -= couldRun(follower, node, seat.toldPromoted) ? 0 : 1e6;
         }
         return total;
     }
 
-    private boolean couldRun(WorkloadSpec follower, NodeSpec node) {
+    private boolean couldRun(WorkloadSpec follower, NodeSpec node, boolean primary) {
         List<Seat> placed = pool.placedOf(follower.name());
         boolean there = placed.stream().anyMatch(seat -> node.name().equals(seat.node));
         return follower.frozen()
                 ? there || placed.isEmpty()
-                : (there || pool.takesNew(node.name()))
+                : (there || primary || pool.takesNew(node.name()))
                         && rules.standingAllow(follower, node.name())
                         && !pool.failures.bans(follower.name(), node.name());
     }
@@ -295,7 +301,7 @@ final class RoleChecks {
         Set<WorkloadSpec> found = new LinkedHashSet<>(List.of(primary));
         for (boolean grew = true; grew; ) {
             grew = found.addAll(pool.workloads.values().stream()
-                    .filter(rules::wantsInstances)
+                    .filter(owner -> owner.kind() == WorkloadKind.SERVICE && rules.wantsInstances(owner))
                     .filter(owner -> HardRules.hardWith(owner).stream()
                             .anyMatch(rule -> rule.by() == null
                                     && rule.pulls()

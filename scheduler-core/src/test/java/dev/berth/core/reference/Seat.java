@@ -89,6 +89,9 @@ final class Seat {
 
     boolean roleUnconfirmed;
 
+    /** Adopted as a replica, which its host has yet to confirm. */
+    boolean unchecked;
+
     long generation;
     long startedSeq;
     long upSinceMs;
@@ -107,13 +110,14 @@ final class Seat {
     }
 
     boolean mayBePrimary() {
-        return host() != null && (toldPromoted || roleUnconfirmed || stray);
+        return host() != null && (toldPromoted || roleUnconfirmed || stray || unchecked || stuck);
     }
 
     void forgetRole() {
         toldPromoted = false;
         roleUnconfirmed = false;
         stray = false;
+        unchecked = false;
     }
 
     /** Where something of it may be running. */

@@ -27,7 +27,7 @@ public record FailureRecord(
     private static final int NODES_KEPT = 64;
     private static final int CRASH_LOOP = 3;
 
-    /** A failure, or a stop that got stuck. After a {@code fatal} one, trying that node again is of no use. */
+    /** A failure, or a stop that got stuck. After a {@code fatal} one, trying that node again is of no use, and a stuck copy's host has tried no stop. */
     public record Incident(String node, long timeMs, Diagnosis diagnosis, boolean fatal) {}
 
     public FailureRecord {

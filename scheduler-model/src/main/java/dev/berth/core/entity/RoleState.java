@@ -1,6 +1,7 @@
 package dev.berth.core.entity;
 
 import dev.berth.core.entity.InstanceState.Cause;
+import dev.berth.core.fact.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +24,17 @@ public record RoleState(
         PROMOTED,
         DEMOTING,
         /** Its host found it running without an order, in whatever role. */
-        STRAY;
+        STRAY,
+        /** It was adopted as a replica, and its host has yet to confirm that. */
+        UNCHECKED;
 
         public boolean awaitsAck() {
             return this == PROMOTING || this == DEMOTING;
+        }
+
+        /** Whether it has been told to promote, and has not confirmed a demotion since. */
+        public boolean isTold() {
+            return isToldPromoted() || this == DEMOTING;
         }
 
         /** Whether its host was last told that it is a primary. */
@@ -49,6 +57,18 @@ public record RoleState(
 
     public RoleState asOverdue() {
         return new RoleState(chosen, cause, step, toldSeq, toldMs, epoch, true);
+    }
+
+    /** Whether it ceased to be chosen because it failed, or a follower did. */
+    public boolean isLossByFailure() {
+        return !chosen && cause != null && (cause.reason() == Reason.FAILED || cause.reason() == Reason.TOGETHER);
+    }
+
+    /** Without what would keep a better score from deciding: an operator's choice, or a failure. */
+    public RoleState cleared() {
+        return cause != null && (isLossByFailure() || (chosen && cause.reason() == Reason.MANUAL))
+                ? chosen(chosen, new Cause(Reason.REQUESTED, null, cause.seq(), false, cause.request()))
+                : this;
     }
 
     /** Once its copy is gone. */

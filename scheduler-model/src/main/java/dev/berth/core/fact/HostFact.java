@@ -33,8 +33,8 @@ public sealed interface HostFact extends Fact {
         }
     }
 
-    /** The copy could not be stopped. */
-    record Stuck(InstanceId instance, String node, Diagnosis diagnosis) implements HostFact {}
+    /** The copy could not be stopped or, if it is {@code unclear}, its host may not touch it or cannot judge it. */
+    record Stuck(InstanceId instance, String node, Diagnosis diagnosis, boolean unclear) implements HostFact {}
 
     /** A host stopped a copy without an order. It changes nothing: what follows from the lease's end is decided apart. */
     record Interrupted(InstanceId instance, String node, Diagnosis diagnosis) implements HostFact {}

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A host's word on an instance.
  *
- * @param hard of a failure: trying again on that node is of no use
+ * @param hard of a failure: trying again on that node is of no use. Of a stuck copy: no stop was tried, so it is no ground for fencing
  * @param attributes what its resource agent has written
  */
 public record Ack(
