@@ -65,7 +65,7 @@ public final class Promotions extends Duty {
                 .forEach(selector -> selector.members().forEach(member -> consider(member, seen)));
         changes.instances().stream().filter(Instance::isChosen).forEach(instance -> agenda.add(instance.workload()));
         agenda.addIf(changes.neighbours().dependents(), Workload::hasRoles);
-        if (!blocked.isEmpty() && changes.anyShift()) {
+        if (!blocked.isEmpty() && (changes.anyShift() || changes.workloads().any(Workload::hasRoles))) {
             blocked.forEach(agenda::add);
             blocked.clear();
         }

@@ -101,6 +101,7 @@ class HistoriesTest {
         "SURGES,218932",
         "SURGES,305986",
         "ROLES,189",
+        "ROLES,1326",
         "ROLES,1820",
         "ROLES,1884"
     })

@@ -344,6 +344,7 @@ final class Model {
         } else if (fact instanceof HostFact.RoleConfirmed confirmed) {
             seat.toldPromoted = confirmed.role() == Role.PROMOTED;
             seat.roleUnconfirmed = false;
+            seat.unchecked = false;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
         } else if (fact instanceof HostFact.Released) {
