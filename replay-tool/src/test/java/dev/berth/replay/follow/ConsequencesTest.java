@@ -54,6 +54,8 @@ class ConsequencesTest {
     @Test
     void aSwitchoverIsDoneOnceThePromotionIsConfirmed() {
         send(NODES + SCORES.formatted(5) + PG.formatted(ADOPTED));
+        ack(0, Ack.Outcome.STARTED);
+        ack(1, Ack.Outcome.STARTED);
         send("move: [{workload: pg, to: b}]");
         assertThat(left()).containsExactly("pg/0 is being demoted on a", "pg/1 waits to be promoted on b");
         ack(0, Ack.Outcome.DEMOTED);
