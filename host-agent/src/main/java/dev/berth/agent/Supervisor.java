@@ -153,7 +153,9 @@ final class Supervisor implements AutoCloseable {
         long starts = tasks.values().stream()
                 .filter(task -> task.action() instanceof Action.Begin)
                 .count();
-        for (Action action : Reconciler.actions(now)) {
+        List<Action> actions = Reconciler.actions(now);
+        runners.holdBackWrites(primariesInCheck(actions));
+        for (Action action : actions) {
             String workload = action.instance().workload();
             if (probes.isProbing(workload) && !(action instanceof Action.OnCopy)) {
                 continue;
@@ -201,6 +203,15 @@ final class Supervisor implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+    }
+
+    /** A primary that has failed gives up its score as it is stopped. The scheduler must hear of the failure first, which is the cause. */
+    private Set<Instance> primariesInCheck(List<Action> next) {
+        return Stream.concat(tasks.values().stream().map(Task::action), next.stream())
+                .filter(action ->
+                        action instanceof Action.Check check && check.copy().mayBePromoted())
+                .map(Action::instance)
+                .collect(Collectors.toSet());
     }
 
     /** With what is being begun. */

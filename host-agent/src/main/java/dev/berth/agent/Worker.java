@@ -296,7 +296,9 @@ final class Worker {
             runners.of(copy, deadline).stop(migrateTo);
         } catch (IOException | RuntimeException e) {
             LOG.error("{} is stuck, and its stop will be tried again: {}", copy.instance(), words(causeOf(e)));
-            return saved(copy.stuck(withOutput(copy, causeOf(e))));
+            String first = copy.ending() == Ending.FAILED ? copy.endedBy().cause() : null;
+            return saved(copy.stuck(withOutput(
+                    copy, first == null ? causeOf(e) : AckDetail.of(causeOf(e).cause() + ", after: " + first))));
         }
         LOG.info("{} {}", copy.instance(), copy.ending().name().toLowerCase(Locale.ROOT));
         return saved(copy.ended());

@@ -116,6 +116,18 @@ class RolesTest {
         assertThat(host.detail("FAILED 1").cause()).contains("found it promoted");
     }
 
+    @Test
+    void aPrimarysFailureIsToldBeforeTheScoreThatItsStopDeletes() throws IOException {
+        on("start", "crm_master -l reboot -v 10");
+        on("stop", "crm_master -l reboot -D");
+        host.tell(promotion(QUIET, 2).build(), "PROMOTED 2");
+
+        Files.delete(directory.resolve("role-db"));
+        host.awaitAck("a master-db=null");
+
+        assertThat(host.acks).endsWith("FAILED 1", "a master-db=null");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aPrimaryThatWasThereAlreadyIsDemotedBeforeItIsConfirmed(boolean adopted) throws IOException {

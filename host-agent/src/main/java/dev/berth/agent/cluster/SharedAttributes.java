@@ -95,6 +95,7 @@ public final class SharedAttributes {
     private final Set<Owner> shown = new HashSet<>();
 
     private Collection<Resource> resources = List.of();
+    private Set<Instance> heldBack = Set.of();
     private long ordersEpoch;
     private boolean rebooted;
     private volatile boolean unsaved;
@@ -168,6 +169,14 @@ public final class SharedAttributes {
         send();
         showPeers();
         save();
+    }
+
+    /** What these copies write is sent only once they are no longer named here. */
+    public synchronized void holdBack(Set<Instance> writers) {
+        if (!writers.equals(heldBack)) {
+            heldBack = Set.copyOf(writers);
+            send();
+        }
     }
 
     /** Lets the writes go that the scheduler must have taken by now. */
@@ -287,8 +296,9 @@ public final class SharedAttributes {
         if (ordersEpoch != epoch.getAsLong()) {
             return;
         }
-        Deque<Unconfirmed> unsent =
-                unconfirmed.values().stream().filter(it -> !it.sent).collect(toCollection(ArrayDeque::new));
+        Deque<Unconfirmed> unsent = unconfirmed.values().stream()
+                .filter(it -> !it.sent && !heldBack.contains(it.written.by()))
+                .collect(toCollection(ArrayDeque::new));
         while (!unsent.isEmpty()) {
             Instance by = unsent.getFirst().written.by();
             List<Unconfirmed> batch = unsent.stream()

@@ -10,6 +10,7 @@ import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Clone;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Run;
+import dev.berth.core.entity.NodeState.Health;
 import dev.berth.core.model.Limits;
 import java.io.File;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +131,13 @@ public final class Runners {
 
     Launcher launcher() {
         return launcher;
+    }
+
+    /** See {@link SharedAttributes#holdBack}. */
+    public void holdBackWrites(Set<Instance> writers) {
+        if (attributes != null) {
+            attributes.holdBack(writers);
+        }
     }
 
     public OutputLog log(Instance instance) {

@@ -54,6 +54,10 @@ record Acks(Pool pool) {
                     instance.id(), requireNonNullElse(ack.node(), instance.lastNode()), ack.diagnosis()));
             return;
         }
+        if (instance != null && instance.copy() == null && ack.outcome() == Ack.Outcome.DEMOTED) {
+            // Its stop went out meanwhile.
+            return;
+        }
         boolean hosted = instance != null
                 && ack.outcome() != Ack.Outcome.STRAY
                 && (instance.copy() != null || instance.stoppingCopy() != null)

@@ -72,7 +72,9 @@ final class Edits {
         addEach(request.stop(), edits, name -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED));
         addEach(request.start(), edits, name -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE));
         addEach(request.cancel(), edits, workloads::cancel);
-        addEach(request.attributes(), edits, this::write);
+        if (!request.attributes().isEmpty()) {
+            edits.add(this::writeAttributes);
+        }
         addEach(request.moves(), edits, move -> workloads.move(move, chooser));
         addEach(request.clear(), edits, name -> workloads.clear(name));
         addEach(request.lost(), edits, name -> new Reports(pool).declareLost(name));
@@ -137,6 +139,16 @@ final class Edits {
                 ? health.fenced()
                 : node.spec().lease() == null && (hadLease || health.fenced())) {
             pool.record(new NodeFact.LivenessSet(node.name(), Liveness.LIVE));
+        }
+    }
+
+    /** Beside workloads they are a picture of the moment, as {@code runningOn} is, so a file that has them can be applied again. */
+    private void writeAttributes() {
+        if (request.workloads().stream().allMatch(workloads::isNew)) {
+            request.attributes().forEach(this::write);
+        } else {
+            warn(
+                    "attributes: none is written, as the step sends a workload that the pool has, whose hosts may know better. To write them, send them in a step of their own");
         }
     }
 

@@ -60,6 +60,13 @@ final class RequestWarnings {
                 .distinct()
                 .forEach(target -> doubts.add(
                         "workload " + spec.name() + ": a rule names a role of " + target + ", which has no promote"));
+        if (spec.promote() != null
+                && spec.instances() instanceof InstanceCount.Fixed fixed
+                && fixed.count() > 0
+                && fixed.count() < spec.promote().count()) {
+            doubts.add("workload " + spec.name() + ": promote's count is above its "
+                    + Figures.count(fixed.count(), "instance"));
+        }
         if (isUndeclared(pool, spec)) {
             doubts.add("workload " + spec.name() + ": group " + spec.group() + " is not declared, so it is charged to "
                     + workload.charge().group().name());

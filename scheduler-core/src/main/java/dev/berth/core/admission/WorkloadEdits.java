@@ -225,6 +225,11 @@ final class WorkloadEdits {
         }
     }
 
+    boolean isNew(WorkloadChange change) {
+        Workload workload = pool.workload(change.spec().name());
+        return workload != null && workload.state().createdSeq() >= inputSeq;
+    }
+
     /** Adoption and growth may take a node past its limit, but not past what can be counted. */
     private void checkSum(WorkloadSpec spec, Node node, int instances) {
         spec.demand().thousandths().forEach((dimension, amount) -> {

@@ -25,14 +25,15 @@ import org.jspecify.annotations.Nullable;
 record Confirmations(Pool pool) {
     /**
      * A start that keeps a copy begins it anew if the host was reset or has fenced it, so these too go in order. It may as
-     * well be running, so it waits only for targets that are in the same doubt.
+     * well be running, so it waits only for targets that are in the same doubt. A role is in doubt until its host confirms it.
      */
     @Nullable
     PublishBlocker toAnnounce(Instance instance) {
         PublishBlocker blocker = toStart(instance);
-        Predicate<Instance> goesFirst = isSurelyAdopted(instance)
-                ? Confirmations::isSurelyAdopted
-                : target -> isInDoubt(target) || RoleChanges.isInDoubt(target);
+        Predicate<Instance> goesFirst =
+                target -> (isSurelyAdopted(instance) && !target.workload().hasRoles())
+                        ? isSurelyAdopted(target)
+                        : isInDoubt(target) || RoleChanges.isInDoubt(target);
         return blocker != null && blocker.blockers().get().stream().anyMatch(goesFirst) ? blocker : null;
     }
 

@@ -113,7 +113,10 @@ final class Host {
     /** True if it ran. */
     @CanIgnoreReturnValue
     private boolean end(InstanceId instance) {
-        primaries.remove(instance);
+        if (primaries.remove(instance)) {
+            // An announcement that begins it again also has its role.
+            roleDone.remove(instance);
+        }
         declared.remove(instance);
         return running.remove(instance) != null;
     }

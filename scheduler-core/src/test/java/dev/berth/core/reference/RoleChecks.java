@@ -211,7 +211,7 @@ final class RoleChecks {
                 boolean plain = pool.workloads.values().stream()
                         .noneMatch(owner -> Stream.concat(owner.with().stream(), owner.apart().stream())
                                         .anyMatch(rule -> HardRules.matches(owner, rule, spec))
-                                || Model.after(owner).contains(spec.name()));
+                                || HardRules.needs(owner, spec));
                 if (plain
                         && !other.onTrial
                         && !unsettled.contains(spec.name())
