@@ -4,6 +4,7 @@ import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.FenceNotice;
 import dev.berth.client.live.UnavailableException;
 import dev.berth.client.topics.Connection;
+import dev.berth.core.engine.Engine;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.replay.follow.LivePool;
 import java.time.Instant;
@@ -71,14 +72,15 @@ final class FenceWatch implements AutoCloseable {
 
     private void follow(LivePool pool) {
         while (!closed) {
-            pool.lookIfDue(engine -> tell(engine.status()));
+            pool.lookIfDue(this::tell);
             pool.poll(entry -> {});
         }
     }
 
-    private void tell(PoolStatus status) {
+    private void tell(Engine engine) {
+        PoolStatus status = engine.status();
         Instant time = Instant.ofEpochMilli(status.timeMs());
-        List<FenceNotice> now = FenceNotice.of(status.nodes());
+        List<FenceNotice> now = FenceNotice.of(status.nodes(), engine.fenceNeeds(status.timeMs()));
         Set<String> nodes = now.stream().map(FenceNotice::node).collect(Collectors.toSet());
         told.stream()
                 .map(FenceNotice::node)

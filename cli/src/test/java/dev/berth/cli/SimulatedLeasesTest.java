@@ -96,7 +96,12 @@ class SimulatedLeasesTest {
                 .exits(0);
 
         assertThat(berth("status", "--journal", journal).fitsATerminal().words())
-                .contains("Lost or fenced: a", "Silent, and taking nothing new: b", "a (lost)", "b (silent)", "c web");
+                .contains(
+                        "Lost, and not fenced: a",
+                        "Silent, and taking nothing new: b",
+                        "a (lost)",
+                        "b (silent)",
+                        "c web");
         assertThat(berth("status", "--journal", journal, "--json").json().findValuesAsText("liveness"))
                 .containsExactly("lost", "silent", "live");
     }

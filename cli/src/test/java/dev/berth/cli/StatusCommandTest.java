@@ -94,7 +94,9 @@ class StatusCommandTest {
         assertThat(status(lost))
                 .contains("0 instances running, 0 waiting, 1 unknown Waiting for fenced: db may still run on a,"
                         + " which is lost. Make sure that the host is off, then send fenced: [a]");
-        assertThat(status(lost + "---\nfenced: [a]")).doesNotContain("Waiting for fenced", "unknown");
+        assertThat(status(lost + "---\nfenced: [a]"))
+                .contains("Fenced: a", "a (fenced)")
+                .doesNotContain("Waiting for fenced", "unknown", "Lost");
     }
 
     @Test

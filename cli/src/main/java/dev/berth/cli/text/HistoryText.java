@@ -66,7 +66,9 @@ public final class HistoryText {
 
     private static String reason(HistoryEvent line) {
         if (line.again() != null) {
-            return "issued again " + line.again().purpose();
+            return line.action() == HistoryEvent.Action.PROMOTE
+                    ? "already a primary, for the agent to confirm"
+                    : "issued again " + line.again().purpose();
         }
         String cause = line.diagnosis() == null ? null : line.diagnosis().cause();
         // A start has the reason of the stop before it, and "failed" alone would read as its own fate.

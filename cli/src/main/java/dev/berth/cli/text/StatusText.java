@@ -108,8 +108,11 @@ public final class StatusText {
                                     : " In quarantine until changed or cleared: "
                                             + (all ? String.join(", ", held) : Figures.some(held))));
         }
-        printNodesThatAre(Liveness.LOST, Style.BAD, "Lost or fenced: ");
-        printNodesThatAre(Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");
+        printNodesThatAre(
+                node -> node.liveness() == Liveness.LOST && !node.fenced(), Style.BAD, "Lost, and not fenced: ");
+        printNodesThatAre(NodeUse::fenced, Style.BAD, "Fenced: ");
+        printNodesThatAre(
+                node -> node.liveness() == Liveness.SILENT, Style.WARNING, "Silent, and taking nothing new: ");
         printEach(
                 status.nodes().stream().filter(node -> node.suspect() != null).toList(),
                 "suspect node",
@@ -144,11 +147,9 @@ public final class StatusText {
                         + (rollout.behind() == 1 ? " keeps" : " keep") + " the old one.");
     }
 
-    private void printNodesThatAre(Liveness liveness, Style style, String heading) {
-        List<String> names = status.nodes().stream()
-                .filter(node -> node.liveness() == liveness)
-                .map(NodeUse::node)
-                .toList();
+    private void printNodesThatAre(Predicate<NodeUse> which, Style style, String heading) {
+        List<String> names =
+                status.nodes().stream().filter(which).map(NodeUse::node).toList();
         if (!names.isEmpty()) {
             terminal.paragraph(style, heading + (all ? String.join(", ", names) : Figures.some(names)));
         }
@@ -185,7 +186,9 @@ public final class StatusText {
                     .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")")
                     .add(
                             node.liveness() == Liveness.LOST ? Style.BAD : Style.WARNING,
-                            node.liveness() == Liveness.LIVE ? "" : " (" + Words.of(node.liveness()) + ")");
+                            node.fenced()
+                                    ? " (fenced)"
+                                    : node.liveness() == Liveness.LIVE ? "" : " (" + Words.of(node.liveness()) + ")");
             table.paragraph(
                     heading.add(Style.WARNING, node.suspect() == null ? "" : " (suspect)")
                             .add("  "),

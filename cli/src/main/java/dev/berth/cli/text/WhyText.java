@@ -7,6 +7,8 @@ import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.explain.Diagnosed;
+import dev.berth.core.explain.FenceFindings;
+import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
@@ -84,7 +86,21 @@ public final class WhyText {
         }
     }
 
+    /** What is wrong now comes before how things came to be. */
+    private void lostNodes() {
+        Explanation.Waiting waiting = why.waiting();
+        List<Explanation.Evidence> present = waiting == null ? why.pending() : waiting.findings();
+        if (present.stream().anyMatch(it -> it.figures() instanceof HostFindings.OutOfReach)) {
+            present.stream()
+                    .filter(it -> it.figures() instanceof HostFindings.OutOfReach
+                            || it.figures() instanceof FenceFindings.HeldBack
+                            || it.figures() instanceof FenceFindings.Tried)
+                    .forEach(this::finding);
+        }
+    }
+
     private Labelled evidence() {
+        lostNodes();
         causes();
         findings(why.findings());
         ScoreText.compared(why.candidates(), why.lead()).forEach(this::preferences);

@@ -8,7 +8,7 @@ public enum Announcement {
     ADOPTION,
     FREEZE,
     THAW,
-    /** The agent has restarted, or its lease has run out. */
+    /** The agent has restarted, or its lease has run out. Also any promotion of what is a primary already. */
     NEW_EPOCH,
     /** Whether the agent is to stop the copy at its lease's end has changed. */
     FENCING,

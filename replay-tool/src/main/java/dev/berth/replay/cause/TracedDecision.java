@@ -11,6 +11,7 @@ import dev.berth.core.model.Role;
 import dev.berth.replay.journal.Cause;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,11 +84,27 @@ public record TracedDecision(
                 .toList();
     }
 
-    /** Its departure and its placement, where it has them, in the order of the journal. */
+    /** Where the evidence is taken, in the order of the journal: its departure and its placement, and most promotions. */
     public List<CauseLink> facts() {
-        return Stream.concat(Stream.ofNullable(left).map(Departure::link), Stream.ofNullable(placed))
+        return Stream.of(left == null ? null : left.link(), placed, wasOpenUntilPublished() ? link : null)
+                .filter(Objects::nonNull)
                 .sorted(Comparator.comparingLong(CauseLink::seq))
                 .toList();
+    }
+
+    /** The choice for a vacancy is reconsidered until a host is told. That of a switchover or an operator is final. */
+    private boolean wasOpenUntilPublished() {
+        if (placed == null || !(placed.event() instanceof InstanceFact.RoleChosen chosen)) {
+            return false;
+        }
+        boolean handedOver = left != null
+                && left.link().event() instanceof InstanceFact.RoleChosen
+                && left.link().passSeq() == placed.passSeq();
+        return switch (chosen.reason()) {
+            case MANUAL -> false;
+            case PREFERRED, TOGETHER, DRAINED -> !handedOver;
+            default -> true;
+        };
     }
 
     private boolean isOwn(long seq) {

@@ -41,7 +41,11 @@ public record Cause(
     public static Cause of(Pass pass) {
         Input input = pass.opened().input();
         Instant time = Instant.ofEpochMilli(pass.timeMs());
-        String summary = input instanceof Tick ? TimerSummaries.of(pass) : InputSummaries.of(input);
+        String summary = input instanceof Tick
+                ? TimerSummaries.of(pass)
+                : input instanceof Request refused && pass.closed().verdict() == Event.Verdict.REFUSED
+                        ? InputSummaries.ofRefused(refused)
+                        : InputSummaries.of(input);
         if (input instanceof Request request) {
             return new Cause(pass.seq(), time, Kind.REQUEST, request.id(), request.by(), request.note(), summary);
         }

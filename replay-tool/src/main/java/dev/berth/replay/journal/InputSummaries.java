@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceCount;
@@ -34,6 +35,16 @@ public final class InputSummaries {
 
     private InputSummaries() {}
 
+    /** A try that is refused never begins, since a fencer runs no device without leave. */
+    static String ofRefused(Request request) {
+        return new InputSummaries()
+                .request(
+                        request,
+                        it -> it.stage() == FenceTry.Stage.BEGUN
+                                ? "fencer " + it.fencer() + " asked for a turn to fence " + it.node()
+                                : it.describe());
+    }
+
     public static String of(Input input) {
         if (input instanceof CapacityReport report) {
             return report.node() + " reported its capacity";
@@ -50,7 +61,9 @@ public final class InputSummaries {
             });
             return String.join("; ", summary.parts);
         }
-        return input instanceof Request request ? new InputSummaries().request(request) : TimerSummaries.ANY;
+        return input instanceof Request request
+                ? new InputSummaries().request(request, FenceTry::describe)
+                : TimerSummaries.ANY;
     }
 
     private String ack(Ack ack) {
@@ -73,7 +86,7 @@ public final class InputSummaries {
                 it -> " to " + (it.value() == null ? "nothing" : Ascii.truncate(it.value(), LONGEST_VALUE, "...")));
     }
 
-    private String request(Request request) {
+    private String request(Request request, Function<FenceTry, String> tried) {
         if (request.policy() != null) {
             list("set policy ", request.policy().keys().stream().map(Words::key).toList());
         }
@@ -116,7 +129,7 @@ public final class InputSummaries {
                         + (move.instance() == null ? "" : "/" + move.instance()),
                 move -> move.to() == null ? "" : " to " + move.to());
         list("clear ", request.clear());
-        request.fencing().stream().limit(MOST_GROUPS).forEach(it -> parts.add(it.describe()));
+        request.fencing().stream().limit(MOST_GROUPS).forEach(it -> parts.add(tried.apply(it)));
         if (request.fencing().size() > MOST_GROUPS) {
             parts.add(request.fencing().size() - MOST_GROUPS + " more tries to fence");
         }

@@ -59,8 +59,17 @@ public final class Phrasing {
             case PREFERRED -> " because another node was better";
             case DEPENDENCY ->
                 workload == null ? " because it lacked what promote needs" : because(reason, node, workload);
+            case TOGETHER ->
+                workload == null
+                        ? " because it could not stay together with another workload there"
+                        : because(reason, node, workload);
             default -> because(reason, node, workload);
         };
+    }
+
+    /** Of the promotion of a primary, which was adopted as one, or whose agent has begun a new epoch. */
+    public static String confirmsRole(String node) {
+        return "was already a primary on " + node + ", and the agent there was asked to confirm the role";
     }
 
     /** What follows the name of the event's instance or workload, as in "was evicted from a to make room for db". */
@@ -75,8 +84,7 @@ public final class Phrasing {
             case RESTART -> "was restarted on " + it.node() + because(it, it.node()) + said;
             case PROMOTE ->
                 it.again() != null
-                        ? "had its promotion on " + it.node() + " issued again, "
-                                + it.again().purpose()
+                        ? confirmsRole(requireNonNull(it.node()))
                         : "was promoted on " + it.node()
                                 + (it.from() == null || it.from().equals(it.node())
                                         ? ""

@@ -95,6 +95,9 @@ final class DecisionExplainer {
         if (entry.event() instanceof InstanceFact.RoleChosen chosen) {
             return Said.of(engine.explain(chosen), List.of(), 0, List.of());
         }
+        if (entry.event() instanceof Decision.RoleChange promotion) {
+            return Said.of(engine.explain(promotion), List.of(), 0, List.of());
+        }
         if (entry.event() instanceof Decision.Wait wait) {
             return engine.explainWait(wait.workload())
                     .map(it -> Said.of(

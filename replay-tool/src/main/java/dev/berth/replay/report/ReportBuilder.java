@@ -13,6 +13,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.Role;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.checkpoint.Chronicle;
 import dev.berth.replay.checkpoint.FoldedPool;
@@ -193,6 +194,7 @@ public final class ReportBuilder {
 
     private static boolean disturbs(Event event) {
         return event instanceof InstanceFact.RoleChosen
+                || isPromotion(event)
                 || (event instanceof InstanceFact.Unplaced left
                         && left.reason() != Reason.REQUESTED
                         && left.reason() != Reason.FINISHED)
@@ -204,6 +206,11 @@ public final class ReportBuilder {
                 || event instanceof InstanceFact.Unplaced
                 || event instanceof InstanceFact.RestartDue
                 || event instanceof Decision.Wait
-                || event instanceof InstanceFact.RoleChosen;
+                || event instanceof InstanceFact.RoleChosen
+                || isPromotion(event);
+    }
+
+    private static boolean isPromotion(Event event) {
+        return event instanceof Decision.RoleChange change && change.role() == Role.PROMOTED;
     }
 }

@@ -52,7 +52,7 @@ public record StatusReport(
                 sum(status.nodes(), NodeUse::limit),
                 sum(status.nodes(), NodeUse::used),
                 PhaseCounts.sum(Lists.transform(status.workloads(), WorkloadUse::states)),
-                FenceNotice.of(status.nodes()),
+                FenceNotice.of(status.nodes(), pool.engine().fenceNeeds(status.timeMs())),
                 status.nodes(),
                 status.workloads(),
                 status.heldRollouts(),

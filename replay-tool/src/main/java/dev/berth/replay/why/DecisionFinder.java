@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.steps.Spelling;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.LostCopy;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -103,6 +105,13 @@ final class DecisionFinder {
     @Nullable
     WaitEvidence standing() {
         return standing;
+    }
+
+    /** Empty if the question names a decision by its number. */
+    Optional<LostCopy> lostCopy() {
+        return named != null || namesWait
+                ? Optional.empty()
+                : engine.lostCopy(question.workload(), question.instance());
     }
 
     /** The wait that is to be explained. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.engine.Engine;
 import dev.berth.core.explain.FailureFindings;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
@@ -43,6 +44,8 @@ final class EvidenceReplay {
                 findings.addAll(HistoryFindings.HeldForIt.of(engine, placed));
             } else if (fact.event() instanceof InstanceFact.RoleChosen chosen) {
                 HistoryFindings.append(engine.explain(chosen), findings);
+            } else if (fact.event() instanceof Decision.RoleChange promotion) {
+                HistoryFindings.append(engine.explain(promotion), findings);
             } else {
                 leaving = scene;
                 groups = engine.groups();

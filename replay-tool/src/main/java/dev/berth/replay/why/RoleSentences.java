@@ -30,20 +30,26 @@ final class RoleSentences {
             return subject + " was demoted on " + change.node() + (left == null ? "" : because(left, findings));
         }
         if (published.announces() != null) {
-            return subject + "'s promotion on " + change.node() + " was issued again, "
-                    + published.announces().purpose();
+            return subject + " " + Phrasing.confirmsRole(change.node());
         }
         return subject + " was promoted on " + change.node()
                 + (left == null
                         ? ""
                         : ", after " + (left.instance().equals(change.instance()) ? "it" : left.instance())
                                 + " had lost the role on " + left.node() + because(left, findings))
-                + margin(change, Lists.newArrayList(Iterables.filter(findings, Standing.class)));
+                + (Iterables.any(findings, RoleFindings.Pinned.class::isInstance)
+                        ? ""
+                        : margin(change, Lists.newArrayList(Iterables.filter(findings, Standing.class))));
     }
 
     private static String because(TracedDecision.Departure left, List<Finding> findings) {
         if (!(left.link().event() instanceof InstanceFact.RoleChosen)) {
             return OpeningSentences.because(left.reason(), left.node(), left.other(), findings);
+        }
+        for (Finding finding : findings) {
+            if (finding instanceof RoleFindings.FollowerBanned banned) {
+                return " because " + banned.detail();
+            }
         }
         Contender.Bar bar = Streams.stream(Iterables.filter(findings, RoleFindings.Unfit.class))
                 .map(RoleFindings.Unfit::bar)

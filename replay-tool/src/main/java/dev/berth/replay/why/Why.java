@@ -114,7 +114,11 @@ public final class Why {
                 workload,
                 finder.scan().pool(),
                 question.at().equals(Moment.END) ? null : finder.scan().lastSeq(),
-                verdict(not) + RoleSentences.vacancy(finder.standing()),
+                finder.lostCopy()
+                                .map(it -> it.describe(subject(it.instance().number())) + " ")
+                                .orElse("")
+                        + verdict(not)
+                        + RoleSentences.vacancy(finder.standing()),
                 decided == null || decision == null
                         ? null
                         : DecisionView.of(decided.link().seq(), decision),

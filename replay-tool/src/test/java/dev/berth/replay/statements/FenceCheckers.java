@@ -1,10 +1,15 @@
 package dev.berth.replay.statements;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.FenceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.explain.FenceFindings;
 import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.FenceTry.Stage;
+import dev.berth.core.report.FenceNeed;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 
@@ -26,7 +31,27 @@ final class FenceCheckers {
 
     private FenceCheckers() {}
 
+    static boolean isHeldBack(String node, FenceNeed.Obstacle obstacle, State state) {
+        return switch (obstacle) {
+            case PAUSED -> state.policy().paused();
+            case BRAKE -> state.all(Brake.class).anyMatch(Brake::on);
+            case ALL_OUT_OF_TOUCH ->
+                state.nodes().size() > 1
+                        && state.nodes().stream().noneMatch(it -> it.health().isFine());
+            case OTHERS_JUST_BACK -> {
+                Duration lease = requireNonNullElse(state.node(node).effective().lease(), Duration.ZERO);
+                long leaseAgoMs = state.nowMs() - lease.toMillis();
+                yield state.all(Brake.class).anyMatch(it -> it.sinceMs() > leaseAgoMs)
+                        || state.nodes().stream()
+                                .anyMatch(it ->
+                                        it.health().isFine() && it.health().sinceMs() > leaseAgoMs);
+            }
+            case JUST_FENCED -> state.nowMs() < state.node(node).fencing().restsUntilMs();
+        };
+    }
+
     static void addTo(Checkers checkers) {
+        checkers.add(FenceFindings.HeldBack.class, (it, at) -> isHeldBack(it.node(), it.obstacle(), at.state()));
         checkers.add(FenceFindings.Tried.class, (it, at) -> {
             NodeState node = at.state().node(it.last().node());
             FenceState state = node.fencing();

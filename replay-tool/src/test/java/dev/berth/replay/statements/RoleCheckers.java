@@ -64,6 +64,11 @@ final class RoleCheckers {
                                 == at.state()
                                         .inStage(it.workload(), Stage.PLACED)
                                         .size());
+        checkers.add(
+                RoleFindings.FollowerBanned.class,
+                (it, at) -> it.node().equals(at.node())
+                        && at.state().isBanned(it.follower(), it.node())
+                        && at.state().needers(at.workload()).contains(at.state().spec(it.follower())));
         checkers.add(RoleFindings.PassedOver.class, (it, at) -> isPassedOver(it, at.state()));
         checkers.add(RoleFindings.Unanswered.class, (it, at) -> {
             InstanceState one = at.state().instance(it.instance());

@@ -10,11 +10,13 @@ import com.google.common.reflect.ClassPath;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.history.Histories;
 import dev.berth.core.model.InstanceId;
+import dev.berth.core.model.Role;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
@@ -108,6 +110,8 @@ class StatementsTest {
                         List.of(),
                         new Scene(state, chosen.instance(), State.seat(state.instance(chosen.instance()))),
                         seq);
+            } else if (entry.event() instanceof Decision.RoleChange change && change.role() == Role.PROMOTED) {
+                check(engine.explain(change), List.of(), new Scene(state, change.instance(), change.node()), seq);
             } else if (entry.event() instanceof InstanceFact.RestartDue due
                     && state.instance(due.instance()).copy() != null) {
                 String node = requireNonNull(State.host(state.instance(due.instance())));

@@ -24,6 +24,7 @@ import dev.berth.core.model.Recovery;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.Finding;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.replay.cause.Announcement;
@@ -31,6 +32,7 @@ import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.OpeningSentences;
 import dev.berth.replay.why.ScoreLead;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -218,6 +220,13 @@ final class VerdictCheckers {
                     (it, at) -> requireNonNull(RoleCheckers.score(
                                     at.departure().instance(), at.departure().state()))
                             < 0)
+            .add(
+                    " because failures had banned (_), which follows the primary, from (_)",
+                    (it, at) -> at.left().reason() == Reason.TOGETHER
+                            && at.departure().state().isBanned(it.group(1), it.group(2)))
+            .add(
+                    " because it could not stay together with another workload there",
+                    (it, at) -> at.left().reason() == Reason.TOGETHER)
             .add(" because it could no longer be a primary there", (it, at) -> at.has(RoleFindings.Unfit.class))
             .add(
                     " because it lacked what promote needs",
@@ -326,6 +335,32 @@ final class VerdictCheckers {
                             .anyMatch(hold -> hold.holder().workload().equals(it.group(1))))
             .add("until its whole gang fits", (it, at) -> at.spec().gang());
 
+    private static final Sentences<Scene> FATE = new Sentences<Scene>()
+            .add(
+                    "stays there while it is frozen\\.",
+                    (it, at) -> at.state().workload(at.workload()).isFrozen()
+                            || at.state().mode(at.node()) == NodeMode.FROZEN)
+            .add(
+                    "waits for the pool to be resumed\\.",
+                    (it, at) -> at.state().policy().paused())
+            .add(
+                    "counts as ended from (.*)\\.",
+                    (it, at) -> Instant.parse(it.group(1)).toEpochMilli()
+                            >= at.nodeState().health().sinceMs())
+            .add(
+                    "waits for that node to be fenced\\.",
+                    (it, at) -> !at.nodeState().health().fenced())
+            .add(
+                    ".* fenced\\. Fencing is failing\\.",
+                    (it, at) -> at.nodeState().fencing().failing()
+                            && at.nodeState().fencing().lastMs()
+                                    >= at.nodeState().health().sinceMs())
+            .add(
+                    ".* fenced\\. Fencing is held back, as (.*)\\.",
+                    (it, at) -> Stream.of(FenceNeed.Obstacle.values())
+                            .anyMatch(obstacle -> obstacle.words().equals(it.group(1))
+                                    && FenceCheckers.isHeldBack(at.node(), obstacle, at.state())));
+
     private static final Sentences<Answer> IDLE = new Sentences<Answer>()
             .add(
                     "it was removed",
@@ -357,6 +392,16 @@ final class VerdictCheckers {
 
     private static final Sentences<Answer> VERDICTS = new Sentences<Answer>()
             .add(
+                    "(The primary, )?(_),? is on (_), which is lost, and (.*?\\.(?: Fencing is [^.]*\\.)?) (.*)",
+                    (it, at) -> {
+                        InstanceState one = at.now().instance(it.group(2));
+                        return it.group(3).equals(State.host(one))
+                                && at.now().node(it.group(3)).health().isLost()
+                                && (it.group(1) != null) == one.role().step().isToldPromoted()
+                                && FATE.isTrue(it.group(4), new Scene(at.now(), one.id(), it.group(3)))
+                                && VerdictCheckers.VERDICTS.isTrue(it.group(5), at);
+                    })
+            .add(
                     "(.*\\.) (_) has (?:no primary|(\\d+) of \\d+ primaries), as [^.]*\\.",
                     (it, at) -> VerdictCheckers.VERDICTS.isTrue(it.group(1), at)
                             && at.now().instances(it.group(2)).stream()
@@ -364,7 +409,7 @@ final class VerdictCheckers {
                                             .count()
                                     == Integer.parseInt(requireNonNullElse(it.group(3), "0")))
             .add(
-                    "(.*(?:promot|demot).*\\.) (_ (?:waits|has _ instances? waiting) .*)",
+                    "(.*(?:promot|demot|already a primary).*\\.) (_ (?:waits|has _ instances? waiting) .*)",
                     (it, at) -> VerdictCheckers.VERDICTS.isTrue(it.group(1), at)
                             && VerdictCheckers.VERDICTS.isTrue(it.group(2), at))
             .add(
@@ -372,15 +417,17 @@ final class VerdictCheckers {
                     (it, at) -> at.changesRole(it.group(1), it.group(2), Role.UNPROMOTED)
                             && DEPOSED.isTrue(it.group(3), at))
             .add(
-                    "(_) was promoted on (_)(?:, after (_) had lost the role on (_)( [^.]*))?\\. (.*)\\.",
+                    "(_) was promoted on (_)(?:, after (_) had lost the role on (_)( [^.]*))?(?:\\. (.*))?\\.",
                     (it, at) -> at.changesRole(it.group(1), it.group(2), Role.PROMOTED)
                             && (it.group(3) == null
                                     || (at.departure().instance().role().chosen()
                                             && at.departure().node().equals(it.group(4))
                                             && DEPOSED.isTrue(it.group(5), at)))
-                            && ELECTED.isTrue(it.group(6), at))
+                            && (it.group(6) == null
+                                    ? at.has(RoleFindings.Pinned.class)
+                                    : ELECTED.isTrue(it.group(6), at)))
             .add(
-                    "(_)'s promotion on (_) was issued again, as the agent there had restarted or its lease had run out\\.",
+                    "(_) was already a primary on (_), and the agent there was asked to confirm the role\\.",
                     (it, at) -> at.changesRole(it.group(1), it.group(2), Role.PROMOTED)
                             && at.before(it.group(1)).role().step().isToldPromoted()
                             && at.before(it.group(1)).role().epoch()

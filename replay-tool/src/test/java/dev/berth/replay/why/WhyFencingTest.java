@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.berth.replay.SimulatedJournal;
+import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.history.History;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.minimize.Minimizer;
+import dev.berth.replay.status.StatusReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +42,8 @@ class WhyFencingTest {
     private static final String FAILED =
             "fencer secret-host failed to fence a with secret_agent (reboot): secret cause";
     private static final String SWITCHED = "fencer secret-host switched a off with secret_agent (reboot); fenced a";
+    private static final String ASKED = "fencing: [{node: a, stage: asked}]\n";
+    private static final String WAITS = "db is on a, which is lost, and waits for that node to be fenced.";
     private static final String SILENCE = "a sent no report for a whole lease";
 
     @TempDir
@@ -135,5 +139,67 @@ class WhyFencingTest {
     private List<String> causes(String steps) {
         Explanation why = Why.explain(SimulatedJournal.of(folder, steps).journal(), null, "db", null);
         return Lists.reverse(Lists.transform(why.causes(), Cause::summary));
+    }
+
+    @Test
+    void aLostNodeAndFailingDevicesComeFirst() {
+        assertThat(verdict(LOST + FAILS)).startsWith(WAITS + " Fencing is failing. db was adopted");
+    }
+
+    @Test
+    void fencingThatIsHeldBackSaysWhy() {
+        String paused = LOST + FAILS + "---\npolicy: {paused: true}\n";
+        assertThat(verdict(paused)).startsWith(WAITS + " Fencing is held back, as the pool is paused.");
+        assertThat(notice(paused)).endsWith("fenced: [a]. Fencing is held back, as the pool is paused");
+
+        String outage = LOST.replace("{name: b}", "{name: b, lease: 30s}").replace("silence: [a]", "silence: [a, b]");
+        assertThat(notice(outage)).endsWith("Fencing is held back, as no other node is in touch either");
+        assertThat(SimulatedJournal.of(folder, outage).why("db").path("pending").toString())
+                .contains("no fencer may switch a off, as no other node is in touch either");
+    }
+
+    @Test
+    void aFailureFromBeforeTheLossIsNotThePresentState() {
+        String steps = LOST.replace("silence: [a]\n", ASKED + FAILS + "---\nsilence: [a]\n");
+        assertThat(verdict(steps)).startsWith(WAITS + " db was adopted");
+        assertThat(notice(steps)).endsWith("fenced: [a]");
+        assertThat(notice(steps + BEGINS)).endsWith(BEGAN).doesNotContain("failing");
+        assertThat(notice(steps + FAILS)).contains("Fencing is failing");
+    }
+
+    @Test
+    void aFailureFromBeforeACopyWasStuckIsNotEither() {
+        assertThat(notice(STUCK.replace("---\nnodes:", "---\n" + ASKED + FAILS + "---\nadvance: 1s\nnodes:")))
+                .endsWith("fenced: [a]");
+    }
+
+    @Test
+    void aRefusedTryNeverBegan() {
+        String refused = BEGINS.replace("secret-host", "other") + "expect: {refused: is at it already}\n";
+        List<String> causes = new ArrayList<>();
+        History.list(
+                SimulatedJournal.of(folder, LOST + BEGINS + refused).history(),
+                new History.Filter(null, "a", Moment.START, Moment.END),
+                event -> causes.add(event.cause().summary()));
+
+        assertThat(causes).endsWith(BEGAN, "fencer other asked for a turn to fence a");
+    }
+
+    @Test
+    void statusTellsAFencedNodeFromALostOne() {
+        assertThat(status(LOST).nodes().get(0).fenced()).isFalse();
+        assertThat(status(LOST + SUCCEEDS).nodes().get(0).fenced()).isTrue();
+    }
+
+    private String verdict(String steps) {
+        return SimulatedJournal.of(folder, steps).why("db").path("verdict").asText();
+    }
+
+    private StatusReport status(String steps) {
+        return StatusReport.of(FoldedPool.at(SimulatedJournal.of(folder, steps).history(), Moment.END));
+    }
+
+    private String notice(String steps) {
+        return status(steps).awaitingFence().get(0).message();
     }
 }

@@ -5,13 +5,23 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.berth.client.wire.JournalWire;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.fact.Entry;
+import dev.berth.core.model.Abilities;
+import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.replay.RandomJournal;
 import dev.berth.replay.SimulatedJournal;
 import dev.berth.replay.history.History;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Moment;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +71,7 @@ class WhyRolesTest {
                 .startsWith("pg/1 was promoted on b, after pg/0 had lost the role on a because a was lost.");
         assertThat(details(pg.findings()))
                 .endsWith(
-                        "pg/1 on b: 150 = score 100 + 50 (address: prefer b)",
+                        "pg/1 on b: 150 = score 100 + 50 (address: prefer b); chosen",
                         "pg/2 on c: -999880 = score 120 - 1000000 (address could not run there)");
         assertThat(summaries(pg)).containsSubsequence("pg/0 gave up its place on a (lost)", "fenced a");
         Explanation address = why(SimulatedJournal.history("failover"), "address");
@@ -118,6 +128,8 @@ class WhyRolesTest {
         assertThat(why(steps, "pg").verdict())
                 .isEqualTo(
                         "pg/0 was demoted on a because it had a negative score. pg has no primary, as no replica can be chosen.");
+        assertThat(details(why(steps, "pg").findings()))
+                .contains("pg/0 had a negative score, so it could not be a primary");
         Explanation address = why(steps, "address");
         assertThat(address.cause().summary()).isEqualTo("set attribute master-pg of a to -1");
         assertThat(details(requireNonNull(address.waiting()).findings()))
@@ -146,5 +158,73 @@ class WhyRolesTest {
                         "master-pg of node b was set to 50",
                         "was demoted on a because another node was better",
                         "was promoted on b in place of the primary on a");
+    }
+
+    @Test
+    void theCandidatesStandAsTheyDidWhenThePromotionWasPublished() {
+        Explanation why = why("""
+   nodes: [{name: a, confirms: true}, {name: b, confirms: true}]
+   workloads: [{name: pg, instances: 2, maxPerNode: 1, promote: {}}]
+   ---
+   acks: [{workload: pg, instance: 0, outcome: started, attributes: [{node: a, name: master-pg, value: "10"}]}]
+   ---
+   acks: [{workload: pg, instance: 1, outcome: started, attributes: [{node: b, name: master-pg, value: "4"}]}]
+   """, "pg");
+        assertThat(why.verdict()).isEqualTo("pg/0 was promoted on a. It was ahead of pg/1 on b by 6.");
+        assertThat(details(why.findings())).containsExactly("pg/0 on a: score 10; chosen", "pg/1 on b: score 4");
+    }
+
+    @Test
+    void aLostPrimaryComesBeforeItsPromotion() {
+        assertThat(why(failoverUpTo("by: ana"), "pg").verdict())
+                .startsWith(
+                        "The primary, pg/0, is on a, which is lost, and waits for that node to be fenced. pg/0 was promoted");
+        assertThat(why(failoverUpTo("by: ana"), "address").verdict())
+                .startsWith("address is on a, which is lost, and waits for that node to be fenced. ");
+    }
+
+    @Test
+    void anOperatorsSwitchIsNotPutDownToScores() {
+        assertThat(why(PAIR.formatted("") + "---\nmove: [{workload: pg, to: b}]", "pg")
+                        .verdict())
+                .isEqualTo("pg/1 was promoted on b, after pg/0 had lost the role on a on request.");
+    }
+
+    @Test
+    void aPrimaryThatIsTakenOverIsOnlyConfirmed() {
+        String steps = """
+   nodes: [{name: a}]
+   attributes: [{node: a, name: master-pg, value: "10"}]
+   workloads: [{name: pg, promote: {}, runningOn: [a], promotedOn: [a]}]
+   """;
+        List<Entry> entries = new ArrayList<>();
+        SimulatedJournal.simulate(steps, (pool, pass) -> entries.addAll(pass));
+        Engine engine = Engine.empty();
+        entries.forEach(engine::fold);
+        entries.addAll(engine.decide(
+                new CapacityReport(
+                        "a",
+                        Amounts.NONE,
+                        Map.of(),
+                        Map.of(),
+                        true,
+                        Duration.ofSeconds(30),
+                        7,
+                        new Abilities(Set.of(Abilities.ROLES)),
+                        null),
+                engine.head().timeMs()));
+        RandomJournal journal = new RandomJournal(
+                "takeover", entries, Lists.transform(entries, entry -> JournalWire.toAvro("default", entry, null)));
+
+        assertThat(Why.explain(journal, null, "pg", null).verdict())
+                .isEqualTo("pg was already a primary on a, and the agent there was asked to confirm the role.");
+    }
+
+    @Test
+    void aPrimaryGivesWayForAFollowerThatIsBanned() {
+        String steps = PAIR.formatted(", maxFailures: 1") + ack("address", "failed");
+        assertThat(why(steps, "pg").verdict())
+                .startsWith(
+                        "pg/1 was promoted on b, after pg/0 had lost the role on a because failures had banned address, which follows the primary, from a.");
     }
 }

@@ -1,9 +1,12 @@
 package dev.berth.client.json;
 
+import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.NodeUse;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +20,17 @@ public record FenceNotice(
     /** What YAML surely reads as this very text. */
     private static final Pattern PLAIN = Pattern.compile("(?!(?i:null|true|false)$)[A-Za-z][\\w.-]*");
 
-    public static List<FenceNotice> of(List<NodeUse> nodes) {
+    /** The {@code needs} tell where fencing is held back. */
+    public static List<FenceNotice> of(List<NodeUse> nodes, List<FenceNeed> needs) {
+        Map<String, FenceNeed.@Nullable Obstacle> obstacles = new HashMap<>();
+        needs.forEach(need -> obstacles.put(need.node(), need.obstacle()));
         return nodes.stream()
-                .flatMap(node -> node.awaitingFence().stream().map(wait -> of(node.node(), wait, node.fencing())))
+                .flatMap(node -> node.awaitingFence().stream()
+                        .map(wait -> of(node.node(), wait, progress(node.fencing(), obstacles.get(node.node())))))
                 .toList();
     }
 
-    private static FenceNotice of(String node, FenceWait wait, NodeUse.@Nullable LastTry tried) {
+    private static FenceNotice of(String node, FenceWait wait, String progress) {
         String step = "fenced: [" + (PLAIN.matcher(node).matches() ? node : Json.of(node)) + "]";
         String work = String.join(", ", wait.workloads())
                 + (wait.moreWorkloads() == 0 ? "" : " and " + wait.moreWorkloads() + " more");
@@ -35,10 +42,13 @@ public record FenceNotice(
                 work + " could not be stopped on " + node
                         + ". Stop it there by hand, or make sure that the host is off and send " + step;
         };
-        return new FenceNotice(node, wait.cause(), wait.instances(), wait.workloads(), step, message + progress(tried));
+        return new FenceNotice(node, wait.cause(), wait.instances(), wait.workloads(), step, message + progress);
     }
 
-    private static String progress(NodeUse.@Nullable LastTry tried) {
+    private static String progress(NodeUse.@Nullable LastTry tried, FenceNeed.@Nullable Obstacle obstacle) {
+        if (obstacle != null) {
+            return ". " + obstacle.sentence();
+        }
         if (tried == null) {
             return "";
         }

@@ -88,7 +88,8 @@ public final class NodeWire {
                 ifPresent(
                         use.fencing(),
                         it -> new LastFenceTry(
-                                FenceWire.toAvro(it.last()), it.at().toEpochMilli(), it.failing())));
+                                FenceWire.toAvro(it.last()), it.at().toEpochMilli(), it.failing())),
+                use.fenced());
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -120,7 +121,8 @@ public final class NodeWire {
                             it -> new NodeUse.LastTry(
                                     FenceWire.fenceTry(it.getLast()),
                                     Instant.ofEpochMilli(it.getAtMs()),
-                                    it.getFailing())));
+                                    it.getFailing())),
+                    avro.getFenced());
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }

@@ -15,11 +15,13 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureExplainer;
+import dev.berth.core.explain.LostCopy;
 import dev.berth.core.explain.PlacementExplainer;
 import dev.berth.core.explain.RoleExplainer;
 import dev.berth.core.explain.Settling;
 import dev.berth.core.explain.Status;
 import dev.berth.core.explain.WaitExplainer;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.PoolFact;
@@ -340,6 +342,16 @@ public final class Engine implements PoolEngine {
     /** For an engine that is folded up to just before this fact. */
     public List<Finding> explain(InstanceFact.RoleChosen chosen) {
         return new RoleExplainer(settled()).explain(chosen);
+    }
+
+    /** The candidates, on the state just before a promotion is published. */
+    public List<Finding> explain(Decision.RoleChange promotion) {
+        return new RoleExplainer(settled()).explain(promotion);
+    }
+
+    /** The workload's copy on a lost node, a primary before any other. With a number, only that instance's. */
+    public Optional<LostCopy> lostCopy(String workload, @Nullable Integer instance) {
+        return Optional.ofNullable(pool.workload(workload)).flatMap(found -> LostCopy.of(pool, found, instance));
     }
 
     /** Why the workload waits now, or empty if it does not. */

@@ -41,6 +41,7 @@ record HostExplainer(Pool pool) {
         Set<Finding> findings = new LinkedHashSet<>();
         workload.instances()
                 .sorted(Comparator.comparing((Instance instance) -> instance != asked)
+                        .thenComparing(LostCopy.MOST_PRESSING)
                         .thenComparing(instance ->
                                 !instance.isStuck() && instance.failures().inARow() == 0))
                 .map(instance -> outstanding(instance, publishBlockers, rollout))

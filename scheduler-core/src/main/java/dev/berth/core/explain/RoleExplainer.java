@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.explain.RoleFindings.PassedOver;
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
@@ -62,9 +63,19 @@ public record RoleExplainer(Pool pool) {
             findings.add(new RoleFindings.TwoOnANode(instance.node().name()));
         } else if (fact.reason() == Reason.DRAINED && own.isOnEvacuatingNode()) {
             findings.add(new DepartureFindings.Emptied(instance.node().name(), NodeMode.EVACUATE, false));
+        } else if (fact.reason() == Reason.TOGETHER) {
+            String node = instance.node().name();
+            own.shutOut().stream()
+                    .filter(follower -> follower.state().isBannedFrom(node))
+                    .forEach(follower -> findings.add(new RoleFindings.FollowerBanned(follower.name(), node)));
         }
         findings.addAll(standings(election));
         return findings;
+    }
+
+    /** On the state just before the promotion. */
+    public List<Finding> explain(Decision.RoleChange promotion) {
+        return standings(new Election(pool, requireNonNull(pool.workload(promotion.workload()))));
     }
 
     private boolean wasJustSwitchedFrom(Instance other) {

@@ -110,11 +110,28 @@ public final class RoleFindings {
         }
     }
 
-    /** A primary that may not stay one. */
+    /** A primary that could not stay one. */
     public record Unfit(String instance, Contender.Bar bar, List<String> lacks) implements OfRole {
         @Override
         public String detail() {
-            return instance + " " + words(bar, lacks) + ", so it cannot be a primary";
+            return instance
+                    + switch (bar) {
+                        case NOT_RUNNING -> " was not running";
+                        case OUT_OF_TOUCH -> " was out of touch";
+                        case FROZEN -> " was frozen";
+                        case NO_SCORE -> " had no score";
+                        case NEGATIVE_SCORE -> " had a negative score";
+                        case NEEDS -> " lacked what promote needs (" + Figures.some(lacks) + ")";
+                    }
+                    + ", so it could not be a primary";
+        }
+    }
+
+    /** For a healthy primary that gave way so that its follower could run. */
+    public record FollowerBanned(String follower, String node) implements OfRole {
+        @Override
+        public String detail() {
+            return "failures had banned " + follower + ", which follows the primary, from " + node;
         }
     }
 
@@ -138,7 +155,7 @@ public final class RoleFindings {
     public record Pinned() implements OfRole {
         @Override
         public String detail() {
-            return "a move asked for it; better scores now leave it there until a clear, or a change of promote";
+            return "a move asked for it, and so pinned it against better scores until a clear, or a change of promote";
         }
     }
 

@@ -71,7 +71,6 @@ public final class Status {
         }
         int leaving = pool.counts().leaving(node);
         List<FenceWait> awaitingFence = FenceWaits.on(pool, node);
-        FenceState fencing = node.state().fencing();
         return new NodeUse(
                 node.name(),
                 node.mode(),
@@ -84,10 +83,30 @@ public final class Status {
                 suspect(node.state().suspicion()),
                 awaitingFence,
                 Attribute.values(node.state().attributes()),
-                awaitingFence.isEmpty() || fencing.returned() || fencing.last() == null
-                        ? null
-                        : new NodeUse.LastTry(
-                                fencing.last(), Instant.ofEpochMilli(fencing.lastMs()), fencing.failing()));
+                awaitingFence.isEmpty() ? null : lastTry(node),
+                node.health().fenced());
+    }
+
+    /** A try that was over before the present trouble began says nothing of it. */
+    private static NodeUse.@Nullable LastTry lastTry(Node node) {
+        FenceState fencing = node.state().fencing();
+        return fencing.last() == null
+                        || fencing.returned()
+                        || Math.max(fencing.lastMs(), fencing.claimedUntilMs()) < troubleSinceMs(node)
+                ? null
+                : new NodeUse.LastTry(fencing.last(), Instant.ofEpochMilli(fencing.lastMs()), fencing.failing());
+    }
+
+    /** When it was lost, or else when the first of its stuck copies was told to stop, where that is known. */
+    private static long troubleSinceMs(Node node) {
+        return node.health().isLost()
+                ? node.health().sinceMs()
+                : node.everyone()
+                        .filter(instance -> instance.isStuck() && instance.host() == node)
+                        .map(Instance::stoppingCopy)
+                        .mapToLong(copy -> copy == null ? 0 : copy.sinceMs())
+                        .min()
+                        .orElse(0);
     }
 
     private static NodeUse.@Nullable Suspect suspect(Suspicion suspicion) {

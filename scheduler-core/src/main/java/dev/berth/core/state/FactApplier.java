@@ -179,9 +179,11 @@ final class FactApplier implements Event.Receiver {
                                     was.fencedSeq(),
                                     lostSeq))
                             .withFencing(
-                                    set.liveness() == Liveness.LIVE
-                                            ? old.fencing().asReturned()
-                                            : old.fencing()));
+                                    switch (set.liveness()) {
+                                        case LIVE -> old.fencing().asReturned();
+                                        case SILENT -> old.fencing();
+                                        case LOST -> old.fencing().asLost();
+                                    }));
         } else if (fact instanceof NodeFact.NodeFenced) {
             NodeState.Health was = old.health();
             pool.replace(

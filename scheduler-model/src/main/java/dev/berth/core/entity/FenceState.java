@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param askedUntilMs until when an operator's request stands
  * @param restsUntilMs until when a stuck copy is no ground for switching the node off again
  * @param returned whether the node has come back, or its agent has begun a new epoch, since that try began
- * @param failing whether a fencer has run out of devices since the node was last switched off or came back
+ * @param failing whether a fencer has run out of devices since the node was last switched off, was lost or came back
  */
 public record FenceState(
         @Nullable FenceTry last,
@@ -59,6 +59,11 @@ public record FenceState(
         return last == null
                 ? this
                 : new FenceState(last, lastMs, claimedUntilMs, askedUntilMs, restsUntilMs, true, false);
+    }
+
+    /** What failed before a loss says nothing of how fencing goes for it. */
+    public FenceState asLost() {
+        return new FenceState(last, lastMs, claimedUntilMs, askedUntilMs, restsUntilMs, returned, false);
     }
 
     public boolean isAsked(long nowMs) {

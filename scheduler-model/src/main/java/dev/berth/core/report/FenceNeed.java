@@ -36,6 +36,11 @@ public record FenceNeed(
             this.words = words;
         }
 
+        /** Without its full stop. */
+        public String sentence() {
+            return "Fencing is held back, as " + words;
+        }
+
         public String words() {
             return words;
         }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param instances those that are placed there or have a copy that may still run there, each once
  * @param leaving those of them that have no place there
  * @param suspect null unless the node is used only when no other fits
- * @param fencing null unless work waits for the node to be fenced, and a fencer has tried
+ * @param fencing null unless work waits for the node to be fenced, and a fencer has tried since that began
+ * @param fenced whether it is known to be off, and has not come back
  */
 public record NodeUse(
         String node,
@@ -30,7 +31,8 @@ public record NodeUse(
         @Nullable Suspect suspect,
         List<FenceWait> awaitingFence,
         Map<String, String> attributes,
-        @Nullable LastTry fencing) {
+        @Nullable LastTry fencing,
+        boolean fenced) {
     /** It is {@code failing} from when a fencer runs out of devices, through later tries, until one succeeds. */
     public record LastTry(FenceTry last, Instant at, boolean failing) {}
 

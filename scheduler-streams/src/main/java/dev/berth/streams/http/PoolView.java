@@ -184,7 +184,7 @@ final class PoolView {
                 totals.suspect,
                 monitor.missingPrimaries(),
                 totals.awaitingFence,
-                FenceNotice.of(totals.toFence),
+                FenceNotice.of(totals.toFence, List.of()),
                 totals.fenceFailing);
     }
 

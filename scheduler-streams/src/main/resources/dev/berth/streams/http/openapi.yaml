@@ -496,7 +496,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes, fencing]
+      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes, fencing, fenced]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
@@ -510,6 +510,7 @@ components:
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceWait'}}
         attributes: {$ref: '#/components/schemas/Attributes'}
         fencing: {oneOf: [{$ref: '#/components/schemas/LastFenceTry'}, {type: 'null'}]}
+        fenced: {type: boolean, description: 'Whether it is known to be off, and has not come back. Its liveness is then lost.'}
     LastFenceTry:
       type: object
       description: Work waits for the node to be fenced, and a fencer has tried.
