@@ -100,6 +100,15 @@ class StatusCommandTest {
     }
 
     @Test
+    void statusAndWhyBothOpenWithALossWhoseFencingIsHeldBack() throws IOException {
+        String lost = DB + ack("db", "started") + "---\nsilence: [a]\n---\nadvance: 1m\npolicy: {paused: true}\n";
+        assertThat(status(lost)).contains("Fencing is held back, as the pool is paused");
+        assertThat(after(lost).ask("why", "db").exits(0).fitsATerminal().words())
+                .startsWith("db is on a, which is lost")
+                .containsSubsequence("Lost a has been lost", "Fencing no fencer may switch a off", "Asked", "Now");
+    }
+
+    @Test
     void theStepThatIsAdvisedCanBeSentWhateverTheNodesName() throws IOException {
         String lost = DB.replace("name: a", "name: 'a, b: #1'") + "---\nsilence: ['a, b: #1']\n---\nadvance: 1m\n";
         String step = json(lost).at("/awaitingFence/0/step").asText();
