@@ -347,9 +347,16 @@ public final class Reseating implements AutoCloseable {
     private @Nullable Instance primaryThatNeeds(Instance moved) {
         return Links.pointingAt(moved.workload(), link -> link.kind() == Link.Kind.PROMOTE).stream()
                 .flatMap(link -> Streams.stream(link.owner().placed()))
-                .filter(other -> other.isChosen() && PromotionNeeds.isStranded(pool, other))
+                .filter(other -> other.isChosen() && losesRole(other))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** A role is not sent after its needs to make room: the newcomer may follow that role, and they would chase each other. */
+    private boolean losesRole(Instance primary) {
+        return newcomers.isEmpty()
+                ? PromotionNeeds.isStranded(pool, primary)
+                : !PromotionNeeds.unmet(pool, primary, Instance::isToBe).isEmpty();
     }
 
     /** It was placed while others were off their nodes, which may have left it counters, quota or a target that are gone. */

@@ -103,7 +103,9 @@ class HistoriesTest {
         "ROLES,189",
         "ROLES,1326",
         "ROLES,1820",
-        "ROLES,1884"
+        "ROLES,1884",
+        "ROLES,60169",
+        "ROLES,67298"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

@@ -345,6 +345,7 @@ final class Model {
             seat.toldPromoted = confirmed.role() == Role.PROMOTED;
             seat.roleUnconfirmed = false;
             seat.unchecked = false;
+            seat.confirmed |= seat.runsOn != null;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
         } else if (fact instanceof HostFact.Released) {
