@@ -105,7 +105,8 @@ class HistoriesTest {
         "ROLES,1820",
         "ROLES,1884",
         "ROLES,60169",
-        "ROLES,67298"
+        "ROLES,67298",
+        "ROLES,82926"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

@@ -343,9 +343,10 @@ final class Model {
             seat.stuck = false;
         } else if (fact instanceof HostFact.RoleConfirmed confirmed) {
             seat.toldPromoted = confirmed.role() == Role.PROMOTED;
+            // A host that answers for a role runs the copy. A role that was only declared proves nothing.
+            seat.confirmed |= seat.roleUnconfirmed && seat.runsOn != null;
             seat.roleUnconfirmed = false;
             seat.unchecked = false;
-            seat.confirmed |= seat.runsOn != null;
         } else if (fact instanceof HostFact.Stuck) {
             seat.stuck = true;
         } else if (fact instanceof HostFact.Released) {
