@@ -19,7 +19,7 @@ record Runs(Cluster cluster) {
     private static final Pattern SECRET =
             Pattern.compile("(?i)pass(w|ph|$|_)|pwd|secret|token|credential|(api|access|private|auth)_?key|community");
     private static final Pattern UNIT = Pattern.compile(".+\\.(service|socket|mount|timer|path)");
-    private static final Duration LEAST_INTERVAL = Duration.ofMillis(100);
+    private static final Duration LEAST_INTERVAL = Duration.ofMillis(Limits.LEAST_INTERVAL_MS);
 
     /** What Berth does anyway: it restarts what fails, and starts nothing elsewhere after a stop that failed. */
     private static final Set<String> USUAL_RESPONSES = Set.of("", "restart");

@@ -28,8 +28,7 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
 
     private static final Pattern NOT_FOR_THE_AGENT =
             Pattern.compile("pcmk_.*|(?i:action|option|help|version)|priority|provides|stonith-timeout");
-    private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(60);
-    private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
+
     private static final Pattern MAP_SEPARATOR = Pattern.compile("(?<!\\\\)[;\\s]+");
 
     /** Node by node, in the order in which they are to be tried. */
@@ -149,7 +148,9 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
                 agent(device),
                 off ? FenceTry.Action.OFF : FenceTry.Action.REBOOT,
                 params,
-                timeout.toMillis() > 0 ? Comparators.min(timeout, LONGEST_TIMEOUT) : USUAL_TIMEOUT);
+                timeout.toMillis() > 0
+                        ? Comparators.min(timeout, FenceDevice.LONGEST_TIMEOUT)
+                        : FenceDevice.USUAL_TIMEOUT);
     }
 
     /** From {@code a:1;b:2,3}, where a backslash keeps the next character in the plug. */

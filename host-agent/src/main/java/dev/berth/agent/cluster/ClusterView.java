@@ -15,6 +15,7 @@ import dev.berth.client.api.Attribute;
 import dev.berth.client.api.Resource;
 import dev.berth.client.api.Resource.Peer;
 import dev.berth.client.api.Resource.State;
+import dev.berth.core.model.Promotion;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  * @param nodes that, and all that have had a peer
  */
 record ClusterView(String self, SortedSet<String> nodes, Collection<Resource> resources) {
-    private static final String SCORE = "master-";
+    private static final String SCORE = Promotion.scoreName("");
 
     /** Empty if the line names no known node, or is none that a stand-in writes. */
     Optional<Attribute> parse(String workload, String line) {

@@ -109,13 +109,36 @@ public record HistoryEvent(
     }
 
     static HistoryEvent of(Action action, Entry entry, @Nullable String text, Diagnosis said, Cause cause) {
+        return ofNoInstance(action, entry, null, text, said, null, cause);
+    }
+
+    static HistoryEvent of(Attribute written, Entry entry, Cause cause) {
+        return ofNoInstance(Action.ATTRIBUTE, entry, written.node(), null, Diagnosis.NONE, written, cause);
+    }
+
+    /** The input's summary tells of the try. */
+    static HistoryEvent of(NodeFact.FenceTried tried, Entry entry, Cause cause) {
+        return ofNoInstance(Action.INPUT, entry, tried.node(), null, Diagnosis.NONE, null, cause);
+    }
+
+    private static HistoryEvent ofNoInstance(
+            Action action,
+            Entry entry,
+            @Nullable String node,
+            @Nullable String text,
+            Diagnosis said,
+            @Nullable Attribute written,
+            Cause cause) {
+        String workload = written == null
+                ? null
+                : written.workload() != null ? written.workload() : Promotion.scoredBy(written.name());
         return new HistoryEvent(
                 entry.seq(),
                 Instant.ofEpochMilli(entry.timeMs()),
                 action,
+                workload,
                 null,
-                null,
-                null,
+                node,
                 null,
                 null,
                 null,
@@ -127,54 +150,7 @@ public record HistoryEvent(
                 null,
                 false,
                 unlessEmpty(said),
-                null,
-                cause);
-    }
-
-    static HistoryEvent of(Attribute written, Entry entry, Cause cause) {
-        return new HistoryEvent(
-                entry.seq(),
-                Instant.ofEpochMilli(entry.timeMs()),
-                Action.ATTRIBUTE,
-                written.workload() != null ? written.workload() : Promotion.scoredBy(written.name()),
-                null,
-                written.node(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                false,
-                null,
-                null,
-                null,
-                false,
-                null,
                 written,
-                cause);
-    }
-
-    /** The input's summary tells of the try. */
-    static HistoryEvent of(NodeFact.FenceTried tried, Entry entry, Cause cause) {
-        return new HistoryEvent(
-                entry.seq(),
-                Instant.ofEpochMilli(entry.timeMs()),
-                Action.INPUT,
-                null,
-                null,
-                tried.node(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                false,
-                null,
-                null,
-                null,
-                false,
-                null,
-                null,
                 cause);
     }
 

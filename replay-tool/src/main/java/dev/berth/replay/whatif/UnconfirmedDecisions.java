@@ -100,7 +100,7 @@ final class UnconfirmedDecisions {
                                 copy.condition().awaitsAck() ? State.STARTING : State.RUNNING,
                                 !instance.role().step().awaitsAck()
                                         ? null
-                                        : instance.role().step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED));
+                                        : instance.role().step().toldRole()));
                 if (instance.role().step().awaitsAck()) {
                     roleSeqs.put(instance.id(), instance.role().toldSeq());
                 }

@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * nothing of the file in an error.
  */
 public final class DeviceFile {
-    private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(60);
-    private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
+
     private static final List<String> KEYS = List.of("nodes", "agent", "action", "params", "timeout");
     private static final Pattern AGENT = Pattern.compile("(/([^/\\p{Cc}]+/)*)?\\w[\\w.+-]{0,200}");
     private static final Pattern PARAM = Pattern.compile("\\w[\\w.-]*");
@@ -67,7 +66,7 @@ public final class DeviceFile {
                 agent(required(device, "agent")),
                 action == null ? FenceTry.Action.REBOOT : action(action),
                 params == null ? Map.of() : params(params),
-                timeout == null ? USUAL_TIMEOUT : timeout(timeout));
+                timeout == null ? FenceDevice.USUAL_TIMEOUT : timeout(timeout));
     }
 
     private String node(Tree tree) {
@@ -100,14 +99,15 @@ public final class DeviceFile {
     }
 
     private Duration timeout(Tree tree) {
-        String problem = "timeout must be a time such as 90s, of at most " + Figures.duration(LONGEST_TIMEOUT);
+        String problem =
+                "timeout must be a time such as 90s, of at most " + Figures.duration(FenceDevice.LONGEST_TIMEOUT);
         Duration timeout;
         try {
             timeout = Quantities.duration(text(tree, "timeout").strip());
         } catch (IllegalArgumentException e) {
             throw error(tree.line(), problem);
         }
-        if (timeout.toMillis() == 0 || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+        if (timeout.toMillis() == 0 || timeout.compareTo(FenceDevice.LONGEST_TIMEOUT) > 0) {
             throw error(tree.line(), problem);
         }
         return timeout;

@@ -22,7 +22,6 @@ import java.util.Objects;
 
 /** The values of a workload entry. */
 final class WorkloadChecks {
-    private static final long LEAST_INTERVAL_MS = 100;
 
     private WorkloadChecks() {}
 
@@ -60,7 +59,7 @@ final class WorkloadChecks {
             ocf.intervals().forEach((action, interval) -> {
                 workload.require(
                         Run.OcfAction.RECURRING.contains(action), "intervals are for monitor and monitor_promoted");
-                workload.duration("the interval of " + action.word(), interval, LEAST_INTERVAL_MS);
+                workload.duration("the interval of " + action.word(), interval, Limits.LEAST_INTERVAL_MS);
             });
         }
         if (spec.run() instanceof Run.Systemd systemd) {

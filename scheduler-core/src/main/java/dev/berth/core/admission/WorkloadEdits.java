@@ -208,18 +208,15 @@ final class WorkloadEdits {
 
     /** Once the whole step is in: a primary that is adopted without its score would be demoted at once. */
     void checkScores(WorkloadChange change) {
-        Workload workload = pool.workload(change.spec().name());
         Promotion promote = change.spec().promote();
-        if (workload == null
-                || workload.state().createdSeq() < inputSeq
-                || promote == null
-                || promote.score() != null) {
+        if (promote == null || promote.score() != null || !isNew(change)) {
             return;
         }
-        String score = Promotion.scoreName(workload.name());
+        String workload = change.spec().name();
+        String score = Promotion.scoreName(workload);
         for (String name : change.promotedOn()) {
             if (!pool.nodes().get(name).spec().metrics().containsKey(score)) {
-                throw new RefusedException("workload " + workload.name() + ": promotedOn names " + name
+                throw new RefusedException("workload " + workload + ": promotedOn names " + name
                         + ", which has no score and would be demoted at once. Give it the attribute " + score);
             }
         }

@@ -11,7 +11,6 @@ import dev.berth.core.host.NodeLosses;
 import dev.berth.core.host.Pacing;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Recovery;
-import dev.berth.core.model.Role;
 import dev.berth.core.publish.PublishBlocker;
 import dev.berth.core.publish.PublishBlockers;
 import dev.berth.core.publish.RoleChanges;
@@ -91,10 +90,7 @@ record HostExplainer(Pool pool) {
         RoleState role = instance.role();
         if (role.step().awaitsAck() && instance.copy() != null && instance.occupiesHost()) {
             findings.add(new RoleFindings.Unanswered(
-                    instance.toString(),
-                    instance.host().name(),
-                    role.step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED,
-                    role.toldMs()));
+                    instance.toString(), instance.host().name(), role.step().toldRole(), role.toldMs()));
         }
         PublishBlocker blocker = new RoleChanges(pool).of(instance);
         if (blocker != null) {

@@ -112,9 +112,7 @@ public record RoleExplainer(Pool pool) {
 
     /** Nothing while one could be chosen, as in a paused pool. */
     private List<Finding> vacancy(Workload workload, Election election) {
-        List<Contender> replicas = election.contenders().stream()
-                .filter(it -> !it.instance().isChosen())
-                .toList();
+        List<Contender> replicas = election.replicas();
         int chosen = election.contenders().size() - replicas.size();
         return chosen >= election.count()
                         || replicas.stream().anyMatch(it -> it.bar() == null && !it.sharesNodeWithPrimary())

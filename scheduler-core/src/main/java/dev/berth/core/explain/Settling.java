@@ -111,9 +111,7 @@ public final class Settling {
 
     private Optional<Unsettled> vacancy(Workload workload, long nowMs) {
         Election election = new Election(pool, workload);
-        List<Contender> replicas = election.contenders().stream()
-                .filter(it -> !it.instance().isChosen())
-                .toList();
+        List<Contender> replicas = election.replicas();
         int chosen = election.contenders().size() - replicas.size();
         if (chosen >= election.count() || replicas.isEmpty()) {
             return Optional.empty();

@@ -59,7 +59,7 @@ public final class AckTimeouts extends TimedDuty<Instance> {
         Node host = instance.host();
         InstanceState.Copy copy = instance.copy();
         boolean ofRole = copy != null && !copy.condition().awaitsAck();
-        Role role = instance.role().step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED;
+        Role role = instance.role().step().toldRole();
         if (copy != null && !host.confirms() && !(ofRole && host.health().isLost())) {
             // The node has ceased to confirm, so no ack will come.
             pool.record(

@@ -15,7 +15,6 @@ import dev.berth.core.model.Clone;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Limits;
-import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
@@ -45,8 +44,7 @@ public final class Launches {
                 run,
                 start.fenceEpoch() == 0 ? List.of() : Links.allAfter(pool, workload),
                 copiesOf(workload),
-                new Launch.RoleOrder(
-                        role.step().isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED, role.toldSeq(), role.epoch()));
+                new Launch.RoleOrder(role.step().toldRole(), role.toldSeq(), role.epoch()));
     }
 
     /** For another decision about the copy. */

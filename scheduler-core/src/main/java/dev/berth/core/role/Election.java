@@ -71,6 +71,13 @@ public final class Election {
         return contenders;
     }
 
+    /** Those that are not chosen, the best first. */
+    public List<Contender> replicas() {
+        return contenders.stream()
+                .filter(contender -> !contender.instance().isChosen())
+                .toList();
+    }
+
     /** The services that go where a primary goes, however indirectly, and have a say in that. */
     public List<Workload> followers() {
         return followers;

@@ -124,10 +124,8 @@ public final class Promotions extends Duty {
                 return choose(primary, Role.UNPROMOTED, Reason.REQUESTED);
             }
         }
-        List<Contender> others = election.contenders().stream()
-                .filter(contender -> !contender.instance().isChosen()
-                        && contender.bar() == null
-                        && !contender.sharesNodeWithPrimary())
+        List<Contender> others = election.replicas().stream()
+                .filter(contender -> contender.bar() == null && !contender.sharesNodeWithPrimary())
                 .toList();
         if (others.isEmpty()) {
             return false;

@@ -153,10 +153,10 @@ public final class Reseating implements AutoCloseable {
 
     /** Hands a primary's role to another instance, and lifts whatever may then not stay where it is. */
     public void switchOver(Instance from, Instance to, Reason reason) {
-        pool.record(new InstanceFact.RoleChosen(from.id(), Role.UNPROMOTED, reason));
+        choose(pool, from, Role.UNPROMOTED, reason);
         demoted = List.of(from);
         Workload job = findInterruptedJob(demoted);
-        pool.record(new InstanceFact.RoleChosen(to.id(), Role.PROMOTED, reason));
+        choose(pool, to, Role.PROMOTED, reason);
         for (Instance changed : List.of(from, to)) {
             for (Link with : Links.pointingAt(
                     changed.workload(),

@@ -2,6 +2,7 @@ package dev.berth.core.entity;
 
 import dev.berth.core.entity.InstanceState.Cause;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,10 @@ public record RoleState(
         /** Whether its host was last told that it is a primary. */
         public boolean isToldPromoted() {
             return this == PROMOTING || this == PROMOTED;
+        }
+
+        public Role toldRole() {
+            return isToldPromoted() ? Role.PROMOTED : Role.UNPROMOTED;
         }
     }
 

@@ -44,6 +44,9 @@ public final class Limits {
     /** How many of a workload's instances its resource agents are told of. */
     public static final int PEERS = 64;
 
+    /** Between two monitors of a resource. */
+    public static final long LEAST_INTERVAL_MS = 100;
+
     public static final int PATCHES_OF_A_WORKLOAD = 16;
 
     public static final Duration DURATION = Duration.ofDays(36_500);
