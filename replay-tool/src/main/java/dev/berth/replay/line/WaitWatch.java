@@ -113,7 +113,10 @@ public final class WaitWatch {
             Span pass, String workload, @Nullable WaitReason reason, Engine engine, boolean late) {
         String holder = reason != WaitReason.HELD
                 ? null
-                : engine.hold().map(hold -> hold.holder().workload()).orElse(null);
+                : engine.holds().stream()
+                        .findFirst()
+                        .map(hold -> hold.holder().workload())
+                        .orElse(null);
         return new HistoryLine.Waits(pass, workload, engine.head().timeMs(), false, reason, holder, late);
     }
 }

@@ -85,7 +85,7 @@ final class StayTracker {
             beginWait(wait.workload(), seq);
         } else if (event instanceof PoolFact.HoldSet set) {
             endHold(seq);
-            hold(set.holder(), set.nodes(), seq);
+            hold(set.hold().holder(), set.hold().nodes(), seq);
         } else if (event instanceof PoolFact.HoldEnded) {
             endHold(seq);
         } else if (event instanceof WorkloadFact.WorkloadSet set) {

@@ -1,5 +1,6 @@
 package dev.berth.replay.status;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.berth.client.json.FenceNotice;
 import dev.berth.client.json.HeldNodes;
@@ -43,7 +44,7 @@ public record StatusReport(
 
     public static StatusReport of(FoldedPool pool) {
         PoolStatus status = pool.engine().status();
-        Hold hold = status.hold();
+        Hold hold = Iterables.<@Nullable Hold>getFirst(status.holds(), null);
         return new StatusReport(
                 pool.name(),
                 status.seq(),

@@ -44,13 +44,11 @@ public final class HistoryFindings {
     public record HeldForIt(String node) implements Finding {
         /** One or none, for an engine that is folded up to just before the placement. */
         public static List<Finding> of(Engine engine, InstanceFact.Placed placed) {
-            return engine
-                    .hold()
+            return engine.holds().stream()
                     .filter(hold ->
                             hold.holder().workload().equals(placed.instance().workload())
                                     && hold.nodes().contains(placed.node()))
                     .<Finding>map(hold -> new HeldForIt(placed.node()))
-                    .stream()
                     .toList();
         }
 

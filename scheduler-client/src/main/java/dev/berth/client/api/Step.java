@@ -153,7 +153,10 @@ public final class Step {
                             .setNote(note)
                             .setWorkloads(List.copyOf(workloads))
                             .setPatch(List.copyOf(patches))
-                            .setRemove(remove.isEmpty() ? null : new Removal(List.copyOf(remove), List.of(), false))
+                            .setRemove(
+                                    remove.isEmpty()
+                                            ? null
+                                            : new Removal(List.copyOf(remove), List.of(), false, List.of()))
                             .setStop(List.copyOf(stop))
                             .setStart(List.copyOf(start))
                             .setCancel(List.copyOf(cancel))

@@ -14,6 +14,7 @@ import dev.berth.core.model.Patch;
 import dev.berth.core.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -126,6 +127,9 @@ public final class Mapping {
         if (value instanceof Number number) {
             BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
             return DecimalNode.valueOf(exact.scale() < 0 && exact.scale() > -16 ? exact.setScale(0) : exact);
+        }
+        if (value instanceof Instant time) {
+            return new Word(time.toString());
         }
         if (value instanceof Duration duration) {
             return new Word(duration(duration));

@@ -3,7 +3,11 @@ package dev.berth.client.steps;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -77,6 +81,25 @@ public final class Quantities {
             throw new IllegalArgumentException("finer than a millisecond");
         }
         return Duration.ofMillis(millis.longValueExact());
+    }
+
+    /** A time of ISO 8601, which may have a space for its T. It needs its zone, as a step means the same wherever it is read. */
+    public static Instant time(String text) {
+        String iso = text.toUpperCase(Locale.ROOT)
+                .replaceFirst(" +", "T")
+                .replace(" ", "")
+                .replace("UTC", "Z")
+                .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
+        try {
+            Instant time = OffsetDateTime.parse(iso).toInstant();
+            if (time.getNano() % 1_000_000 != 0) {
+                throw new IllegalArgumentException("finer than a millisecond");
+            }
+            return time;
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "not a time with its zone. Write one such as 2026-03-01T04:30:00Z or 2026-03-01 06:30+02:00", e);
+        }
     }
 
     private static long millisIn(String unit) {

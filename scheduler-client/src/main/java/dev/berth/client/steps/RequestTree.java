@@ -10,6 +10,7 @@ import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.WeigherSpec;
 import dev.berth.core.model.Words;
 import java.util.EnumSet;
@@ -30,6 +31,11 @@ public final class RequestTree {
                 .put("policy", request.policy() == null ? null : policy(request.policy()))
                 .put("nodes", request.nodes().stream().map(RequestTree::node).toList())
                 .put(
+                        "reservations",
+                        request.reservations().stream()
+                                .map(RequestTree::reservation)
+                                .toList())
+                .put(
                         "workloads",
                         request.workloads().stream().map(WorkloadTree::of).toList())
                 .put(
@@ -42,6 +48,7 @@ public final class RequestTree {
                         new Mapping()
                                 .put("workloads", request.removeWorkloads())
                                 .put("nodes", request.removeNodes())
+                                .put("reservations", request.removeReservations())
                                 .unless("pool", request.removePool(), false))
                 .put("stop", request.stop())
                 .put("start", request.start())
@@ -154,6 +161,16 @@ public final class RequestTree {
                 .put("instance", move.instance())
                 .put("to", move.to())
                 .put("role", move.role());
+    }
+
+    public static Mapping reservation(Reservation it) {
+        return new Mapping()
+                .put("name", it.name())
+                .always("nodes", it.where() != null ? it.where() : it.nodes())
+                .put("from", it.from())
+                .put("until", it.until())
+                .put("every", it.every())
+                .put("for", it.group());
     }
 
     public static Mapping attribute(Attribute it) {

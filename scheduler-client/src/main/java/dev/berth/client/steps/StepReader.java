@@ -13,6 +13,7 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.Move;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ final class StepReader {
             "resume",
             "policy",
             "nodes",
+            "reservations",
             "workloads",
             "patch",
             "remove",
@@ -106,6 +108,7 @@ final class StepReader {
                 .note(step.text("note"))
                 .policy(step.optional("policy", PolicyReader::read))
                 .nodes(step.list("nodes", NodeReader::read))
+                .reservations(step.list("reservations", StepReader::reservation))
                 .workloads(step.list("workloads", WorkloadReader::read))
                 .patches(step.list("patch", PatchReader::read))
                 .cancel(step.list("cancel", StepReader::cancel))
@@ -120,9 +123,10 @@ final class StepReader {
                 .acks(step.list("acks", StepReader::ack))
                 .rebalanceMaxMoves(rebalance == null ? null : maxMoves(rebalance));
         if (step.has("remove")) {
-            YamlFields remove = step.required("remove").fields(List.of("workloads", "nodes", "pool"));
+            YamlFields remove = step.required("remove").fields(List.of("workloads", "nodes", "reservations", "pool"));
             request.removeWorkloads(remove.texts("workloads"))
                     .removeNodes(remove.texts("nodes"))
+                    .removeReservations(remove.texts("reservations"))
                     .removePool(remove.flag("pool"));
         }
         return new Step.Valid(request.build(), id != null);
@@ -148,6 +152,19 @@ final class StepReader {
 
     private static int maxMoves(YamlValue rebalance) {
         return rebalance.fields(List.of("maxMoves")).or("maxMoves", YamlValue::integer, DEFAULT_REBALANCE_MOVES);
+    }
+
+    private static Reservation reservation(YamlValue value) {
+        YamlFields it = value.fields(List.of("name", "nodes", "from", "until", "every", "for"));
+        YamlValue nodes = it.required("nodes");
+        return new Reservation(
+                it.required("name").text(),
+                nodes.isList() ? nodes.texts() : List.of(),
+                nodes.isList() ? null : nodes.text(),
+                it.required("from").time(),
+                it.required("until").time(),
+                it.optional("every", YamlValue::duration),
+                it.text("for"));
     }
 
     private static InstanceId cancel(YamlValue value) {

@@ -28,6 +28,8 @@ final class WorkloadReader {
             "labels",
             "kind",
             "duration",
+            "timeLimit",
+            "notBefore",
             "instances",
             "maxPerNode",
             "perNode",
@@ -74,6 +76,8 @@ final class WorkloadReader {
                 .demand(workload.or("demand", YamlValue::amounts, Amounts.NONE))
                 .labels(workload.or("labels", YamlValue::labels, Map.of()))
                 .duration(workload.optional("duration", YamlValue::duration))
+                .timeLimit(workload.optional("timeLimit", YamlValue::duration))
+                .notBefore(workload.optional("notBefore", YamlValue::time))
                 .instances(instances(workload))
                 .maxPerNode(workload.optional("maxPerNode", YamlValue::integer))
                 .spread(workload.text("spread"))

@@ -25,7 +25,9 @@ public final class WorkloadTree {
                 .unless("kind", spec.kind(), WorkloadKind.SERVICE)
                 .put("demand", spec.demand())
                 .put("labels", spec.labels())
-                .put("duration", spec.duration());
+                .put("duration", spec.duration())
+                .put("timeLimit", spec.timeLimit())
+                .put("notBefore", spec.notBefore());
         if (spec.instances() instanceof InstanceCount.Fixed fixed) {
             entry.unless("instances", fixed.count(), 1);
         } else if (spec.instances() instanceof InstanceCount.PerNode perNode) {

@@ -6,6 +6,7 @@ import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.Words;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -101,6 +102,10 @@ final class YamlValue {
 
     Duration duration() {
         return parsed(Quantities::duration);
+    }
+
+    Instant time() {
+        return parsed(Quantities::time);
     }
 
     <E extends Enum<E>> E word(Class<E> type) {

@@ -16,6 +16,7 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.entity.WorkloadState;
@@ -57,8 +58,9 @@ public final class EntityWire {
         } else if (entity instanceof PolicyState policy) {
             avro.setPolicy(PolicyWire.toAvro(policy.policy()));
         } else if (entity instanceof Hold hold) {
-            avro.setHold(new dev.berth.schemas.avro.Hold(
-                    hold.holder().workload(), hold.holder().number(), hold.nodes()));
+            avro.setHold(PoolFactWire.toAvro(hold));
+        } else if (entity instanceof ReservationState reservation) {
+            avro.setReservation(ReservationWire.stateToAvro(reservation));
         } else if (entity instanceof Rebalance rebalance) {
             avro.setRebalance(new StoredRebalance(
                     rebalance.movesLeft(),
@@ -107,8 +109,9 @@ public final class EntityWire {
         } else if (avro.getPolicy() != null) {
             return new PolicyState(PolicyWire.policy(avro.getPolicy()));
         } else if (avro.getHold() != null) {
-            var hold = avro.getHold();
-            return new Hold(new InstanceId(hold.getWorkload(), hold.getInstance()), hold.getNodes());
+            return PoolFactWire.hold(avro.getHold());
+        } else if (avro.getReservation() != null) {
+            return ReservationWire.state(avro.getReservation());
         } else if (avro.getRebalance() != null) {
             StoredRebalance stored = avro.getRebalance();
             return new Rebalance(
@@ -235,7 +238,8 @@ public final class EntityWire {
                 workload.askedBy(),
                 workload.runSetBy(),
                 ifPresent(workload.outcome(), it -> symbol(it, dev.berth.schemas.avro.EndOutcome.class)),
-                AttributeWire.allToAvro(workload.attributes().values()));
+                AttributeWire.allToAvro(workload.attributes().values()),
+                workload.deferred());
     }
 
     private static WorkloadState workload(StoredWorkload avro) {
@@ -254,6 +258,7 @@ public final class EntityWire {
                 avro.getAskedBy(),
                 avro.getRunSetBy(),
                 ifPresent(avro.getOutcome(), it -> symbol(it, EndOutcome.class)),
-                AttributeWire.byName(avro.getAttributes()));
+                AttributeWire.byName(avro.getAttributes()),
+                avro.getDeferred());
     }
 }

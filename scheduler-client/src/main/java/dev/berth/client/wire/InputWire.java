@@ -30,8 +30,10 @@ public final class InputWire {
     private InputWire() {}
 
     public static dev.berth.schemas.avro.Request toAvro(String pool, Request request) {
-        boolean removes =
-                !request.removeWorkloads().isEmpty() || !request.removeNodes().isEmpty() || request.removePool();
+        boolean removes = !request.removeWorkloads().isEmpty()
+                || !request.removeNodes().isEmpty()
+                || !request.removeReservations().isEmpty()
+                || request.removePool();
         return new dev.berth.schemas.avro.Request(
                 pool,
                 request.id(),
@@ -40,7 +42,13 @@ public final class InputWire {
                 ifPresent(request.policy(), PolicyWire::toAvro),
                 each(request.nodes(), NodeWire::toAvro),
                 each(request.workloads(), WorkloadWire::toAvro),
-                removes ? new Removal(request.removeWorkloads(), request.removeNodes(), request.removePool()) : null,
+                removes
+                        ? new Removal(
+                                request.removeWorkloads(),
+                                request.removeNodes(),
+                                request.removePool(),
+                                request.removeReservations())
+                        : null,
                 request.stop(),
                 request.start(),
                 each(
@@ -55,7 +63,8 @@ public final class InputWire {
                 each(request.cancel(), id -> new Cancel(id.workload(), id.number())),
                 AttributeWire.allToAvro(request.attributes()),
                 each(request.fencing(), FenceWire::toAvro),
-                request.lost());
+                request.lost(),
+                each(request.reservations(), ReservationWire::toAvro));
     }
 
     public static Request request(dev.berth.schemas.avro.Request avro) {
@@ -77,6 +86,8 @@ public final class InputWire {
                 .cancel(each(avro.getCancel(), it -> new InstanceId(it.getWorkload(), it.getInstance())))
                 .removeWorkloads(removal == null ? List.of() : removal.getWorkloads())
                 .removeNodes(removal == null ? List.of() : removal.getNodes())
+                .removeReservations(removal == null ? List.of() : removal.getReservations())
+                .reservations(each(avro.getReservations(), ReservationWire::reservation))
                 .removePool(removal != null && removal.getPool())
                 .stop(avro.getStop())
                 .start(avro.getStart())

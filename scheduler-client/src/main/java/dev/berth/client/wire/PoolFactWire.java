@@ -3,8 +3,10 @@ package dev.berth.client.wire;
 import static dev.berth.client.wire.WireFields.required;
 
 import dev.berth.core.entity.CommonDemand;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.PoolFactKind;
 import java.time.Duration;
@@ -15,19 +17,32 @@ final class PoolFactWire {
 
     static dev.berth.schemas.avro.PoolFact toAvro(PoolFact fact, long timeMs) {
         dev.berth.schemas.avro.PoolFact avro = new dev.berth.schemas.avro.PoolFact();
+        avro.setGroup(GroupSpec.ROOT);
         if (fact instanceof PoolFact.PolicySet set) {
             avro.setKind(PoolFactKind.POLICY_SET);
             avro.setPolicy(PolicyWire.toAvro(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
             avro.setKind(PoolFactKind.HOLD_SET);
-            avro.setHold(new dev.berth.schemas.avro.Hold(
-                    set.holder().workload(), set.holder().number(), set.nodes()));
+            avro.setHold(toAvro(set.hold()));
         } else if (fact instanceof PoolFact.PassGivenUp) {
             avro.setKind(PoolFactKind.PASS_GIVEN_UP);
         } else if (fact instanceof PoolFact.PoolRemoved) {
             avro.setKind(PoolFactKind.REMOVED);
-        } else if (fact instanceof PoolFact.HoldEnded) {
+        } else if (fact instanceof PoolFact.HoldEnded ended) {
             avro.setKind(PoolFactKind.HOLD_ENDED);
+            avro.setGroup(ended.group());
+        } else if (fact instanceof PoolFact.ReservationSet set) {
+            avro.setKind(PoolFactKind.RESERVATION_SET);
+            avro.setReservation(ReservationWire.toAvro(set.reservation()));
+        } else if (fact instanceof PoolFact.ReservationRemoved removed) {
+            avro.setKind(PoolFactKind.RESERVATION_REMOVED);
+            avro.setReservationName(removed.reservation());
+        } else if (fact instanceof PoolFact.WindowOpened opened) {
+            avro.setKind(PoolFactKind.WINDOW_OPENED);
+            avro.setReservationName(opened.reservation());
+        } else if (fact instanceof PoolFact.WindowClosed closed) {
+            avro.setKind(PoolFactKind.WINDOW_CLOSED);
+            avro.setReservationName(closed.reservation());
         } else if (fact instanceof PoolFact.RebalanceSet set) {
             avro.setKind(PoolFactKind.REBALANCE_SET);
             avro.setMovesLeft(set.movesLeft());
@@ -58,13 +73,16 @@ final class PoolFactWire {
     static PoolFact fact(dev.berth.schemas.avro.PoolFact avro) {
         return switch (avro.getKind()) {
             case POLICY_SET -> new PoolFact.PolicySet(PolicyWire.policy(required(avro.getPolicy(), "policy")));
-            case HOLD_SET -> {
-                var hold = required(avro.getHold(), "hold");
-                yield new PoolFact.HoldSet(new InstanceId(hold.getWorkload(), hold.getInstance()), hold.getNodes());
-            }
+            case HOLD_SET -> new PoolFact.HoldSet(hold(required(avro.getHold(), "hold")));
             case PASS_GIVEN_UP -> new PoolFact.PassGivenUp();
             case REMOVED -> new PoolFact.PoolRemoved();
-            case HOLD_ENDED -> new PoolFact.HoldEnded();
+            case HOLD_ENDED -> new PoolFact.HoldEnded(avro.getGroup());
+            case RESERVATION_SET ->
+                new PoolFact.ReservationSet(
+                        ReservationWire.reservation(required(avro.getReservation(), "reservation")));
+            case RESERVATION_REMOVED -> new PoolFact.ReservationRemoved(reservationName(avro));
+            case WINDOW_OPENED -> new PoolFact.WindowOpened(reservationName(avro));
+            case WINDOW_CLOSED -> new PoolFact.WindowClosed(reservationName(avro));
             case REBALANCE_SET -> new PoolFact.RebalanceSet(required(avro.getMovesLeft(), "movesLeft"));
             case REBALANCE_RESTED -> new PoolFact.RebalanceRested();
             case SHARE_SET -> {
@@ -84,6 +102,29 @@ final class PoolFactWire {
             case WARNED -> new PoolFact.Warned(required(avro.getWarning(), "warning"));
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());
         };
+    }
+
+    private static String reservationName(dev.berth.schemas.avro.PoolFact avro) {
+        return required(avro.getReservationName(), "reservationName");
+    }
+
+    static dev.berth.schemas.avro.Hold toAvro(Hold hold) {
+        return new dev.berth.schemas.avro.Hold(
+                hold.holder().workload(),
+                hold.holder().number(),
+                hold.nodes(),
+                hold.group(),
+                hold.fromMs(),
+                hold.sinceSeq());
+    }
+
+    static Hold hold(dev.berth.schemas.avro.Hold avro) {
+        return new Hold(
+                avro.getGroup(),
+                new InstanceId(avro.getWorkload(), avro.getInstance()),
+                avro.getNodes(),
+                avro.getFromMs(),
+                avro.getSinceSeq());
     }
 
     static dev.berth.schemas.avro.CommonDemand toAvro(CommonDemand common) {

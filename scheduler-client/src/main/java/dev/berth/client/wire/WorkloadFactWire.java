@@ -39,6 +39,8 @@ final class WorkloadFactWire {
             avro.setJob(awaited.job());
         } else if (fact instanceof WorkloadFact.Quarantined) {
             avro.setKind(WorkloadFactKind.QUARANTINED);
+        } else if (fact instanceof WorkloadFact.DeferralEnded) {
+            avro.setKind(WorkloadFactKind.DEFERRAL_ENDED);
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             avro.setKind(WorkloadFactKind.WAIT_ENDED);
         } else if (fact instanceof WorkloadFact.FailuresCleared cleared) {
@@ -68,6 +70,7 @@ final class WorkloadFactWire {
             case JOB_REOPENED -> new WorkloadFact.JobReopened(name);
             case FINISH_AWAITED -> new WorkloadFact.FinishAwaited(name, required(avro.getJob(), "job"));
             case QUARANTINED -> new WorkloadFact.Quarantined(name);
+            case DEFERRAL_ENDED -> new WorkloadFact.DeferralEnded(name);
             case WAIT_ENDED -> new WorkloadFact.WaitEnded(name);
             case FAILURES_CLEARED -> new WorkloadFact.FailuresCleared(name, avro.getNode());
             case UNKNOWN -> throw WireFields.unknown(avro.getKind());

@@ -19,6 +19,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.schemas.avro.IfNodeLost;
 import dev.berth.schemas.avro.Workload;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,6 +43,8 @@ final class WorkloadWire {
         avro.setDemand(spec.demand().thousandths());
         avro.setLabels(spec.labels());
         avro.setDurationMs(ifPresent(spec.duration(), Duration::toMillis));
+        avro.setTimeLimitMs(ifPresent(spec.timeLimit(), Duration::toMillis));
+        avro.setNotBeforeMs(ifPresent(spec.notBefore(), Instant::toEpochMilli));
         avro.setInstances(spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : null);
         avro.setAllNodes(spec.instances() instanceof InstanceCount.All);
         avro.setPerNode(spec.instances() instanceof InstanceCount.PerNode perNode ? perNode.counts() : null);
@@ -97,6 +100,8 @@ final class WorkloadWire {
                 .demand(Interned.amounts(avro.getDemand()))
                 .labels(avro.getLabels())
                 .duration(ifPresent(avro.getDurationMs(), Duration::ofMillis))
+                .timeLimit(ifPresent(avro.getTimeLimitMs(), Duration::ofMillis))
+                .notBefore(ifPresent(avro.getNotBeforeMs(), Instant::ofEpochMilli))
                 .instances(instances(avro))
                 .maxPerNode(avro.getMaxPerNode())
                 .spread(avro.getSpread())

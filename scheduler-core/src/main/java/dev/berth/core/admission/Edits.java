@@ -55,6 +55,8 @@ final class Edits {
             setNode(change);
             revive(pool.nodes().get(change.name()), hadLease);
         });
+        ReservationEdits reservations = new ReservationEdits(pool);
+        addEach(request.reservations(), edits, reservations::set);
         Map<String, List<WorkloadPatch>> patches = Patches.of(request);
         for (WorkloadChange sent : request.workloads()) {
             WorkloadChange change = patches.containsKey(sent.spec().name())
@@ -69,6 +71,7 @@ final class Edits {
         patches.forEach((name, ofOne) -> edits.add(() -> workloads.patch(name, ofOne)));
         addEach(request.removeWorkloads(), edits, name -> workloads.remove(name));
         addEach(request.removeNodes(), edits, name -> removeNode(name));
+        addEach(request.removeReservations(), edits, reservations::remove);
         addEach(request.stop(), edits, name -> workloads.setStatus("stop", name, WorkloadStatus.STOPPED));
         addEach(request.start(), edits, name -> workloads.setStatus("start", name, WorkloadStatus.ACTIVE));
         addEach(request.cancel(), edits, workloads::cancel);
@@ -89,6 +92,7 @@ final class Edits {
             workloads.checkScores(change);
             RequestWarnings.of(pool, change.spec()).forEach(this::warn);
         });
+        addEach(request.reservations(), edits, reservations::warnOf);
         patches.keySet()
                 .forEach(name -> edits.add(() -> RequestWarnings.of(
                                 pool, requireNonNull(pool.workload(name)).spec())

@@ -1,12 +1,14 @@
 package dev.berth.core.admission;
 
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.state.Footprint;
 import dev.berth.core.state.Node;
@@ -36,6 +38,7 @@ public final class Growth {
     public static long of(Pool pool, Request request) {
         Growth growth = new Growth(pool);
         request.nodes().forEach(growth::set);
+        request.reservations().forEach(growth::set);
         try {
             Patches.resolve(pool, request).workloads().forEach(change -> growth.set(change.spec()));
         } catch (RefusedException e) {
@@ -53,6 +56,11 @@ public final class Growth {
         bytes += footprint.of(change.applyTo(old == null ? NodeSpec.blank(change.name()) : old.spec()));
         bytes -= old == null ? 0 : footprint.of(old.spec());
         nodes += old == null ? 1 : 0;
+    }
+
+    private void set(Reservation reservation) {
+        ReservationState old = pool.reservations().named(reservation.name());
+        bytes += Footprint.of(reservation) - (old == null ? 0 : Footprint.of(old.spec()));
     }
 
     private void set(WorkloadSpec spec) {

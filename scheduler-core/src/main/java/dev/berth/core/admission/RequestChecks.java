@@ -7,6 +7,7 @@ import dev.berth.core.model.Move;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.WorkloadChange;
 import java.util.HashSet;
 import java.util.Set;
@@ -28,6 +29,11 @@ final class RequestChecks {
             WorkloadChecks.check(change, expressions);
         }
         Field step = Field.STEP;
+        if (!request.reservations().isEmpty()) {
+            step.atMost("reservations", request.reservations().size(), Limits.RESERVATIONS);
+            request.reservations().forEach(reservation -> ReservationEdits.check(reservation, expressions));
+            step.unique("reservation", request.reservations().stream().map(Reservation::name));
+        }
         if (request.nodes().size() > 1 || request.workloads().size() > 1) {
             step.unique("node", request.nodes().stream().map(NodeChange::name));
             step.unique(
@@ -36,6 +42,7 @@ final class RequestChecks {
         }
         step.references("remove", request.removeWorkloads());
         step.references("remove", request.removeNodes());
+        step.references("remove", request.removeReservations());
         step.references("stop", request.stop());
         step.references("fenced", request.fenced());
         step.names("start", request.start());

@@ -67,6 +67,10 @@ final class RequestWarnings {
             doubts.add("workload " + spec.name() + ": promote's count is above its "
                     + Figures.count(fixed.count(), "instance"));
         }
+        if (workload.state().deferred() && workload.placedCount() > 0) {
+            doubts.add("workload " + spec.name()
+                    + ": it goes on running, but what loses its place gets none until its notBefore");
+        }
         if (isUndeclared(pool, spec)) {
             doubts.add("workload " + spec.name() + ": group " + spec.group() + " is not declared, so it is charged to "
                     + workload.charge().group().name());

@@ -35,6 +35,11 @@ final class WorkloadChecks {
         workload.require(
                 spec.duration() == null || spec.kind() == WorkloadKind.JOB,
                 "duration is for kind: job, as a service does not end");
+        workload.duration("timeLimit", spec.timeLimit(), 1);
+        workload.require(
+                spec.timeLimit() == null || spec.kind() == WorkloadKind.JOB,
+                "timeLimit is for kind: job, as a service does not end");
+        workload.time("notBefore", spec.notBefore());
         workload.stickiness(spec.stickiness());
         workload.name("group", spec.group());
         workload.name("user", spec.user());

@@ -16,6 +16,7 @@ import dev.berth.core.host.Recoveries;
 import dev.berth.core.host.Surges;
 import dev.berth.core.host.SuspicionExpiry;
 import dev.berth.core.lifecycle.AntiAffinityEnforcer;
+import dev.berth.core.lifecycle.Deferrals;
 import dev.berth.core.lifecycle.DependencyEnforcer;
 import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.lifecycle.JobEndings;
@@ -23,6 +24,7 @@ import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.lifecycle.Resizing;
 import dev.berth.core.lifecycle.Restarts;
 import dev.berth.core.lifecycle.Scaling;
+import dev.berth.core.lifecycle.Windows;
 import dev.berth.core.move.Evacuation;
 import dev.berth.core.move.ManualMoves;
 import dev.berth.core.move.Overload;
@@ -36,7 +38,7 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.publish.Deadlocks;
 import dev.berth.core.publish.StopsAndStarts;
 import dev.berth.core.publish.Waits;
-import dev.berth.core.queue.HoldRelease;
+import dev.berth.core.queue.HoldUpkeep;
 import dev.berth.core.queue.Priorities;
 import dev.berth.core.queue.QueueServer;
 import dev.berth.core.role.Promotions;
@@ -86,6 +88,8 @@ final class Duties {
     static List<Duty> deciding(Pool pool, Chooser chooser) {
         return List.of(
                 // What is wanted, and what has become of what ran.
+                new Windows(pool),
+                new Deferrals(pool),
                 new Scaling(pool),
                 new NodeLosses(pool),
                 new NodeReturns(pool),
@@ -98,7 +102,6 @@ final class Duties {
                 new AckTimeouts(pool),
                 // What may not stay.
                 new PendingStartRecheck(pool, chooser),
-                new HoldRelease(pool),
                 new ManualMoves(pool, chooser),
                 new NodeRuleEnforcer(pool),
                 Promotions.beforeServing(pool, chooser),
@@ -108,6 +111,7 @@ final class Duties {
                 new StartRetraction(pool),
                 Pacing.beforeServing(pool),
                 // The queue.
+                new HoldUpkeep(pool),
                 new QueueServer(pool, chooser),
                 Surges.afterServing(pool),
                 Promotions.afterServing(pool, chooser),

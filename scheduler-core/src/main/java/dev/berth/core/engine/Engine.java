@@ -240,7 +240,7 @@ public final class Engine implements PoolEngine {
     public @Nullable WaitReason waitReason(String workload) {
         Workload found = pool.workload(workload);
         // Priorities matter only to who may pass a hold, and keeping them up slows folding.
-        return found == null ? null : Status.waitReason(pool.hold() == null ? pool : settled(), found);
+        return found == null ? null : Status.waitReason(pool.holds().isEmpty() ? pool : settled(), found);
     }
 
     /** See {@link Settling#of}. */
@@ -291,8 +291,9 @@ public final class Engine implements PoolEngine {
                 .toList();
     }
 
-    public Optional<Hold> hold() {
-        return Optional.ofNullable(pool.hold());
+    /** By the names of their groups. */
+    public List<Hold> holds() {
+        return List.copyOf(pool.holds().all());
     }
 
     public Policy policy() {

@@ -4,7 +4,6 @@ import dev.berth.core.entity.Head;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Figures;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -33,7 +32,7 @@ record LoopGuard(Pool pool) {
         long late = (countsFrom(pass) + pool.seq()) / 2;
         List<String> names = suspects(instance -> instance.state().seat().sinceSeq() > late
                 || (instance.copy() != null && instance.copy().generation() > late));
-        names = names.isEmpty() ? suspects(instance -> instance == HoldRule.holder(pool)) : names;
+        names = names.isEmpty() ? suspects(instance -> pool.holds().keptFor(instance) != null) : names;
         pool.record(new PoolFact.PassGivenUp());
         pool.record(new PoolFact.Warned(
                 "the pass did not settle, which is a fault in Berth; please report it with the journal"

@@ -6,8 +6,10 @@ import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.Head;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.Status;
@@ -111,6 +113,10 @@ final class SliceBuilder {
             return node.spec().name();
         } else if (entity instanceof FinishedJob job) {
             return job.spec().name();
+        } else if (entity instanceof Hold hold) {
+            return hold.group();
+        } else if (entity instanceof ReservationState reservation) {
+            return reservation.name();
         } else if (entity instanceof CommonDemand common) {
             return common.place();
         } else if (entity instanceof Share share) {

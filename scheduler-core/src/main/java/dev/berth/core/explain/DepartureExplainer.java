@@ -9,6 +9,7 @@ import dev.berth.core.entity.NodeState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.GangRestarts;
+import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.Words;
@@ -132,8 +133,8 @@ public final class DepartureExplainer {
     }
 
     private List<Finding> timeUp(Instance instance) {
-        Duration duration = instance.workload().spec().duration();
         InstanceState.Copy copy = instance.copy();
+        Duration duration = copy == null ? null : JobEndings.timeOf(instance);
         if (duration == null || copy == null || copy.condition() == InstanceState.Condition.FINISHED) {
             return List.of();
         }

@@ -301,7 +301,7 @@ public final class Settling {
     private @Nullable Unsettled waiting(Instance instance, Supplier<@Nullable Unsettled> ofWorkload) {
         Node home = instance.tiedTo() == null ? null : pool.nodes().named(instance.home());
         Unsettled wait = ofWorkload.get();
-        if (wait == null || (home != null && home.mode() != NodeMode.ACTIVE)) {
+        if (wait == null || (home != null && (home.mode() != NodeMode.ACTIVE || home.drains(instance.workload())))) {
             return null;
         }
         return instance.failures().inARow() > 0 && wait.outlook() == Outlook.UNPLACED

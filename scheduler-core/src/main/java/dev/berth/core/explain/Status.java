@@ -55,7 +55,7 @@ public final class Status {
                 workloads.stream()
                         .flatMap(workload -> Holdups.rollout(workload).stream())
                         .toList(),
-                pool.hold(),
+                List.copyOf(pool.holds().all()),
                 pool.givenUpSeq());
     }
 

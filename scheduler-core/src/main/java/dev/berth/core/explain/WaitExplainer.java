@@ -223,7 +223,7 @@ public final class WaitExplainer {
         } else if (reason == WaitReason.GANG) {
             findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
         }
-        Hold hold = pool.hold();
+        Hold hold = pool.holds().of(workload.charge().group().key());
         if (hold != null && hold.holder().workload().equals(workload.name())) {
             findings.add(new Holding(hold.nodes().stream().distinct().toList()));
         }

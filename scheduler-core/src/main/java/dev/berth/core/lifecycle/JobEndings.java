@@ -15,6 +15,7 @@ import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
@@ -26,8 +27,9 @@ import dev.berth.core.state.Workload;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Ends jobs' instances when their {@code duration} is up, and jobs when their last instance has ended. */
+/** Ends jobs' instances when their time is up, and jobs when their last instance has ended. */
 public final class JobEndings extends TimedDuty<Instance> {
     private static final Duration REMEMBERED = Duration.ofHours(24);
 
@@ -47,12 +49,11 @@ public final class JobEndings extends TimedDuty<Instance> {
         jobs.addIf(
                 changes.workloads(),
                 workload -> workload.finishedCount() + workload.givenUpCount() > 0 && workload.wanted() == 0);
-        changes.instances().forEach(this::refile);
+        changes.forEachAffected(this::refile);
     }
 
     @Override
     protected long dueMs(Instance instance) {
-        Duration duration = instance.workload().spec().duration();
         InstanceState.Copy copy = instance.copy();
         boolean counts = copy != null
                 && instance.isPlaced()
@@ -60,18 +61,32 @@ public final class JobEndings extends TimedDuty<Instance> {
                 && !copy.condition().awaitsAck()
                 && instance.keepsCopy()
                 && !instance.isFixed();
-        return duration != null && copy != null && counts ? copy.sinceMs() + duration.toMillis() : Timers.NEVER;
+        Duration time = counts ? timeOf(instance) : null;
+        return copy != null && time != null ? copy.sinceMs() + time.toMillis() : Timers.NEVER;
     }
 
-    /** A host that confirms would have said so if the work were done. */
+    /** How long its copy is left to run. */
+    public static @Nullable Duration timeOf(Instance instance) {
+        WorkloadSpec spec = instance.workload().spec();
+        return finishesInTime(instance) ? spec.duration() : spec.limit();
+    }
+
+    /** Only where no host would say that the work is done does {@code duration} stand in for that. */
+    private static boolean finishesInTime(Instance instance) {
+        WorkloadSpec spec = instance.workload().spec();
+        return spec.duration() != null
+                && (spec.run() == null || !instance.host().confirms())
+                && spec.duration().compareTo(requireNonNull(spec.limit())) <= 0;
+    }
+
     @Override
     protected void act(Instance instance) {
         Workload job = instance.workload();
-        boolean timedOut = job.spec().run() != null && instance.host().confirms();
+        boolean timedOut = !finishesInTime(instance);
         Reseating.force(pool, instance, timedOut ? Reason.TIMED_OUT : Reason.FINISHED, null);
         if (timedOut) {
             pool.record(new PoolFact.Warned("job " + instance.id() + " timed out after "
-                    + Figures.duration(requireNonNull(job.spec().duration())) + " on " + instance.host()
+                    + Figures.duration(requireNonNull(job.spec().limit())) + " on " + instance.host()
                     + outlook(job)));
         }
     }

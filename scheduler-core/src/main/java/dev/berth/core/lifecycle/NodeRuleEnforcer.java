@@ -1,5 +1,7 @@
 package dev.berth.core.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
@@ -8,6 +10,7 @@ import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -18,7 +21,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import org.jspecify.annotations.Nullable;
 
-/** Takes instances off nodes that are draining, or that their own rules no longer allow. */
+/** Takes instances off nodes that are draining or reserved, or that their own rules no longer allow. */
 public final class NodeRuleEnforcer extends Duty {
     private final Pool pool;
     private final Agenda<Instance> suspects = new Agenda<>(Instance.STABLE_ORDER);
@@ -30,10 +33,12 @@ public final class NodeRuleEnforcer extends Duty {
     /** What forbids a placed instance to stay, going by its node and its own workload alone. */
     public static @Nullable Rejection objection(Pool pool, Instance instance) {
         Node node = instance.node();
-        if (node.mode() == NodeMode.DRAIN && !instance.awaitsSuccessor()) {
-            return new ModeRule.Closed(node.mode());
-        }
         Workload workload = instance.workload();
+        if (node.drains(workload) && !instance.awaitsSuccessor()) {
+            return node.mode() == NodeMode.DRAIN
+                    ? new ModeRule.Closed(node.mode())
+                    : ReservationRule.rejection(requireNonNull(node.reservedAgainst(workload)), workload);
+        }
         NodeRule against = Rules.standing(pool, workload).firstAgainst(node.slot());
         if (against != null) {
             return against.reject(node.slot());
@@ -53,7 +58,9 @@ public final class NodeRuleEnforcer extends Duty {
     }
 
     public static Reason reasonFor(Rejection objection) {
-        return objection instanceof ModeRule.Closed ? Reason.DRAINED : Reason.INELIGIBLE;
+        return objection instanceof ModeRule.Closed || objection instanceof ReservationRule.Reserved
+                ? Reason.DRAINED
+                : Reason.INELIGIBLE;
     }
 
     @Override
@@ -72,7 +79,7 @@ public final class NodeRuleEnforcer extends Duty {
     }
 
     private void suspect(Instance instance) {
-        if (instance.node().mode() == NodeMode.DRAIN
+        if (instance.isOnDrainingNode()
                 || instance.workload().spec().maxPerNode() != null
                 || Rules.anyStandingBinds(pool, instance.workload())) {
             suspects.add(instance);

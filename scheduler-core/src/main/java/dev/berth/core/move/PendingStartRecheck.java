@@ -109,6 +109,7 @@ public final class PendingStartRecheck extends Duty {
             return true;
         }
         return !pool.nodes().isActive(node.slot())
+                || instance.isOnDrainingNode()
                 || Overload.addsToTheExcess(instance)
                 || (instance.movesByChoice()
                         && !Rules.standing(pool, instance.workload()).allow(node.slot()));

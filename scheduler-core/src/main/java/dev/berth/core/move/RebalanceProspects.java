@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.placement.GainBounds;
 import dev.berth.core.quota.Charge;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.SpreadRule;
@@ -49,7 +48,7 @@ final class RebalanceProspects {
             GainBounds.Footing footing) {}
 
     /** What decides whether it may pass a hold. */
-    private record HoldStanding(int priority, Charge charge) {}
+    private record HoldStanding(int priority, Charge charge, long limitMs) {}
 
     /** With its arrival as it was when it was filed. */
     private record Filing(Alike set, long arrival, Instance instance) {
@@ -93,7 +92,7 @@ final class RebalanceProspects {
         this.pool = pool;
         this.askedSeq = askedSeq;
         this.bounds = new GainBounds(pool);
-        this.held = HoldRule.heldSlots(pool);
+        this.held = pool.holds().slots();
         pool.workloads().forEach(workload -> workload.placed().forEach(this::refile));
     }
 
@@ -161,7 +160,9 @@ final class RebalanceProspects {
                 workload.spec().demand(),
                 rules,
                 workload.stickiness(pool.policy()),
-                pool.hold() == null ? null : new HoldStanding(workload.priority(), workload.charge()),
+                pool.holds().isEmpty()
+                        ? null
+                        : new HoldStanding(workload.priority(), workload.charge(), workload.limitMs()),
                 workload.demand().hasRoomOn(slot),
                 footing);
         return sets.computeIfAbsent(likeness, key -> new Alike(key, workload, footing, unrestricted, 0));
@@ -196,9 +197,10 @@ final class RebalanceProspects {
                 && !Rules.bindAlone(pool, workload)
                 && instance.failures().nodes().isEmpty()
                 && !instance.keepsEarlierRun()
-                && !(workload.spec().gang() && pool.hold() != null)
+                && (pool.holds().isEmpty() || workload.waitingCount() == 0)
                 && pool.nodes().isActive(node.slot())
                 && !held.get(node.slot())
+                && node.reservations().isEmpty()
                 && !node.state().suspicion().isSuspect()
                 && Rules.standing(pool, workload).allow(node.slot());
     }

@@ -109,7 +109,7 @@ public final class Repack {
         List<Instance> kept = new ArrayList<>();
         for (Instance instance : movable) {
             Workload workload = instance.workload();
-            Object kind = workload.hasLinks() || pool.hold() != null || instance.hasSurplus()
+            Object kind = workload.hasLinks() || !pool.holds().isEmpty() || instance.hasSurplus()
                     ? workload
                     : List.of(workload.spec().demand(), Rules.key(pool, workload));
             if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {

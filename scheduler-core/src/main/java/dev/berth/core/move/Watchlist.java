@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -143,7 +142,7 @@ final class Watchlist {
     /** Put off until the queue has been served, which has often taken the freed room again. */
     private void wake(BiPredicate<Instance, Node> tempting) {
         // Who may pass a hold turns on priorities and quotas, which change without freeing any node.
-        HoldRule.heldSlots(pool).stream().forEach(slot -> freed.add(pool.nodes().at(slot)));
+        pool.holds().slots().stream().forEach(slot -> freed.add(pool.nodes().at(slot)));
         freed.removeIf(node -> node.isGone() || node.mode() != NodeMode.ACTIVE);
         for (Instance instance : List.copyOf(resting)) {
             Workload workload = instance.workload();

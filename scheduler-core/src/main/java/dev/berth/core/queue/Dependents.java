@@ -40,7 +40,7 @@ final class Dependents {
                         : asleep.containsKey(workload) || maySleep(workload))) {
             return false;
         }
-        long sinceMs = instance.state().seat().sinceMs();
+        long sinceMs = instance.waitsSinceMs();
         asleep.computeIfAbsent(workload, key -> new LinkedHashMap<>(2)).put(instance, sinceMs);
         times.add(sinceMs);
         return true;
@@ -93,16 +93,16 @@ final class Dependents {
         return Iterables.all(NeedsFirst.waitingNeeds(workload, Set.of()), needed -> hasEarlierTurn(needed, workload));
     }
 
-    /** Or it is in another group, where the dependent's turn does nothing for it. */
+    /** Or the dependent's turn does nothing for it. */
     private static boolean hasEarlierTurn(Workload needed, Workload dependent) {
-        if (needed.charge().group() != dependent.charge().group()) {
+        if (!NeedsFirst.isServedAtTurnOf(needed, dependent)) {
             return true;
         }
         boolean arrivedFirst = !dependent.isTied()
                 && (dependent.displacedCount() == 0 || needed.displacedCount() == needed.waitingCount())
                 && needed.state().askedSeq() < dependent.state().createdSeq();
         return needed.charge().account() == dependent.charge().account()
-                && !needed.isFrozen()
+                && needed.isQueued()
                 && (needed.priority() > dependent.priority()
                         || (needed.priority() == dependent.priority() && arrivedFirst));
     }

@@ -1,13 +1,12 @@
 package dev.berth.core.queue;
 
 import com.google.common.collect.Iterables;
-import dev.berth.core.entity.Hold;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -108,7 +107,7 @@ public final class Frontier {
     }
 
     /** The nodes that may pass together with the held ones, or null if those are too many to list. */
-    public @Nullable Set<Node> remainingOrHeld(@Nullable Hold hold) {
+    public @Nullable Set<Node> remainingOrHeld(BitSet held) {
         if (nodes.slots() - unseenFrom > MAX_HINTS) {
             return null;
         }
@@ -116,9 +115,7 @@ public final class Frontier {
         IntStream.range(unseenFrom, nodes.slots())
                 .filter(nodes::isActive)
                 .forEach(slot -> remaining.add(nodes.at(slot)));
-        if (hold != null) {
-            hold.nodes().stream().map(nodes::named).filter(Objects::nonNull).forEach(remaining::add);
-        }
+        held.stream().forEach(slot -> remaining.add(nodes.at(slot)));
         remaining.removeIf(Node::isGone);
         return remaining;
     }

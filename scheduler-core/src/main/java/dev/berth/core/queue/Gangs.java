@@ -7,6 +7,8 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.NodeRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.NodeTable;
@@ -38,9 +40,13 @@ final class Gangs {
     /** Spares a trial that is bound to fail. */
     private boolean poolHasRoomFor(Workload gang) {
         NodeTable nodes = pool.nodes();
+        NodeRule hold = gang.displacedCount() > 0
+                ? null
+                : HoldRule.prepare(pool, gang.waiting().iterator().next(), false);
         long room = 0;
         for (int slot = 0; slot < nodes.slots() && room < gang.waitingCount(); slot++) {
-            room += nodes.isActive(slot) ? gang.demand().timesOn(slot, false) : 0;
+            long times = nodes.isActive(slot) ? gang.demand().timesOn(slot, false) : 0;
+            room += times > 0 && (hold == null || hold.allows(slot)) ? times : 0;
         }
         return room >= gang.waitingCount();
     }

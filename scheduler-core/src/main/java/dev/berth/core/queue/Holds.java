@@ -3,12 +3,15 @@ package dev.berth.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.placement.RoomFinder;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -18,9 +21,12 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the pool's one hold to the first in line that has long lacked only room. */
+/** Gives each group's hold to the first in its line that has waited long enough, and lacks at most room. */
 final class Holds {
-    /** A place in line across groups and users. */
+    /** So that, of two users who run nothing, the one who has used less goes first. */
+    private static final long ONE_UNIT = 1_000;
+
+    /** A place in line across groups and users. The size of a job has no part in it. */
     private record Turn(
             boolean borrows, double groupKey, int declared, int priority, double standing, Line.Ticket ticket) {
         static final Comparator<Turn> ORDER = Comparator.comparing(Turn::borrows)
@@ -29,22 +35,28 @@ final class Holds {
                 .thenComparing(Comparator.comparingInt(Turn::priority).reversed())
                 .thenComparingDouble(Turn::standing)
                 .thenComparing(Turn::ticket, Line.Ticket.ORDER);
+
+        boolean isAheadOf(@Nullable Turn other) {
+            return other == null || ORDER.compare(this, other) < 0;
+        }
     }
 
     private final Pool pool;
     private final WaitingQueue queue;
     private final RoomFinder rooms;
+    private final Offers offers;
     private final Set<Workload> gangsThatNeverFit = new HashSet<>();
 
-    /** While the hold is being granted: the earliest turn so far, and who has it unless that is the next start. */
-    private @Nullable Turn first;
+    /** While a group's line is searched: the turn to beat. */
+    private @Nullable Turn bound;
 
-    private @Nullable Instance holder;
+    private @Nullable Turn found;
 
-    Holds(Pool pool, WaitingQueue queue, RoomFinder rooms) {
+    Holds(Pool pool, WaitingQueue queue, RoomFinder rooms, Offers offers) {
         this.rooms = rooms;
         this.pool = pool;
         this.queue = queue;
+        this.offers = offers;
     }
 
     void notice(Changes changes) {
@@ -53,9 +65,11 @@ final class Holds {
         }
     }
 
-    /** Only where jobs run can an instance that lacks room fit once they end. */
-    private boolean isFree() {
-        return pool.hold() == null && pool.counts().anyJobIsPlaced();
+    /** Else nothing that lacks room could fit once jobs end, and nothing is passed by smaller jobs. */
+    private boolean mayBeOfUse() {
+        return pool.counts().anyJobIsPlaced()
+                || pool.counts().anyHasTimeLimit()
+                || !pool.holds().isEmpty();
     }
 
     private long overdueSinceMs() {
@@ -63,76 +77,109 @@ final class Holds {
     }
 
     long nextTimerMs() {
-        Long since = isFree() ? queue.times().firstAfter(overdueSinceMs()) : null;
+        Long since = mayBeOfUse() ? queue.times().firstAfter(overdueSinceMs()) : null;
         return since == null ? Timers.NEVER : since + pool.policy().holdAfter().toMillis();
     }
 
-    /** Grants the hold, if it is free, to one that is ahead of the next start. */
+    /** Gives or moves one hold, to an instance that is ahead of the next start. */
     boolean grantAheadOf(@Nullable Offer offer) {
-        long overdue = overdueSinceMs();
-        if (!isFree() || !queue.times().anySince(overdue)) {
+        if (!mayBeOfUse() || !queue.times().anySince(overdueSinceMs())) {
             return false;
         }
-        first = offer == null ? null : turnOf(offer.turn().head());
-        holder = null;
-        for (Lane lane : Iterables.concat(queue.lanes().all(), queue.parked().all())) {
-            lane.walk(stretch -> mayHaveHolder(stretch, overdue), null, line -> {
-                consider(line, overdue);
-                return false;
-            });
+        Turn next = offer == null ? null : turnOf(offer.turn().head());
+        Turn first = null;
+        for (Group group : Sets.union(queue.lanes().groups(), queue.parked().groups())) {
+            Hold hold = pool.holds().of(group.key());
+            // Which of its members another group's hold is for makes no difference to the next start.
+            if (hold == null || offer == null || offer.turn().key.charge().group() == group) {
+                Turn turn = firstOf(group, hold, first != null ? first : next, offer);
+                first = turn != null && (hold != null || !letsPass(turn.ticket, offer)) ? turn : first;
+            }
         }
-        if (holder != null) {
-            pool.record(new PoolFact.HoldSet(holder.id(), requireNonNull(HoldPlan.nodesFor(pool, holder, true))));
+        if (first != null) {
+            Instance holder = first.ticket.instance();
+            HoldPlan plan = requireNonNull(HoldPlanner.ofNewcomer(pool, holder).best());
+            pool.record(new PoolFact.HoldSet(new Hold(
+                    HoldPlanner.groupOf(holder),
+                    holder.id(),
+                    plan.nodes(),
+                    plan.fromMs(pool.timeMs()),
+                    pool.seq() + 1)));
         }
-        return holder != null;
+        return first != null;
+    }
+
+    /**
+     * Between two holders, an equal that is shorter than the next one, and than the wait which that has had, starts first. It costs
+     * the next holder little, and would else wait out that one's whole run.
+     */
+    private boolean letsPass(Line.Ticket next, @Nullable Offer offer) {
+        Line.Key key = next.line().key;
+        Line.Key other = offer == null ? null : offer.turn().key;
+        return other != null
+                && key.bySize()
+                && other.bySize()
+                && other.charge().account() == key.charge().account()
+                && other.priority() == key.priority()
+                && other.limitMs() < Math.min(key.limitMs(), pool.timeMs() - next.sinceMs());
+    }
+
+    /** The group's first that may have its hold, if that is ahead of both the holder and the {@code rival}. */
+    private @Nullable Turn firstOf(Group group, @Nullable Hold hold, @Nullable Turn rival, @Nullable Offer offer) {
+        Turn holder = hold == null
+                ? null
+                : turnOf(requireNonNull(queue.ticket(requireNonNull(pool.instance(hold.holder())))));
+        bound = holder != null && holder.isAheadOf(rival) ? holder : rival;
+        found = null;
+        long overdue = overdueSinceMs();
+        for (UserLanes lanes :
+                Iterables.concat(queue.lanes().of(group), queue.parked().of(group))) {
+            for (Lane lane : lanes.both()) {
+                lane.walk(stretch -> mayHaveHolder(stretch, overdue), null, line -> {
+                    consider(line, overdue, offer);
+                    return false;
+                });
+            }
+        }
+        return found;
     }
 
     private boolean mayHaveHolder(Stretch stretch, long overdue) {
         Charge charge = stretch.first.key.charge();
         boolean capsApply = !stretch.anyExempt && !pool.ledger().regroups(charge);
         return stretch.earliestMs <= overdue
-                && stretch.anySize(size -> isAhead(turnOf(stretch.first.head(), size.amount()))
-                        && (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
+                && stretch.anySize(size -> (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
+                        && turnOf(stretch.senior, size.amount()).isAheadOf(bound)
                         && rooms.anyOnceJobsEnd(size.demand(), slot -> true));
     }
 
-    private void consider(Line line, long overdue) {
-        Line.Ticket ticket = line.firstWaitingSince(overdue);
-        if (ticket == null) {
-            return;
-        }
-        Turn turn = turnOf(ticket);
-        Shape shape = line.shape();
-        boolean gang = ticket.instance().workload().spec().gang();
-        if (isAhead(turn)
-                && (gang || (!shape.fits(queue.held()) && shape.fitsOnceJobsEnd()))
-                && lacksOnlyRoom(ticket.instance(), gang)) {
-            first = turn;
-            holder = ticket.instance();
+    private void consider(Line line, long overdue, @Nullable Offer offer) {
+        Line.Ticket ticket = line.key.holder() ? null : line.firstWaitingSince(overdue);
+        Turn turn = ticket == null ? null : turnOf(ticket);
+        // One that could start now needs the hold only if smaller jobs would go first.
+        if (turn != null
+                && turn.isAheadOf(bound)
+                && mayHold(line, turn.ticket.instance(), offer != null && line.key.bySize())) {
+            bound = turn;
+            found = turn;
         }
     }
 
-    private boolean isAhead(Turn turn) {
-        return first == null || Turn.ORDER.compare(turn, first) < 0;
-    }
-
-    private boolean lacksOnlyRoom(Instance instance, boolean gang) {
+    private boolean mayHold(Line line, Instance instance, boolean evenIfItFits) {
         Workload workload = instance.workload();
-        if (!Candidacy.lacksOnlyNode(pool, instance)) {
+        if (!DependencyCount.mayStart(pool, workload)
+                || Candidacy.quotaObstacle(pool, instance, HoldPlanner.sizeOf(instance)) != null) {
             return false;
         }
-        if (!gang) {
-            return true;
+        if (!workload.spec().gang()) {
+            return line.shape().fitsOnceJobsEnd() && (evenIfItFits || !offers.fits(line));
         }
-        if (gangsThatNeverFit.contains(workload)
-                || Candidacy.quotaObstacle(pool, instance, workload.waitingCount()) != null) {
-            return false;
-        }
-        if (HoldPlan.nodesFor(pool, instance, true) == null) {
+        HoldPlanner planner = HoldPlanner.ofNewcomer(pool, instance);
+        if (gangsThatNeverFit.contains(workload) || planner.best() == null) {
             gangsThatNeverFit.add(workload);
             return false;
         }
-        return HoldPlan.nodesFor(pool, instance, false) == null;
+        return evenIfItFits || !planner.fitsNow();
     }
 
     private Turn turnOf(Line.Ticket ticket) {
@@ -147,7 +194,7 @@ final class Holds {
                 pool.ledger().keys().of(group),
                 group.declared(),
                 key.priority(),
-                Offers.standing(pool, key.charge().account(), 0),
+                Offers.standing(pool, key.charge().account(), ONE_UNIT),
                 ticket);
     }
 }

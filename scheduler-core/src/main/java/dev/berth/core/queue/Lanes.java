@@ -2,7 +2,6 @@ package dev.berth.core.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import java.util.Collection;
@@ -12,12 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Lines by group and user, each user's in serving order. */
 final class Lanes {
     private static final class GroupLanes {
-        private final Map<Account, Lane> byUser = new LinkedHashMap<>();
+        private final Map<Account, UserLanes> byUser = new LinkedHashMap<>();
         private final NavigableMap<Long, Integer> amounts = new TreeMap<>();
     }
 
@@ -27,7 +27,8 @@ final class Lanes {
     void add(Line line) {
         GroupLanes lanes = groups.computeIfAbsent(line.key.charge().group(), group -> new GroupLanes());
         lanes.byUser
-                .computeIfAbsent(line.key.charge().account(), account -> new Lane())
+                .computeIfAbsent(line.key.charge().account(), account -> new UserLanes())
+                .of(line)
                 .add(line);
 
         lanes.amounts.merge(line.cappedAmount(), 1, Integer::sum);
@@ -35,24 +36,23 @@ final class Lanes {
 
     void remove(Line line) {
         GroupLanes lanes = requireNonNull(groups.get(line.key.charge().group()));
-        Lane lane = requireNonNull(lanes.byUser.get(line.key.charge().account()));
-        lane.remove(line);
-
-        if (lane.isEmpty()) {
+        UserLanes own = requireNonNull(lanes.byUser.get(line.key.charge().account()));
+        own.of(line).remove(line);
+        if (own.isEmpty()) {
             lanes.byUser.remove(line.key.charge().account());
         }
         lanes.amounts.computeIfPresent(line.cappedAmount(), (amount, count) -> count == 1 ? null : count - 1);
     }
 
     /** In no order that may be relied on. */
-    Collection<Lane> of(Group group) {
+    Collection<UserLanes> of(Group group) {
         GroupLanes lanes = groups.get(group);
         return lanes == null ? List.of() : lanes.byUser.values();
     }
 
-    /** In no order that may be relied on. */
-    Iterable<Lane> all() {
-        return Iterables.concat(Iterables.transform(groups.values(), lanes -> lanes.byUser.values()));
+    /** Those that have had lines, in no order that may be relied on. */
+    Set<Group> groups() {
+        return groups.keySet();
     }
 
     /** The least that any of the group's lines counts against a cap. Empty if it has none. */

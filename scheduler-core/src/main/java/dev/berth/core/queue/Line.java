@@ -3,8 +3,11 @@ package dev.berth.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.quota.Charge;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Workload;
 import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -12,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Waiting instances that differ only in their arrival. If the first cannot start, none can. */
 public final class Line {
-    /** The order among one user's lines. */
+    /** The order in a lane. */
     static final Comparator<Line> ORDER = (a, b) -> {
-        int byPriority = Integer.compare(b.key.priority, a.key.priority);
-        return byPriority != 0 ? byPriority : Ticket.ORDER.compare(a.head(), b.head());
+        int order = Integer.compare(b.key.priority, a.key.priority);
+        order = order != 0 ? order : Integer.compare(b.urgency(), a.urgency());
+        order = order != 0 ? order : Double.compare(a.size, b.size);
+        return order != 0 ? order : Ticket.ORDER.compare(a.head(), b.head());
     };
 
     /** Besides the shape, everything that the queue's order, quotas and holds see of an instance. */
@@ -27,7 +32,9 @@ public final class Line {
             boolean displacedService,
             boolean capsWaived,
             boolean mayDisplaceOthers,
-            boolean holder) {}
+            boolean holder,
+            long limitMs,
+            boolean bySize) {}
 
     /** An instance's place in line, as it was when it was filed. */
     record Ticket(Line line, Instance instance, long arrival, long sinceMs) {
@@ -36,9 +43,16 @@ public final class Line {
             int byArrival = byUrgency != 0 ? byUrgency : Long.compare(a.arrival, b.arrival);
             return byArrival != 0 ? byArrival : Integer.compare(a.instance.number(), b.instance.number());
         };
+
+        /** Of two of one user, whatever their sizes. */
+        boolean isSeniorTo(Ticket other) {
+            int byPriority = Integer.compare(line.key.priority, other.line.key.priority);
+            return byPriority != 0 ? byPriority > 0 : ORDER.compare(this, other) < 0;
+        }
     }
 
     final Key key;
+    private final double size;
 
     private final NavigableSet<Ticket> tickets = new TreeSet<>(Ticket.ORDER);
     private final WaitingTimes times = new WaitingTimes();
@@ -46,6 +60,23 @@ public final class Line {
 
     Line(Key key) {
         this.key = key;
+        this.size = !key.bySize ? 0 : key.holder ? -1 : sizeOf(key);
+    }
+
+    static boolean goesBySize(Workload workload) {
+        return workload.spec().timeLimit() != null;
+    }
+
+    /** Limit × demand, of a whole gang. The demand is in the quota dimension or, for a job that has none of that, in its first. */
+    private static double sizeOf(Key key) {
+        Demand demand = key.shape.demand;
+        Workload owner = key.shape.key.owner();
+        long amount = key.charge.amount() > 0 ? key.charge.amount() : demand.size() > 0 ? demand.amount(0) : 1;
+        int together =
+                owner != null && owner.spec().gang() && owner.spec().instances() instanceof InstanceCount.Fixed fixed
+                        ? fixed.count()
+                        : 1;
+        return (double) key.limitMs * (double) amount * together;
     }
 
     public Instance first() {

@@ -55,6 +55,13 @@ final class NeedsFirst {
         return link.isNeed() && link.isByName() && link.kind() != Link.Kind.PROMOTE;
     }
 
+    /** A turn counts only in its own group, and a job that goes by size neither lends one nor takes one. */
+    static boolean isServedAtTurnOf(Workload needed, Workload needer) {
+        return needed.charge().group() == needer.charge().group()
+                && !Line.goesBySize(needed)
+                && !Line.goesBySize(needer);
+    }
+
     /** The workload last, and before it all that it needs, however indirectly, that waits and is not {@code done}. */
     static Iterable<Workload> inServingOrder(Workload workload, Set<Workload> done) {
         return Traverser.<Workload>forGraph(needer -> waitingNeeds(needer, done))
@@ -65,9 +72,8 @@ final class NeedsFirst {
         return needer.links().stream()
                 .filter(NeedsFirst::isServedAhead)
                 .flatMap(link -> link.selector().members().stream())
-                .filter(needed -> needed.waitingCount() > 0
-                        && needed.charge().group() == needer.charge().group()
-                        && !done.contains(needed))
+                .filter(needed ->
+                        needed.waitingCount() > 0 && isServedAtTurnOf(needed, needer) && !done.contains(needed))
                 .toList();
     }
 
@@ -139,7 +145,7 @@ final class NeedsFirst {
     private void plan() {
         turned.addAll(leaders.keySet());
         List<Instance> turns = leaders.keySet().stream()
-                .filter(leader -> !leader.isFrozen() && !DependencyCount.mayStart(pool, leader))
+                .filter(leader -> leader.isQueued() && !DependencyCount.mayStart(pool, leader))
                 .flatMap(leader ->
                         Streams.stream(leader.waiting())
                                 .filter(instance -> !instance.isDisplaced())

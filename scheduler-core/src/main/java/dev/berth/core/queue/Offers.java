@@ -30,6 +30,9 @@ final class Offers {
     private final List<Line> hopeless = new ArrayList<>();
     private @Nullable Offer best;
 
+    /** The first of the user whose lanes are being walked. */
+    private @Nullable Offer own;
+
     Offers(Pool pool, WaitingQueue queue, RoomFinder rooms, RoomMaker roomMaker, Gangs gangs) {
         this.rooms = rooms;
         this.pool = pool;
@@ -45,19 +48,26 @@ final class Offers {
         Set<Workload> failed = new HashSet<>();
         Stretch.Era era = Stretch.Era.of(round, roomMaker.era());
         Predicate<Line> endsLane = line -> {
-            if (best != null && isOutranked(line, best, byPriority)) {
+            if (own != null
+                    ? own.turn().key.priority() > line.key.priority()
+                    : best != null && isOutranked(line, best, byPriority)) {
                 return true;
             }
             Offer offer = atTurnOf(line, round, failed);
-            if (offer != null && (best == null || compare(offer, best, byPriority) < 0)) {
-                best = offer;
+            if (offer != null
+                    && (own == null || line.head().isSeniorTo(own.turn().head()))) {
+                own = offer;
             }
             return offer != null;
         };
+        Predicate<Stretch> promising = stretch -> mayOffer(stretch, round);
         best = null;
         for (Group group : groups) {
-            for (Lane lane : queue.lanes().of(group)) {
-                lane.walk(stretch -> mayOffer(stretch, round), era, endsLane);
+            for (UserLanes lanes : queue.lanes().of(group)) {
+                own = null;
+                lanes.byArrival().walk(promising, era, endsLane);
+                lanes.bySize().walk(promising, era, endsLane);
+                best = own != null && (best == null || compare(own, best, byPriority) < 0) ? own : best;
             }
         }
         for (Line line : hopeless) {
@@ -82,17 +92,19 @@ final class Offers {
     }
 
     private boolean hasRoom(Stretch stretch, Stretch.Size size) {
-        return rooms.any(size.demand(), slot -> !queue.held().get(slot) || mayPassHold(stretch, size));
-    }
-
-    private boolean mayPassHold(Stretch stretch, Stretch.Size size) {
-        Instance holder = HoldRule.holder(pool);
         Line.Key first = stretch.first.key;
-        return holder == null
-                || stretch.anyPassesHold
-                || first.priority() > holder.priority()
-                || (pool.ledger().withinOwnQuota(first.charge().group(), size.amount())
-                        && !pool.ledger().withinOwnQuota(holder.workload().charge()));
+        return rooms.any(
+                size.demand(),
+                slot -> !pool.holds().slots().get(slot)
+                        || stretch.anyPassesHold
+                        || HoldRule.mayAllow(
+                                pool,
+                                slot,
+                                first.charge().group(),
+                                first.priority(),
+                                size.demand(),
+                                size.amount(),
+                                stretch.limitMs));
     }
 
     /** Whether neither this line nor a later one of its user could beat the offer. */
@@ -169,8 +181,9 @@ final class Offers {
         return plan == null ? null : new Offer(turn, line, round, plan);
     }
 
-    private boolean fits(Line line) {
-        BitSet held = queue.held();
+    /** Whether a node has room for its first, and no rule or hold is against that. */
+    boolean fits(Line line) {
+        BitSet held = pool.holds().slots();
         return line.shape().fits(held)
                 || (line.shape().hasRoomOnAny(held)
                         && held.stream().anyMatch(Candidacy.of(pool, line.first())::fitsOn));
@@ -178,7 +191,8 @@ final class Offers {
 
     /** Whether only a change that wakes its shape could let it start. */
     private boolean isHopeless(Line line) {
-        boolean nowhere = !line.shape().fits(queue.held()) && !line.shape().hasRoomOnAny(queue.held());
+        BitSet held = pool.holds().slots();
+        boolean nowhere = !line.shape().fits(held) && !line.shape().hasRoomOnAny(held);
         return (nowhere && !roomMaker.mayHelp(line.key.priority()))
                 || !DependencyCount.mayStart(pool, line.first().workload());
     }

@@ -30,7 +30,7 @@ public final class QueueServer extends Duty {
         this.roomMaker = new RoomMaker(pool, chooser, rooms);
         Offers offers = new Offers(pool, queue, rooms, roomMaker, new Gangs(pool, chooser, roomMaker));
         this.rounds = new Rounds(pool, queue, offers, roomMaker);
-        this.holds = new Holds(pool, queue, rooms);
+        this.holds = new Holds(pool, queue, rooms, offers);
     }
 
     @Override
@@ -77,8 +77,8 @@ public final class QueueServer extends Duty {
             offer.plan().forEach(pool::record);
         } else {
             Line line = offer.line();
-            Placement placement =
-                    chooser.choose(Search.start(line.first(), line.shape().open.remainingOrHeld(pool.hold())));
+            Placement placement = chooser.choose(Search.start(
+                    line.first(), line.shape().open.remainingOrHeld(pool.holds().slots())));
             Reseating.start(
                     pool,
                     line.first(),

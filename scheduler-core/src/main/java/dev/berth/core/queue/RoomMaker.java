@@ -66,8 +66,13 @@ final class RoomMaker {
     boolean notice(Changes changes) {
         victims.notice(changes);
         Policy policy = pool.policy();
-        boolean sharesMatter = !policy.groups().isEmpty() && (policy.reclaim() || pool.hold() != null);
-        if (changes.loosens() || ((fragile || sharesMatter) && changes.anyShift())) {
+        boolean sharesMatter =
+                !policy.groups().isEmpty() && (policy.reclaim() || !pool.holds().isEmpty());
+        // What fits beside a holder turns on when the jobs on its node end.
+        boolean heldNodeChanged = !pool.holds().isEmpty()
+                && changes.hosts()
+                        .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
+        if (changes.loosens() || heldNodeChanged || ((fragile || sharesMatter) && changes.anyShift())) {
             era++;
             failed = failed.isEmpty() ? failed : new HashSet<>();
             fragile = false;
@@ -203,7 +208,8 @@ final class RoomMaker {
         }
         // Here a node's answer depends on that node alone, so only those that changed are asked again.
         Frontier frontier = preemptionFrontiers.computeIfAbsent(line, key -> new Frontier(pool.nodes()));
-        boolean started = Reseating.evict(pool, chooser, eviction, frontier.remainingOrHeld(pool.hold()), round);
+        boolean started = Reseating.evict(
+                pool, chooser, eviction, frontier.remainingOrHeld(pool.holds().slots()), round);
         if (!started) {
             frontier.exhaust();
         }

@@ -68,7 +68,7 @@ final class Shape {
         if (checkedAtSeq != pool.seq()) {
             if (!held.equals(heldWhenChecked)) {
                 heldWhenChecked.stream()
-                        .filter(pool.nodes()::isActive)
+                        .filter(slot -> !held.get(slot) && pool.nodes().isActive(slot))
                         .forEach(slot -> open.reconsider(pool.nodes().at(slot)));
                 heldWhenChecked = held;
             }

@@ -34,6 +34,12 @@ final class Stretch {
     final List<Size> sizes;
 
     final long earliestMs;
+
+    /** The shortest limit of any line. */
+    final long limitMs;
+
+    /** The first by priority and arrival, which in a lane by size may be any line's. */
+    final Line.Ticket senior;
     /** Whether the size of some line does not settle it: it is not held to caps, or what it needs is served at its turn. */
     final boolean anyExempt;
     /** Whether some line passes a hold, whatever its priority and quota. */
@@ -42,10 +48,19 @@ final class Stretch {
     private @Nullable Set<Round> failedRounds;
     private long failedAt;
 
-    private Stretch(Line first, List<Size> sizes, long earliestMs, boolean anyExempt, boolean anyPassesHold) {
+    private Stretch(
+            Line first,
+            List<Size> sizes,
+            long earliestMs,
+            long limitMs,
+            Line.Ticket senior,
+            boolean anyExempt,
+            boolean anyPassesHold) {
         this.first = first;
         this.sizes = sizes;
         this.earliestMs = earliestMs;
+        this.limitMs = limitMs;
+        this.senior = senior;
         this.anyExempt = anyExempt;
         this.anyPassesHold = anyPassesHold;
     }
@@ -55,6 +70,8 @@ final class Stretch {
                 line,
                 List.of(new Size(line.shape().demand, line.key.charge().amount())),
                 line.earliestMs(),
+                line.key.limitMs(),
+                line.head(),
                 line.key.capsWaived() || Links.hasNeeds(line.first().workload()),
                 line.key.holder() || line.key.displacedService());
     }
@@ -68,6 +85,8 @@ final class Stretch {
                 first,
                 least,
                 Math.min(earliestMs, next.earliestMs),
+                Math.min(limitMs, next.limitMs),
+                next.senior.isSeniorTo(senior) ? next.senior : senior,
                 anyExempt || next.anyExempt,
                 anyPassesHold || next.anyPassesHold);
     }

@@ -6,24 +6,21 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.placement.RoomFinder;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Neighbours;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The waiting instances in lines and shapes. A shape sleeps until a change could help it, and its lines are parked meanwhile. */
@@ -44,8 +41,6 @@ final class WaitingQueue {
     private final Lanes lanes = new Lanes();
     private final Lanes parked = new Lanes();
     private final RoomFinder rooms;
-    private BitSet held = new BitSet();
-    private @Nullable Instance holder;
 
     /** The only one that waits, while it is not filed. Most start at once, and never need a line. */
     private @Nullable Instance lone;
@@ -69,10 +64,6 @@ final class WaitingQueue {
 
     WaitingTimes times() {
         return times;
-    }
-
-    BitSet held() {
-        return held;
     }
 
     boolean isEmpty() {
@@ -157,39 +148,37 @@ final class WaitingQueue {
     private void refile(Collection<Instance> instances) {
         instances.forEach(this::unfile);
         for (Instance instance : instances) {
-            if (isQueued(instance) && (instance == holder || !dependents.add(instance))) {
+            if (isQueued(instance) && (isHolder(instance) || !dependents.add(instance))) {
                 file(instance);
             }
         }
     }
 
     private static boolean isQueued(Instance instance) {
-        return instance.isWaiting() && !instance.workload().isFrozen();
+        return instance.isWaiting() && instance.workload().isQueued();
     }
 
     private boolean needsOnlyNode(Instance instance) {
-        return pool.hold() == null
+        return pool.holds().isEmpty()
                 && pool.policy().groups().isEmpty()
                 && !Shape.standsAlone(pool, instance.workload())
                 && instance.workload().spec().counters().thousandths().isEmpty();
     }
 
     private void noticeHold(Changes changes, Set<Instance> refiled) {
-        if (changes.hold()) {
-            held = HoldRule.heldSlots(pool);
-            Instance former = holder;
-            holder = HoldRule.holder(pool);
-            Stream.<@Nullable Instance>of(former, holder)
-                    .filter(Objects::nonNull)
-                    .forEach(each -> Iterables.addAll(refiled, HoldPlan.together(each)));
+        for (InstanceId id : changes.holders()) {
+            Workload workload = pool.workload(id.workload());
+            Instance holder = pool.instance(id);
+            if (workload != null && workload.spec().gang()) {
+                Iterables.addAll(refiled, workload.waiting());
+            } else if (holder != null) {
+                refiled.add(holder);
+            }
         }
     }
 
     private boolean isHolder(Instance instance) {
-        return instance == holder
-                || (holder != null
-                        && instance.workload() == holder.workload()
-                        && instance.workload().spec().gang());
+        return pool.holds().keptFor(instance) != null;
     }
 
     private void noticeNeighbours(Changes changes, Set<Instance> refiled) {
@@ -250,7 +239,7 @@ final class WaitingQueue {
         }
         Shape shape = unsettled.iterator().next();
         unsettled.remove(shape);
-        shape.fits(held);
+        shape.fits(pool.holds().slots());
         return true;
     }
 
@@ -267,10 +256,11 @@ final class WaitingQueue {
                         displaced && !workload.isJob(),
                         instance.capsWaived(),
                         instance.mayDisplaceOthers(),
-                        isHolder(instance)),
+                        isHolder(instance),
+                        workload.limitMs(),
+                        Line.goesBySize(workload)),
                 Line::new);
-        Line.Ticket ticket = new Line.Ticket(
-                line, instance, instance.arrival(), instance.state().seat().sinceMs());
+        Line.Ticket ticket = new Line.Ticket(line, instance, instance.arrival(), instance.waitsSinceMs());
         tickets.put(instance, ticket);
         times.add(ticket.sinceMs());
         if (line.isEmpty()) {

@@ -16,7 +16,7 @@ public final class Account {
 
     Account(Group group, String user, double factor) {
         this.group = group;
-        this.key = new UserKey(GroupTree.fold(group.name()), user);
+        this.key = new UserKey(group.key(), user);
         this.factor = factor;
     }
 

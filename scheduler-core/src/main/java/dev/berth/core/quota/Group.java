@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A group in the tree. Amounts are thousandths of the quota dimension. */
 public final class Group {
     private final GroupSpec spec;
+    private final String key;
     private final @Nullable Group parent;
     private final int declared;
     private final int depth;
@@ -25,6 +26,7 @@ public final class Group {
 
     Group(GroupSpec spec, @Nullable Group parent, int declared) {
         this.spec = spec;
+        this.key = GroupTree.fold(spec.name());
         this.parent = parent;
         this.declared = declared;
         this.depth = parent == null ? 0 : parent.depth + 1;
@@ -33,6 +35,11 @@ public final class Group {
     /** Quotas are unrounded, so a share that is meant to be whole may fall short by a last digit. */
     public static boolean within(double use, double quota) {
         return use <= quota * (1 + 1e-14) + 1e-6;
+    }
+
+    /** Its name without case, as records are keyed. */
+    public String key() {
+        return key;
     }
 
     public String name() {

@@ -7,11 +7,13 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -135,9 +137,9 @@ public final class Candidacy {
     public @Nullable WaitReason waitReason() {
         Workload workload = instance.workload();
         if (!DependencyCount.mayStart(pool, workload)) {
-            return WaitReason.DEPENDENCY;
+            return workload.state().deferred() ? WaitReason.NOT_BEFORE : WaitReason.DEPENDENCY;
         }
-        if (!Iterables.any(nodesToTry(), node -> isAllowedOn(node.slot()))) {
+        if (!Iterables.any(nodesToTry(), node -> isAllowedUnlessReserved(node.slot()))) {
             return WaitReason.NO_NODE;
         }
         WaitReason quota = quotaObstacle(pool, instance, 1);
@@ -148,11 +150,30 @@ public final class Candidacy {
         roomy.fillWithRoomFor(workload.demand(), pool.nodes(), shortlist());
         rules.list().forEach(roomy::keep);
         if (roomy.stream().allMatch(this::isHeld)) {
-            return roomy.size() == 0 ? WaitReason.NO_ROOM : WaitReason.HELD;
+            return roomy.size() > 0 ? WaitReason.HELD : waitsForWindow() ? WaitReason.RESERVED : WaitReason.NO_ROOM;
         }
         return workload.spec().gang()
                 ? WaitReason.GANG
                 : workload.isFrozen() || pool.policy().paused() || pool.isDeciding() ? null : WaitReason.FAULT;
+    }
+
+    private boolean isAllowedUnlessReserved(int slot) {
+        return pool.nodes().isActive(slot) && rules.allowBut(ReservationRule.class, slot);
+    }
+
+    /** Of one that has room on no allowed node: whether a reserved node has room, or only reserved ones are large enough. */
+    private boolean waitsForWindow() {
+        if (pool.reservations().isEmpty()) {
+            return false;
+        }
+        Demand demand = instance.workload().demand();
+        int[] large = nodesToTry().stream()
+                .mapToInt(Node::slot)
+                .filter(slot -> demand.couldEverFit(slot) && isAllowedUnlessReserved(slot))
+                .toArray();
+        return large.length > 0
+                && (Arrays.stream(large).anyMatch(demand::hasRoomOn)
+                        || Arrays.stream(large).noneMatch(this::isAllowedOn));
     }
 
     /** The waiting instance that speaks for the workload. On a node that {@code with} or {@code apart} rules out, {@code all} wants none. */

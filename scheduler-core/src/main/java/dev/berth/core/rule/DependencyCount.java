@@ -65,8 +65,9 @@ public final class DependencyCount {
                 entry -> new DependencyCount(pool, workload, entry, counting).total() >= entry.count());
     }
 
+    /** Whether its {@code notBefore} has come, too. */
     public static boolean mayStart(Pool pool, Workload workload) {
-        return allMet(pool, workload, Counting.PLACED);
+        return !workload.state().deferred() && allMet(pool, workload, Counting.PLACED);
     }
 
     /** Of several, one on the node itself, which is the narrowest. A role need be beside it only if the rule names that role. */

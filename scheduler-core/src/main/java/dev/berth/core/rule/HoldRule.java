@@ -1,17 +1,33 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
 import dev.berth.core.entity.Hold;
+import dev.berth.core.model.Figures;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.Group;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.HoldTable;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Link;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
-import java.util.BitSet;
-import java.util.List;
+import java.time.Duration;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
-/** A held node is kept for its holder, and for the few that may pass a hold. */
-public record HoldRule(Instance holder, BitSet slots) implements NodeRule {
-    public record Held(String workload, int priority) implements Rejection {
+/** A held node takes its holder, work that cannot delay the holder, and the few that may pass a hold. */
+public record HoldRule(Pool pool, Instance instance) implements NodeRule {
+    /** {@code fromMs} is the hold's, and {@code limit} that of the work which it keeps away. */
+    public record Held(
+            String workload,
+            int priority,
+            @Nullable Long fromMs,
+            @Nullable Duration limit) implements Rejection {
         @Override
         public String rule() {
             return "held";
@@ -19,45 +35,130 @@ public record HoldRule(Instance holder, BitSet slots) implements NodeRule {
 
         @Override
         public String detail() {
-            return "it is held for " + workload + " (priority " + priority + ")";
+            return "it is held for " + workload + " (priority " + priority + ")"
+                    + (fromMs == null ? "" : " from " + Figures.time(fromMs));
         }
     }
 
     /** An instance that is moved by choice has not lost its place, and gets no favour for it. */
     public static @Nullable NodeRule prepare(Pool pool, Instance instance, boolean byChoice) {
-        Instance holder = holder(pool);
-        return holder == null || passes(pool, instance, holder, byChoice)
+        return pool.holds().isEmpty()
+                        || (!byChoice
+                                && instance.isDisplaced()
+                                && !instance.workload().isJob())
                 ? null
-                : new HoldRule(holder, heldSlots(pool));
+                : new HoldRule(pool, instance);
     }
 
-    public static @Nullable Instance holder(Pool pool) {
-        Hold hold = pool.hold();
-        return hold == null ? null : pool.instance(hold.holder());
+    /** Whether the holder is beyond its group's own quota. */
+    public static boolean borrows(Pool pool, Hold hold) {
+        Instance holder = pool.instance(hold.holder());
+        return holder == null || !pool.ledger().withinOwnQuota(holder.workload().charge());
     }
 
-    public static BitSet heldSlots(Pool pool) {
-        return pool.nodes()
-                .slotsOf(pool.hold() == null ? List.of() : pool.hold().nodes());
+    /** Of two holds on a node, the one within its own quota goes first, and else the one that was there first. */
+    public static boolean precedes(Pool pool, Hold one, Hold other) {
+        boolean borrows = borrows(pool, one);
+        return borrows != borrows(pool, other) ? !borrows : one.sinceSeq() < other.sinceSeq();
     }
 
-    public static boolean passes(Pool pool, Instance instance, Instance holder, boolean byChoice) {
+    /** False if the node's holds keep away all of the group's work that has at most this priority, and is at least this large and long. */
+    public static boolean mayAllow(
+            Pool pool, int slot, Group group, int priority, Demand demand, long amount, long limitMs) {
+        Node node = pool.nodes().at(slot);
+        return Iterables.all(pool.holds().on(node), part -> {
+            Instance holder = pool.instance(part.hold().holder());
+            return holder == null
+                    || outranks(pool, group, priority, amount, holder)
+                    || endsInTime(pool, limitMs, part.hold())
+                    || hasRoomBeside(pool, node, demand, part, holder);
+        });
+    }
+
+    private static boolean outranks(Pool pool, Group group, int priority, long amount, Instance holder) {
+        Charge charge = holder.workload().charge();
+        return (group == charge.group() && priority > holder.priority())
+                || (pool.ledger().withinOwnQuota(group, amount)
+                        && !pool.ledger().withinOwnQuota(charge));
+    }
+
+    private static boolean endsInTime(Pool pool, long limitMs, Hold hold) {
+        return hold.fromMs() != null && limitMs <= hold.fromMs() - pool.timeMs();
+    }
+
+    /** Where the hold has no time, nothing can be counted on to end before the holder starts. */
+    private static boolean hasRoomBeside(Pool pool, Node node, Demand demand, HoldTable.Part part, Instance holder) {
+        Hold hold = part.hold();
+        return new FutureRoom(
+                        pool, node, demand, other -> !other.group().equals(hold.group()) && precedes(pool, other, hold))
+                .hasRoomBeside(
+                        holder.workload().demand(),
+                        part.instances(),
+                        requireNonNullElse(hold.fromMs(), FutureRoom.NOW));
+    }
+
+    /** Of the holds that keep it off the node, the oldest. */
+    private @Nullable Hold against(int slot) {
+        Node node = pool.nodes().at(slot);
+        Hold first = null;
+        for (HoldTable.Part part : pool.holds().on(node)) {
+            Instance holder = pool.instance(part.hold().holder());
+            if (holder != null
+                    && !passes(part.hold(), holder)
+                    && !backfills(node, part, holder)
+                    && (first == null || part.hold().sinceSeq() < first.sinceSeq())) {
+                first = part.hold();
+            }
+        }
+        return first;
+    }
+
+    private boolean passes(Hold hold, Instance holder) {
+        Charge charge = instance.workload().charge();
+        Hold own = pool.holds().keptFor(instance);
+        return (own != null && (own.group().equals(hold.group()) || precedes(pool, own, hold)))
+                || outranks(pool, charge.group(), instance.priority(), charge.amount(), holder);
+    }
+
+    private boolean backfills(Node node, HoldTable.Part part, Instance holder) {
         Workload workload = instance.workload();
-        return instance == holder
-                || (workload == holder.workload() && workload.spec().gang())
-                || instance.priority() > holder.priority()
-                || (!byChoice && instance.isDisplaced() && !workload.isJob())
-                || (pool.ledger().withinOwnQuota(workload.charge())
-                        && !pool.ledger().withinOwnQuota(holder.workload().charge()));
+        Workload held = holder.workload();
+        return workload != held
+                && !shuns(workload, held)
+                && !shuns(held, workload)
+                && (endsInTime(pool, workload.limitMs(), part.hold())
+                        || (hasRoomBeside(pool, node, workload.demand(), part, holder)
+                                && leavesShare(holder, part.hold().nodes().size())));
+    }
+
+    private static boolean shuns(Workload one, Workload other) {
+        return Iterables.any(one.links(), link -> link.isHard(Link.Kind.APART) && link.targets(other));
+    }
+
+    /** Work that outlasts the hold must also leave the holder its counters, and its room under a cap. */
+    private boolean leavesShare(Instance holder, int instances) {
+        Charge own = instance.workload().charge();
+        Charge held = holder.workload().charge();
+        return Collections.disjoint(own.counters().dimensions(), held.counters().dimensions())
+                && (own.group() != held.group()
+                        || own.amount() == 0
+                        || pool.ledger().regroups(held)
+                        || held.group().capPassedBy((double) held.amount() * instances + (double) own.amount())
+                                == null);
     }
 
     @Override
     public boolean allows(int slot) {
-        return !slots.get(slot);
+        return !pool.holds().slots().get(slot) || against(slot) == null;
     }
 
     @Override
     public Rejection reject(int slot) {
-        return new Held(holder.workload().name(), holder.priority());
+        Hold hold = requireNonNull(against(slot));
+        return new Held(
+                hold.holder().workload(),
+                requireNonNull(pool.instance(hold.holder())).priority(),
+                hold.fromMs(),
+                instance.workload().spec().limit());
     }
 }

@@ -21,7 +21,7 @@ record RuleKind(
     enum Scope {
         /** It looks at the node and the workload alone, and also takes a running instance off its node. */
         STANDING,
-        /** It looks at where instances are or have been. */
+        /** It looks at where instances are or have been, or at the time. */
         RELATIVE
     }
 

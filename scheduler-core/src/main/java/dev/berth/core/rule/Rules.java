@@ -27,7 +27,8 @@ public final class Rules {
             LocalAfterRule.KIND,
             ApartRule.KIND,
             RoleApartRule.KIND,
-            StuckRivalRule.KIND);
+            StuckRivalRule.KIND,
+            ReservationRule.KIND);
 
     private static final RuleKind[] STANDING = kinds(kind -> kind.scope() == RuleKind.Scope.STANDING);
     private static final RuleKind[] RELATIVE = kinds(kind -> kind.scope() == RuleKind.Scope.RELATIVE);

@@ -322,7 +322,10 @@ public final class Reseating implements AutoCloseable {
                 return Figures.some(rivals) + " must be apart from it";
             }
             if (!instance.staysPut() && !DependencyCount.mayStart(pool, instance.workload())) {
-                return "what " + instance + " runs after is not running, so it could not start again";
+                return (instance.workload().state().deferred()
+                                ? "the notBefore of " + instance + " has yet to come"
+                                : "what " + instance + " runs after is not running")
+                        + ", so it could not start again";
             }
         }
         for (Workload follower : followersMayWait ? Set.<Workload>of() : beside) {

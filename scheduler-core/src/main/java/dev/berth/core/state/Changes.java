@@ -10,14 +10,18 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.quota.Account;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,8 @@ public final class Changes {
     private final Touched<Node> hosts = new Touched<>();
     private final List<Entity> others = new ArrayList<>();
     private final List<Account> formerAccounts = new ArrayList<>(0);
+    private final List<InstanceId> holders = new ArrayList<>(0);
+    private final Touched<Node> heldNodes = new Touched<>();
     private boolean policy;
     private boolean hold;
     private boolean routine;
@@ -71,6 +77,8 @@ public final class Changes {
         hosts.clear();
         others.clear();
         formerAccounts.clear();
+        holders.clear();
+        heldNodes.clear();
         policy = false;
         hold = false;
         routine = true;
@@ -99,15 +107,32 @@ public final class Changes {
         } else if (edit.node() != null) {
             noteNode(edit.node(), (NodeState) edit.before());
         } else if (edit.before() instanceof Hold || edit.after() instanceof Hold) {
-            hold = true;
-            if (edit.before() instanceof Hold ended) {
-                ended.nodes().forEach(name -> free(pool.nodes().named(name)));
-            }
+            noteHold((Hold) edit.before(), (Hold) edit.after(), pool);
+        } else if (edit.before() instanceof ReservationState || edit.after() instanceof ReservationState) {
+            policy = true;
         } else if (edit.before() instanceof Rebalance ended && edit.after() == null) {
             others.add(ended);
         } else if (edit.after() != null && !(edit.after() instanceof Share || edit.after() instanceof CommonDemand)) {
             policy |= edit.after() instanceof PolicyState;
             others.add(edit.after());
+        }
+    }
+
+    private void noteHold(@Nullable Hold before, @Nullable Hold after, Pool pool) {
+        hold = true;
+        boolean sameHolder = before != null && after != null && before.holder().equals(after.holder());
+        for (Hold either : Arrays.asList(before, after)) {
+            if (either != null) {
+                if (!sameHolder) {
+                    holders.add(either.holder());
+                }
+                either.nodes()
+                        .forEach(name ->
+                                Optional.ofNullable(pool.nodes().named(name)).ifPresent(heldNodes::add));
+            }
+        }
+        if (before != null) {
+            before.nodes().forEach(name -> free(pool.nodes().named(name)));
         }
     }
 
@@ -221,6 +246,7 @@ public final class Changes {
                 || before.changedSeq() != after.changedSeq()
                 || before.status() != after.status()
                 || before.quarantine() != after.quarantine()
+                || before.deferred() != after.deferred()
                 || before.sawFinish().size() > after.sawFinish().size()
                 || !before.bans().equals(after.bans())) {
             recheck(workload);
@@ -338,12 +364,23 @@ public final class Changes {
         return others;
     }
 
+    /** Whether the policy or a reservation changed, either of which may bear on anything. */
     public boolean policy() {
         return policy;
     }
 
     public boolean hold() {
         return hold;
+    }
+
+    /** Those that have got a hold or lost one. Some may be gone. */
+    public List<InstanceId> holders() {
+        return holders;
+    }
+
+    /** Those of the holds that changed, before and after. */
+    public Touched<Node> heldNodes() {
+        return heldNodes;
     }
 
     /** Whether a workload that has instances is to be judged afresh, where a mere arrival concerns nobody yet. */

@@ -17,5 +17,7 @@ public enum Concern {
     /** A workload with a {@code maxSurge}. */
     SURGES,
     /** A workload with {@code promote}. */
-    ROLES
+    ROLES,
+    /** A reservation, or a {@code notBefore} that has yet to come. */
+    CALENDAR
 }

@@ -23,6 +23,8 @@ final class EntityIndexes {
     final Map<String, Workload> workloads = new HashMap<>();
     final Map<String, NodeState> removedNodes = new HashMap<>();
     final Relations relations = new Relations(workloads);
+    final HoldTable holds = new HoldTable(nodes);
+    final ReservationTable reservations;
     final PoolCounts counts;
     private final Expressions expressions;
     Policy policy = Policy.DEFAULT;
@@ -31,6 +33,7 @@ final class EntityIndexes {
     EntityIndexes(Expressions expressions) {
         this.expressions = expressions;
         this.counts = new PoolCounts(expressions);
+        this.reservations = new ReservationTable(nodes, expressions);
         this.ledger = new Ledger(policy, expressions);
     }
 
@@ -58,16 +61,21 @@ final class EntityIndexes {
             if (node != null) {
                 Invariant.check(node.everyone().findAny().isEmpty(), "a node is removed with instances on it", name);
                 nodes.remove(node);
+                holds.forgetSlots();
             }
             if (after != null) {
                 removedNodes.put(name, after);
             }
         } else {
-            node = node == null ? nodes.add(after) : node;
+            if (node == null) {
+                node = nodes.add(after);
+                holds.forgetSlots();
+            }
             // New labels may put its residents in other domains.
             Collection<Instance> linked = relations.hasLinks() ? node.residents() : List.of();
             linked.forEach(resident -> Relations.count(resident, -1));
             node.set(after);
+            reservations.cover(node);
             count(node, 1);
             nodes.describe(node, policy);
             linked.forEach(resident -> Relations.count(resident, 1));

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.CommonDemand;
-import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Presence;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
@@ -24,6 +24,7 @@ import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Tick;
 import dev.berth.core.quota.UserKey;
+import java.util.OptionalLong;
 
 /** Turns a fact into the entities that replace the old ones. It makes no choice. */
 final class FactApplier implements Event.Receiver {
@@ -91,15 +92,33 @@ final class FactApplier implements Event.Receiver {
         } else if (fact instanceof PoolFact.PolicySet set) {
             pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
-            pool.replace(pool.hold(), new Hold(set.holder(), set.nodes()));
+            pool.replace(pool.holds().of(set.hold().group()), set.hold());
+        } else if (fact instanceof PoolFact.ReservationSet set) {
+            long fromMs = set.reservation().nextWindowMs(pool.timeMs()).orElseThrow();
+            pool.replace(
+                    pool.reservations().named(set.reservation().name()),
+                    new ReservationState(set.reservation(), fromMs, fromMs <= pool.timeMs(), pool.requestId()));
+        } else if (fact instanceof PoolFact.ReservationRemoved removed) {
+            pool.replace(reservation(removed.reservation()), null);
+        } else if (fact instanceof PoolFact.WindowOpened opened) {
+            ReservationState before = reservation(opened.reservation());
+            pool.replace(before, new ReservationState(before.spec(), before.fromMs(), true, before.setBy()));
+        } else if (fact instanceof PoolFact.WindowClosed closed) {
+            ReservationState before = reservation(closed.reservation());
+            OptionalLong next = before.spec().nextWindowMs(pool.timeMs());
+            pool.replace(
+                    before,
+                    next.isEmpty()
+                            ? null
+                            : new ReservationState(before.spec(), next.getAsLong(), false, before.setBy()));
         } else if (fact instanceof PoolFact.BrakeSet set) {
             pool.replace(pool.brake(), new Brake(set.on(), pool.timeMs()));
         } else if (fact instanceof PoolFact.PassGivenUp) {
             pool.givePassUp();
         } else if (fact instanceof PoolFact.PoolRemoved) {
             pool.remove();
-        } else if (fact instanceof PoolFact.HoldEnded) {
-            pool.replace(pool.hold(), null);
+        } else if (fact instanceof PoolFact.HoldEnded ended) {
+            pool.replace(pool.holds().of(ended.group()), null);
         } else if (fact instanceof PoolFact.RebalanceSet set) {
             Rebalance before = pool.rebalance();
             pool.replace(
@@ -115,6 +134,10 @@ final class FactApplier implements Event.Receiver {
         } else {
             Invariant.check(fact instanceof PoolFact.Warned, "a fact is not applied", fact);
         }
+    }
+
+    private ReservationState reservation(String name) {
+        return requireNonNull(pool.reservations().named(name), name);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import com.google.common.base.CharMatcher;
 import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Amounts;
@@ -9,6 +10,7 @@ import dev.berth.core.model.Dependency;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Collection;
@@ -80,6 +82,14 @@ public final class Footprint {
 
     void count(@Nullable FinishedJob job, int sign) {
         bytes += job == null ? 0 : sign * (FINISHED_JOB + definition(job.spec()));
+    }
+
+    void count(@Nullable ReservationState reservation, int sign) {
+        bytes += reservation == null ? 0 : sign * of(reservation.spec());
+    }
+
+    public static long of(Reservation reservation) {
+        return LINK + text(reservation.name()) + text(reservation.where()) + texts(reservation.nodes());
     }
 
     /** Its settings are held twice: as they were given, and laid over its host's report. */

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
@@ -16,6 +17,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Role;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +121,23 @@ public final class Instance {
 
     public long arrival() {
         return state.seat().arrival();
+    }
+
+    /** For a waiting instance: since when it could have had a place. */
+    public long waitsSinceMs() {
+        Instant notBefore = workload.spec().notBefore();
+        return notBefore == null
+                ? state.seat().sinceMs()
+                : Math.max(state.seat().sinceMs(), notBefore.toEpochMilli());
+    }
+
+    /** For a placed instance: when its limit is up, or {@link Long#MAX_VALUE}. Until its start is confirmed, that is too early. */
+    public long endMs() {
+        return LongMath.saturatedAdd(
+                staysPut()
+                        ? requireNonNull(state.copy()).sinceMs()
+                        : state.seat().sinceMs(),
+                workload.limitMs());
     }
 
     public @Nullable Copy copy() {
@@ -273,7 +292,7 @@ public final class Instance {
     }
 
     public boolean isOnDrainingNode() {
-        return node != null && node.mode() == NodeMode.DRAIN;
+        return node != null && node.drains(workload);
     }
 
     /** Whether it runs, or would start again with, something other than the present {@code run}. */
@@ -466,7 +485,7 @@ public final class Instance {
                 && departure != null
                 && (departure.reason().isOptional()
                         || departure.reason() == Reason.MANUAL
-                        || (departure.reason() == Reason.DRAINED && host().mode() != NodeMode.DRAIN));
+                        || (departure.reason() == Reason.DRAINED && !host().drains(workload)));
     }
 
     /** Whether its copy is to move without ceasing to run. */

@@ -16,7 +16,6 @@ import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Role;
 import org.jspecify.annotations.Nullable;
 
@@ -216,10 +215,11 @@ record InstanceApplier(Pool pool) {
 
     /** Otherwise its stop waives its caps, but this one's is published already. */
     private boolean isServiceDrainedMidRestart(InstanceState old, InstanceFact.Unplaced unplaced) {
+        Workload workload = requireNonNull(pool.workload(old.id().workload()));
         return old.copy() == null
                 && unplaced.reason() == Reason.DRAINED
-                && pool.nodes().get(unplaced.node()).mode() == NodeMode.DRAIN
-                && !requireNonNull(pool.workload(old.id().workload())).isJob();
+                && pool.nodes().get(unplaced.node()).drains(workload)
+                && !workload.isJob();
     }
 
     /** A migration that did not go as planned ends in an ordinary start. */

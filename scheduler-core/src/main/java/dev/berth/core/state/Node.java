@@ -1,14 +1,18 @@
 package dev.berth.core.state;
 
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,8 @@ public final class Node {
     private final boolean hasSurrogates;
     private final List<Instance> residents = new ArrayList<>();
     private final Set<Instance> lingering = new LinkedHashSet<>();
+    private List<ReservationState> reservations = List.of();
+    private @Nullable NavigableSet<Release> releases;
     private NodeState state;
     private NodeSpec spec;
     private boolean confirms;
@@ -87,6 +93,37 @@ public final class Node {
         return Stream.concat(residents.stream(), lingering.stream());
     }
 
+    /** Those that cover it, in name order. */
+    public List<ReservationState> reservations() {
+        return reservations;
+    }
+
+    /** The first whose open window shuts the workload out. */
+    public @Nullable ReservationState reservedAgainst(Workload workload) {
+        for (int i = 0; i < reservations.size(); i++) {
+            if (reservations.get(i).open() && !reservations.get(i).spec().isFor(workload.spec())) {
+                return reservations.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** Whether its mode or a reservation has the workload leave. */
+    public boolean drains(Workload workload) {
+        return mode() == NodeMode.DRAIN || reservedAgainst(workload) != null;
+    }
+
+    /** The id of the request that has the workload leave, or has the node evacuated. */
+    public @Nullable String drainedBy(Workload workload) {
+        ReservationState reservation = mode() == NodeMode.DRAIN ? null : reservedAgainst(workload);
+        return reservation != null ? reservation.setBy() : state.drainedBy();
+    }
+
+    /** Of the jobs here that have a limit, the earliest first. */
+    public Collection<Release> releases() {
+        return releases == null ? List.of() : releases;
+    }
+
     public NodeState.Health health() {
         return state.health();
     }
@@ -114,6 +151,22 @@ public final class Node {
         spec = next.effective();
         confirms = Objects.equals(spec.confirms(), true);
         routine = Routine.covers(this);
+    }
+
+    void reserve(List<ReservationState> next) {
+        reservations = next;
+        routine = Routine.covers(this);
+    }
+
+    /** Gives the time of the earliest that is left. */
+    long count(Release release, int sign) {
+        releases = releases != null ? releases : new TreeSet<>(Release.ORDER);
+        if (sign > 0) {
+            releases.add(release);
+        } else {
+            releases.remove(release);
+        }
+        return releases.isEmpty() ? Long.MAX_VALUE : releases.first().atMs();
     }
 
     void leave() {

@@ -49,6 +49,7 @@ public final class NodeTable {
     private int[] instances = {};
     private int[] nameRanks = {};
     private long[] versions = {};
+    private long[] firstReleases = {};
     private long version;
     private boolean ranksStale;
     private final Multiset<Node> surpluses = LinkedHashMultiset.create();
@@ -142,6 +143,11 @@ public final class NodeTable {
         return versions[slot];
     }
 
+    /** No job on the node ends earlier by its limit. */
+    public long firstReleaseMs(int slot) {
+        return firstReleases[slot];
+    }
+
     /** The slots whose amounts, instances or description changed. */
     public SlotLog changed() {
         return changed;
@@ -194,6 +200,7 @@ public final class NodeTable {
             grow(Math.max(16, slot * 2));
         }
         taken.set(slot);
+        firstReleases[slot] = Long.MAX_VALUE;
         bySlot.set(slot, node);
         byName.put(node.name(), node);
         inNameOrder.add(-Collections.binarySearch(inNameOrder, node, Node.BY_NAME) - 1, node);
@@ -229,6 +236,10 @@ public final class NodeTable {
             Allocation seat = instance.state.seat().allocation();
             use(node, demandOf(workload, seat, sign), sign, workload.endsByItself());
             instances[node.slot()] += sign;
+            if (workload.hasLimit()) {
+                firstReleases[node.slot()] =
+                        node.count(new Release(instance.endMs(), instance, demandOf(workload, seat, 0), 1), sign);
+            }
             Allocation there = instance.host == node && instance.occupiesHost()
                     ? hosted(instance)
                     : instance.isMigrating()
@@ -302,5 +313,6 @@ public final class NodeTable {
         instances = Arrays.copyOf(instances, slots);
         nameRanks = Arrays.copyOf(nameRanks, slots);
         versions = Arrays.copyOf(versions, slots);
+        firstReleases = Arrays.copyOf(firstReleases, slots);
     }
 }

@@ -15,6 +15,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
@@ -49,7 +50,7 @@ public final class Pool {
     private final FactApplier applier = new FactApplier(this);
     List<Entry> entries = new ArrayList<>();
     List<Edit> edits = new ArrayList<>();
-    private @Nullable Hold hold;
+
     private @Nullable Rebalance rebalance;
     private @Nullable Brake brake;
     private long inputSeq;
@@ -163,8 +164,12 @@ public final class Pool {
         return workload == null ? null : workload.instance(id.number());
     }
 
-    public @Nullable Hold hold() {
-        return hold;
+    public HoldTable holds() {
+        return indexes.holds;
+    }
+
+    public ReservationTable reservations() {
+        return indexes.reservations;
     }
 
     public @Nullable Brake brake() {
@@ -222,9 +227,9 @@ public final class Pool {
         all.addAll(finishedJobs());
         all.addAll(shares());
         all.addAll(commonDemands.values());
-        Stream.<@Nullable Entity>of(hold, rebalance, brake)
-                .filter(Objects::nonNull)
-                .forEach(all::add);
+        all.addAll(holds().all());
+        all.addAll(reservations().all());
+        Stream.<@Nullable Entity>of(rebalance, brake).filter(Objects::nonNull).forEach(all::add);
         return all;
     }
 
@@ -341,7 +346,10 @@ public final class Pool {
         } else if (either instanceof Brake) {
             brake = (Brake) after;
         } else if (either instanceof Hold) {
-            hold = (Hold) after;
+            holds().replace((Hold) before, (Hold) after);
+        } else if (either instanceof ReservationState) {
+            counts().replace((ReservationState) before, (ReservationState) after);
+            reservations().replace((ReservationState) before, (ReservationState) after);
         } else {
             rebalance = (Rebalance) after;
         }

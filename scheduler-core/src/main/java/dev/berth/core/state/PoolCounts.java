@@ -7,6 +7,7 @@ import com.google.common.collect.TreeMultiset;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.Quarantine;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Read;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Pool-wide counts, so that limits and shortcuts need no walk over the pool. */
 public final class PoolCounts {
@@ -39,6 +41,7 @@ public final class PoolCounts {
     private long declaredInstances;
     private int workloadsOnAllNodes;
     private int placedJobs;
+    private int withTimeLimit;
     private int instanceRecords;
     private int quarantined;
     private final Set<Concern> seen = EnumSet.of(Concern.PLACING, Concern.UPSETS);
@@ -67,6 +70,10 @@ public final class PoolCounts {
 
     public boolean anyJobIsPlaced() {
         return placedJobs > 0;
+    }
+
+    public boolean anyHasTimeLimit() {
+        return withTimeLimit > 0;
     }
 
     public int instanceRecords() {
@@ -133,6 +140,8 @@ public final class PoolCounts {
         WorkloadSpec workload = state.spec();
         footprint.count(state, sign);
         see(Concern.JOBS, workload.kind() == WorkloadKind.JOB || workload.duration() != null);
+        see(Concern.CALENDAR, state.deferred());
+        withTimeLimit += workload.timeLimit() == null ? 0 : sign;
         see(Concern.FAILURES, !state.failures().isEmpty() || workload.runsAsGang());
         see(
                 Concern.LINKS,
@@ -154,6 +163,12 @@ public final class PoolCounts {
         } else {
             workloadsOnAllNodes += sign;
         }
+    }
+
+    void replace(@Nullable ReservationState before, @Nullable ReservationState after) {
+        see(Concern.CALENDAR, true);
+        footprint.count(before, -1);
+        footprint.count(after, 1);
     }
 
     void countPlaced(Workload workload, int instances) {

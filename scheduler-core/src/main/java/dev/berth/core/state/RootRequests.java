@@ -33,7 +33,7 @@ public final class RootRequests {
 
     private static @Nullable String ofSurge(Instance old) {
         return old.isOnDrainingNode()
-                ? old.node().state().drainedBy()
+                ? old.node().drainedBy(old.workload())
                 : old.workload().state().runSetBy();
     }
 
@@ -48,8 +48,7 @@ public final class RootRequests {
                         : restart || instance.isBeingReplaced()
                                 ? workload.state().runSetBy()
                                 : workload.state().askedBy();
-            case DRAINED ->
-                instance.copy() == null ? null : instance.host().state().drainedBy();
+            case DRAINED -> instance.copy() == null ? null : instance.host().drainedBy(workload);
             case REBALANCED ->
                 Optional.ofNullable(pool.rebalance()).map(Rebalance::request).orElse(null);
             case DEPENDENCY, TOGETHER -> ofLeaving(pool, other == null ? null : pool.workload(other));
@@ -70,7 +69,7 @@ public final class RootRequests {
         }
         return switch (chosen.reason()) {
             case REQUESTED -> instance.workload().state().askedBy();
-            case DRAINED -> instance.node().state().drainedBy();
+            case DRAINED -> instance.node().drainedBy(instance.workload());
             default -> pool.requestId();
         };
     }

@@ -2,6 +2,7 @@ package dev.berth.core.state;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.model.NodeMode;
 
 /** The plain life of an instance on a sound node: it is asked for, placed, started, confirmed, stopped and forgotten. */
@@ -46,6 +47,7 @@ final class Routine {
         return node.mode() == NodeMode.ACTIVE
                 && state.presence() == NodeState.Presence.PRESENT
                 && !state.overloadNoted()
+                && node.reservations().stream().noneMatch(ReservationState::open)
                 && state.health().isFine();
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.berth.core.entity.Allocation;
@@ -155,6 +157,21 @@ public final class Workload extends InstanceTable {
 
     public boolean endsByItself() {
         return isJob() && !isFrozen();
+    }
+
+    /** Whether it is known how long an instance runs at most. */
+    public boolean hasLimit() {
+        return spec().limit() != null && endsByItself();
+    }
+
+    /** {@link Long#MAX_VALUE} if it has none. */
+    public long limitMs() {
+        return hasLimit() ? requireNonNull(spec().limit()).toMillis() : Long.MAX_VALUE;
+    }
+
+    /** Whether its waiting instances have a turn in the queue. */
+    public boolean isQueued() {
+        return !isFrozen() && !state.deferred();
     }
 
     /** Whether each instance belongs to one node. */

@@ -48,6 +48,9 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                     before.toBuilder()
                             .attributes(set.attribute().writtenTo(before.attributes()))
                             .build());
+        } else if (fact instanceof WorkloadFact.DeferralEnded) {
+            WorkloadState before = workload(fact.workload());
+            pool.replace(before, before.toBuilder().deferred(false).build());
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             WorkloadState before = workload(fact.workload());
             pool.replace(before, before.toBuilder().waitPublished(false).build());
@@ -102,6 +105,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
             }
         }
         long seq = pool.seq();
+        boolean deferred = spec.notBefore() != null && spec.notBefore().toEpochMilli() > pool.timeMs();
         if (before == null) {
             pool.replace(
                     null,
@@ -120,7 +124,8 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                             pool.requestId(),
                             null,
                             null,
-                            Map.of()));
+                            Map.of(),
+                            deferred));
         } else {
             if (pool.rulesRevision() > 1 && !before.spec().demand().equals(spec.demand())) {
                 fixDemands(requireNonNull(old));
@@ -147,6 +152,7 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
                                             ? null
                                             : before.outcome())
                             .changedSeq(seq)
+                            .deferred(deferred)
                             .sawFinish(sawFinish)
                             .quarantine(Quarantine.NONE)
                             .earlierRuns(earlierRuns(requireNonNull(old), spec))

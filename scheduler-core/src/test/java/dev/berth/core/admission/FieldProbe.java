@@ -11,6 +11,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,8 @@ public record FieldProbe(
             return Stream.of(new FieldProbe(path, 0.75, Double.NaN));
         } else if (kind == Duration.class) {
             return Stream.of(new FieldProbe(path, Duration.ofSeconds(7), Duration.ofDays(-1)));
+        } else if (kind == Instant.class) {
+            return Stream.of(new FieldProbe(path, Instant.ofEpochSecond(7), Instant.ofEpochSecond(-1)));
         } else if (kind == Boolean.class) {
             return Stream.of(true, false).map(flag -> new FieldProbe(path, flag, null));
         } else if (kind.isEnum()) {

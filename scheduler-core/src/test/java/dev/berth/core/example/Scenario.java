@@ -5,6 +5,7 @@ import static dev.berth.core.example.Specs.given;
 import static dev.berth.core.example.Specs.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Hold;
@@ -185,7 +186,7 @@ final class Scenario {
     }
 
     List<String> heldNodes() {
-        Hold hold = engine.status().hold();
+        Hold hold = Iterables.<@Nullable Hold>getOnlyElement(engine.holds(), null);
         return hold == null ? List.of() : hold.nodes();
     }
 

@@ -55,7 +55,9 @@ class LaneTest {
             Stretch.Era era = Stretch.Era.of(null, i + 1);
             for (int again = 0; again < 2; again++) {
                 List<Line> given = new ArrayList<>();
-                requireNonNull(Iterables.getOnlyElement(queue.lanes().all()))
+                requireNonNull(Iterables.getOnlyElement(
+                                queue.lanes().of(pool.ledger().tree().root())))
+                        .byArrival()
                         .walk(
                                 stretch -> stretch.anySize(size -> size.demand().isWithin(room)),
                                 era,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.CommonDemand;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
@@ -52,7 +53,8 @@ final class Model {
     /** For each workload, the jobs that it saw finish, with their numbers of instances. */
     final Map<String, Map<String, Integer>> sawFinish = new HashMap<>();
 
-    PoolFact.@Nullable HoldSet hold;
+    @Nullable
+    Hold hold;
     /** Whether the facts are those of an operator's switchover, which is made as the step is admitted. */
     boolean switchingOver;
 
@@ -264,7 +266,7 @@ final class Model {
         } else if (event instanceof PoolFact.PolicySet fact) {
             policy = fact.policy();
         } else if (event instanceof PoolFact.HoldSet fact) {
-            hold = fact;
+            hold = fact.hold();
         } else if (event instanceof PoolFact.DemandCounted fact) {
             commonDemands.put(fact.place(), new CommonDemand(fact.place(), fact.demand(), fact.instances()));
         } else if (event instanceof PoolFact.HoldEnded) {

@@ -5,6 +5,7 @@ public sealed interface Entity
         permits Head,
                 PolicyState,
                 Hold,
+                ReservationState,
                 Rebalance,
                 Brake,
                 NodeState,

@@ -2,9 +2,22 @@ package dev.berth.core.entity;
 
 import dev.berth.core.model.InstanceId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The pool's one hold. A node is listed once for each instance that it is held for. */
-public record Hold(InstanceId holder, List<String> nodes) implements Entity {
+/**
+ * Room that is kept for a waiting instance or gang. A group has one hold at a time.
+ *
+ * @param group in lower case, or {@link GroupSpec#ROOT}
+ * @param nodes a node is listed once for each instance that it is held for
+ * @param fromMs when the limits of the jobs there let the holder start. Null if one that is in its way has none
+ * @param sinceSeq when it got these nodes, which orders the holds on one node
+ */
+public record Hold(
+        String group,
+        InstanceId holder,
+        List<String> nodes,
+        @Nullable Long fromMs,
+        long sinceSeq) implements Entity {
     public Hold {
         nodes = List.copyOf(nodes);
     }

@@ -25,6 +25,7 @@ import org.pcollections.TreePMap;
  * @param askedBy the id of the request that last asked for its instances, or changed how many it wants
  * @param runSetBy that of the request that last changed its {@code run}, or null if none has
  * @param outcome how it has ended, or null
+ * @param deferred its {@code notBefore} has yet to come
  */
 public record WorkloadState(
         WorkloadSpec spec,
@@ -41,7 +42,8 @@ public record WorkloadState(
         @Nullable String askedBy,
         @Nullable String runSetBy,
         @Nullable EndOutcome outcome,
-        Map<String, Attribute> attributes)
+        Map<String, Attribute> attributes,
+        boolean deferred)
         implements Entity {
     public record Failures(int count, long lastMs) {}
 
@@ -115,6 +117,8 @@ public record WorkloadState(
         Builder outcome(@Nullable EndOutcome value);
 
         Builder attributes(Map<String, Attribute> value);
+
+        Builder deferred(boolean value);
 
         WorkloadState build();
     }

@@ -1,10 +1,10 @@
 package dev.berth.core.fact;
 
+import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Amounts;
-import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Reservation;
 import java.time.Duration;
-import java.util.List;
 
 public sealed interface PoolFact extends Fact {
     @Override
@@ -14,14 +14,20 @@ public sealed interface PoolFact extends Fact {
 
     record PolicySet(Policy policy) implements PoolFact {}
 
-    /** Nodes are kept for a waiting instance: one, or one for each waiting instance of a gang. */
-    record HoldSet(InstanceId holder, List<String> nodes) implements PoolFact {
-        public HoldSet {
-            nodes = List.copyOf(nodes);
-        }
-    }
+    /** A group's hold is given, or has another holder, other nodes or another time. */
+    record HoldSet(Hold hold) implements PoolFact {}
 
-    record HoldEnded() implements PoolFact {}
+    record HoldEnded(String group) implements PoolFact {}
+
+    /** If one of its windows has begun, that is open from now on. */
+    record ReservationSet(Reservation reservation) implements PoolFact {}
+
+    record ReservationRemoved(String reservation) implements PoolFact {}
+
+    record WindowOpened(String reservation) implements PoolFact {}
+
+    /** A reservation goes with its last window. */
+    record WindowClosed(String reservation) implements PoolFact {}
 
     /** A rebalance may make this many more moves. At 0 it is over. */
     record RebalanceSet(int movesLeft) implements PoolFact {}

@@ -60,6 +60,9 @@ public sealed interface WorkloadFact extends Fact {
     /** It was part of a loop, and goes one step further into quarantine. A change, a stop, a start or a clear ends that. */
     record Quarantined(String workload) implements WorkloadFact {}
 
+    /** Its {@code notBefore} has come. */
+    record DeferralEnded(String workload) implements WorkloadFact {}
+
     /** None of its instances waits any more, so the next wait is published anew. */
     record WaitEnded(String workload) implements WorkloadFact {}
 }

@@ -2,6 +2,7 @@ package dev.berth.core.model;
 
 import com.google.common.base.CharMatcher;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -129,6 +130,12 @@ public record Field(String part, String name) {
         if (value != null
                 && (value.compareTo(Duration.ofMillis(leastMs)) < 0 || value.compareTo(Limits.DURATION) > 0)) {
             throw refusal(key + " must be between " + leastMs + "ms and " + Figures.duration(Limits.DURATION));
+        }
+    }
+
+    public void time(String key, @Nullable Instant value) {
+        if (value != null && (value.isBefore(Instant.EPOCH) || value.isAfter(Limits.LATEST_TIME))) {
+            throw refusal(key + " must be in the years 1970 to 9999");
         }
     }
 

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -84,6 +85,11 @@ public final class Figures {
             }
         }
         return "0s";
+    }
+
+    /** In UTC and to the second, as a step file takes it. */
+    public static String time(long epochMs) {
+        return Instant.ofEpochSecond(Math.floorDiv(epochMs, 1000)).toString();
     }
 
     public static String count(long count, String noun) {

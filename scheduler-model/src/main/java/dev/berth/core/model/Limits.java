@@ -1,6 +1,7 @@
 package dev.berth.core.model;
 
 import java.time.Duration;
+import java.time.Instant;
 
 /** What a step may not exceed. Each is checked before the work is done. */
 public final class Limits {
@@ -48,6 +49,14 @@ public final class Limits {
     public static final long LEAST_INTERVAL_MS = 100;
 
     public static final int PATCHES_OF_A_WORKLOAD = 16;
+
+    /** Each change of a node looks at them all. */
+    public static final int RESERVATIONS = 1_000;
+
+    /** Between the beginnings of two windows of a reservation. */
+    public static final long LEAST_PERIOD_MS = 60_000;
+
+    public static final Instant LATEST_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
     public static final Duration DURATION = Duration.ofDays(36_500);
 

@@ -12,10 +12,12 @@ public record Request(
         @Nullable String note,
         @Nullable PolicyChange policy,
         List<NodeChange> nodes,
+        List<Reservation> reservations,
         List<WorkloadChange> workloads,
         List<WorkloadPatch> patches,
         List<String> removeWorkloads,
         List<String> removeNodes,
+        List<String> removeReservations,
         boolean removePool,
         List<String> stop,
         List<String> start,
@@ -32,10 +34,12 @@ public record Request(
 
     public Request {
         nodes = List.copyOf(nodes);
+        reservations = List.copyOf(reservations);
         workloads = List.copyOf(workloads);
         patches = List.copyOf(patches);
         removeWorkloads = List.copyOf(removeWorkloads);
         removeNodes = List.copyOf(removeNodes);
+        removeReservations = List.copyOf(removeReservations);
         stop = List.copyOf(stop);
         start = List.copyOf(start);
         cancel = List.copyOf(cancel);
@@ -52,10 +56,12 @@ public record Request(
         return new AutoBuilder_Request_Builder()
                 .id(id)
                 .nodes(List.of())
+                .reservations(List.of())
                 .workloads(List.of())
                 .patches(List.of())
                 .removeWorkloads(List.of())
                 .removeNodes(List.of())
+                .removeReservations(List.of())
                 .removePool(false)
                 .stop(List.of())
                 .start(List.of())
@@ -84,6 +90,8 @@ public record Request(
                 + patches.size()
                 + removeWorkloads.size()
                 + removeNodes.size()
+                + reservations.size()
+                + removeReservations.size()
                 + stop.size()
                 + start.size()
                 + cancel.size()
@@ -112,6 +120,8 @@ public record Request(
 
         Builder nodes(List<NodeChange> value);
 
+        Builder reservations(List<Reservation> value);
+
         Builder workloads(List<WorkloadChange> value);
 
         Builder patches(List<WorkloadPatch> value);
@@ -119,6 +129,8 @@ public record Request(
         Builder removeWorkloads(List<String> value);
 
         Builder removeNodes(List<String> value);
+
+        Builder removeReservations(List<String> value);
 
         Builder removePool(boolean value);
 

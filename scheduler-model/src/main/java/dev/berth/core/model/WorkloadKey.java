@@ -35,7 +35,9 @@ public enum WorkloadKey {
     MIN_READY,
     START_FAILURE_IS_FATAL,
     RUN,
-    PROMOTE;
+    PROMOTE,
+    TIME_LIMIT,
+    NOT_BEFORE;
 
     /** The first definition, with this field of the second. */
     public WorkloadSpec copy(WorkloadSpec old, WorkloadSpec given) {
@@ -47,6 +49,8 @@ public enum WorkloadKey {
             case DEMAND -> spec.demand(given.demand());
             case LABELS -> spec.labels(given.labels());
             case DURATION -> spec.duration(given.duration());
+            case TIME_LIMIT -> spec.timeLimit(given.timeLimit());
+            case NOT_BEFORE -> spec.notBefore(given.notBefore());
             case INSTANCES -> spec.instances(given.instances());
             case MAX_PER_NODE -> spec.maxPerNode(given.maxPerNode());
             case SPREAD -> spec.spread(given.spread());

@@ -3,6 +3,7 @@ package dev.berth.core.model;
 import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A workload's definition. Its builder starts from the defaults.
  *
+ * @param duration how long a simulated job runs. Where there is a {@code timeLimit}, nothing else may turn on it
  * @param spread {@link #SPREAD_OVER_NODES} or a node label
  * @param only null allows every node
  * @param stickiness null is the policy's, or infinite for a job
@@ -21,6 +23,8 @@ public record WorkloadSpec(
         Amounts demand,
         Map<String, String> labels,
         @Nullable Duration duration,
+        @Nullable Duration timeLimit,
+        @Nullable Instant notBefore,
         InstanceCount instances,
         @Nullable Integer maxPerNode,
         @Nullable String spread,
@@ -98,6 +102,11 @@ public record WorkloadSpec(
         return all;
     }
 
+    /** The longest that an instance of a job may run. */
+    public @Nullable Duration limit() {
+        return timeLimit != null ? timeLimit : duration;
+    }
+
     public boolean runsAsGang() {
         return gang && kind == WorkloadKind.JOB;
     }
@@ -117,6 +126,10 @@ public record WorkloadSpec(
         Builder labels(Map<String, String> value);
 
         Builder duration(@Nullable Duration value);
+
+        Builder timeLimit(@Nullable Duration value);
+
+        Builder notBefore(@Nullable Instant value);
 
         Builder instances(InstanceCount value);
 

@@ -3,7 +3,6 @@ package dev.berth.core.report;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Policy;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Nodes are in name order, and workloads in the order in which they came. {@code givenUpSeq} is the head's. */
 public record PoolStatus(
@@ -13,5 +12,5 @@ public record PoolStatus(
         List<NodeUse> nodes,
         List<WorkloadUse> workloads,
         List<HeldRollout> heldRollouts,
-        @Nullable Hold hold,
+        List<Hold> holds,
         long givenUpSeq) {}

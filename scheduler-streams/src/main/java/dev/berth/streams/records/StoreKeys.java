@@ -11,8 +11,10 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Rebalance;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.GroupSpec;
 
 /** Where each record of a pool is kept. Later releases look for them in the same places. */
 public final class StoreKeys {
@@ -53,8 +55,12 @@ public final class StoreKeys {
             return of(pool, "head");
         } else if (entity instanceof PolicyState) {
             return of(pool, "policy");
-        } else if (entity instanceof Hold) {
-            return of(pool, "hold");
+        } else if (entity instanceof Hold hold) {
+            return hold.group().equals(GroupSpec.ROOT)
+                    ? of(pool, "hold")
+                    : of(pool, "hold") + '/' + of("group", hold.group());
+        } else if (entity instanceof ReservationState reservation) {
+            return of(pool, "reservation") + '/' + of("name", reservation.name());
         } else if (entity instanceof Brake) {
             return of(pool, "brake");
         } else if (entity instanceof Rebalance) {

@@ -1,0 +1,94 @@
+package dev.berth.core.rule;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import com.google.common.math.LongMath;
+import dev.berth.core.duty.Timers;
+import dev.berth.core.entity.Hold;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.HoldTable;
+import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
+import dev.berth.core.state.Pool;
+import dev.berth.core.state.Release;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A node's room for one demand as time goes on, if every job takes its limit. Work without a limit is taken not to end. */
+public final class FutureRoom {
+    /** The time of room that is free already. */
+    public static final long NOW = Long.MIN_VALUE;
+
+    private final Demand demand;
+    private final long[] free;
+    private final PeekingIterator<Release> releases;
+
+    /** Each hold that is {@code ahead} counts as taking its room from now until its holder would have ended. */
+    public FutureRoom(Pool pool, Node node, Demand demand, Predicate<Hold> ahead) {
+        this.demand = demand;
+        this.free = new long[demand.size()];
+        Arrays.setAll(free, i -> demand.column(i).free(node.slot()));
+        List<Release> ofHolders = new ArrayList<>(0);
+        for (HoldTable.Part part : pool.holds().on(node)) {
+            Instance holder = pool.instance(part.hold().holder());
+            if (holder != null && ahead.test(part.hold())) {
+                Workload workload = holder.workload();
+                add(workload.demand(), -part.instances());
+                Long fromMs = part.hold().fromMs();
+                if (fromMs != null && workload.hasLimit()) {
+                    ofHolders.add(
+                            new Release(fromMs + workload.limitMs(), holder, workload.demand(), part.instances()));
+                }
+            }
+        }
+        ofHolders.sort(Release.ORDER);
+        this.releases = Iterators.peekingIterator(
+                ofHolders.isEmpty()
+                        ? node.releases().iterator()
+                        : Iterators.mergeSorted(
+                                List.of(node.releases().iterator(), ofHolders.iterator()), Release.ORDER));
+    }
+
+    /** Takes room for one more instance, as early as there is any. Gives that time, which is no earlier than {@code sinceMs}, or {@link Timers#NEVER}. */
+    public long takeNext(long sinceMs) {
+        long atMs = sinceMs;
+        while (!hasRoom() && releases.hasNext()) {
+            Release next = releases.next();
+            add(next.demand(), next.instances());
+            atMs = next.atMs();
+        }
+        if (!hasRoom()) {
+            return Timers.NEVER;
+        }
+        add(demand, -1);
+        return atMs;
+    }
+
+    /** Whether there is room at this time beside so many instances of another demand. */
+    boolean hasRoomBeside(Demand other, int instances, long atMs) {
+        add(other, -instances);
+        while (!hasRoom() && releases.hasNext() && releases.peek().atMs() <= atMs) {
+            Release next = releases.next();
+            add(next.demand(), next.instances());
+        }
+        return hasRoom();
+    }
+
+    private boolean hasRoom() {
+        for (int i = 0; i < free.length; i++) {
+            if (free[i] < demand.amount(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void add(Demand other, int times) {
+        for (int i = 0; i < free.length; i++) {
+            free[i] = LongMath.saturatedAdd(free[i], LongMath.saturatedMultiply(other.of(demand.column(i)), times));
+        }
+    }
+}
