@@ -26,13 +26,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        header = "Turn another system's inventory into a step file.",
+        header = "Turn another system's inventory or log into a step file.",
         description =
                 "Prints the steps, for simulate or apply. Whatever is dropped or changes meaning gets a warning on standard error.")
 final class ImportCommand extends Subcommand {
     static final int NAMED_IN_A_WARNING = 10;
 
-    @Parameters(index = "0", paramLabel = "KIND", description = ImportOptions.KINDS + ".")
+    @Parameters(index = "0", paramLabel = "KIND", description = ImportOptions.KINDS + "; or swf, for a log of jobs.")
     private String kind = "";
 
     @Parameters(
@@ -59,28 +59,46 @@ final class ImportCommand extends Subcommand {
 
     @Override
     ExitCode run(Terminal terminal) {
+        Warnings warnings = new Warnings();
+        List<ObjectNode> steps = options.kind(kind, forSteps) == ImportOptions.Kind.SWF
+                ? replay(terminal, warnings)
+                : inventory(terminal, warnings);
+        warnings.lines(all ? Integer.MAX_VALUE : NAMED_IN_A_WARNING)
+                .forEach(line -> terminal.note("berth: warning: " + line));
+        StepOutput.print(terminal, json, steps);
+        return ExitCode.DONE;
+    }
+
+    private List<ObjectNode> replay(Terminal terminal, Warnings warnings) {
+        if (files.size() > 1) {
+            throw new CommandFailure(
+                    ExitCode.USAGE, "swf takes one file, since each log counts time from its own beginning.");
+        }
+        if (withoutCapacity) {
+            throw new CommandFailure(
+                    ExitCode.USAGE, "--without-capacity is not for swf, whose machine is only simulated.");
+        }
+        return forSteps.log.importer().steps(source(files.get(0), terminal), warnings);
+    }
+
+    private static Source source(String file, Terminal terminal) {
+        return file.equals("-") ? Source.of("standard input", terminal.in()) : Source.of(Path.of(file));
+    }
+
+    private List<ObjectNode> inventory(Terminal terminal, Warnings warnings) {
         Importer importer = options.importer(kind, forSteps);
         if (Collections.frequency(files, "-") > 1) {
             throw new CommandFailure(ExitCode.USAGE, "- is given twice, and standard input can be read only once.");
         }
-        Warnings warnings = new Warnings();
-        ImportedInventory inventory = importer.read(
-                files.stream()
-                        .map(file -> file.equals("-")
-                                ? Source.of("standard input", terminal.in())
-                                : Source.of(Path.of(file)))
-                        .toList(),
-                warnings);
-        warnings.lines(all ? Integer.MAX_VALUE : NAMED_IN_A_WARNING)
-                .forEach(line -> terminal.note("berth: warning: " + line));
+        ImportedInventory inventory =
+                importer.read(files.stream().map(file -> source(file, terminal)).toList(), warnings);
         List<ObjectNode> steps = ImportedSteps.of(
                 withoutCapacity ? inventory.withoutCapacity() : inventory,
                 "imported from " + kind.toLowerCase(Locale.ROOT));
         if (forSteps.devices != null) {
             writeDevices(forSteps.devices, inventory.devices());
         }
-        StepOutput.print(terminal, json, steps);
-        return ExitCode.DONE;
+        return steps;
     }
 
     /** A temporary file is its owner's alone from the start, and whoever has the old one open never sees the new. */

@@ -22,18 +22,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The kinds of source, and the options that say how to read one. */
 final class ImportOptions {
     static final String KINDS = "pacemaker, openstack, htcondor, kubernetes or csv";
 
-    private enum Kind {
+    enum Kind {
         PACEMAKER,
         OPENSTACK,
         HTCONDOR,
         KUBERNETES,
-        CSV
+        CSV,
+        SWF
     }
 
     @Option(names = "--name", paramLabel = "COLUMN", description = "csv: the column of names. Default: name.")
@@ -93,13 +95,17 @@ final class ImportOptions {
                 description =
                         "pacemaker: take the unclean nodes to be off, so that their work does not wait for fenced.")
         private boolean assumeFenced;
+
+        @Mixin
+        SwfOptions log = new SwfOptions();
     }
 
     boolean isGiven() {
         return name != null || decimal != null || !amounts.isEmpty() || !labels.isEmpty();
     }
 
-    Importer importer(String word, ForSteps more) {
+    /** The kind that the word names, if the options are all its own. */
+    Kind kind(String word, ForSteps more) {
         Kind kind = choose("the kind", word, List.of(Kind.values()));
         if (kind != Kind.CSV && (isGiven() || more.rows != null || !more.fields.isEmpty())) {
             throw misuse("--as, --name, --amount, --label, --field and --decimal are for csv only.");
@@ -110,7 +116,14 @@ final class ImportOptions {
         if (kind != Kind.PACEMAKER && (more.devices != null || more.assumeFenced)) {
             throw misuse("--devices and --assume-fenced are for pacemaker only.");
         }
-        return switch (kind) {
+        if (kind != Kind.SWF && more.log.isGiven()) {
+            throw misuse("--processors, --nodes, --without-users and --with-groups are for swf only.");
+        }
+        return kind;
+    }
+
+    Importer importer(String word, ForSteps more) {
+        return switch (kind(word, more)) {
             case PACEMAKER ->
                 new PacemakerImporter(
                         Clock.systemUTC(), new PacemakerImporter.Choices(more.assumeFenced, more.devices != null));
@@ -119,6 +132,7 @@ final class ImportOptions {
             case HTCONDOR -> new HtCondorImporter();
             case KUBERNETES -> new KubernetesImporter();
             case CSV -> csv(more);
+            case SWF -> throw misuse("swf is a log of jobs, and lists no nodes to report. Give it to berth import.");
         };
     }
 

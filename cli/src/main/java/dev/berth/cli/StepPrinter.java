@@ -166,7 +166,9 @@ final class StepPrinter {
         if (!report.pool().equals(PoolOption.DEFAULT)) {
             heading.append(", pool ").append(report.pool());
         }
-        if (step.advance() != null) {
+        if (step.untilIdle()) {
+            heading.append(", once idle");
+        } else if (step.advance() != null) {
             heading.append(", ").append(Figures.duration(step.advance())).append(" later");
         }
         if (step.body() instanceof Step.Valid valid) {

@@ -59,6 +59,19 @@ class ImportCommandTest {
     }
 
     @Test
+    void aLogOfJobsTakesItsOwnOptions() {
+        Invocation log = imported(
+                "", "swf", sample("jobs.swf"), "--processors=8", "--nodes=2", "--without-users", "--with-groups");
+        assertThat(log.out())
+                .contains("{name: node2, capacity: {cpu: 4}}", "group: group1")
+                .doesNotContain("user");
+        assertThat(log.err()).contains("berth: warning: job5: dropped");
+        assertThat(failure("", "swf", "-", "--nodes=0")).contains("--nodes must be from 1");
+        assertThat(failure("", "swf", "-", sample("jobs.swf"))).contains("swf takes one file");
+        assertThat(failure("", "csv", "-", "--nodes=2")).contains("for swf only");
+    }
+
+    @Test
     void capacityCanBeLeftToTheReports() {
         assertThat(imported("name,cpu,rack\na,4,r1", "csv", "-", "--label=rack", "--without-capacity")
                         .out())

@@ -58,7 +58,7 @@ final class SimulatedPool {
     RequestOutcome take(Step step) {
         List<Entry> before = new ArrayList<>();
         if (step.advance() != null) {
-            before.addAll(advanceTo(nowMs + step.advance().toMillis()));
+            before.addAll(advanceTo(nowMs + step.advance().toMillis(), step.untilIdle()));
         }
         Optional<String> objection = silences.objection(step);
         if (objection.isEmpty()) {
@@ -74,7 +74,7 @@ final class SimulatedPool {
             own = RequestOutcome.refused(name, "", ((Step.Malformed) step.body()).refusal(), engine.groups());
         }
         // The request may have shortened a lease to less than its node has been silent, or begun a long rebalance.
-        List<Entry> after = advanceTo(nowMs);
+        List<Entry> after = advanceTo(nowMs, false);
         if (before.isEmpty() && after.isEmpty()) {
             return own;
         }
@@ -112,9 +112,12 @@ final class SimulatedPool {
                 .values());
     }
 
-    private List<Entry> advanceTo(long targetMs) {
+    private List<Entry> advanceTo(long targetMs, boolean untilIdle) {
         List<Entry> entries = new ArrayList<>();
         for (long dueMs = nextDueMs(); dueMs <= targetMs; dueMs = nextDueMs()) {
+            if (untilIdle && isIdle()) {
+                break;
+            }
             nowMs = Math.max(nowMs, dueMs);
             LivenessChange change = silences.dueAt(nowMs);
             List<Entry> pass = decide(change.nodes().isEmpty() ? new Tick() : change);
@@ -123,8 +126,14 @@ final class SimulatedPool {
                 throw new IllegalStateException("the timer at " + dueMs + " fired and is still due");
             }
         }
-        nowMs = targetMs;
+        nowMs = untilIdle && isIdle() ? nowMs : targetMs;
         return entries;
+    }
+
+    /** Without a timer, what runs or waits would do so for ever. */
+    private boolean isIdle() {
+        return nextDueMs() == Silences.NEVER
+                || (running.isEmpty() && engine.status().workloads().stream().allMatch(it -> it.waiting() == 0));
     }
 
     private long nextDueMs() {
@@ -160,6 +169,7 @@ final class SimulatedPool {
                 instancesOf(start).put(start.instance().number(), start.node());
             } else if (entry.event() instanceof Decision.Stop stop) {
                 instancesOf(stop).remove(stop.instance().number(), stop.node());
+                running.remove(stop.workload(), Map.of());
                 promoted.remove(stop.instance());
             } else if (entry.event() instanceof Decision.RoleChange change) {
                 setRole(change.instance(), change.role());

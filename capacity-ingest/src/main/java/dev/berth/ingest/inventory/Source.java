@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.CharStreams;
+import com.google.common.primitives.Shorts;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** The whole of one file, or of one command's output. */
@@ -51,6 +53,18 @@ public final class Source {
             return new Source(name, bytes);
         } catch (IOException e) {
             throw new ImportException("cannot read " + name + ": " + e.getMessage());
+        }
+    }
+
+    /** What it unpacks to, or itself if it is not gzipped. */
+    public Source gunzipped() {
+        if (bytes.length < 2 || Shorts.fromBytes(bytes[1], bytes[0]) != (short) GZIPInputStream.GZIP_MAGIC) {
+            return this;
+        }
+        try (InputStream in = new GZIPInputStream(open())) {
+            return of(name, in);
+        } catch (IOException e) {
+            throw error("it is not a whole gzip file.");
         }
     }
 

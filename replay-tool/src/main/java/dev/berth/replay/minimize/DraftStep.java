@@ -50,7 +50,7 @@ final class DraftStep {
     Step step() {
         Step step = read.get();
         Duration advance = advanceMs == 0 ? null : Duration.ofMillis(advanceMs);
-        return new Step(step.file(), 1, 1, null, advance, step.silence(), step.resume(), null, step.body());
+        return new Step(step.file(), 1, 1, null, advance, false, step.silence(), step.resume(), null, step.body());
     }
 
     ObjectNode wholeTree() {

@@ -92,6 +92,10 @@ public final class WhatIf {
         if (step.body() instanceof Step.Malformed malformed) {
             throw new JournalException(place + " is refused: " + malformed.refusal());
         }
+        if (step.untilIdle()) {
+            throw new JournalException(
+                    place + " has untilIdle, but both histories cover the same time. Give only an advance.");
+        }
         if (!step.silence().isEmpty() || !step.resume().isEmpty()) {
             throw new JournalException(place + " has silence or resume, but the record says which nodes reported."
                     + " To take a node away, use fenced.");

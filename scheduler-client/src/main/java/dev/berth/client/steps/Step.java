@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param line where it begins
  * @param pool null leaves the pool to the command
  * @param advance how much simulated time passes first
+ * @param untilIdle whether that time ends early, once nothing runs or waits, or no timer is left
  * @param silence the simulated nodes that then stop reporting
  * @param resume those that then go back to it
  */
@@ -21,6 +22,7 @@ public record Step(
         int line,
         @Nullable String pool,
         @Nullable Duration advance,
+        boolean untilIdle,
         List<String> silence,
         List<String> resume,
         @Nullable Expectation expect,
@@ -28,7 +30,7 @@ public record Step(
 
     /** One that a program made. Its {@code source} stands where a file's name would. */
     public static Step of(String source, int number, @Nullable String pool, Request request) {
-        return new Step(source, number, 1, pool, null, List.of(), List.of(), null, new Valid(request, true));
+        return new Step(source, number, 1, pool, null, false, List.of(), List.of(), null, new Valid(request, true));
     }
 
     public sealed interface Body {}

@@ -39,6 +39,7 @@ final class StepReader {
             "by",
             "note",
             "advance",
+            "untilIdle",
             "silence",
             "resume",
             "policy",
@@ -73,6 +74,12 @@ final class StepReader {
         YamlFields unchecked = new YamlFields(root, document instanceof Tree.Mapping map ? map.members() : Map.of());
         String pool = apart(unchecked, "pool", value -> name(value, Names::checkPool));
         Duration advance = apart(unchecked, "advance", YamlValue::duration);
+        boolean untilIdle = Boolean.TRUE.equals(apart(unchecked, "untilIdle", value -> {
+            if (advance == null) {
+                throw value.refusal("it needs an advance, which says how much time may pass at most");
+            }
+            return unchecked.flag("untilIdle");
+        }));
         List<String> silence = names(unchecked, "silence");
         List<String> resume = names(unchecked, "resume");
         Expectation expect = apart(unchecked, "expect", ExpectationReader::read);
@@ -82,7 +89,7 @@ final class StepReader {
         } catch (RefusedException e) {
             body = new Step.Malformed(requireNonNull(e.getMessage()));
         }
-        return new Step(file, number, document.line(), pool, advance, silence, resume, expect, body);
+        return new Step(file, number, document.line(), pool, advance, untilIdle, silence, resume, expect, body);
     }
 
     /** Reads a key that counts however malformed the rest of the step is. */
