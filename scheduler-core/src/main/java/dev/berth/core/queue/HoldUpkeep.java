@@ -11,6 +11,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
@@ -99,6 +100,11 @@ public final class HoldUpkeep extends Duty {
             Instance holder = pool.instance(hold.holder());
             if (holder != null && hold.fromMs() != null && hold.fromMs() > pool.timeMs() && isCapped(holder)) {
                 dueMs = Math.min(dueMs, hold.fromMs());
+            }
+            if (holder != null && !pool.reservations().isEmpty()) {
+                for (Node node : nodesOf(hold)) {
+                    dueMs = Math.min(dueMs, ReservationRule.closesMs(node, holder.workload()));
+                }
             }
         }
         return dueMs;

@@ -90,8 +90,7 @@ final class Holds {
         Turn first = null;
         for (Group group : Sets.union(queue.lanes().groups(), queue.parked().groups())) {
             Hold hold = pool.holds().of(group.key());
-            // Which of its members another group's hold is for makes no difference to the next start.
-            if (hold == null || offer == null || offer.turn().key.charge().group() == group) {
+            if (hold == null || mayMove(group, offer)) {
                 Turn turn = firstOf(group, hold, first != null ? first : next, offer);
                 first = turn != null && (hold != null || !letsPass(turn.ticket, offer)) ? turn : first;
             }
@@ -107,6 +106,11 @@ final class Holds {
                     pool.seq() + 1)));
         }
         return first != null;
+    }
+
+    /** Fair share drifts with time, which alone moves nothing. And whom another group's hold is for does not bear on the next start. */
+    private boolean mayMove(Group group, @Nullable Offer offer) {
+        return !pool.isQuiet() && (offer == null || offer.turn().key.charge().group() == group);
     }
 
     /**

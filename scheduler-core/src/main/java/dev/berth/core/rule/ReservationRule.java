@@ -81,6 +81,15 @@ public record ReservationRule(Pool pool, Workload workload) implements NodeRule 
         return Timers.NEVER;
     }
 
+    /** When the next window is first too near for the workload to start on the node. Or {@link Timers#NEVER}. */
+    public static long closesMs(Node node, Workload workload) {
+        return node.reservations().stream()
+                .filter(state -> !state.spec().isFor(workload.spec()))
+                .mapToLong(state -> state.fromMs() - Math.max(0, runsMs(workload) - 1))
+                .min()
+                .orElse(Timers.NEVER);
+    }
+
     private static boolean runsInto(Workload workload, long startMs, long windowMs) {
         return windowMs <= startMs || runsMs(workload) > windowMs - startMs;
     }

@@ -55,11 +55,13 @@ public final class UnitRule implements NodeRule {
         for (Instance instance : unit.members()) {
             Workload workload = instance.workload();
             List<Workload> targets = Unit.targets(workload);
-            boolean mayStart =
-                    !instance.isFrozen() && DependencyCount.allMet(pool, workload, DependencyCount.Counting.WANTED);
+            boolean mayStart = !instance.isFrozen()
+                    && !workload.state().deferred()
+                    && DependencyCount.allMet(pool, workload, DependencyCount.Counting.WANTED);
             // Its ties to other members are judged by counting, as those are not placed yet.
             Rules rules = Rules.standing(pool, workload)
                     .and(RoleApartRule.prepare(pool, workload))
+                    .and(pool.reservations().isEmpty() ? null : new ReservationRule(pool, workload))
                     .and(HoldRule.prepare(pool, instance, byChoice));
 
             members.add(new Member(

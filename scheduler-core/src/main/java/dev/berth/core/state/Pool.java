@@ -25,6 +25,7 @@ import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Tick;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Ledger;
 import dev.berth.core.quota.UserKey;
@@ -55,6 +56,7 @@ public final class Pool {
     private @Nullable Brake brake;
     private long inputSeq;
     private @Nullable String requestId;
+    private boolean ticks;
     private int rulesRevision;
     private long givenUpSeq;
     private boolean removed;
@@ -89,6 +91,11 @@ public final class Pool {
     /** Whether a pass is open. */
     public boolean isDeciding() {
         return inputSeq != 0;
+    }
+
+    /** Whether the open pass is for no timer, and has changed nothing so far. */
+    public boolean isQuiet() {
+        return seq == inputSeq && !ticks;
     }
 
     public int rulesRevision() {
@@ -270,6 +277,7 @@ public final class Pool {
     /** A pool that was restored in the middle of a pass has yet to hear what that is for. */
     public void goOnWith(Input input) {
         requestId = input instanceof Request request ? request.id() : null;
+        ticks = input instanceof Tick;
     }
 
     void beginPass(Event.Opened opened) {

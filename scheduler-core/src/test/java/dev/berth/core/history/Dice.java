@@ -1,5 +1,7 @@
 package dev.berth.core.history;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -15,11 +17,21 @@ final class Dice {
     private final Random random;
     private final Set<Feature> features;
     private final List<String> nodes;
+    private Instant now = Instant.EPOCH;
 
     Dice(Profile profile, long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
         features = profile.draw(random);
         nodes = NODES.subList(0, between(2, NODES.size()));
+    }
+
+    void advance(Duration time) {
+        now = now.plus(time);
+    }
+
+    /** Mostly within the next steps, and sometimes past. */
+    Instant soon() {
+        return now.plus(Duration.ofMinutes(between(now.equals(Instant.EPOCH) ? 0 : -1, 25)));
     }
 
     List<String> nodes() {

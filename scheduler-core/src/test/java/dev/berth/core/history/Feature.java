@@ -43,5 +43,9 @@ enum Feature {
     /** Workloads are changed by patches, and instances of jobs are cancelled. */
     PATCHES,
     /** Services have primaries, rules name roles, scores change, and hosts find strays. */
-    ROLES
+    ROLES,
+    /** Jobs have a {@code timeLimit}, which they may run past. */
+    LIMITS,
+    /** Reservations come and go, and workloads have a {@code notBefore}. */
+    CALENDAR
 }

@@ -1,6 +1,7 @@
 package dev.berth.core.history;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.fact.WaitReason;
@@ -158,7 +159,28 @@ enum Profile {
                     Feature.FAILURES,
                     Feature.PATCHES),
             Set.of(Feature.ROLES, Feature.WITH, Feature.AGENTS, Feature.OUTAGES, Feature.FENCING),
-            Set.of(Reason.STRAY, Role.PROMOTED, Role.UNPROMOTED));
+            Set.of(Reason.STRAY, Role.PROMOTED, Role.UNPROMOTED)),
+    TIME(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.GANGS,
+                    Feature.AFTER,
+                    Feature.APART,
+                    Feature.NODE_RULES,
+                    Feature.TIED,
+                    Feature.PREEMPTION,
+                    Feature.RECLAIM,
+                    Feature.GROUPS,
+                    Feature.USERS,
+                    Feature.COUNTERS,
+                    Feature.PATCHES,
+                    Feature.CALENDAR),
+            Set.of(Feature.JOBS, Feature.MOSTLY_JOBS, Feature.LIMITS),
+            Set.of(Reason.TIMED_OUT, WaitReason.HELD)),
+    CALENDAR(
+            Sets.union(EnumSet.range(Feature.MODES, Feature.FENCING), EnumSet.of(Feature.SURGES)),
+            Set.of(Feature.JOBS, Feature.LIMITS, Feature.CALENDAR),
+            Set.of(Reason.DRAINED, WaitReason.RESERVED, WaitReason.NOT_BEFORE));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

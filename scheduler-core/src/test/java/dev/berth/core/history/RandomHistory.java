@@ -14,6 +14,7 @@ import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKey;
@@ -22,6 +23,7 @@ import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.reference.Twins;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -91,8 +93,10 @@ final class RandomHistory {
                                         .filter(node -> dice.percent(75))
                                         .toList();
             }
+            Duration advance = advance();
+            dice.advance(advance);
             steps.add(new Step(
-                    advance(),
+                    advance,
                     dice.percent(10, Feature.REPORTS) ? report() : request(),
                     cutOff,
                     dice.percent(85, Feature.AGENTS)
@@ -156,7 +160,14 @@ final class RandomHistory {
     }
 
     private void addPart(Request.Builder request) {
-        if (sent.size() >= 3 && dice.percent(40, Feature.ROLES)) {
+        if (dice.percent(10, Feature.CALENDAR)) {
+            String name = "r" + dice.between(1, 3);
+            if (dice.percent(80)) {
+                request.reservations(List.of(reservation(name)));
+            } else {
+                request.removeReservations(List.of(name));
+            }
+        } else if (sent.size() >= 3 && dice.percent(40, Feature.ROLES)) {
             addRolePart(request);
         } else if (sent.size() >= 3 && dice.percent(25, Feature.PATCHES)) {
             request.patches(List.of(patch(dice.oneOf(List.copyOf(sent.keySet())))));
@@ -201,6 +212,20 @@ final class RandomHistory {
         }
     }
 
+    private Reservation reservation(String name) {
+        String where = dice.maybe(30, Twins.NODE_CONDITIONS);
+        Instant from = dice.soon();
+        int minutes = dice.between(1, 15);
+        return new Reservation(
+                name,
+                where != null ? List.of() : dice.someOf(dice.nodes()),
+                where,
+                from,
+                from.plus(Duration.ofMinutes(minutes)),
+                dice.percent(25) ? Duration.ofMinutes(minutes + dice.between(5, 90)) : null,
+                dice.has(Feature.GROUPS) ? dice.maybe(50, List.of("x", "y")) : null);
+    }
+
     /** Mostly the lowest name that is free, so that what a workload needs tends to exist. */
     private int workloadNumber() {
         int any = dice.between(0, RandomWorkloads.NAMES - 1);
@@ -218,7 +243,7 @@ final class RandomHistory {
                 ? workloads.draw(number)
                 : dice.percent(10) ? old : workloads.edit(number, old);
         if (spec.kind() == WorkloadKind.SERVICE) {
-            spec = (WorkloadSpec) Records.with(spec, "duration", null);
+            spec = spec.toBuilder().duration(null).timeLimit(null).build();
         }
         spec = workloads.withSurge(spec);
         sent.put(number, spec);

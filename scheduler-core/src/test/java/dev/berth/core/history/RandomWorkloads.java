@@ -79,6 +79,10 @@ final class RandomWorkloads {
         if (dice.percent(dice.has(Feature.MOSTLY_JOBS) ? 90 : 45, Feature.JOBS)) {
             spec.kind(WorkloadKind.JOB).duration(dice.percent(85) ? Duration.ofMinutes(dice.between(1, 40)) : null);
         }
+        if (spec.build().kind() == WorkloadKind.JOB && dice.percent(75, Feature.LIMITS)) {
+            spec.timeLimit(Duration.ofMinutes(dice.between(1, 50)));
+        }
+        spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
         if (dice.has(Feature.AGENTS)) {
             // A name mostly keeps its promise, since one that was ever replaced may run twice.
             Recovery.IfNodeLost ifNodeLost =

@@ -4,8 +4,10 @@ import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.Share;
 import dev.berth.core.entity.WorkloadState;
 import java.util.ArrayList;
@@ -41,6 +43,10 @@ final class Store {
             return List.of("job", job.spec().name());
         } else if (entity instanceof CommonDemand common) {
             return List.of("demand", common.place());
+        } else if (entity instanceof Hold hold) {
+            return List.of("hold", hold.group());
+        } else if (entity instanceof ReservationState reservation) {
+            return List.of("reservation", reservation.name());
         } else if (entity instanceof Share share) {
             return List.of("share", share.group(), share.user());
         }

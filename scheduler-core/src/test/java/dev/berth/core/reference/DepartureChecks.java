@@ -91,8 +91,7 @@ final class DepartureChecks {
                 entry);
         check(isCaused(unplaced, seat), "nothing leaves as " + Words.of(reason) + " without that cause", entry);
         boolean gathers = reason == Reason.TOGETHER && !follows(unplaced, seat);
-        boolean evacuates =
-                reason == Reason.DRAINED && pool.node(unplaced.node()).mode() == NodeMode.EVACUATE;
+        boolean evacuates = reason == Reason.DRAINED && !pool.drains(unplaced.node(), pool.spec(seat));
         if (reason.isOptional() || gathers || evacuates || (reason == Reason.TOGETHER && !owedAPlace.isEmpty())) {
             owedAPlace.add(seat);
         }
@@ -113,10 +112,13 @@ final class DepartureChecks {
             case FINISHED -> spec.kind() == WorkloadKind.JOB;
             case TIMED_OUT ->
                 spec.kind() == WorkloadKind.JOB
-                        && (spec.gang() || (spec.run() != null && pool.confirms(requireNonNull(seat.runsOn))));
+                        && (spec.gang()
+                                || (spec.timeLimit() != null
+                                        && (spec.duration() == null
+                                                || spec.duration().compareTo(spec.timeLimit()) > 0))
+                                || (spec.run() != null && pool.confirms(requireNonNull(seat.runsOn))));
             case GANG -> pool.hasBrokenGang(seat);
-            case DRAINED ->
-                pool.node(node).mode() == NodeMode.DRAIN || pool.node(node).mode() == NodeMode.EVACUATE;
+            case DRAINED -> pool.drains(node, spec) || pool.node(node).mode() == NodeMode.EVACUATE;
             case LOST -> seat.lost;
             case FAILED -> seat.ended || seat.stuck || (seat.runsOn == null && seat.failedOn.contains(node));
             // A start that is not yet published is also taken back when its node no longer takes it.

@@ -23,6 +23,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadKind;
@@ -53,8 +54,13 @@ final class Model {
     /** For each workload, the jobs that it saw finish, with their numbers of instances. */
     final Map<String, Map<String, Integer>> sawFinish = new HashMap<>();
 
-    @Nullable
-    Hold hold;
+    /** By group. */
+    final Map<String, Hold> holds = new TreeMap<>();
+
+    final Map<String, Reservation> reservations = new TreeMap<>();
+
+    /** That of the entry that is being judged. */
+    long nowMs;
     /** Whether the facts are those of an operator's switchover, which is made as the step is admitted. */
     boolean switchingOver;
 
@@ -208,6 +214,15 @@ final class Model {
         }
     }
 
+    /** By the clock alone, whatever the engine has recorded of windows. */
+    boolean drains(String node, WorkloadSpec spec) {
+        return node(node).mode() == NodeMode.DRAIN || PlainWindows.shut(this, node, spec, nowMs, 0);
+    }
+
+    boolean isDeferred(WorkloadSpec spec) {
+        return spec.notBefore() != null && spec.notBefore().toEpochMilli() > nowMs;
+    }
+
     boolean takesNew(String node) {
         return node(node).mode() == NodeMode.ACTIVE && health.isFine(node);
     }
@@ -266,11 +281,15 @@ final class Model {
         } else if (event instanceof PoolFact.PolicySet fact) {
             policy = fact.policy();
         } else if (event instanceof PoolFact.HoldSet fact) {
-            hold = fact.hold();
+            holds.put(fact.hold().group(), fact.hold());
+        } else if (event instanceof PoolFact.ReservationSet fact) {
+            reservations.put(fact.reservation().name(), fact.reservation());
+        } else if (event instanceof PoolFact.ReservationRemoved fact) {
+            reservations.remove(fact.reservation());
         } else if (event instanceof PoolFact.DemandCounted fact) {
             commonDemands.put(fact.place(), new CommonDemand(fact.place(), fact.demand(), fact.instances()));
-        } else if (event instanceof PoolFact.HoldEnded) {
-            hold = null;
+        } else if (event instanceof PoolFact.HoldEnded fact) {
+            holds.remove(fact.group());
         } else if (event instanceof Event.Closed) {
             for (Seat seat : seats.values()) {
                 seat.left = null;
@@ -283,6 +302,12 @@ final class Model {
     private void foldStart(Entry entry, Decision.Start start, Seat seat) {
         seat.generation = entry.seq();
         seat.notBeforeMs = 0;
+        seat.copySinceMs = seat.runsOn != null
+                ? (seat.announced ? seat.copySinceMs : nowMs)
+                : start.live() && !confirms(start.node()) ? seat.carriedSinceMs : nowMs;
+        seat.awaitsStart = seat.runsOn == null ? confirms(start.node()) : seat.awaitsStart;
+        seat.carriesTime = seat.runsOn == null ? start.live() : seat.carriesTime;
+        seat.announced = true;
         if (seat.runsOn == null) {
             seat.startedSeq = entry.seq();
             seat.upSinceMs = start.live() ? seat.upSinceMs : entry.timeMs();
@@ -308,6 +333,7 @@ final class Model {
         seat.stop = seat.node == null ? null : stop;
         seat.stoppingOn = stop.awaited() ? stop.node() : null;
         seat.migrates = stop.live();
+        seat.carriedSinceMs = seat.copySinceMs;
         if (!stop.awaited() || seat.ended) {
             seat.forgetRole();
         }
@@ -325,6 +351,8 @@ final class Model {
 
     private void foldHost(HostFact fact, Seat seat) {
         if (fact instanceof HostFact.StartConfirmed) {
+            seat.copySinceMs = !seat.awaitsStart ? seat.copySinceMs : seat.carriesTime ? seat.carriedSinceMs : nowMs;
+            seat.awaitsStart = false;
             seat.confirmed = true;
             seat.unchecked = false;
             seat.fenced = seat.toldToFence;
@@ -369,6 +397,7 @@ final class Model {
             seat.onTrial = true;
         } else if (fact instanceof InstanceFact.Asked asked) {
             seat.carries = false;
+            seat.seatSinceMs = nowMs;
             seat.onTrial = asked.replaces() != null;
             seat.replaces = asked.replaces() == null ? null : seat(new InstanceId(seat.workload(), asked.replaces()));
             seat.waiting = true;
@@ -376,6 +405,10 @@ final class Model {
             seat.capsWaived = false;
         } else if (fact instanceof InstanceFact.Adopted adopted) {
             seat.node = adopted.node();
+            seat.seatSinceMs = nowMs;
+            seat.copySinceMs = nowMs;
+            seat.announced = false;
+            seat.awaitsStart = false;
             seat.ran = seat.lastNode == null ? spec(seat).run() : seat.ran;
             seat.fenced = false;
             resize(seat);
@@ -391,6 +424,7 @@ final class Model {
             seat.waiting = false;
             seat.capsWaived &= !placed.node().equals(seat.runsOn);
             seat.node = placed.node();
+            seat.seatSinceMs = nowMs;
             seat.home = placed.node();
             if (placed.node().equals(seat.runsOn)) {
                 resize(seat);
@@ -407,12 +441,13 @@ final class Model {
             seat.replaces = seat.waiting ? seat.replaces : null;
             seat.node = null;
             seat.left = unplaced.reason();
+            seat.seatSinceMs = nowMs;
             seat.leftNode = unplaced.node();
             seat.stop = seat.waiting ? seat.stop : null;
             seat.migrates = false;
             seat.capsWaived |= unplaced.reason() == Reason.LOST
                     || (unplaced.reason() == Reason.DRAINED
-                            && node(unplaced.node()).mode() == NodeMode.DRAIN
+                            && drains(unplaced.node(), spec(seat))
                             && (seat.runsOn != null || spec(seat).kind() == WorkloadKind.SERVICE));
         } else if (fact instanceof InstanceFact.RestartDue) {
             seat.migrates &= seat.runsOn != null;

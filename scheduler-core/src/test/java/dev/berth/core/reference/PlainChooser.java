@@ -30,6 +30,12 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     static final double TIE = 1e-9;
 
     List<String> allowed(Seat seat) {
+        return allowedUnlessReserved(seat).stream()
+                .filter(node -> !PlainWindows.keepOff(pool, node, pool.spec(seat)))
+                .toList();
+    }
+
+    List<String> allowedUnlessReserved(Seat seat) {
         return pool.nodes.values().stream()
                 .filter(node -> pool.takesNew(node.name())
                         && rules.allow(seat, node.name())
@@ -51,17 +57,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     }
 
     boolean isHeldAgainst(Seat seat, String node, boolean byChoice) {
-        if (pool.hold == null || !pool.hold.nodes().contains(node)) {
-            return false;
-        }
-        Seat holder = pool.seat(pool.hold.holder());
-        boolean displaced = !byChoice && seat.runsOn != null && pool.spec(seat).kind() == WorkloadKind.SERVICE;
-
-        return !(holder == seat
-                || (holder.workload().equals(seat.workload()) && pool.spec(seat).gang())
-                || rules.priority(seat) > rules.priority(holder)
-                || displaced
-                || (quotas.isEntitled(seat) && !quotas.isEntitled(holder)));
+        return new PlainHolds(pool, rules, quotas).keepOff(seat, node, byChoice);
     }
 
     List<String> candidates(Seat seat, boolean byChoice) {
@@ -184,6 +180,8 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
             return (mate.node.equals(node) ? 1 : 0) + fitting(rest, node, byChoice);
         }
         return !pool.spec(mate).frozen()
+                        && !pool.isDeferred(pool.spec(mate))
+                        && !PlainWindows.keepOff(pool, node, pool.spec(mate))
                         && rules.couldEverStart(mate)
                         && !mate.failedOn.contains(node)
                         && !pool.failures.bans(mate, node)

@@ -112,19 +112,21 @@ record Quotas(Model pool) {
 
     /** Within its group's own quota and every cap, waived or not. */
     boolean isEntitled(Seat seat) {
-        return isWithinOwnQuota(seat) && (demand(seat) == 0 || isUnderEveryCap(seat));
+        return isWithinOwnQuota(seat) && (demand(seat) == 0 || isUnderEveryCap(seat, demand(seat)));
+    }
+
+    /** For so much in the seat's group, waivers aside. */
+    boolean capsAllow(Seat seat, long amount) {
+        return declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true) || isUnderEveryCap(seat, amount);
     }
 
     boolean capsAllow(Seat seat) {
-        return demand(seat) == 0
-                || seat.capsWaived
-                || declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true)
-                || isUnderEveryCap(seat);
+        return demand(seat) == 0 || seat.capsWaived || capsAllow(seat, demand(seat));
     }
 
-    private boolean isUnderEveryCap(Seat seat) {
+    private boolean isUnderEveryCap(Seat seat, long amount) {
         return path(seat).stream()
-                .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, demand(seat)));
+                .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, amount));
     }
 
     boolean countersAllow(Seat seat) {

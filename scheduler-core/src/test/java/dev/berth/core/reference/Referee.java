@@ -34,11 +34,13 @@ public final class Referee {
     private final SurgeChecks surges = new SurgeChecks(pool);
     private final EndChecks ends = new EndChecks(pool);
     private final RoleChecks roles = new RoleChecks(pool, rules);
+    private final TimeChecks times = new TimeChecks(pool, rules, quotas, chooser);
     private long seq;
 
     public void judge(Entry entry) {
         check(entry.seq() == ++seq, "sequence numbers have no gap", entry);
         Event event = entry.event();
+        pool.nowMs = entry.timeMs();
         check(!(event instanceof PoolFact.PassGivenUp), "each pass ends", entry);
         if (event instanceof InstanceFact.Placed placed) {
             checkPlacement(entry, placed, pool.seat(placed.instance()));
@@ -56,7 +58,9 @@ public final class Referee {
         surges.judge(entry);
         ends.judge(entry);
         roles.judge(entry);
+        times.judge(entry);
         pool.fold(entry);
+        times.judgeApplied(entry);
     }
 
     /** For the end of a history, with what really runs on the hosts by then. */

@@ -10,6 +10,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadSpec;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,16 +34,13 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
             check(!couldStart, "nothing waits which could start", closed, waiting);
             check(!couldPreempt(waiting.get(0)), "nothing waits which could preempt", closed, waiting);
         }
-        if (pool.hold != null) {
-            check(pool.seat(pool.hold.holder()).waiting, "a holder waits", closed, pool.hold);
-        }
     }
 
     private void checkMayStay(Entry closed, Seat seat, String node) {
         WorkloadSpec spec = pool.spec(seat);
         check(pool.statuses.get(spec.name()) == WorkloadStatus.ACTIVE, "what is stopped does not run", closed, seat);
         check(
-                pool.node(node).mode() != NodeMode.DRAIN || SurgeChecks.mayStayOnDrainingNode(pool, seat),
+                !pool.drains(node, spec) || SurgeChecks.mayStayOnDrainingNode(pool, seat),
                 "a draining node is emptied",
                 closed,
                 seat);
@@ -88,18 +86,36 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
 
     private Optional<WaitReason> obstacle(Seat seat) {
         List<String> allowed = chooser.allowed(seat);
-        if (!rules.mayStartAfter(seat, null)) {
+        if (pool.isDeferred(pool.spec(seat))) {
+            return Optional.of(WaitReason.NOT_BEFORE);
+        } else if (!rules.mayStartAfter(seat, null)) {
             return Optional.of(WaitReason.DEPENDENCY);
-        } else if (allowed.isEmpty()) {
+        } else if (chooser.allowedUnlessReserved(seat).isEmpty()) {
             return Optional.of(WaitReason.NO_NODE);
         } else if (!quotas.countersAllow(seat)) {
             return Optional.of(WaitReason.COUNTER);
         } else if (!quotas.capsAllow(seat)) {
             return Optional.of(WaitReason.QUOTA);
         } else if (allowed.stream().noneMatch(node -> chooser.hasRoom(seat, node))) {
-            return Optional.of(WaitReason.NO_ROOM);
+            List<String> large = chooser.allowedUnlessReserved(seat).stream()
+                    .filter(node -> isLargeEnough(node, seat))
+                    .toList();
+            return Optional.of(
+                    !large.isEmpty()
+                                    && (large.stream().anyMatch(node -> chooser.hasRoom(seat, node))
+                                            || Collections.disjoint(large, allowed))
+                            ? WaitReason.RESERVED
+                            : WaitReason.NO_ROOM);
         }
         return chooser.candidates(seat, true).isEmpty() ? Optional.of(WaitReason.HELD) : Optional.empty();
+    }
+
+    private boolean isLargeEnough(String node, Seat seat) {
+        return pool.demanded(seat).stream()
+                .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
+                        <= Math.min(
+                                pool.limit(node, dimension),
+                                pool.node(node).capacity().of(dimension)));
     }
 
     private boolean mayNeedMoreThanItsDemand(Seat seat) {
@@ -125,6 +141,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         if (!pool.policy.preemption()
                 || pool.spec(seat).gang()
                 || seat.restrained
+                || pool.isDeferred(pool.spec(seat))
                 || pool.spec(seat).apart().stream().anyMatch(rule -> rule.role() != null)
                 || seat.replaces != null
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
@@ -152,7 +169,8 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                 victims,
                 () -> quotas.capsAllow(seat)
                         && chooser.candidates(seat, true).contains(node)
-                        && (pool.hold == null || !pool.hold.nodes().contains(node)));
+                        && pool.holds.values().stream()
+                                .noneMatch(hold -> hold.nodes().contains(node)));
     }
 
     private boolean isLoner(WorkloadSpec spec) {

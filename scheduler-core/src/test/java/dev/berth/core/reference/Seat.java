@@ -95,6 +95,20 @@ final class Seat {
     long generation;
     long startedSeq;
     long upSinceMs;
+
+    /** When it last got a place, or began to wait for one. */
+    long seatSinceMs;
+
+    /** From when its copy's limit counts. */
+    long copySinceMs;
+
+    /** The same of its last copy, which a live move carries over. */
+    long carriedSinceMs;
+
+    boolean carriesTime;
+    boolean awaitsStart;
+    boolean announced;
+
     int failuresInARow;
     long notBeforeMs;
     boolean restrained;

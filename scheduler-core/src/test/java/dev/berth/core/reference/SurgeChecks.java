@@ -11,7 +11,6 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
-import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +55,7 @@ record SurgeChecks(Model pool) {
         Seat successor = pool.successorOf(seat);
         boolean applies = reason == Reason.REQUESTED
                 ? successor != null && !successor.migrates && !pool.isFrozen(successor)
-                : pool.node(requireNonNull(seat.node)).mode() == NodeMode.DRAIN && !spec.migrate();
+                : pool.drains(requireNonNull(seat.node), pool.spec(seat)) && !spec.migrate();
         boolean stalled = reason == Reason.DRAINED
                 && spec.recovery().maxUnavailable() > 0
                 && successors(spec.name()).stream().anyMatch(other -> other.waiting || other.failuresInARow >= 3);
@@ -99,7 +98,7 @@ record SurgeChecks(Model pool) {
     }
 
     private boolean isDue(Seat seat) {
-        return pool.node(requireNonNull(seat.node)).mode() == NodeMode.DRAIN
+        return pool.drains(requireNonNull(seat.node), pool.spec(seat))
                 || !Objects.equals(seat.ran, pool.spec(seat).run());
     }
 
