@@ -7,6 +7,7 @@ import dev.berth.client.api.Instance;
 import dev.berth.client.api.Order;
 import dev.berth.client.api.Resource;
 import dev.berth.client.api.Run;
+import dev.berth.core.model.MetaParameters;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -101,10 +102,8 @@ public record Copy(
         return copies != null && meta(run, "globally_unique", copies.nodeMax() > 1);
     }
 
-    /** With the words that Pacemaker takes for true. */
     private static boolean meta(@Nullable Run run, String name, boolean otherwise) {
-        String value = run instanceof Run.Ocf ocf ? ocf.params().get("CRM_meta_" + name) : null;
-        return value == null ? otherwise : value.matches("(?i)true|yes|on|y|1");
+        return run instanceof Run.Ocf ocf ? MetaParameters.flag(ocf.params(), name, otherwise) : otherwise;
     }
 
     public Copy numbered(@Nullable Integer number) {

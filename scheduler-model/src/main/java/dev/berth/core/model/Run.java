@@ -73,7 +73,7 @@ public sealed interface Run {
 
         /** Whether it asks to hear of its peers, as it does by default with roles. */
         public boolean asksToBeNotified() {
-            return "true".equals(params.get("CRM_meta_notify"));
+            return MetaParameters.flag(params, "notify", false);
         }
 
         @Override
