@@ -8,6 +8,7 @@ import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
+import dev.berth.replay.usage.JobFigures;
 import dev.berth.replay.usage.UsageReport;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -43,6 +44,10 @@ public final class UsageText {
         } else {
             table(report).print(terminal);
         }
+        if (report.jobs().count() > 0) {
+            terminal.blankLine();
+            jobs(report).print(terminal);
+        }
         Phrases.notes(terminal, report.notes());
     }
 
@@ -52,12 +57,21 @@ public final class UsageText {
         List<String> heads = new ArrayList<>(List.of(Words.of(report.by())));
         dimensions.forEach(dimension -> heads.add(cell(dimension + " hours")));
         heads.addAll(List.of("starts", "waits", "waiting hours", "longest wait hours", "evictions"));
+        heads.addAll(List.of(
+                "jobs", "jobs waiting", "mean job wait hours", "longest job wait hours", "mean bounded slowdown"));
         terminal.print(StyledLine.of(String.join(",", heads)));
         for (UsageReport.Row row : report.rows()) {
             List<Object> cells = new ArrayList<>(List.of(cell(row.name())));
             dimensions.forEach(dimension -> cells.add(number(row.hours().getOrDefault(dimension, 0.0))));
             cells.addAll(List.of(
                     row.starts(), row.waits(), hours(row.waitingTime()), hours(row.longestWait()), row.evictions()));
+            JobFigures jobs = row.jobs();
+            cells.addAll(List.of(
+                    jobs.count(),
+                    jobs.waiting(),
+                    hours(jobs.meanWait()),
+                    hours(jobs.longestWait()),
+                    jobs.meanBoundedSlowdown() == null ? "" : number(jobs.meanBoundedSlowdown())));
             terminal.print(StyledLine.of(Joiner.on(',').join(cells)));
         }
         report.notes().forEach(note -> terminal.note("berth: " + note + "."));
@@ -96,11 +110,43 @@ public final class UsageText {
             table.row(
                     Style.PLAIN,
                     Stream.concat(
-                                    Stream.of(row.name().isEmpty() ? "(no " + key + ")" : row.name()),
+                                    Stream.of(name(report, row)),
                                     columns.values().stream().map(column -> column.apply(row)))
                             .toList());
         }
         return table;
+    }
+
+    private static Table jobs(UsageReport report) {
+        Table table = new Table(List.of(Align.LEFT, Align.RIGHT, Align.RIGHT, Align.RIGHT, Align.RIGHT, Align.RIGHT));
+        table.row(
+                Style.FAINT,
+                List.of(Words.of(report.by()), "jobs", "still waiting", "mean wait", "longest wait", "slowdown"));
+        List<UsageReport.Row> rows =
+                report.rows().stream().filter(row -> row.jobs().count() > 0).toList();
+        rows.forEach(row -> table.row(Style.PLAIN, cells(name(report, row), row.jobs())));
+        if (rows.size() > 1) {
+            table.row(Style.STRONG, cells("(all)", report.jobs()));
+        }
+        return table;
+    }
+
+    private static List<String> cells(String name, JobFigures jobs) {
+        return List.of(
+                name,
+                Long.toString(jobs.count()),
+                Long.toString(jobs.waiting()),
+                Figures.duration(jobs.meanWait()),
+                Figures.duration(jobs.longestWait()),
+                slowdown(jobs));
+    }
+
+    static String slowdown(JobFigures jobs) {
+        return jobs.meanBoundedSlowdown() == null ? "-" : readable(jobs.meanBoundedSlowdown());
+    }
+
+    private static String name(UsageReport report, UsageReport.Row row) {
+        return row.name().isEmpty() ? "(no " + Words.of(report.by()) + ")" : row.name();
     }
 
     private static Set<String> dimensions(UsageReport report) {
@@ -109,8 +155,8 @@ public final class UsageText {
         return dimensions;
     }
 
-    private static String readable(double hours) {
-        return hours >= 1000 ? Long.toString(Math.round(hours)) : Phrases.digits(hours, 4);
+    private static String readable(double value) {
+        return value >= 1000 ? Long.toString(Math.round(value)) : Phrases.digits(value, 4);
     }
 
     /** Always in quotes, as some spreadsheets part cells at a semicolon. An apostrophe keeps a formula text. */

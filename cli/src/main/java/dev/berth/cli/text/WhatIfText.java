@@ -18,7 +18,7 @@ import java.util.function.Function;
 /** Renders a comparison: the first difference, the totals side by side, and what ends up elsewhere. */
 public final class WhatIfText {
     private static final int MOST_LISTED = 10;
-    private static final Set<String> NOTHING = Set.of("0", "0s");
+    private static final Set<String> NOTHING = Set.of("0", "0s", "-");
 
     private final Comparison comparison;
     private final Table table = new Table(List.of(Align.LEFT, Align.RIGHT, Align.RIGHT));
@@ -90,6 +90,11 @@ public final class WhatIfText {
         row("requests refused", Totals::refused);
         row("waiting time", it -> Figures.duration(it.waitingTime()));
         row("waiting at the end", Totals::waiting);
+        row("jobs", it -> it.jobs().count());
+        row("jobs still waiting", it -> it.jobs().waiting());
+        row("mean wait of a job", it -> Figures.duration(it.jobs().meanWait()));
+        row("longest wait of a job", it -> Figures.duration(it.jobs().longestWait()));
+        row("mean bounded slowdown", it -> UsageText.slowdown(it.jobs()));
         for (String dimension : new TreeSet<>(Sets.union(
                 comparison.recorded().finalUse().keySet(),
                 comparison.whatIf().finalUse().keySet()))) {

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -37,20 +38,30 @@ public final class Meter<K> {
     /** Their last stops are published later in the pass. */
     private final Set<String> leaving = new HashSet<>();
 
+    private final JobFigures.Sums allJobs = new JobFigures.Sums();
     private final long fromMs;
     private long nowMs;
     private long refused;
 
-    private static final class Metered {
+    private final class Metered {
         final Map<Integer, String> running = new HashMap<>();
         final Map<Integer, Long> waitingSince = new HashMap<>();
         final Map<Integer, String> promoted = new HashMap<>();
         final Set<Integer> done = new HashSet<>();
+        final JobClocks jobs;
         Amounts demand = Amounts.NONE;
         Tally tally;
 
-        Metered(Tally tally) {
+        Metered(WorkloadSpec spec, Tally tally) {
             this.tally = tally;
+            this.jobs = new JobClocks(spec, (waitMs, runMs, waits) -> {
+                this.tally.jobs.add(waitMs, runMs, waits);
+                allJobs.add(waitMs, runMs, waits);
+            });
+        }
+
+        void waited(long sinceMs) {
+            tally.waited(Math.max(0, nowMs - jobs.eligibleMs(sinceMs)));
         }
     }
 
@@ -72,6 +83,12 @@ public final class Meter<K> {
             }
             if (instance.seat().stage() == InstanceState.Stage.WAITING) {
                 beginWait(instance.id());
+                // Its slowdown needs the whole of its wait. How long those that run had waited is not known.
+                of(instance.id())
+                        .jobs
+                        .ask(
+                                instance.id().number(),
+                                Math.min(fromMs, instance.seat().sinceMs()));
             }
         }
     }
@@ -92,9 +109,11 @@ public final class Meter<K> {
                 queue(fact);
             } else if (event instanceof HostFact.Ended ended && ended.reason() == Reason.FINISHED) {
                 of(ended.instance()).done.add(ended.instance().number());
+                endJob(ended.instance());
             } else if (event instanceof HostFact.GivenUp
                     || (event instanceof HostFact.StopConfirmed it && it.finished())) {
                 endWait(((HostFact) event).instance());
+                endJob(((HostFact) event).instance());
             } else if (event instanceof WorkloadFact.WorkloadSet set) {
                 define(set.spec());
             } else if (event instanceof WorkloadFact.WorkloadRemoved || event instanceof WorkloadFact.JobFinished) {
@@ -111,10 +130,16 @@ public final class Meter<K> {
         nowMs = Math.max(nowMs, endMs);
         for (Metered workload : workloads.values()) {
             workload.tally.waiting += workload.waitingSince.size();
-            workload.waitingSince.values().forEach(sinceMs -> workload.tally.waited(nowMs - sinceMs));
+            workload.waitingSince.values().forEach(workload::waited);
+            workload.jobs.close(nowMs);
         }
         tallies.values().forEach(tally -> tally.advanceTo(nowMs));
         return tallies;
+    }
+
+    /** Under all keys. */
+    public JobFigures jobs() {
+        return allJobs.figures();
     }
 
     public Duration span() {
@@ -176,6 +201,18 @@ public final class Meter<K> {
                 || fact instanceof InstanceFact.Forgotten) {
             endWait(fact.instance());
         }
+        if (fact instanceof InstanceFact.Asked) {
+            of(fact.instance()).jobs.ask(fact.instance().number(), nowMs);
+        } else if (fact instanceof InstanceFact.Withdrawn
+                || fact instanceof InstanceFact.Cancelled
+                || fact instanceof InstanceFact.Forgotten
+                || (fact instanceof InstanceFact.Unplaced left && left.reason().isForGood())) {
+            endJob(fact.instance());
+        }
+    }
+
+    private void endJob(InstanceId id) {
+        of(id).jobs.end(id.number(), nowMs);
     }
 
     private void beginWait(InstanceId id) {
@@ -185,14 +222,18 @@ public final class Meter<K> {
     private void endWait(InstanceId id) {
         Long sinceMs = of(id).waitingSince.remove(id.number());
         if (sinceMs != null) {
-            of(id).tally.waited(nowMs - sinceMs);
+            of(id).waited(sinceMs);
         }
     }
 
     private void define(WorkloadSpec spec) {
         leaving.remove(spec.name());
         Tally tally = tallies.computeIfAbsent(keyOf.apply(spec), key -> new Tally());
-        Metered workload = workloads.computeIfAbsent(spec.name(), name -> new Metered(tally));
+        Metered workload = workloads.computeIfAbsent(spec.name(), name -> new Metered(spec, tally));
+        if (!Objects.equals(workload.jobs.notBefore(), spec.notBefore())) {
+            workload.waitingSince.replaceAll((number, sinceMs) -> Math.min(nowMs, workload.jobs.eligibleMs(sinceMs)));
+        }
+        workload.jobs.redefine(spec, nowMs);
         charge(workload, -workload.running.size());
         workload.demand = spec.demand();
         workload.tally = tally;
@@ -204,12 +245,14 @@ public final class Meter<K> {
     private boolean start(InstanceId id, String node) {
         boolean fresh = of(id).running.put(id.number(), node) == null;
         charge(of(id), fresh ? 1 : 0);
+        of(id).jobs.start(id.number(), nowMs);
         return fresh;
     }
 
     private void stop(Decision.Stop stop) {
         Metered workload = of(stop.instance());
         workload.tally.stops++;
+        workload.jobs.stop(stop.instance().number(), nowMs);
         workload.promoted.remove(stop.instance().number());
         if (workload.done.remove(stop.instance().number())) {
             endWait(stop.instance());

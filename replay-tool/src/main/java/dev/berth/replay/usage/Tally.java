@@ -11,6 +11,8 @@ public final class Tally {
     final Map<String, Double> use = new TreeMap<>();
 
     private final Map<String, Double> useTimesMs = new TreeMap<>();
+    final JobFigures.Sums jobs = new JobFigures.Sums();
+
     private long nowMs;
     private long waitedMs;
     private long longestWaitMs;
@@ -64,6 +66,10 @@ public final class Tally {
 
     public Duration longestWait() {
         return Duration.ofMillis(longestWaitMs);
+    }
+
+    public JobFigures jobs() {
+        return jobs.figures();
     }
 
     /** In whole units. */

@@ -20,7 +20,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What each user, group or workload of a pool has used, and how it has fared. */
-public record UsageReport(String pool, By by, Instant since, Instant until, List<Row> rows, List<String> notes) {
+public record UsageReport(
+        String pool, By by, Instant since, Instant until, List<Row> rows, JobFigures jobs, List<String> notes) {
     public enum By {
         USER,
         GROUP,
@@ -50,15 +51,24 @@ public record UsageReport(String pool, By by, Instant since, Instant until, List
             long waits,
             Duration waitingTime,
             Duration longestWait,
-            long evictions) {
+            long evictions,
+            JobFigures jobs) {
         private static Row of(String name, Tally it) {
             Map<String, Double> hours = it.useOver(Duration.ofHours(1));
             hours.values().removeIf(amount -> amount == 0);
-            return new Row(name, hours, it.starts(), it.waits(), it.waitingTime(), it.longestWait(), it.evictions());
+            return new Row(
+                    name,
+                    hours,
+                    it.starts(),
+                    it.waits(),
+                    it.waitingTime(),
+                    it.longestWait(),
+                    it.evictions(),
+                    it.jobs());
         }
 
         private boolean isIdle() {
-            return hours.isEmpty() && starts + waits + evictions == 0;
+            return hours.isEmpty() && starts + waits + evictions + jobs.count() == 0;
         }
     }
 
@@ -88,7 +98,7 @@ public record UsageReport(String pool, By by, Instant since, Instant until, List
                         .filter(row -> !row.isIdle())
                         .toList();
         Instant end = Instant.ofEpochMilli(endMs);
-        return new UsageReport(scan.pool(), by, end.minus(meter.span()), end, rows, scan.notes());
+        return new UsageReport(scan.pool(), by, end.minus(meter.span()), end, rows, meter.jobs(), scan.notes());
     }
 
     private static Meter<String> begin(Engine engine, By by, Moment since, long nextMs) {

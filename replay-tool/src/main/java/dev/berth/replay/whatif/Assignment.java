@@ -41,7 +41,7 @@ public final class Assignment {
     private static final List<WorkloadKey> OF_PLACING =
             List.of(WorkloadKey.PRIORITY, WorkloadKey.STICKINESS, WorkloadKey.PREEMPTIBLE);
     private static final List<WorkloadKey> WORKLOAD_KEYS = Stream.concat(
-                    OF_PLACING.stream(),
+                    Stream.concat(OF_PLACING.stream(), Stream.of(WorkloadKey.TIME_LIMIT, WorkloadKey.NOT_BEFORE)),
                     EnumSet.range(WorkloadKey.MAX_UNAVAILABLE, WorkloadKey.START_FAILURE_IS_FATAL).stream())
             .toList();
 
@@ -131,12 +131,13 @@ public final class Assignment {
         return values.policy() == null ? Set.of() : values.policy().keys();
     }
 
-    /** Whether a timer may be due at another time before any decision differs. Any of a workload's recovery keys may do that. */
+    /** Whether a timer may be due at another time before any decision differs. A workload's times and recovery keys may do that. */
     boolean movesTimers() {
         return values.policy() == null
                 ? !OF_PLACING.contains(workloadKey())
                 : keys().stream()
                         .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER
+                                || key == PolicyChange.Key.PAUSED
                                 || key == PolicyChange.Key.ACK_TIMEOUT
                                 || key == PolicyChange.Key.IF_NODE_LOST);
     }

@@ -3,6 +3,7 @@ package dev.berth.replay.whatif;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.berth.client.json.DecisionView;
 import dev.berth.replay.journal.Cause;
+import dev.berth.replay.usage.JobFigures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ public record Comparison(
             long refused,
             int waiting,
             Duration waitingTime,
+            JobFigures jobs,
             Map<String, Double> meanUse,
             Map<String, Double> finalUse) {}
 

@@ -169,9 +169,19 @@ final class Rerun {
 
     /** While both histories' rebalances rest, the next turn comes at the record's tick, and not ahead of other inputs. */
     private long nextTimerMs() {
-        return !ownTimers || (turns.nextIsPutOff() && variant.engine().rebalanceRests())
-                ? Long.MAX_VALUE
-                : variant.engine().nextTimerMs().orElse(Long.MAX_VALUE);
+        if (turns.nextIsPutOff() && variant.engine().rebalanceRests()) {
+            return Long.MAX_VALUE;
+        }
+        if (!ownTimers && variant.engine().holds().isEmpty()) {
+            return Long.MAX_VALUE;
+        }
+        long dueMs = variant.engine().nextTimerMs().orElse(Long.MAX_VALUE);
+        return ownTimers || isTimeOfAHold(dueMs) ? dueMs : Long.MAX_VALUE;
+    }
+
+    /** Any setting may change a hold, and so its timer, without changing a decision. */
+    private boolean isTimeOfAHold(long timeMs) {
+        return variant.engine().holds().stream().anyMatch(hold -> hold.fromMs() != null && hold.fromMs() == timeMs);
     }
 
     private void fire(long timerMs) {

@@ -276,6 +276,7 @@ public final class WhatIf {
                 meter.refused(),
                 it.waiting(),
                 it.waitingTime(),
+                it.jobs(),
                 meter.span().isZero() ? it.finalUse() : it.useOver(meter.span()),
                 it.finalUse());
     }

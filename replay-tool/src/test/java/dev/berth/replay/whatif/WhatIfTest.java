@@ -82,6 +82,18 @@ class WhatIfTest {
     }
 
     @Test
+    void theWindowOfAnAddedReservationOpensAndClosesBetweenTheRecordedInputs() {
+        JsonNode other = SimulatedJournal.of(folder, "nodes: [{name: a}]\nworkloads: [{name: web}]\n---\nadvance: 9h\n")
+                .whatIf(
+                        Moment.START,
+                        SimulatedJournal.steps(
+                                "reservations: [{name: r, nodes: [a], from: '2000-01-01T01:00Z', until: '2000-01-01T02:00Z', every: 4h}]"));
+
+        assertThat(other.at("/whatIf/stops").asInt()).isEqualTo(3);
+        assertThat(other.at("/whatIf/waitingTime").asText()).isEqualTo("7200s");
+    }
+
+    @Test
     void aJobThatStartsSoonerEndsSooner() {
         StringBuilder steps = new StringBuilder("nodes: [{name: a, capacity: {cpu: 1}}]\n---\nworkloads:\n");
         IntStream.range(0, 8).forEach(n -> steps.append("  - {name: j" + n + ", kind: job, demand: {cpu: 1}}\n"));
