@@ -28,6 +28,7 @@ import dev.berth.replay.follow.LivePool;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -93,9 +94,25 @@ final class SubmitCommand extends Subcommand {
     Path cwd;
 
     @Option(
+            names = "--time-limit",
+            paramLabel = "DURATION",
+            description =
+                    "Stop an instance that has run this long. A job with a short limit starts sooner. Default: no limit.")
+    @Nullable
+    String timeLimit;
+
+    @Option(
+            names = "--not-before",
+            paramLabel = "TIME",
+            description =
+                    "Start no sooner than this: a time with its zone, as in 2026-03-01T04:30Z, or a duration from now.")
+    @Nullable
+    String notBefore;
+
+    @Option(
             names = "--duration",
             paramLabel = "DURATION",
-            description = "Stop an instance that has run this long. Default: no limit.")
+            description = "How long it runs on a simulated node. It also serves as the limit, without --time-limit.")
     @Nullable
     String duration;
 
@@ -183,10 +200,9 @@ final class SubmitCommand extends Subcommand {
                 .labels(Pairs.of("--label", labels, text -> text))
                 .instances(new InstanceCount.Fixed(instances))
                 .after(after.stream().distinct().map(Dependency::on).toList())
-                .duration(
-                        duration == null
-                                ? null
-                                : Durations.of("--duration", duration, Duration.ofMillis(1), Limits.DURATION))
+                .duration(length("--duration", duration))
+                .timeLimit(length("--time-limit", timeLimit))
+                .notBefore(notBefore == null ? null : earliestStart(notBefore))
                 .priority(priority)
                 .group(group)
                 .user(author.user())
@@ -202,6 +218,22 @@ final class SubmitCommand extends Subcommand {
                         Pairs.of("--env", env, text -> text),
                         cwd == null ? null : cwd.toAbsolutePath().normalize().toString()))
                 .build();
+    }
+
+    private static @Nullable Duration length(String option, @Nullable String text) {
+        return text == null ? null : Durations.of(option, text, Duration.ofMillis(1), Limits.DURATION);
+    }
+
+    private static Instant earliestStart(String text) {
+        if (!text.contains("-") && !text.contains(":")) {
+            return Instant.ofEpochMilli(System.currentTimeMillis())
+                    .plus(Durations.of("--not-before", text, Duration.ZERO, Limits.DURATION));
+        }
+        try {
+            return Quantities.time(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(ExitCode.USAGE, "--not-before " + text + " is " + e.getMessage() + ".");
+        }
     }
 
     /** With 50 random bits, and only of characters that need no quotes in a shell unless the user chose others. */

@@ -74,6 +74,18 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void aSubmittedJobHasItsTimes() {
+        String job = client.run("submit", "--time-limit", "90m", "--not-before", "2999-03-01 06:30+02:00", "--", "true")
+                .done()
+                .out()
+                .strip();
+
+        assertThat(client.run("get", "workload", job).done().out()).contains("timeLimit: 90m", "2999-03-01T04:30:00Z");
+        assertThat(client.run("submit", "--not-before", "04:30", "--", "true").failure(2))
+                .contains("not a time with its zone");
+    }
+
+    @Test
     void whatFollowsASubmittedProgramIsItsOwn() {
         String job = Client.plain(
                         "",

@@ -5,6 +5,7 @@ import dev.berth.schemas.avro.Dependency;
 import dev.berth.schemas.avro.WorkloadKind;
 import dev.berth.schemas.serde.BerthSerdes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -102,7 +103,21 @@ public final class Workload {
             return this;
         }
 
-        /** How long each instance of a job may run. */
+        /** How long each instance of a job may run before it is timed out. The scheduler plans by it. */
+        @CanIgnoreReturnValue
+        public Builder timeLimit(Duration limit) {
+            fields.setTimeLimitMs(limit.toMillis());
+            return this;
+        }
+
+        /** No instance starts before this time. */
+        @CanIgnoreReturnValue
+        public Builder notBefore(Instant time) {
+            fields.setNotBeforeMs(time.toEpochMilli());
+            return this;
+        }
+
+        /** How long each instance of a job runs on a simulated node. Without a {@link #timeLimit}, it is the limit too. */
         @CanIgnoreReturnValue
         public Builder duration(Duration limit) {
             fields.setDurationMs(limit.toMillis());

@@ -7,6 +7,7 @@ import dev.berth.schemas.avro.Action;
 import dev.berth.schemas.avro.Decision;
 import dev.berth.schemas.avro.Reason;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -75,5 +76,17 @@ class WireTest {
                                 List.of(new NodeDecisions.Latest(latest, before)), List.of(), null, List.of()))
                 .byInstance()
                 .get(DB);
+    }
+
+    @Test
+    void aJobHasItsTimes() {
+        dev.berth.schemas.avro.Workload job = Workload.job("j")
+                .timeLimit(Duration.ofHours(1))
+                .notBefore(Instant.ofEpochSecond(5))
+                .build()
+                .toAvro();
+        assertThat(job.getTimeLimitMs()).isEqualTo(3_600_000);
+        assertThat(job.getNotBeforeMs()).isEqualTo(5_000);
+        assertThat(job.getDurationMs()).isNull();
     }
 }
