@@ -17,6 +17,8 @@ import dev.berth.ingest.pacemaker.PacemakerImporter;
 import dev.berth.ingest.table.DecimalMark;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +70,8 @@ final class ImportOptions {
         @Option(
                 names = "--field",
                 paramLabel = "FIELD=COLUMN",
-                description = "csv: the column of a workload's instances, priority, group, user or runningOn.")
+                description =
+                        "csv: the column of a workload's instances, priority, group, user, runningOn, timeLimit or notBefore.")
         private List<String> fields = new ArrayList<>();
 
         @Option(
@@ -96,6 +99,13 @@ final class ImportOptions {
                         "pacemaker: take the unclean nodes to be off, so that their work does not wait for fenced.")
         private boolean assumeFenced;
 
+        @Option(
+                names = "--time-zone",
+                paramLabel = "ZONE",
+                description =
+                        "pacemaker: the nodes' zone, for date rules, as in Europe/Berlin or +01:00. Default: this host's.")
+        private @Nullable String timeZone;
+
         @Mixin
         SwfOptions log = new SwfOptions();
     }
@@ -113,8 +123,8 @@ final class ImportOptions {
         if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
             throw misuse("--overcommit and --reserved are for openstack only.");
         }
-        if (kind != Kind.PACEMAKER && (more.devices != null || more.assumeFenced)) {
-            throw misuse("--devices and --assume-fenced are for pacemaker only.");
+        if (kind != Kind.PACEMAKER && (more.devices != null || more.assumeFenced || more.timeZone != null)) {
+            throw misuse("--devices, --assume-fenced and --time-zone are for pacemaker only.");
         }
         if (kind != Kind.SWF && more.log.isGiven()) {
             throw misuse("--processors, --nodes, --without-users and --with-groups are for swf only.");
@@ -126,7 +136,8 @@ final class ImportOptions {
         return switch (kind(word, more)) {
             case PACEMAKER ->
                 new PacemakerImporter(
-                        Clock.systemUTC(), new PacemakerImporter.Choices(more.assumeFenced, more.devices != null));
+                        Clock.system(zone(more.timeZone)),
+                        new PacemakerImporter.Choices(more.assumeFenced, more.devices != null));
             case OPENSTACK ->
                 new OpenStackImporter(amounts("--overcommit", more.overcommit), amounts("--reserved", more.reserved));
             case HTCONDOR -> new HtCondorImporter();
@@ -134,6 +145,14 @@ final class ImportOptions {
             case CSV -> csv(more);
             case SWF -> throw misuse("swf is a log of jobs, and lists no nodes to report. Give it to berth import.");
         };
+    }
+
+    private static ZoneId zone(@Nullable String name) {
+        try {
+            return name == null ? ZoneId.systemDefault() : ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw misuse("--time-zone " + name + " is no zone. Write one such as Europe/Berlin, UTC or +01:00.");
+        }
     }
 
     private Importer csv(ForSteps more) {

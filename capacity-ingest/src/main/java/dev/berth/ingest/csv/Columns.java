@@ -24,7 +24,9 @@ public record Columns(String name, List<Amount> amounts, Map<String, String> lab
         PRIORITY,
         GROUP,
         USER,
-        RUNNING_ON
+        RUNNING_ON,
+        TIME_LIMIT,
+        NOT_BEFORE
     }
 
     /** A dimension, whose amount is a column's number of units, times the numbers in any further columns. */

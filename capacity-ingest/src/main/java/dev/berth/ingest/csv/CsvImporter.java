@@ -2,6 +2,7 @@ package dev.berth.ingest.csv;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import dev.berth.client.steps.Quantities;
 import dev.berth.client.steps.Spelling;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
@@ -9,6 +10,7 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadChange;
+import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.ImportedInventory;
@@ -21,6 +23,7 @@ import dev.berth.ingest.table.DecimalMark;
 import dev.berth.ingest.table.Row;
 import dev.berth.ingest.table.SourceTable;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -180,7 +183,18 @@ public final class CsvImporter implements Importer {
         if (instances < 0) {
             throw row.error("the number of instances is negative.");
         }
+        Duration limit = filled.apply(Columns.Field.TIME_LIMIT)
+                .map(column -> row.read(column, Quantities::duration))
+                .orElse(null);
+        if (Duration.ZERO.equals(limit)) {
+            throw row.error("its time limit is 0. Leave the cell blank for none.");
+        }
         workload.instances(new InstanceCount.Fixed(instances))
+                .kind(columns.fields().containsKey(Columns.Field.TIME_LIMIT) ? WorkloadKind.JOB : WorkloadKind.SERVICE)
+                .timeLimit(limit)
+                .notBefore(filled.apply(Columns.Field.NOT_BEFORE)
+                        .map(column -> row.read(column, Quantities::time))
+                        .orElse(null))
                 .priority(filled.apply(Columns.Field.PRIORITY).map(row::whole).orElse(0))
                 .group(filled.apply(Columns.Field.GROUP).map(row::text).orElse(null))
                 .user(filled.apply(Columns.Field.USER).map(row::text).orElse(null));

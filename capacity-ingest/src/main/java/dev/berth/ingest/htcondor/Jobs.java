@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.Warnings;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a workload of each job, and of each claim whose job is not listed. */
 record Jobs(Slots slots, Warnings warnings) {
@@ -85,9 +89,34 @@ record Jobs(Slots slots, Warnings warnings) {
                         .orElseGet(() -> requests(job, name)))
                 .require(require.map(NodeCondition::cel).orElse(null))
                 .priority(priority)
+                .timeLimit(timeLimit(job, name, running))
+                .notBefore(running ? null : notBefore(job, name))
                 .build();
         return Optional.of(
                 new WorkloadChange(spec, status == HELD, node.stream().toList()));
+    }
+
+    private @Nullable Duration timeLimit(ClassAd job, String name, boolean running) {
+        Optional<Long> seconds = seconds(job, name, "AllowedJobDuration", Limits.DURATION.toSeconds());
+        if (running && seconds.isPresent()) {
+            warnings.add(name, "its time limit counts anew from the import");
+        }
+        return seconds.map(Duration::ofSeconds).orElse(null);
+    }
+
+    private @Nullable Instant notBefore(ClassAd job, String name) {
+        return seconds(job, name, "DeferralTime", Limits.LATEST_TIME.getEpochSecond())
+                .map(Instant::ofEpochSecond)
+                .orElse(null);
+    }
+
+    private Optional<Long> seconds(ClassAd job, String name, String attribute, long most) {
+        Optional<Long> seconds =
+                job.number(attribute).map(Double::longValue).filter(value -> value > 0 && value <= most);
+        if (seconds.isEmpty() && job.has(attribute)) {
+            warnings.add(name, "its " + attribute + " cannot be worked out, and is left out");
+        }
+        return seconds;
     }
 
     private Optional<WorkloadChange> claim(ClassAd slot) {
@@ -150,6 +179,9 @@ record Jobs(Slots slots, Warnings warnings) {
         }
         if (job.expression("Rank").isPresent()) {
             warnings.add(name, "its Rank is left out");
+        }
+        if (job.has("AllowedExecuteDuration")) {
+            warnings.add(name, "its AllowedExecuteDuration is left out, as it does not limit the time on the slot");
         }
         if (job.has("ConcurrencyLimitsExpr")) {
             warnings.add(name, "its ConcurrencyLimitsExpr is left out");

@@ -6,6 +6,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.WorkloadChange;
 import java.util.HashSet;
 import java.util.List;
@@ -20,13 +21,14 @@ import java.util.Set;
 public record ImportedInventory(
         ImportedPolicy policy,
         List<ImportedNode> nodes,
+        List<Reservation> reservations,
         List<WorkloadChange> workloads,
         List<Attribute> attributes,
         List<String> lost,
         List<FenceDevice> devices,
         int rebalanceMoves) {
     public ImportedInventory(ImportedPolicy policy, List<ImportedNode> nodes, List<WorkloadChange> workloads) {
-        this(policy, nodes, workloads, List.of(), List.of(), List.of(), 0);
+        this(policy, nodes, List.of(), workloads, List.of(), List.of(), List.of(), 0);
     }
 
     public ImportedInventory {
@@ -42,7 +44,7 @@ public record ImportedInventory(
                 .map(node -> new ImportedNode(
                         node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
                 .toList();
-        return new ImportedInventory(policy, bare, workloads, attributes, lost, devices, rebalanceMoves);
+        return new ImportedInventory(policy, bare, reservations, workloads, attributes, lost, devices, rebalanceMoves);
     }
 
     private static void check(String noun, List<String> names, int limit) {

@@ -21,6 +21,10 @@ public final class ImportedSteps {
                 .nodes()
                 .forEach(
                         node -> cut.add("nodes", RequestTree.node(node.change()).build()));
+        inventory
+                .reservations()
+                .forEach(it ->
+                        cut.add("reservations", RequestTree.reservation(it).build()));
         // A primary is adopted only once its node has a score.
         attributes(inventory, cut, true);
         inventory.workloads().forEach(workload -> cut.add("workloads", entry(workload)));

@@ -1,12 +1,14 @@
 package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.Warnings;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +61,7 @@ final class Pods {
         warnOfTheRest(pod);
         WorkloadSpec spec = WorkloadSpec.named(pod.name())
                 .kind(owners.contains("Job") ? WorkloadKind.JOB : WorkloadKind.SERVICE)
+                .timeLimit(timeLimit(pod, owners.contains("Job"), node != null))
                 .demand(new Requests(pod).total())
                 .labels(labels(pod, host))
                 .only(bound ? List.of(host) : null)
@@ -68,6 +71,21 @@ final class Pods {
                 .priority(priority(pod, node == null))
                 .build();
         return Optional.of(new WorkloadChange(spec, gated, node == null ? List.of() : List.of(host)));
+    }
+
+    private @Nullable Duration timeLimit(Item pod, boolean job, boolean running) {
+        long seconds = pod.json().at("/spec/activeDeadlineSeconds").asLong();
+        if (seconds <= 0) {
+            return null;
+        }
+        if (!job || seconds > Limits.DURATION.toSeconds()) {
+            warnings.add(pod.name(), "activeDeadlineSeconds is left out");
+            return null;
+        }
+        if (running) {
+            warnings.add(pod.name(), "its time limit counts anew from the import");
+        }
+        return Duration.ofSeconds(seconds);
     }
 
     /** Berth has no way to spare others but a priority that is no higher than theirs. */

@@ -2,7 +2,9 @@ package dev.berth.ingest.pacemaker;
 
 import dev.berth.core.model.Amounts;
 import dev.berth.ingest.inventory.Warnings;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +15,7 @@ record Cluster(
         Xml cib,
         Settings options,
         Instant now,
+        ZoneId zone,
         RuleEvaluator rules,
         PacemakerImporter.Choices choices,
         Warnings warnings) {
@@ -24,15 +27,21 @@ record Cluster(
     }
 
     /** A pe-input file says when it was decided; any other CIB is judged at the given time. */
-    static Cluster of(Xml cib, Instant otherwise, PacemakerImporter.Choices choices, Warnings warnings) {
+    static Cluster of(Xml cib, Clock clock, PacemakerImporter.Choices choices, Warnings warnings) {
         Instant now = Instant.ofEpochSecond(CibValues.integer(cib.get("execution-date", ""))
                 .filter(seconds -> seconds > 0 && seconds < 1L << 36)
-                .orElse(otherwise.getEpochSecond()));
-        RuleEvaluator rules = new RuleEvaluator(now, warnings);
+                .orElse(clock.instant().getEpochSecond()));
+        RuleEvaluator rules = new RuleEvaluator(now.atZone(clock.getZone()), warnings);
         Settings options = rules.settings(
                 cib.all("configuration", "crm_config", "cluster_property_set"),
                 RuleEvaluator.Subject.of(Settings.NONE));
-        return new Cluster(cib, options, now, rules, choices, warnings);
+        return new Cluster(cib, options, now, clock.getZone(), rules, choices, warnings);
+    }
+
+    /** The same with its rules judged at another time, and no warnings. */
+    Cluster at(Instant time) {
+        Warnings unheard = new Warnings();
+        return new Cluster(cib, options, time, zone, new RuleEvaluator(time.atZone(zone), unheard), choices, unheard);
     }
 
     List<Xml> configured(String section, String tag) {

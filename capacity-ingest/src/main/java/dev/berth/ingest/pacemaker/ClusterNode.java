@@ -72,7 +72,7 @@ record ClusterNode(
         return List.copyOf(members.values());
     }
 
-    private static ClusterNode of(Cluster cluster, Xml node, String name) {
+    static ClusterNode of(Cluster cluster, Xml node, String name) {
         List<Xml> states = cluster.cib().all("status", "node_state");
         Optional<Xml> state = states.stream()
                 .filter(each -> each.id().equals(node.id()))

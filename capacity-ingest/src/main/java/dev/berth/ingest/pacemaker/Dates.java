@@ -5,21 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalField;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Judges a {@code date_expression} at one moment. A time without a zone is taken as UTC. */
+/** Judges a {@code date_expression} at one moment. A time without a zone is in the moment's. */
 final class Dates {
     private static final Pattern MOMENT = Pattern.compile(
             "(\\d{4}-(?:\\d\\d-\\d\\d|\\d{3}))(?:[T ](\\d\\d:\\d\\d(?::\\d\\d)?))? *(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
@@ -38,19 +41,45 @@ final class Dates {
     private Dates() {}
 
     /** Throws {@link DateTimeException} for a date that it cannot read. */
-    static boolean hold(Xml expression, Instant moment) {
-        OffsetDateTime now = moment.atOffset(ZoneOffset.UTC);
+    static boolean hold(Xml expression, ZonedDateTime now) {
         return switch (expression.word("operation", "in_range")) {
-            case "gt" -> now.isAfter(parse(expression.get("start", "")));
-            case "lt" -> now.isBefore(parse(expression.get("end", "")));
+            case "gt" -> now.isAfter(parse(expression.get("start", ""), now.getZone()));
+            case "lt" -> now.isBefore(parse(expression.get("end", ""), now.getZone()));
             case "date_spec" -> expression.all("date_spec").stream().allMatch(spec -> matches(spec, now));
             default -> inRange(expression, now);
         };
     }
 
-    private static boolean inRange(Xml expression, OffsetDateTime now) {
-        OffsetDateTime start = expression.has("start") ? parse(expression.get("start", "")) : null;
-        OffsetDateTime end = expression.has("end") ? parse(expression.get("end", "")) : null;
+    static boolean isSpec(Xml expression) {
+        return expression.word("operation", "").equals("date_spec");
+    }
+
+    /** Whether its meaning turns on the nodes' time zone. */
+    static boolean isLocal(Xml expression) {
+        return isSpec(expression)
+                || Stream.of("start", "end")
+                        .map(key -> MOMENT.matcher(expression.get(key, "").strip()))
+                        .anyMatch(parts -> parts.matches() && parts.group(3) == null);
+    }
+
+    /** The times at which one that is no {@code date_spec} may begin or cease to hold. */
+    static Stream<ZonedDateTime> edges(Xml expression, ZoneId zone) {
+        return Stream.of(start(expression, zone), end(expression, zone)).filter(Objects::nonNull);
+    }
+
+    private static boolean inRange(Xml expression, ZonedDateTime now) {
+        ZonedDateTime start = start(expression, now.getZone());
+        ZonedDateTime end = end(expression, now.getZone());
+        return (start == null || !now.isBefore(start)) && (end == null || !now.isAfter(end));
+    }
+
+    private static @Nullable ZonedDateTime start(Xml expression, ZoneId zone) {
+        return expression.has("start") ? parse(expression.get("start", ""), zone) : null;
+    }
+
+    private static @Nullable ZonedDateTime end(Xml expression, ZoneId zone) {
+        ZonedDateTime start = start(expression, zone);
+        ZonedDateTime end = expression.has("end") ? parse(expression.get("end", ""), zone) : null;
         for (Xml span : expression.all("duration")) {
             if (start != null && end == null) {
                 Function<String, Long> count =
@@ -64,10 +93,10 @@ final class Dates {
                         .plusSeconds(count.apply("seconds"));
             }
         }
-        return (start == null || !now.isBefore(start)) && (end == null || !now.isAfter(end));
+        return end;
     }
 
-    private static boolean matches(Xml spec, OffsetDateTime now) {
+    private static boolean matches(Xml spec, ZonedDateTime now) {
         return FIELDS.entrySet().stream()
                 .filter(field -> spec.has(field.getKey()))
                 .allMatch(field -> {
@@ -80,16 +109,16 @@ final class Dates {
                 });
     }
 
-    private static OffsetDateTime parse(String text) {
+    private static ZonedDateTime parse(String text, ZoneId zone) {
         Matcher parts = MOMENT.matcher(text.strip());
         if (!parts.matches()) {
             throw new DateTimeException(text);
         }
         String day = parts.group(1);
-        return OffsetDateTime.of(
+        return ZonedDateTime.of(
                 LocalDate.parse(
                         day, day.length() == 8 ? DateTimeFormatter.ISO_ORDINAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE),
                 LocalTime.parse(requireNonNullElse(parts.group(2), "00:00")),
-                ZoneOffset.of(requireNonNullElse(parts.group(3), "Z")));
+                parts.group(3) == null ? zone : ZoneOffset.of(parts.group(3)));
     }
 }

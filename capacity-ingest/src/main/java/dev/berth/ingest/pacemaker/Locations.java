@@ -31,6 +31,7 @@ final class Locations {
     private final LocationRules rules;
     private final Map<String, List<LocationScores>> byPrimitive = new HashMap<>();
     private final Map<String, List<LocationScores>> ofPromoted = new HashMap<>();
+    private final List<DateRules.Ban> datedBans = new ArrayList<>();
     private final Set<String> onLiveAttributes = new HashSet<>();
     private final Map<String, Map<String, Long>> lent = new HashMap<>();
 
@@ -39,7 +40,8 @@ final class Locations {
             List<ClusterNode> members,
             Resources resources,
             OperationHistory history,
-            LiveAttributes attributes) {
+            LiveAttributes attributes,
+            DateRules dates) {
         this.attributes = attributes;
         rules = new LocationRules(cluster, members, attributes);
         this.cluster = cluster;
@@ -47,6 +49,10 @@ final class Locations {
         this.resources = resources;
         this.history = history;
         cluster.configured("constraints", "rsc_location").forEach(this::read);
+        for (DateRules.Ban ban : dates.follow(datedBans)) {
+            rules.judge(ban.rule(), ban.resource(), ban.naming(), false)
+                    .forEach(scores -> add(ban.resource(), "", scores));
+        }
         keepOffUnhealthyNodes();
     }
 
@@ -261,8 +267,16 @@ final class Locations {
                                     "it names " + node + ", which is no cluster node, so it is left out"));
         }
         for (Xml rule : constraint.all("rule")) {
-            rules.judge(rule, resource, naming, exclusive)
-                    .forEach(scores -> add(resource, rule.get("role", roleGiver.get("role", "")), scores));
+            String role = rule.get("role", roleGiver.get("role", ""));
+            if (DateRules.isBan(rule)
+                    && resource.role(role) == null
+                    && !CibValues.isPromoted(role)
+                    && !exclusive
+                    && !rules.readsLive(rule, naming)) {
+                datedBans.add(new DateRules.Ban(rule, resource, naming));
+                continue;
+            }
+            rules.judge(rule, resource, naming, exclusive).forEach(scores -> add(resource, role, scores));
             if (rules.readsLive(rule, naming)) {
                 resource.primitives().forEach(primitive -> onLiveAttributes.add(primitive.id()));
             }

@@ -1,5 +1,6 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.client.steps.FenceDevice;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
@@ -34,7 +35,7 @@ public final class PacemakerImporter implements Importer {
     private final Clock clock;
     private final Choices choices;
 
-    /** The clock judges date rules and the age of failures, unless the file says when it was decided. */
+    /** The clock judges date rules and the age of failures, unless the file says when it was decided. Its zone is the nodes'. */
     public PacemakerImporter(Clock clock, Choices choices) {
         this.choices = choices;
         this.clock = clock;
@@ -45,27 +46,32 @@ public final class PacemakerImporter implements Importer {
         if (sources.size() != 1) {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
-        Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock.instant(), choices, warnings);
+        Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock, choices, warnings);
         List<ClusterNode> members = ClusterNode.all(cluster);
         Resources resources = new Resources(cluster);
         OperationHistory history = new OperationHistory(cluster, members, resources);
         LiveAttributes attributes = new LiveAttributes(cluster, members, resources, history);
-        List<WorkloadChange> workloads = workloads(cluster, members, resources, history, attributes);
+        DateRules dates = new DateRules(cluster, members, resources, history);
+        List<WorkloadChange> workloads = workloads(cluster, members, resources, history, attributes, dates);
         List<String> lost = lost(cluster, members, history);
         List<ImportedNode> nodes = members.stream()
                 .map(member -> ImportedNode.of(
                         member.name(),
                         member.node().capacity(),
                         attributes.fixedLabels(member),
-                        mode(member, history, lost.contains(member.name()))))
+                        mode(dates.outsideStandby(member), history.isEmptied(member), lost.contains(member.name()))))
                 .toList();
+        List<FenceDevice> devices =
+                choices.devicesApart() ? new StonithDevices(cluster, members, resources).all() : List.of();
+        cluster.rules().warnOfDates(dates.followedSets());
         return new ImportedInventory(
                 policy(cluster),
                 nodes,
+                dates.reservations(),
                 workloads,
                 attributes.all(),
                 lost,
-                choices.devicesApart() ? new StonithDevices(cluster, members, resources).all() : List.of(),
+                devices,
                 workloads.stream()
                         .mapToInt(each -> overShare(each, nodes, warnings))
                         .sum());
@@ -76,10 +82,11 @@ public final class PacemakerImporter implements Importer {
             List<ClusterNode> members,
             Resources resources,
             OperationHistory history,
-            LiveAttributes attributes) {
+            LiveAttributes attributes,
+            DateRules dates) {
         Freezes freezes = new Freezes(cluster);
         new Unsupported(cluster, members, resources, history, freezes).read();
-        Locations locations = new Locations(cluster, members, resources, history, attributes);
+        Locations locations = new Locations(cluster, members, resources, history, attributes, dates);
         NeedGraph needs = new NeedGraph(resources.primitives());
         ResourceLinks links = new ResourceLinks(cluster, resources, needs, freezes);
         PromotionLinks promotions = new PromotionLinks(cluster, resources, links, needs, freezes);
@@ -88,7 +95,7 @@ public final class PacemakerImporter implements Importer {
         new Colocations(cluster, members, resources, history, locations, links, promotions, scores).read();
         promotions.settle();
         PromotableClones promotables = new PromotableClones(cluster, resources, attributes, scores, promotions);
-        return new Workloads(cluster, members, resources, history, locations, links, promotables, freezes).all();
+        return new Workloads(cluster, members, resources, history, locations, links, promotables, freezes, dates).all();
     }
 
     private static List<String> lost(Cluster cluster, List<ClusterNode> members, OperationHistory history) {
@@ -135,12 +142,12 @@ public final class PacemakerImporter implements Importer {
     }
 
     /** A lost node is not drained as well, so that it takes work again once it is back. */
-    private static NodeMode mode(ClusterNode member, OperationHistory history, boolean lost) {
+    private static NodeMode mode(ClusterNode member, boolean emptied, boolean lost) {
         if (lost) {
             return member.attributes().flag("standby", false) ? NodeMode.DRAIN : NodeMode.ACTIVE;
         }
         NodeMode mode = member.node().mode();
-        return history.isEmptied(member) && mode == NodeMode.ACTIVE ? NodeMode.DRAIN : mode;
+        return emptied && mode == NodeMode.ACTIVE ? NodeMode.DRAIN : mode;
     }
 
     private static ImportedPolicy policy(Cluster cluster) {

@@ -1,15 +1,20 @@
 package dev.berth.ingest.pacemaker;
 
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import com.google.common.primitives.Doubles;
 import dev.berth.core.model.Words;
 import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.NodeCondition.Comparison;
 import dev.berth.ingest.inventory.Warnings;
 import java.time.DateTimeException;
-import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -24,21 +29,50 @@ final class RuleEvaluator {
         }
     }
 
-    private final Instant now;
+    private final ZonedDateTime now;
     private final Warnings warnings;
 
-    RuleEvaluator(Instant now, Warnings warnings) {
+    private final Set<Xml> judged = new LinkedHashSet<>();
+
+    RuleEvaluator(ZonedDateTime now, Warnings warnings) {
         this.now = now;
         this.warnings = warnings;
     }
 
     Settings settings(List<Xml> sets, Subject subject) {
+        sets.stream().filter(set -> !set.all("rule").isEmpty()).forEach(judged::add);
         return Settings.of(sets, rule -> {
             if (readsNode(rule)) {
                 warnings.add(rule.id(), "a rule inside an attribute set is judged once, at the import");
             }
-            return holds(rule, subject, name -> name);
+            return holds(rule, subject, name -> name, 0);
         });
+    }
+
+    /** The attribute sets and location rules that it has judged so far. */
+    List<Xml> judged() {
+        return List.copyOf(judged);
+    }
+
+    /** Warns of each date that it has judged, but for those in these sets. */
+    void warnOfDates(Set<Xml> followed) {
+        for (Xml owner : Sets.difference(judged, followed)) {
+            for (Xml expression : dates(owner)) {
+                warnings.add(
+                        expression.id(),
+                        dateHolds(expression)
+                                .map(holds -> "a date rule is judged once, for " + now.toInstant() + ", and "
+                                        + (holds ? "holds" : "fails") + " for good")
+                                .orElse("its date cannot be read, so it counts as false"));
+            }
+        }
+    }
+
+    /** The date expressions in a rule or an attribute set. */
+    static List<Xml> dates(Xml owner) {
+        return Streams.stream(Traverser.forGraph(Xml::children).depthFirstPreOrder(owner))
+                .filter(part -> part.tag().equals("date_expression"))
+                .toList();
     }
 
     static boolean readsNode(Xml part) {
@@ -52,6 +86,7 @@ final class RuleEvaluator {
 
     /** {@code naming} expands the references to a {@code rsc-pattern} in an attribute's name. */
     boolean holds(Xml rule, Subject subject, UnaryOperator<String> naming) {
+        judged.add(rule);
         return holds(rule, subject, naming, 0);
     }
 
@@ -109,7 +144,7 @@ final class RuleEvaluator {
                 yield isOr(part) ? results.contains(true) : !results.contains(false);
             }
             case "expression" -> attributeHolds(part, subject, naming.apply(part.get("attribute", "")));
-            case "date_expression" -> dateHolds(part);
+            case "date_expression" -> dateHolds(part).orElse(false);
             case "rsc_expression" ->
                 Stream.of("class", "provider", "type")
                         .allMatch(key -> !part.has(key)
@@ -124,16 +159,12 @@ final class RuleEvaluator {
         };
     }
 
-    private boolean dateHolds(Xml expression) {
+    /** Empty if its date cannot be read. */
+    private Optional<Boolean> dateHolds(Xml expression) {
         try {
-            boolean holds = Dates.hold(expression, now);
-            warnings.add(
-                    expression.id(),
-                    "a date rule is judged once, for " + now + ", and " + (holds ? "holds" : "fails") + " for good");
-            return holds;
+            return Optional.of(Dates.hold(expression, now));
         } catch (DateTimeException | ArithmeticException e) {
-            warnings.add(expression.id(), "its date cannot be read, so it counts as false");
-            return false;
+            return Optional.empty();
         }
     }
 

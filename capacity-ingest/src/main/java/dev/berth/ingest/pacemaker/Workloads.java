@@ -25,7 +25,8 @@ record Workloads(
         Locations locations,
         ResourceLinks links,
         PromotableClones promotables,
-        Freezes freezes) {
+        Freezes freezes,
+        DateRules dates) {
     List<WorkloadChange> all() {
         Map<String, Integer> priorities = links.priorities();
         ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links, freezes);
@@ -107,11 +108,12 @@ record Workloads(
                 .stickiness(stickiness == 0 ? null : Double.valueOf(stickiness))
                 .migrate(meta.flag("allow-migrate", false) && !top.isPromotable())
                 .frozen(resourceStatus.isFrozen(primitive))
+                .notBefore(dates.notBefore(primitive))
                 .recovery(recovery(meta))
                 .run(new Runs(cluster).of(primitive, top));
         return new WorkloadChange(
                 workload.build(),
-                resourceStatus.isStopped(primitive),
+                resourceStatus.isStopped(dates.onceStarted(primitive)),
                 runningOn,
                 primaries.stream().map(ClusterNode::name).toList());
     }

@@ -14,6 +14,7 @@ import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
@@ -62,6 +63,16 @@ final class Xml {
             throw source.error("it is not a whole CIB, which is a <cib> with a <configuration>. " + ADVICE);
         }
         return cib;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Xml xml && element.isSameNode(xml.element);
+    }
+
+    @Override
+    public int hashCode() {
+        return id().hashCode();
     }
 
     String tag() {

@@ -5,6 +5,7 @@ import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * One row of a table.
@@ -25,11 +26,7 @@ public record Row(Source source, String place, Map<String, String> cells, Decima
 
     /** A number that counts {@code unit}s, such as {@code Mi}. With no unit, the cell may have its own. */
     public long thousandths(String column, String unit) {
-        try {
-            return numbers.thousandths(text(column), unit);
-        } catch (IllegalArgumentException e) {
-            throw error(column, e.getMessage() + ".");
-        }
+        return read(column, text -> numbers.thousandths(text, unit));
     }
 
     public int whole(String column) {
@@ -43,6 +40,15 @@ public record Row(Source source, String place, Map<String, String> cells, Decima
             throw error(column, "not a whole number within " + Integer.MAX_VALUE + " of 0.");
         }
         return (int) (thousandths / 1000);
+    }
+
+    /** The reader throws a message that ends "x is ...". */
+    public <T> T read(String column, Function<String, T> reader) {
+        try {
+            return reader.apply(text(column));
+        } catch (IllegalArgumentException e) {
+            throw error(column, e.getMessage() + ".");
+        }
     }
 
     public ImportException error(String cause) {

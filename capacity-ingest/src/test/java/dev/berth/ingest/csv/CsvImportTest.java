@@ -9,6 +9,7 @@ import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.table.DecimalMark;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,6 +49,28 @@ class CsvImportTest {
     void aDoubtfulSpreadsheetIsRefusedWithItsCause(String csv, String message) {
         assertThat(failure(importer(List.of(), Map.of()), piped(csv.replace('/', '\n'))))
                 .contains(message);
+    }
+
+    @Test
+    void rowsWithATimeLimitAreJobs() {
+        Importer jobs = new CsvImporter(
+                CsvImporter.Rows.WORKLOADS,
+                new Columns(
+                        "name",
+                        List.of(),
+                        Map.of(),
+                        Map.of(Columns.Field.TIME_LIMIT, "wall", Columns.Field.NOT_BEFORE, "from")),
+                DecimalMark.UNKNOWN);
+
+        assertThat(Imported.of(jobs, piped("name,cpu,wall,from\na,1,1h30m,2026-03-01 06:30+02:00\nb,1,,\n"))
+                        .steps())
+                .contains(
+                        "timeLimit: 90m, notBefore: \"2026-03-01T04:30:00Z\"}",
+                        "{name: b, kind: job, demand: {cpu: 1}}");
+        assertThat(failure(jobs, piped("name,cpu,wall,from\na,1,1:30,\n")))
+                .contains("line 2: wall is \"1:30\", which is not a duration");
+        assertThat(failure(jobs, piped("name,cpu,wall,from\na,1,,2026-03-01\n")))
+                .contains("not a time with its zone");
     }
 
     private static Importer importer(List<String> amounts, Map<String, String> labels) {

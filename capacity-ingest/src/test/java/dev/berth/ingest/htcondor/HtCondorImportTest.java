@@ -37,6 +37,19 @@ class HtCondorImportTest {
     }
 
     @Test
+    void aJobKeepsItsLimitAndItsDeferral() {
+        Imported imported = Imported.of(importer, sample("slots.json"), piped("""
+                [{"ClusterId": 7, "ProcId": 0, "JobStatus": 1, "AllowedJobDuration": 7200, "DeferralTime": 1700000000},
+                 {"ClusterId": 8, "ProcId": 0, "JobStatus": 1, "AllowedExecuteDuration": 60}]"""));
+
+        assertThat(imported.steps())
+                .containsOnlyOnce("timeLimit")
+                .contains("timeLimit: 2h", "notBefore: \"2023-11-14T22:13:20Z\"");
+        assertThat(imported.nodesOf("7.0")).isEmpty();
+        assertThat(imported.warnings()).contains("8.0: its AllowedExecuteDuration is left out");
+    }
+
+    @Test
     void aKeywordThatMakesNoSenseIsRefused() {
         assertThat(failure(importer, piped("[{\"Name\": \"s\", \"SlotType\": \"Dinamic\"}]")))
                 .contains("must be Static, Partitionable or Dynamic");

@@ -44,6 +44,17 @@ class KubernetesImportTest {
     }
 
     @Test
+    void aJobsPodKeepsItsDeadline() {
+        Imported imported = Imported.of(importer, sample("kubernetes.json"), piped("""
+                {"kind": "Pod", "metadata": {"name": "j", "namespace": "n", "ownerReferences": [{"kind": "Job"}]},
+                 "spec": {"activeDeadlineSeconds": 600}}
+                {"kind": "Pod", "metadata": {"name": "s", "namespace": "n"}, "spec": {"activeDeadlineSeconds": 60}}"""));
+
+        assertThat(imported.steps()).containsOnlyOnce("timeLimit").contains("timeLimit: 10m");
+        assertThat(imported.warnings()).contains("n/s: activeDeadlineSeconds is left out");
+    }
+
+    @Test
     void aNumberThatMakesNoSenseIsRefused() {
         String pod = "{\"kind\": \"pod\", \"metadata\": {\"name\": \"p\"}, \"spec\": {\"priority\": \"high\"}}";
         assertThat(failure(importer, sample("kubernetes.json"), piped(pod))).contains("its priority is \"high\"");
