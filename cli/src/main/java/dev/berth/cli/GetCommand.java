@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.cli.text.RowsText;
 import dev.berth.client.json.Json;
+import dev.berth.client.json.ReservationView;
 import dev.berth.client.steps.StepCutter;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.model.WorkloadKind;
@@ -35,10 +37,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",
-        header = "List workloads, nodes or pools, or print definitions as a step file.",
+        header = "List workloads, nodes, reservations or pools, or print definitions as a step file.",
         customSynopsis = {
-            "berth get workloads|nodes|pools [OPTIONS]",
-            "       berth get workload|node NAME... [OPTIONS]",
+            "berth get workloads|nodes|reservations|pools [OPTIONS]",
+            "       berth get workload|node|reservation NAME... [OPTIONS]",
             "       berth get policy|all [OPTIONS]"
         },
         description =
@@ -47,6 +49,7 @@ final class GetCommand extends Subcommand {
     enum What {
         WORKLOADS,
         NODES,
+        RESERVATIONS,
         POOLS,
         POLICY,
         ALL
@@ -61,13 +64,13 @@ final class GetCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "WHAT",
-            description = "workloads, nodes, pools, policy or all. The singular will do.")
+            description = "workloads, nodes, reservations, pools, policy or all. The singular will do.")
     String word = "";
 
     @Parameters(
             index = "1..*",
             paramLabel = "NAME",
-            description = "The workloads or nodes whose definitions are wanted.")
+            description = "The workloads, nodes or reservations whose definitions are wanted.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -109,7 +112,7 @@ final class GetCommand extends Subcommand {
     @Override
     ExitCode run(Terminal terminal) {
         What what = switch (word) {
-            case "workload", "node", "pool" -> Choices.of("WHAT", word + "s", What.class);
+            case "workload", "node", "reservation", "pool" -> Choices.of("WHAT", word + "s", What.class);
             default -> Choices.of("WHAT", word, What.class);
         };
         Form form = output != null
@@ -132,6 +135,7 @@ final class GetCommand extends Subcommand {
         switch (what) {
             case WORKLOADS -> workloads(terminal, form, folded, pool);
             case NODES -> nodes(terminal, form, folded, pool);
+            case RESERVATIONS -> reservations(terminal, form, folded, pool);
             case POLICY ->
                 StepOutput.print(
                         terminal,
@@ -144,7 +148,10 @@ final class GetCommand extends Subcommand {
     }
 
     private void checkOptions(What what, Form form) {
-        boolean lists = what == What.WORKLOADS || what == What.NODES;
+        boolean lists = what == What.WORKLOADS || what == What.NODES || what == What.RESERVATIONS;
+        if (what == What.RESERVATIONS && (selector.isGiven() || !states.isEmpty())) {
+            throw new CommandFailure(ExitCode.USAGE, "berth get " + word + " takes no --selector or --state.");
+        }
         if (what != What.WORKLOADS && Stream.of(node, kind, user, group).anyMatch(Objects::nonNull)) {
             throw new CommandFailure(ExitCode.USAGE, "--node, --kind, --user and --group are for berth get workloads.");
         }
@@ -173,7 +180,9 @@ final class GetCommand extends Subcommand {
                 .filter(row -> (user == null || user.equals(row.user())) && isInGroup(row.group()))
                 .toList();
         if (form != Form.YAML) {
-            list(terminal, form, rows, WorkloadRow::name, () -> RowsText.workloads(terminal, rows));
+            List<WorkloadRow> listed =
+                    form == Form.NAME ? rows : PoolRows.withForecasts(rows, folded, source.presentMs());
+            list(terminal, form, listed, WorkloadRow::name, () -> RowsText.workloads(terminal, listed));
             return;
         }
         // Applying a finished job would run it again, so it is printed only when it is asked for.
@@ -205,6 +214,20 @@ final class GetCommand extends Subcommand {
         if (nodes.stream().anyMatch(it -> it.report() != null)) {
             terminal.note(
                     "berth: what hosts report is left out, as a step would override it. berth get nodes --json has it.");
+        }
+    }
+
+    private void reservations(Terminal terminal, Form form, FoldedPool folded, Definitions pool) {
+        List<ReservationView> rows = named(
+                        "reservation",
+                        folded,
+                        Lists.transform(folded.engine().reservations(), ReservationView::of),
+                        ReservationView::name)
+                .toList();
+        if (form == Form.YAML) {
+            print(terminal, "reservations", rows.stream().flatMap(row -> pool.reservation(row.name()).stream()));
+        } else {
+            list(terminal, form, rows, ReservationView::name, () -> RowsText.reservations(terminal, rows));
         }
     }
 

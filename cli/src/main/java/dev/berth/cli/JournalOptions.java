@@ -59,6 +59,11 @@ final class JournalOptions {
         return file == null ? System.currentTimeMillis() : history.lastMs();
     }
 
+    /** The time now, or 0 for a file, whose pool stands still. */
+    long presentMs() {
+        return file == null ? System.currentTimeMillis() : 0;
+    }
+
     Moment moment(PoolHistory history, String option, String text) {
         return moment(option, text, () -> nowMs(history));
     }

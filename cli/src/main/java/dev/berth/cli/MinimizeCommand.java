@@ -75,7 +75,7 @@ final class MinimizeCommand extends Subcommand {
     private Reproduction minimize(Terminal terminal, Journal journal, Minimizer.Options options) {
         PoolHistory history = PoolHistory.of(journal, source.pool());
         Explanation why =
-                Why.explain(history, new Question(workload, instance, source.moment(history, "--at", at), null));
+                Why.explain(history, new Question(workload, instance, source.moment(history, "--at", at), null), null);
         why.notes().forEach(note -> terminal.note("berth: " + note + "."));
         DecisionView decision = why.decision();
         if (decision == null) {

@@ -14,8 +14,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "why",
         header = "Explain why a workload waits, or last started or stopped.",
-        description = "Gives the verdict, its causes, the evidence, what would have changed it, and its story so far."
-                + " The JSON has every candidate and rejected node.")
+        description =
+                "Gives the verdict, its causes, the evidence, when a wait should end, what would have changed it, and its story so far."
+                        + " The JSON has every candidate and rejected node.")
 final class WhyCommand extends Subcommand {
     @Parameters(paramLabel = "WORKLOAD", description = "Its name. It may since have been removed.")
     private String workload = "";
@@ -43,7 +44,8 @@ final class WhyCommand extends Subcommand {
         Explanation explanation = source.askPool(
                 terminal,
                 history -> Why.explain(
-                        history, new Question(workload, instance, source.moment(history, "--at", at), not)));
+                        history,
+                        new Question(workload, instance, source.moment(history, "--at", at), not, source.presentMs())));
         if (json) {
             terminal.json(explanation);
         } else {

@@ -113,6 +113,8 @@ class RandomHistoriesTest {
         return switch (stop.reason()) {
             case DRAINED ->
                 request.removeNodes().contains(stop.node())
+                        || request.reservations().stream()
+                                .anyMatch(it -> it.where() != null || it.nodes().contains(stop.node()))
                         || request.nodes().stream().anyMatch(node -> node.name().equals(stop.node()));
             case CANCELLED -> !request.cancel().isEmpty();
             case STRAY ->

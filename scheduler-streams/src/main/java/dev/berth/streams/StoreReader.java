@@ -32,6 +32,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef.Range;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -66,9 +67,12 @@ final class StoreReader implements Stores {
 
     @Override
     public List<Entity> standing(String pool) {
-        return Stream.of("head", "policy", "hold", "brake")
-                .flatMap(name -> entity(Store.POOLS, pool, name).stream())
-                .toList();
+        Stream<Entity> single =
+                Stream.of("head", "policy", "hold", "brake").flatMap(name -> entity(Store.POOLS, pool, name).stream());
+        Stream<Entity> several = Stream.of("hold", "reservation")
+                .flatMap(kind -> scan(Store.POOLS, pool, StoreKeys.of(pool, kind) + '/', "", key -> true))
+                .map(value -> decode(Store.POOLS, value));
+        return Stream.concat(single, several).toList();
     }
 
     @Override

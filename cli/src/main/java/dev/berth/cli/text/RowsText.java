@@ -1,5 +1,7 @@
 package dev.berth.cli.text;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -7,14 +9,20 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.TreeMultiset;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.Phase;
 import dev.berth.replay.status.PoolRows.NodeRow;
 import dev.berth.replay.status.PoolRows.PoolRow;
 import dev.berth.replay.status.PoolRows.WorkloadRow;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The tables of {@code berth get}. */
@@ -22,32 +30,62 @@ public final class RowsText {
     private static final int NODES_SHOWN = 4;
     private static final int DIMENSIONS_SHOWN = 6;
 
-    /** The last is shown only where a workload has roles. */
-    private static final List<String> WORKLOAD_COLUMNS =
-            List.of("name", "kind", "state", "running", "finished", "user", "nodes", "primary");
-
     private RowsText() {}
 
+    /** The last columns are shown only where a workload has roles, or waits. */
     public static void workloads(Terminal terminal, List<WorkloadRow> rows) {
-        boolean roles = rows.stream().anyMatch(row -> row.promoted() != null);
-        int columns = roles ? WORKLOAD_COLUMNS.size() : WORKLOAD_COLUMNS.size() - 1;
-        ListText.print(terminal, WORKLOAD_COLUMNS.subList(0, columns), Lists.transform(rows, row -> {
-            int all = row.states().phases().size();
+        Map<String, Function<WorkloadRow, String>> columns = new LinkedHashMap<>();
+        columns.put("name", WorkloadRow::name);
+        columns.put("kind", row -> Words.of(row.kind()));
+        columns.put(
+                "state",
+                row -> row.state()
+                        + (row.waitReason() != null && row.state().equals(Words.of(Phase.WAITING))
+                                ? ":" + Words.of(row.waitReason())
+                                : ""));
+        columns.put("running", row -> share(row, Phase.RUNNING));
+        columns.put("finished", row -> row.kind() == WorkloadKind.JOB ? share(row, Phase.FINISHED) : "");
+        columns.put("user", row -> Strings.nullToEmpty(row.user()));
+        columns.put("nodes", row -> some(row.nodes()));
+        if (rows.stream().anyMatch(row -> row.promoted() != null)) {
+            columns.put(
+                    "primary",
+                    row -> row.promoted() == null ? "" : row.promoted().isEmpty() ? "none" : some(row.promoted()));
+        }
+        Optional<Forecast> any =
+                rows.stream().flatMap(row -> Stream.ofNullable(row.forecast())).findFirst();
+        any.ifPresent(
+                it -> columns.put("start", row -> row.forecast() == null ? "" : ForecastText.cell(row.forecast())));
+        ListText.print(
+                terminal,
+                List.copyOf(columns.keySet()),
+                Lists.transform(
+                        rows,
+                        row -> columns.values().stream()
+                                .map(cell -> cell.apply(row))
+                                .toList()));
+        any.ifPresent(it -> terminal.note("berth: each start assumes that " + ForecastText.assumed(it)
+                + ". berth why says what keeps an unknown one."));
+    }
 
-            return List.of(
-                            row.name(),
-                            Words.of(row.kind()),
-                            row.state()
-                                    + (row.waitReason() != null && row.state().equals(Words.of(Phase.WAITING))
-                                            ? ":" + Words.of(row.waitReason())
-                                            : ""),
-                            row.states().of(Phase.RUNNING) + "/" + all,
-                            row.kind() == WorkloadKind.JOB ? row.states().of(Phase.FINISHED) + "/" + all : "",
-                            Strings.nullToEmpty(row.user()),
-                            some(row.nodes()),
-                            row.promoted() == null ? "" : row.promoted().isEmpty() ? "none" : some(row.promoted()))
-                    .subList(0, columns);
-        }));
+    private static String share(WorkloadRow row, Phase phase) {
+        return row.states().of(phase) + "/" + row.states().phases().size();
+    }
+
+    public static void reservations(Terminal terminal, List<ReservationView> rows) {
+        ListText.print(
+                terminal,
+                List.of("name", "state", "from", "until", "every", "for", "nodes"),
+                Lists.transform(
+                        rows,
+                        row -> List.of(
+                                row.name(),
+                                row.open() ? "open" : "coming",
+                                Figures.time(row.from().toEpochMilli()),
+                                Figures.time(row.until().toEpochMilli()),
+                                row.every() == null ? "" : Figures.duration(row.every()),
+                                Strings.nullToEmpty(row.group()),
+                                some(requireNonNullElse(row.nodes(), List.of())))));
     }
 
     private static String some(List<String> nodes) {

@@ -16,6 +16,7 @@ import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.HeldNodes;
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Figures;
@@ -118,12 +119,26 @@ public final class StatusText {
                 "suspect node",
                 this::printSuspect);
         printEach(status.heldRollouts(), "rollout", this::printRollout);
-        HeldNodes hold = status.hold();
-        if (hold != null) {
-            terminal.paragraph(
-                    Style.WARNING,
-                    "Held for " + hold.workload() + "/" + hold.instance() + ": " + Figures.some(hold.nodes()));
-        }
+        printEach(status.holds(), "hold", this::printHold);
+        printEach(status.reservations(), "reservation", this::printReservation);
+    }
+
+    private void printHold(HeldNodes hold) {
+        terminal.paragraph(
+                Style.WARNING,
+                "Held for " + hold.workload() + "/" + hold.instance() + ": " + Figures.some(hold.nodes())
+                        + (hold.from() == null ? "" : ", from " + Phrases.time(hold.from())));
+    }
+
+    private void printReservation(ReservationView it) {
+        List<String> nodes = requireNonNullElse(it.nodes(), List.of());
+        terminal.paragraph(
+                it.open() ? Style.WARNING : Style.PLAIN,
+                "Reserved by " + it.name() + (it.group() == null ? "" : " for " + it.group()) + ": "
+                        + (nodes.isEmpty() ? "no node" : all ? String.join(", ", nodes) : Figures.some(nodes))
+                        + (it.open() ? ", now and" : ", from " + Phrases.time(it.from())) + " until "
+                        + Phrases.time(it.until())
+                        + (it.every() == null ? "" : ", every " + Figures.duration(it.every())));
     }
 
     private void printSuspect(NodeUse node) {

@@ -12,6 +12,7 @@ import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Candidate;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.line.HistoryEvent;
@@ -119,12 +120,23 @@ public final class WhyText {
                                     ? ""
                                     : ", " + Figures.duration(waiting.duration())
                                             + (why.asOf() == null ? " before the pool's latest entry" : " earlier")));
+            forecast();
             findings(waiting.findings());
             rejections(waiting.nodes(), waiting.nearestMisses());
             waiting.nearestMisses().forEach(miss -> rows.add("Nearest", describe(miss)));
         }
         why.whatIf().forEach(remedy -> rows.add(remedy.from() == null ? "To start" : "What if", describe(remedy)));
         return rows;
+    }
+
+    private void forecast() {
+        Forecast forecast = why.forecast();
+        if (forecast != null) {
+            rows.add("Expected", ForecastText.sentence(forecast));
+            if (forecast.outcome() != Forecast.Outcome.BLOCKED) {
+                rows.add("Assuming", ForecastText.assumed(forecast));
+            }
+        }
     }
 
     private void findings(List<Explanation.Evidence> findings) {

@@ -8,7 +8,10 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.model.Figures;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import dev.berth.replay.journal.Cause;
@@ -102,6 +105,16 @@ public final class CauseLink {
     private static String describe(Event event) {
         if (event instanceof NodeFact.FenceTried tried) {
             return tried.attempt().describe();
+        }
+        if (event instanceof PoolFact.ReservationSet set) {
+            Reservation it = set.reservation();
+            return "the reservation " + it.name() + " was set from "
+                    + Figures.time(it.from().toEpochMilli()) + " until "
+                    + Figures.time(it.until().toEpochMilli())
+                    + (it.every() == null ? "" : ", every " + Figures.duration(it.every()));
+        }
+        if (event instanceof PoolFact.WindowOpened opened) {
+            return "the window of " + opened.reservation() + " opened";
         }
         if (event instanceof InstanceFact.Placed placed) {
             return placed.instance() + " was given a place on " + placed.node();

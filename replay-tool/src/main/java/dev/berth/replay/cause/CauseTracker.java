@@ -31,6 +31,7 @@ public final class CauseTracker {
     final Map<String, CauseLink> lost = new HashMap<>();
 
     final FenceChains fencing = new FenceChains();
+    final ReservationChains reservations = new ReservationChains();
 
     @Nullable
     CauseLink rebalance;

@@ -10,11 +10,13 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.Reservation;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.journal.Pass;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +43,8 @@ final class DirectCauses {
     private final Map<Resource, CauseLink> freed = new HashMap<>();
     private final Map<String, CauseLink> confirmedOn = new HashMap<>();
     private final Map<Bar, CauseLink> lapsed = new HashMap<>();
+    private final Map<String, CauseLink> cameDue = new HashMap<>();
+    private final Map<Reservation, CauseLink> closed = new LinkedHashMap<>();
     private final Set<InstanceId> acked = new HashSet<>();
     private final @Nullable CauseLink fencing;
     private @Nullable CauseLink input;
@@ -94,7 +98,7 @@ final class DirectCauses {
             case REQUESTED -> through(workload.changed);
             case MANUAL -> input();
             case FAILED -> through(trace.ended);
-            case DRAINED -> emptied(requireNonNull(trace.seat));
+            case DRAINED -> emptied(workload, requireNonNull(trace.seat));
             case DEPENDENCY ->
                 workload.traits.promotionNeeds().stream()
                         .map(causes::workload)
@@ -125,9 +129,20 @@ final class DirectCauses {
         return target != null && workload.traits.heedsRoles() ? inThisPass(target.roleChanged) : null;
     }
 
-    private CauseLink emptied(String node) {
+    private CauseLink emptied(WorkloadTrace workload, String node) {
         CauseTracker.Emptying emptying = causes.emptying.get(node);
-        return through(emptying == null ? null : emptying.input());
+        CauseLink window = emptying != null && emptying.mode() == NodeMode.DRAIN
+                ? null
+                : causes.reservations.draining(workload.traits, node, pass, emptying == null);
+        return through(window != null || emptying == null ? window : emptying.input());
+    }
+
+    void cameDue(Entry entry, String workload) {
+        cameDue.put(workload, timer(entry));
+    }
+
+    void windowClosed(Entry entry, Reservation reservation) {
+        closed.put(reservation, timer(entry));
     }
 
     CauseLink timer(Entry fired) {
@@ -181,7 +196,11 @@ final class DirectCauses {
     /** Why a successor is asked for. */
     CauseLink surged(WorkloadTrace workload, InstanceTrace old) {
         CauseTracker.Emptying emptying = causes.emptying.get(old.seat);
-        return emptying != null && emptying.mode() == NodeMode.DRAIN ? through(emptying.input()) : rolled(workload);
+        CauseLink window =
+                old.seat == null ? null : causes.reservations.draining(workload.traits, old.seat, pass, false);
+        return emptying != null && emptying.mode() == NodeMode.DRAIN
+                ? through(emptying.input())
+                : window != null ? through(window) : rolled(workload);
     }
 
     private CauseLink rolled(WorkloadTrace workload) {
@@ -196,6 +215,10 @@ final class DirectCauses {
     CauseLink placed(WorkloadTrace workload, InstanceTrace trace, String node) {
         if (trace.queuedIn == pass.seq() && trace.queued != null) {
             return trace.queued;
+        }
+        CauseLink due = cameDue.get(workload.traits.name());
+        if (due != null) {
+            return due;
         }
         for (String name : workload.traits.needs()) {
             WorkloadTrace needed = causes.workload(name);
@@ -225,7 +248,7 @@ final class DirectCauses {
                 workload.isGangJob() && workload.timedOut != null ? through(workload.timedOut) : timer(entry);
             case FAILED -> through(trace.ended, requireNonNullElse(inThisPass(trace.backoffEnded), origin()));
             case LOST -> through(trace.ended != null ? trace.ended : causes.lost.get(node));
-            case DRAINED -> emptied(node);
+            case DRAINED -> emptied(workload, node);
             case MANUAL -> through(trace.ordered);
             case REBALANCED -> through(causes.rebalance);
             case DEPENDENCY, TOGETHER -> ofRole != null ? ofRole : other == null ? origin() : followed(other);
@@ -279,6 +302,11 @@ final class DirectCauses {
             CauseLink departure = freed.get(resource);
             if (departure != null) {
                 return departure;
+            }
+        }
+        for (Map.Entry<Reservation, CauseLink> window : closed.entrySet()) {
+            if (ReservationChains.mayCover(window.getKey(), node)) {
+                return window.getValue();
             }
         }
         return lapsed.getOrDefault(new Bar(workload.traits.name(), node), confirmedOn.getOrDefault(node, origin()));

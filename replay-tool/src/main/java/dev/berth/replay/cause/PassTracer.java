@@ -58,6 +58,8 @@ final class PassTracer {
                     && pass.opened().input() instanceof Request request
                     && request.rebalanceMaxMoves() != null) {
                 causes.rebalance = why.input();
+            } else if (event instanceof PoolFact fact) {
+                causes.reservations.see(pass, entry, fact, why);
             }
         }
         // Only now, as later facts of the pass may lead back to them.
@@ -216,6 +218,8 @@ final class PassTracer {
         } else if (fact instanceof WorkloadFact.FailuresCleared || fact instanceof WorkloadFact.JobReopened) {
             workload.clearFailures();
             workload.changed = why.input();
+        } else if (fact instanceof WorkloadFact.DeferralEnded) {
+            why.cameDue(entry, fact.workload());
         } else if (fact instanceof WorkloadFact.WaitEnded) {
             workload.wait = null;
         } else if (fact instanceof WorkloadFact.WorkloadRemoved || fact instanceof WorkloadFact.JobFinished) {

@@ -37,6 +37,8 @@ public final class TraceReader {
         pool.getEvacuating().forEach((node, link) -> empties(node, NodeMode.EVACUATE, link));
         pool.getLost().forEach((node, link) -> causes.lost.put(node, required(link)));
         pool.getFencing().forEach((node, link) -> causes.fencing.byNode.put(node, required(link)));
+        pool.getReservations().forEach((name, link) -> causes.reservations.set.put(name, required(link)));
+        pool.getWindows().forEach((name, link) -> causes.reservations.open.put(name, required(link)));
         causes.rebalance = link(pool.getRebalance());
     }
 

@@ -41,13 +41,25 @@ public final class TraceWriter {
     public StoredPoolTrace pool(CauseTracker causes) {
         Map<String, Integer> draining = new TreeMap<>();
         Map<String, Integer> evacuating = new TreeMap<>();
-        Map<String, Integer> lost = new TreeMap<>();
+
         new TreeMap<>(causes.emptying)
                 .forEach((node, it) -> (it.mode() == NodeMode.DRAIN ? draining : evacuating).put(node, of(it.input())));
-        new TreeMap<>(causes.lost).forEach((node, link) -> lost.put(node, of(link)));
-        Map<String, Integer> fencing = new TreeMap<>();
-        new TreeMap<>(causes.fencing.byNode).forEach((node, link) -> fencing.put(node, of(link)));
-        return new StoredPoolTrace(draining, evacuating, lost, of(causes.rebalance), fencing);
+        Map<String, Integer> lost = numbered(causes.lost);
+        Map<String, Integer> fencing = numbered(causes.fencing.byNode);
+        return new StoredPoolTrace(
+                draining,
+                evacuating,
+                lost,
+                of(causes.rebalance),
+                fencing,
+                numbered(causes.reservations.set),
+                numbered(causes.reservations.open));
+    }
+
+    private Map<String, Integer> numbered(Map<String, CauseLink> byName) {
+        Map<String, Integer> numbered = new TreeMap<>();
+        new TreeMap<>(byName).forEach((name, link) -> numbered.put(name, of(link)));
+        return numbered;
     }
 
     public StoredTrace workload(WorkloadTrace it) {

@@ -53,7 +53,16 @@ public record TracedDecision(
             Reason reason,
             @Nullable String other,
             @Nullable Cause otherAsked,
-            boolean fatal) {}
+            boolean fatal) {
+        /** Of a {@code drained} one, the reservation whose window is behind it. At most a trigger lies between the two. */
+        public @Nullable String reservation() {
+            return link.chain().stream()
+                    .limit(3)
+                    .flatMap(it -> Stream.ofNullable(ReservationChains.nameIn(it.event())))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
 
     /** Of anything but a wait. */
     public InstanceId instance() {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the reading of a pool's history begins: at a checkpoint, or before its first entry. */
 public final class Origin {
     private static final StoredCarried NOTHING_CARRIED = new StoredCarried(
-            new StoredPoolTrace(Map.of(), Map.of(), Map.of(), 0, Map.of()),
+            new StoredPoolTrace(Map.of(), Map.of(), Map.of(), 0, Map.of(), Map.of(), Map.of()),
             List.of(),
             List.of(),
             List.of(),

@@ -9,6 +9,7 @@ import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.NodeChange;
@@ -17,6 +18,7 @@ import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.WorkloadChange;
 import java.util.EnumSet;
@@ -31,6 +33,7 @@ public final class Definitions {
     private final Map<String, NodeState> nodes = new TreeMap<>();
     private final Map<String, WorkloadState> workloads = new LinkedHashMap<>();
     private final Map<String, FinishedJob> finished = new LinkedHashMap<>();
+    private final Map<String, Reservation> reservations = new TreeMap<>();
     private final Policy policy;
 
     public Definitions(Engine engine) {
@@ -40,6 +43,8 @@ public final class Definitions {
                 nodes.put(node.spec().name(), node);
             } else if (entity instanceof WorkloadState workload) {
                 workloads.put(workload.spec().name(), workload);
+            } else if (entity instanceof ReservationState reservation) {
+                reservations.put(reservation.name(), reservation.spec());
             } else if (entity instanceof FinishedJob job) {
                 finished.put(job.spec().name(), job);
             }
@@ -59,6 +64,12 @@ public final class Definitions {
     /** The jobs that have finished, and are still remembered. */
     public Map<String, FinishedJob> finished() {
         return finished;
+    }
+
+    /** Empty for a reservation that the pool does not have. */
+    public Optional<ObjectNode> reservation(String name) {
+        return Optional.ofNullable(reservations.get(name))
+                .map(it -> RequestTree.reservation(it).build());
     }
 
     /** With every key, so that it shows the defaults, and brings them back where it is applied. */
@@ -112,6 +123,10 @@ public final class Definitions {
     public List<ObjectNode> everything() {
         StepCutter steps = new StepCutter(JsonNodeFactory.instance.objectNode().set("policy", policy()));
         nodes.values().stream().filter(Definitions::stays).forEach(node -> steps.add("nodes", entry(node)));
+        reservations
+                .values()
+                .forEach(it ->
+                        steps.add("reservations", RequestTree.reservation(it).build()));
         workloads.values().stream()
                 .filter(Definitions::stays)
                 .forEach(workload -> steps.add("workloads", entry(workload)));

@@ -4,6 +4,7 @@ import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Follows a pool's policy, nodes and workloads from pass to pass, and says which of their fields each one changed. */
+/** Follows a pool's policy, nodes, reservations and workloads from pass to pass, and says which of their fields each one changed. */
 public final class DefinitionChanges {
     private record Key(Class<? extends Entity> kind, String name) {}
 
@@ -42,7 +43,9 @@ public final class DefinitionChanges {
                 ? node.spec().name()
                 : entity instanceof WorkloadState workload
                         ? workload.spec().name()
-                        : entity instanceof PolicyState ? "" : null;
+                        : entity instanceof ReservationState reservation
+                                ? reservation.name()
+                                : entity instanceof PolicyState ? "" : null;
         return Optional.ofNullable(name).map(it -> new Key(entity.getClass(), it));
     }
 }

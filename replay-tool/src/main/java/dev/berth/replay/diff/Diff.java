@@ -16,7 +16,9 @@ public record Diff(String pool, Point from, Point to, List<Change> changes, List
         POLICY,
         NODE,
         WORKLOAD,
-        INSTANCE
+        INSTANCE,
+        RESERVATION,
+        HOLD
     }
 
     /**

@@ -1,17 +1,22 @@
 package dev.berth.replay.diff;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Words;
@@ -34,6 +39,8 @@ final class PoolContents {
     private final Map<String, NodeState> nodes = new TreeMap<>();
     private final Map<String, WorkloadState> workloads = new TreeMap<>();
     private final Map<InstanceId, String> places = new HashMap<>();
+    private final Map<String, ReservationState> reservations = new TreeMap<>();
+    private final Map<String, Hold> holds = new TreeMap<>();
     private Policy policy = Policy.DEFAULT;
     private Head head = Head.START;
 
@@ -44,6 +51,10 @@ final class PoolContents {
             } else if (entity instanceof WorkloadState workload) {
                 workloads.put(workload.spec().name(), workload);
 
+            } else if (entity instanceof ReservationState reservation) {
+                reservations.put(reservation.name(), reservation);
+            } else if (entity instanceof Hold hold) {
+                holds.put(hold.group(), hold);
             } else if (entity instanceof PolicyState set) {
                 policy = set.policy();
             } else if (entity instanceof Head found) {
@@ -63,12 +74,14 @@ final class PoolContents {
         List<Change> changes = new ArrayList<>();
         fields(Subject.POLICY, "policy", Notation.fields(policy), Notation.fields(later.policy), changes);
         named(Subject.NODE, nodes, later.nodes, PoolContents::fieldsOf, "capacity", changes);
+        named(Subject.RESERVATION, reservations, later.reservations, PoolContents::fieldsOf, "window", changes);
         named(Subject.WORKLOAD, workloads, later.workloads, PoolContents::fieldsOf, "demand", changes);
         Sets.union(places.keySet(), later.places.keySet()).stream()
                 .filter(id -> !Objects.equals(places.get(id), later.places.get(id)))
                 .sorted(Comparator.comparing(InstanceId::workload).thenComparing(InstanceId::number))
                 .forEach(id -> changes.add(
                         new Change(Subject.INSTANCE, id.toString(), null, places.get(id), later.places.get(id))));
+        named(Subject.HOLD, holds, later.holds, PoolContents::fieldsOf, "for", changes);
         return changes;
     }
 
@@ -125,6 +138,27 @@ final class PoolContents {
         fields.put("status", Words.of(workload.status()));
         fields.put("bannedFrom", workload.bans().toString());
         return fields;
+    }
+
+    private static Map<String, String> fieldsOf(ReservationState reservation) {
+        Map<String, String> fields = Notation.fields(reservation.spec());
+        fields.computeIfPresent(
+                "nodes", (key, listed) -> requireNonNullElse(reservation.spec().where(), listed));
+        fields.compute("for", (key, none) -> reservation.spec().group());
+        fields.keySet().removeAll(List.of("where", "group"));
+        fields.put("window", Figures.time(reservation.fromMs()) + " to " + Figures.time(reservation.untilMs()));
+        fields.put("open", Boolean.toString(reservation.open()));
+        return fields;
+    }
+
+    private static Map<String, String> fieldsOf(Hold hold) {
+        return ImmutableMap.of(
+                "for",
+                hold.holder().toString(),
+                "nodes",
+                hold.nodes().stream().distinct().toList().toString(),
+                "from",
+                hold.fromMs() == null ? "unknown" : Figures.time(hold.fromMs()));
     }
 
     private static void addAttributes(Map<String, Attribute> attributes, Map<String, String> fields) {

@@ -13,6 +13,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKey;
@@ -96,6 +97,7 @@ public final class InputSummaries {
                 request.nodes(),
                 NodeChange::name,
                 node -> node.mode() == null ? "" : " to " + Words.of(node.mode()));
+        list("set reservation ", Lists.transform(request.reservations(), Reservation::name));
         grouped(
                 "submit ",
                 "submit ",
@@ -113,6 +115,7 @@ public final class InputSummaries {
                         : "");
         list("remove ", request.removeWorkloads());
         list(request.removeNodes().size() == 1 ? "remove node " : "remove nodes ", request.removeNodes());
+        list("remove reservation ", request.removeReservations());
         if (request.removePool()) {
             parts.add("remove the pool");
         }

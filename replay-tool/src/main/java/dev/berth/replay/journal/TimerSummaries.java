@@ -4,6 +4,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadFact;
 import java.util.List;
@@ -27,7 +28,19 @@ final class TimerSummaries {
     static String of(Event event) {
         if (event instanceof InstanceFact.Unplaced left
                 && (left.reason() == Reason.FINISHED || left.reason() == Reason.TIMED_OUT)) {
-            return ANY + ", as " + left.instance() + " had run for its duration";
+            return ANY + ", as " + left.instance()
+                    + (left.reason() == Reason.FINISHED
+                            ? " had run for its duration"
+                            : " had run for as long as it may");
+        }
+        if (event instanceof PoolFact.WindowOpened opened) {
+            return ANY + ", as the window of " + opened.reservation() + " had come";
+        }
+        if (event instanceof PoolFact.WindowClosed closed) {
+            return ANY + ", as the window of " + closed.reservation() + " was over";
+        }
+        if (event instanceof WorkloadFact.DeferralEnded ended) {
+            return ANY + ", as the notBefore of " + ended.workload() + " had come";
         }
         if (event instanceof HostFact.BackoffEnded ended) {
             return ANY + ", as the backoff of " + ended.instance() + " was over";

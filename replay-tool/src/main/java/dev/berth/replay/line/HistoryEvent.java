@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
 import dev.berth.core.model.Promotion;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seq for a move or a restart, that of the start that completes it
  * @param from for a promotion, the node of the primary that it replaces
- * @param becauseOf the workload that it follows, needs or must be apart from
+ * @param becauseOf the workload that it follows, needs or must be apart from, or the reservation that drained it
  * @param stopped when the stop of such a move or restart was published
  * @param text of a warning, a refusal or a fault
  * @param again for a start that keeps a running copy and adopts nothing, why it was issued again
@@ -97,7 +98,9 @@ public record HistoryEvent(
                                 && left.reason().makesWay()
                         ? left.other()
                         : it.madeWayFor(),
-                left == null || left.reason().makesWay() || published.isPromotion() ? null : left.other(),
+                left == null || left.reason().makesWay() || published.isPromotion()
+                        ? null
+                        : left.reason() == Reason.DRAINED ? left.reservation() : left.other(),
                 it.live(),
                 null,
                 null,

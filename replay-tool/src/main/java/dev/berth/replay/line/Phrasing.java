@@ -30,7 +30,7 @@ public final class Phrasing {
         };
     }
 
-    /** What follows "was stopped on" and the node. It begins with a space, or is empty. */
+    /** What follows "was stopped on" and the node. It begins with a space, or is empty. For {@code drained}, the other is a reservation. */
     public static String because(Reason reason, String node, @Nullable String workload) {
         String other = requireNonNullElse(workload, "another workload");
         return switch (reason) {
@@ -38,9 +38,10 @@ public final class Phrasing {
             case CANCELLED -> " because it was cancelled";
             case FINISHED, ADOPTED -> "";
             case STRAY -> " because it was found running there without an order";
-            case TIMED_OUT -> " because its duration was up before its host said that it was done";
+            case TIMED_OUT -> " because its time was up before it was done";
             case GANG -> " because its gang lost an instance";
-            case DRAINED -> " because " + node + " was being drained";
+            case DRAINED ->
+                " because " + node + (workload == null ? " was being drained" : " was reserved by " + workload);
             case LOST -> " because " + node + " was lost";
             case INELIGIBLE -> " because its rules no longer allowed " + node;
             case FAILED -> " because it had failed";

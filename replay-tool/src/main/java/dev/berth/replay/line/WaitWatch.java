@@ -111,12 +111,7 @@ public final class WaitWatch {
 
     private static HistoryLine.Waits waits(
             Span pass, String workload, @Nullable WaitReason reason, Engine engine, boolean late) {
-        String holder = reason != WaitReason.HELD
-                ? null
-                : engine.holds().stream()
-                        .findFirst()
-                        .map(hold -> hold.holder().workload())
-                        .orElse(null);
+        String holder = reason != WaitReason.HELD ? null : engine.holderAgainst(workload);
         return new HistoryLine.Waits(pass, workload, engine.head().timeMs(), false, reason, holder, late);
     }
 }

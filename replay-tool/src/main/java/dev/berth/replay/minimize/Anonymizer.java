@@ -72,7 +72,9 @@ final class Anonymizer {
         if (value instanceof Mapping.UserKeyed) {
             value.forEachEntry((name, member) -> renamed.set(userKey(key, name), rename(key, "", member)));
         } else {
-            value.forEachEntry((name, member) -> renamed.set(name, rename(key, name, member)));
+            // A reservation's nodes are a list of names, or else an expression.
+            value.forEachEntry((name, member) -> renamed.set(
+                    name, rename(key, name.equals("nodes") && member.isTextual() ? "where" : name, member)));
         }
         return value.isObject() ? renamed : value;
     }
@@ -91,7 +93,8 @@ final class Anonymizer {
                     "silence",
                     "resume" -> names.of(Role.NODE, text);
             case "workloads", "patch", "workload", "after", "stop", "start", "clear" -> names.of(Role.WORKLOAD, text);
-            case "groups", "group" -> names.of(Role.GROUP, text);
+            case "reservations" -> names.of(Role.RESERVATION, text);
+            case "groups", "group", "for" -> names.of(Role.GROUP, text);
             case "user" -> names.of(Role.USER, text);
             case "quotaDimension" -> names.of(Role.DIMENSION, text);
             case "spread", "by", "attributes" -> names.of(Role.LABEL, text);

@@ -47,6 +47,19 @@ final class DraftSimulation {
         return Optional.empty();
     }
 
+    /** What the clock says when a simulation begins. */
+    static long startMs() {
+        List<Entry> first = new ArrayList<>();
+        new Simulator(Engine::empty, Names.DEFAULT_POOL, (pool, pass) -> first.addAll(pass))
+                .run(new DraftStep(
+                                0,
+                                new Mapping()
+                                        .put("policy", new Mapping().put("paused", true))
+                                        .build())
+                        .step());
+        return first.get(0).timeMs();
+    }
+
     private void see(Entry entry) {
         reached = reached
                 || (entry.event() instanceof Decision decision

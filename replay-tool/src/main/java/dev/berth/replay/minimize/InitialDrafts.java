@@ -85,14 +85,15 @@ final class InitialDrafts {
 
     private List<DraftStep> from(Point point) {
         List<DraftStep> steps = new ArrayList<>();
-        new SetupSteps(point.entities()).steps().forEach(tree -> steps.add(new DraftStep(0, tree)));
+        TimeShift shift = TimeShift.from(point.timeMs());
+        new SetupSteps(point.entities()).steps().forEach(tree -> steps.add(new DraftStep(0, shift.applyTo(tree))));
         long nowMs = point.timeMs();
         List<Told> since = told.stream()
                 .filter(it -> it.seq() >= point.seq())
                 .sorted(Comparator.comparingLong(Told::timeMs))
                 .toList();
         for (Told each : since) {
-            steps.add(new DraftStep(Math.max(0, each.timeMs() - nowMs), each.tree()));
+            steps.add(new DraftStep(Math.max(0, each.timeMs() - nowMs), shift.applyTo(each.tree())));
             nowMs = Math.max(nowMs, each.timeMs());
         }
         // A silence that began before the point has to run its course from there.

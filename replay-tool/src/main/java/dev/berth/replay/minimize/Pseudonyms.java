@@ -31,6 +31,7 @@ final class Pseudonyms {
         WORKLOAD,
         GROUP,
         USER,
+        RESERVATION,
         DIMENSION,
         COUNTER,
         METRIC,

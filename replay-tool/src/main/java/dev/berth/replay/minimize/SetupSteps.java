@@ -11,6 +11,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Ack;
@@ -24,6 +25,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Setting;
 import dev.berth.core.model.WorkloadChange;
 import java.util.ArrayList;
@@ -38,7 +40,7 @@ import java.util.stream.Stream;
 
 /**
  * Steps that set a pool up as it stood, with {@code runningOn} and {@code promotedOn}. They are near enough for most decisions, but carry no
- * failure count, past use, timer or move under way.
+ * failure count, past use, hold, timer or move under way.
  */
 final class SetupSteps {
     /** Keeps a step well inside the limit for a request. */
@@ -47,6 +49,7 @@ final class SetupSteps {
     private final Policy policy;
     private final List<NodeState> nodes;
     private final List<WorkloadState> workloads;
+    private final List<Reservation> reservations;
     private final Map<String, List<InstanceState>> placed;
 
     SetupSteps(List<Entity> entities) {
@@ -58,6 +61,7 @@ final class SetupSteps {
                 .filter(node -> node.presence() != NodeState.Presence.REMOVED)
                 .sorted(Comparator.comparing(node -> node.spec().name()))
                 .toList();
+        reservations = Lists.transform(all(entities, ReservationState.class), ReservationState::spec);
         placed = all(entities, InstanceState.class).stream()
                 .filter(instance -> instance.seat().stage() == Stage.PLACED)
                 .sorted(Comparator.comparingInt(instance -> instance.id().number()))
@@ -84,6 +88,9 @@ final class SetupSteps {
                     request().workloads(Lists.transform(some, this::change)).build());
         }
         write(workloads.stream().map(WorkloadState::attributes), requests);
+        for (List<Reservation> some : Lists.partition(reservations, ENTRIES_PER_STEP)) {
+            requests.add(request().reservations(some).build());
+        }
         requests.add(request().policy(policy(policy.paused())).build());
         for (List<Ack> some : Lists.partition(confirmations(), ENTRIES_PER_STEP)) {
             requests.add(request().acks(some).build());

@@ -54,6 +54,10 @@ final class NodeLanes {
         return changed;
     }
 
+    NodeDefinitions definitions() {
+        return definitions;
+    }
+
     List<Lane> all() {
         return phases.entrySet().stream()
                 .map(lane -> new Lane(lane.getKey(), lane.getValue()))

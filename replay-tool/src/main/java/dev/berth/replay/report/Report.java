@@ -1,6 +1,7 @@
 package dev.berth.replay.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.berth.core.report.Forecast;
 import dev.berth.replay.journal.Cause;
 import dev.berth.replay.line.HistoryEvent;
 import dev.berth.replay.status.GroupsReport;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param grounds by the number of each decision
  * @param explanations by the number of some evictions, all that {@code why} says of them
  * @param waiting by name, the same of some workloads that wait at the end
+ * @param forecasts by name, of all that wait at the end
  */
 public record Report(
         StatusReport status,
@@ -28,6 +30,7 @@ public record Report(
         Map<Long, Grounds> grounds,
         Map<Long, Explanation> explanations,
         Map<String, Explanation> waiting,
+        Map<String, Forecast> forecasts,
         List<String> notes) {
 
     /**

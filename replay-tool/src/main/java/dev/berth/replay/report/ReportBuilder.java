@@ -8,12 +8,15 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
+import dev.berth.core.engine.Forecaster;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Role;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.checkpoint.Chronicle;
 import dev.berth.replay.checkpoint.FoldedPool;
@@ -28,7 +31,6 @@ import dev.berth.replay.line.HistoryLine;
 import dev.berth.replay.line.Story;
 import dev.berth.replay.status.GroupsReport;
 import dev.berth.replay.status.StatusReport;
-import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Question;
 import dev.berth.replay.why.Why;
 import java.util.ArrayList;
@@ -91,6 +93,10 @@ public final class ReportBuilder {
                                 .map(HistoryLine.Listed::event),
                         chronicle.events().underWay().stream())
                 .toList();
+        List<InstanceId> waiting = chronicle.engine().waiting();
+        Forecaster forecaster = chronicle.engine().forecast(waiting, 0);
+        Map<String, Forecast> forecasts = new TreeMap<>();
+        waiting.forEach(id -> forecasts.computeIfAbsent(id.workload(), forecaster::of));
         Report report = new Report(
                 status,
                 GroupsReport.of(pool),
@@ -100,8 +106,9 @@ public final class ReportBuilder {
                 grounds,
                 new TreeMap<>(),
                 new TreeMap<>(),
+                forecasts,
                 notes(timeline, grounds.values()));
-        explainSomeWhole(report);
+        explainSomeWhole(report, forecaster);
         return report;
     }
 
@@ -129,7 +136,7 @@ public final class ReportBuilder {
     }
 
     /** Remedies are found by deciding again, so only some are: for what waits, and for the latest evictions, by turns. */
-    private void explainSomeWhole(Report report) {
+    private void explainSomeWhole(Report report, Forecaster forecaster) {
         Iterator<WorkloadUse> waiting = report.status().workloads().stream()
                 .filter(it -> it.waiting() > 0)
                 .iterator();
@@ -152,11 +159,11 @@ public final class ReportBuilder {
             String workload = eviction != null
                     ? requireNonNull(eviction.workload())
                     : waiting.next().workload();
-            Explanation why = Why.explain(history, new Question(workload, null, at, null));
+            Question question = new Question(workload, null, at, null);
             if (eviction != null) {
-                report.explanations().put(eviction.seq(), why);
+                report.explanations().put(eviction.seq(), Why.explain(history, question, null));
             } else {
-                report.waiting().put(workload, why);
+                report.waiting().put(workload, Why.explain(history, question, forecaster));
             }
         }
     }

@@ -5,21 +5,18 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.entity.Entity;
-import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
-import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.GroupTree;
-import dev.berth.replay.report.Timeline.Held;
 import dev.berth.replay.report.Timeline.Stay;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,14 +30,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where each instance ran, when each workload waited, and which nodes were held, as published. */
+/** Where each instance ran, and when each workload waited, as published. */
 final class StayTracker {
     private final Map<String, WorkloadSpec> specs = new HashMap<>();
     private final Map<String, Map<InstanceId, Stay>> running = new LinkedHashMap<>();
     private final Map<String, Stay> waiting = new LinkedHashMap<>();
     private final Set<InstanceId> primaries = new HashSet<>();
     private final List<Stay> ended = new ArrayList<>();
-    private final List<Held> holds = new ArrayList<>();
 
     StayTracker(List<Entity> state) {
         for (WorkloadState workload : Iterables.filter(state, WorkloadState.class)) {
@@ -64,10 +60,9 @@ final class StayTracker {
                         0);
             }
         }
-        Iterables.filter(state, Hold.class).forEach(hold -> hold(hold.holder(), hold.nodes(), 0));
     }
 
-    /** Whether the entry changed a stay or a hold. */
+    /** Whether the entry changed a stay. */
     boolean see(Entry entry) {
         long seq = entry.seq();
         Event event = entry.event();
@@ -83,11 +78,7 @@ final class StayTracker {
             return setRole(confirmed.instance(), confirmed.role(), seq);
         } else if (event instanceof Decision.Wait wait) {
             beginWait(wait.workload(), seq);
-        } else if (event instanceof PoolFact.HoldSet set) {
-            endHold(seq);
-            hold(set.hold().holder(), set.hold().nodes(), seq);
-        } else if (event instanceof PoolFact.HoldEnded) {
-            endHold(seq);
+
         } else if (event instanceof WorkloadFact.WorkloadSet set) {
             specs.put(set.workload(), set.spec());
             return redefine(set.spec(), seq);
@@ -108,10 +99,6 @@ final class StayTracker {
                 .toList();
     }
 
-    List<Held> holds() {
-        return holds;
-    }
-
     private void start(InstanceId id, String node, Amounts demand, long seq) {
         Stay stay = new Stay(
                 id.workload(), id.number(), node, groupOf(id.workload()), seq, 0, demand, primaries.contains(id));
@@ -129,17 +116,6 @@ final class StayTracker {
 
     private void beginWait(String workload, long seq) {
         end(waiting.put(workload, new Stay(workload, 0, null, groupOf(workload), seq, 0, Amounts.NONE, false)), seq);
-    }
-
-    private void hold(InstanceId holder, List<String> nodes, long seq) {
-        holds.add(new Held(holder.workload(), nodes.stream().distinct().toList(), seq, 0));
-    }
-
-    private void endHold(long seq) {
-        Held last = Iterables.getLast(holds, null);
-        if (last != null && last.to() == 0) {
-            holds.set(holds.size() - 1, new Held(last.workload(), last.nodes(), last.from(), seq));
-        }
     }
 
     /** A demand or a group changes with no start, so the stay is cut in two. */

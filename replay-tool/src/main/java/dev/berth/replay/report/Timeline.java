@@ -23,6 +23,7 @@ public record Timeline(
         List<Lane> lanes,
         List<Stay> stays,
         List<Held> holds,
+        List<Reserved> reservations,
         List<DecisionView> decisions,
         List<String> notes) {
 
@@ -54,6 +55,30 @@ public record Timeline(
         }
     }
 
-    /** The time for which nodes were held for a workload. */
-    public record Held(String workload, List<String> nodes, long from, long to) {}
+    /**
+     * The time for which nodes were held for a workload.
+     *
+     * @param startMs when the limits let it start, as last worked out. Null if that was not known
+     */
+    public record Held(
+            String workload,
+            List<String> nodes,
+            long from,
+            long to,
+            @Nullable Long startMs) {}
+
+    /** One window of a reservation. One that is {@code coming} has yet to open, and so has only its times. */
+    public record Reserved(
+            String name,
+            List<String> nodes,
+            @Nullable String group,
+            long from,
+            long to,
+            long fromMs,
+            long untilMs,
+            boolean coming) {
+        Reserved until(long seq) {
+            return new Reserved(name, nodes, group, from, seq, fromMs, untilMs, coming);
+        }
+    }
 }

@@ -89,6 +89,8 @@ public final class Window {
         List<Entity> state = engine.entities();
         NodeLanes lanes = new NodeLanes(state, engine.policy());
         StayTracker stays = new StayTracker(state);
+        HoldTracker holds = new HoldTracker(state);
+        WindowTracker windows = new WindowTracker(state, lanes.definitions());
         List<Timeline.Time> times = new ArrayList<>();
         List<DecisionView> marks = new ArrayList<>();
         for (Pass pass : passes) {
@@ -96,6 +98,8 @@ public final class Window {
             for (Entry entry : pass.entries()) {
                 changed |= lanes.see(entry);
                 changed |= stays.see(entry);
+                changed |= holds.see(entry, pass.seq());
+                changed |= windows.see(entry);
                 if (entry.event() instanceof Decision decision) {
                     marks.add(DecisionView.of(entry.seq(), decision));
                 }
@@ -112,7 +116,8 @@ public final class Window {
                 times,
                 lanes.all(),
                 stays.stays(),
-                stays.holds(),
+                holds.all(),
+                windows.all(scan.lastMs()),
                 marks,
                 scan.notes());
     }

@@ -2,6 +2,7 @@ package dev.berth.replay.status;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.ImmutableMultiset;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.FinishedJob;
@@ -16,12 +17,14 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.InstanceSummary;
 import dev.berth.core.report.Phase;
 import dev.berth.core.report.PhaseCounts;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.definitions.Definitions;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +69,17 @@ public final class PoolRows {
             @Nullable String user,
             @Nullable String group,
             Map<String, String> labels,
-            Map<String, String> attributes) {
+            Map<String, String> attributes,
+            @Nullable Forecast forecast) {
+        @JsonProperty
+        public @Nullable Instant expectedStart() {
+            return forecast == null ? null : forecast.start();
+        }
+
+        private WorkloadRow with(@Nullable Forecast found) {
+            return new WorkloadRow(
+                    name, kind, state, states, waitReason, nodes, promoted, user, group, labels, attributes, found);
+        }
 
         /** It is also in the state of each of its instances. */
         public boolean isIn(String wanted) {
@@ -104,6 +117,18 @@ public final class PoolRows {
                 .toList();
     }
 
+    /** The same rows, each of those that wait with its forecast. */
+    public static List<WorkloadRow> withForecasts(List<WorkloadRow> rows, FoldedPool pool, long presentMs) {
+        List<String> waiting = rows.stream()
+                .filter(row -> row.waitReason() != null || row.states().of(Phase.WAITING) > 0)
+                .map(WorkloadRow::name)
+                .toList();
+        Map<String, Forecast> found = waiting.isEmpty()
+                ? Map.of()
+                : ExpectedStarts.of(pool, waiting, presentMs).workloads();
+        return rows.stream().map(row -> row.with(found.get(row.name()))).toList();
+    }
+
     private static WorkloadRow row(WorkloadUse use, WorkloadState workload) {
         WorkloadSpec spec = workload.spec();
         List<String> nodes = Stream.concat(
@@ -122,7 +147,8 @@ public final class PoolRows {
                 spec.user(),
                 spec.group(),
                 spec.labels(),
-                use.attributes());
+                use.attributes(),
+                null);
     }
 
     private static String state(WorkloadUse use, @Nullable EndOutcome outcome) {
@@ -154,7 +180,8 @@ public final class PoolRows {
                 spec.user(),
                 spec.group(),
                 spec.labels(),
-                Map.of());
+                Map.of(),
+                null);
     }
 
     public static List<NodeRow> nodes(Engine engine, Definitions pool) {

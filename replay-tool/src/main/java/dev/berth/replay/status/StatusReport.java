@@ -1,10 +1,9 @@
 package dev.berth.replay.status;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.berth.client.json.FenceNotice;
 import dev.berth.client.json.HeldNodes;
-import dev.berth.core.entity.Hold;
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.report.HeldRollout;
 import dev.berth.core.report.NodeUse;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time of its latest entry, or null if it has none
  * @param limit summed over the nodes, in whole units, as is {@code used}
+ * @param hold the first of the {@code holds}
  * @param givenUpSeq where a pass was last given up, while that pass is the latest or a workload is in quarantine
  */
 public record StatusReport(
@@ -39,12 +39,14 @@ public record StatusReport(
         List<WorkloadUse> workloads,
         List<HeldRollout> heldRollouts,
         @Nullable HeldNodes hold,
+        List<HeldNodes> holds,
+        List<ReservationView> reservations,
         @Nullable Long givenUpSeq,
         List<String> notes) {
 
     public static StatusReport of(FoldedPool pool) {
         PoolStatus status = pool.engine().status();
-        Hold hold = Iterables.<@Nullable Hold>getFirst(status.holds(), null);
+        List<HeldNodes> holds = HeldNodes.of(status.holds());
         return new StatusReport(
                 pool.name(),
                 status.seq(),
@@ -57,12 +59,9 @@ public record StatusReport(
                 status.nodes(),
                 status.workloads(),
                 status.heldRollouts(),
-                hold == null
-                        ? null
-                        : new HeldNodes(
-                                hold.holder().workload(),
-                                hold.holder().number(),
-                                hold.nodes().stream().distinct().toList()),
+                holds.isEmpty() ? null : holds.get(0),
+                holds,
+                pool.engine().reservations().stream().map(ReservationView::of).toList(),
                 status.givenUpSeq() == 0 ? null : status.givenUpSeq(),
                 pool.notes());
     }

@@ -7,6 +7,7 @@ import dev.berth.core.explain.Diagnosed;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.Finding;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.report.WorkloadUse;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param candidates for a start, the chosen node first
  * @param rejected for a start, the nodes that were no candidates then; for a wait, those that are none now
  * @param not the node that the question named
+ * @param forecast for a wait, how the {@code expectedStart} was found, or why there is none
  * @param pending what its decisions still wait for, such as hosts' confirmations
  * @param now null once it has left the pool
  */
@@ -55,6 +57,8 @@ public record Explanation(
         List<RejectedNode> rejected,
         List<RuleCount> rejectedByRule,
         @Nullable Waiting waiting,
+        @Nullable Instant expectedStart,
+        @Nullable Forecast forecast,
         List<Evidence> pending,
         @Nullable WorkloadUse now,
         List<Remedy> whatIf,

@@ -7,6 +7,7 @@ import dev.berth.core.explain.DepartureFindings;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.explain.SurgeFindings;
+import dev.berth.core.explain.TimeFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
@@ -23,6 +24,7 @@ import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.line.Phrasing;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -48,6 +50,10 @@ public final class OpeningSentences {
         }
         if (wait.reason() == WaitReason.HELD) {
             return Phrasing.waitsFor(WaitReason.HELD, holderAmong(wait.rejected()));
+        }
+        TimeFindings.Deferred deferred = find(wait.findings(), TimeFindings.Deferred.class);
+        if (wait.reason() == WaitReason.NOT_BEFORE && deferred != null) {
+            return "for its notBefore, " + Figures.time(deferred.untilMs());
         }
         if (wait.reason() != WaitReason.NO_NODE) {
             return waitsFor(wait.reason(), frozen);
@@ -161,8 +167,16 @@ public final class OpeningSentences {
         DepartureFindings.GangBroken gang = find(findings, DepartureFindings.GangBroken.class);
         DepartureFindings.Disallowed disallowed = find(findings, DepartureFindings.Disallowed.class);
         RoleFindings.RuleOnRole ofRole = find(findings, RoleFindings.RuleOnRole.class);
+        TimeFindings.WindowOpen window = find(findings, TimeFindings.WindowOpen.class);
+        DepartureFindings.TimeUp timeUp = find(findings, DepartureFindings.TimeUp.class);
         if (ofRole != null) {
             return " because it must be " + ofRole.rule();
+        } else if (window != null && reason == Reason.DRAINED) {
+            return Phrasing.because(reason, node, window.reservation());
+        } else if (timeUp != null && reason == Reason.TIMED_OUT) {
+            return timeUp.atTimeLimit()
+                    ? " because it reached its timeLimit of " + Figures.duration(Duration.ofMillis(timeUp.durationMs()))
+                    : " because its duration was up before its host said that it was done";
         } else if (gang != null && reason == Reason.TIMED_OUT) {
             return " because " + gang.member() + " of its gang timed out";
         } else if (gang != null && (reason == Reason.GANG || reason == Reason.CANCELLED)) {

@@ -54,13 +54,12 @@ final class PassRerun {
     private final long beforeMs;
 
     /** Without a pass, a change is made to the state and nothing else happens. */
-    PassRerun(List<Entity> state, @Nullable Pass pass) {
+    PassRerun(List<Entity> state, @Nullable Pass pass, long notBeforeMs) {
         this.state = state;
         this.pass = pass;
         this.beforeMs = state.stream()
                 .mapToLong(entity -> entity instanceof Head head ? head.timeMs() : 0)
-                .max()
-                .orElse(0);
+                .reduce(notBeforeMs, Math::max);
     }
 
     /** Whether this release decides the pass as it was recorded. If not, a difference would prove nothing. */
@@ -173,6 +172,15 @@ final class PassRerun {
 
     /** Null if the change cannot be written or is refused, or gets the input refused. */
     private @Nullable Trial with(Proposal proposal) {
+        if (proposal.patch() != null) {
+            List<Entry> entries = Engine.restore(state)
+                    .decide(
+                            Request.withId("what-if")
+                                    .patches(List.of(proposal.patch()))
+                                    .build(),
+                            beforeMs);
+            return Variant.refusal(entries) == null ? new Trial(entries, false) : null;
+        }
         Assignment assignment;
         try {
             assignment = Assignment.parse(proposal.set());

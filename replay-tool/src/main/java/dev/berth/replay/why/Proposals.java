@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.berth.client.steps.Mapping;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
@@ -15,30 +16,47 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.Words;
+import dev.berth.core.model.WorkloadKey;
+import dev.berth.core.model.WorkloadKind;
+import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.WaitEvidence;
+import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.replay.cause.CauseLink;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The single changes that are worth trying. Each list holds ways to one end, the smallest first. */
 final class Proposals {
-    /** {@code set} is as {@code berth what-if --set} takes it. */
-    record Proposal(String set, @Nullable Double breakEven) {}
+    /** {@code set} is as {@code berth what-if --set} takes it, or says what the {@code patch} does. */
+    record Proposal(
+            String set,
+            @Nullable Double breakEven,
+            @Nullable WorkloadPatch patch) {
+        Proposal(String set, @Nullable Double breakEven) {
+            this(set, breakEven, null);
+        }
+    }
 
     private static final int DIGITS = 4;
+    private static final int LIMITS_TRIED = 3;
 
     private final List<Entity> state;
     private final List<List<Proposal>> proposals = new ArrayList<>();
@@ -76,7 +94,8 @@ final class Proposals {
     }
 
     /** To let a waiting workload start. */
-    static List<List<Proposal>> toStart(String workload, WaitEvidence wait, List<Entity> state, List<GroupUse> groups) {
+    static List<List<Proposal>> toStart(
+            String workload, WaitEvidence wait, List<Entity> state, List<GroupUse> groups, long nowMs) {
         Proposals ways = new Proposals(state);
         Policy policy = policyOf(state);
         WorkloadSpec spec = requireNonNull(ways.specs().get(workload));
@@ -84,9 +103,16 @@ final class Proposals {
         if (policy.paused()) {
             ways.add("paused=false");
         }
-        if (wait.reason() == WaitReason.DEPENDENCY || wait.reason() == WaitReason.NO_NODE) {
+        if (wait.reason() == WaitReason.NOT_BEFORE) {
+            ways.proposals.add(
+                    List.of(patch(spec.toBuilder().notBefore(null).build(), WorkloadKey.NOT_BEFORE, "null")));
+        }
+        if (wait.reason() == WaitReason.NOT_BEFORE
+                || wait.reason() == WaitReason.DEPENDENCY
+                || wait.reason() == WaitReason.NO_NODE) {
             return ways.proposals;
         }
+        ways.limits(spec, wait, nowMs);
         ways.counters(spec, needed, policy);
         ways.caps(spec, needed * (spec.demand().of(policy.quotaDimension()) / 1000.0), groups);
         if (!policy.repack()) {
@@ -187,6 +213,38 @@ final class Proposals {
             near = up ? near.add(step) : near.subtract(step);
         }
         return near.stripTrailingZeros().toPlainString();
+    }
+
+    /** Those with which a job would end before a hold or a window, the longest first. */
+    private void limits(WorkloadSpec spec, WaitEvidence wait, long nowMs) {
+        Duration own = spec.limit();
+        proposals.add(wait.rejected().stream()
+                .flatMap(it -> Stream.ofNullable(
+                        it.rejection() instanceof HoldRule.Held held
+                                ? held.fromMs()
+                                : it.rejection() instanceof ReservationRule.Reserved window
+                                        ? Long.valueOf(window.fromMs())
+                                        : null))
+                .map(untilMs -> Duration.ofMillis(untilMs - nowMs))
+                .map(gap -> gap.truncatedTo(gap.toMinutes() > 0 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS))
+                .filter(gap -> spec.kind() == WorkloadKind.JOB
+                        && gap.toSeconds() > 0
+                        && (own == null || gap.compareTo(own) < 0))
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .limit(LIMITS_TRIED)
+                .map(gap -> patch(
+                        spec.toBuilder().timeLimit(gap).build(),
+                        WorkloadKey.TIME_LIMIT,
+                        new Mapping().put("gap", gap).build().path("gap").asText()))
+                .toList());
+    }
+
+    private static Proposal patch(WorkloadSpec spec, WorkloadKey key, String value) {
+        return new Proposal(
+                "workloads." + spec.name() + "." + Words.key(key) + "=" + value,
+                null,
+                WorkloadPatch.setting(spec, EnumSet.of(key)));
     }
 
     private void counters(WorkloadSpec spec, int needed, Policy policy) {

@@ -99,11 +99,17 @@ final class Remedies {
                 it -> isAbout(it, placed.instance())));
     }
 
-    void toStart(Engine engine, WaitEvidence wait, List<InstanceId> waiting) {
+    /** The changes are made at {@code timeMs}, if that is after the latest entry. */
+    void toStart(Engine engine, WaitEvidence wait, List<InstanceId> waiting, long timeMs) {
         List<Entity> state = engine.entities();
-        PassRerun rerun = new PassRerun(state, null);
+        PassRerun rerun = new PassRerun(state, null, timeMs);
         found.addAll(rerun.remedies(
-                Proposals.toStart(workload, wait, state, engine.groups()),
+                Proposals.toStart(
+                        workload,
+                        wait,
+                        state,
+                        engine.groups(),
+                        Math.max(timeMs, engine.head().timeMs())),
                 rerun.starts(waiting),
                 "it starts on ",
                 it -> it.workload().equals(workload)));
@@ -113,7 +119,7 @@ final class Remedies {
         if (scene == null) {
             return null;
         }
-        PassRerun rerun = new PassRerun(scene.before(), scene.pass());
+        PassRerun rerun = new PassRerun(scene.before(), scene.pass(), 0);
         // The same rules decide the same. In a large pool, that is left for verify to check.
         boolean trusted = scene.before().size() > LARGE_POOL
                 && scene.pass().opened().rulesRevision() == Engine.RULES_REVISION

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.Forecaster;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
@@ -12,6 +13,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.report.Finding;
+import dev.berth.core.report.Forecast;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
@@ -31,6 +33,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a workload from a journal: it finds the decision, and replays its pass up to just before it. */
@@ -44,13 +47,14 @@ public final class Why {
     private final boolean paused;
     private final List<InstanceId> waiting;
     private final @Nullable WaitEvidence wait;
+    private final @Nullable Forecast forecast;
     private final @Nullable TracedDecision published;
     private final @Nullable EvidenceReplay then;
     private final @Nullable PlacementEvidence placement;
     private final List<Scored> candidates;
     private final @Nullable ScoreLead lead;
 
-    private Why(PoolHistory history, Question question) {
+    private Why(PoolHistory history, Question question, Function<DecisionFinder, @Nullable Forecaster> forecaster) {
         this.history = history;
         this.question = question;
         workload = question.workload();
@@ -61,6 +65,8 @@ public final class Why {
         paused = engine.policy().paused();
         waiting = finder.waiting();
         wait = finder.waitToExplain();
+        Forecaster run = wait == null ? null : forecaster.apply(finder);
+        forecast = run == null ? null : run.of(workload);
         published = finder.subject();
         then = published == null || !published.facts().stream().allMatch(finder.scenes()::isInReach)
                 ? null
@@ -90,7 +96,13 @@ public final class Why {
     }
 
     public static Explanation explain(PoolHistory history, Question question) {
-        return new Why(history, question).explain();
+        return new Why(history, question, finder -> finder.engine().forecast(finder.waiting(), question.timeMs()))
+                .explain();
+    }
+
+    /** For many questions, which cannot each afford a forecast. They share one of all that waits at their moment, or have none. */
+    public static Explanation explain(PoolHistory history, Question question, @Nullable Forecaster shared) {
+        return new Why(history, question, finder -> shared).explain();
     }
 
     private Explanation explain() {
@@ -135,6 +147,8 @@ public final class Why {
                 rejected.stream().map(RejectedNode::of).toList(),
                 RuleCount.of(rejected),
                 wait == null ? null : waiting(wait),
+                forecast == null ? null : forecast.start(),
+                forecast,
                 pending().stream().map(Evidence::of).toList(),
                 now,
                 remedies.found(),
@@ -181,7 +195,14 @@ public final class Why {
             }
         }
         if (wait != null) {
-            remedies.toStart(finder.engine(), wait, waiting);
+            // What would start it at once with no change at all proves nothing of a change.
+            remedies.toStart(
+                    finder.engine(),
+                    wait,
+                    waiting,
+                    forecast == null || forecast.from().equals(forecast.start())
+                            ? 0
+                            : forecast.from().toEpochMilli());
         }
         return remedies;
     }

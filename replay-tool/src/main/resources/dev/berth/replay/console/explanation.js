@@ -53,8 +53,15 @@ function chain({ asked, madeWayFor, causes }) {
   );
 }
 
+/** @param {Forecast} it */
+function expectedStart({ outcome, start, node, until, cause }) {
+  if (start) return [`${timeText(start)}, on `, nodeLink(node ?? "")];
+  if (outcome === "blocked") return `None can be foreseen: ${cause}`;
+  return `None by ${timeText(until)}, where the forecast gave up${cause ? `: ${cause}` : " to stay quick"}`;
+}
+
 /** @param {Explanation} why */
-function evidence({ findings, pending = [], waiting, madeWayFor, decision }) {
+function evidence({ findings, pending = [], waiting, forecast, madeWayFor, decision }) {
   const all = [
     ...new Map(
       [...findings, ...pending, ...(waiting?.findings ?? [])].map((it) => [it.topic + it.detail, it]),
@@ -65,6 +72,8 @@ function evidence({ findings, pending = [], waiting, madeWayFor, decision }) {
     madeWayFor && ["Made way for", workloadLink(madeWayFor.workload)],
     nodes.length > 0 && ["Where", nodeLinks(nodes)],
     waiting && ["Waiting since", timeText(waiting.since)],
+    forecast && ["Expected start", expectedStart(forecast)],
+    forecast && forecast.outcome !== "blocked" && ["Assuming", forecast.assumed.join("; ")],
     ...all.map(
       (it, i) =>
         /** @type {[string, Child]} */ ([

@@ -116,6 +116,7 @@ export async function fileSource(packed) {
           .filter((it) => hasWords(wordsOf(it), query.search)),
         query,
       ),
+    forecasts: () => report.forecasts,
     timeline: async () => report.timeline,
     why: async (workload, query) => explanationOf(report, workload, query),
   };

@@ -132,7 +132,7 @@ export const workloadTable = (page) =>
   );
 
 /** @type {(it: Workload, pool: Pool) => Child} */
-function waitsFor({ waitReason, frozen, bans, failedJobs }, { paused, hold }) {
+function waitsFor({ waitReason, frozen, bans, failedJobs }, { paused, holds }) {
   if (!waitReason)
     return frozen
       ? "because it is frozen"
@@ -141,7 +141,8 @@ function waitsFor({ waitReason, frozen, bans, failedJobs }, { paused, hold }) {
         : "for a reason that is being looked up";
   if (waitReason === "no-node" && bans.length)
     return ["because failures have banned it from ", nodeLinks(bans.map((ban) => ban.node))];
-  if (waitReason === "held" && hold) return ["for room that is held for ", workloadLink(hold.workload)];
+  if (waitReason === "held" && holds.length === 1)
+    return ["for room that is held for ", workloadLink(holds[0].workload)];
   return failedJobs.length
     ? failedJobs.map((it) => [
         "for ",
@@ -164,6 +165,7 @@ export const waitingList = (page, pool) =>
         it.waiting > 1 ? ` has ${counted(it.waiting, "instance")} waiting ` : " waits ",
         waitsFor(it, pool),
         faint(demandText(it.demand) && ` (${demandText(it.demand)})`),
+        it.forecast?.start && element("div", "faint", `expected at ${timeText(it.forecast.start)}`),
       ),
     ),
   );

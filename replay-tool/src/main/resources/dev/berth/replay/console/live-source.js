@@ -8,6 +8,10 @@ const PATIENCE_MS = 35_000;
 /** The summary is asked for again sooner, so that the page is live again soon after a scheduler has hung. */
 const SUMMARY_PATIENCE_MS = 5_000;
 
+/** A forecast costs a copy of the pool, so it is asked for seldom, and more seldom where it takes long. */
+const FORECAST_PAUSE_MS = 15_000;
+const FORECAST_PAUSE_FACTOR = 30;
+
 export class Refusal extends Error {
   /**
    * @param {number} status
@@ -50,6 +54,20 @@ export function liveSource() {
     return answer.pools.map((it) => it.pool);
   }
 
+  /** @type {Record<string, Forecast>} */
+  let forecasts = {};
+  let forecastDue = 0;
+
+  async function refreshForecasts() {
+    const began = performance.now();
+    forecastDue = Infinity;
+    /** @type {{workloads: Record<string, Forecast>} | void} */
+    const answer = await get(`${path()}/forecast`, {}).catch(() => {});
+    // Old times would mislead, and a workload's own page shows any failure.
+    forecasts = answer?.workloads ?? {};
+    forecastDue = performance.now() + Math.max(FORECAST_PAUSE_MS, FORECAST_PAUSE_FACTOR * (performance.now() - began));
+  }
+
   return {
     live: true,
     notes: [],
@@ -64,6 +82,10 @@ export function liveSource() {
     history: (query) => list("history", "events", { ...query, order: "newest" }),
     timeline: (query) => get(`${path()}/timeline`, query),
     why: (workload, query) => get(`${path()}/workloads/${encodeURIComponent(workload)}/why`, query),
+    forecasts() {
+      if (performance.now() >= forecastDue) refreshForecasts();
+      return forecasts;
+    },
     whatIf: (query) => get(`${path()}/what-if`, query),
   };
 }

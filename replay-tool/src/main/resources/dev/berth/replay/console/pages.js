@@ -131,7 +131,11 @@ function overview(source) {
     empty: "Nothing waits.",
     query: () => ({ limit: 6, state: "waiting", search: searched() }),
     stamp: always,
-    load: source.workloads,
+    async load(query) {
+      const page = await source.workloads(query);
+      const known = new Map(page.items.length ? Object.entries(source.forecasts()) : []);
+      return { ...page, items: page.items.map((it) => ({ ...it, forecast: known.get(it.workload) })) };
+    },
     draw: waitingList,
   });
   const events = eventsPanel(source, "What happened", () => ({ limit: 15, search: searched() }));

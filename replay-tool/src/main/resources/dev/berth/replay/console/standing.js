@@ -2,9 +2,9 @@
 
 import { element, faint, link, meter, workloadLink } from "./dom.js";
 import { nodeLinks, stateTags } from "./lists.js";
-import { counted, numberText, percentText, total, useText, WAITS_FOR } from "./text.js";
+import { counted, numberText, percentText, timeText, total, useText, WAITS_FOR } from "./text.js";
 
-const FENCES_NAMED = 5;
+const MOST_NAMED = 5;
 
 /** @type {(label: string, value: string, tone: string, ...details: Child[]) => HTMLElement} */
 const figure = (label, value, tone, ...details) =>
@@ -50,10 +50,33 @@ export function figures(pool) {
 /** @type {(tone: string, ...text: Child[]) => HTMLElement} */
 export const notice = (tone, ...text) => element("li", tone, text);
 
+/** @param {Pool["holds"][number]} hold */
+const holdNotice = ({ nodes, workload, from }) =>
+  notice(
+    "warn",
+    "Room on ",
+    nodeLinks(nodes),
+    " is held for ",
+    workloadLink(workload),
+    from && ` from ${timeText(from)}`,
+    ".",
+  );
+
+/** @param {Reservation} it */
+const reservationNotice = (it) =>
+  notice(
+    it.open ? "warn" : "faint",
+    `${it.name} reserves `,
+    it.nodes?.length ? nodeLinks(it.nodes) : `the nodes where ${it.where}`,
+    it.for && ` for ${it.for}`,
+    `${it.open ? "" : ` from ${timeText(it.from)}`} until ${timeText(it.until)}.`,
+  );
+
 /** @param {Pool} pool */
 export function notices(pool) {
   const { lost = 0 } = pool.nodesByLiveness;
-  const listed = pool.awaitingFence.slice(0, FENCES_NAMED);
+  const listed = pool.awaitingFence.slice(0, MOST_NAMED);
+  const soonest = [...pool.reservations].sort((a, b) => Date.parse(a.from) - Date.parse(b.from));
   const unlisted = listed.reduce((left, it) => left - it.instances, total(pool.awaitingFenceByCause));
   return [
     listed.map((it) => notice("bad loud", `Waiting for fenced: ${it.message}`)),
@@ -68,7 +91,14 @@ export function notices(pool) {
     pool.suspectNodes > 0 &&
       notice("warn", `${counted(pool.suspectNodes, "suspect node")}, used only when no other fits.`),
     pool.backlog > 1 && notice("warn", `${counted(pool.backlog - 1, "input")} behind a long pass.`),
-    pool.hold &&
-      notice("warn", "Room on ", nodeLinks(pool.hold.nodes), " is held for ", workloadLink(pool.hold.workload), "."),
+    pool.holds.slice(0, MOST_NAMED).map(holdNotice),
+    pool.holds.length > MOST_NAMED &&
+      notice("warn", `${counted(pool.holds.length - MOST_NAMED, "more hold")}, which berth status --all lists.`),
+    soonest.slice(0, MOST_NAMED).map(reservationNotice),
+    soonest.length > MOST_NAMED &&
+      notice(
+        "faint",
+        `${counted(soonest.length - MOST_NAMED, "more reservation")}, which berth get reservations lists.`,
+      ),
   ];
 }

@@ -68,10 +68,12 @@ export const shellWord = (word) => (/^[\w.:@/=-]+$/.test(word) ? word : `'${word
 
 /** @type {Record<string, string>} */
 export const WAITS_FOR = {
+  "not-before": "for its notBefore",
   dependency: "for a workload that it needs",
   "no-node": "because no node is open to it",
   counter: "for a counter that is used up",
   quota: "for its group's quota",
+  reserved: "for a reservation to end",
   "no-room": "for room",
   held: "for room that is held for another",
   gang: "until its whole gang fits",

@@ -22,6 +22,7 @@ const newLane = (name, kind, phases = []) => ({
   kind,
   phases,
   holds: [],
+  windows: [],
   bars: [],
   rows: 1,
   top: 0,
@@ -60,6 +61,7 @@ export function layOut(data, byGroup) {
   const waiting = newLane("waiting", "waiting");
   const lanes = new Map(byGroup ? [] : data.lanes.map((it) => [it.node, newLane(it.node, "node", it.phases)]));
   for (const hold of data.holds) for (const node of hold.nodes) lanes.get(node)?.holds.push(hold);
+  for (const window of data.reservations) for (const node of window.nodes) lanes.get(node)?.windows.push(window);
 
   /** @type {Map<string, number>} */
   const hues = new Map();

@@ -5,6 +5,9 @@ import { axesOf, countUpTo } from "./timeline-model.js";
 
 export const CHART_HEIGHT = 46;
 const LANE_PADDING = 5;
+const COMING_WIDTH = 10;
+/** Below its bars, a lane with a hold or a window has a line for the label. */
+const LABEL_HEIGHT = 14;
 const DAY_MS = 86_400_000;
 const TICK_SECONDS = [1, 2, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 const FORCED = ["preempted", "reclaimed", "lost", "failed", "timed-out", "gang"];
@@ -62,6 +65,18 @@ export class Plot {
   /** @param {{from: number, to: number}} it */
   spanOf = ({ from, to }) => [this.xOf(from), Math.max(this.xOf(from) + 2, to ? this.xOf(to) : this.width + 8)];
 
+  /**
+   * One that is to come has no entry, and where the axis does not reach its time it is a strip at the end.
+   * @param {Reserved} window
+   */
+  windowSpanOf(window) {
+    if (!window.coming) return this.spanOf(window);
+    const end = this.xOfValue(this.axis.end);
+    return this.axis === this.axes.time && window.fromMs < this.axis.end
+      ? [window.fromMs, window.untilMs].map(this.xOfValue)
+      : [end - COMING_WIDTH, end];
+  }
+
   /** @type {(chart: Chart, value: number) => Chart["points"][number] | undefined} */
   pointAt = (chart, value) => chart.points[countUpTo(chart.points, value, (it) => this.axis.of(it.seq)) - 1];
 
@@ -81,6 +96,7 @@ export class Plot {
       lane.pitch = crowded ? Math.min(4, (lane.kind === "waiting" ? 60 : 200) / lane.rows) : 20;
       lane.top = top;
       lane.height = Math.max(22, Math.round(lane.pitch * lane.rows) + 2 * LANE_PADDING);
+      if (!crowded && lane.holds.length + lane.windows.length > 0) lane.height += LABEL_HEIGHT;
       top += lane.height;
     }
     return top;
@@ -101,7 +117,8 @@ export class Plot {
     });
     const bar = ending ?? inRow.findLast((it) => x >= this.spanOf(it)[0] - 3 && x <= this.spanOf(it)[1]);
     const hold = lane.holds.find((it) => x >= this.spanOf(it)[0] && x <= this.spanOf(it)[1]);
-    return { lane, bar, hold, decision: ending ? ending.ended : bar?.began };
+    const window = lane.windows.find((it) => x >= this.windowSpanOf(it)[0] && x <= this.windowSpanOf(it)[1]);
+    return { lane, bar, hold, window, decision: ending ? ending.ended : bar?.began };
   }
 
   /** @param {HTMLCanvasElement} canvas */
@@ -169,6 +186,7 @@ export class Plot {
       this.#write(pen, lane.name, 0, y, this.gutter - 6, colour, lane.kind === "waiting" ? "italic 12px" : "600 12px");
       this.#clip(pen);
       this.#drawPhases(pen, lane);
+      for (const window of lane.windows) this.#drawWindow(pen, lane, window);
       for (const bar of lane.bars) this.#drawBar(pen, bar);
       for (const hold of lane.holds) this.#drawHold(pen, lane, hold);
       pen.restore();
@@ -289,6 +307,23 @@ export class Plot {
     });
   };
 
+  /** @type {(pen: Pen, lane: Lane, window: Reserved) => void} */
+  #drawWindow = (pen, { top, height }, window) => {
+    const [left, right] = this.windowSpanOf(window);
+    this.#fill(pen, "faint", window.coming ? 0.2 : 0.25, left, top, right - left, height - 1);
+    this.#fill(pen, "faint", 1, left, top, 1.5, height - 1);
+    const x = Math.max(left, this.gutter) + 10;
+    this.#write(
+      pen,
+      `reserved by ${window.name}`,
+      x,
+      top + height - 11,
+      Math.min(right, this.width) - x,
+      "ink",
+      "600 11px",
+    );
+  };
+
   /** @type {(pen: Pen, lane: Lane, hold: Held) => void} */
   #drawHold = (pen, lane, hold) => {
     const [left, right] = this.spanOf(hold);
@@ -298,17 +333,13 @@ export class Plot {
     pen.strokeRect(left, lane.top + 2, right - left, lane.height - 5);
     pen.setLineDash([]);
     this.#fill(pen, "hold", 0.1, left, lane.top + 2, right - left, lane.height - 5);
+    if (hold.startMs !== null && this.axis === this.axes.time && this.xOfValue(hold.startMs) <= right)
+      this.#fill(pen, "hold", 1, this.xOfValue(hold.startMs) - 1, lane.top + 2, 2, lane.height - 5);
     pen.textAlign = "right";
-    const x = Math.min(right, this.width) - 6;
-    this.#write(
-      pen,
-      `held for ${hold.workload}`,
-      x,
-      lane.top + lane.height - 14,
-      x - Math.max(left, this.gutter),
-      "hold",
-      "600 11px",
-    );
+    const x = Math.min(right, this.width - COMING_WIDTH) - 6;
+    const room = x - Math.max(left, this.gutter);
+    const from = hold.startMs !== null && room > 300 ? ` from ${timeText(hold.startMs)}` : "";
+    this.#write(pen, `held for ${hold.workload}${from}`, x, lane.top + lane.height - 11, room, "hold", "600 11px");
     pen.textAlign = "left";
   };
 

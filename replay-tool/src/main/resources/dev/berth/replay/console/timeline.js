@@ -2,7 +2,7 @@
 
 import { addressOf, amendPlace, currentPlace, placeOf } from "./address.js";
 import { button, byId, element, nodesOf } from "./dom.js";
-import { demandText, hasWords, useText } from "./text.js";
+import { demandText, hasWords, timeText, useText } from "./text.js";
 import { keepBars, layOut, useOf } from "./timeline-model.js";
 import { CHART_HEIGHT, Plot } from "./timeline-plot.js";
 
@@ -132,7 +132,7 @@ export function timeline(data, place) {
 
   /** @param {PointerEvent} event */
   function targetOf(event) {
-    const { lane, bar, hold, decision } = plot.hit(event.offsetX, event.offsetY + scroller.scrollTop);
+    const { lane, bar, hold, window, decision } = plot.hit(event.offsetX, event.offsetY + scroller.scrollTop);
     const onName = event.offsetX < plot.gutter;
     const workload = (bar ?? hold)?.workload;
     const to = onName
@@ -149,7 +149,12 @@ export function timeline(data, place) {
         ? [lane?.name]
         : bar
           ? [`${bar.name}: ${what}`, demandText(bar.demand)]
-          : [hold && `held for ${hold.workload}`],
+          : [
+              hold && `held for ${hold.workload}`,
+              hold && (hold.startMs === null ? "until the jobs there have ended" : `from ${timeText(hold.startMs)}`),
+              window && `reserved by ${window.name}${window.group ? ` for ${window.group}` : ""}`,
+              window && `${timeText(window.fromMs)} to ${timeText(window.untilMs)}`,
+            ],
     };
   }
 
@@ -198,6 +203,7 @@ export function timeline(data, place) {
         element("span", "", element("i", "accent", "→"), " move"),
         element("span", "", element("i", "bad", "✕"), " evicted, lost or failed"),
         element("span", "", element("i", "hold", "▢"), " held"),
+        data.reservations.length > 0 && element("span", "", element("i", "", "▒"), " reserved"),
         data.stays.some((it) => it.promoted) && element("span", "", element("i", "good", "▁"), " primary"),
         element("span", "", "drag to zoom"),
       ),

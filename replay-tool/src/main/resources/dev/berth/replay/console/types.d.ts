@@ -10,6 +10,25 @@ interface FenceNotice {
   message: string;
 }
 
+interface Reservation {
+  name: string;
+  nodes: string[] | null;
+  where: string | null;
+  from: string;
+  until: string;
+  open: boolean;
+  for: string | null;
+}
+
+interface Forecast {
+  outcome: string;
+  start: string | null;
+  node: string | null;
+  until: string;
+  cause: string | null;
+  assumed: string[];
+}
+
 interface Pool {
   pool: string;
   seq: number;
@@ -25,7 +44,8 @@ interface Pool {
   backlog: number;
   suspectNodes: number;
   missingPrimaries?: number;
-  hold: { workload: string; nodes: string[] } | null;
+  holds: { workload: string; nodes: string[]; from: string | null }[];
+  reservations: Reservation[];
   awaitingFenceByCause: Counts;
   awaitingFence: FenceNotice[];
 }
@@ -69,6 +89,7 @@ interface Workload {
   notRunning: { node: string }[];
   lastFailure: Failure | null;
   bans: { node: string }[];
+  forecast?: Forecast;
   failedJobs: { job: string; timedOut: boolean; cancelled: boolean }[];
 }
 
@@ -157,6 +178,7 @@ interface Explanation {
   asked?: Cause | null;
   lead?: { runnerUp: string } | null;
   pending?: Evidence[];
+  forecast?: Forecast | null;
   whatIf?: Remedy[];
   story?: Story;
   notes?: string[];
@@ -189,6 +211,18 @@ interface Held {
   nodes: string[];
   from: number;
   to: number;
+  startMs: number | null;
+}
+
+interface Reserved {
+  name: string;
+  nodes: string[];
+  group: string | null;
+  from: number;
+  to: number;
+  fromMs: number;
+  untilMs: number;
+  coming: boolean;
 }
 
 interface Stay {
@@ -210,11 +244,15 @@ interface Timeline {
   lanes: { node: string; phases: Phase[] }[];
   stays: Stay[];
   holds: Held[];
+  reservations: Reserved[];
   decisions: Decision[];
 }
 
 interface PoolReport {
-  status: Pick<Pool, "pool" | "seq" | "time" | "paused" | "limit" | "used" | "states" | "hold" | "awaitingFence"> & {
+  status: Pick<
+    Pool,
+    "pool" | "seq" | "time" | "paused" | "limit" | "used" | "states" | "holds" | "reservations" | "awaitingFence"
+  > & {
     nodes: NodeUse[];
     workloads: Workload[];
     givenUpSeq: number | null;
@@ -226,6 +264,7 @@ interface PoolReport {
   grounds: Record<number, Explanation>;
   explanations: Record<number, Explanation>;
   waiting: Record<string, Explanation>;
+  forecasts: Record<string, Forecast>;
   notes: string[];
 }
 
@@ -248,6 +287,8 @@ interface Source {
   history(query: Query): Promise<Listing<HistoryEvent>>;
   timeline(query: Query): Promise<Timeline>;
   why(workload: string, query: Query): Promise<Explanation>;
+  /** By name, of the workloads that wait. It gives what it has at once, which may be nothing. */
+  forecasts(): Record<string, Forecast>;
   whatIf?(query: Query): Promise<Comparison>;
 }
 
@@ -287,6 +328,7 @@ interface Lane {
   kind: "node" | "group" | "waiting";
   phases: Phase[];
   holds: Held[];
+  windows: Reserved[];
   bars: Bar[];
   rows: number;
   top: number;

@@ -158,6 +158,20 @@ class ReportPageTest {
     }
 
     @Test
+    void holdsReservationsAndExpectedStartsAreShown() throws Exception {
+        Report report = open(SimulatedJournal.history("in-time"), "#view=timeline");
+
+        assertThat(report.timeline().holds()).hasSize(1);
+        assertThat(tips(2).fieldNames()).toIterable().contains("held for wide", "reserved by firmware");
+        page().evaluate("location.hash = ''");
+        page().awaitText("#waiting", "expected at 2000-01-01 10:00:00 UTC");
+        assertThat(page().text("body"))
+                .contains("is held for wide from 2000-01-01 06:00:00 UTC", "firmware reserves b until");
+        page().follow("#waiting", "long");
+        assertThat(page().awaitText("#why", "2000-01-01 10:00:00 UTC, on a")).contains("hosts confirm at once");
+    }
+
+    @Test
     void namesAndNotesStayText() throws Exception {
         open("""
                 by: "<b id=injected>"

@@ -9,22 +9,26 @@ import dev.berth.core.entity.FailureRecord;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.RoleState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.LivenessChange;
 import dev.berth.core.model.Request;
+import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Tick;
 import dev.berth.core.model.Words;
@@ -151,12 +155,55 @@ final class CauseCheckers {
                     (it, at) -> at.written().count() > 1)
             .add("a timer fired", (it, at) -> at.input() instanceof Tick)
             .add(
-                    "a timer fired, as (_) had run for its duration",
+                    "a timer fired, as the window of (_) had come",
+                    (it, at) -> at.fired(
+                            PoolFact.WindowOpened.class,
+                            state -> reservation(it, state)
+                                    .anyMatch(one -> !one.open() && one.fromMs() <= state.nowMs())))
+            .add(
+                    "a timer fired, as the window of (_) was over",
+                    (it, at) -> at.fired(
+                            PoolFact.WindowClosed.class,
+                            state -> reservation(it, state).anyMatch(one -> one.untilMs() <= state.nowMs())))
+            .add(
+                    "a timer fired, as the notBefore of (_) had come",
+                    (it, at) -> at.fired(
+                            WorkloadFact.DeferralEnded.class,
+                            state -> state.workload(it.group(1)).deferred()
+                                    && requireNonNull(state.spec(it.group(1)).notBefore())
+                                                    .toEpochMilli()
+                                            <= state.nowMs()))
+            .add(
+                    "the window of (_) opened",
+                    (it, at) -> reservation(it, at.past().before(at.seq())).noneMatch(ReservationState::open)
+                            && reservation(it, at.past().after(at.seq())).anyMatch(ReservationState::open))
+            .add(
+                    "the reservation (_) was set from (.*) until ([^,]*)(?:, every .*)?",
+                    (it, at) -> reservation(it, at.past().after(at.seq()))
+                            .anyMatch(one -> it.group(2)
+                                            .equals(Figures.time(
+                                                    one.spec().from().toEpochMilli()))
+                                    && it.group(3)
+                                            .equals(Figures.time(
+                                                    one.spec().until().toEpochMilli()))))
+            .add(
+                    "set reservation " + NAMES,
+                    (it, at) -> each(it, Lists.transform(at.request().reservations(), Reservation::name)::contains))
+            .add(
+                    "remove reservation " + NAMES,
+                    (it, at) -> each(it, at.request().removeReservations()::contains))
+            .add(
+                    "a timer fired, as (_) had run for (its duration|as long as it may)",
                     (it, at) -> at.fired(InstanceFact.Unplaced.class, state -> {
                         InstanceState one = state.instance(it.group(1));
                         return one.copy() != null
                                 && state.nowMs() - one.copy().sinceMs()
-                                        >= requireNonNull(state.spec(one).duration())
+                                        >= requireNonNull(
+                                                        it.group(2).equals("its duration")
+                                                                ? state.spec(one)
+                                                                        .duration()
+                                                                : state.spec(one)
+                                                                        .limit())
                                                 .toMillis();
                     }))
             .add(
@@ -286,6 +333,10 @@ final class CauseCheckers {
         return Splitter.on("; ")
                 .splitToStream(cause.summary())
                 .allMatch(part -> STEPS.isTrue(part, new Link(past, cause.seq())));
+    }
+
+    private static Stream<ReservationState> reservation(Matcher named, State state) {
+        return state.all(ReservationState.class).filter(one -> one.name().equals(named.group(1)));
     }
 
     private static boolean left(Matcher it, Link at) {

@@ -16,6 +16,7 @@ final class Checkers {
         ChoiceCheckers.addTo(ALL);
         DepartureCheckers.addTo(ALL);
         WaitCheckers.addTo(ALL);
+        TimeCheckers.addTo(ALL);
         FailureCheckers.addTo(ALL);
         RoleCheckers.addTo(ALL);
         FenceCheckers.addTo(ALL);

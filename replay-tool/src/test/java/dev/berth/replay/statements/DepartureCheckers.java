@@ -38,7 +38,11 @@ final class DepartureCheckers {
                         && isUnwanted(at));
         checkers.add(
                 DepartureFindings.TimeUp.class,
-                (it, at) -> Duration.ofMillis(it.durationMs()).equals(at.spec().duration())
+                (it, at) -> Duration.ofMillis(it.durationMs())
+                                .equals(
+                                        it.atTimeLimit()
+                                                ? at.spec().timeLimit()
+                                                : at.spec().duration())
                         && it.ranMs() == at.ranMs()
                         && it.ranMs() >= it.durationMs());
         checkers.add(

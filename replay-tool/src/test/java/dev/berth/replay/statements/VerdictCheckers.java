@@ -16,6 +16,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -134,6 +135,18 @@ final class VerdictCheckers {
                                     .condition()
                                     .serves()
                             && ranItsTime(at.departure()))
+            .add(
+                    " because it reached its timeLimit of (.*)",
+                    (it, at) -> it.group(1)
+                                    .equals(Figures.duration(
+                                            requireNonNull(at.departure().spec().timeLimit())))
+                            && at.departure().ranMs()
+                                    >= requireNonNull(at.departure().spec().timeLimit())
+                                            .toMillis())
+            .add(
+                    " because (_) was reserved by (_)",
+                    (it, at) -> TimeCheckers.against(at.departure().on(it.group(1)))
+                            .anyMatch(one -> one.open() && one.name().equals(it.group(2))))
             .add(
                     " because (_) of its gang timed out",
                     (it, at) ->
@@ -278,6 +291,18 @@ final class VerdictCheckers {
                     "because it is frozen",
                     (it, at) -> at.state().workload(at.workload()).isFrozen())
             .add("because the pool is paused", (it, at) -> at.state().policy().paused())
+            .add(
+                    "for its notBefore, (.*)",
+                    (it, at) -> TimeCheckers.isDeferred(at)
+                            && it.group(1)
+                                    .equals(Figures.time(
+                                            requireNonNull(at.spec().notBefore())
+                                                    .toEpochMilli())))
+            .add(
+                    "for a reservation to end",
+                    (it, at) -> at.state().nodes().stream()
+                            .anyMatch(node ->
+                                    TimeCheckers.isKeptOff(at.on(node.spec().name()))))
             .add("for a workload that it needs", (it, at) -> lacksWhatItRunsAfter(at))
             .add(
                     "for (_), which (failed|timed out|was cancelled)",

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import dev.berth.core.entity.Brake;
-import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.NodeState;
@@ -118,12 +117,7 @@ final class WaitCheckers {
                                         .inStage(at.workload(), Stage.WAITING)
                                         .size()
                         && it.fitting() <= it.waiting());
-        checkers.add(
-                WaitExplainer.Holding.class,
-                (it, at) -> at.state()
-                        .all(Hold.class)
-                        .anyMatch(hold -> hold.holder().workload().equals(at.workload())
-                                && hold.nodes().containsAll(it.nodes())));
+
         checkers.add(
                 EvictionExplainer.NoVictims.class,
                 (it, at) -> at.state().policy().preemption()

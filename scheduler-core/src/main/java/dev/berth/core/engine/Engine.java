@@ -42,15 +42,18 @@ import dev.berth.core.report.Lease;
 import dev.berth.core.report.OcfResource;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.core.report.PoolStatus;
+import dev.berth.core.report.ReservationUse;
 import dev.berth.core.report.Unsettled;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.report.WorkloadUse;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.state.Commit;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -296,6 +299,31 @@ public final class Engine implements PoolEngine {
         return List.copyOf(pool.holds().all());
     }
 
+    /** In name order. */
+    public List<ReservationUse> reservations() {
+        return pool.reservations().all().stream()
+                .map(it -> new ReservationUse(
+                        it,
+                        pool.reservations().nodesOf(it).stream().map(Node::name).toList()))
+                .toList();
+    }
+
+    /** See {@link Status#holderAgainst}. */
+    public @Nullable String holderAgainst(String workload) {
+        Workload found = pool.workload(workload);
+        Instance first = found == null ? null : Candidacy.firstWaiting(pool, found);
+        return first == null ? null : Status.holderAgainst(settled(), first);
+    }
+
+    /** When these waiting instances would start, from that time or else the pool's own. It changes nothing here. */
+    public Forecaster forecast(Collection<InstanceId> waiting, long fromMs) {
+        return new Forecaster(this, waiting, fromMs, Forecaster.USUAL_WORK);
+    }
+
+    Pool pool() {
+        return pool;
+    }
+
     public Policy policy() {
         return pool.policy();
     }
@@ -317,6 +345,15 @@ public final class Engine implements PoolEngine {
         return found == null
                 ? List.of()
                 : Streams.stream(found.waiting()).map(Instance::id).toList();
+    }
+
+    /** The waiting instances of every workload that counts as waiting. */
+    public List<InstanceId> waiting() {
+        return pool.workloads().stream()
+                .filter(workload -> Candidacy.firstWaiting(pool, workload) != null)
+                .flatMap(workload -> Streams.stream(workload.waiting()))
+                .map(Instance::id)
+                .toList();
     }
 
     /** In serving order, lowest key first. Empty in a pool without groups. */

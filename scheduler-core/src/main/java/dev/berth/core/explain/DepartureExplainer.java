@@ -6,12 +6,14 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.lifecycle.GangRestarts;
 import dev.berth.core.lifecycle.JobEndings;
 import dev.berth.core.lifecycle.NodeRuleEnforcer;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
 import dev.berth.core.move.Overload;
 import dev.berth.core.move.PreferredMoves;
@@ -78,12 +80,7 @@ public final class DepartureExplainer {
             case FINISHED, TIMED_OUT -> timeUp(instance);
             case GANG -> brokenGang(workload);
             case DRAINED ->
-                Stream.<Finding>concat(
-                                Stream.of(new DepartureFindings.Emptied(
-                                        node.name(),
-                                        node.mode(),
-                                        node.state().presence() != NodeState.Presence.PRESENT)),
-                                surge.stream())
+                Stream.concat(Stream.of(emptied(node, workload)), surge.stream())
                         .toList();
             case INELIGIBLE -> ineligible(instance, cause);
             case DEPENDENCY -> unready(instance);
@@ -106,6 +103,20 @@ public final class DepartureExplainer {
             case STRAY -> List.of(new RoleFindings.Stray(node.name()));
             case ADOPTED -> List.of();
         };
+    }
+
+    private static Finding emptied(Node node, Workload workload) {
+        ReservationState window = node.mode() == NodeMode.DRAIN ? null : node.reservedAgainst(workload);
+        return window == null
+                ? new DepartureFindings.Emptied(
+                        node.name(), node.mode(), node.state().presence() != NodeState.Presence.PRESENT)
+                : new TimeFindings.WindowOpen(
+                        node.name(),
+                        window.name(),
+                        window.fromMs(),
+                        window.untilMs(),
+                        window.spec().group(),
+                        window.setBy());
     }
 
     private static @Nullable Instance newcomerOf(Workload workload, Node node) {
@@ -144,7 +155,10 @@ public final class DepartureExplainer {
                         && instance.workload().givenUpCount() > 0
                         && (ranMs < duration.toMillis() || copy.condition() != InstanceState.Condition.RUNNING)
                 ? brokenGang(instance.workload())
-                : List.of(new DepartureFindings.TimeUp(duration.toMillis(), ranMs));
+                : List.of(new DepartureFindings.TimeUp(
+                        duration.toMillis(),
+                        ranMs,
+                        duration.equals(instance.workload().spec().timeLimit())));
     }
 
     private List<Finding> ineligible(Instance instance, @Nullable Workload cause) {

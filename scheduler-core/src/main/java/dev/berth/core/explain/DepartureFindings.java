@@ -37,10 +37,11 @@ public final class DepartureFindings {
         }
     }
 
-    public record TimeUp(long durationMs, long ranMs) implements Finding {
+    /** {@code durationMs} is its {@code timeLimit} if {@code atTimeLimit}, and else its {@code duration}. */
+    public record TimeUp(long durationMs, long ranMs, boolean atTimeLimit) implements Finding {
         @Override
         public String topic() {
-            return "Duration";
+            return atTimeLimit ? "Time limit" : "Duration";
         }
 
         @Override

@@ -7,6 +7,7 @@ import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.RoomRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -39,7 +40,8 @@ final class Holdups {
             return List.of();
         }
         List<NodeRule> rules = Candidacy.of(pool, waiting).filters(null).stream()
-                .filter(rule -> !(rule instanceof RoomRule || rule instanceof HoldRule))
+                .filter(rule ->
+                        !(rule instanceof RoomRule || rule instanceof HoldRule || rule instanceof ReservationRule))
                 .toList();
         Duration timeout = workload.spec().recovery().failureTimeout();
         List<WorkloadUse.Ban> bans = new ArrayList<>();

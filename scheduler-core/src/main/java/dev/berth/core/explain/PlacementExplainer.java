@@ -61,6 +61,7 @@ public final class PlacementExplainer {
         findings.addAll(new RoleExplainer(pool)
                 .followedTo(instance.workload(), pool.nodes().get(placed.node())));
         findings.addAll(SurgeFindings.ofSuccessor(instance));
+        findings.addAll(new TimeExplainer(pool).ofStart(instance, pool.nodes().get(placed.node())));
         findings.addAll(new FailureExplainer(pool).suspicion(placed.node()));
         if (instance.workload().inheritsPriority()) {
             findings.add(Findings.inherited(instance.workload()));

@@ -324,6 +324,18 @@ public final class Settling {
         if (workload.isJob()) {
             return null;
         }
+        if (reason == WaitReason.NOT_BEFORE) {
+            return underWay(first, "waits for its notBefore, " + Figures.time(first.waitsSinceMs()));
+        }
+        if (reason == WaitReason.RESERVED) {
+            return underWay(first, "waits for a reservation to end");
+        }
+        if (reason == WaitReason.DEPENDENCY
+                && failures.awaitedBy(workload)
+                        .map(other -> Status.waitReason(pool, other))
+                        .anyMatch(other -> other == WaitReason.NOT_BEFORE || other == WaitReason.RESERVED)) {
+            return underWay(first, "runs after work that waits for its time");
+        }
         return reason == WaitReason.DEPENDENCY
                         && failures.awaitedBy(workload).anyMatch(other -> other.isJob() && other.wanted() > 0)
                 ? behind(first, "waits for a job that it runs after")

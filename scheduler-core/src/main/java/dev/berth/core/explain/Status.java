@@ -2,6 +2,7 @@ package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.entity.FenceState;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.Suspicion;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.host.FenceWaits;
@@ -22,6 +23,7 @@ import dev.berth.core.report.Phase;
 import dev.berth.core.report.PoolStatus;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -164,6 +166,22 @@ public final class Status {
         return first == null || workload.isFrozen() || pool.policy().paused()
                 ? null
                 : Candidacy.of(pool, first).waitReason();
+    }
+
+    /** The workload whose hold keeps the instance off a node that has room for it. Of several, the first group's. */
+    public static @Nullable String holderAgainst(Pool pool, Instance instance) {
+        Candidacy candidacy = Candidacy.of(pool, instance);
+        for (Hold hold : pool.holds().all()) {
+            for (String name : hold.nodes()) {
+                Node node = pool.nodes().named(name);
+                if (node != null
+                        && instance.workload().demand().hasRoomOn(node.slot())
+                        && candidacy.rejectionBy(node) instanceof HoldRule.Held held) {
+                    return held.workload();
+                }
+            }
+        }
+        return null;
     }
 
     public static List<GroupUse> groups(Pool pool) {

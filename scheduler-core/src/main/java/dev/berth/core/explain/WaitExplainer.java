@@ -1,7 +1,6 @@
 package dev.berth.core.explain;
 
 import com.google.common.collect.ImmutableList;
-import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
@@ -22,6 +21,7 @@ import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.RoomRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
@@ -145,19 +145,6 @@ public final class WaitExplainer {
         }
     }
 
-    public record Holding(List<String> nodes) implements Finding {
-        @Override
-        public String topic() {
-            return "Hold";
-        }
-
-        @Override
-        public String detail() {
-            return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are")
-                    + " held for it, until the jobs there have ended";
-        }
-    }
-
     private final Pool pool;
     private final Chooser chooser;
 
@@ -223,11 +210,8 @@ public final class WaitExplainer {
         } else if (reason == WaitReason.GANG) {
             findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
         }
-        Hold hold = pool.holds().of(workload.charge().group().key());
-        if (hold != null && hold.holder().workload().equals(workload.name())) {
-            findings.add(new Holding(hold.nodes().stream().distinct().toList()));
-        }
-        if (reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
+        findings.addAll(new TimeExplainer(pool).ofWait(instance, rejected));
+        if (reason != WaitReason.NOT_BEFORE && reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
             findings.addAll(new ShareExplainer(pool).obstaclesTo(instance));
             findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
             Policy policy = pool.policy();
@@ -263,7 +247,8 @@ public final class WaitExplainer {
                 .filter(rule -> !(rule instanceof BanRule
                         || rule instanceof ModeRule
                         || rule instanceof RoomRule
-                        || rule instanceof HoldRule))
+                        || rule instanceof HoldRule
+                        || rule instanceof ReservationRule))
                 .toList();
         List<String> banned = new ArrayList<>();
         List<String> closed = new ArrayList<>();

@@ -8,12 +8,14 @@ import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.client.wire.Names;
+import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.checkpoint.PoolHistory;
 import dev.berth.replay.history.History;
 import dev.berth.replay.history.HistoryPage;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.journal.Moments;
 import dev.berth.replay.report.Window;
+import dev.berth.replay.status.ExpectedStarts;
 import dev.berth.replay.whatif.Assignment;
 import dev.berth.replay.whatif.WhatIf;
 import dev.berth.replay.whatif.WhatIfChanges;
@@ -43,9 +45,19 @@ final class HistoryQuestions {
         if (number != null && instance == null) {
             throw wrong("instance must be a number.");
         }
-        Question question =
-                new Question(call.pathParam("workload"), instance, moment(call, "at", "now"), call.queryParam("not"));
+        Question question = new Question(
+                call.pathParam("workload"),
+                instance,
+                moment(call, "at", "now"),
+                call.queryParam("not"),
+                System.currentTimeMillis());
         return history -> Why.explain(history, question);
+    }
+
+    static Function<PoolHistory, Object> forecast(Context call) {
+        allow(call, "workload");
+        List<String> names = call.queryParams("workload");
+        return history -> ExpectedStarts.of(FoldedPool.at(history, Moment.END), names, System.currentTimeMillis());
     }
 
     static Function<PoolHistory, Object> history(Context call) {

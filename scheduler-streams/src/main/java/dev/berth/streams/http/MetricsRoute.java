@@ -2,6 +2,7 @@ package dev.berth.streams.http;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.model.Words;
 import dev.berth.streams.admin.TopicRisk;
 import dev.berth.streams.monitor.Monitor;
@@ -98,6 +99,14 @@ final class MetricsRoute implements Handler {
                 "berth.missing.primaries",
                 "Primaries that are asked for, and are not confirmed or are on a lost node",
                 pool.missingPrimaries());
+        gauges.one(
+                "berth.holds",
+                "Groups that have room held for a waiting instance",
+                pool.holds().size());
+        gauges.one(
+                "berth.open.reservations",
+                "Reservations whose window is open",
+                pool.reservations().stream().filter(ReservationView::open).count());
         gauges.one("berth.placed.instances", "Instances that have a node", pool.placed());
         gauges.each("berth.capacity.used", "What instances demand, in whole units", "dimension", pool.used());
         gauges.each("berth.capacity.limit", "What nodes may give, in whole units", "dimension", pool.limit());

@@ -63,6 +63,7 @@ final class PoolRoutes {
         add(routes, "/groups", (pool, call) -> pool.groups(Paging.of(call)));
         add(routes, "/decisions", (pool, call) -> pool.decisions());
         addHistory(routes, "/workloads/{workload}/why", HistoryQuestions::why);
+        addHistory(routes, "/forecast", HistoryQuestions::forecast);
         addHistory(routes, "/history", HistoryQuestions::history);
         addHistory(routes, "/timeline", HistoryQuestions::timeline);
         addHistory(routes, "/what-if", HistoryQuestions::whatIf);

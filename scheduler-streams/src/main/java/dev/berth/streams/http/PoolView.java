@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.json.FenceNotice;
 import dev.berth.client.json.HeldNodes;
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.Head;
@@ -13,6 +14,7 @@ import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.Quarantine;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadStatus;
@@ -65,6 +67,8 @@ final class PoolView {
             Map<String, Integer> waitingByReason,
             long backlog,
             @Nullable HeldNodes hold,
+            List<HeldNodes> holds,
+            List<ReservationView> reservations,
             Map<String, Integer> states,
             int suspectNodes,
             int missingPrimaries,
@@ -165,6 +169,7 @@ final class PoolView {
         }
         Map<String, Integer> states = monitor.phases().byWord();
         states.remove(Words.of(Phase.WAITING));
+        List<HeldNodes> holds = HeldNodes.of(all(Hold.class).toList());
         return new Summary(
                 pool,
                 seq(),
@@ -179,7 +184,9 @@ final class PoolView {
                 totals.placed,
                 waiting,
                 stores.backlog(pool),
-                find(Hold.class).map(PoolView::held).orElse(null),
+                holds.isEmpty() ? null : holds.get(0),
+                holds,
+                all(ReservationState.class).map(ReservationView::of).toList(),
                 states,
                 totals.suspect,
                 monitor.missingPrimaries(),
@@ -288,14 +295,11 @@ final class PoolView {
     }
 
     private <T extends Entity> Optional<T> find(Class<T> type) {
-        return standing.stream().filter(type::isInstance).map(type::cast).findAny();
+        return all(type).findAny();
     }
 
-    private static HeldNodes held(Hold hold) {
-        return new HeldNodes(
-                hold.holder().workload(),
-                hold.holder().number(),
-                hold.nodes().stream().distinct().toList());
+    private <T extends Entity> Stream<T> all(Class<T> type) {
+        return standing.stream().filter(type::isInstance).map(type::cast);
     }
 
     private static Map<String, Integer> zeroFor(Enum<?>[] constants) {

@@ -26,7 +26,7 @@ public interface Stores {
         }
     }
 
-    /** The pool's head, policy, hold and brake, where it has them. */
+    /** The pool's head, policy, holds, reservations and brake, where it has them. */
     List<Entity> standing(String pool);
 
     long backlog(String pool);

@@ -153,6 +153,19 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: '#/components/schemas/Explanation'}}}
         default: {$ref: '#/components/responses/Error'}
+  /v1/pools/{pool}/forecast:
+    get:
+      operationId: getForecast
+      tags: [History]
+      summary: When the waiting workloads are expected to start
+      parameters:
+        - $ref: '#/components/parameters/pool'
+        - {name: workload, in: query, schema: {type: array, items: {type: string}}, description: 'Only these. Default: all that wait.'}
+      responses:
+        '200':
+          description: The answer.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Forecasts'}}}
+        default: {$ref: '#/components/responses/Error'}
   /v1/pools/{pool}/history:
     get:
       operationId: listHistory
@@ -259,6 +272,7 @@ components:
         note: {type: string, description: 'Its purpose.'}
         policy: {$ref: '#/components/schemas/StepPolicy', description: 'Changes the keys given.'}
         nodes: {type: array, items: {$ref: '#/components/schemas/StepNode'}, description: 'Adds nodes, or changes the fields given.'}
+        reservations: {type: array, items: {$ref: '#/components/schemas/StepReservation'}, description: 'Adds reservations, or replaces them whole.'}
         workloads: {type: array, items: {$ref: '#/components/schemas/StepWorkload'}, description: 'Adds workloads, or replaces them whole.'}
         patch: {type: array, items: {$ref: '#/components/schemas/StepWorkload'}, description: 'Changes the fields given. Maps and run merge by key, and null brings back a default.'}
         remove: {$ref: '#/components/schemas/StepRemoval'}
@@ -289,6 +303,16 @@ components:
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
         confirms: {type: boolean}
         lease: {type: string, description: 'A duration, such as 30s.'}
+    StepReservation:
+      type: object
+      required: [name, nodes, from, until]
+      properties:
+        name: {type: string}
+        nodes: {type: [array, string], items: {type: string}, description: 'Their names, or an expression.'}
+        from: {type: string, description: 'A time with its zone, as is until.'}
+        until: {type: string}
+        every: {type: string, description: 'A duration, after which the window repeats.'}
+        for: {type: string, description: 'The group that may use the nodes meanwhile.'}
     StepWorkload:
       type: object
       required: [name]
@@ -298,6 +322,8 @@ components:
         labels: {type: object, additionalProperties: {type: string}}
         kind: {type: string, description: 'service or job.'}
         duration: {type: string}
+        timeLimit: {type: string, description: 'How long an instance of a job may run.'}
+        notBefore: {type: string, description: 'A time with its zone.'}
         instances: {type: [number, string], description: 'A number, or all.'}
         perNode: {$ref: '#/components/schemas/StepAmounts'}
         maxPerNode: {type: integer}
@@ -359,6 +385,7 @@ components:
       properties:
         workloads: {type: array, items: {type: string}}
         nodes: {type: array, items: {type: string}}
+        reservations: {type: array, items: {type: string}}
         pool: {type: boolean, description: 'Only an empty pool can go.'}
     StepMove:
       type: object
@@ -441,7 +468,7 @@ components:
     Pool:
       type: object
       required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold,
-        states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence, fenceFailingNodes]
+        holds, reservations, states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence, fenceFailingNodes]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -456,7 +483,9 @@ components:
         placed: {type: integer, description: 'Instances that have a node.'}
         waitingByReason: {type: object, additionalProperties: {type: integer}, description: 'Instances that wait. Those of a paused pool or a frozen workload are under none.'}
         backlog: {type: integer, format: int64, description: 'Inputs that the pool has read and is not done with.'}
-        hold: {oneOf: [{$ref: '#/components/schemas/Hold'}, {type: 'null'}]}
+        hold: {oneOf: [{$ref: '#/components/schemas/Hold'}, {type: 'null'}], description: 'The first of holds.'}
+        holds: {type: array, items: {$ref: '#/components/schemas/Hold'}, description: 'At most one for each group, the oldest first.'}
+        reservations: {type: array, items: {$ref: '#/components/schemas/Reservation'}}
         states: {$ref: '#/components/schemas/States', description: 'Without waiting, for which there is waitingByReason.'}
         suspectNodes: {type: integer, description: 'Nodes that are used only when no other fits.'}
         missingPrimaries: {type: integer, description: 'Primaries that are asked for, and are not confirmed or are on a lost node.'}
@@ -481,11 +510,44 @@ components:
         message: {type: string, description: 'All that in words.'}
     Hold:
       type: object
-      required: [workload, instance, nodes]
+      required: [workload, instance, nodes, group, from]
       properties:
         workload: {type: string}
         instance: {type: integer}
         nodes: {type: array, items: {type: string}, description: 'Where room is kept for it.'}
+        group: {type: string, description: 'In lower case. The root is <none>.'}
+        from: {type: [string, 'null'], format: date-time, description: 'When the limits let it start. Null if work in its way has none.'}
+    Reservation:
+      type: object
+      required: [name, nodes, where, from, until, open, every, for, setBy]
+      properties:
+        name: {type: string}
+        nodes: {type: [array, 'null'], items: {type: string}, description: 'Null if it has an expression.'}
+        where: {type: [string, 'null'], description: 'That expression.'}
+        from: {type: string, format: date-time, description: 'Of its present or next window, as is until.'}
+        until: {type: string, format: date-time}
+        open: {type: boolean}
+        every: {type: [string, 'null']}
+        for: {type: [string, 'null']}
+        setBy: {type: [string, 'null'], description: 'The id of the request that last changed it.'}
+    Forecasts:
+      type: object
+      required: [pool, seq, workloads]
+      properties:
+        pool: {type: string}
+        seq: {type: integer, format: int64, description: 'The journal entry from which the pool was run forward.'}
+        workloads: {type: object, additionalProperties: {$ref: '#/components/schemas/Forecast'}, description: 'By name.'}
+    Forecast:
+      type: object
+      required: [outcome, from, start, node, until, cause, assumed]
+      properties:
+        outcome: {type: string, description: 'starts, blocked or gave-up.'}
+        from: {type: string, format: date-time, description: 'When the run began.'}
+        start: {type: [string, 'null'], format: date-time, description: 'Of the first of its waiting instances.'}
+        node: {type: [string, 'null']}
+        until: {type: string, format: date-time, description: 'How far the run went.'}
+        cause: {type: [string, 'null'], description: 'What still keeps it waiting once no job is left to end.'}
+        assumed: {type: array, items: {type: string}}
     Nodes:
       type: object
       required: [pool, seq, nodes, next]
@@ -561,7 +623,7 @@ components:
         withheld: {type: integer, description: 'Instances that have a place, and whose start waits for hosts.'}
         stuck: {type: integer, description: 'Copies that could not be stopped.'}
         finished: {type: integer}
-        waitReason: {type: [string, 'null'], description: 'dependency, no-node, counter, quota, no-room, held, gang or fault.'}
+        waitReason: {type: [string, 'null'], description: 'not-before, dependency, no-node, counter, quota, reserved, no-room, held, gang or fault.'}
         quarantine: {type: string, description: 'none, unmoved or frozen.'}
         states: {$ref: '#/components/schemas/States'}
         notRunning: {type: array, items: {$ref: '#/components/schemas/NotRunning'}, description: 'Its other instances that have a copy or a place.'}
@@ -670,7 +732,7 @@ components:
         from: {type: string, description: 'The node that a move left, or that of the primary before a promotion.'}
         to: {type: string}
         for: {type: string, description: 'The workload that gets the room.'}
-        becauseOf: {type: string, description: 'The workload that it follows, needs or must be apart from.'}
+        becauseOf: {type: string, description: 'The workload that it follows, needs or must be apart from, or the reservation that drained it.'}
         live: {type: boolean}
         stopped: {type: string, format: date-time, description: 'When the stop of a move or a restart was published.'}
         text: {type: string, description: 'Of a warning, a refusal or a fault.'}
@@ -709,6 +771,8 @@ components:
         rejected: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a node, a rule, a detail and figures.'}
         rejectedByRule: {type: array, items: {type: object, additionalProperties: true}}
         waiting: {type: [object, 'null'], additionalProperties: true}
+        expectedStart: {type: [string, 'null'], format: date-time}
+        forecast: {oneOf: [{$ref: '#/components/schemas/Forecast'}, {type: 'null'}], description: 'For a wait, how that was found, or why there is none.'}
         pending: {type: array, items: {type: object, additionalProperties: true}}
         now: {type: [object, 'null'], additionalProperties: true, description: 'Null once it has left the pool.'}
         whatIf: {type: array, items: {type: object, additionalProperties: true}, description: 'Single changes that give another outcome.'}
@@ -717,7 +781,7 @@ components:
     Timeline:
       type: object
       description: Moments are sequence numbers. A from of 0 is before it begins, and a to of 0 after it ends.
-      required: [pool, fromMs, toMs, whole, passes, lanes, stays, holds, decisions, notes]
+      required: [pool, fromMs, toMs, whole, passes, lanes, stays, holds, reservations, decisions, notes]
       properties:
         pool: {type: string}
         fromMs: {type: integer}
@@ -726,7 +790,8 @@ components:
         passes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a seq and its time in ms.'}
         lanes: {type: array, items: {type: object, additionalProperties: true}, description: 'Each node, with its phases.'}
         stays: {type: array, items: {type: object, additionalProperties: true}, description: 'An instance''s time on a node or, without a node, a wait. A primary''s has promoted.'}
-        holds: {type: array, items: {type: object, additionalProperties: true}}
+        holds: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload, nodes, and the startMs that the limits last gave it.'}
+        reservations: {type: array, items: {type: object, additionalProperties: true}, description: 'Windows, each with a name, nodes, fromMs and untilMs. One that is coming has no from or to.'}
         decisions: {type: array, items: {$ref: '#/components/schemas/Decision'}}
         notes: {type: array, items: {type: string}}
     Comparison:

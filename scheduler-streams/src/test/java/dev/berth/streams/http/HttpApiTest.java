@@ -45,6 +45,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -311,9 +313,12 @@ class HttpApiTest {
     void eitherSchedulerAnswersAboutHistoryAsTheCommandsDo() throws Exception {
         for (String pool : BUSY_POOLS) {
             for (Api api : List.of(one, two)) {
-                assertThat(api.read(Api.pool(pool) + "/workloads/web%2F2/why?instance=1&not=c"))
+                JsonNode why = api.read(Api.pool(pool) + "/workloads/web%2F2/why?instance=1&not=c");
+                long askedMs = Instant.parse(why.at("/forecast/from").asText()).toEpochMilli();
+                assertThat(why)
                         .isEqualTo(json(ask(
-                                pool, history -> Why.explain(history, new Question("web/2", 1, Moment.END, "c")))));
+                                pool,
+                                history -> Why.explain(history, new Question("web/2", 1, Moment.END, "c", askedMs)))));
                 String steps = "nodes: [{name: d, capacity: {cpu: 8}}]";
                 JsonNode other =
                         api.read(Api.pool(pool) + "/what-if?workload=web-big&with=" + URLEncoder.encode(steps, UTF_8));
@@ -333,6 +338,34 @@ class HttpApiTest {
                 assertThat(paged).hasSize(12).containsExactlyElementsOf(json(events));
             }
         }
+    }
+
+    @Test
+    void everyHoldReservationAndExpectedStartIsShown() throws Exception {
+        one.submit("timed", """
+            policy: {holdAfter: 0s, groups: [{name: x, quota: 4}, {name: y, quota: 4}]}
+            nodes: [{name: a, capacity: {cpu: 4}}, {name: b, capacity: {cpu: 4}}, {name: c, capacity: {cpu: 4}}]
+            reservations: [{name: far/off, nodes: "node.name == 'c'", from: 2999-01-01T00:00:00Z, until: 2999-01-02T00:00:00Z}]
+            workloads: [{name: first, kind: job, instances: 3, spread: node, timeLimit: 10h, demand: {cpu: 1}}]
+            """);
+        one.submit("timed", """
+            workloads:
+              - {name: wide-x, group: x, kind: job, timeLimit: 1h, demand: {cpu: 4}}
+              - {name: wide-y, group: y, kind: job, timeLimit: 1h, demand: {cpu: 4}}
+            """);
+        Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+
+        JsonNode pool = two.read(Api.pool("timed"));
+        JsonNode forecasts = two.read(Api.pool("timed") + "/forecast").path("workloads");
+
+        assertThat(pool.path("holds").findValuesAsText("workload")).containsExactly("wide-x", "wide-y");
+        assertThat(pool.path("hold")).isEqualTo(pool.at("/holds/0"));
+        assertThat(pool.path("reservations").findValuesAsText("name")).containsExactly("far/off");
+        assertThat(forecasts.findValuesAsText("start"))
+                .isEqualTo(pool.path("holds").findValuesAsText("from"));
+        assertThat(Instant.parse(forecasts.at("/wide-x/from").asText())).isAfterOrEqualTo(before);
+        assertThat(one.read(Api.pool("timed") + "/workloads/wide-y/why").path("expectedStart"))
+                .isEqualTo(forecasts.at("/wide-y/start"));
     }
 
     @Test

@@ -1,0 +1,124 @@
+package dev.berth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the commands say of holds, limits, reservations and expected starts. */
+class TimeCommandsTest {
+    private Path folder = Path.of("");
+
+    @BeforeEach
+    void takeAFolder(@TempDir Path temporary) {
+        folder = temporary;
+    }
+
+    private Postmortem morning() {
+        return Postmortem.of(folder, Postmortem.history("in-time"));
+    }
+
+    @Test
+    void aWaitHasItsExpectedStartAndWhatThatAssumes() {
+        Postmortem pool = morning();
+
+        assertThat(pool.ask("why", "wide").fitsATerminal().words())
+                .contains(
+                        "Expected to start at 2000-01-01 06:00:00Z, in 3h, on a",
+                        "Assuming every job runs for its whole time limit",
+                        "a is held for it from 2000-01-01T06:00:00Z");
+        assertThat(pool.ask("why", "wide", "--at", "2000-01-01T00:10:00Z").words())
+                .contains("06:00:00Z, in 5h 50m, on a");
+        assertThat(pool.json("why", "long").path("expectedStart").asText()).isEqualTo("2000-01-01T10:00:00Z");
+        assertThat(pool.ask("get", "workloads").words())
+                .contains("nodes start", "waiting:held 0/1 0/1", "2000-01-01T10:00:00Z", "2000-01-01T22:00:00Z");
+        assertThat(pool.ask("get", "workloads", "--state", "waiting", "--json").jsonLines())
+                .map(row -> row.path("name").asText() + " "
+                        + row.path("expectedStart").asText().substring(11, 16) + " "
+                        + row.at("/forecast/node").asText())
+                .containsExactly("long 10:00 a", "nightly 22:00 a", "web 05:00 b", "wide 06:00 a");
+    }
+
+    @Test
+    void eachRuleExplainsItselfAndItsRemedyIsReplayed() {
+        Postmortem pool = morning();
+
+        assertThat(pool.ask("why", "long").words())
+                .startsWith("long waits behind wide's hold.")
+                .contains(
+                        "it could run until 2000-01-01T11:00:00Z, past the hold's 2000-01-01T06:00:00Z, and it does not fit beside wide",
+                        "To start workloads.long.timeLimit=3h: it starts on a");
+        assertThat(pool.ask("why", "short", "--at", "2000-01-01T01:30:00Z").words())
+                .contains(
+                        "a was held for wide from 2000-01-01T06:00:00Z, and its limit has it end by 2000-01-01T02:00:00Z");
+        assertThat(pool.ask("why", "short").words())
+                .startsWith("short was stopped on a because it reached its timeLimit of 1h.");
+        assertThat(pool.ask("why", "nightly").words())
+                .startsWith("nightly waits for its notBefore, 2000-01-01T22:00:00Z.")
+                .contains("workloads.nightly.notBefore=null: it starts on");
+        assertThat(pool.ask("why", "web").words())
+                .startsWith("web was stopped on b because b was reserved by firmware.")
+                .containsSubsequence(
+                        "by ops",
+                        "the window of firmware opened",
+                        "firmware (set by request chg-7) keeps b empty",
+                        "waiting for a reservation to end",
+                        "Its story",
+                        "because b was reserved by firmware");
+    }
+
+    @Test
+    void aJobThatSmallerOnesPassSaysSo() {
+        Postmortem pool = Postmortem.of(folder, """
+            nodes: [{name: a, capacity: {cpu: 2}}]
+            workloads: [{name: first, kind: job, timeLimit: 1m, demand: {cpu: 2}}, {name: big, kind: job, timeLimit: 9h, demand: {cpu: 2}}]
+            ---
+            workloads: [{name: small, kind: job, timeLimit: 1h, demand: {cpu: 2}}]
+            policy: {holdAfter: 1d}
+            ---
+            advance: 2m
+            """);
+        assertThat(pool.ask("why", "big").words())
+                .contains(
+                        "Passed by small, as equal jobs go by the smallest timeLimit x demand; from 2000-01-02T00:00:00Z");
+    }
+
+    @Test
+    void statusGetAndDiffShowHoldsAndReservations() {
+        Postmortem pool = morning();
+
+        assertThat(pool.ask("status").fitsATerminal().words())
+                .contains(
+                        "Held for wide/0: a, from 2000-01-01 06:00:00Z",
+                        "Reserved by firmware: b, now and until 2000-01-01 05:00:00Z",
+                        "Reserved by audit for finance: a, from 2000-01-02 00:00:00Z");
+        JsonNode status = pool.json("status");
+        assertThat(status.path("holds")).containsExactly(status.path("hold"));
+        assertThat(pool.ask("get", "reservations").words())
+                .contains("audit coming 2000-01-02T00:00:00Z 2000-01-02T01:00:00Z 7d finance a", "firmware open");
+        assertThat(pool.ask("get", "reservation", "audit").words())
+                .contains("reservations:", "every: 7d", "for: finance");
+        assertThat(pool.ask("get", "reservation", "audti").exits(2).err()).contains("Did you mean \"audit\"?");
+        assertThat(pool.ask("get", "all").words()).contains("name: firmware", "timeLimit: 8h", "notBefore:");
+        assertThat(pool.ask("diff", "2000-01-01T00:10:00Z", "now").words())
+                .contains(
+                        "+ reservation firmware: window 2000-01-01T02:00:00Z to 2000-01-01T05:00:00Z",
+                        "+ hold <none>: for wide/0");
+    }
+
+    @Test
+    void aStopForAWindowIsMinimizedOntoTheSimulatorsClockUnderOtherNames() {
+        Postmortem pool = Postmortem.of(
+                folder, "advance: 366d\n" + Postmortem.history("in-time").replace("2000-", "2001-"));
+
+        String steps = pool.ask("minimize", "web", "--anonymize").exits(0).out();
+
+        assertThat(steps)
+                .contains("reservation1", "reason: drained", "2000-01-01T")
+                .doesNotContain("firmware", "secret", "2001");
+        Invocation.piping(steps, "simulate", "-").exits(0);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.berth.core.explain;
+
+import dev.berth.core.model.Figures;
+import dev.berth.core.report.Finding;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence about holds, limits, reservations and {@code notBefore}. */
+public final class TimeFindings {
+    private TimeFindings() {}
+
+    public record Deferred(long untilMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Not before";
+        }
+
+        @Override
+        public String detail() {
+            return "it joins the queue at " + Figures.time(untilMs);
+        }
+    }
+
+    /** {@code fromMs} is null if a job that is in its way has no limit. */
+    public record Holding(List<String> nodes, @Nullable Long fromMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Hold";
+        }
+
+        @Override
+        public String detail() {
+            return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are") + " held for it"
+                    + (fromMs == null
+                            ? ", until the jobs there have ended"
+                            : " from " + Figures.time(fromMs)
+                                    + ", and until then only work that cannot delay it starts there");
+        }
+    }
+
+    /** What, besides time, keeps work from running under a hold. */
+    public enum Beside {
+        NO_ROOM,
+        /** A counter, or room under a cap. */
+        NO_SHARE,
+        APART,
+        /** It is another instance of the holder's own workload. */
+        SIBLING
+    }
+
+    /**
+     * Why it may not run under a hold on a node that has room for it.
+     *
+     * @param endMs when it would reach its limit, or null if it has none
+     */
+    public record NoBackfill(
+            String node,
+            String holder,
+            @Nullable Long fromMs,
+            @Nullable Long endMs,
+            Beside beside) implements Finding {
+        @Override
+        public String topic() {
+            return "Backfill";
+        }
+
+        @Override
+        public String detail() {
+            String time = fromMs == null
+                    ? "the hold has no time, as work there has no limit"
+                    : endMs == null
+                            ? "it has no timeLimit to end by " + Figures.time(fromMs)
+                            : "it could run until " + Figures.time(endMs) + ", past the hold's " + Figures.time(fromMs);
+            return "not on " + node + ": "
+                    + switch (beside) {
+                        case NO_ROOM -> time + ", and it does not fit beside " + holder;
+                        case NO_SHARE -> time + ", and it would take a counter or quota that " + holder + " needs";
+                        case APART -> "it must be apart from " + holder + ", for which that is held";
+                        case SIBLING -> "that is held for another of its own instances";
+                    };
+        }
+    }
+
+    /** {@code endMs} is when it reaches its limit, or null if it was let in because it fits beside the holder. */
+    public record Backfilled(
+            String node,
+            String holder,
+            @Nullable Long fromMs,
+            @Nullable Long endMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Backfill";
+        }
+
+        @Override
+        public String detail() {
+            return node + " was held for " + holder + (fromMs == null ? "" : " from " + Figures.time(fromMs))
+                    + (endMs == null
+                            ? ", and it fits beside that"
+                            : ", and its limit has it end by " + Figures.time(endMs));
+        }
+    }
+
+    /** Smaller jobs of its user that came later, and run. From {@code overdueMs} it may have its group's hold. */
+    public record Passed(List<String> by, long overdueMs) implements Finding {
+        @Override
+        public String topic() {
+            return "Passed";
+        }
+
+        @Override
+        public String detail() {
+            return "by " + Figures.some(by) + ", as equal jobs go by the smallest timeLimit x demand; from "
+                    + Figures.time(overdueMs) + " it gets the hold once it is first in line";
+        }
+    }
+
+    /** {@code setBy} is the id of the request that last changed the reservation. */
+    public record WindowOpen(
+            String node,
+            String reservation,
+            long fromMs,
+            long untilMs,
+            @Nullable String group,
+            @Nullable String setBy) implements Finding {
+        @Override
+        public String topic() {
+            return "Reserved";
+        }
+
+        @Override
+        public String detail() {
+            return reservation + (setBy == null ? "" : " (set by request " + setBy + ")") + " keeps " + node
+                    + (group == null ? " empty" : " for " + group) + " from " + Figures.time(fromMs) + " until "
+                    + Figures.time(untilMs);
+        }
+    }
+}
