@@ -21,7 +21,7 @@ class StoryTest {
             ---
             workloads: [{name: train, kind: job, duration: 1h, demand: {cpu: 4}}]
             ---
-            {by: ada, workloads: [{name: small, kind: job, duration: 1h, demand: {cpu: 2}}]}
+            {by: ada, workloads: [{name: small, kind: job, duration: 3h, demand: {cpu: 2}}]}
             """;
 
     private Path folder = Path.of("");
