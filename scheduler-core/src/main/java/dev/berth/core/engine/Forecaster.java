@@ -46,7 +46,7 @@ public final class Forecaster {
     private static final int ENTITIES_AN_ENTRY = 4;
 
     /** Repeating windows never end, so once nothing else is to happen they get this many of the longest period. */
-    private static final int IDLE_PERIODS = 4;
+    private static final long IDLE_PERIODS = 4;
 
     private static final List<String> ASSUMED = List.of(
             "every job runs for its whole time limit, and then finishes",

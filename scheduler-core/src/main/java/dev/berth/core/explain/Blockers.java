@@ -21,10 +21,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -36,11 +34,18 @@ import org.jspecify.annotations.Nullable;
 public final class Blockers {
     private static final int NAMED = 5;
 
+    /** Examples are enough, and a long queue must not cost a look at every instance for each that waits. */
+    private static final int NODES_LOOKED_AT = 10;
+
+    private static final Comparator<Workload> JOBS_FIRST = Comparator.comparing(user -> !user.isJob());
+
     private final Pool pool;
     private final Supplier<List<Workload>> placed;
 
     /** A long queue has few kinds of charge. */
     private final Map<Charge, String> byCharge = new HashMap<>();
+
+    private final Map<Node, List<Workload>> byNode = new HashMap<>();
 
     public Blockers(Pool pool) {
         this.pool = pool;
@@ -109,6 +114,7 @@ public final class Blockers {
                                         other.charge().counters().dimensions())
                                 : other.charge().amount() > 0
                                         && isUnder(other.charge().group(), cap)),
+                false,
                 what + " is too small for it");
     }
 
@@ -136,32 +142,37 @@ public final class Blockers {
     private String room(Instance instance) {
         Candidacy candidacy = Candidacy.of(pool, instance);
         Demand demand = instance.workload().demand();
-        Set<Workload> there = new LinkedHashSet<>();
-        for (Node node : candidacy.nodesToTry()) {
-            if (demand.couldEverFit(node.slot()) && candidacy.isAllowedOn(node.slot())) {
-                node.everyone()
-                        .filter(other -> other.workload() != instance.workload() || !other.isWaiting())
-                        .filter(other ->
-                                IntStream.range(0, demand.size()).anyMatch(i -> other.takes(demand.column(i)) > 0))
-                        .sorted(Instance.STABLE_ORDER)
-                        .forEach(other -> there.add(other.workload()));
-            }
-            if (there.size() > NAMED) {
-                break;
-            }
-        }
+        List<Node> open = candidacy.nodesToTry().stream()
+                .filter(node -> demand.couldEverFit(node.slot()) && candidacy.isAllowedOn(node.slot()))
+                .limit(NODES_LOOKED_AT + 1)
+                .toList();
+        Stream<Workload> there = open.stream()
+                .flatMap(node -> on(node).stream()
+                        .filter(other -> IntStream.range(0, demand.size())
+                                .anyMatch(i -> other.demand().of(demand.column(i)) > 0))
+                        .limit(NAMED + 1))
+                .distinct();
         return keptBy(
                 "the room that it needs",
-                there.stream(),
+                there,
+                open.size() > NODES_LOOKED_AT,
                 instance.workload().spec().gang()
                         ? "the nodes that are open to it are too few or too small for its gang"
                         : "no node that is open to it is large enough");
     }
 
-    private static String keptBy(String what, Stream<Workload> users, String otherwise) {
-        List<Workload> some = users.sorted(Comparator.comparing(user -> !user.isJob()))
-                .limit(NAMED + 1)
-                .toList();
+    private List<Workload> on(Node node) {
+        return byNode.computeIfAbsent(
+                node,
+                key -> node.everyone()
+                        .map(Instance::workload)
+                        .distinct()
+                        .sorted(JOBS_FIRST.thenComparing(Workload.STABLE_ORDER))
+                        .toList());
+    }
+
+    private static String keptBy(String what, Stream<Workload> users, boolean more, String otherwise) {
+        List<Workload> some = users.sorted(JOBS_FIRST).limit(NAMED + 1).toList();
         Map<String, String> byCause = some.stream()
                 .limit(NAMED)
                 .collect(Collectors.groupingBy(
@@ -174,7 +185,7 @@ public final class Blockers {
                         + byCause.entrySet().stream()
                                 .map(it -> it.getValue() + " (" + it.getKey() + ")")
                                 .collect(Collectors.joining(", and "))
-                        + (some.size() > NAMED ? ", among others" : "");
+                        + (more || some.size() > NAMED ? ", among others" : "");
     }
 
     private static String whyItStays(Workload workload) {

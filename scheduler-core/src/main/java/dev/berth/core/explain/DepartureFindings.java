@@ -37,7 +37,7 @@ public final class DepartureFindings {
         }
     }
 
-    /** {@code durationMs} is its {@code timeLimit} if {@code atTimeLimit}, and else its {@code duration}. */
+    /** The time is its time limit if {@code atTimeLimit}, and else how long it was said to run. */
     public record TimeUp(long durationMs, long ranMs, boolean atTimeLimit) implements Finding {
         @Override
         public String topic() {
