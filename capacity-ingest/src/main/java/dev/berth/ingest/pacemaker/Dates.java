@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a {@code date_expression} at one moment. A time without a zone is in the moment's. */
+/** Judges a {@code date_expression} at one moment. A time without a zone is in the moment's, but a bare date is in UTC. */
 final class Dates {
     private static final Pattern MOMENT = Pattern.compile(
             "(\\d{4}-(?:\\d\\d-\\d\\d|\\d{3}))(?:[T ](\\d\\d:\\d\\d(?::\\d\\d)?))? *(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
@@ -59,7 +59,7 @@ final class Dates {
         return isSpec(expression)
                 || Stream.of("start", "end")
                         .map(key -> MOMENT.matcher(expression.get(key, "").strip()))
-                        .anyMatch(parts -> parts.matches() && parts.group(3) == null);
+                        .anyMatch(parts -> parts.matches() && parts.group(2) != null && parts.group(3) == null);
     }
 
     /** The times at which one that is no {@code date_spec} may begin or cease to hold. */
@@ -119,6 +119,8 @@ final class Dates {
                 LocalDate.parse(
                         day, day.length() == 8 ? DateTimeFormatter.ISO_ORDINAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE),
                 LocalTime.parse(requireNonNullElse(parts.group(2), "00:00")),
-                parts.group(3) == null ? zone : ZoneOffset.of(parts.group(3)));
+                parts.group(3) != null
+                        ? ZoneOffset.of(parts.group(3))
+                        : parts.group(2) != null ? zone : ZoneOffset.UTC);
     }
 }

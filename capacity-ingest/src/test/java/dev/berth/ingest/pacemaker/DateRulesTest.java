@@ -102,12 +102,15 @@ class DateRulesTest {
     }
 
     @Test
-    void aTimeWithoutAZoneIsInThatOfTheNodes() {
+    void aTimeWithoutAZoneIsInThatOfTheNodesAndABareDateInUtc() {
         ofNodeA = dated("instance_attributes", TOMORROW, "standby", "on");
         Imported imported = imported("Europe/Berlin");
 
         assertThat(imported.steps()).contains("from: \"2023-11-15T01:00:00Z\"");
         assertThat(imported.warnings()).contains("d: its times are read in the zone Europe/Berlin");
+
+        ofNodeA = dated("instance_attributes", "<date_expression operation='gt' start='2024-01-01'/>", "standby", "on");
+        assertThat(imported("Europe/Berlin").steps()).contains("from: \"2024-01-01T00:00:00Z\"");
     }
 
     @Test

@@ -94,6 +94,34 @@ class WhatIfTest {
     }
 
     @Test
+    void aHoldThatOnlyTheChangedHistoryHasEndsAtItsOwnTime() {
+        String steps = """
+                policy: {groups: [{name: g, quota: 4}, {name: o, acceptSurplus: true}]}
+                nodes: [{name: a, capacity: {cpu: 4}}, {name: b, capacity: {cpu: 4}, accepts: "false"}]
+                workloads:
+                  - {name: early, kind: job, group: o, demand: {cpu: 2}, timeLimit: 1h, duration: 50m}
+                  - {name: late, kind: job, group: o, demand: {cpu: 2}, duration: 3h}
+                ---
+                workloads:
+                  - {name: wide, kind: job, group: g, demand: {cpu: 4}, duration: 1h}
+                  - {name: narrow, kind: job, group: g, demand: {cpu: 2}, duration: 1h}
+                ---
+                advance: 20m
+                policy: {groups: [{name: g, quota: 1}, {name: o, acceptSurplus: true}]}
+                ---
+                advance: 35m
+                workloads: [{name: behind, kind: job, group: o, demand: {cpu: 2}, duration: 9h}]
+                ---
+                advance: 10m
+                """;
+        JsonNode other = SimulatedJournal.of(folder, steps).whatIf("workloads.narrow.priority=1");
+
+        assertThat(other.at("/running/behind/0").asText()).isEqualTo("a");
+        assertThat(other.at("/recorded/waitingTime").asText()).isEqualTo((65 + 65 + 10) * 60 + "s");
+        assertThat(other.at("/whatIf/waitingTime").asText()).isEqualTo((65 + 65 + 5) * 60 + "s");
+    }
+
+    @Test
     void aJobThatStartsSoonerEndsSooner() {
         StringBuilder steps = new StringBuilder("nodes: [{name: a, capacity: {cpu: 1}}]\n---\nworkloads:\n");
         IntStream.range(0, 8).forEach(n -> steps.append("  - {name: j" + n + ", kind: job, demand: {cpu: 1}}\n"));
