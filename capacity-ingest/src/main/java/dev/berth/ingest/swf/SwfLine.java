@@ -57,7 +57,7 @@ final class SwfLine {
                     + ", with blanks between them and -1 for what is unknown. A comment begins with a semicolon.");
         }
         for (Field field : FIELDS) {
-            if (!NUMBER.matcher(fields.get(field.ordinal())).matches()) {
+            if (!NUMBER.matcher(fields.get(FIELDS.indexOf(field))).matches()) {
                 throw error(field, "not a number such as 12, 0.5 or -1");
             }
         }
@@ -85,13 +85,14 @@ final class SwfLine {
     }
 
     ImportException error(Field field, String problem) {
-        return source.error("line " + number + ": field " + (field.ordinal() + 1) + " ("
+        return source.error("line " + number + ": field " + (FIELDS.indexOf(field) + 1) + " ("
                 + field.name().toLowerCase(Locale.ROOT).replace('_', ' ') + ") is \""
-                + Names.printable(Ascii.truncate(fields.get(field.ordinal()), 40, "...")) + "\", which is " + problem
+                + Names.printable(Ascii.truncate(fields.get(FIELDS.indexOf(field)), 40, "...")) + "\", which is "
+                + problem
                 + ".");
     }
 
     private double value(Field field) {
-        return Double.parseDouble(fields.get(field.ordinal()));
+        return Double.parseDouble(fields.get(FIELDS.indexOf(field)));
     }
 }
