@@ -51,6 +51,11 @@ public class RefillBenchmark extends EngineBenchmark {
     @Param({"10000", "100000", "900000"})
     public int waiting;
 
+    /** Whether each job has a {@code timeLimit}, of 2 to 24 hours. All end earlier. */
+    @Param({"false", "true"})
+    public boolean limits;
+
+    private final Random lengths = new Random(2);
     private final Random random = new Random(1);
     private final Engine engine = Engine.empty();
     private final List<InstanceId> running = new ArrayList<>();
@@ -88,6 +93,7 @@ public class RefillBenchmark extends EngineBenchmark {
             int leaf = user % (PARENTS * LEAVES_EACH);
             WorkloadSpec job = WorkloadSpec.named("job" + jobs++)
                     .kind(WorkloadKind.JOB)
+                    .timeLimit(limits ? Duration.ofMinutes(120 + lengths.nextInt(22 * 60)) : null)
                     .instances(new InstanceCount.Fixed(INSTANCES_A_JOB))
                     .demand(Fleet.amounts(Fleet.demand(random)))
                     .group("g" + leaf / LEAVES_EACH + ".t" + leaf % LEAVES_EACH)

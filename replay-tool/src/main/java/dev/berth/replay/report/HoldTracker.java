@@ -37,7 +37,7 @@ final class HoldTracker {
     /** Whether the entry began or ended a frame. */
     boolean see(Entry entry, long passSeq) {
         if (entry.event() instanceof PoolFact.HoldSet it) {
-            return set(it.hold(), entry.seq(), passSeq);
+            return set(Hold.of(it), entry.seq(), passSeq);
         }
         return entry.event() instanceof PoolFact.HoldEnded it
                 && end(it.group(), (node, frame) -> true, entry.seq(), passSeq);

@@ -23,7 +23,7 @@ final class PoolFactWire {
             avro.setPolicy(PolicyWire.toAvro(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
             avro.setKind(PoolFactKind.HOLD_SET);
-            avro.setHold(toAvro(set.hold()));
+            avro.setHold(toAvro(Hold.of(set)));
         } else if (fact instanceof PoolFact.PassGivenUp) {
             avro.setKind(PoolFactKind.PASS_GIVEN_UP);
         } else if (fact instanceof PoolFact.PoolRemoved) {
@@ -73,7 +73,10 @@ final class PoolFactWire {
     static PoolFact fact(dev.berth.schemas.avro.PoolFact avro) {
         return switch (avro.getKind()) {
             case POLICY_SET -> new PoolFact.PolicySet(PolicyWire.policy(required(avro.getPolicy(), "policy")));
-            case HOLD_SET -> new PoolFact.HoldSet(hold(required(avro.getHold(), "hold")));
+            case HOLD_SET -> {
+                Hold hold = hold(required(avro.getHold(), "hold"));
+                yield new PoolFact.HoldSet(hold.group(), hold.holder(), hold.nodes(), hold.fromMs(), hold.sinceSeq());
+            }
             case PASS_GIVEN_UP -> new PoolFact.PassGivenUp();
             case REMOVED -> new PoolFact.PoolRemoved();
             case HOLD_ENDED -> new PoolFact.HoldEnded(avro.getGroup());

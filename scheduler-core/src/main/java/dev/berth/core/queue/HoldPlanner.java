@@ -111,30 +111,53 @@ final class HoldPlanner {
         if (workload.isTied()) {
             return on(Streams.stream(together(holder)).map(Instance::home).toList());
         }
-        return size == 1 ? bestAmong(candidacy().nodesToTry()) : bestOfGang();
+        return size == 1 ? bestAmong(candidacy().shortlist(), true) : bestOfGang();
     }
 
-    /** For one instance alone. */
+    /** For one instance, among some nodes or all. Room that is free already needs no hold: the queue gives it out, in this pass. */
     @Nullable
-    HoldPlan bestAmong(Collection<Node> nodes) {
+    HoldPlan bestWithoutRoom(@Nullable Collection<Node> nodes) {
+        return bestAmong(nodes != null ? nodes : candidacy().shortlist(), false);
+    }
+
+    private @Nullable HoldPlan bestAmong(@Nullable Collection<Node> nodes, boolean evenWithRoom) {
         Seat best = null;
-        for (Node node : nodes) {
-            if (best == null || mayBeFreeBy(pool, holder, node, best.atMs)) {
-                for (Seat seat : seatsOn(node, 1, FutureRoom.NOW)) {
-                    best = (best == null || Seat.EARLIEST.compare(seat, best) < 0)
-                                    && candidacy().isAllowedOn(node.slot())
-                            ? seat
-                            : best;
-                }
+        if (nodes == null) {
+            for (int slot = 0; slot < pool.nodes().slots(); slot++) {
+                best = better(best, slot, evenWithRoom);
+            }
+        } else {
+            for (Node node : nodes) {
+                best = node.isGone() ? best : better(best, node.slot(), evenWithRoom);
             }
         }
         return best == null ? null : planOf(List.of(best));
     }
 
-    /** False if the node surely has no seat by then. */
-    static boolean mayBeFreeBy(Pool pool, Instance holder, Node node, long timeMs) {
-        return pool.nodes().firstReleaseMs(node.slot()) <= timeMs
-                || holder.workload().demand().hasRoomOn(node.slot());
+    private @Nullable Seat better(@Nullable Seat best, int slot, boolean evenWithRoom) {
+        if (!pool.nodes().isActive(slot)
+                || (demand.hasRoomOn(slot) ? !evenWithRoom : best != null && !mayBeat(best, slot))) {
+            return best;
+        }
+        Seat seat = Iterables.<@Nullable Seat>getFirst(seatsOn(pool.nodes().at(slot), 1, FutureRoom.NOW), null);
+        return seat != null
+                        && (best == null || Seat.EARLIEST.compare(seat, best) < 0)
+                        && candidacy().isAllowedOn(slot)
+                ? seat
+                : best;
+    }
+
+    /** For a node without room. It spares working out most seats. */
+    private boolean mayBeat(Seat best, int slot) {
+
+        if (best.atMs != Timers.NEVER) {
+            return FutureRoom.mayHaveRoomBy(pool, slot, demand, best.atMs);
+        }
+        double lead = best.shortfall - demand.shortfall(slot, 0);
+        return best.held
+                || pool.nodes().firstReleaseMs(slot) != Timers.NEVER
+                || lead > 0
+                || (lead == 0 && pool.nodes().nameRank(slot) < pool.nodes().nameRank(best.node.slot()));
     }
 
     /** Whether they could all start now, as far as room and the holds go. */

@@ -2,22 +2,26 @@ package dev.berth.core.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
-import dev.berth.core.model.InstanceId;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
+import dev.berth.core.rule.FutureRoom;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,17 +32,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps each hold at the earliest time that the limits allow, on the nodes where that comes first, and ends it when it is of no use. */
 public final class HoldUpkeep extends Duty {
-    /** What may have changed for a hold since it was last found to be right. */
-    private static final class Doubts {
-        final Set<Node> nodes = new LinkedHashSet<>();
-        boolean all = true;
+    /** How a hold stood when it was last found to be right. */
+    private static final class Review {
+        /** How many of the changed nodes it has heard of. Negative if any node may have changed for it. */
+        int heard;
+
         boolean borrows;
+        boolean capped;
+
+        /** Whether it has another place among the holds, so that any held node may be better for it. */
+        boolean reranked;
+
         long atMs;
     }
 
     private final Pool pool;
-    private final Map<InstanceId, Doubts> doubts = new HashMap<>();
-    private long settledAtSeq = -1;
+    private final Map<String, Review> reviews = new HashMap<>();
+    /** Those that have changed since the last step. */
+    private final Set<Node> unlisted = new LinkedHashSet<>();
+
+    /** Those that have changed since every hold was right. */
+    private final List<Node> changed = new ArrayList<>();
+
+    private boolean stirred;
+    private long settledAtMs;
 
     public HoldUpkeep(Pool pool) {
         this.pool = pool;
@@ -56,35 +73,39 @@ public final class HoldUpkeep extends Duty {
 
     @Override
     public void notice(Changes changes) {
-        changes.holders().forEach(doubts::remove);
-        doubts.forEach((id, doubt) -> {
-            doubt.nodes.addAll(changes.hosts());
-            doubt.nodes.addAll(changes.freed());
-            doubt.nodes.addAll(changes.nodes());
-            doubt.nodes.addAll(changes.heldNodes());
-        });
-        for (Hold hold : changes.anyShift() ? pool.holds().all() : List.<Hold>of()) {
-            Instance holder = pool.instance(hold.holder());
-            if (holder != null && changes.rechecked().contains(holder.workload())) {
-                doubtAllOf(hold);
-            } else if (holder != null
-                    && (holder.workload().hasLinks()
-                            || changes.shifted().contains(holder.workload())
-                            || Rules.bindAlone(pool, holder.workload()))) {
-                doubtsOf(hold).all = true;
-            }
+        if (pool.holds().isEmpty()) {
+            reviews.clear();
+            unlisted.clear();
+            changed.clear();
+        } else if (changes.anyShift() || !changes.booked().isEmpty()) {
+            stirred = true;
+            unlisted.addAll(changes.booked());
+            unlisted.addAll(changes.freed());
+            unlisted.addAll(changes.nodes());
+            pool.holds().all().forEach(hold -> notice(changes, hold));
         }
     }
 
-    private Doubts doubtsOf(Hold hold) {
-        return doubts.computeIfAbsent(hold.holder(), id -> new Doubts());
-    }
-
-    /** Others plan around a hold by its holder's demand, limit and quota. */
-    private void doubtAllOf(Hold hold) {
-        doubtsOf(hold).all = true;
-        List<Node> nodes = nodesOf(hold);
-        doubts.values().forEach(doubt -> doubt.nodes.addAll(nodes));
+    private void notice(Changes changes, Hold hold) {
+        Review review = reviews.computeIfAbsent(hold.group(), group -> new Review());
+        Instance holder = pool.holds().holderOf(hold);
+        Workload workload = holder == null ? null : holder.workload();
+        if (workload == null || changes.rechecked().contains(workload)) {
+            // Others plan around a hold by its holder's demand and limit.
+            unlisted.addAll(nodesOf(hold));
+            review.heard = -1;
+        } else if (hold.sinceSeq() == pool.seq()) {
+            // It has just been planned, and may have come before others on its nodes.
+            unlisted.addAll(Collections2.filter(
+                    nodesOf(hold), node -> pool.holds().on(node).size() > 1));
+            review.heard = changed.size();
+            review.borrows = HoldRule.borrows(pool, hold);
+            review.capped = false;
+        } else if (workload.hasLinks()
+                || (changes.shifted().contains(workload)
+                        && (workload.spec().gang() || Rules.bindAlone(pool, workload)))) {
+            review.heard = -1;
+        }
     }
 
     private List<Node> nodesOf(Hold hold) {
@@ -97,7 +118,7 @@ public final class HoldUpkeep extends Duty {
     public long nextTimerMs() {
         long dueMs = Timers.NEVER;
         for (Hold hold : pool.holds().all()) {
-            Instance holder = pool.instance(hold.holder());
+            Instance holder = pool.holds().holderOf(hold);
             if (holder != null && hold.fromMs() != null && hold.fromMs() > pool.timeMs() && isCapped(holder)) {
                 dueMs = Math.min(dueMs, hold.fromMs());
             }
@@ -112,97 +133,107 @@ public final class HoldUpkeep extends Duty {
 
     @Override
     public boolean step() {
-        if (settledAtSeq == pool.seq()) {
+        if (!stirred && settledAtMs == pool.timeMs()) {
             return false;
         }
         for (Hold hold : pool.holds().all()) {
-            Instance holder = pool.instance(hold.holder());
+            Instance holder = pool.holds().holderOf(hold);
             if (holder == null || !mayKeep(holder, hold)) {
                 pool.record(new PoolFact.HoldEnded(hold.group()));
                 return true;
             }
-            if (doubtsOf(hold).borrows != HoldRule.borrows(pool, hold)) {
-                doubtsOf(hold).borrows ^= true;
-                doubtAllOf(hold);
+            Review review = requireNonNull(reviews.get(hold.group()));
+            if (review.borrows != HoldRule.borrows(pool, hold)) {
+                review.borrows ^= true;
+                review.reranked = true;
+                unlisted.addAll(nodesOf(hold));
             }
         }
+        changed.addAll(unlisted);
+        unlisted.clear();
         for (Hold hold : pool.holds().all()) {
-            PoolFact change = review(requireNonNull(pool.instance(hold.holder())), hold, doubtsOf(hold));
+            PoolFact change = review(
+                    requireNonNull(pool.holds().holderOf(hold)), hold, requireNonNull(reviews.get(hold.group())));
             if (change != null) {
                 pool.record(change);
                 return true;
             }
         }
-        settledAtSeq = pool.seq();
+        changed.clear();
+        reviews.values().forEach(review -> review.heard = 0);
+        stirred = false;
+        settledAtMs = pool.timeMs();
         return false;
     }
 
     private boolean mayKeep(Instance holder, Hold hold) {
+        Workload workload = holder.workload();
         return holder.isWaiting()
-                && holder.workload().isQueued()
+                && workload.isQueued()
                 && HoldPlanner.groupOf(holder).equals(hold.group())
-                && DependencyCount.allMet(pool, holder.workload(), DependencyCount.Counting.PLACED_OR_DISPLACED);
+                && (workload.links().isEmpty()
+                        || DependencyCount.allMet(pool, workload, DependencyCount.Counting.PLACED_OR_DISPLACED));
     }
 
     private boolean isCapped(Instance holder) {
         return Candidacy.quotaObstacle(pool, holder, HoldPlanner.sizeOf(holder)) != null;
     }
 
-    private @Nullable PoolFact review(Instance holder, Hold hold, Doubts doubt) {
+    private @Nullable PoolFact review(Instance holder, Hold hold, Review review) {
         long nowMs = pool.timeMs();
-        if (isCapped(holder)) {
+        boolean capped = isCapped(holder);
+        boolean anywhere = review.heard < 0 || (review.capped && !capped);
+        List<Node> news = anywhere ? List.of() : changed.subList(review.heard, changed.size());
+        if (review.reranked) {
+            news = Stream.concat(news.stream(), pool.holds().slots().stream().mapToObj(pool.nodes()::at))
+                    .toList();
+            review.reranked = false;
+        }
+        boolean doubtful = anywhere
+                || capped != review.capped
+                || (review.atMs != nowMs && !pool.reservations().isEmpty())
+                || Iterables.any(news, node -> node.isGone() || pool.holds().isOn(hold, node));
+        review.heard = changed.size();
+        review.capped = capped;
+        review.atMs = nowMs;
+        if (capped) {
             // What was backfilled may have the quota until the hold's time. After that, the room would only stand
             // empty.
-            doubt.all = true;
-            doubt.nodes.clear();
-            HoldPlan plan = HoldPlanner.asItStands(pool, holder, hold);
-            return plan == null
-                            || (hold.fromMs() == null
-                                    ? plan.idle() == hold.nodes().size()
-                                    : hold.fromMs() <= nowMs)
-                    ? new PoolFact.HoldEnded(hold.group())
-                    : null;
+            boolean over = (hold.fromMs() != null && hold.fromMs() <= nowMs) || (doubtful && isOfNoUse(holder, hold));
+            return over ? new PoolFact.HoldEnded(hold.group()) : null;
         }
-        boolean nearerToWindow = doubt.atMs != nowMs && !pool.reservations().isEmpty();
-        doubt.atMs = nowMs;
-        boolean doubtful = matters(holder, hold, doubt.nodes) || doubt.all || nearerToWindow;
-        PoolFact change = doubtful ? replan(holder, hold, doubt) : null;
-        doubt.all = false;
-        doubt.nodes.clear();
-        return change;
+        return doubtful || Iterables.any(news, node -> mayServe(node, holder, hold))
+                ? replan(holder, hold, anywhere ? null : news)
+                : null;
     }
 
-    /** Whether one of the nodes is the hold's, or might serve it as early. */
-    private boolean matters(Instance holder, Hold hold, Set<Node> nodes) {
-        if (nodes.removeIf(Node::isGone)) {
-            return true;
-        }
+    private boolean isOfNoUse(Instance holder, Hold hold) {
+        HoldPlan plan = HoldPlanner.asItStands(pool, holder, hold);
+        return plan == null
+                || (hold.fromMs() == null && plan.idle() == hold.nodes().size());
+    }
+
+    /** False if the node surely has no room for the holder by the hold's time. */
+    private boolean mayServe(Node node, Instance holder, Hold hold) {
         long byMs = hold.fromMs() == null ? Timers.NEVER - 1 : Math.max(hold.fromMs(), pool.timeMs());
-        for (Node node : nodes) {
-            if (HoldPlanner.mayBeFreeBy(pool, holder, node, byMs)
-                    || Iterables.any(
-                            pool.holds().on(node), part -> part.hold().group().equals(hold.group()))) {
-                return true;
-            }
-        }
-        return false;
+        Demand demand = holder.workload().demand();
+        return demand.hasRoomOn(node.slot())
+                ? hold.nodes().size() > 1
+                : FutureRoom.mayHaveRoomBy(pool, node.slot(), demand, byMs);
     }
 
-    private @Nullable PoolFact replan(Instance holder, Hold hold, Doubts doubt) {
+    /** No node is earlier than the hold's time but for the {@code news}, if those are given. */
+    private @Nullable PoolFact replan(Instance holder, Hold hold, @Nullable List<Node> news) {
         long nowMs = pool.timeMs();
         long promisedMs = hold.fromMs() == null ? Timers.NEVER : Math.max(hold.fromMs(), nowMs);
         HoldPlan present = HoldPlanner.asItStands(pool, holder, hold);
         HoldPlanner planner = HoldPlanner.ofNewcomer(pool, holder);
-        // No node that has not changed is earlier than the hold's time.
-        HoldPlan other = doubt.all
-                        || present == null
-                        || present.atMs() > promisedMs
-                        || hold.nodes().size() > 1
+        HoldPlan other = present == null || hold.nodes().size() > 1
                 ? planner.best()
-                : planner.bestAmong(doubt.nodes);
+                : planner.bestWithoutRoom(news == null || present.atMs() > promisedMs ? null : news);
         if (other != null && (present == null || other.isBetterThan(present, nowMs))) {
             return new PoolFact.HoldSet(
-                    new Hold(hold.group(), hold.holder(), other.nodes(), other.fromMs(nowMs), pool.seq() + 1));
+                    hold.group(), hold.holder(), other.nodes(), other.fromMs(nowMs), pool.seq() + 1);
         }
         if (present == null) {
             return new PoolFact.HoldEnded(hold.group());
@@ -210,6 +241,6 @@ public final class HoldUpkeep extends Duty {
         return Math.max(present.atMs(), nowMs) == promisedMs
                 ? null
                 : new PoolFact.HoldSet(
-                        new Hold(hold.group(), hold.holder(), hold.nodes(), present.fromMs(nowMs), hold.sinceSeq()));
+                        hold.group(), hold.holder(), hold.nodes(), present.fromMs(nowMs), hold.sinceSeq());
     }
 }

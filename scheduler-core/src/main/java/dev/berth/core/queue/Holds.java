@@ -17,7 +17,9 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,9 @@ final class Holds {
     private final Offers offers;
     private final Set<Workload> gangsThatNeverFit = new HashSet<>();
 
+    /** For each group, an entry of the latest pass that gave one of its instances another seat or definition. */
+    private final Map<Group, Long> changedSeqs = new HashMap<>();
+
     /** While a group's line is searched: the turn to beat. */
     private @Nullable Turn bound;
 
@@ -62,6 +67,14 @@ final class Holds {
     void notice(Changes changes) {
         if (!gangsThatNeverFit.isEmpty() && changes.loosens()) {
             gangsThatNeverFit.clear();
+        }
+        for (Instance instance : changes.instances()) {
+            long seq = Math.max(
+                    instance.state().seat().sinceSeq(),
+                    instance.workload().state().changedSeq());
+            if (seq > pool.inputSeq() && !instance.isGone()) {
+                changedSeqs.put(instance.workload().charge().group(), seq);
+            }
         }
     }
 
@@ -81,58 +94,69 @@ final class Holds {
         return since == null ? Timers.NEVER : since + pool.policy().holdAfter().toMillis();
     }
 
-    /** Gives or moves one hold, to an instance that is ahead of the next start. */
-    boolean grantAheadOf(@Nullable Offer offer) {
+    /** The first that is ahead of the next start, and is to have its group's hold. */
+    Line.@Nullable Ticket nextHolder(@Nullable Offer offer) {
         if (!mayBeOfUse() || !queue.times().anySince(overdueSinceMs())) {
-            return false;
+            return null;
         }
         Turn next = offer == null ? null : turnOf(offer.turn().head());
         Turn first = null;
         for (Group group : Sets.union(queue.lanes().groups(), queue.parked().groups())) {
             Hold hold = pool.holds().of(group.key());
-            if (hold == null || mayMove(group, offer)) {
+            if ((hold == null || mayMove(group, offer)) && !isAtCap(group)) {
                 Turn turn = firstOf(group, hold, first != null ? first : next, offer);
-                first = turn != null && (hold != null || !letsPass(turn.ticket, offer)) ? turn : first;
+                first = turn != null ? turn : first;
             }
         }
-        if (first != null) {
-            Instance holder = first.ticket.instance();
-            HoldPlan plan = requireNonNull(HoldPlanner.ofNewcomer(pool, holder).best());
-            pool.record(new PoolFact.HoldSet(new Hold(
-                    HoldPlanner.groupOf(holder),
-                    holder.id(),
-                    plan.nodes(),
-                    plan.fromMs(pool.timeMs()),
-                    pool.seq() + 1)));
-        }
-        return first != null;
-    }
-
-    /** Fair share drifts with time, which alone moves nothing. And whom another group's hold is for does not bear on the next start. */
-    private boolean mayMove(Group group, @Nullable Offer offer) {
-        return !pool.isQuiet() && (offer == null || offer.turn().key.charge().group() == group);
+        return first == null ? null : first.ticket;
     }
 
     /**
-     * Between two holders, an equal that is shorter than the next one, and than the wait which that has had, starts first. It costs
-     * the next holder little, and would else wait out that one's whole run.
+     * Fair share drifts with time, which alone moves nothing: it takes a timer, a change in the group, or a start that is the group's.
+     * Whom another group's hold is for does not bear on the next start.
      */
-    private boolean letsPass(Line.Ticket next, @Nullable Offer offer) {
+    private boolean mayMove(Group group, @Nullable Offer offer) {
+        return offer != null
+                ? offer.turn().key.charge().group() == group
+                : pool.ticks() || changedSeqs.getOrDefault(group, 0L) > pool.inputSeq();
+    }
+
+    /** Whether a cap keeps back even the smallest that waits. */
+    private boolean isAtCap(Group group) {
+        long least = Math.min(
+                queue.lanes().smallestAmount(group).orElse(Long.MAX_VALUE),
+                queue.parked().smallestAmount(group).orElse(Long.MAX_VALUE));
+        return !pool.ledger().regroups(group) && group.capPassedBy((double) least) != null;
+    }
+
+    /**
+     * Before a free hold is given, the next holder's equals start if they are shorter than it, and than the wait that it has had.
+     * That costs it little, and they would else wait out its whole run.
+     */
+    @Nullable
+    Offer shorterThan(Line.Ticket next, @Nullable Offer offer) {
         Line.Key key = next.line().key;
-        Line.Key other = offer == null ? null : offer.turn().key;
-        return other != null
-                && key.bySize()
-                && other.bySize()
-                && other.charge().account() == key.charge().account()
-                && other.priority() == key.priority()
-                && other.limitMs() < Math.min(key.limitMs(), pool.timeMs() - next.sinceMs());
+        return offer == null
+                        || !key.bySize()
+                        || pool.holds().of(key.charge().group().key()) != null
+                        || !offer.turn().key.bySize()
+                        || offer.turn().key.charge().account() != key.charge().account()
+                        || offer.turn().key.priority() != key.priority()
+                ? null
+                : offers.equalShorterThan(offer, Math.min(key.limitMs(), pool.timeMs() - next.sinceMs()));
+    }
+
+    void grant(Instance holder) {
+        HoldPlan plan = requireNonNull(HoldPlanner.ofNewcomer(pool, holder).best());
+        pool.record(new PoolFact.HoldSet(
+                HoldPlanner.groupOf(holder), holder.id(), plan.nodes(), plan.fromMs(pool.timeMs()), pool.seq() + 1));
     }
 
     /** The group's first that may have its hold, if that is ahead of both the holder and the {@code rival}. */
     private @Nullable Turn firstOf(Group group, @Nullable Hold hold, @Nullable Turn rival, @Nullable Offer offer) {
         Turn holder = hold == null
                 ? null
-                : turnOf(requireNonNull(queue.ticket(requireNonNull(pool.instance(hold.holder())))));
+                : turnOf(requireNonNull(queue.ticket(requireNonNull(pool.holds().holderOf(hold)))));
         bound = holder != null && holder.isAheadOf(rival) ? holder : rival;
         found = null;
         long overdue = overdueSinceMs();
@@ -150,7 +174,7 @@ final class Holds {
 
     private boolean mayHaveHolder(Stretch stretch, long overdue) {
         Charge charge = stretch.first.key.charge();
-        boolean capsApply = !stretch.anyExempt && !pool.ledger().regroups(charge);
+        boolean capsApply = !stretch.anyExempt && !pool.ledger().regroups(charge.group());
         return stretch.earliestMs <= overdue
                 && stretch.anySize(size -> (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
                         && turnOf(stretch.senior, size.amount()).isAheadOf(bound)

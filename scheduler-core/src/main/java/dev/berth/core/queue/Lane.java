@@ -115,7 +115,9 @@ final class Lane {
      * @param era stands for the test. A stretch in which nothing passed is not tested again in the same era
      */
     void walk(Predicate<Stretch> promising, Stretch.@Nullable Era era, Predicate<Line> endsWalk) {
-        new Walk(promising, era, endsWalk).isEndedIn(root);
+        if (root != null) {
+            new Walk(promising, era, endsWalk).isEndedIn(root);
+        }
     }
 
     private static final class Walk {

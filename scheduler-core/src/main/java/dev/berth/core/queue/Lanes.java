@@ -50,6 +50,14 @@ final class Lanes {
         return lanes == null ? List.of() : lanes.byUser.values();
     }
 
+    /** The one that has the line. */
+    Lane of(Line line) {
+        return requireNonNull(requireNonNull(groups.get(line.key.charge().group()))
+                        .byUser
+                        .get(line.key.charge().account()))
+                .of(line);
+    }
+
     /** Those that have had lines, in no order that may be relied on. */
     Set<Group> groups() {
         return groups.keySet();

@@ -80,6 +80,21 @@ final class Offers {
         return best;
     }
 
+    /** Of a job that goes by size: the first of its user and priority, itself included, that has a limit below this. */
+    @Nullable
+    Offer equalShorterThan(Offer offer, long limitMs) {
+        own = null;
+        queue.lanes()
+                .of(offer.turn())
+                .walk(stretch -> stretch.limitMs < limitMs && mayOffer(stretch, offer.round()), null, line -> {
+                    if (line.key.priority() == offer.turn().key.priority() && line.key.limitMs() < limitMs) {
+                        own = from(line, line, offer.round());
+                    }
+                    return own != null || line.key.priority() < offer.turn().key.priority();
+                });
+        return own;
+    }
+
     /** False if no line of the stretch can start in this round, going by its size. */
     private boolean mayOffer(Stretch stretch, @Nullable Round round) {
         Group group = stretch.first.key.charge().group();

@@ -22,6 +22,9 @@ public final class QueueServer extends Duty {
     private final Holds holds;
     private long idleAtSeq = -1;
 
+    /** Where nothing could start, although a hold was yet to be given. */
+    private long stalledAtSeq = -1;
+
     public QueueServer(Pool pool, Chooser chooser) {
         this.pool = pool;
         this.chooser = chooser;
@@ -65,9 +68,16 @@ public final class QueueServer extends Duty {
         if (queue.settleOne()) {
             return true;
         }
-        Offer offer = rounds.next();
-        if (holds.grantAheadOf(offer)) {
-            return true;
+        Offer offer = stalledAtSeq == pool.seq() ? null : rounds.next();
+        Line.Ticket holder = holds.nextHolder(offer);
+        if (holder != null) {
+            boolean onlyTakesRoom = offer == null && pool.holds().of(HoldPlanner.groupOf(holder.instance())) == null;
+            offer = holds.shorterThan(holder, offer);
+            if (offer == null) {
+                holds.grant(holder.instance());
+                stalledAtSeq = onlyTakesRoom ? pool.seq() : -1;
+                return true;
+            }
         }
         if (offer == null) {
             idleAtSeq = pool.seq();

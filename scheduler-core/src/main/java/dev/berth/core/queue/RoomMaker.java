@@ -69,9 +69,8 @@ final class RoomMaker {
         boolean sharesMatter =
                 !policy.groups().isEmpty() && (policy.reclaim() || !pool.holds().isEmpty());
         // What fits beside a holder turns on when the jobs on its node end.
-        boolean heldNodeChanged = !pool.holds().isEmpty()
-                && changes.hosts()
-                        .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
+        boolean heldNodeChanged = changes.booked()
+                .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
         if (changes.loosens() || heldNodeChanged || ((fragile || sharesMatter) && changes.anyShift())) {
             era++;
             failed = failed.isEmpty() ? failed : new HashSet<>();

@@ -1,15 +1,12 @@
 package dev.berth.core.queue;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Round;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Links;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +42,9 @@ final class Stretch {
     /** Whether some line passes a hold, whatever its priority and quota. */
     final boolean anyPassesHold;
 
-    private @Nullable Set<Round> failedRounds;
+    /** A bit for each round. */
+    private int failedRounds;
+
     private long failedAt;
 
     private Stretch(
@@ -108,20 +107,22 @@ final class Stretch {
     }
 
     boolean anySize(Predicate<Size> test) {
-        return Iterables.any(sizes, test::test);
+        for (int i = 0; i < sizes.size(); i++) {
+            if (test.test(sizes.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean hasFailedIn(@Nullable Era era) {
-        return era != null && failedRounds != null && failedAt == era.number && failedRounds.contains(era.round);
+        return era != null && failedAt == era.number && (failedRounds & 1 << era.round.ordinal()) != 0;
     }
 
     void failIn(@Nullable Era era) {
         if (era != null) {
-            if (failedRounds == null || failedAt != era.number) {
-                failedRounds = EnumSet.noneOf(Round.class);
-                failedAt = era.number;
-            }
-            failedRounds.add(era.round);
+            failedRounds = (failedAt == era.number ? failedRounds : 0) | 1 << era.round.ordinal();
+            failedAt = era.number;
         }
     }
 }

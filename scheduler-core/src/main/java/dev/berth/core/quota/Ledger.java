@@ -142,7 +142,7 @@ public final class Ledger {
     }
 
     /** Whether the last round serves it, past any cap. */
-    public boolean regroups(Charge charge) {
-        return tree.anyAutoregroup() && charge.group().spec().autoregroup();
+    public boolean regroups(Group group) {
+        return tree.anyAutoregroup() && group.spec().autoregroup();
     }
 }

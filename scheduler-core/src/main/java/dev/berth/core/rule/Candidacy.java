@@ -61,7 +61,7 @@ public final class Candidacy {
     /** The nearest group whose cap so many more of its kind would pass. */
     public static @Nullable Group cappedBy(Pool pool, Instance instance, int count) {
         Charge charge = instance.workload().charge();
-        return instance.capsWaived() || pool.ledger().regroups(charge)
+        return instance.capsWaived() || pool.ledger().regroups(charge.group())
                 ? null
                 : pool.ledger().capPassedBy(charge, count);
     }

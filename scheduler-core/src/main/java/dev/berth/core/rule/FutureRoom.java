@@ -14,6 +14,7 @@ import dev.berth.core.state.Release;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -33,7 +34,7 @@ public final class FutureRoom {
         Arrays.setAll(free, i -> demand.column(i).free(node.slot()));
         List<Release> ofHolders = new ArrayList<>(0);
         for (HoldTable.Part part : pool.holds().on(node)) {
-            Instance holder = pool.instance(part.hold().holder());
+            Instance holder = pool.holds().holderOf(part.hold());
             if (holder != null && ahead.test(part.hold())) {
                 Workload workload = holder.workload();
                 add(workload.demand(), -part.instances());
@@ -50,6 +51,24 @@ public final class FutureRoom {
                         ? node.releases().iterator()
                         : Iterators.mergeSorted(
                                 List.of(node.releases().iterator(), ofHolders.iterator()), Release.ORDER));
+    }
+
+    /** For a node that lacks room now: false if it still does at this time, even without any hold. */
+    public static boolean mayHaveRoomBy(Pool pool, int slot, Demand demand, long atMs) {
+        if (pool.nodes().firstReleaseMs(slot) > atMs) {
+            return false;
+        }
+        for (int i = 0; i < demand.size(); i++) {
+            long lacking = demand.amount(i) - demand.column(i).free(slot);
+            for (Iterator<Release> next = pool.nodes().at(slot).releases().iterator(); lacking > 0; ) {
+                Release release = next.hasNext() ? next.next() : null;
+                if (release == null || release.atMs() > atMs) {
+                    return false;
+                }
+                lacking -= release.demand().of(demand.column(i));
+            }
+        }
+        return true;
     }
 
     /** Takes room for one more instance, as early as there is any. Gives that time, which is no earlier than {@code sinceMs}, or {@link Timers#NEVER}. */

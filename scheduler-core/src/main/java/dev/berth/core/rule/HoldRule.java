@@ -52,7 +52,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
 
     /** Whether the holder is beyond its group's own quota. */
     public static boolean borrows(Pool pool, Hold hold) {
-        Instance holder = pool.instance(hold.holder());
+        Instance holder = pool.holds().holderOf(hold);
         return holder == null || !pool.ledger().withinOwnQuota(holder.workload().charge());
     }
 
@@ -67,7 +67,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
             Pool pool, int slot, Group group, int priority, Demand demand, long amount, long limitMs) {
         Node node = pool.nodes().at(slot);
         return Iterables.all(pool.holds().on(node), part -> {
-            Instance holder = pool.instance(part.hold().holder());
+            Instance holder = pool.holds().holderOf(part.hold());
             return holder == null
                     || outranks(pool, group, priority, amount, holder)
                     || endsInTime(pool, limitMs, part.hold())
@@ -102,7 +102,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         Node node = pool.nodes().at(slot);
         Hold first = null;
         for (HoldTable.Part part : pool.holds().on(node)) {
-            Instance holder = pool.instance(part.hold().holder());
+            Instance holder = pool.holds().holderOf(part.hold());
             if (holder != null
                     && !passes(part.hold(), holder)
                     && !backfills(node, part, holder)
@@ -142,7 +142,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         return Collections.disjoint(own.counters().dimensions(), held.counters().dimensions())
                 && (own.group() != held.group()
                         || own.amount() == 0
-                        || pool.ledger().regroups(held)
+                        || pool.ledger().regroups(held.group())
                         || held.group().capPassedBy((double) held.amount() * instances + (double) own.amount())
                                 == null);
     }
@@ -157,7 +157,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         Hold hold = requireNonNull(against(slot));
         return new Held(
                 hold.holder().workload(),
-                requireNonNull(pool.instance(hold.holder())).priority(),
+                requireNonNull(pool.holds().holderOf(hold)).priority(),
                 hold.fromMs(),
                 instance.workload().spec().limit());
     }

@@ -18,11 +18,10 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.quota.Account;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ public final class Changes {
     private final List<Entity> others = new ArrayList<>();
     private final List<Account> formerAccounts = new ArrayList<>(0);
     private final List<InstanceId> holders = new ArrayList<>(0);
-    private final Touched<Node> heldNodes = new Touched<>();
+    private final Touched<Node> booked = new Touched<>();
     private boolean policy;
     private boolean hold;
     private boolean routine;
@@ -78,7 +77,7 @@ public final class Changes {
         others.clear();
         formerAccounts.clear();
         holders.clear();
-        heldNodes.clear();
+        booked.clear();
         policy = false;
         hold = false;
         routine = true;
@@ -120,19 +119,12 @@ public final class Changes {
 
     private void noteHold(@Nullable Hold before, @Nullable Hold after, Pool pool) {
         hold = true;
-        boolean sameHolder = before != null && after != null && before.holder().equals(after.holder());
-        for (Hold either : Arrays.asList(before, after)) {
-            if (either != null) {
-                if (!sameHolder) {
-                    holders.add(either.holder());
-                }
-                either.nodes()
-                        .forEach(name ->
-                                Optional.ofNullable(pool.nodes().named(name)).ifPresent(heldNodes::add));
-            }
-        }
         if (before != null) {
             before.nodes().forEach(name -> free(pool.nodes().named(name)));
+        }
+        if (before == null || after == null || !before.holder().equals(after.holder())) {
+            Stream.concat(Stream.ofNullable(before), Stream.ofNullable(after))
+                    .forEach(either -> holders.add(either.holder()));
         }
     }
 
@@ -142,6 +134,10 @@ public final class Changes {
         touch(instance.workload());
         noteHosts(instance, before, pool);
         noteHosts(instance, after, pool);
+        if (!pool.holds().isEmpty() && !isBookedAlike(before, after)) {
+            noteBooked(instance, before, pool);
+            noteBooked(instance, after, pool);
+        }
         if (after != null && after.isStuck() != (before != null && before.isStuck())) {
             // Who may run beside it has changed.
             recheck(instance.workload());
@@ -197,6 +193,36 @@ public final class Changes {
                 || (before.past().onTrial() == after.past().onTrial()
                         && seat.equals(after.seat().allocation())
                         && (before.copy() == null || seat.equals(before.copy().allocation())));
+    }
+
+    /** Whether it takes the same room until the same time: it has none, or it has only been told to start. */
+    private static boolean isBookedAlike(@Nullable InstanceState before, @Nullable InstanceState after) {
+        if (before == null || after == null || before.seatNode() == null || after.seatNode() == null) {
+            return takesNothing(before) && takesNothing(after);
+        }
+        InstanceState.Copy copy = after.copy();
+        return copy != null
+                && before.hostNode() == null
+                && before.past().lastNode() == null
+                && before.seat().equals(after.seat())
+                && copy.sinceMs() == after.seat().sinceMs();
+    }
+
+    private static boolean takesNothing(@Nullable InstanceState state) {
+        return state == null || (state.seatNode() == null && !state.isStuck());
+    }
+
+    private void noteBooked(Instance instance, @Nullable InstanceState state, Pool pool) {
+        if (state != null) {
+            book(instance.nodeNamed(state.seatNode(), pool.nodes()));
+            book(instance.nodeNamed(state.hostNode(), pool.nodes()));
+        }
+    }
+
+    private void book(@Nullable Node node) {
+        if (node != null) {
+            booked.add(node);
+        }
     }
 
     private static boolean isLive(InstanceState.@Nullable Handover handover) {
@@ -378,9 +404,9 @@ public final class Changes {
         return holders;
     }
 
-    /** Those of the holds that changed, before and after. */
-    public Touched<Node> heldNodes() {
-        return heldNodes;
+    /** While there are holds: those on which an instance takes other room than it did, or until another time. */
+    public Touched<Node> booked() {
+        return booked;
     }
 
     /** Whether a workload that has instances is to be judged afresh, where a mere arrival concerns nobody yet. */

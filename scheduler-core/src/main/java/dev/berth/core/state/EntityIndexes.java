@@ -23,7 +23,7 @@ final class EntityIndexes {
     final Map<String, Workload> workloads = new HashMap<>();
     final Map<String, NodeState> removedNodes = new HashMap<>();
     final Relations relations = new Relations(workloads);
-    final HoldTable holds = new HoldTable(nodes);
+    final HoldTable holds = new HoldTable(nodes, workloads);
     final ReservationTable reservations;
     final PoolCounts counts;
     private final Expressions expressions;

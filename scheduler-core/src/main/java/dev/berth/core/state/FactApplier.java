@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.berth.core.entity.Brake;
 import dev.berth.core.entity.CommonDemand;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.NodeState.Presence;
 import dev.berth.core.entity.PolicyState;
@@ -92,7 +93,7 @@ final class FactApplier implements Event.Receiver {
         } else if (fact instanceof PoolFact.PolicySet set) {
             pool.replace(new PolicyState(pool.policy()), new PolicyState(set.policy()));
         } else if (fact instanceof PoolFact.HoldSet set) {
-            pool.replace(pool.holds().of(set.hold().group()), set.hold());
+            pool.replace(pool.holds().of(set.group()), Hold.of(set));
         } else if (fact instanceof PoolFact.ReservationSet set) {
             long fromMs = set.reservation().nextWindowMs(pool.timeMs()).orElseThrow();
             pool.replace(

@@ -2,11 +2,14 @@ package dev.berth.core.state;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.berth.core.entity.Hold;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +22,16 @@ public final class HoldTable {
     private final NodeTable nodes;
     private final SortedMap<String, Hold> byGroup = new TreeMap<>();
     private final ListMultimap<String, Part> byNode = ArrayListMultimap.create(16, 1);
+    private final Map<String, Workload> workloads;
+
+    /** By group. Each step asks for every holder. */
+    private final Map<String, Instance> holders = new HashMap<>();
+
     private @Nullable BitSet slots;
 
-    HoldTable(NodeTable nodes) {
+    HoldTable(NodeTable nodes, Map<String, Workload> workloads) {
         this.nodes = nodes;
+        this.workloads = workloads;
     }
 
     public boolean isEmpty() {
@@ -36,6 +45,24 @@ public final class HoldTable {
 
     public @Nullable Hold of(String group) {
         return byGroup.get(group);
+    }
+
+    /** Null if it has left the pool, and the hold has yet to end. */
+    public @Nullable Instance holderOf(Hold hold) {
+        Instance known = holders.get(hold.group());
+        if (known != null && !known.isGone()) {
+            return known;
+        }
+        Workload workload = workloads.get(hold.holder().workload());
+        return holders.compute(
+                hold.group(),
+                (group, old) -> workload == null
+                        ? null
+                        : workload.instance(hold.holder().number()));
+    }
+
+    public boolean isOn(Hold hold, Node node) {
+        return Iterables.any(on(node), part -> part.hold.group().equals(hold.group()));
     }
 
     /** The one that is kept for the instance, or for its gang. */
@@ -68,6 +95,7 @@ public final class HoldTable {
     void replace(@Nullable Hold before, @Nullable Hold after) {
         if (before != null) {
             byGroup.remove(before.group());
+            holders.remove(before.group());
             before.nodes()
                     .forEach(node ->
                             byNode.get(node).removeIf(part -> part.hold.group().equals(before.group())));
@@ -76,6 +104,17 @@ public final class HoldTable {
             byGroup.put(after.group(), after);
             HashMultiset.create(after.nodes()).forEachEntry((node, count) -> byNode.put(node, new Part(after, count)));
         }
-        forgetSlots();
+        if (slots != null) {
+            BitSet next = (BitSet) slots.clone();
+            for (String name : Iterables.concat(
+                    before == null ? List.<String>of() : before.nodes(),
+                    after == null ? List.<String>of() : after.nodes())) {
+                Node node = nodes.named(name);
+                if (node != null) {
+                    next.set(node.slot(), byNode.containsKey(name));
+                }
+            }
+            slots = next;
+        }
     }
 }

@@ -93,9 +93,9 @@ public final class Pool {
         return inputSeq != 0;
     }
 
-    /** Whether the open pass is for no timer, and has changed nothing so far. */
-    public boolean isQuiet() {
-        return seq == inputSeq && !ticks;
+    /** Whether the open pass is a timer's. */
+    public boolean ticks() {
+        return ticks;
     }
 
     public int rulesRevision() {

@@ -281,7 +281,7 @@ final class Model {
         } else if (event instanceof PoolFact.PolicySet fact) {
             policy = fact.policy();
         } else if (event instanceof PoolFact.HoldSet fact) {
-            holds.put(fact.hold().group(), fact.hold());
+            holds.put(fact.group(), Hold.of(fact));
         } else if (event instanceof PoolFact.ReservationSet fact) {
             reservations.put(fact.reservation().name(), fact.reservation());
         } else if (event instanceof PoolFact.ReservationRemoved fact) {

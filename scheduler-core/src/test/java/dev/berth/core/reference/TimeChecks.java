@@ -74,6 +74,8 @@ final class TimeChecks {
                 || holds.keptFor(seat).isPresent()) {
             return;
         }
+        boolean mayGoBetweenHolders = pool.holds.isEmpty()
+                && pool.seats.values().stream().anyMatch(other -> other.waiting && isOverdue(other));
         for (Seat other : pool.seats.values()) {
             check(
                     !(other.waiting
@@ -82,6 +84,8 @@ final class TimeChecks {
                                     pool.spec(other).user(), pool.spec(seat).user())
                             && rules.priority(other) == rules.priority(seat)
                             && size(other) < size(seat)
+                            && !(mayGoBetweenHolders
+                                    && PlainHolds.limitMs(pool.spec(seat)) < PlainHolds.limitMs(pool.spec(other)))
                             && isReady(other)
                             && !chooser.candidates(other, true).isEmpty()),
                     "of equal jobs with a timeLimit, the smallest goes first",
@@ -139,15 +143,18 @@ final class TimeChecks {
         }
     }
 
+    private boolean isOverdue(Seat seat) {
+        Instant notBefore = requireNonNullElse(pool.spec(seat).notBefore(), Instant.EPOCH);
+        return Math.max(seat.seatSinceMs, notBefore.toEpochMilli())
+                        + pool.policy.holdAfter().toMillis()
+                <= pool.nowMs;
+    }
+
     private void checkNotStarved(Entry closed, Seat seat) {
         if (!seat.waiting || seat.node != null || !isPlain(seat) || !isReady(seat)) {
             return;
         }
-        Instant notBefore = requireNonNullElse(pool.spec(seat).notBefore(), Instant.EPOCH);
-        boolean overdue = Math.max(seat.seatSinceMs, notBefore.toEpochMilli())
-                        + pool.policy.holdAfter().toMillis()
-                <= pool.nowMs;
-        if (overdue
+        if (isOverdue(seat)
                 && chooser.allowed(seat).stream()
                         .anyMatch(node ->
                                 holds.earliestMs(seat, node, 1) != PlainHolds.NEVER && !chooser.hasRoom(seat, node))) {

@@ -1,5 +1,6 @@
 package dev.berth.core.entity;
 
+import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.InstanceId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,5 +21,9 @@ public record Hold(
         long sinceSeq) implements Entity {
     public Hold {
         nodes = List.copyOf(nodes);
+    }
+
+    public static Hold of(PoolFact.HoldSet set) {
+        return new Hold(set.group(), set.holder(), set.nodes(), set.fromMs(), set.sinceSeq());
     }
 }

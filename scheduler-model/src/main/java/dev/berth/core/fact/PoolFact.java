@@ -1,10 +1,12 @@
 package dev.berth.core.fact;
 
-import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Reservation;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 public sealed interface PoolFact extends Fact {
     @Override
@@ -15,7 +17,16 @@ public sealed interface PoolFact extends Fact {
     record PolicySet(Policy policy) implements PoolFact {}
 
     /** A group's hold is given, or has another holder, other nodes or another time. */
-    record HoldSet(Hold hold) implements PoolFact {}
+    record HoldSet(
+            String group,
+            InstanceId holder,
+            List<String> nodes,
+            @Nullable Long fromMs,
+            long sinceSeq) implements PoolFact {
+        public HoldSet {
+            nodes = List.copyOf(nodes);
+        }
+    }
 
     record HoldEnded(String group) implements PoolFact {}
 
