@@ -131,7 +131,7 @@ final class Holds {
 
     /**
      * Before a free hold is given, the next holder's equals start if they are shorter than it, and than the wait that it has had.
-     * That costs it little, and they would else wait out its whole run.
+     * It loses less than either, once, and they would else wait out its whole run.
      */
     @Nullable
     Offer shorterThan(Line.Ticket next, @Nullable Offer offer) {

@@ -1,0 +1,24 @@
+nodes: [{name: a}]
+workloads: [{name: web, timeLimit: 1h}]
+expect: {refused: "timeLimit is for kind: job"}
+---
+workloads: [{name: web, notBefore: "2000-01-01 02:00"}]
+expect: {refused: not a time with its zone}
+---
+reservations: [{name: r, nodes: [a], from: 2000-01-02T00:00:00Z, until: 2000-01-01T00:00:00Z}]
+expect: {refused: until must be after from}
+---
+reservations: [{name: r, nodes: [a], from: 2000-01-01T00:00:00Z, until: 2000-01-02T00:00:00Z, every: 1d}]
+expect: {refused: the window never closes}
+---
+reservations: [{name: r, nodes: [], from: 2000-01-01T00:00:00Z, until: 2000-01-02T00:00:00Z}]
+expect: {refused: some names or an expression}
+---
+reservations: [{name: r, nodes: "workload.priority > 0", from: 2000-01-01T00:00:00Z, until: 2000-01-02T00:00:00Z}]
+expect: {refused: does not compile}
+---
+nodes: [{name: a}]
+workloads: [{name: train, kind: job, timeLimit: 9h}]
+---
+reservations: [{name: r, nodes: [a], from: 2000-01-01T06:00:00Z, until: 2000-01-02T00:00:00Z}]
+expect: {warnings: [it stops train if still running at 2000-01-01T06:00:00Z]}
