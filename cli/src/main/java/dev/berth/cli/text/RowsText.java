@@ -32,7 +32,7 @@ public final class RowsText {
 
     private RowsText() {}
 
-    /** The last columns are shown only where a workload has roles, or waits. */
+    /** The last columns are shown only where a workload has roles, or a start that can be foreseen. */
     public static void workloads(Terminal terminal, List<WorkloadRow> rows) {
         Map<String, Function<WorkloadRow, String>> columns = new LinkedHashMap<>();
         columns.put("name", WorkloadRow::name);
@@ -52,8 +52,10 @@ public final class RowsText {
                     "primary",
                     row -> row.promoted() == null ? "" : row.promoted().isEmpty() ? "none" : some(row.promoted()));
         }
-        Optional<Forecast> any =
-                rows.stream().flatMap(row -> Stream.ofNullable(row.forecast())).findFirst();
+        Optional<Forecast> any = rows.stream()
+                .flatMap(row -> Stream.ofNullable(row.forecast()))
+                .filter(it -> it.outcome() != Forecast.Outcome.BLOCKED)
+                .findFirst();
         any.ifPresent(
                 it -> columns.put("start", row -> row.forecast() == null ? "" : ForecastText.cell(row.forecast())));
         ListText.print(

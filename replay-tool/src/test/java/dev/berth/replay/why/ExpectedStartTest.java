@@ -180,6 +180,6 @@ class ExpectedStartTest {
               - {name: last, kind: job, timeLimit: 1h, demand: {cpu: 4}}
             """, "last");
         assertThat(it.outcome()).isEqualTo(Forecast.Outcome.GAVE_UP);
-        assertThat(it.until()).isBetween(time(10_000), time(50_000));
+        assertThat(it.until()).isBetween(time(5_000), time(50_000));
     }
 }

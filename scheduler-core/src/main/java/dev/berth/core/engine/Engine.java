@@ -317,7 +317,7 @@ public final class Engine implements PoolEngine {
 
     /** When these waiting instances would start, from that time or else the pool's own. It changes nothing here. */
     public Forecaster forecast(Collection<InstanceId> waiting, long fromMs) {
-        return new Forecaster(this, waiting, fromMs, Forecaster.USUAL_WORK);
+        return new Forecaster(this, waiting, fromMs);
     }
 
     Pool pool() {

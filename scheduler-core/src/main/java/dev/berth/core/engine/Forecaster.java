@@ -37,10 +37,13 @@ import java.util.Set;
 /** Runs a copy of a pool forward, and notes when its waiting instances start. One run serves any number of them. */
 public final class Forecaster {
     /** In journal entries, or what takes about as long. It is no time, so that a question always has the same answer. */
-    static final long USUAL_WORK = 150_000;
+    private static final long WORK = 80_000;
 
     /** A pass may look at every node for a hold. */
     private static final int NODES_AN_ENTRY = 100;
+
+    /** Each waiting gang is a line of its own, which a pass may try. */
+    private static final int GANGS_AN_ENTRY = 2;
 
     /** A window's edge has the duties made anew, which looks at every entity. */
     private static final int ENTITIES_AN_ENTRY = 4;
@@ -63,22 +66,30 @@ public final class Forecaster {
     private final long fromMs;
     private final Engine engine;
     private final Blockers blockers;
+    private final long workOfAPass;
     private long workLeft;
     private long nowMs;
     private boolean gaveUp;
 
     /** The original must be between two passes, and is left as it is. */
-    Forecaster(Engine original, Collection<InstanceId> waiting, long fromMs, long work) {
+    Forecaster(Engine original, Collection<InstanceId> waiting, long fromMs) {
         wanted.addAll(waiting);
         waiting.forEach(id -> unstarted.add(id.workload()));
         this.fromMs = Math.max(fromMs, original.head().timeMs());
         nowMs = this.fromMs;
-        workLeft = work;
+        workLeft = WORK;
         if (wanted.isEmpty() || original.policy().paused()) {
             engine = original;
+            workOfAPass = 0;
         } else {
             List<Entity> state = original.entities();
             engine = Engine.restore(Lists.transform(state, Forecaster::asAssumed));
+            long gangs = state.stream()
+                    .filter(it -> it instanceof WorkloadState workload
+                            && workload.spec().gang()
+                            && workload.waitPublished())
+                    .count();
+            workOfAPass = engine.nodeCount() / NODES_AN_ENTRY + gangs / GANGS_AN_ENTRY;
             confirm(state, original.pool().counts().anyNodeConfirms());
             run(state.size());
         }
@@ -197,7 +208,7 @@ public final class Forecaster {
     @CanIgnoreReturnValue
     private boolean decide(Input input, int entities) {
         List<Entry> pass = engine.decide(input, nowMs);
-        workLeft -= pass.size() + engine.nodeCount() / NODES_AN_ENTRY;
+        workLeft -= pass.size() + workOfAPass;
         boolean busy = false;
         for (Entry entry : pass) {
             Event event = entry.event();

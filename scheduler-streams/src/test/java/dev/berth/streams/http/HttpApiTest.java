@@ -313,12 +313,9 @@ class HttpApiTest {
     void eitherSchedulerAnswersAboutHistoryAsTheCommandsDo() throws Exception {
         for (String pool : BUSY_POOLS) {
             for (Api api : List.of(one, two)) {
-                JsonNode why = api.read(Api.pool(pool) + "/workloads/web%2F2/why?instance=1&not=c");
-                long askedMs = Instant.parse(why.at("/forecast/from").asText()).toEpochMilli();
-                assertThat(why)
+                assertThat(api.read(Api.pool(pool) + "/workloads/web%2F2/why?instance=1&not=c"))
                         .isEqualTo(json(ask(
-                                pool,
-                                history -> Why.explain(history, new Question("web/2", 1, Moment.END, "c", askedMs)))));
+                                pool, history -> Why.explain(history, new Question("web/2", 1, Moment.END, "c")))));
                 String steps = "nodes: [{name: d, capacity: {cpu: 8}}]";
                 JsonNode other =
                         api.read(Api.pool(pool) + "/what-if?workload=web-big&with=" + URLEncoder.encode(steps, UTF_8));
