@@ -22,7 +22,7 @@ final class Dice {
     Dice(Profile profile, long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
         features = profile.draw(random);
-        nodes = NODES.subList(0, between(2, NODES.size()));
+        nodes = NODES.subList(0, between(2, has(Feature.CROWDED) ? 3 : NODES.size()));
     }
 
     void advance(Duration time) {

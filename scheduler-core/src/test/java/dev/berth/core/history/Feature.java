@@ -47,5 +47,7 @@ enum Feature {
     /** Jobs have a {@code timeLimit}, which they may run past. */
     LIMITS,
     /** Reservations come and go, and workloads have a {@code notBefore}. */
-    CALENDAR
+    CALENDAR,
+/** Two or three nodes get much work, wide and narrow, so that most of it meets a hold. */
+CROWDED
 }

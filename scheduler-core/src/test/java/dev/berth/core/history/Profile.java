@@ -175,7 +175,7 @@ enum Profile {
                     Feature.COUNTERS,
                     Feature.PATCHES,
                     Feature.CALENDAR),
-            Set.of(Feature.JOBS, Feature.MOSTLY_JOBS, Feature.LIMITS),
+            Set.of(Feature.JOBS, Feature.MOSTLY_JOBS, Feature.LIMITS, Feature.CROWDED),
             Set.of(Reason.TIMED_OUT, WaitReason.HELD)),
     CALENDAR(
             Sets.union(EnumSet.range(Feature.MODES, Feature.FENCING), EnumSet.of(Feature.SURGES)),

@@ -181,7 +181,7 @@ final class RandomHistory {
             request.nodes(List.of(Specs.node(dice.oneOf(dice.nodes()))
                     .mode(dice.percent(45) ? NodeMode.DRAIN : NodeMode.ACTIVE)
                     .build()));
-        } else if (sent.size() < 3 || dice.percent(35)) {
+        } else if (sent.size() < 3 || dice.percent(35) || dice.percent(50, Feature.CROWDED)) {
             request.workloads(IntStream.generate(this::workloadNumber)
                     .limit(dice.between(1, 3))
                     .distinct()
