@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.HostFact;
 import dev.berth.core.fact.InstanceFact;
@@ -49,6 +50,7 @@ final class DirectCauses {
     private final @Nullable CauseLink fencing;
     private @Nullable CauseLink input;
     private @Nullable CauseLink confirmation;
+    private @Nullable Map<Bar, String> drainedBy;
     private boolean wroteAttributes;
 
     DirectCauses(CauseTracker causes, Pass pass) {
@@ -133,8 +135,28 @@ final class DirectCauses {
         CauseTracker.Emptying emptying = causes.emptying.get(node);
         CauseLink window = emptying != null && emptying.mode() == NodeMode.DRAIN
                 ? null
-                : causes.reservations.draining(workload.traits, node, pass, emptying == null);
+                : causes.reservations.draining(
+                        workload.traits,
+                        node,
+                        pass,
+                        emptying == null,
+                        () -> drainedBy().get(new Bar(workload.traits.name(), node)));
         return through(window != null || emptying == null ? window : emptying.input());
+    }
+
+    /** The requests that this pass's stops for a drain go back to. */
+    private Map<Bar, String> drainedBy() {
+        if (drainedBy == null) {
+            drainedBy = new HashMap<>();
+            for (Entry entry : pass.entries()) {
+                if (entry.event() instanceof Decision.Stop stop
+                        && stop.reason() == Reason.DRAINED
+                        && stop.request() != null) {
+                    drainedBy.put(new Bar(stop.workload(), stop.node()), stop.request());
+                }
+            }
+        }
+        return drainedBy;
     }
 
     void cameDue(Entry entry, String workload) {
@@ -196,8 +218,9 @@ final class DirectCauses {
     /** Why a successor is asked for. */
     CauseLink surged(WorkloadTrace workload, InstanceTrace old) {
         CauseTracker.Emptying emptying = causes.emptying.get(old.seat);
-        CauseLink window =
-                old.seat == null ? null : causes.reservations.draining(workload.traits, old.seat, pass, false);
+        CauseLink window = old.seat == null
+                ? null
+                : causes.reservations.draining(workload.traits, old.seat, pass, false, () -> null);
         return emptying != null && emptying.mode() == NodeMode.DRAIN
                 ? through(emptying.input())
                 : window != null ? through(window) : rolled(workload);

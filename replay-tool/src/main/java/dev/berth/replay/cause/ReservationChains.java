@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What has led to each reservation, and to its open window. */
@@ -57,10 +58,11 @@ final class ReservationChains {
      * The open window that drains the workload off the node. Only an engine knows which nodes an expression covers, so
      * where several may be behind it, this gives the request that they share, or nothing.
      *
+     * @param request the id of the one that the engine named for the stop, if that is published already
      * @param surely whether nothing but a reservation can be the cause
      */
     @Nullable
-    CauseLink draining(Traits workload, String node, Pass pass, boolean surely) {
+    CauseLink draining(Traits workload, String node, Pass pass, boolean surely, Supplier<@Nullable String> request) {
         List<CauseLink> may = new ArrayList<>();
         for (Map.Entry<String, CauseLink> window : open.entrySet()) {
             Reservation spec = spec(window.getKey());
@@ -71,6 +73,10 @@ final class ReservationChains {
             if (!own && mayCover(spec, node)) {
                 may.add(window.getValue());
             }
+        }
+        String named = may.size() > 1 ? request.get() : null;
+        if (named != null) {
+            may.removeIf(it -> !named.equals(it.root().id()));
         }
         List<CauseLink> fresh =
                 may.stream().filter(it -> it.passSeq() == pass.seq()).toList();

@@ -7,6 +7,7 @@ import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.entity.ReservationState;
 import dev.berth.core.explain.Diagnosed;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.explain.RolloutExplainer;
@@ -71,7 +72,9 @@ final class FailureCheckers {
                                         || !at.state().hasPresentRun(at.state().instance(it.old()))
                                         || at.state().policy().paused()
                                         || at.state().isFrozen(at.state().instance(it.old()))
-                                : at.state().mode(it.drained()) == NodeMode.DRAIN));
+                                : at.state().mode(it.drained()) == NodeMode.DRAIN
+                                        || TimeCheckers.against(at.on(it.drained()))
+                                                .anyMatch(ReservationState::open)));
         checkers.add(
                 SurgeFindings.Replaced.class,
                 (it, at) -> replaces(it.successor(), it.old(), at)
