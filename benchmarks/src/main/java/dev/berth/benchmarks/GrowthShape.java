@@ -68,6 +68,23 @@ enum GrowthShape {
                         n -> unlike("j", n, ", kind: job, duration: " + (60_000 + random.nextInt(600_000)) + "ms")),
                 "advance: 20h");
     }),
+    /** A deep queue of jobs that ask for far more time than they take, every tenth of them for a whole node. */
+    BACKFILL(size -> List.of(nodes(0, 50, 32), limited(size), "advance: 900d")),
+    /** The same, with a window each week for a third of the nodes. */
+    RESERVED(size -> List.of(
+            nodes(0, 50, 32),
+            "reservations: [{name: weekly, nodes: \"node.labels.zone == 'z0'\", from: 2000-01-01T09:00:00Z, until: 2000-01-01T10:00:00Z, every: 7d}]",
+            limited(size),
+            "advance: 900d")),
+    /** A gang waits for a quarter of the nodes, while the jobs on all of them end one by one. */
+    HELD_GANG(size -> {
+        Random random = new Random(1);
+        return List.of(
+                nodes(0, size, 1),
+                workloads(size, n -> entry("j" + n, 1, 1, times(random))),
+                workloads(1, n -> entry("gang", 1, 1, ", gang: true, instances: " + size / 4 + times(random))),
+                "advance: 900d");
+    }),
     PINNED(size -> List.of(
             nodes(0, size, 32),
             workloads(size, n -> work("p" + n, 1, ", require: \"node.name == '" + nodeName(n) + "'\"")))),
@@ -136,6 +153,16 @@ enum GrowthShape {
                 nodes(0, size, 8),
                 workloads(size, n -> work("low" + n, 1, ", kind: job, instances: 8" + victims)),
                 workloads(1, n -> work("claimant", 1, ", kind: job, instances: " + 4 * size + claimant)));
+    }
+
+    private static String limited(int count) {
+        Random random = new Random(1);
+        return workloads(count, n -> work("j" + n, n % 10 == 0 ? 32 : 1 + n % 7, times(random)));
+    }
+
+    private static String times(Random random) {
+        int limit = 1_800 + random.nextInt(30_000);
+        return ", kind: job, timeLimit: " + limit + "s, duration: " + (1 + random.nextInt(limit)) + "s";
     }
 
     private static String services(int count, String more) {

@@ -48,6 +48,6 @@ enum Feature {
     LIMITS,
     /** Reservations come and go, and workloads have a {@code notBefore}. */
     CALENDAR,
-/** Two or three nodes get much work, wide and narrow, so that most of it meets a hold. */
-CROWDED
+    /** Two or three nodes get much work, wide and narrow, so that most of it meets a hold. */
+    CROWDED
 }

@@ -82,7 +82,10 @@ final class RandomWorkloads {
         if (spec.build().kind() == WorkloadKind.JOB && dice.percent(75, Feature.LIMITS)) {
             spec.timeLimit(Duration.ofMinutes(dice.between(1, 50)));
         }
-        if (dice.percent(60, Feature.CROWDED)) { spec.priority(0).demand(Specs.amounts("cpu", dice.oneOf(List.of(1, 1, 1, 3, 4)))); } spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
+        if (dice.percent(60, Feature.CROWDED)) {
+            spec.priority(0).demand(Specs.amounts("cpu", dice.oneOf(List.of(1, 1, 1, 3, 4))));
+        }
+        spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
         if (dice.has(Feature.AGENTS)) {
             // A name mostly keeps its promise, since one that was ever replaced may run twice.
             Recovery.IfNodeLost ifNodeLost =
