@@ -100,9 +100,8 @@ class HttpPagesTest {
         awaitText("#notices", "Waiting for fenced: db may still run on cedar, which is lost.");
         assertThat(page().text("#notices")).contains("send fenced: [cedar]", "nfs could not be stopped on alder");
         awaitText(".figures", "Running 1 instances 1 starting 1 stuck 1 unknown 2 failed");
-        awaitText(
-                "#waiting",
-                "cache waits because failures have banned it from birch (1 cpu) ship waits for render, which failed");
+        awaitText("#waiting", "cache waits because failures have banned it from birch (1 cpu) expected at");
+        awaitText("#waiting", "UTC ship waits for render, which failed");
         awaitText("#workloads", "1 unknown cedar");
         assertThat(page().text("#workloads"))
                 .contains(
