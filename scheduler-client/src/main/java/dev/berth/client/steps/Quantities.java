@@ -92,11 +92,11 @@ public final class Quantities {
                 .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
         try {
             Instant time = OffsetDateTime.parse(iso).toInstant();
-            if (time.getNano() % 1_000_000 != 0) {
+            if (!time.equals(Instant.ofEpochMilli(time.toEpochMilli()))) {
                 throw new IllegalArgumentException("finer than a millisecond");
             }
             return time;
-        } catch (DateTimeException e) {
+        } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException(
                     "not a time with its zone. Write one such as 2026-03-01T04:30:00Z or 2026-03-01 06:30+02:00", e);
         }

@@ -151,7 +151,7 @@ final class HoldPlanner {
     private boolean mayBeat(Seat best, int slot) {
 
         if (best.atMs != Timers.NEVER) {
-            return FutureRoom.mayHaveRoomBy(pool, slot, demand, best.atMs);
+            return FutureRoom.hasRoomBy(pool, slot, demand, best.atMs, ahead);
         }
         double lead = best.shortfall - demand.shortfall(slot, 0);
         return best.held

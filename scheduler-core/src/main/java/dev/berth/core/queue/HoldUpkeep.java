@@ -202,7 +202,7 @@ public final class HoldUpkeep extends Duty {
             boolean over = (hold.fromMs() != null && hold.fromMs() <= nowMs) || (doubtful && isOfNoUse(holder, hold));
             return over ? new PoolFact.HoldEnded(hold.group()) : null;
         }
-        return doubtful || Iterables.any(news, node -> mayServe(node, holder, hold))
+        return doubtful || Iterables.any(news, node -> mayServe(node, holder, hold, review))
                 ? replan(holder, hold, anywhere ? null : news)
                 : null;
     }
@@ -213,13 +213,19 @@ public final class HoldUpkeep extends Duty {
                 || (hold.fromMs() == null && plan.idle() == hold.nodes().size());
     }
 
-    /** False if the node surely has no room for the holder by the hold's time. */
-    private boolean mayServe(Node node, Instance holder, Hold hold) {
-        long byMs = hold.fromMs() == null ? Timers.NEVER - 1 : Math.max(hold.fromMs(), pool.timeMs());
+    /** False if the node surely has no earlier room for the holder. A gang may also take room that is just as early. */
+    private boolean mayServe(Node node, Instance holder, Hold hold, Review review) {
+        boolean gang = hold.nodes().size() > 1;
+        long byMs = hold.fromMs() == null ? Timers.NEVER - 1 : Math.max(hold.fromMs(), pool.timeMs()) - (gang ? 0 : 1);
         Demand demand = holder.workload().demand();
         return demand.hasRoomOn(node.slot())
-                ? hold.nodes().size() > 1
-                : FutureRoom.mayHaveRoomBy(pool, node.slot(), demand, byMs);
+                ? gang
+                : FutureRoom.hasRoomBy(
+                        pool,
+                        node.slot(),
+                        demand,
+                        byMs,
+                        other -> review.borrows || !requireNonNull(reviews.get(other.group())).borrows);
     }
 
     /** No node is earlier than the hold's time but for the {@code news}, if those are given. */

@@ -52,6 +52,12 @@ final class Lane {
         return root == null;
     }
 
+    /** Of all its lines. Null if it has none. */
+    @Nullable
+    Stretch whole() {
+        return root == null ? null : root.all();
+    }
+
     void add(Line line) {
         // Scrambled, so that the tree is balanced whatever the order of adding.
         root = insert(
@@ -164,11 +170,7 @@ final class Lane {
         }
 
         private boolean passes(Stretch stretch) {
-            boolean passes = !stretch.hasFailedIn(era) && promising.test(stretch);
-            if (!passes) {
-                stretch.failIn(era);
-            }
-            return passes;
+            return stretch.passes(promising, era);
         }
     }
 }

@@ -13,12 +13,18 @@ import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lines by group and user, each user's in serving order. */
 final class Lanes {
+    /** With more users, summing their lanes up again after each change costs more than it spares. */
+    private static final int MOST_SUMMED = 32;
+
     private static final class GroupLanes {
         private final Map<Account, UserLanes> byUser = new LinkedHashMap<>();
         private final NavigableMap<Long, Integer> amounts = new TreeMap<>();
+        private @Nullable Stretch whole;
     }
 
     private final Map<Group, GroupLanes> groups = new HashMap<>();
@@ -31,6 +37,7 @@ final class Lanes {
                 .of(line)
                 .add(line);
 
+        lanes.whole = null;
         lanes.amounts.merge(line.cappedAmount(), 1, Integer::sum);
     }
 
@@ -41,6 +48,7 @@ final class Lanes {
         if (own.isEmpty()) {
             lanes.byUser.remove(line.key.charge().account());
         }
+        lanes.whole = null;
         lanes.amounts.computeIfPresent(line.cappedAmount(), (amount, count) -> count == 1 ? null : count - 1);
     }
 
@@ -48,6 +56,23 @@ final class Lanes {
     Collection<UserLanes> of(Group group) {
         GroupLanes lanes = groups.get(group);
         return lanes == null ? List.of() : lanes.byUser.values();
+    }
+
+    /** Of all the group's lines, if it has a few users. Its {@code first} has the highest priority. */
+    @Nullable
+    Stretch whole(Group group) {
+        GroupLanes lanes = groups.get(group);
+        if (lanes == null || lanes.byUser.size() < 2 || lanes.byUser.size() > MOST_SUMMED) {
+            return null;
+        }
+        if (lanes.whole == null) {
+            lanes.whole = lanes.byUser.values().stream()
+                    .flatMap(own -> own.both().stream())
+                    .flatMap(lane -> Stream.ofNullable(lane.whole()))
+                    .reduce((a, b) -> a.first.key.priority() < b.first.key.priority() ? b.then(a) : a.then(b))
+                    .orElseThrow();
+        }
+        return lanes.whole;
     }
 
     /** The one that has the line. */

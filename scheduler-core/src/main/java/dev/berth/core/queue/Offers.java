@@ -63,6 +63,10 @@ final class Offers {
         Predicate<Stretch> promising = stretch -> mayOffer(stretch, round);
         best = null;
         for (Group group : groups) {
+            Stretch whole = round == null ? null : queue.lanes().whole(group);
+            if (whole != null && !whole.passes(promising, era)) {
+                continue;
+            }
             for (UserLanes lanes : queue.lanes().of(group)) {
                 own = null;
                 lanes.byArrival().walk(promising, era, endsLane);

@@ -115,7 +115,16 @@ final class Stretch {
         return false;
     }
 
-    boolean hasFailedIn(@Nullable Era era) {
+    /** The test is not asked again in an era in which it has failed. */
+    boolean passes(Predicate<Stretch> test, @Nullable Era era) {
+        boolean passes = !hasFailedIn(era) && test.test(this);
+        if (!passes) {
+            failIn(era);
+        }
+        return passes;
+    }
+
+    private boolean hasFailedIn(@Nullable Era era) {
         return era != null && failedAt == era.number && (failedRounds & 1 << era.round.ordinal()) != 0;
     }
 

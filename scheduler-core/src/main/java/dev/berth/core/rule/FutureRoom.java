@@ -14,7 +14,6 @@ import dev.berth.core.state.Release;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -53,22 +52,12 @@ public final class FutureRoom {
                                 List.of(node.releases().iterator(), ofHolders.iterator()), Release.ORDER));
     }
 
-    /** For a node that lacks room now: false if it still does at this time, even without any hold. */
-    public static boolean mayHaveRoomBy(Pool pool, int slot, Demand demand, long atMs) {
+    /** For a node that lacks room now: whether it has any at this time. It is quick to say no. */
+    public static boolean hasRoomBy(Pool pool, int slot, Demand demand, long atMs, Predicate<Hold> ahead) {
         if (pool.nodes().firstReleaseMs(slot) > atMs) {
             return false;
         }
-        for (int i = 0; i < demand.size(); i++) {
-            long lacking = demand.amount(i) - demand.column(i).free(slot);
-            for (Iterator<Release> next = pool.nodes().at(slot).releases().iterator(); lacking > 0; ) {
-                Release release = next.hasNext() ? next.next() : null;
-                if (release == null || release.atMs() > atMs) {
-                    return false;
-                }
-                lacking -= release.demand().of(demand.column(i));
-            }
-        }
-        return true;
+        return new FutureRoom(pool, pool.nodes().at(slot), demand, ahead).hasRoomAt(atMs);
     }
 
     /** Takes room for one more instance, as early as there is any. Gives that time, which is no earlier than {@code sinceMs}, or {@link Timers#NEVER}. */
@@ -89,6 +78,10 @@ public final class FutureRoom {
     /** Whether there is room at this time beside so many instances of another demand. */
     boolean hasRoomBeside(Demand other, int instances, long atMs) {
         add(other, -instances);
+        return hasRoomAt(atMs);
+    }
+
+    private boolean hasRoomAt(long atMs) {
         while (!hasRoom() && releases.hasNext() && releases.peek().atMs() <= atMs) {
             Release next = releases.next();
             add(next.demand(), next.instances());
