@@ -2,6 +2,7 @@ package dev.berth.core.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
@@ -66,6 +67,14 @@ final class RequestWarnings {
                 && fixed.count() < spec.promote().count()) {
             doubts.add("workload " + spec.name() + ": promote's count is above its "
                     + Figures.count(fixed.count(), "instance"));
+        }
+        if (workload.endsByItself() && !pool.reservations().isEmpty()) {
+            Streams.stream(workload.placed())
+                    .flatMap(instance -> instance.node().reservations().stream()
+                            .filter(it -> !it.spec().isFor(spec) && instance.endMs() > it.fromMs()))
+                    .findFirst()
+                    .ifPresent(it -> doubts.add("workload " + spec.name() + ": the reservation " + it.name()
+                            + " stops it if it still runs at " + Figures.time(it.fromMs())));
         }
         if (workload.state().deferred() && workload.placedCount() > 0) {
             doubts.add("workload " + spec.name()

@@ -11,6 +11,7 @@ import dev.berth.core.model.Reservation;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.List;
 
 /** A step's {@code reservations}, and their removal. */
@@ -73,6 +74,19 @@ record ReservationEdits(Pool pool) {
         }
         if (reservation.group() != null && pool.ledger().tree().named(reservation.group()) == null) {
             warn(reservation, "the group " + reservation.group() + " is not declared");
+        }
+        List<Workload> unlimited = pool.workloads().stream()
+                .filter(it -> it.isJob()
+                        && it.spec().limit() == null
+                        && it.waitingCount() > 0
+                        && !reservation.isFor(it.spec()))
+                .toList();
+        if (!unlimited.isEmpty()) {
+            warn(
+                    reservation,
+                    "no job without a timeLimit starts on its nodes "
+                            + (reservation.every() == null ? "until it is over" : "any more") + ", such as "
+                            + Figures.some(unlimited));
         }
         List<Instance> cutShort = nodes.stream()
                 .flatMap(node -> node.residents().stream())

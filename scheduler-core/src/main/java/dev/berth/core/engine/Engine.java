@@ -294,7 +294,7 @@ public final class Engine implements PoolEngine {
                 .toList();
     }
 
-    /** By the names of their groups. */
+    /** The oldest first. */
     public List<Hold> holds() {
         return List.copyOf(pool.holds().all());
     }

@@ -69,7 +69,7 @@ final class HoldPlanner {
         this.workload = holder.workload();
         this.demand = workload.demand();
         this.group = groupOf(holder);
-        this.size = sizeOf(holder);
+        this.size = holder.together();
         this.ahead = other -> !other.group().equals(group) && ahead.test(other);
         this.keptApart = workload.links().isEmpty()
                 ? List.of()
@@ -81,11 +81,7 @@ final class HoldPlanner {
 
     /** For nodes that it has yet to get. It comes after the holds that are there, unless only they borrow. */
     static HoldPlanner ofNewcomer(Pool pool, Instance holder) {
-        return new HoldPlanner(
-                pool,
-                holder,
-                other -> !HoldRule.borrows(pool, other)
-                        || !pool.ledger().withinOwnQuota(holder.workload().charge()));
+        return new HoldPlanner(pool, holder, other -> !HoldRule.borrows(pool, other) || HoldRule.borrows(pool, holder));
     }
 
     /** How a hold stands on the nodes that it has. Null if the holder could no longer start there. */
@@ -101,17 +97,22 @@ final class HoldPlanner {
         return holder.workload().spec().gang() ? holder.workload().waiting() : List.of(holder);
     }
 
-    static int sizeOf(Instance holder) {
-        return holder.workload().spec().gang() ? holder.workload().waitingCount() : 1;
-    }
-
-    /** Null if it would not fit even once every job has ended. */
+    /** Null if it would not fit even once every job has ended, on the nodes that take another hold. */
     @Nullable
     HoldPlan best() {
         if (workload.isTied()) {
             return on(Streams.stream(together(holder)).map(Instance::home).toList());
         }
         return size == 1 ? bestAmong(candidacy().shortlist(), true) : bestOfGang();
+    }
+
+    /** For one instance: whether {@link #best} has an answer. */
+    boolean exists() {
+        return Iterables.any(
+                candidacy().nodesToTry(),
+                node -> demand.timesOn(node.slot(), true) > 0
+                        && pool.holds().takes(node.slot(), group)
+                        && candidacy().isAllowedOn(node.slot()));
     }
 
     /** For one instance, among some nodes or all. Room that is free already needs no hold: the queue gives it out, in this pass. */
@@ -258,7 +259,7 @@ final class HoldPlanner {
         long count = Math.min(
                 demand.timesOn(node.slot(), true),
                 max == null ? most : Math.min(most, max - workload.placedOn().getOrDefault(node, 0)));
-        if (count <= 0) {
+        if (count <= 0 || !pool.holds().takes(node.slot(), group)) {
             return List.of();
         }
         List<Seat> seats = new ArrayList<>(1);

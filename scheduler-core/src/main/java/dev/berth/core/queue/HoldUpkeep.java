@@ -176,7 +176,7 @@ public final class HoldUpkeep extends Duty {
     }
 
     private boolean isCapped(Instance holder) {
-        return Candidacy.quotaObstacle(pool, holder, HoldPlanner.sizeOf(holder)) != null;
+        return Candidacy.quotaObstacle(pool, holder, holder.together()) != null;
     }
 
     private @Nullable PoolFact review(Instance holder, Hold hold, Review review) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import com.google.common.math.LongMath;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
@@ -12,6 +13,7 @@ import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
+import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
@@ -143,7 +145,10 @@ final class Holds {
                         || offer.turn().key.charge().account() != key.charge().account()
                         || offer.turn().key.priority() != key.priority()
                 ? null
-                : offers.equalShorterThan(offer, Math.min(key.limitMs(), pool.timeMs() - next.sinceMs()));
+                : offers.equalShorterThan(
+                        offer,
+                        Math.min(key.limitMs(), pool.timeMs() - next.sinceMs()),
+                        other -> HoldRule.leavesShare(pool, other, next.instance()));
     }
 
     void grant(Instance holder) {
@@ -178,7 +183,9 @@ final class Holds {
         return stretch.earliestMs <= overdue
                 && stretch.anySize(size -> (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
                         && turnOf(stretch.senior, size.amount()).isAheadOf(bound)
-                        && rooms.anyOnceJobsEnd(size.demand(), slot -> true));
+                        && rooms.anyOnceJobsEnd(
+                                size.demand(),
+                                slot -> pool.holds().takes(slot, charge.group().key())));
     }
 
     private void consider(Line line, long overdue, @Nullable Offer offer) {
@@ -196,11 +203,14 @@ final class Holds {
     private boolean mayHold(Line line, Instance instance, boolean evenIfItFits) {
         Workload workload = instance.workload();
         if (!DependencyCount.mayStart(pool, workload)
-                || Candidacy.quotaObstacle(pool, instance, HoldPlanner.sizeOf(instance)) != null) {
+                || Candidacy.quotaObstacle(pool, instance, instance.together()) != null) {
             return false;
         }
         if (!workload.spec().gang()) {
-            return line.shape().fitsOnceJobsEnd() && (evenIfItFits || !offers.fits(line));
+            return line.shape().fitsOnceJobsEnd()
+                    && (evenIfItFits || !offers.fits(line))
+                    && (!pool.holds().mayBeFull()
+                            || HoldPlanner.ofNewcomer(pool, instance).exists());
         }
         HoldPlanner planner = HoldPlanner.ofNewcomer(pool, instance);
         if (gangsThatNeverFit.contains(workload) || planner.best() == null) {
@@ -211,7 +221,10 @@ final class Holds {
     }
 
     private Turn turnOf(Line.Ticket ticket) {
-        return turnOf(ticket, ticket.line().key.charge().amount());
+        return turnOf(
+                ticket,
+                LongMath.saturatedMultiply(
+                        ticket.line().key.charge().amount(), ticket.instance().together()));
     }
 
     private Turn turnOf(Line.Ticket ticket, long amount) {

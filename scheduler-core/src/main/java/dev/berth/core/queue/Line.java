@@ -3,9 +3,8 @@ package dev.berth.core.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.berth.core.model.InstanceCount;
 import dev.berth.core.quota.Charge;
-import dev.berth.core.state.Demand;
+import dev.berth.core.rule.JobSize;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Workload;
 import java.util.Comparator;
@@ -58,25 +57,9 @@ public final class Line {
     private final WaitingTimes times = new WaitingTimes();
     private @Nullable Ticket head;
 
-    Line(Key key) {
+    Line(Key key, Workload first) {
         this.key = key;
-        this.size = !key.bySize ? 0 : key.holder ? -1 : sizeOf(key);
-    }
-
-    static boolean goesBySize(Workload workload) {
-        return workload.spec().timeLimit() != null;
-    }
-
-    /** Limit × demand, of a whole gang. The demand is in the quota dimension or, for a job that has none of that, in its first. */
-    private static double sizeOf(Key key) {
-        Demand demand = key.shape.demand;
-        Workload owner = key.shape.key.owner();
-        long amount = key.charge.amount() > 0 ? key.charge.amount() : demand.size() > 0 ? demand.amount(0) : 1;
-        int together =
-                owner != null && owner.spec().gang() && owner.spec().instances() instanceof InstanceCount.Fixed fixed
-                        ? fixed.count()
-                        : 1;
-        return (double) key.limitMs * (double) amount * together;
+        this.size = !key.bySize ? 0 : key.holder ? -1 : JobSize.of(first);
     }
 
     public Instance first() {

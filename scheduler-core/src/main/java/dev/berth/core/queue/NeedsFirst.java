@@ -55,11 +55,11 @@ final class NeedsFirst {
         return link.isNeed() && link.isByName() && link.kind() != Link.Kind.PROMOTE;
     }
 
-    /** A turn counts only in its own group, and a job that goes by size neither lends one nor takes one. */
+    /** A turn counts only in its own group, and a job that may go by size neither lends one nor takes one. */
     static boolean isServedAtTurnOf(Workload needed, Workload needer) {
         return needed.charge().group() == needer.charge().group()
-                && !Line.goesBySize(needed)
-                && !Line.goesBySize(needer);
+                && needed.spec().timeLimit() == null
+                && needer.spec().timeLimit() == null;
     }
 
     /** The workload last, and before it all that it needs, however indirectly, that waits and is not {@code done}. */

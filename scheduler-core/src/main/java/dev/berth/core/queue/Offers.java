@@ -63,8 +63,7 @@ final class Offers {
         Predicate<Stretch> promising = stretch -> mayOffer(stretch, round);
         best = null;
         for (Group group : groups) {
-            Stretch whole = round == null ? null : queue.lanes().whole(group);
-            if (whole != null && !whole.passes(promising, era)) {
+            if (round != null && !mayOffer(group, round)) {
                 continue;
             }
             for (UserLanes lanes : queue.lanes().of(group)) {
@@ -84,19 +83,28 @@ final class Offers {
         return best;
     }
 
-    /** Of a job that goes by size: the first of its user and priority, itself included, that has a limit below this. */
+    /** Of a job that goes by size: the first of its user and priority, itself included, that has a limit below this and passes the test. */
     @Nullable
-    Offer equalShorterThan(Offer offer, long limitMs) {
+    Offer equalShorterThan(Offer offer, long limitMs, Predicate<Workload> test) {
         own = null;
         queue.lanes()
                 .of(offer.turn())
                 .walk(stretch -> stretch.limitMs < limitMs && mayOffer(stretch, offer.round()), null, line -> {
-                    if (line.key.priority() == offer.turn().key.priority() && line.key.limitMs() < limitMs) {
+                    if (line.key.priority() == offer.turn().key.priority()
+                            && line.key.limitMs() < limitMs
+                            && test.test(line.first().workload())) {
                         own = from(line, line, offer.round());
                     }
                     return own != null || line.key.priority() < offer.turn().key.priority();
                 });
         return own;
+    }
+
+    /** False if surely none of the group's users can start anything in this round. */
+    boolean mayOffer(Group group, Round round) {
+        Stretch whole = queue.lanes().whole(group);
+        return whole == null
+                || whole.passes(stretch -> mayOffer(stretch, round), Stretch.Era.of(round, roomMaker.era()));
     }
 
     /** False if no line of the stretch can start in this round, going by its size. */

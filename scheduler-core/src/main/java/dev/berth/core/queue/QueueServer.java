@@ -20,7 +20,8 @@ public final class QueueServer extends Duty {
     private final RoomMaker roomMaker;
     private final Rounds rounds;
     private final Holds holds;
-    private long idleAtSeq = -1;
+    /** The pass in which there was last nothing to do. Merely publishing its decisions does not change that. */
+    private long idleInPass = -1;
 
     /** Where nothing could start, although a hold was yet to be given. */
     private long stalledAtSeq = -1;
@@ -43,6 +44,12 @@ public final class QueueServer extends Duty {
 
     @Override
     public void notice(Changes changes) {
+        if (changes.anyShift()
+                || changes.loosens()
+                || !changes.booked().isEmpty()
+                || changes.instances().any(Instance::isWaiting)) {
+            idleInPass = -1;
+        }
         queue.notice(changes);
         holds.notice(changes);
         if (roomMaker.notice(changes)) {
@@ -62,10 +69,10 @@ public final class QueueServer extends Duty {
             }
             queue.fileLone();
         }
-        if (idleAtSeq == pool.seq() || queue.isEmpty()) {
+        if (idleInPass == pool.inputSeq() || queue.isEmpty()) {
             return false;
         }
-        if (queue.settleOne()) {
+        if (queue.ageSome() || queue.settleOne()) {
             return true;
         }
         Offer offer = stalledAtSeq == pool.seq() ? null : rounds.next();
@@ -80,7 +87,7 @@ public final class QueueServer extends Duty {
             }
         }
         if (offer == null) {
-            idleAtSeq = pool.seq();
+            idleInPass = pool.inputSeq();
             return false;
         }
         if (offer.plan() != null) {

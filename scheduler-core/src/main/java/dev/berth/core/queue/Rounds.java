@@ -61,7 +61,9 @@ final class Rounds {
         PriorityQueue<Group> entitled = new PriorityQueue<>(pool.ledger().keys().servingOrder());
         for (Group group : tree.all()) {
             OptionalLong smallest = smallestAmount(tree, group);
-            if (smallest.isPresent() && group.fitsOwnQuota(smallest.getAsLong())) {
+            if (smallest.isPresent()
+                    && group.fitsOwnQuota(smallest.getAsLong())
+                    && offers.mayOffer(group, Round.OWN_QUOTA)) {
                 entitled.add(group);
             }
         }

@@ -21,6 +21,14 @@ final class Stretch {
         static Era of(@Nullable Round round, long number) {
             return new Era(round == null ? Round.AUTOREGROUP : round, number);
         }
+
+        int bit() {
+            return switch (round) {
+                case OWN_QUOTA -> 1;
+                case SURPLUS -> 2;
+                case AUTOREGROUP -> 4;
+            };
+        }
     }
 
     /** A demand, and what it counts against a quota. */
@@ -125,12 +133,12 @@ final class Stretch {
     }
 
     private boolean hasFailedIn(@Nullable Era era) {
-        return era != null && failedAt == era.number && (failedRounds & 1 << era.round.ordinal()) != 0;
+        return era != null && failedAt == era.number && (failedRounds & era.bit()) != 0;
     }
 
     void failIn(@Nullable Era era) {
         if (era != null) {
-            failedRounds = (failedAt == era.number ? failedRounds : 0) | 1 << era.round.ordinal();
+            failedRounds = (failedAt == era.number ? failedRounds : 0) | era.bit();
             failedAt = era.number;
         }
     }

@@ -5,9 +5,12 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.SortedMultiset;
+import com.google.common.collect.TreeMultimap;
 import com.google.common.collect.TreeMultiset;
+import dev.berth.core.duty.Duty;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.placement.RoomFinder;
+import dev.berth.core.rule.JobSize;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Neighbours;
@@ -15,6 +18,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,6 +40,11 @@ final class WaitingQueue {
     private final Set<Shape> unsettled = new LinkedHashSet<>();
     private final SortedMultiset<Integer> priorities = TreeMultiset.create();
     private final WaitingTimes times = new WaitingTimes();
+
+    /** Those that go by size, by when they began to wait. */
+    private final TreeMultimap<Long, Instance> ageing =
+            TreeMultimap.create(Comparator.naturalOrder(), Instance.STABLE_ORDER);
+
     private final NeedsFirst needsFirst;
     private final Dependents dependents;
     private final Lanes lanes = new Lanes();
@@ -232,6 +241,15 @@ final class WaitingQueue {
         }
     }
 
+    /** Files some that have waited too long to go by size anew. False if there are none. */
+    boolean ageSome() {
+        if (ageing.isEmpty() || ageing.keySet().first() > JobSize.agedSinceMs(pool)) {
+            return false;
+        }
+        refile(ImmutableList.copyOf(Iterables.limit(ageing.get(ageing.keySet().first()), Duty.BATCH)));
+        return true;
+    }
+
     /** Scans the nodes for one shape that has not done so yet, so that no single step has to do it for all. */
     boolean settleOne() {
         if (unsettled.isEmpty()) {
@@ -258,11 +276,14 @@ final class WaitingQueue {
                         instance.mayDisplaceOthers(),
                         isHolder(instance),
                         workload.limitMs(),
-                        Line.goesBySize(workload)),
-                Line::new);
+                        JobSize.orders(pool, instance)),
+                key -> new Line(key, workload));
         Line.Ticket ticket = new Line.Ticket(line, instance, instance.arrival(), instance.waitsSinceMs());
         tickets.put(instance, ticket);
         times.add(ticket.sinceMs());
+        if (line.key.bySize()) {
+            ageing.put(ticket.sinceMs(), instance);
+        }
         if (line.isEmpty()) {
             count(line, 1);
             shape.lines.add(line);
@@ -296,6 +317,9 @@ final class WaitingQueue {
             sleepers.remove(shape);
         }
         times.remove(ticket.sinceMs());
+        if (line.key.bySize()) {
+            ageing.remove(ticket.sinceMs(), instance);
+        }
         line.remove(ticket);
         if (!line.isEmpty()) {
             lanes.add(line);

@@ -1,5 +1,7 @@
 package dev.berth.core.quota;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.model.GroupSpec;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -125,6 +127,16 @@ public final class Group {
             }
         }
         return null;
+    }
+
+    /** The deepest group that both are, or are in. */
+    public Group commonAncestor(Group other) {
+        for (Group at = other; at != null; at = at.parent) {
+            if (at == this) {
+                return this;
+            }
+        }
+        return requireNonNull(parent).commonAncestor(other);
     }
 
     Account account(String user, double factor) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,12 +154,27 @@ public final class Candidacy {
             return roomy.size() > 0 ? WaitReason.HELD : waitsForWindow() ? WaitReason.RESERVED : WaitReason.NO_ROOM;
         }
         return workload.spec().gang()
-                ? WaitReason.GANG
+                ? (lacksOnlyReservedRoom() ? WaitReason.RESERVED : WaitReason.GANG)
                 : workload.isFrozen() || pool.policy().paused() || pool.isDeciding() ? null : WaitReason.FAULT;
     }
 
     private boolean isAllowedUnlessReserved(int slot) {
         return pool.nodes().isActive(slot) && rules.allowBut(ReservationRule.class, slot);
+    }
+
+    /** Of a gang: whether there is room for it all, but only with that on reserved nodes. */
+    private boolean lacksOnlyReservedRoom() {
+        return !pool.reservations().isEmpty()
+                && seats(this::isAllowedOn) < instance.together()
+                && seats(this::isAllowedUnlessReserved) >= instance.together();
+    }
+
+    private long seats(IntPredicate allowed) {
+        return nodesToTry().stream()
+                .mapToInt(Node::slot)
+                .filter(allowed)
+                .mapToLong(slot -> instance.workload().demand().timesOn(slot, false))
+                .sum();
     }
 
     /** Of one that has room on no allowed node: whether a reserved node has room, or only reserved ones are large enough. */

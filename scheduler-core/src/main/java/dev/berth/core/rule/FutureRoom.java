@@ -14,6 +14,7 @@ import dev.berth.core.state.Release;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -57,7 +58,25 @@ public final class FutureRoom {
         if (pool.nodes().firstReleaseMs(slot) > atMs) {
             return false;
         }
-        return new FutureRoom(pool, pool.nodes().at(slot), demand, ahead).hasRoomAt(atMs);
+        Node node = pool.nodes().at(slot);
+        return pool.holds().slots().get(slot)
+                ? new FutureRoom(pool, node, demand, ahead).hasRoomAt(atMs)
+                : isReleasedBy(node, demand, atMs);
+    }
+
+    /** The same for a node without holds. A search asks it of hundreds, so it sets nothing up. */
+    private static boolean isReleasedBy(Node node, Demand demand, long atMs) {
+        for (int i = 0; i < demand.size(); i++) {
+            long lacking = demand.amount(i) - demand.column(i).free(node.slot());
+            for (Iterator<Release> next = node.releases().iterator(); lacking > 0; ) {
+                Release release = next.hasNext() ? next.next() : null;
+                if (release == null || release.atMs() > atMs) {
+                    return false;
+                }
+                lacking -= release.demand().of(demand.column(i));
+            }
+        }
+        return true;
     }
 
     /** Takes room for one more instance, as early as there is any. Gives that time, which is no earlier than {@code sinceMs}, or {@link Timers#NEVER}. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Figures;
 import dev.berth.core.quota.Charge;
@@ -53,7 +54,16 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     /** Whether the holder is beyond its group's own quota. */
     public static boolean borrows(Pool pool, Hold hold) {
         Instance holder = pool.holds().holderOf(hold);
-        return holder == null || !pool.ledger().withinOwnQuota(holder.workload().charge());
+        return holder == null || borrows(pool, holder);
+    }
+
+    /** Of a gang, all that waits counts. */
+    public static boolean borrows(Pool pool, Instance holder) {
+        return !pool.ledger().withinOwnQuota(holder.workload().charge().group(), amountOf(holder));
+    }
+
+    private static long amountOf(Instance holder) {
+        return LongMath.saturatedMultiply(holder.workload().charge().amount(), holder.together());
     }
 
     /** Of two holds on a node, the one within its own quota goes first, and else the one that was there first. */
@@ -78,8 +88,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     private static boolean outranks(Pool pool, Group group, int priority, long amount, Instance holder) {
         Charge charge = holder.workload().charge();
         return (group == charge.group() && priority > holder.priority())
-                || (pool.ledger().withinOwnQuota(group, amount)
-                        && !pool.ledger().withinOwnQuota(charge));
+                || (pool.ledger().withinOwnQuota(group, amount) && borrows(pool, holder));
     }
 
     private static boolean endsInTime(Pool pool, long limitMs, Hold hold) {
@@ -128,22 +137,27 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
                 && !shuns(held, workload)
                 && (endsInTime(pool, workload.limitMs(), part.hold())
                         || (hasRoomBeside(pool, node, workload.demand(), part, holder)
-                                && leavesShare(holder, part.hold().nodes().size())));
+                                && leavesShare(pool, workload, holder)));
     }
 
-    private static boolean shuns(Workload one, Workload other) {
+    /** Whether the one has a hard rule to be apart from the other. */
+    public static boolean shuns(Workload one, Workload other) {
         return Iterables.any(one.links(), link -> link.isHard(Link.Kind.APART) && link.targets(other));
     }
 
-    /** Work that outlasts the hold must also leave the holder its counters, and its room under a cap. */
-    private boolean leavesShare(Instance holder, int instances) {
-        Charge own = instance.workload().charge();
+    /** Whether a start of the workload leaves the holder its counters, and its room under every cap that they share. */
+    public static boolean leavesShare(Pool pool, Workload workload, Instance holder) {
+        Charge own = workload.charge();
         Charge held = holder.workload().charge();
         return Collections.disjoint(own.counters().dimensions(), held.counters().dimensions())
-                && (own.group() != held.group()
-                        || own.amount() == 0
+                && (own.amount() == 0
+                        || held.amount() == 0
                         || pool.ledger().regroups(held.group())
-                        || held.group().capPassedBy((double) held.amount() * instances + (double) own.amount())
+                        || held.group()
+                                        .commonAncestor(own.group())
+                                        .capPassedBy((double) amountOf(holder)
+                                                + (double) own.amount()
+                                                        * (workload.spec().gang() ? workload.waitingCount() : 1))
                                 == null);
     }
 

@@ -7,11 +7,12 @@ import com.google.common.collect.ListMultimap;
 import dev.berth.core.entity.Hold;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The pool's holds, by group and by node. */
@@ -19,8 +20,13 @@ public final class HoldTable {
     /** What one hold keeps on one node: room for so many instances. */
     public record Part(Hold hold, int instances) {}
 
+    /** Each hold on a node is timed anew whenever one before it is, and those far back keep little. */
+    private static final int MOST_ON_A_NODE = 4;
+
     private final NodeTable nodes;
-    private final SortedMap<String, Hold> byGroup = new TreeMap<>();
+    private final Map<String, Hold> byGroup = new HashMap<>();
+    private final SortedSet<Hold> byAge =
+            new TreeSet<>(Comparator.comparingLong(Hold::sinceSeq).thenComparing(Hold::group));
     private final ListMultimap<String, Part> byNode = ArrayListMultimap.create(16, 1);
     private final Map<String, Workload> workloads;
 
@@ -38,9 +44,9 @@ public final class HoldTable {
         return byGroup.isEmpty();
     }
 
-    /** By the names of their groups. */
+    /** The oldest first. */
     public Collection<Hold> all() {
-        return byGroup.values();
+        return byAge;
     }
 
     public @Nullable Hold of(String group) {
@@ -59,6 +65,18 @@ public final class HoldTable {
                 (group, old) -> workload == null
                         ? null
                         : workload.instance(hold.holder().number()));
+    }
+
+    /** Whether the group's hold is on the node, or may come there. */
+    public boolean takes(int slot, String group) {
+        List<Part> parts = !mayBeFull() || !slots().get(slot) ? List.of() : on(nodes.at(slot));
+        return parts.size() < MOST_ON_A_NODE
+                || Iterables.any(parts, part -> part.hold.group().equals(group));
+    }
+
+    /** False if every node takes another hold. */
+    public boolean mayBeFull() {
+        return byNode.size() - byNode.keySet().size() >= MOST_ON_A_NODE - 1;
     }
 
     public boolean isOn(Hold hold, Node node) {
@@ -95,6 +113,7 @@ public final class HoldTable {
     void replace(@Nullable Hold before, @Nullable Hold after) {
         if (before != null) {
             byGroup.remove(before.group());
+            byAge.remove(before);
             holders.remove(before.group());
             before.nodes()
                     .forEach(node ->
@@ -102,6 +121,7 @@ public final class HoldTable {
         }
         if (after != null) {
             byGroup.put(after.group(), after);
+            byAge.add(after);
             HashMultiset.create(after.nodes()).forEachEntry((node, count) -> byNode.put(node, new Part(after, count)));
         }
         if (slots != null) {

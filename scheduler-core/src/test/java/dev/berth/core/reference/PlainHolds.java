@@ -59,12 +59,20 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                 || (quotas.groupOf(seat).equals(quotas.groupOf(holder))
                         && rules.priority(seat) > rules.priority(holder))
                 || (!byChoice && seat.runsOn != null && pool.spec(seat).kind() == WorkloadKind.SERVICE)
-                || (quotas.isEntitled(seat) && !quotas.isEntitled(holder));
+                || (quotas.isEntitled(seat) && !isEntitled(holder));
+    }
+
+    private int together(Seat seat) {
+        return pool.spec(seat).gang() ? pool.waitingOf(seat.workload()).size() : 1;
+    }
+
+    private boolean isEntitled(Seat holder) {
+        return quotas.isEntitled(holder, together(holder));
     }
 
     private boolean precedes(Hold one, Hold other) {
-        boolean entitled = pool.seats.containsKey(one.holder()) && quotas.isEntitled(holder(one));
-        return entitled != quotas.isEntitled(holder(other)) ? entitled : one.sinceSeq() < other.sinceSeq();
+        boolean entitled = pool.seats.containsKey(one.holder()) && isEntitled(holder(one));
+        return entitled != isEntitled(holder(other)) ? entitled : one.sinceSeq() < other.sinceSeq();
     }
 
     private boolean backfills(Seat seat, String node, Hold hold) {
@@ -84,10 +92,12 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                                 >= spec.demand().of(dimension))
                 && Collections.disjoint(
                         spec.counters().dimensions(), held.counters().dimensions())
-                && (!quotas.groupOf(seat).equals(quotas.groupOf(holder))
-                        || quotas.demand(seat) == 0
-                        || quotas.capsAllow(
-                                holder, quotas.demand(holder) * hold.nodes().size() + quotas.demand(seat)));
+                && (quotas.demand(seat) == 0
+                        || quotas.demand(holder) == 0
+                        || quotas.sharedCapsAllow(
+                                holder,
+                                seat,
+                                quotas.demand(holder) * together(holder) + quotas.demand(seat) * together(seat)));
     }
 
     private static boolean shuns(WorkloadSpec one, WorkloadSpec other) {

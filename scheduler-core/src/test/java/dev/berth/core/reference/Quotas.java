@@ -112,16 +112,26 @@ record Quotas(Model pool) {
 
     /** Within its group's own quota and every cap, waived or not. */
     boolean isEntitled(Seat seat) {
-        return isWithinOwnQuota(seat) && (demand(seat) == 0 || isUnderEveryCap(seat, demand(seat)));
+        return isEntitled(seat, 1);
     }
 
-    /** For so much in the seat's group, waivers aside. */
-    boolean capsAllow(Seat seat, long amount) {
-        return declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true) || isUnderEveryCap(seat, amount);
+    /** For so much more in the deepest group that both are in. */
+    boolean sharedCapsAllow(Seat seat, Seat other, long amount) {
+        return declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true)
+                || path(seat).stream()
+                        .filter(path(other)::contains)
+                        .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, amount));
+    }
+
+    /** As {@link #isEntitled}, for so many like the seat. */
+    boolean isEntitled(Seat seat, long count) {
+        long amount = demand(seat) * count;
+        return !pool.policy.groups().isEmpty()
+                && (amount == 0 || (ownFits(groupOf(seat), amount) && isUnderEveryCap(seat, amount)));
     }
 
     boolean capsAllow(Seat seat) {
-        return demand(seat) == 0 || seat.capsWaived || capsAllow(seat, demand(seat));
+        return demand(seat) == 0 || seat.capsWaived || sharedCapsAllow(seat, seat, demand(seat));
     }
 
     private boolean isUnderEveryCap(Seat seat, long amount) {

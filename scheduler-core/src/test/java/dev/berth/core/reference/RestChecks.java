@@ -78,10 +78,27 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     void checkReason(Decision.Wait wait) {
         List<Seat> waiting = pool.waitingOf(wait.workload());
         check(
-                waiting.stream().anyMatch(seat -> obstacle(seat).orElse(WaitReason.GANG) == wait.reason()),
+                waiting.stream().anyMatch(seat -> obstacle(seat).orElse(ofGang(seat, waiting.size())) == wait.reason()),
                 "a wait gives the first reason that applies",
                 wait,
                 waiting.stream().map(this::obstacle).toList());
+    }
+
+    private WaitReason ofGang(Seat seat, int size) {
+        return seats(seat, chooser.allowed(seat)) < size && seats(seat, chooser.allowedUnlessReserved(seat)) >= size
+                ? WaitReason.RESERVED
+                : WaitReason.GANG;
+    }
+
+    private long seats(Seat seat, List<String> nodes) {
+        return nodes.stream()
+                .filter(node -> chooser.hasRoom(seat, node))
+                .mapToLong(node -> pool.demanded(seat).stream()
+                        .mapToLong(dimension -> (pool.limit(node, dimension) - pool.used(node, dimension))
+                                / pool.spec(seat).demand().of(dimension))
+                        .min()
+                        .orElse(Integer.MAX_VALUE))
+                .sum();
     }
 
     private Optional<WaitReason> obstacle(Seat seat) {

@@ -12,6 +12,7 @@ import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.WorkloadSpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -95,7 +96,10 @@ final class TimeChecks {
     }
 
     private boolean goesBySize(Seat seat) {
-        return pool.spec(seat).timeLimit() != null && isPlain(seat) && quotas.demand(seat) > 0;
+        return pool.spec(seat).timeLimit() != null
+                && isPlain(seat)
+                && quotas.demand(seat) > 0
+                && pool.nowMs - waitsSinceMs(seat) < Duration.ofDays(1).toMillis();
     }
 
     private boolean isPlain(Seat seat) {
@@ -144,10 +148,12 @@ final class TimeChecks {
     }
 
     private boolean isOverdue(Seat seat) {
+        return waitsSinceMs(seat) + pool.policy.holdAfter().toMillis() <= pool.nowMs;
+    }
+
+    private long waitsSinceMs(Seat seat) {
         Instant notBefore = requireNonNullElse(pool.spec(seat).notBefore(), Instant.EPOCH);
-        return Math.max(seat.seatSinceMs, notBefore.toEpochMilli())
-                        + pool.policy.holdAfter().toMillis()
-                <= pool.nowMs;
+        return Math.max(seat.seatSinceMs, notBefore.toEpochMilli());
     }
 
     private void checkNotStarved(Entry closed, Seat seat) {
@@ -156,8 +162,9 @@ final class TimeChecks {
         }
         if (isOverdue(seat)
                 && chooser.allowed(seat).stream()
-                        .anyMatch(node ->
-                                holds.earliestMs(seat, node, 1) != PlainHolds.NEVER && !chooser.hasRoom(seat, node))) {
+                        .anyMatch(node -> holds.earliestMs(seat, node, 1) != PlainHolds.NEVER
+                                && !chooser.hasRoom(seat, node)
+                                && holds.on(node).size() < 4)) {
             String group = quotas.groupOf(seat);
             check(
                     pool.holds.containsKey(group.isEmpty() ? GroupSpec.ROOT : group),

@@ -1,5 +1,7 @@
 package dev.berth.core.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +45,8 @@ public record Reservation(
 
     public boolean isFor(WorkloadSpec workload) {
         return group != null
-                && workload.group() != null
-                && (workload.group() + ".").toLowerCase(Locale.ROOT).startsWith(group.toLowerCase(Locale.ROOT) + ".");
+                && (requireNonNullElse(workload.group(), GroupSpec.ROOT) + ".")
+                        .toLowerCase(Locale.ROOT)
+                        .startsWith(group.toLowerCase(Locale.ROOT) + ".");
     }
 }

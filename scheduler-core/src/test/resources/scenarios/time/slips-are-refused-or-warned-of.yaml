@@ -22,3 +22,10 @@ workloads: [{name: train, kind: job, timeLimit: 9h}]
 ---
 reservations: [{name: r, nodes: [a], from: 2000-01-01T06:00:00Z, until: 2000-01-02T00:00:00Z}]
 expect: {warnings: [it stops train if still running at 2000-01-01T06:00:00Z]}
+---
+patch: [{name: train, timeLimit: 10h}]
+expect: {warnings: [the reservation r stops it if it still runs at 2000-01-01T06:00:00Z]}
+---
+workloads: [{name: endless, kind: job}]
+reservations: [{name: weekly, nodes: [a], from: 2001-01-01T00:00:00Z, until: 2001-01-02T00:00:00Z, every: 7d}]
+expect: {warnings: [no job without a timeLimit starts on its nodes any more]}
