@@ -1,5 +1,6 @@
 package dev.berth.core.admission;
 
+import com.google.common.base.Suppliers;
 import dev.berth.core.entity.ReservationState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
@@ -13,9 +14,22 @@ import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A step's {@code reservations}, and their removal. */
-record ReservationEdits(Pool pool) {
+final class ReservationEdits {
+    private final Pool pool;
+
+    /** The jobs without a limit that have yet to start. Asked only once the step has taken effect. */
+    private final Supplier<List<Workload>> unlimitedJobs;
+
+    ReservationEdits(Pool pool) {
+        this.pool = pool;
+        this.unlimitedJobs = Suppliers.memoize(() -> pool.workloads().stream()
+                .filter(it -> it.isJob() && it.spec().limit() == null && it.wantsInstances() && it.placedCount() == 0)
+                .toList());
+    }
+
     static void check(Reservation it, Expressions expressions) {
         Field reservation = Field.named("reservation", it.name());
         reservation.require(
@@ -75,11 +89,8 @@ record ReservationEdits(Pool pool) {
         if (reservation.group() != null && pool.ledger().tree().named(reservation.group()) == null) {
             warn(reservation, "the group " + reservation.group() + " is not declared");
         }
-        List<Workload> unlimited = pool.workloads().stream()
-                .filter(it -> it.isJob()
-                        && it.spec().limit() == null
-                        && it.waitingCount() > 0
-                        && !reservation.isFor(it.spec()))
+        List<Workload> unlimited = unlimitedJobs.get().stream()
+                .filter(it -> !reservation.isFor(it.spec()))
                 .toList();
         if (!unlimited.isEmpty()) {
             warn(

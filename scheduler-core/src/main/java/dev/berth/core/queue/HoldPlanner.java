@@ -2,8 +2,6 @@ package dev.berth.core.queue;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import dev.berth.core.duty.Timers;
@@ -23,7 +21,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -208,7 +208,7 @@ final class HoldPlanner {
         if (names.size() != size) {
             return null;
         }
-        Multiset<Node> counts = LinkedHashMultiset.create();
+        Map<Node, Integer> counts = new LinkedHashMap<>();
         Iterator<Instance> instances = together(holder).iterator();
         for (String name : names) {
             Node node = pool.nodes().named(name);
@@ -217,10 +217,10 @@ final class HoldPlanner {
                     || !(workload.isTied() ? Candidacy.of(pool, instance) : candidacy()).isAllowedOn(node.slot())) {
                 return null;
             }
-            counts.add(node);
+            counts.merge(node, 1, Integer::sum);
         }
         List<Seat> seats = settled(sinceMs -> pick(counts.entrySet().stream()
-                .flatMap(each -> seatsOn(each.getElement(), each.getCount(), sinceMs).stream())
+                .flatMap(each -> seatsOn(each.getKey(), each.getValue(), sinceMs).stream())
                 .toList()));
         return seats == null ? null : planOf(names, seats);
     }

@@ -51,7 +51,7 @@ final class Holds {
     private final Offers offers;
     private final Set<Workload> gangsThatNeverFit = new HashSet<>();
 
-    /** For each group, an entry of the latest pass that gave one of its instances another seat or definition. */
+    /** While there are holds, for each group an entry of the latest pass that gave one of its instances another seat or definition. */
     private final Map<Group, Long> changedSeqs = new HashMap<>();
 
     /** While a group's line is searched: the turn to beat. */
@@ -70,7 +70,7 @@ final class Holds {
         if (!gangsThatNeverFit.isEmpty() && changes.loosens()) {
             gangsThatNeverFit.clear();
         }
-        for (Instance instance : changes.instances()) {
+        for (Instance instance : pool.holds().isEmpty() ? Set.<Instance>of() : changes.instances()) {
             long seq = Math.max(
                     instance.state().seat().sinceSeq(),
                     instance.workload().state().changedSeq());
@@ -105,7 +105,7 @@ final class Holds {
         Turn first = null;
         for (Group group : Sets.union(queue.lanes().groups(), queue.parked().groups())) {
             Hold hold = pool.holds().of(group.key());
-            if ((hold == null || mayMove(group, offer)) && !isAtCap(group)) {
+            if ((hold == null || mayMove(group, hold, offer)) && !isAtCap(group)) {
                 Turn turn = firstOf(group, hold, first != null ? first : next, offer);
                 first = turn != null ? turn : first;
             }
@@ -117,10 +117,10 @@ final class Holds {
      * Fair share drifts with time, which alone moves nothing: it takes a timer, a change in the group, or a start that is the group's.
      * Whom another group's hold is for does not bear on the next start.
      */
-    private boolean mayMove(Group group, @Nullable Offer offer) {
+    private boolean mayMove(Group group, Hold hold, @Nullable Offer offer) {
         return offer != null
                 ? offer.turn().key.charge().group() == group
-                : pool.ticks() || changedSeqs.getOrDefault(group, 0L) > pool.inputSeq();
+                : pool.ticks() || Math.max(hold.sinceSeq(), changedSeqs.getOrDefault(group, 0L)) > pool.inputSeq();
     }
 
     /** Whether a cap keeps back even the smallest that waits. */

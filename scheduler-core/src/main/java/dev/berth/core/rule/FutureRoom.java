@@ -1,5 +1,7 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.math.LongMath;
@@ -83,7 +85,7 @@ public final class FutureRoom {
     public long takeNext(long sinceMs) {
         long atMs = sinceMs;
         while (!hasRoom() && releases.hasNext()) {
-            Release next = releases.next();
+            Release next = requireNonNull(releases.next());
             add(next.demand(), next.instances());
             atMs = next.atMs();
         }
@@ -101,8 +103,10 @@ public final class FutureRoom {
     }
 
     private boolean hasRoomAt(long atMs) {
-        while (!hasRoom() && releases.hasNext() && releases.peek().atMs() <= atMs) {
-            Release next = releases.next();
+        while (!hasRoom()
+                && releases.hasNext()
+                && requireNonNull(releases.peek()).atMs() <= atMs) {
+            Release next = requireNonNull(releases.next());
             add(next.demand(), next.instances());
         }
         return hasRoom();

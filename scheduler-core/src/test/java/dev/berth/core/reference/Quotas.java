@@ -116,10 +116,10 @@ record Quotas(Model pool) {
     }
 
     /** For so much more in the deepest group that both are in. */
-    boolean sharedCapsAllow(Seat seat, Seat other, long amount) {
-        return declared(groupOf(seat)).map(GroupSpec::autoregroup).orElse(true)
-                || path(seat).stream()
-                        .filter(path(other)::contains)
+    boolean sharedCapsAllow(Seat holder, Seat seat, long amount) {
+        return declared(groupOf(holder)).map(GroupSpec::autoregroup).orElse(true)
+                || path(holder).stream()
+                        .filter(path(seat)::contains)
                         .allMatch(group -> declared(group).orElseThrow().acceptSurplus() || fits(group, amount));
     }
 
