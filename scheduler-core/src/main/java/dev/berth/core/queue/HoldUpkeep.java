@@ -48,6 +48,7 @@ public final class HoldUpkeep extends Duty {
 
     private final Pool pool;
     private final Map<String, Review> reviews = new HashMap<>();
+
     /** Those that have changed since the last step. */
     private final Set<Node> unlisted = new LinkedHashSet<>();
 
@@ -197,8 +198,7 @@ public final class HoldUpkeep extends Duty {
         review.capped = capped;
         review.atMs = nowMs;
         if (capped) {
-            // What was backfilled may have the quota until the hold's time. After that, the room would only stand
-            // empty.
+            // What was backfilled may have the quota until the hold's time. Then the room would only stand empty.
             boolean over = (hold.fromMs() != null && hold.fromMs() <= nowMs) || (doubtful && isOfNoUse(holder, hold));
             return over ? new PoolFact.HoldEnded(hold.group()) : null;
         }

@@ -30,7 +30,7 @@ final class Holds {
     /** So that, of two users who run nothing, the one who has used less goes first. */
     private static final long ONE_UNIT = 1_000;
 
-    /** A place in line across groups and users. The size of a job has no part in it. */
+    /** A place in line across groups and users.  */
     private record Turn(
             boolean borrows, double groupKey, int declared, int priority, double standing, Line.Ticket ticket) {
         static final Comparator<Turn> ORDER = Comparator.comparing(Turn::borrows)

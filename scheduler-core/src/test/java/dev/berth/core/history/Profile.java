@@ -37,7 +37,7 @@ enum Profile {
     BATCH(
             EnumSet.of(Feature.MODES, Feature.GANGS, Feature.AFTER, Feature.PREEMPTION, Feature.GROUPS, Feature.USERS),
             Set.of(Feature.JOBS, Feature.MOSTLY_JOBS),
-            Set.of(Reason.FINISHED, WaitReason.HELD)),
+            Set.of(Reason.FINISHED, WaitReason.NO_ROOM)),
     GROUPS(
             EnumSet.of(
                     Feature.MODES,
