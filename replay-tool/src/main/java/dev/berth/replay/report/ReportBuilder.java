@@ -94,7 +94,7 @@ public final class ReportBuilder {
                         chronicle.events().underWay().stream())
                 .toList();
         List<InstanceId> waiting = chronicle.engine().waiting();
-        Forecaster forecaster = chronicle.engine().forecast(waiting, 0);
+        Forecaster forecaster = chronicle.engine().forecast(waiting, 0, Forecaster.Effort.THOROUGH);
         Map<String, Forecast> forecasts = new TreeMap<>();
         waiting.forEach(id -> forecasts.computeIfAbsent(id.workload(), forecaster::of));
         Report report = new Report(

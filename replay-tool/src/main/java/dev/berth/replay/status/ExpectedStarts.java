@@ -19,7 +19,7 @@ public record ExpectedStarts(String pool, long seq, Map<String, Forecast> worklo
                         ? engine.waiting().stream()
                         : names.stream().flatMap(name -> engine.waiting(name).stream()))
                 .toList();
-        Forecaster run = engine.forecast(waiting, presentMs);
+        Forecaster run = engine.forecast(waiting, presentMs, Forecaster.Effort.BRIEF);
         Map<String, Forecast> forecasts = new TreeMap<>();
         waiting.forEach(id -> forecasts.computeIfAbsent(id.workload(), run::of));
         return new ExpectedStarts(pool.name(), engine.head().seq(), forecasts);

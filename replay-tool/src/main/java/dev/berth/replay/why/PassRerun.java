@@ -107,10 +107,19 @@ final class PassRerun {
                 || pass.isOnlyAcks()) {
             return List.of();
         }
-        // Not a tick, which would also give a resting rebalance its next turn.
-        List<Entry> entries = Engine.restore(state).decide(Request.withId("").build(), pass.timeMs());
+        List<Entry> entries = unchanged(pass.timeMs());
         String node = goal.metBy(entries);
         return node == null ? List.of() : List.of(remedy(null, new Trial(entries, false), node, lead, own));
+    }
+
+    /** Whether any pass at all meets the goal, as it may where another release's rules left the state. */
+    boolean isMetAnyway(Goal goal) {
+        return goal.metBy(unchanged(beforeMs)) != null;
+    }
+
+    /** Not a tick, which would also give a resting rebalance its next turn. */
+    private List<Entry> unchanged(long timeMs) {
+        return Engine.restore(state).decide(Request.withId("").build(), timeMs);
     }
 
     /** The instance keeps its place, and does not restart. */
@@ -172,15 +181,6 @@ final class PassRerun {
 
     /** Null if the change cannot be written or is refused, or gets the input refused. */
     private @Nullable Trial with(Proposal proposal) {
-        if (proposal.patch() != null) {
-            List<Entry> entries = Engine.restore(state)
-                    .decide(
-                            Request.withId("what-if")
-                                    .patches(List.of(proposal.patch()))
-                                    .build(),
-                            beforeMs);
-            return Variant.refusal(entries) == null ? new Trial(entries, false) : null;
-        }
         Assignment assignment;
         try {
             assignment = Assignment.parse(proposal.set());

@@ -16,9 +16,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.Words;
-import dev.berth.core.model.WorkloadKey;
 import dev.berth.core.model.WorkloadKind;
-import dev.berth.core.model.WorkloadPatch;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.Finding;
@@ -34,7 +32,6 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,15 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The single changes that are worth trying. Each list holds ways to one end, the smallest first. */
 final class Proposals {
-    /** {@code set} is as {@code berth what-if --set} takes it, or says what the {@code patch} does. */
-    record Proposal(
-            String set,
-            @Nullable Double breakEven,
-            @Nullable WorkloadPatch patch) {
-        Proposal(String set, @Nullable Double breakEven) {
-            this(set, breakEven, null);
-        }
-    }
+    /** {@code set} is as {@code berth what-if --set} takes it. */
+    record Proposal(String set, @Nullable Double breakEven) {}
 
     private static final int DIGITS = 4;
     private static final int LIMITS_TRIED = 3;
@@ -104,8 +94,7 @@ final class Proposals {
             ways.add("paused=false");
         }
         if (wait.reason() == WaitReason.NOT_BEFORE) {
-            ways.proposals.add(
-                    List.of(patch(spec.toBuilder().notBefore(null).build(), WorkloadKey.NOT_BEFORE, "null")));
+            ways.add("workloads." + workload + ".notBefore=null");
         }
         if (wait.reason() == WaitReason.NOT_BEFORE
                 || wait.reason() == WaitReason.DEPENDENCY
@@ -233,18 +222,15 @@ final class Proposals {
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .limit(LIMITS_TRIED)
-                .map(gap -> patch(
-                        spec.toBuilder().timeLimit(gap).build(),
-                        WorkloadKey.TIME_LIMIT,
-                        new Mapping().put("gap", gap).build().path("gap").asText()))
+                .map(gap -> new Proposal(
+                        "workloads." + spec.name() + ".timeLimit="
+                                + new Mapping()
+                                        .put("gap", gap)
+                                        .build()
+                                        .path("gap")
+                                        .asText(),
+                        null))
                 .toList());
-    }
-
-    private static Proposal patch(WorkloadSpec spec, WorkloadKey key, String value) {
-        return new Proposal(
-                "workloads." + spec.name() + "." + Words.key(key) + "=" + value,
-                null,
-                WorkloadPatch.setting(spec, EnumSet.of(key)));
     }
 
     private void counters(WorkloadSpec spec, int needed, Policy policy) {

@@ -34,6 +34,7 @@ final class Remedies {
     private final String workload;
     private final Set<Long> repeated = new HashSet<>();
     private boolean differs;
+    private boolean startsAnyway;
 
     Remedies(String workload) {
         this.workload = workload;
@@ -46,6 +47,11 @@ final class Remedies {
     /** Whether a pass was not tried, because this release decides it otherwise even with nothing changed. */
     boolean differs() {
         return differs;
+    }
+
+    /** Whether the wait ends in the next pass with nothing changed, so that no change can be credited with it. */
+    boolean startsAnyway() {
+        return startsAnyway;
     }
 
     void toStay(TracedDecision.Departure left, EvidenceReplay then) {
@@ -103,7 +109,7 @@ final class Remedies {
     void toStart(Engine engine, WaitEvidence wait, List<InstanceId> waiting, long timeMs) {
         List<Entity> state = engine.entities();
         PassRerun rerun = new PassRerun(state, null, timeMs);
-        found.addAll(rerun.remedies(
+        List<Remedy> remedies = rerun.remedies(
                 Proposals.toStart(
                         workload,
                         wait,
@@ -112,7 +118,11 @@ final class Remedies {
                         Math.max(timeMs, engine.head().timeMs())),
                 rerun.starts(waiting),
                 "it starts on ",
-                it -> it.workload().equals(workload)));
+                it -> it.workload().equals(workload));
+        startsAnyway = !remedies.isEmpty() && rerun.isMetAnyway(rerun.starts(waiting));
+        if (!startsAnyway) {
+            found.addAll(remedies);
+        }
     }
 
     private @Nullable PassRerun rerun(Scenes.@Nullable Scene scene) {

@@ -96,7 +96,11 @@ public final class Why {
     }
 
     public static Explanation explain(PoolHistory history, Question question) {
-        return new Why(history, question, finder -> finder.engine().forecast(finder.waiting(), question.timeMs()))
+        return new Why(
+                        history,
+                        question,
+                        finder -> finder.engine()
+                                .forecast(finder.waiting(), question.timeMs(), Forecaster.Effort.THOROUGH))
                 .explain();
     }
 
@@ -222,6 +226,10 @@ public final class Why {
         }
         if (remedies.differs()) {
             notes.add("deciding that pass again does not give what was recorded, so no change to it was tried");
+        }
+        if (remedies.startsAnyway()) {
+            notes.add(
+                    "this release would start it in the pool's next pass with nothing changed, so no change is offered");
         }
         return List.copyOf(notes);
     }

@@ -13,10 +13,15 @@ import dev.berth.core.report.Forecast;
 import dev.berth.replay.SimulatedJournal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,7 +85,8 @@ class ExpectedStartTest {
 
     private static Forecast forecast(String steps, String workload) {
         Engine engine = after(steps);
-        return engine.forecast(engine.waiting(workload), 0).of(workload);
+        return engine.forecast(engine.waiting(workload), 0, Forecaster.Effort.THOROUGH)
+                .of(workload);
     }
 
     @Test
@@ -91,7 +97,7 @@ class ExpectedStartTest {
             Engine engine = after(steps);
             List<Entity> before = engine.entities();
             List<InstanceId> waiting = engine.waiting();
-            Forecaster all = engine.forecast(waiting, 0);
+            Forecaster all = engine.forecast(waiting, 0, Forecaster.Effort.BRIEF);
             assertThat(engine.entities()).isEqualTo(before);
 
             Set<String> seen = new HashSet<>();
@@ -112,7 +118,9 @@ class ExpectedStartTest {
                     .allMatch(id -> seen.contains(id.workload())
                             || all.of(id.workload()).start() == null);
             String last = Iterables.getLast(waiting).workload();
-            assertThat(engine.forecast(engine.waiting(last), 0).of(last).start())
+            assertThat(engine.forecast(engine.waiting(last), 0, Forecaster.Effort.THOROUGH)
+                            .of(last)
+                            .start())
                     .isEqualTo(all.of(last).start());
         }
         assertThat(compared).isGreaterThan(100);
@@ -140,7 +148,7 @@ class ExpectedStartTest {
             stop: [old]
             workloads: [{name: next, kind: job, timeLimit: 1h, demand: {cpu: 4}}, {name: last, demand: {cpu: 4}}]
             """);
-        assertThat(engine.forecast(engine.waiting(), time(10).toEpochMilli())
+        assertThat(engine.forecast(engine.waiting(), time(10).toEpochMilli(), Forecaster.Effort.BRIEF)
                         .of("last")
                         .start())
                 .isEqualTo(time(70));
@@ -181,5 +189,67 @@ class ExpectedStartTest {
             """, "last");
         assertThat(it.outcome()).isEqualTo(Forecast.Outcome.GAVE_UP);
         assertThat(it.until()).isBetween(time(5_000), time(50_000));
+    }
+
+    @Test
+    @Tag("long")
+    void stepsThatManyGroupsAndHoldsMakeDearCountForMore() {
+        Map<Integer, Long> answered = new HashMap<>();
+        for (int groups : List.of(1, 100)) {
+            Engine engine = after(queue(50, groups, 900));
+            Forecaster run = engine.forecast(engine.waiting(), 0, Forecaster.Effort.BRIEF);
+            answered.put(
+                    groups,
+                    engine.waiting().stream()
+                            .filter(id -> run.of(id.workload()).start() != null)
+                            .count());
+        }
+        assertThat(answered.get(1)).isEqualTo(850);
+        assertThat(answered.get(100)).isBetween(1L, 425L);
+    }
+
+    @Test
+    @Tag("long")
+    void aRunThatEndsWithinAPassClaimsNothingOfThatPass() {
+        Engine engine = after("""
+            nodes: [{name: a, capacity: {cpu: 50000}}]
+            workloads:
+              - {name: first, kind: job, timeLimit: 1h, demand: {cpu: 50000}}
+              - {name: array, kind: job, instances: 50000, timeLimit: 1h, demand: {cpu: 1}, after: [first]}
+            """);
+        Forecast it =
+                engine.forecast(engine.waiting(), 0, Forecaster.Effort.BRIEF).of("array");
+        assertThat(it.outcome()).isEqualTo(Forecast.Outcome.GAVE_UP);
+        assertThat(it.until()).isBefore(time(60));
+    }
+
+    @Test
+    @Tag("long")
+    void aListAnswersOnlyTheFrontOfALongQueueAndAgreesWithWhy() {
+        Engine engine = after(queue(50, 1, 2_100));
+        Forecaster brief = engine.forecast(engine.waiting(), 0, Forecaster.Effort.BRIEF);
+        Forecaster thorough = engine.forecast(engine.waiting(), 0, Forecaster.Effort.THOROUGH);
+        List<String> names = engine.waiting().stream().map(InstanceId::workload).toList();
+
+        assertThat(names).allMatch(name -> thorough.of(name).start() != null);
+        assertThat(names.stream().filter(name -> brief.of(name).start() != null))
+                .hasSizeBetween(100, 1_000)
+                .allMatch(name -> brief.of(name).equals(thorough.of(name)));
+    }
+
+    /** Each job takes a whole node. */
+    private static String queue(int nodes, int groups, int jobs) {
+        return "policy: {groups: [%s]}\nnodes: [%s]\nworkloads: [%s]\n"
+                .formatted(
+                        listOf(groups, "{name: g%d, quota: 0, acceptSurplus: true}"::formatted),
+                        listOf(nodes, "{name: n%d, capacity: {cpu: 4}}"::formatted),
+                        listOf(
+                                jobs,
+                                job -> "{name: j%d, kind: job, group: g%d, timeLimit: %dm, demand: {cpu: 4}}"
+                                        .formatted(job, job % groups, 30 + job * 37 % 200)));
+    }
+
+    private static String listOf(int count, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", "));
     }
 }

@@ -102,13 +102,14 @@ public final class Engine implements PoolEngine {
     @Override
     public List<Entry> decide(Input input, long timeMs) {
         List<Entry> entries = new ArrayList<>(USUAL_ENTRIES);
-        passes.begin(
-                input,
-                timeMs,
-                Long.MAX_VALUE,
-                () -> false,
-                commit -> commit.entries().forEach(entries::add));
+        decideUntil(input, timeMs, () -> false, entries::add);
         return entries;
+    }
+
+    /** Asks after each step whether to stop, which leaves the pass open. */
+    void decideUntil(Input input, long timeMs, BooleanSupplier stop, Consumer<Entry> out) {
+        passes.begin(
+                input, timeMs, Long.MAX_VALUE, stop, commit -> commit.entries().forEach(out));
     }
 
     /**
@@ -316,8 +317,8 @@ public final class Engine implements PoolEngine {
     }
 
     /** When these waiting instances would start, from that time or else the pool's own. It changes nothing here. */
-    public Forecaster forecast(Collection<InstanceId> waiting, long fromMs) {
-        return new Forecaster(this, waiting, fromMs);
+    public Forecaster forecast(Collection<InstanceId> waiting, long fromMs, Forecaster.Effort effort) {
+        return new Forecaster(this, waiting, fromMs, effort);
     }
 
     Pool pool() {

@@ -22,6 +22,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Tick;
 import dev.berth.core.report.Forecast;
+import dev.berth.core.state.HoldTable;
 import dev.berth.core.state.Pool;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,17 +37,43 @@ import java.util.Set;
 
 /** Runs a copy of a pool forward, and notes when its waiting instances start. One run serves any number of them. */
 public final class Forecaster {
-    /** In journal entries, or what takes about as long. It is no time, so that a question always has the same answer. */
-    private static final long WORK = 80_000;
+    /** How much work a run may do, in the engine's steps in a small pool. It is no time, so that a question always has the same answer. */
+    public enum Effort {
+        /** For a list, which is asked for all day. Of a queue that is too long to be answered whole, only the front is worth a wait. */
+        BRIEF(60_000, 10_000),
+        THOROUGH(100_000, 100_000);
 
-    /** A pass may look at every node for a hold. */
-    private static final int NODES_AN_ENTRY = 100;
+        private static final int LONG_QUEUE = 2_000;
+
+        private final long steps;
+        private final long stepsInALongQueue;
+
+        Effort(long steps, long stepsInALongQueue) {
+            this.steps = steps;
+            this.stepsInALongQueue = stepsInALongQueue;
+        }
+
+        private long stepsFor(int workloads) {
+            return workloads > LONG_QUEUE ? stepsInALongQueue : steps;
+        }
+    }
+
+    // What things cost, in hundredths of a step.
+    private static final int STEP = 100;
+
+    /** Any step may go through the holds, and through the groups for the next start. */
+    private static final int HOLD_IN_A_STEP = 10;
+
+    private static final int GROUP_IN_A_STEP = 5;
+
+    /** A pass may look at every node, and so does each plan of a hold. */
+    private static final int NODE_IN_A_SEARCH = 1;
 
     /** Each waiting gang is a line of its own, which a pass may try. */
-    private static final int GANGS_AN_ENTRY = 2;
+    private static final int GANG_IN_A_PASS = 50;
 
     /** A window's edge has the duties made anew, which looks at every entity. */
-    private static final int ENTITIES_AN_ENTRY = 4;
+    private static final int ENTITY = 25;
 
     /** Repeating windows never end, so once nothing else is to happen they get this many of the longest period. */
     private static final long IDLE_PERIODS = 4;
@@ -67,20 +94,22 @@ public final class Forecaster {
     private final Engine engine;
     private final Blockers blockers;
     private final long workOfAPass;
+    private final long workOfAStep;
     private long workLeft;
     private long nowMs;
     private boolean gaveUp;
 
     /** The original must be between two passes, and is left as it is. */
-    Forecaster(Engine original, Collection<InstanceId> waiting, long fromMs) {
+    Forecaster(Engine original, Collection<InstanceId> waiting, long fromMs, Effort effort) {
         wanted.addAll(waiting);
         waiting.forEach(id -> unstarted.add(id.workload()));
         this.fromMs = Math.max(fromMs, original.head().timeMs());
         nowMs = this.fromMs;
-        workLeft = WORK;
+        workLeft = effort.stepsFor(unstarted.size()) * STEP;
         if (wanted.isEmpty() || original.policy().paused()) {
             engine = original;
             workOfAPass = 0;
+            workOfAStep = 0;
         } else {
             List<Entity> state = original.entities();
             engine = Engine.restore(Lists.transform(state, Forecaster::asAssumed));
@@ -89,7 +118,8 @@ public final class Forecaster {
                             && workload.spec().gang()
                             && workload.waitPublished())
                     .count();
-            workOfAPass = engine.nodeCount() / NODES_AN_ENTRY + gangs / GANGS_AN_ENTRY;
+            workOfAPass = (long) engine.nodeCount() * NODE_IN_A_SEARCH + gangs * GANG_IN_A_PASS;
+            workOfAStep = STEP + (long) engine.policy().groups().size() * GROUP_IN_A_STEP;
             confirm(state, original.pool().counts().anyNodeConfirms());
             run(state.size());
         }
@@ -161,23 +191,28 @@ public final class Forecaster {
                 acks.add(new Ack(instance.id(), Ack.Outcome.STOPPED, null, copy.node()));
             }
         }
-        acks.forEach(ack -> decide(ack, state.size()));
+        for (Ack ack : acks) {
+            if (!gaveUp) {
+                decide(ack, nowMs, state.size());
+            }
+        }
         if (acks.isEmpty() && anyAwaited) {
-            decide(new Tick(), state.size());
+            decide(new Tick(), nowMs, state.size());
         }
     }
 
     private void run(int entities) {
         long busyMs = nowMs;
-        for (OptionalLong dueMs = engine.nextTimerMs();
-                dueMs.isPresent() && !unstarted.isEmpty();
-                dueMs = engine.nextTimerMs()) {
-            if (workLeft <= 0 || onlyWindowsRepeat(busyMs, dueMs.getAsLong())) {
-                gaveUp = true;
+        while (!gaveUp && !unstarted.isEmpty()) {
+            OptionalLong dueMs = engine.nextTimerMs();
+            if (dueMs.isEmpty()) {
                 return;
             }
-            nowMs = Math.max(nowMs, dueMs.getAsLong());
-            busyMs = decide(new Tick(), entities) ? nowMs : busyMs;
+            if (workLeft <= 0 || onlyWindowsRepeat(busyMs, dueMs.getAsLong())) {
+                gaveUp = true;
+            } else if (decide(new Tick(), Math.max(nowMs, dueMs.getAsLong()), entities)) {
+                busyMs = nowMs;
+            }
         }
     }
 
@@ -204,11 +239,20 @@ public final class Forecaster {
                         .noneMatch(workload -> workload.state().deferred());
     }
 
-    /** Whether a job ended, or came due. */
+    /** Whether a job ended, or came due. One pass may be any amount of work, so the run can end within it, and then it does not count. */
     @CanIgnoreReturnValue
-    private boolean decide(Input input, int entities) {
-        List<Entry> pass = engine.decide(input, nowMs);
-        workLeft -= pass.size() + workOfAPass;
+    private boolean decide(Input input, long timeMs, int entities) {
+        List<Entry> pass = new ArrayList<>();
+        workLeft -= workOfAPass;
+        engine.decideUntil(input, timeMs, this::spendAStep, entry -> {
+            pass.add(entry);
+            workLeft -= workOf(entry.event(), entities);
+        });
+        if (engine.head().open() != null) {
+            gaveUp = true;
+            return false;
+        }
+        nowMs = timeMs;
         boolean busy = false;
         for (Entry entry : pass) {
             Event event = entry.event();
@@ -216,12 +260,31 @@ public final class Forecaster {
                     && wanted.contains(start.instance())
                     && unstarted.remove(start.workload())) {
                 starts.put(start.workload(), new Started(nowMs, start.node()));
-            } else if (event instanceof PoolFact.WindowOpened || event instanceof PoolFact.WindowClosed) {
-                workLeft -= 100 + entities / ENTITIES_AN_ENTRY;
             }
             busy |= event instanceof WorkloadFact.DeferralEnded
                     || (event instanceof InstanceFact.Unplaced left && left.reason() == Reason.FINISHED);
         }
         return busy;
+    }
+
+    /** Whether all the work is spent. */
+    private boolean spendAStep() {
+        HoldTable holds = engine.pool().holds();
+        long count = holds.all().size();
+        // Each hold is planned around the others on its node.
+        long pairs = count == 0 ? 0 : count * count / Math.max(1, holds.slots().cardinality());
+        workLeft -= workOfAStep + count * HOLD_IN_A_STEP + pairs;
+        return workLeft <= 0;
+    }
+
+    /** Beyond that of the step which recorded it. */
+    private long workOf(Event event, int entities) {
+        if (event instanceof PoolFact.HoldSet hold) {
+            return (long) engine.nodeCount() * NODE_IN_A_SEARCH
+                    + (long) hold.nodes().size() * STEP;
+        }
+        return event instanceof PoolFact.WindowOpened || event instanceof PoolFact.WindowClosed
+                ? 100L * STEP + (long) entities * ENTITY
+                : 0;
     }
 }
