@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the commands say of holds, limits, reservations and expected starts. */
 class TimeCommandsTest {
@@ -65,7 +67,7 @@ class TimeCommandsTest {
                         "by ops",
                         "the window of firmware opened",
                         "firmware (set by request chg-7) keeps b empty",
-                        "waiting for a reservation to end",
+                        "waiting because of a reservation",
                         "Its story",
                         "because b was reserved by firmware");
     }
@@ -84,6 +86,54 @@ class TimeCommandsTest {
         assertThat(pool.ask("why", "big").words())
                 .contains(
                         "Passed by small, as equal jobs go by the smallest timeLimit x demand; from 2000-01-02T00:00:00Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"group: team", "counters: {seat: 1}"})
+    void aJobThatACapOrCounterKeepsBackIsPromisedNoHold(String share) {
+        Postmortem pool = Postmortem.of(folder, """
+            policy: {groups: [{name: team, quota: 2}], counters: {seat: 1}}
+            nodes: [{name: a, capacity: {cpu: 8}}]
+            workloads:
+              - {name: first, kind: job, timeLimit: 1m, demand: {cpu: 2}, %1$s}
+              - {name: big, kind: job, timeLimit: 9h, demand: {cpu: 2}, %1$s}
+            ---
+            workloads: [{name: small, kind: job, timeLimit: 1h, demand: {cpu: 2}, %1$s}]
+            ---
+            advance: 2m
+            """.formatted(share));
+        assertThat(pool.ask("why", "big").words())
+                .contains(
+                        "from 2000-01-02T00:00:00Z it goes by its arrival, and it gets no hold while a cap or a counter keeps it back");
+    }
+
+    @Test
+    void aHolderThatBorrowsIsToldWhatMayPassIt() {
+        Postmortem pool = Postmortem.of(folder, """
+            policy: {groups: [{name: team, quota: 4, acceptSurplus: true}, {name: idle, quota: 4}]}
+            nodes: [{name: a, capacity: {cpu: 8}}]
+            workloads: [{name: first, kind: job, group: team, timeLimit: 1h, demand: {cpu: 1}}]
+            ---
+            workloads: [{name: wide, kind: job, group: team, timeLimit: 2h, demand: {cpu: 8}}]
+            ---
+            advance: 40m
+            """);
+        assertThat(pool.ask("why", "wide").words())
+                .contains("it can still be delayed by any work within its own quota, as this borrows");
+    }
+
+    @Test
+    void aJobThatWindowsKeepOffForGoodIsNotSaidToWaitForTheirEnd() {
+        Postmortem pool = Postmortem.of(folder, """
+            nodes: [{name: a, capacity: {cpu: 4}}]
+            reservations:
+              - {name: weekly, nodes: [a], from: 2000-01-02T00:00:00Z, until: 2000-01-02T01:00:00Z, every: 7d}
+            workloads: [{name: endless, kind: job}, {name: later, kind: job, timeLimit: 2d}]
+            """);
+        assertThat(pool.ask("why", "endless").words())
+                .startsWith("endless waits because it fits in no gap between the windows of weekly.")
+                .doesNotContain("to end");
+        assertThat(pool.ask("why", "later").words()).startsWith("later waits because of a reservation.");
     }
 
     @Test

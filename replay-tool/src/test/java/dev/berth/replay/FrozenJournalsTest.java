@@ -1,14 +1,17 @@
 package dev.berth.replay;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.TimeFindings;
 import dev.berth.core.report.NodeUse;
 import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.journal.Journal;
 import dev.berth.replay.journal.JournalFile;
 import dev.berth.replay.status.StatusReport;
 import dev.berth.replay.verify.Verification;
+import dev.berth.replay.why.Explanation;
 import dev.berth.replay.why.Why;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -64,5 +68,22 @@ class FrozenJournalsTest {
                     .as("the rules' revision, which must rise with a change such as %s", difference)
                     .isLessThan(Engine.RULES_REVISION);
         }
+    }
+
+    /** Release 0.1.0 wrote it: {@code wide} borrows, and holds a node on which a job with a duration runs. */
+    @Test
+    void aHoldWithNoGroupAndNoTimeIsExplainedAsItWasKept() {
+        Journal journal = new JournalFile(Path.of("src/test/resources/journals/hold-in-a-group-0.1.0.avro"));
+
+        assertThat(requireNonNull(Why.explain(journal, null, "wide", null).waiting())
+                        .findings())
+                .extracting(it -> it.figures())
+                .contains(new TimeFindings.Holding(List.of("a"), null, true));
+        Explanation small = Why.explain(journal, null, "small", null);
+        assertThat(requireNonNull(small.waiting()).findings())
+                .extracting(it -> it.detail())
+                .contains("not on a: the hold has no time, and it does not fit beside wide");
+        assertThat(small.whatIf()).isEmpty();
+        assertThat(small.notes()).anyMatch(note -> note.contains("with nothing changed"));
     }
 }

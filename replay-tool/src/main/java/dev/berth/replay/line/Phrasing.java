@@ -22,7 +22,7 @@ public final class Phrasing {
             case COUNTER -> "for a counter that is used up";
             case QUOTA -> "for its group's quota";
             case NOT_BEFORE -> "for its notBefore";
-            case RESERVED -> "for a reservation to end";
+            case RESERVED -> "because of a reservation";
             case NO_ROOM -> "for room";
             case HELD -> holder == null ? "for room that is held for another" : "behind " + holder + "'s hold";
             case GANG -> "until its whole gang fits";

@@ -55,6 +55,10 @@ public final class OpeningSentences {
         if (wait.reason() == WaitReason.NOT_BEFORE && deferred != null) {
             return "for its notBefore, " + Figures.time(deferred.untilMs());
         }
+        TimeFindings.NoGap noGap = find(wait.findings(), TimeFindings.NoGap.class);
+        if (noGap != null) {
+            return "because it fits in no gap between the windows of " + Figures.some(noGap.reservations());
+        }
         if (wait.reason() != WaitReason.NO_NODE) {
             return waitsFor(wait.reason(), frozen);
         }

@@ -73,7 +73,7 @@ export const WAITS_FOR = {
   "no-node": "because no node is open to it",
   counter: "for a counter that is used up",
   quota: "for its group's quota",
-  reserved: "for a reservation to end",
+  reserved: "because of a reservation",
   "no-room": "for room",
   held: "for room that is held for another",
   gang: "until its whole gang fits",

@@ -30,6 +30,17 @@ final class TimeCheckers {
                 TimeFindings.Holding.class,
                 (it, at) -> it.nodes().stream().allMatch(node -> isHeld(node, at.workload(), it.fromMs(), at)));
         checkers.add(
+                TimeFindings.NoGap.class,
+                (it, at) -> at.spec().kind() == WorkloadKind.JOB
+                        && Objects.equals(it.limit(), at.spec().limit())
+                        && at.state()
+                                .all(ReservationState.class)
+                                .filter(one -> one.spec().every() != null
+                                        && !one.spec().isFor(at.spec()))
+                                .map(ReservationState::name)
+                                .toList()
+                                .containsAll(it.reservations()));
+        checkers.add(
                 TimeFindings.NoBackfill.class,
                 (it, at) -> isHeld(it.node(), it.holder(), it.fromMs(), at)
                         && Objects.equals(it.endMs(), endMs(at))
@@ -67,6 +78,10 @@ final class TimeCheckers {
         checkers.add(
                 TimeFindings.Passed.class,
                 (it, at) -> at.spec().timeLimit() != null
+                        && it.agedMs() > at.state().nowMs()
+                        && (it.overdueMs() != null
+                                || !at.state().policy().groups().isEmpty()
+                                || !at.spec().counters().dimensions().isEmpty())
                         && !it.by().isEmpty()
                         && it.by().stream()
                                 .allMatch(name -> at.state().spec(name).timeLimit() != null

@@ -299,7 +299,14 @@ final class VerdictCheckers {
                                             requireNonNull(at.spec().notBefore())
                                                     .toEpochMilli())))
             .add(
-                    "for a reservation to end",
+                    "because it fits in no gap between the windows of .*",
+                    (it, at) -> at.state().nodes().stream()
+                            .anyMatch(node -> TimeCheckers.isKeptOff(
+                                            at.on(node.spec().name()))
+                                    && TimeCheckers.against(at.on(node.spec().name()))
+                                            .anyMatch(one -> one.spec().every() != null)))
+            .add(
+                    "because of a reservation",
                     (it, at) -> at.state().nodes().stream()
                             .anyMatch(node ->
                                     TimeCheckers.isKeptOff(at.on(node.spec().name()))))

@@ -130,10 +130,7 @@ public final class Blockers {
                     && candidacy.rejectionBy(node) instanceof ReservationRule.Reserved reserved) {
                 return !instance.workload().isJob()
                         ? reserved.reservation() + " reserves " + node
-                        : (limit == null
-                                        ? "it has no timeLimit, and so fits"
-                                        : "its limit of " + Figures.duration(limit) + " fits")
-                                + " in no gap between the windows of " + reserved.reservation();
+                        : new TimeFindings.NoGap(List.of(reserved.reservation()), limit).detail();
             }
         }
         return room(instance);

@@ -3,14 +3,17 @@ package dev.berth.core.explain;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
-import dev.berth.core.model.InstanceCount;
+import dev.berth.core.fact.WaitReason;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
+import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.JobSize;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.state.HoldTable;
 import dev.berth.core.state.Instance;
-import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -20,6 +23,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link TimeFindings} of a wait or a start. */
@@ -27,32 +32,37 @@ record TimeExplainer(Pool pool) {
     /** No quota has room for this, so that asking with it leaves only time and room to pass a hold by. */
     private static final long BEYOND_ANY_QUOTA = Long.MAX_VALUE / 4;
 
-    List<Finding> ofWait(Instance instance, List<Rejected> rejected) {
+    List<Finding> ofWait(Instance instance, @Nullable WaitReason reason, List<Rejected> rejected) {
         Workload workload = instance.workload();
         if (workload.state().deferred()) {
             return List.of(new TimeFindings.Deferred(
                     requireNonNull(workload.spec().notBefore()).toEpochMilli()));
         }
         List<Finding> findings = new ArrayList<>();
-        Hold hold = pool.holds().of(workload.charge().group().key());
-        if (hold != null && hold.holder().workload().equals(workload.name())) {
-            findings.add(
-                    new TimeFindings.Holding(hold.nodes().stream().distinct().toList(), hold.fromMs()));
-        } else if (workload.spec().timeLimit() != null) {
+        Hold hold = holdOf(workload);
+        if (hold != null) {
+            findings.add(new TimeFindings.Holding(
+                    hold.nodes().stream().distinct().toList(), hold.fromMs(), HoldRule.borrows(pool, hold)));
+        } else if (JobSize.orders(pool, instance)
+                && reason != WaitReason.DEPENDENCY
+                && reason != WaitReason.NO_NODE
+                && reason != WaitReason.RESERVED) {
             passed(instance).ifPresent(findings::add);
+        }
+        if (reason == WaitReason.RESERVED && workload.isJob()) {
+            noGap(workload, rejected).ifPresent(findings::add);
         }
         Set<String> holders = new HashSet<>();
         for (Rejected one : rejected) {
             if (one.rejection() instanceof HoldRule.Held held && holders.add(held.workload())) {
+                Workload holder = requireNonNull(pool.workload(held.workload()));
                 findings.add(new TimeFindings.NoBackfill(
                         one.node(),
                         held.workload(),
                         held.fromMs(),
                         endMs(workload),
-                        beside(
-                                workload,
-                                pool.nodes().get(one.node()),
-                                requireNonNull(pool.workload(held.workload())))));
+                        held.fromMs() == null && waitsOnUnlimited(requireNonNull(holdOf(holder))),
+                        beside(workload, pool.nodes().get(one.node()), holder)));
             }
         }
         return findings;
@@ -76,6 +86,40 @@ record TimeExplainer(Pool pool) {
         return findings;
     }
 
+    /** Not by its group, as release 0.1.0 kept a hold under none. */
+    private @Nullable Hold holdOf(Workload workload) {
+        return Iterables.tryFind(
+                        pool.holds().all(), hold -> hold.holder().workload().equals(workload.name()))
+                .orNull();
+    }
+
+    private boolean waitsOnUnlimited(Hold hold) {
+        return hold.nodes().stream()
+                .flatMap(name -> Stream.ofNullable(pool.nodes().named(name)))
+                .flatMap(node -> node.residents().stream())
+                .map(Instance::workload)
+                .anyMatch(other -> other.isJob() && other.spec().limit() == null);
+    }
+
+    private Optional<Finding> noGap(Workload job, List<Rejected> rejected) {
+        Set<String> reservations = new TreeSet<>();
+        for (Rejected one : rejected) {
+            if (one.rejection() instanceof ReservationRule.Reserved) {
+                Node node = pool.nodes().get(one.node());
+                if (ReservationRule.firstOpenMs(node, job, pool.timeMs()) != Timers.NEVER) {
+                    return Optional.empty();
+                }
+                node.reservations().stream()
+                        .filter(it -> it.spec().every() != null && !it.spec().isFor(job.spec()))
+                        .forEach(it -> reservations.add(it.name()));
+            }
+        }
+        return reservations.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new TimeFindings.NoGap(
+                        List.copyOf(reservations), job.spec().limit()));
+    }
+
     private @Nullable Long endMs(Workload workload) {
         return workload.hasLimit() ? pool.timeMs() + workload.limitMs() : null;
     }
@@ -95,14 +139,10 @@ record TimeExplainer(Pool pool) {
         if (workload == holder) {
             return TimeFindings.Beside.SIBLING;
         }
-        if (shuns(workload, holder) || shuns(holder, workload)) {
+        if (HoldRule.shuns(workload, holder) || HoldRule.shuns(holder, workload)) {
             return TimeFindings.Beside.APART;
         }
         return endsOrFitsBeside(workload, node) ? TimeFindings.Beside.NO_SHARE : TimeFindings.Beside.NO_ROOM;
-    }
-
-    private static boolean shuns(Workload one, Workload other) {
-        return Iterables.any(one.links(), link -> link.isHard(Link.Kind.APART) && link.targets(other));
     }
 
     private Optional<Finding> passed(Instance instance) {
@@ -116,7 +156,7 @@ record TimeExplainer(Pool pool) {
                 .filter(other -> other.spec().timeLimit() != null
                         && other.charge().account() == own.charge().account()
                         && other.priority() == own.priority()
-                        && size(other) < size(own))
+                        && JobSize.of(other) < JobSize.of(own))
                 .distinct()
                 .sorted(Workload.STABLE_ORDER)
                 .map(Workload::name)
@@ -124,17 +164,11 @@ record TimeExplainer(Pool pool) {
         return by.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new TimeFindings.Passed(
-                        by, instance.waitsSinceMs() + pool.policy().holdAfter().toMillis()));
-    }
-
-    private static double size(Workload job) {
-        double amount = job.charge().amount() > 0
-                ? job.charge().amount()
-                : job.demand().size() > 0 ? job.demand().amount(0) : 1;
-        return amount
-                * (double) job.limitMs()
-                * (job.spec().gang() && job.spec().instances() instanceof InstanceCount.Fixed fixed
-                        ? fixed.count()
-                        : 1);
+                        by,
+                        instance.waitsSinceMs() + (pool.timeMs() - JobSize.agedSinceMs(pool)),
+                        Candidacy.quotaObstacle(pool, instance, instance.together()) != null
+                                ? null
+                                : instance.waitsSinceMs()
+                                        + pool.policy().holdAfter().toMillis()));
     }
 }

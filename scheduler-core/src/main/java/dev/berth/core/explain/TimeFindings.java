@@ -2,6 +2,7 @@ package dev.berth.core.explain;
 
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Finding;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,8 @@ public final class TimeFindings {
         }
     }
 
-    /** {@code fromMs} is null if a job that is in its way has no limit. */
-    public record Holding(List<String> nodes, @Nullable Long fromMs) implements Finding {
+    /** {@code fromMs} is null if the hold has no time. It {@code borrows} if it is beyond its group's own quota. */
+    public record Holding(List<String> nodes, @Nullable Long fromMs, boolean borrows) implements Finding {
         @Override
         public String topic() {
             return "Hold";
@@ -31,10 +32,10 @@ public final class TimeFindings {
         @Override
         public String detail() {
             return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are") + " held for it"
-                    + (fromMs == null
-                            ? ", until the jobs there have ended"
-                            : " from " + Figures.time(fromMs)
-                                    + ", and until then only work that cannot delay it starts there");
+                    + (fromMs == null ? ", until the jobs there have ended" : " from " + Figures.time(fromMs))
+                    + "; it can still be delayed by "
+                    + (borrows ? "any work within its own quota, as this borrows, and by " : "")
+                    + "a higher priority in its group, an earlier hold or a displaced service";
         }
     }
 
@@ -52,12 +53,14 @@ public final class TimeFindings {
      * Why it may not run under a hold on a node that has room for it.
      *
      * @param endMs when it would reach its limit, or null if it has none
+     * @param unlimited whether a job without a limit runs on a held node. A hold of release 0.1.0 has no time even if none does
      */
     public record NoBackfill(
             String node,
             String holder,
             @Nullable Long fromMs,
             @Nullable Long endMs,
+            boolean unlimited,
             Beside beside) implements Finding {
         @Override
         public String topic() {
@@ -67,7 +70,7 @@ public final class TimeFindings {
         @Override
         public String detail() {
             String time = fromMs == null
-                    ? "the hold has no time, as work there has no limit"
+                    ? "the hold has no time" + (unlimited ? ", as work there has no limit" : "")
                     : endMs == null
                             ? "it has no timeLimit to end by " + Figures.time(fromMs)
                             : "it could run until " + Figures.time(endMs) + ", past the hold's " + Figures.time(fromMs);
@@ -101,8 +104,14 @@ public final class TimeFindings {
         }
     }
 
-    /** Smaller jobs of its user that came later, and run. From {@code overdueMs} it may have its group's hold. */
-    public record Passed(List<String> by, long overdueMs) implements Finding {
+    /**
+     * Smaller jobs of its user that came later, and run.
+     *
+     * @param agedMs when it begins to go by its arrival
+     * @param overdueMs from when it may have its group's hold, or null while a cap or a counter keeps it back
+     */
+    public record Passed(
+            List<String> by, long agedMs, @Nullable Long overdueMs) implements Finding {
         @Override
         public String topic() {
             return "Passed";
@@ -111,7 +120,26 @@ public final class TimeFindings {
         @Override
         public String detail() {
             return "by " + Figures.some(by) + ", as equal jobs go by the smallest timeLimit x demand; from "
-                    + Figures.time(overdueMs) + " it gets the hold once it is first in line";
+                    + Figures.time(agedMs) + " it goes by its arrival"
+                    + (overdueMs == null
+                            ? ", and it gets no hold while a cap or a counter keeps it back"
+                            : ", and from " + Figures.time(overdueMs) + " it may get its group's hold");
+        }
+    }
+
+    /** Repeating windows keep a job off each of the reserved nodes for good. */
+    public record NoGap(List<String> reservations, @Nullable Duration limit) implements Finding {
+        @Override
+        public String topic() {
+            return "Reserved";
+        }
+
+        @Override
+        public String detail() {
+            return (limit == null
+                            ? "it has no timeLimit, and so fits"
+                            : "its limit of " + Figures.duration(limit) + " fits")
+                    + " in no gap between the windows of " + Figures.some(reservations);
         }
     }
 

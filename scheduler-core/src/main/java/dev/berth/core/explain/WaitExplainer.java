@@ -210,7 +210,7 @@ public final class WaitExplainer {
         } else if (reason == WaitReason.GANG) {
             findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
         }
-        findings.addAll(new TimeExplainer(pool).ofWait(instance, rejected));
+        findings.addAll(new TimeExplainer(pool).ofWait(instance, reason, rejected));
         if (reason != WaitReason.NOT_BEFORE && reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
             findings.addAll(new ShareExplainer(pool).obstaclesTo(instance));
             findings.addAll(new EvictionExplainer(pool).whyNone(instance, reason));
