@@ -29,3 +29,13 @@ expect: {warnings: [the reservation r stops it if it still runs at 2000-01-01T06
 workloads: [{name: endless, kind: job}]
 reservations: [{name: weekly, nodes: [a], from: 2001-01-01T00:00:00Z, until: 2001-01-02T00:00:00Z, every: 7d}]
 expect: {warnings: [no job without a timeLimit starts on its nodes any more]}
+---
+remove: {reservations: [r]}
+workloads: [{name: another, kind: job}, {name: web}]
+expect: {warnings: ["another: it can never start"]}
+---
+reservations: [{name: now, nodes: "true", from: 1999-12-01T00:00:00Z, until: 2000-01-02T00:00:00Z}]
+expect: {warnings: [so it drains web now, it covers every active node that web may run on]}
+---
+reservations: [{name: bare, nodes: a, from: 2000-01-01T00:00:00Z, until: 2000-01-02T00:00:00Z}]
+expect: {refused: nodes is a list}

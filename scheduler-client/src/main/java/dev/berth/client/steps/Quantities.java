@@ -98,7 +98,8 @@ public final class Quantities {
             return time;
         } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException(
-                    "not a time with its zone. Write one such as 2026-03-01T04:30:00Z or 2026-03-01 06:30+02:00", e);
+                    "not a time with its zone, on a day that exists. Write one such as 2026-03-01T04:30:00Z or 2026-03-01 06:30+02:00",
+                    e);
         }
     }
 

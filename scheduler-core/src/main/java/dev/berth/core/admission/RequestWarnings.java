@@ -2,7 +2,9 @@ package dev.berth.core.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
+import dev.berth.core.duty.Timers;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
@@ -11,7 +13,9 @@ import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.state.Link;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
@@ -76,6 +80,16 @@ final class RequestWarnings {
                     .ifPresent(it -> doubts.add("workload " + spec.name() + ": the reservation " + it.name()
                             + " stops it if it still runs at " + Figures.time(it.fromMs())));
         }
+        if (workload.isJob()
+                && workload.placedCount() == 0
+                && !pool.reservations().isEmpty()
+                && fitsBetweenNoWindows(pool, workload)) {
+            doubts.add("workload " + spec.name()
+                    + ": it can never start, as every node has a reservation that repeats, and "
+                    + (spec.limit() == null
+                            ? "it has no timeLimit"
+                            : "its limit is longer than the time between two windows"));
+        }
         if (workload.state().deferred() && workload.placedCount() > 0) {
             doubts.add("workload " + spec.name()
                     + ": it goes on running, but what loses its place gets none until its notBefore");
@@ -118,6 +132,13 @@ final class RequestWarnings {
                                 .state()
                                 .sawFinish()
                                 .containsKey(link.rule().workload()));
+    }
+
+    private static boolean fitsBetweenNoWindows(Pool pool, Workload job) {
+        List<Node> nodes = pool.nodes().inNameOrder();
+        return !nodes.isEmpty()
+                && !job.isFrozen()
+                && Iterables.all(nodes, node -> ReservationRule.firstOpenMs(node, job, pool.timeMs()) == Timers.NEVER);
     }
 
     private static boolean isImplied(Link link) {

@@ -1,6 +1,9 @@
 package dev.berth.core.admission;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.berth.core.entity.ReservationState;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
@@ -9,6 +12,7 @@ import dev.berth.core.model.Field;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Reservation;
+import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -36,6 +40,11 @@ final class ReservationEdits {
                 it.nodes().isEmpty() != (it.where() == null), "nodes needs either some names or an expression");
         reservation.atMost("nodes", it.nodes().size(), Limits.NODES);
         reservation.names("nodes", it.nodes());
+        reservation.require(
+                it.where() == null
+                        || !it.where().matches("[\\w-]++")
+                        || it.where().equals("true"),
+                "nodes is a list such as [a, b], or an expression; \"true\" is all nodes");
         ExpressionChecks.check(reservation, "nodes", it.where(), Usage.NODE_CONDITION, expressions);
         reservation.time("from", it.from());
         reservation.time("until", it.until());
@@ -99,6 +108,7 @@ final class ReservationEdits {
                             + (reservation.every() == null ? "until it is over" : "any more") + ", such as "
                             + Figures.some(unlimited));
         }
+        warnOfServices(state, nodes);
         List<Instance> cutShort = nodes.stream()
                 .flatMap(node -> node.residents().stream())
                 .filter(it -> it.workload().endsByItself()
@@ -113,6 +123,41 @@ final class ReservationEdits {
                             + (state.open() ? " now" : " if still running at " + Figures.time(state.fromMs()))
                             + ", and a job that is stopped starts over");
         }
+    }
+
+    private void warnOfServices(ReservationState state, List<Node> nodes) {
+        Reservation reservation = state.spec();
+        List<Workload> drained = nodes.stream()
+                .flatMap(node -> node.residents().stream())
+                .map(Instance::workload)
+                .distinct()
+                .filter(it -> !it.isJob() && !it.isFrozen() && !reservation.isFor(it.spec()))
+                .sorted(Workload.STABLE_ORDER)
+                .toList();
+        if (state.open() && !drained.isEmpty()) {
+            warn(
+                    reservation,
+                    "its window began at " + Figures.time(state.fromMs()) + ", so it drains " + Figures.some(drained)
+                            + " now");
+        }
+        List<Workload> stranded = drained.stream()
+                .filter(it -> !it.isTied() && !hasNodeOutside(it, state))
+                .toList();
+        if (!stranded.isEmpty()) {
+            warn(
+                    reservation,
+                    "it covers every active node that " + Figures.some(stranded)
+                            + " may run on, so that is down for the whole window");
+        }
+    }
+
+    private boolean hasNodeOutside(Workload service, ReservationState state) {
+        Rules rules = Rules.standing(pool, service);
+        return Iterables.any(
+                requireNonNullElse(rules.shortlist(), pool.nodes().inNameOrder()),
+                node -> pool.nodes().isActive(node.slot())
+                        && !node.reservations().contains(state)
+                        && rules.allow(node.slot()));
     }
 
     private void warn(Reservation reservation, String text) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import com.google.common.math.LongMath;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
@@ -30,13 +29,10 @@ final class Holds {
     /** So that, of two users who run nothing, the one who has used less goes first. */
     private static final long ONE_UNIT = 1_000;
 
-    /** A place in line across groups and users.  */
-    private record Turn(
-            boolean borrows, double groupKey, int declared, int priority, double standing, Line.Ticket ticket) {
-        static final Comparator<Turn> ORDER = Comparator.comparing(Turn::borrows)
-                .thenComparingDouble(Turn::groupKey)
-                .thenComparingInt(Turn::declared)
-                .thenComparing(Comparator.comparingInt(Turn::priority).reversed())
+    /** A place in one group's line. */
+    private record Turn(int priority, double standing, Line.Ticket ticket) {
+        static final Comparator<Turn> ORDER = Comparator.comparingInt(Turn::priority)
+                .reversed()
                 .thenComparingDouble(Turn::standing)
                 .thenComparing(Turn::ticket, Line.Ticket.ORDER);
 
@@ -57,7 +53,7 @@ final class Holds {
     /** While a group's line is searched: the turn to beat. */
     private @Nullable Turn bound;
 
-    private @Nullable Turn found;
+    private Line.@Nullable Ticket found;
 
     Holds(Pool pool, WaitingQueue queue, RoomFinder rooms, Offers offers) {
         this.rooms = rooms;
@@ -101,16 +97,41 @@ final class Holds {
         if (!mayBeOfUse() || !queue.times().anySince(overdueSinceMs())) {
             return null;
         }
-        Turn next = offer == null ? null : turnOf(offer.turn().head());
-        Turn first = null;
+        Line.Ticket start = offer == null ? null : offer.turn().head();
+        Line.Ticket first = null;
         for (Group group : Sets.union(queue.lanes().groups(), queue.parked().groups())) {
             Hold hold = pool.holds().of(group.key());
-            if ((hold == null || mayMove(group, hold, offer)) && !isAtCap(group)) {
-                Turn turn = firstOf(group, hold, first != null ? first : next, offer);
-                first = turn != null ? turn : first;
+            boolean starts = start != null && groupOf(start) == group;
+            if ((hold == null || mayMove(group, hold, offer))
+                    && !isAtCap(group)
+                    && (starts || isAhead(group, false, start))) {
+                Line.Ticket own = firstOf(group, hold, starts ? start : null, offer != null);
+                first = own != null
+                                && (starts || isAhead(group, borrows(own), start))
+                                && isAhead(group, borrows(own), first)
+                        ? own
+                        : first;
             }
         }
-        return first == null ? null : first.ticket;
+        return first;
+    }
+
+    /** Between groups, own quota goes first, and then the groups' order. */
+    private boolean isAhead(Group group, boolean borrows, Line.@Nullable Ticket other) {
+        if (other == null) {
+            return true;
+        }
+        return borrows != borrows(other)
+                ? !borrows
+                : pool.ledger().keys().servingOrder().compare(group, groupOf(other)) < 0;
+    }
+
+    private boolean borrows(Line.Ticket ticket) {
+        return HoldRule.borrows(pool, ticket.instance());
+    }
+
+    private static Group groupOf(Line.Ticket ticket) {
+        return ticket.line().key.charge().group();
     }
 
     /**
@@ -157,19 +178,22 @@ final class Holds {
                 HoldPlanner.groupOf(holder), holder.id(), plan.nodes(), plan.fromMs(pool.timeMs()), pool.seq() + 1));
     }
 
-    /** The group's first that may have its hold, if that is ahead of both the holder and the {@code rival}. */
-    private @Nullable Turn firstOf(Group group, @Nullable Hold hold, @Nullable Turn rival, @Nullable Offer offer) {
-        Turn holder = hold == null
-                ? null
-                : turnOf(requireNonNull(queue.ticket(requireNonNull(pool.holds().holderOf(hold)))));
-        bound = holder != null && holder.isAheadOf(rival) ? holder : rival;
+    /** The group's first that may have its hold, if that is ahead of both the holder and the group's next start. */
+    private Line.@Nullable Ticket firstOf(
+            Group group, @Nullable Hold hold, Line.@Nullable Ticket start, boolean anyStarts) {
+        bound = start == null ? null : turnOf(start);
+        if (hold != null) {
+            Turn holder = turnOf(
+                    requireNonNull(queue.ticket(requireNonNull(pool.holds().holderOf(hold)))));
+            bound = holder.isAheadOf(bound) ? holder : bound;
+        }
         found = null;
         long overdue = overdueSinceMs();
         for (UserLanes lanes :
                 Iterables.concat(queue.lanes().of(group), queue.parked().of(group))) {
             for (Lane lane : lanes.both()) {
                 lane.walk(stretch -> mayHaveHolder(stretch, overdue), null, line -> {
-                    consider(line, overdue, offer);
+                    consider(line, overdue, anyStarts);
                     return false;
                 });
             }
@@ -181,22 +205,22 @@ final class Holds {
         Charge charge = stretch.first.key.charge();
         boolean capsApply = !stretch.anyExempt && !pool.ledger().regroups(charge.group());
         return stretch.earliestMs <= overdue
+                && turnOf(stretch.senior).isAheadOf(bound)
                 && stretch.anySize(size -> (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
-                        && turnOf(stretch.senior, size.amount()).isAheadOf(bound)
                         && rooms.anyOnceJobsEnd(
                                 size.demand(),
                                 slot -> pool.holds().takes(slot, charge.group().key())));
     }
 
-    private void consider(Line line, long overdue, @Nullable Offer offer) {
+    private void consider(Line line, long overdue, boolean anyStarts) {
         Line.Ticket ticket = line.key.holder() ? null : line.firstWaitingSince(overdue);
         Turn turn = ticket == null ? null : turnOf(ticket);
         // One that could start now needs the hold only if smaller jobs would go first.
         if (turn != null
                 && turn.isAheadOf(bound)
-                && mayHold(line, turn.ticket.instance(), offer != null && line.key.bySize())) {
+                && mayHold(line, turn.ticket.instance(), anyStarts && line.key.bySize())) {
             bound = turn;
-            found = turn;
+            found = ticket;
         }
     }
 
@@ -221,21 +245,7 @@ final class Holds {
     }
 
     private Turn turnOf(Line.Ticket ticket) {
-        return turnOf(
-                ticket,
-                LongMath.saturatedMultiply(
-                        ticket.line().key.charge().amount(), ticket.instance().together()));
-    }
-
-    private Turn turnOf(Line.Ticket ticket, long amount) {
         Line.Key key = ticket.line().key;
-        Group group = key.charge().group();
-        return new Turn(
-                !pool.ledger().withinOwnQuota(group, amount),
-                pool.ledger().keys().of(group),
-                group.declared(),
-                key.priority(),
-                Offers.standing(pool, key.charge().account(), ONE_UNIT),
-                ticket);
+        return new Turn(key.priority(), Offers.standing(pool, key.charge().account(), ONE_UNIT), ticket);
     }
 }

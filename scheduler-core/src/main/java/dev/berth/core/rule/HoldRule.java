@@ -85,10 +85,12 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         });
     }
 
+    /** Priority counts inside a group, and quota between groups. */
     private static boolean outranks(Pool pool, Group group, int priority, long amount, Instance holder) {
         Charge charge = holder.workload().charge();
-        return (group == charge.group() && priority > holder.priority())
-                || (pool.ledger().withinOwnQuota(group, amount) && borrows(pool, holder));
+        return group == charge.group()
+                ? priority > holder.priority()
+                : pool.ledger().withinOwnQuota(group, amount) && borrows(pool, holder);
     }
 
     private static boolean endsInTime(Pool pool, long limitMs, Hold hold) {

@@ -59,7 +59,9 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                 || (quotas.groupOf(seat).equals(quotas.groupOf(holder))
                         && rules.priority(seat) > rules.priority(holder))
                 || (!byChoice && seat.runsOn != null && pool.spec(seat).kind() == WorkloadKind.SERVICE)
-                || (quotas.isEntitled(seat) && !isEntitled(holder));
+                || (!quotas.groupOf(seat).equals(quotas.groupOf(holder))
+                        && quotas.isEntitled(seat)
+                        && !isEntitled(holder));
     }
 
     private int together(Seat seat) {
