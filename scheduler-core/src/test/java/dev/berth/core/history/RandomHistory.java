@@ -113,8 +113,10 @@ final class RandomHistory {
         return dice.percent(60) ? Duration.ZERO : Duration.ofMinutes(dice.percent(3) ? 1500 : dice.between(1, 12));
     }
 
+    private int requests;
+
     private Request request() {
-        Request.Builder request = Request.withId("");
+        Request.Builder request = Request.withId("r" + requests++);
         if (paused ? dice.percent(35) : dice.percent(6, Feature.PAUSE)) {
             paused = !paused;
             request.policy(RandomPolicies.paused(paused));

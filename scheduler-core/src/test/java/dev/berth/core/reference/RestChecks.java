@@ -59,6 +59,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                 closed,
                 seat);
         if (isLoner(spec)
+                && !pool.isDeferred(spec)
                 && spec.instances() instanceof InstanceCount.Fixed
                 && pool.node(node).mode() == NodeMode.EVACUATE) {
             check(
