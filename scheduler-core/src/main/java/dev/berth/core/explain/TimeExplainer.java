@@ -166,7 +166,11 @@ record TimeExplainer(Pool pool) {
                 : Optional.of(new TimeFindings.Passed(
                         by,
                         instance.waitsSinceMs() + (pool.timeMs() - JobSize.agedSinceMs(pool)),
-                        Candidacy.quotaObstacle(pool, instance, instance.together()) != null
+                        Candidacy.quotaObstacle(
+                                                pool,
+                                                instance,
+                                                instance.workload().together())
+                                        != null
                                 ? null
                                 : instance.waitsSinceMs()
                                         + pool.policy().holdAfter().toMillis()));

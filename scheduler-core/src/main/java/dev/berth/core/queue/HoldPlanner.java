@@ -69,7 +69,7 @@ final class HoldPlanner {
         this.workload = holder.workload();
         this.demand = workload.demand();
         this.group = groupOf(holder);
-        this.size = holder.together();
+        this.size = holder.workload().together();
         this.ahead = other -> !other.group().equals(group) && ahead.test(other);
         this.keptApart = workload.links().isEmpty()
                 ? List.of()

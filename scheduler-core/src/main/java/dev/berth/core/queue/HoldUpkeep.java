@@ -177,7 +177,7 @@ public final class HoldUpkeep extends Duty {
     }
 
     private boolean isCapped(Instance holder) {
-        return Candidacy.quotaObstacle(pool, holder, holder.together()) != null;
+        return Candidacy.quotaObstacle(pool, holder, holder.workload().together()) != null;
     }
 
     private @Nullable PoolFact review(Instance holder, Hold hold, Review review) {

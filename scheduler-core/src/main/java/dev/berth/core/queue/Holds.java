@@ -149,7 +149,7 @@ final class Holds {
         long least = Math.min(
                 queue.lanes().smallestAmount(group).orElse(Long.MAX_VALUE),
                 queue.parked().smallestAmount(group).orElse(Long.MAX_VALUE));
-        return !pool.ledger().regroups(group) && group.capPassedBy((double) least) != null;
+        return !pool.ledger().regroups(group) && pool.ledger().capPassedBy(group, (double) least) != null;
     }
 
     /**
@@ -227,7 +227,7 @@ final class Holds {
     private boolean mayHold(Line line, Instance instance, boolean evenIfItFits) {
         Workload workload = instance.workload();
         if (!DependencyCount.mayStart(pool, workload)
-                || Candidacy.quotaObstacle(pool, instance, instance.together()) != null) {
+                || Candidacy.quotaObstacle(pool, instance, instance.workload().together()) != null) {
             return false;
         }
         if (!workload.spec().gang()) {

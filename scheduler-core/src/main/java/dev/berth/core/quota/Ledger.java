@@ -129,7 +129,11 @@ public final class Ledger {
     }
 
     public @Nullable Group capPassedBy(Charge charge, int instances) {
-        return tree().hasGroups() ? charge.group().capPassedBy((double) charge.amount() * instances) : null;
+        return capPassedBy(charge.group(), (double) charge.amount() * instances);
+    }
+
+    public @Nullable Group capPassedBy(Group group, double amount) {
+        return tree().hasGroups() ? group.capPassedBy(amount) : null;
     }
 
     /** Whether one more instance stays within its group's own quota and every cap. Never so without groups. */

@@ -165,8 +165,8 @@ public final class Candidacy {
     /** Of a gang: whether there is room for it all, but only with that on reserved nodes. */
     private boolean lacksOnlyReservedRoom() {
         return !pool.reservations().isEmpty()
-                && seats(this::isAllowedOn) < instance.together()
-                && seats(this::isAllowedUnlessReserved) >= instance.together();
+                && seats(this::isAllowedOn) < instance.workload().together()
+                && seats(this::isAllowedUnlessReserved) >= instance.workload().together();
     }
 
     private long seats(IntPredicate allowed) {

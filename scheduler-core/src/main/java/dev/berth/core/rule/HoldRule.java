@@ -63,7 +63,8 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     }
 
     private static long amountOf(Instance holder) {
-        return LongMath.saturatedMultiply(holder.workload().charge().amount(), holder.together());
+        return LongMath.saturatedMultiply(
+                holder.workload().charge().amount(), holder.workload().together());
     }
 
     /** Of two holds on a node, the one within its own quota goes first, and else the one that was there first. */
@@ -155,11 +156,10 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
                 && (own.amount() == 0
                         || held.amount() == 0
                         || pool.ledger().regroups(held.group())
-                        || held.group()
-                                        .commonAncestor(own.group())
-                                        .capPassedBy((double) amountOf(holder)
-                                                + (double) own.amount()
-                                                        * (workload.spec().gang() ? workload.waitingCount() : 1))
+                        || pool.ledger()
+                                        .capPassedBy(
+                                                held.group().commonAncestor(own.group()),
+                                                (double) amountOf(holder) + (double) own.amount() * workload.together())
                                 == null);
     }
 

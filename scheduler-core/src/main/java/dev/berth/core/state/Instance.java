@@ -131,11 +131,6 @@ public final class Instance {
                 : Math.max(state.seat().sinceMs(), notBefore.toEpochMilli());
     }
 
-    /** For a waiting instance: how many must start together, itself included. */
-    public int together() {
-        return workload.spec().gang() ? workload.waitingCount() : 1;
-    }
-
     /** For a placed instance: when its limit is up, or {@link Long#MAX_VALUE}. Until its start is confirmed, that is too early. */
     public long endMs() {
         return LongMath.saturatedAdd(

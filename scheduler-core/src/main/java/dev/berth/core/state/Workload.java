@@ -169,6 +169,11 @@ public final class Workload extends InstanceTable {
         return hasLimit() ? requireNonNull(spec().limit()).toMillis() : Long.MAX_VALUE;
     }
 
+    /** How many of its waiting instances must start together. */
+    public int together() {
+        return spec().gang() ? waitingCount() : 1;
+    }
+
     /** Whether its waiting instances have a turn in the queue. */
     public boolean isQueued() {
         return !isFrozen() && !state.deferred();

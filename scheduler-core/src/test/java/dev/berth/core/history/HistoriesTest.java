@@ -106,7 +106,8 @@ class HistoriesTest {
         "ROLES,1884",
         "ROLES,60169",
         "ROLES,67298",
-        "ROLES,82926"
+        "ROLES,82926",
+        "CALENDAR,31030"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())

@@ -87,7 +87,10 @@ record SurgeChecks(Model pool) {
                         || seat.stoppingOn != null
                         || !Objects.equals(seat.node, seat.runsOn));
         check(
-                underWay || !spec.after().isEmpty() || seats.stream().noneMatch(seat -> isUp(seat) && isDue(seat)),
+                underWay
+                        || !spec.after().isEmpty()
+                        || pool.isDeferred(spec)
+                        || seats.stream().noneMatch(seat -> isUp(seat) && isDue(seat)),
                 "a surge that could begin has begun",
                 closed,
                 seats);
