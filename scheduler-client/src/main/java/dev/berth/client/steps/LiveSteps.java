@@ -64,7 +64,8 @@ public final class LiveSteps {
         }
     }
 
-    private static Optional<String> simulationOnly(Step step) {
+    /** The key, if it has one, that only a simulation takes, and why. */
+    public static Optional<String> simulationOnly(Step step) {
         if (step.advance() != null) {
             return Optional.of("advance: only berth simulate can make time pass");
         }
