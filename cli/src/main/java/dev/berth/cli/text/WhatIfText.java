@@ -40,7 +40,7 @@ public final class WhatIfText {
                     Style.STRONG,
                     "The first difference" + about + " is at #" + first.input().seq() + ". In the end, "
                             + (elsewhere == 0
-                                    ? (about.isEmpty() ? "everything" : "it") + " is as in the record."
+                                    ? sameWorkRuns(comparison)
                                     : Figures.count(elsewhere, "workload") + " would be placed differently."));
             terminal.blankLine();
             Labelled rows = new Labelled();
@@ -60,6 +60,15 @@ public final class WhatIfText {
             placements(terminal, comparison.differences());
         }
         Phrases.notes(terminal, comparison.notes());
+    }
+
+    private static String sameWorkRuns(Comparison comparison) {
+        long waiting = comparison.whatIf().waiting();
+        long recorded = comparison.recorded().waiting();
+        return waiting == recorded
+                ? (comparison.workload() == null ? "everything" : "it") + " is as in the record."
+                : "the same work runs, but " + Figures.count(waiting, "instance") + " would wait, against " + recorded
+                        + " in the record.";
     }
 
     private static void list(Labelled rows, String label, List<DecisionView> decisions) {

@@ -28,6 +28,9 @@ final class Rerun {
 
     private record Added(long atMs, Step step) {}
 
+    /** The pool of the record, which is kept up only while its timers are used. */
+    private final Engine recorded;
+
     private final Variant variant;
     private final SimulatedHosts hosts;
     private final Consumer<List<Entry>> out;
@@ -43,16 +46,19 @@ final class Rerun {
     private boolean ownTimers;
 
     /**
+     * @param recorded the pool of that {@code state}, which this goes on to fold
      * @param out is given each pass of the changed history
      * @param holding is told before each pass how many bytes it will then hold, and may throw
      */
     Rerun(
+            Engine recorded,
             List<Entity> state,
             List<Assignment> assignments,
             long fromMs,
             JobLengths lengths,
             Consumer<List<Entry>> out,
             LongConsumer holding) {
+        this.recorded = recorded;
         this.holding = holding;
         variant = new Variant(state, assignments);
         hosts = new SimulatedHosts(state, lengths);
@@ -110,7 +116,7 @@ final class Rerun {
         if (pass.opened().input() instanceof Tick tick) {
             advanceTo(pass.timeMs() - 1);
             // Hosts must know what the record's timers decided before they answer for the same decisions here.
-            hosts.seeRecorded(pass);
+            seeRecorded(pass);
             nowMs = Math.max(nowMs, pass.timeMs());
             note(decide(tick));
             turns.see(pass);
@@ -118,7 +124,7 @@ final class Rerun {
         } else {
             advanceTo(pass.timeMs());
             Input input = taken ? refitted(pass) : null;
-            hosts.seeRecorded(pass);
+            seeRecorded(pass);
             note(input == null ? List.of() : decide(input));
             turns.see(pass);
         }
@@ -176,12 +182,16 @@ final class Rerun {
             return Long.MAX_VALUE;
         }
         long dueMs = variant.engine().nextTimerMs().orElse(Long.MAX_VALUE);
-        return ownTimers || isTimeOfAHold(dueMs) ? dueMs : Long.MAX_VALUE;
+        // Any setting may change a hold, and so its timer, without changing a decision. No recorded tick comes for
+        // that.
+        return ownTimers || dueMs < recorded.nextTimerMs().orElse(Long.MAX_VALUE) ? dueMs : Long.MAX_VALUE;
     }
 
-    /** Any setting may change a hold, and so its timer, without changing a decision. */
-    private boolean isTimeOfAHold(long timeMs) {
-        return variant.engine().holds().stream().anyMatch(hold -> hold.fromMs() != null && hold.fromMs() == timeMs);
+    private void seeRecorded(Pass pass) {
+        hosts.seeRecorded(pass);
+        if (!ownTimers) {
+            pass.foldInto(recorded);
+        }
     }
 
     private void fire(long timerMs) {
@@ -209,7 +219,10 @@ final class Rerun {
 
     private List<Entry> decide(Input input) {
         long growth = input instanceof Request request ? engine().growthBytes(request) : 0;
-        holding.accept(engine().footprintBytes() + growth + (long) decided.size() * BYTES_A_DECISION);
+        holding.accept(engine().footprintBytes()
+                + (ownTimers ? 0 : recorded.footprintBytes())
+                + growth
+                + (long) decided.size() * BYTES_A_DECISION);
         return variant.decide(input, nowMs);
     }
 

@@ -162,6 +162,7 @@ public final class WhatIf {
         Function<WorkloadSpec, Boolean> inFocus = spec -> suppose.concerns(spec.name());
         Meter<Boolean> changed = new Meter<>(state, fromMs, inFocus);
         Rerun rerun = new Rerun(
+                shared,
                 state,
                 suppose.set(),
                 fromMs,

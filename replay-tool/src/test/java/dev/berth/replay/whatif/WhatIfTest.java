@@ -3,12 +3,20 @@ package dev.berth.replay.whatif;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.client.steps.Step;
+import dev.berth.client.wire.Names;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.model.Input;
+import dev.berth.core.model.Tick;
 import dev.berth.replay.SimulatedJournal;
+import dev.berth.replay.checkpoint.CheckpointingWriter;
+import dev.berth.replay.checkpoint.Spacing;
 import dev.berth.replay.journal.Moment;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -161,5 +169,38 @@ class WhatIfTest {
                 .contains(new Comparison.Placement(
                         "pg", List.of("a", "b", "c"), List.of("a", "b", "c"), List.of("a"), List.of("b")));
         assertThat(moved.running()).containsEntry("address", List.of("b"));
+    }
+
+    @Test
+    void aTimeOutThatFiredLateAtTheTimeOfAHoldIsNoDifference() {
+        List<Step> steps = SimulatedJournal.steps("""
+                nodes: [{name: a, capacity: {cpu: 2}, confirms: true}]
+                workloads: [{name: first, kind: job, timeLimit: 1h, demand: {cpu: 1}}]
+                ---
+                acks: [{workload: first, instance: 0, outcome: started}]
+                ---
+                workloads: [{name: wide, kind: job, timeLimit: 1h, demand: {cpu: 2}}]
+                ---
+                acks: [{workload: first, instance: 0, outcome: stopped}]
+                """);
+        SimulatedJournal pool = new SimulatedJournal(folder.resolve("live.avro"));
+        Engine live = Engine.empty();
+        try (CheckpointingWriter writer = new CheckpointingWriter(pool.file(), new Spacing(50, 1.5))) {
+            BiConsumer<Input, Long> decide =
+                    (input, atMs) -> writer.append(Names.DEFAULT_POOL, live.decide(input, atMs));
+            steps.subList(0, 3).forEach(step -> decide.accept(((Step.Valid) step.body()).request(), 1000L));
+            while (live.nextTimerMs().orElseThrow() < 3_601_000) {
+                decide.accept(new Tick(), live.nextTimerMs().orElseThrow() + 7);
+            }
+            assertThat(live.holds()).extracting(Hold::fromMs).containsExactly(3_601_000L);
+            decide.accept(new Tick(), 3_601_007L);
+            decide.accept(((Step.Valid) steps.get(3).body()).request(), 3_602_000L);
+            writer.commit();
+        }
+
+        JsonNode same = pool.whatIf("preemption=false");
+
+        assertThat(same.at("/running/wide/0").asText()).isEqualTo("a");
+        assertThat(same.path("firstDifference").isNull()).isTrue();
     }
 }
