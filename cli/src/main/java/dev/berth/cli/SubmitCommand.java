@@ -225,6 +225,12 @@ final class SubmitCommand extends Subcommand {
     }
 
     private static Instant earliestStart(String text) {
+        if (!text.matches("[\\d.].*")) {
+            throw new CommandFailure(
+                    ExitCode.USAGE,
+                    "--not-before " + text
+                            + " is neither a time nor a duration. Write a time with its zone, such as 2026-03-01T04:30Z, or how long from now, such as 90m or 1d.");
+        }
         if (!text.contains("-") && !text.contains(":")) {
             return Instant.ofEpochMilli(System.currentTimeMillis())
                     .plus(Durations.of("--not-before", text, Duration.ZERO, Limits.DURATION));

@@ -81,6 +81,9 @@ class EverydayCommandsTest {
                 .strip();
 
         assertThat(client.run("get", "workload", job).done().out()).contains("timeLimit: 90m", "2999-03-01T04:30:00Z");
+        assertThat(client.run("submit", "--not-before", "tomorrow", "--", "true")
+                        .failure(2))
+                .contains("neither a time nor a duration", "2026-03-01T04:30Z", "90m");
         assertThat(client.run("submit", "--not-before", "04:30", "--", "true").failure(2))
                 .contains("not a time with its zone");
     }
