@@ -227,7 +227,14 @@ final class GetCommand extends Subcommand {
         if (form == Form.YAML) {
             print(terminal, "reservations", rows.stream().flatMap(row -> pool.reservation(row.name()).stream()));
         } else {
-            list(terminal, form, rows, ReservationView::name, () -> RowsText.reservations(terminal, rows));
+            boolean paused = folded.engine().policy().paused();
+            long presentMs = Math.max(folded.engine().head().timeMs(), source.presentMs());
+            list(
+                    terminal,
+                    form,
+                    rows,
+                    ReservationView::name,
+                    () -> RowsText.reservations(terminal, rows, paused, presentMs));
         }
     }
 

@@ -32,7 +32,8 @@ final class StatusCommand extends Subcommand {
         if (json) {
             terminal.json(status);
         } else {
-            StatusText.print(terminal, status, all);
+            long lastMs = status.time() == null ? 0 : status.time().toEpochMilli();
+            StatusText.print(terminal, status, all, at.equals("now") ? Math.max(lastMs, source.presentMs()) : lastMs);
         }
         return ExitCode.DONE;
     }

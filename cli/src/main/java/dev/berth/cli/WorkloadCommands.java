@@ -1,6 +1,7 @@
 package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.json.Json;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Move;
@@ -109,7 +110,16 @@ final class WorkloadCommands {
                 throw new CommandFailure(ExitCode.USAGE, "name a workload, or a node with --node.");
             }
             Definitions pool = definitions(terminal);
-            names.stream().filter(name -> !pool.finished().containsKey(name)).forEach(name -> workload(pool, name));
+            names.stream().filter(name -> !pool.finished().containsKey(name)).forEach(name -> {
+                if (!pool.workloads().containsKey(name)
+                        && pool.reservation(name).isPresent()) {
+                    throw new CommandFailure(
+                            ExitCode.FINDING,
+                            name + " is a reservation. To remove it, give berth apply the step remove: {reservations: ["
+                                    + Json.of(name) + "]}");
+                }
+                workload(pool, name);
+            });
             nodes.forEach(name -> KnownNames.require("node", name, sending.pool(), pool.nodes(), ExitCode.FINDING));
             request.removeWorkloads(names).removeNodes(nodes);
         }

@@ -57,7 +57,7 @@ class ScenarioTextTest {
     private static void checkFits(Journal journal, String pool, List<String> decided) {
         FoldedPool folded = FoldedPool.of(journal, pool);
         StatusReport status = StatusReport.of(folded);
-        printing(terminal -> StatusText.print(terminal, status, false)).fitsATerminal();
+        printing(terminal -> StatusText.print(terminal, status, false, 0)).fitsATerminal();
         printing(terminal -> GroupsText.print(terminal, GroupsReport.of(folded)))
                 .fitsATerminal();
         Stream.concat(decided.stream(), status.workloads().stream().map(use -> use.workload()))

@@ -171,4 +171,56 @@ class TimeCommandsTest {
                 .doesNotContain("firmware", "secret", "2001");
         Invocation.piping(steps, "simulate", "-").exits(0);
     }
+
+    @Test
+    void aNodeInAnOpenWindowIsMarkedAndKeepsItsMode() {
+        Postmortem pool = morning();
+
+        assertThat(pool.ask("status").words()).contains("b (reserved)").doesNotContain("a (reserved)");
+        assertThat(pool.ask("get", "nodes").words()).contains("a active", "b reserved");
+        assertThat(pool.ask("get", "nodes", "--state", "reserved", "--json").jsonLines())
+                .map(row -> row.path("mode").asText() + " " + row.path("reservedBy"))
+                .containsExactly("active [\"firmware\"]");
+        assertThat(pool.ask("remove", "firmware", "--dry-run").exits(1).err().replaceAll("\\s+", " "))
+                .contains("firmware is a reservation", "remove: {reservations: [\"firmware\"]}");
+    }
+
+    @Test
+    void theWindowsOfAPausedPoolAreOverdue() {
+        Postmortem pool = Postmortem.of(folder, """
+            nodes: [{name: a}]
+            reservations:
+              - {name: begun, nodes: [a], from: 2000-01-01T00:00:00Z, until: 2000-01-01T00:30:00Z}
+              - {name: fw, nodes: [a], from: 2000-01-01T01:00:00Z, until: 2000-01-01T03:00:00Z}
+              - {name: later, nodes: [a], from: 2000-01-02T01:00:00Z, until: 2000-01-02T03:00:00Z}
+            ---
+            policy: {paused: true}
+            ---
+            {advance: 2h, note: still paused}
+            """);
+
+        assertThat(pool.ask("status").fitsATerminal().words())
+                .contains(
+                        "fw: a. Its window is overdue because the pool is paused: it should have opened at 2000-01-01 01:00:00Z",
+                        "it should have closed at 2000-01-01 00:30:00Z",
+                        "later: a, from");
+        Invocation listed = pool.ask("get", "reservations");
+        assertThat(listed.words()).contains("begun open", "fw overdue", "later coming");
+        assertThat(listed.err()).contains("because the pool is paused");
+    }
+
+    @Test
+    void heldNodesAreListedByName() {
+        Postmortem pool = Postmortem.of(folder, """
+            nodes: [{name: a, capacity: {cpu: 1}}, {name: b, capacity: {cpu: 1}}]
+            workloads:
+              - {name: slow, kind: job, timeLimit: 3h, demand: {cpu: 1}, only: [a]}
+              - {name: quick, kind: job, timeLimit: 2h, demand: {cpu: 1}, only: [b]}
+            ---
+            workloads: [{name: mpi, kind: job, gang: true, instances: 2, timeLimit: 1h, demand: {cpu: 1}}]
+            ---
+            advance: 1h
+            """);
+        assertThat(pool.ask("status").words()).contains("Held for mpi/0: a, b,");
+    }
 }

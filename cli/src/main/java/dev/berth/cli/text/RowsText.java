@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The tables of {@code berth get}. */
@@ -74,7 +75,8 @@ public final class RowsText {
         return row.states().of(phase) + "/" + row.states().phases().size();
     }
 
-    public static void reservations(Terminal terminal, List<ReservationView> rows) {
+    public static void reservations(Terminal terminal, List<ReservationView> rows, boolean paused, long presentMs) {
+        Predicate<ReservationView> overdue = row -> paused && row.overdueAt(presentMs);
         ListText.print(
                 terminal,
                 List.of("name", "state", "from", "until", "every", "for", "nodes"),
@@ -82,12 +84,18 @@ public final class RowsText {
                         rows,
                         row -> List.of(
                                 row.name(),
-                                row.open() ? "open" : "coming",
+                                row.open() ? "open" : overdue.test(row) ? "overdue" : "coming",
                                 Figures.time(row.from().toEpochMilli()),
                                 Figures.time(row.until().toEpochMilli()),
                                 row.every() == null ? "" : Figures.duration(row.every()),
                                 Strings.nullToEmpty(row.group()),
                                 some(requireNonNullElse(row.nodes(), List.of())))));
+        List<String> late =
+                rows.stream().filter(overdue).map(ReservationView::name).toList();
+        if (!late.isEmpty()) {
+            terminal.note("berth: overdue because the pool is paused, so that no window opens or closes: "
+                    + Figures.some(late) + ".");
+        }
     }
 
     private static String some(List<String> nodes) {

@@ -51,15 +51,17 @@ public final class StatusText {
     private final Terminal terminal;
     private final StatusReport status;
     private final boolean all;
+    private final long presentMs;
 
-    private StatusText(Terminal terminal, StatusReport status, boolean all) {
+    private StatusText(Terminal terminal, StatusReport status, boolean all, long presentMs) {
+        this.presentMs = presentMs;
         this.terminal = terminal;
         this.status = status;
         this.all = all;
     }
 
-    public static void print(Terminal terminal, StatusReport status, boolean all) {
-        StatusText text = new StatusText(terminal, status, all);
+    public static void print(Terminal terminal, StatusReport status, boolean all, long presentMs) {
+        StatusText text = new StatusText(terminal, status, all, presentMs);
         text.printSummary();
         text.printNodes();
         text.printWaiting();
@@ -132,12 +134,18 @@ public final class StatusText {
 
     private void printReservation(ReservationView it) {
         List<String> nodes = requireNonNullElse(it.nodes(), List.of());
+        boolean overdue = status.paused() && it.overdueAt(presentMs);
+        String from = Phrases.time(it.from());
+        String until = Phrases.time(it.until());
+        String window = overdue
+                ? ". Its window is overdue because the pool is paused: it should have "
+                        + (it.open() ? "closed at " + until : "opened at " + from + ", until " + until)
+                : (it.open() ? ", now and" : ", from " + from) + " until " + until;
         terminal.paragraph(
-                it.open() ? Style.WARNING : Style.PLAIN,
+                it.open() || overdue ? Style.WARNING : Style.PLAIN,
                 "Reserved by " + it.name() + (it.group() == null ? "" : " for " + it.group()) + ": "
                         + (nodes.isEmpty() ? "no node" : all ? String.join(", ", nodes) : Figures.some(nodes))
-                        + (it.open() ? ", now and" : ", from " + Phrases.time(it.from())) + " until "
-                        + Phrases.time(it.until())
+                        + window
                         + (it.every() == null ? "" : ", every " + Figures.duration(it.every())));
     }
 
@@ -174,12 +182,14 @@ public final class StatusText {
         if (status.nodes().isEmpty()) {
             return;
         }
+        Set<String> reserved = ReservationView.openByNode(status.reservations()).keySet();
         List<NodeUse> shown = all || status.nodes().size() <= LISTED
                 ? status.nodes()
                 : status.nodes().stream()
                         .sorted(Comparator.comparing(NodeUse::liveness)
                                 .reversed()
-                                .thenComparing(node -> node.mode() == NodeMode.ACTIVE)
+                                .thenComparing(
+                                        node -> node.mode() == NodeMode.ACTIVE && !reserved.contains(node.node()))
                                 .thenComparing(node -> node.suspect() == null)
                                 .thenComparingDouble(node -> -fullness(node)))
                         .limit(LISTED)
@@ -199,6 +209,7 @@ public final class StatusText {
         for (NodeUse node : shown) {
             StyledLine heading = StyledLine.of(Style.STRONG, node.node())
                     .add(Style.WARNING, node.mode() == NodeMode.ACTIVE ? "" : " (" + Words.of(node.mode()) + ")")
+                    .add(Style.WARNING, reserved.contains(node.node()) ? " (reserved)" : "")
                     .add(
                             node.liveness() == Liveness.LOST ? Style.BAD : Style.WARNING,
                             node.fenced()

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import dev.berth.client.json.ReservationView;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.FinishedJob;
 import dev.berth.core.entity.NodeState;
@@ -49,7 +52,7 @@ public final class PoolRows {
                     Stream.of(Phase.values()).map(Words::of), Stream.of("timed-out", "stopped", "removing"))
             .toList();
     public static final List<String> NODE_STATES = Stream.concat(
-                    Stream.of(NodeMode.values()).map(Words::of), Stream.of("silent", "lost", "removing"))
+                    Stream.of(NodeMode.values()).map(Words::of), Stream.of("reserved", "silent", "lost", "removing"))
             .toList();
 
     /**
@@ -87,11 +90,13 @@ public final class PoolRows {
         }
     }
 
+    /** It is {@code reservedBy} the reservations whose windows are open on it. */
     public record NodeRow(
             String name,
             String state,
             NodeMode mode,
             Liveness liveness,
+            List<String> reservedBy,
             int instances,
             Amounts used,
             Amounts limit,
@@ -99,7 +104,9 @@ public final class PoolRows {
             Map<String, String> attributes) {
 
         public boolean isIn(String wanted) {
-            return state.equals(wanted) || Words.of(mode).equals(wanted);
+            return state.equals(wanted)
+                    || Words.of(mode).equals(wanted)
+                    || (wanted.equals("reserved") && !reservedBy.isEmpty());
         }
     }
 
@@ -185,17 +192,24 @@ public final class PoolRows {
     }
 
     public static List<NodeRow> nodes(Engine engine, Definitions pool) {
+        ListMultimap<String, String> reserved =
+                ReservationView.openByNode(Lists.transform(engine.reservations(), ReservationView::of));
         return engine.status().nodes().stream()
                 .map(use -> {
                     NodeState node = requireNonNull(pool.nodes().get(use.node()));
                     String state = use.liveness() != Liveness.LIVE
                             ? Words.of(use.liveness())
-                            : Definitions.stays(node) ? Words.of(use.mode()) : "removing";
+                            : !Definitions.stays(node)
+                                    ? "removing"
+                                    : use.mode() == NodeMode.ACTIVE && reserved.containsKey(use.node())
+                                            ? "reserved"
+                                            : Words.of(use.mode());
                     return new NodeRow(
                             use.node(),
                             state,
                             use.mode(),
                             use.liveness(),
+                            List.copyOf(reserved.get(use.node())),
                             use.instances(),
                             use.used(),
                             use.limit(),

@@ -52,9 +52,13 @@ export function nodeLinks(all) {
   ];
 }
 
-/** @param {NodeUse} node */
-export function nodeTile(node) {
-  const marks = [node.liveness, node.mode, node.suspect ? "suspect" : ""].filter(
+/**
+ * @param {NodeUse} node
+ * @param {Pool} pool
+ */
+export function nodeTile(node, pool) {
+  const reserved = pool.reservations.some((it) => it.open && it.nodes?.includes(node.node));
+  const marks = [node.liveness, node.mode, reserved ? "reserved" : "", node.suspect ? "suspect" : ""].filter(
     (word) => !["", "live", "active"].includes(word),
   );
   return element(
@@ -80,8 +84,13 @@ export function nodeTile(node) {
   );
 }
 
-/** @param {Listing<NodeUse>} page */
-export const nodeTiles = (page) => element("div", "tiles", page.items.map(nodeTile));
+/** @type {(page: Listing<NodeUse>, pool: Pool) => HTMLElement} */
+export const nodeTiles = (page, pool) =>
+  element(
+    "div",
+    "tiles",
+    page.items.map((node) => nodeTile(node, pool)),
+  );
 
 /** @param {Workload} it */
 const lacksPrimary = (it) => it.promoted?.length === 0 && it.status === "active" && total(it.states) > 0;

@@ -167,10 +167,10 @@ function nodePage(source, node, place) {
     asks: () => node,
     stamp: always,
     load: async () => (await source.nodes({ prefix: node, limit: 1 })).items.filter((it) => it.node === node),
-    draw: ([it]) =>
+    draw: ([it], pool) =>
       it
         ? [
-            nodeTile(it),
+            nodeTile(it, pool),
             terms([
               it.abilities.length > 0 && ["Abilities", it.abilities.join(", ")],
               ...attributeTerms(it),

@@ -34,7 +34,7 @@ export function loader(body, { asks, stamp, load, draw, loaded }) {
     try {
       const answer = await load(pool);
       if (mine !== round) return;
-      fill(body, [answer, asking, pool.paused], () => draw(answer, pool));
+      fill(body, [answer, asking, pool.paused, pool.reservations], () => draw(answer, pool));
       loaded?.(answer);
     } catch (failure) {
       if (mine !== round) return;

@@ -167,6 +167,7 @@ class ReportPageTest {
         page().awaitText("#waiting", "expected at 2000-01-01 10:00:00 UTC");
         assertThat(page().text("body"))
                 .contains("is held for wide from 2000-01-01 06:00:00 UTC", "firmware reserves b until");
+        assertThat(page().awaitText("#nodes", "reserved")).containsOnlyOnce("reserved");
         page().follow("#waiting", "long");
         assertThat(page().awaitText("#why", "2000-01-01 10:00:00 UTC, on a")).contains("hosts confirm at once");
     }

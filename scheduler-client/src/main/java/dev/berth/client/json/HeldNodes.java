@@ -25,7 +25,7 @@ public record HeldNodes(
                 .map(hold -> new HeldNodes(
                         hold.holder().workload(),
                         hold.holder().number(),
-                        hold.nodes().stream().distinct().toList(),
+                        hold.nodes().stream().distinct().sorted().toList(),
                         hold.group(),
                         hold.fromMs() == null ? null : Instant.ofEpochMilli(hold.fromMs())))
                 .toList();

@@ -1,6 +1,8 @@
 package dev.berth.client.json;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.berth.core.entity.ReservationState;
 import dev.berth.core.model.Reservation;
 import dev.berth.core.report.ReservationUse;
@@ -31,6 +33,22 @@ public record ReservationView(
 
     public static ReservationView of(ReservationState state) {
         return of(state, state.spec().where() == null ? state.spec().nodes() : null);
+    }
+
+    /** By node, the names of those whose windows are open on it. */
+    public static ListMultimap<String, String> openByNode(List<ReservationView> all) {
+        ListMultimap<String, String> names = ArrayListMultimap.create();
+        for (ReservationView it : all) {
+            if (it.open && it.nodes != null) {
+                it.nodes.forEach(node -> names.put(node, it.name));
+            }
+        }
+        return names;
+    }
+
+    /** Whether its window should have opened by then or, if it is open, closed. A paused pool does neither. */
+    public boolean overdueAt(long timeMs) {
+        return (open ? until : from).toEpochMilli() <= timeMs;
     }
 
     private static ReservationView of(ReservationState state, @Nullable List<String> nodes) {
