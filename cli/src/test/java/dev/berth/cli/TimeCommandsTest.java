@@ -119,7 +119,8 @@ class TimeCommandsTest {
             advance: 40m
             """);
         assertThat(pool.ask("why", "wide").words())
-                .contains("it can still be delayed by any work within its own quota, as this borrows");
+                .contains(
+                        "it can still be delayed by another group's work within that group's own quota, as this borrows");
     }
 
     @Test
@@ -222,5 +223,29 @@ class TimeCommandsTest {
             advance: 1h
             """);
         assertThat(pool.ask("status").words()).contains("Held for mpi/0: a, b,");
+    }
+
+    @Test
+    void aHolderThatWillLoseItsHoldIsNotPromisedItsTime() {
+        Postmortem pool = Postmortem.of(folder, """
+            nodes: [{name: a, capacity: {cpu: 4}}]
+            workloads: [{name: first, kind: job, user: ada, timeLimit: 2h, demand: {cpu: 3}}]
+            ---
+            workloads: [{name: wide, kind: job, user: ada, timeLimit: 1h, demand: {cpu: 4}}]
+            ---
+            advance: 20m
+            workloads: [{name: long, kind: job, user: bob, timeLimit: 5d, demand: {cpu: 1}}]
+            """);
+        assertThat(pool.ask("why", "wide").fitsATerminal().words())
+                .contains(
+                        "Expected to start at 2000-01-06",
+                        "a is held for it for now, but it is not expected to start by the hold's time",
+                        "the hold can move to work that comes first in its group")
+                .doesNotContain("02:00:00");
+    }
+
+    @Test
+    void aJobThatTimedOutIsToldOfItsLimit() {
+        assertThat(morning().ask("why", "short").words()).contains("short/0 did not finish within its time limit");
     }
 }

@@ -78,7 +78,7 @@ class FrozenJournalsTest {
         assertThat(requireNonNull(Why.explain(journal, null, "wide", null).waiting())
                         .findings())
                 .extracting(it -> it.figures())
-                .contains(new TimeFindings.Holding(List.of("a"), null, true));
+                .contains(new TimeFindings.Holding(List.of("a"), null, true, false));
         Explanation small = Why.explain(journal, null, "small", null);
         assertThat(requireNonNull(small.waiting()).findings())
                 .extracting(it -> it.detail())

@@ -6,6 +6,7 @@ import dev.berth.client.json.DecisionView;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.engine.Forecaster;
 import dev.berth.core.explain.FailureFindings;
+import dev.berth.core.explain.TimeFindings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
@@ -296,6 +297,10 @@ public final class Why {
                 Duration.ofMillis(finder.scan().lastMs() - wait.sinceMs()),
                 wait.nodes(),
                 wait.nearestMisses().stream().map(RejectedNode::of).toList(),
-                wait.findings().stream().map(Evidence::of).toList());
+                wait.findings().stream()
+                        .map(it ->
+                                forecast != null && it instanceof TimeFindings.Holding hold ? hold.given(forecast) : it)
+                        .map(Evidence::of)
+                        .toList());
     }
 }

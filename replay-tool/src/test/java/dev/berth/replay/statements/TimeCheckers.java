@@ -28,7 +28,8 @@ final class TimeCheckers {
                         isDeferred(at) && requireNonNull(at.spec().notBefore()).toEpochMilli() == it.untilMs());
         checkers.add(
                 TimeFindings.Holding.class,
-                (it, at) -> it.nodes().stream().allMatch(node -> isHeld(node, at.workload(), it.fromMs(), at)));
+                (it, at) -> it.nodes().stream().allMatch(node -> isHeld(node, at.workload(), it.fromMs(), at))
+                        && (!it.late() || it.fromMs() != null));
         checkers.add(
                 TimeFindings.NoGap.class,
                 (it, at) -> at.spec().kind() == WorkloadKind.JOB

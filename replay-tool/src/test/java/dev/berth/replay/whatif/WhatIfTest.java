@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.client.steps.Step;
 import dev.berth.client.wire.Names;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Input;
 import dev.berth.core.model.Tick;
 import dev.berth.replay.SimulatedJournal;

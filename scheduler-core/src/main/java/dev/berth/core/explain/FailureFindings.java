@@ -116,7 +116,7 @@ public final class FailureFindings {
 
         @Override
         public String detail() {
-            return Figures.some(instances) + " did not finish within the duration, and gets no retry" + TRY_AGAIN;
+            return Figures.some(instances) + " did not finish within its time limit, and gets no retry" + TRY_AGAIN;
         }
     }
 

@@ -42,7 +42,10 @@ record TimeExplainer(Pool pool) {
         Hold hold = holdOf(workload);
         if (hold != null) {
             findings.add(new TimeFindings.Holding(
-                    hold.nodes().stream().distinct().toList(), hold.fromMs(), HoldRule.borrows(pool, hold)));
+                    hold.nodes().stream().distinct().sorted().toList(),
+                    hold.fromMs(),
+                    HoldRule.borrows(pool, hold),
+                    false));
         } else if (JobSize.orders(pool, instance)
                 && reason != WaitReason.DEPENDENCY
                 && reason != WaitReason.NO_NODE

@@ -1,8 +1,12 @@
 package dev.berth.core.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Finding;
+import dev.berth.core.report.Forecast;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +26,24 @@ public final class TimeFindings {
         }
     }
 
-    /** {@code fromMs} is null if the hold has no time. It {@code borrows} if it is beyond its group's own quota. */
-    public record Holding(List<String> nodes, @Nullable Long fromMs, boolean borrows) implements Finding {
+    /**
+     * The nodes that are held for it.
+     *
+     * @param fromMs null if the hold has no time
+     * @param borrows whether it is beyond its group's own quota
+     * @param late whether a forecast has it still waiting after that time
+     */
+    public record Holding(List<String> nodes, @Nullable Long fromMs, boolean borrows, boolean late) implements Finding {
+        /** As it stands in the light of its workload's forecast. */
+        public Holding given(Forecast forecast) {
+            Instant waitsUntil = requireNonNullElse(forecast.start(), forecast.until());
+            boolean later = fromMs != null
+                    && (forecast.outcome() == Forecast.Outcome.BLOCKED
+                            || waitsUntil.toEpochMilli()
+                                    > Math.max(fromMs, forecast.from().toEpochMilli()));
+            return new Holding(nodes, fromMs, borrows, later);
+        }
+
         @Override
         public String topic() {
             return "Hold";
@@ -31,10 +51,12 @@ public final class TimeFindings {
 
         @Override
         public String detail() {
-            return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are") + " held for it"
-                    + (fromMs == null ? ", until the jobs there have ended" : " from " + Figures.time(fromMs))
-                    + "; it can still be delayed by "
-                    + (borrows ? "any work within its own quota, as this borrows, and by " : "")
+            String when = late
+                    ? " for now, but it is not expected to start by the hold's time"
+                    : fromMs == null ? ", until the jobs there have ended" : " from " + Figures.time(fromMs);
+            return Figures.some(nodes) + (nodes.size() == 1 ? " is" : " are") + " held for it" + when
+                    + "; the hold can move to work that comes first in its group, as by fair share, and it can still be delayed by "
+                    + (borrows ? "another group's work within that group's own quota, as this borrows, and by " : "")
                     + "a higher priority in its group, an earlier hold or a displaced service";
         }
     }
