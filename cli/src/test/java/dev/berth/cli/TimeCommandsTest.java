@@ -3,6 +3,7 @@ package dev.berth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -247,5 +248,14 @@ class TimeCommandsTest {
     @Test
     void aJobThatTimedOutIsToldOfItsLimit() {
         assertThat(morning().ask("why", "short").words()).contains("short/0 did not finish within its time limit");
+    }
+
+    @Test
+    void aWhatIfThatLeavesMoreWaitingIsNotAsInTheRecord() throws IOException {
+        Path more = Files.writeString(folder.resolve("more.yaml"), "workloads: [{name: vast, demand: {cpu: 99}}]");
+        assertThat(Postmortem.of(folder, "nodes: [{name: a, capacity: {cpu: 1}}]")
+                        .ask("what-if", "--with", more.toString())
+                        .words())
+                .contains("the same work runs, but 1 instance would wait, against 0 in the record.");
     }
 }
