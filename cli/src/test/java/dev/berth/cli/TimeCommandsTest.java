@@ -3,6 +3,7 @@ package dev.berth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -242,7 +243,7 @@ class TimeCommandsTest {
                         "Expected to start at 2000-01-06",
                         "a is held for it for now, but it is not expected to start by the hold's time",
                         "the hold can move to work that comes first in its group")
-                .doesNotContain("02:00:00");
+                .doesNotContain("02:00:00", "borrows");
     }
 
     @Test

@@ -44,7 +44,7 @@ record TimeExplainer(Pool pool) {
             findings.add(new TimeFindings.Holding(
                     hold.nodes().stream().distinct().sorted().toList(),
                     hold.fromMs(),
-                    HoldRule.borrows(pool, hold),
+                    pool.ledger().tree().hasGroups() && HoldRule.borrows(pool, hold),
                     false));
         } else if (JobSize.orders(pool, instance)
                 && reason != WaitReason.DEPENDENCY
