@@ -138,7 +138,7 @@ class ConnectedCommandsTest {
         Client client = new Client(connection, "advance");
         for (String key : List.of("advance: 1h", "silence: [a]", "resume: [a]")) {
             assertThat(client.apply("nodes: [{name: never}]\n---\n" + key).failure(1))
-                    .contains(":3: " + key.split(" ")[0], "Nothing was sent");
+                    .contains(":3: " + key.substring(0, key.indexOf(" ")), "Nothing was sent");
         }
 
         assertThat(client.apply(ONE_WAITS).code()).isZero();
