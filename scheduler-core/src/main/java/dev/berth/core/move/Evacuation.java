@@ -37,7 +37,9 @@ public final class Evacuation extends WatchingDuty {
     }
 
     private static boolean shouldLeave(Instance instance) {
-        return Relocation.isMovable(instance) && instance.node().mode() == NodeMode.EVACUATE;
+        return Relocation.isMovable(instance)
+                && instance.node().mode() == NodeMode.EVACUATE
+                && !instance.isOnDrainingNode();
     }
 
     @Override

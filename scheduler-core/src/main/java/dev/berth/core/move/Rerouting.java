@@ -68,6 +68,7 @@ public final class Rerouting extends Duty {
                 && Relocation.isMovable(instance)
                 && !instance.isRestartingInPlace()
                 && (handover == null || !(handover.reason().isOptional() || handover.reason() == Reason.MANUAL))
+                && !workload.state().deferred()
                 && !workload.hasLinks()
                 && !Preferences.existFor(workload)
                 && workload.spec().spread() == null

@@ -107,7 +107,9 @@ class HistoriesTest {
         "ROLES,60169",
         "ROLES,67298",
         "ROLES,82926",
-        "CALENDAR,31030"
+        "CALENDAR,31030",
+        "CALENDAR,42726",
+        "CALENDAR,44732"
     })
     void aHistoryThatFoundAFaultPasses(Profile profile, long seed) {
         assertThat(Examination.of(RandomHistory.of(profile, seed), seed, true).failure())
