@@ -1,7 +1,6 @@
 package dev.berth.cli;
 
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.client.steps.LiveSteps;
 import dev.berth.client.steps.Step;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -64,7 +63,6 @@ final class ApplyCommand extends Subcommand {
                             + " had. If that is meant, delete the file.");
         });
         List<Step> steps = read.stream().flatMap(List::stream).toList();
-        steps.forEach(ApplyCommand::refuseSimulation);
         Pruning pruning = prune ? new Pruning(terminal, sending, steps, selector) : null;
         StepPrinter printer =
                 new StepPrinter(terminal, json, quiet || (!json && !all && steps.size() > MOST_STEPS_LISTED));
@@ -80,15 +78,5 @@ final class ApplyCommand extends Subcommand {
             }
             return sink.finish(printer.finish());
         }
-    }
-
-    /** The other steps of a simulation make its imaginary nodes and work, which must not reach a real pool. */
-    private static void refuseSimulation(Step step) {
-        LiveSteps.simulationOnly(step).ifPresent(cause -> {
-            throw new CommandFailure(
-                    ExitCode.FINDING,
-                    step.file() + ":" + step.line() + ": " + cause
-                            + ". Nothing was sent, since the file is a simulation.");
-        });
     }
 }

@@ -134,15 +134,17 @@ class ConnectedCommandsTest {
     }
 
     @Test
-    void aSimulationKeyInAnyStepSendsNothing() throws IOException {
-        Client client = new Client(connection, "advance");
-        for (String key : List.of("advance: 1h", "silence: [a]", "resume: [a]")) {
-            assertThat(client.apply("nodes: [{name: never}]\n---\n" + key).failure(1))
-                    .contains(":3: " + key.substring(0, key.indexOf(" ")), "Nothing was sent");
-        }
+    void aStepWithASimulationKeyIsRefusedByNameAndTheNextGoesOn() throws IOException {
+        List<JsonNode> steps = new Client(connection, "advance")
+                .apply(
+                        "{advance: 1h, nodes: [{name: never}]}\n---\nsilence: [a]\n---\nresume: [a]\n---\n" + ONE_WAITS,
+                        "--json")
+                .json();
 
-        assertThat(client.apply(ONE_WAITS).code()).isZero();
-        assertThat(client.run("get", "nodes", "-o", "name").out()).contains("b").doesNotContain("never");
+        assertThat(steps.get(0).get("refused").asText()).startsWith("advance:");
+        assertThat(steps.get(1).get("refused").asText()).startsWith("silence:");
+        assertThat(steps.get(2).get("refused").asText()).startsWith("resume:");
+        assertThat(steps.get(3).at("/decisions/0/node").asText()).isEqualTo("b");
     }
 
     @Test

@@ -63,6 +63,9 @@ public record SwfImporter(@Nullable Integer processors, int nodes, boolean users
         List<ObjectNode> steps = new ArrayList<>(machine(size, note, groupsOf(jobs, source)));
         steps.addAll(submissions(jobs));
         steps.addAll(end(jobs));
+        // So that a live pool refuses every step, and gets no node without a host.
+        ObjectNode none = new Mapping().put("advance", Duration.ZERO).build();
+        steps.forEach(step -> step.putIfAbsent("advance", none.get("advance")));
         return steps;
     }
 

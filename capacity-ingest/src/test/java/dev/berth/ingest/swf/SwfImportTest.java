@@ -39,9 +39,11 @@ class SwfImportTest {
                 note: "imported from swf: 4 of 5 jobs"
                 nodes:
                   - {name: node1, capacity: {cpu: 4}}
+                advance: 0s
                 ---
                 workloads:
                   - {name: job1, kind: job, demand: {cpu: 3}, duration: 1h, timeLimit: 2h, user: user1}
+                advance: 0s
                 ---
                 advance: 1m
                 workloads:

@@ -64,8 +64,7 @@ public final class LiveSteps {
         }
     }
 
-    /** The key, if it has one, that only a simulation takes, and why. */
-    public static Optional<String> simulationOnly(Step step) {
+    private static Optional<String> simulationOnly(Step step) {
         if (step.advance() != null) {
             return Optional.of("advance: only berth simulate can make time pass");
         }

@@ -60,6 +60,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                 seat);
         if (isLoner(spec)
                 && !pool.isDeferred(spec)
+                && !pool.drains(node, spec)
                 && spec.instances() instanceof InstanceCount.Fixed
                 && pool.node(node).mode() == NodeMode.EVACUATE) {
             check(
