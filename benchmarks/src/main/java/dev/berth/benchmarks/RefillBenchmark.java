@@ -48,7 +48,7 @@ public class RefillBenchmark extends EngineBenchmark {
     private static final int INSTANCES_A_JOB = 10;
 
     /** A pool holds a million instances, those that run included, so the larger backlog is as near ten times as fits. */
-    @Param({"10000", "100000", "900000"})
+    @Param({"10000", "100000", "700000"})
     public int waiting;
 
     /** Whether each job has a {@code timeLimit}, of 2 to 24 hours. All end earlier. */

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link TimeFindings} of a wait or a start. */
 record TimeExplainer(Pool pool) {
-    /** No quota has room for this, so that asking with it leaves only time and room to pass a hold by. */
-    private static final long BEYOND_ANY_QUOTA = Long.MAX_VALUE / 4;
 
     List<Finding> ofWait(Instance instance, @Nullable WaitReason reason, List<Rejected> rejected) {
         Workload workload = instance.workload();
@@ -128,14 +126,8 @@ record TimeExplainer(Pool pool) {
     }
 
     private boolean endsOrFitsBeside(Workload workload, Node node) {
-        return HoldRule.mayAllow(
-                pool,
-                node.slot(),
-                workload.charge().group(),
-                Integer.MIN_VALUE,
-                workload.demand(),
-                BEYOND_ANY_QUOTA,
-                workload.limitMs());
+        return HoldRule.endsBy(
+                pool, workload.limitMs(), HoldRule.openUntilMs(pool, node.slot(), workload.demand(), false));
     }
 
     private TimeFindings.Beside beside(Workload workload, Node node, Workload holder) {

@@ -7,7 +7,6 @@ import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
-import dev.berth.core.rule.HoldRule;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Offers {
     private final Pool pool;
     private final WaitingQueue queue;
-    private final RoomFinder rooms;
+    private final OpenRoom room;
     private final RoomMaker roomMaker;
     private final Gangs gangs;
     private final List<Line> hopeless = new ArrayList<>();
@@ -34,7 +33,7 @@ final class Offers {
     private @Nullable Offer own;
 
     Offers(Pool pool, WaitingQueue queue, RoomFinder rooms, RoomMaker roomMaker, Gangs gangs) {
-        this.rooms = rooms;
+        this.room = new OpenRoom(pool, rooms);
         this.pool = pool;
         this.queue = queue;
         this.roomMaker = roomMaker;
@@ -114,24 +113,8 @@ final class Offers {
         return stretch.anyExempt
                 || stretch.anySize(size -> (round != Round.OWN_QUOTA || group.fitsOwnQuota(size.amount()))
                         && (((!capsApply || group.capPassedBy((double) size.amount()) == null)
-                                        && hasRoom(stretch, size))
+                                        && room.mayExist(stretch, size, roomMaker.era()))
                                 || roomMaker.mayHelp(group, stretch.first.key.priority(), size)));
-    }
-
-    private boolean hasRoom(Stretch stretch, Stretch.Size size) {
-        Line.Key first = stretch.first.key;
-        return rooms.any(
-                size.demand(),
-                slot -> !pool.holds().slots().get(slot)
-                        || stretch.anyPassesHold
-                        || HoldRule.mayAllow(
-                                pool,
-                                slot,
-                                first.charge().group(),
-                                first.priority(),
-                                size.demand(),
-                                size.amount(),
-                                stretch.limitMs));
     }
 
     /** Whether neither this line nor a later one of its user could beat the offer. */

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
+import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Figures;
 import dev.berth.core.quota.Charge;
-import dev.berth.core.quota.Group;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.HoldTable;
@@ -73,29 +73,39 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         return borrows != borrows(pool, other) ? !borrows : one.sinceSeq() < other.sinceSeq();
     }
 
-    /** False if the node's holds keep away all of the group's work that has at most this priority, and is at least this large and long. */
-    public static boolean mayAllow(
-            Pool pool, int slot, Group group, int priority, Demand demand, long amount, long limitMs) {
+    /**
+     * By when work of at least this demand must end to start on the node, if it has no hold and passes none by its priority. It is
+     * {@link Timers#NEVER} if any length may do, and {@link FutureRoom#NOW} if none will.
+     */
+    public static long openUntilMs(Pool pool, int slot, Demand demand, boolean withinOwnQuota) {
         Node node = pool.nodes().at(slot);
-        return Iterables.all(pool.holds().on(node), part -> {
+        long untilMs = Timers.NEVER;
+        for (HoldTable.Part part : pool.holds().on(node)) {
             Instance holder = pool.holds().holderOf(part.hold());
-            return holder == null
-                    || outranks(pool, group, priority, amount, holder)
-                    || endsInTime(pool, limitMs, part.hold())
-                    || hasRoomBeside(pool, node, demand, part, holder);
-        });
+            if (holder != null
+                    && !(withinOwnQuota && borrows(pool, holder))
+                    && !hasRoomBeside(pool, node, demand, part, holder)) {
+                untilMs = Math.min(untilMs, requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW));
+            }
+        }
+        return untilMs;
+    }
+
+    /** Whether work that starts now with this limit ends by a time of {@link #openUntilMs}. */
+    public static boolean endsBy(Pool pool, long limitMs, long untilMs) {
+        return LongMath.saturatedAdd(pool.timeMs(), limitMs) <= untilMs;
     }
 
     /** Priority counts inside a group, and quota between groups. */
-    private static boolean outranks(Pool pool, Group group, int priority, long amount, Instance holder) {
-        Charge charge = holder.workload().charge();
-        return group == charge.group()
-                ? priority > holder.priority()
-                : pool.ledger().withinOwnQuota(group, amount) && borrows(pool, holder);
+    private boolean outranks(Instance holder) {
+        Charge charge = instance.workload().charge();
+        return charge.group() == holder.workload().charge().group()
+                ? instance.priority() > holder.priority()
+                : pool.ledger().withinOwnQuota(charge) && borrows(pool, holder);
     }
 
-    private static boolean endsInTime(Pool pool, long limitMs, Hold hold) {
-        return hold.fromMs() != null && limitMs <= hold.fromMs() - pool.timeMs();
+    private boolean endsInTime(Hold hold) {
+        return hold.fromMs() != null && endsBy(pool, instance.workload().limitMs(), hold.fromMs());
     }
 
     /** Where the hold has no time, nothing can be counted on to end before the holder starts. */
@@ -126,10 +136,8 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     }
 
     private boolean passes(Hold hold, Instance holder) {
-        Charge charge = instance.workload().charge();
         Hold own = pool.holds().keptFor(instance);
-        return (own != null && (own.group().equals(hold.group()) || precedes(pool, own, hold)))
-                || outranks(pool, charge.group(), instance.priority(), charge.amount(), holder);
+        return (own != null && (own.group().equals(hold.group()) || precedes(pool, own, hold))) || outranks(holder);
     }
 
     private boolean backfills(Node node, HoldTable.Part part, Instance holder) {
@@ -138,7 +146,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         return workload != held
                 && !shuns(workload, held)
                 && !shuns(held, workload)
-                && (endsInTime(pool, workload.limitMs(), part.hold())
+                && (endsInTime(part.hold())
                         || (hasRoomBeside(pool, node, workload.demand(), part, holder)
                                 && leavesShare(pool, workload, holder)));
     }
