@@ -451,7 +451,7 @@ class HttpApiTest {
                             .matcher(section)
                             .results()
                             .flatMap(row -> Splitter.on("`, `").splitToStream(row.group(1)))
-                            .filter(key -> key.matches("(?!advance|silence|resume)\\w+"))
+                            .filter(key -> key.matches("(?!advance|untilIdle|silence|resume)\\w+"))
                             .toList();
                     assertThat(schemas.at("/" + schema + "/properties").fieldNames())
                             .toIterable()
