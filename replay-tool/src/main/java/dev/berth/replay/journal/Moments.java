@@ -10,7 +10,6 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Locale;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -78,10 +77,7 @@ public final class Moments {
     }
 
     private static Instant instant(String text, ZoneId zone) {
-        String iso = text.toUpperCase(Locale.ROOT)
-                .replaceFirst(" +", "T")
-                .replace(" ", "")
-                .replace("UTC", "Z");
+        String iso = Quantities.asIso(text);
         try {
             if (ZONED.matcher(iso).matches()) {
                 return OffsetDateTime.parse(iso).toInstant();

@@ -85,11 +85,7 @@ public final class Quantities {
 
     /** A time of ISO 8601, which may have a space for its T. It needs its zone, as a step means the same wherever it is read. */
     public static Instant time(String text) {
-        String iso = text.toUpperCase(Locale.ROOT)
-                .replaceFirst(" +", "T")
-                .replace(" ", "")
-                .replace("UTC", "Z")
-                .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
+        String iso = asIso(text).replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
         try {
             Instant time = OffsetDateTime.parse(iso).toInstant();
             if (!time.equals(Instant.ofEpochMilli(time.toEpochMilli()))) {
@@ -101,6 +97,14 @@ public final class Quantities {
                     "not a time with its zone, on a day that exists. Write one such as 2026-03-01T04:30:00Z or 2026-03-01 06:30+02:00",
                     e);
         }
+    }
+
+    /** A time as people type it, in the letters of ISO 8601. */
+    public static String asIso(String text) {
+        return text.toUpperCase(Locale.ROOT)
+                .replaceFirst(" +", "T")
+                .replace(" ", "")
+                .replace("UTC", "Z");
     }
 
     private static long millisIn(String unit) {

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link TimeFindings} of a wait or a start. */
@@ -95,8 +94,7 @@ record TimeExplainer(Pool pool) {
     }
 
     private boolean waitsOnUnlimited(Hold hold) {
-        return hold.nodes().stream()
-                .flatMap(name -> Stream.ofNullable(pool.nodes().named(name)))
+        return pool.holds().nodesOf(hold).stream()
                 .flatMap(node -> node.residents().stream())
                 .map(Instance::workload)
                 .anyMatch(other -> other.isJob() && other.spec().limit() == null);
@@ -134,7 +132,7 @@ record TimeExplainer(Pool pool) {
         if (workload == holder) {
             return TimeFindings.Beside.SIBLING;
         }
-        if (HoldRule.shuns(workload, holder) || HoldRule.shuns(holder, workload)) {
+        if (HoldRule.areRivals(workload, holder)) {
             return TimeFindings.Beside.APART;
         }
         return endsOrFitsBeside(workload, node) ? TimeFindings.Beside.NO_SHARE : TimeFindings.Beside.NO_ROOM;

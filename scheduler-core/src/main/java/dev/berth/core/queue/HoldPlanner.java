@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a holder's {@link HoldPlan}. It holds until the pool next changes. */
@@ -45,7 +44,7 @@ final class HoldPlanner {
 
         /** So that what is free now stays open to work of any length. */
         static final Comparator<Seat> BUSIEST = Comparator.comparing(Seat::isIdle)
-                .thenComparingLong(seat -> ~seat.atMs)
+                .thenComparing(Comparator.comparingLong(Seat::atMs).reversed())
                 .thenComparing(EARLIEST);
 
         boolean isIdle() {
@@ -164,11 +163,10 @@ final class HoldPlanner {
     /** Whether they could all start now, as far as room and the holds go. */
     boolean fitsNow() {
         if (workload.isTied()) {
-            return Iterables.all(
-                    together(holder),
-                    instance -> Iterables.any(
-                            Candidacy.of(pool, instance).nodesToTry(),
-                            node -> Candidacy.of(pool, instance).fitsOn(node.slot())));
+            return Iterables.all(together(holder), instance -> {
+                Candidacy own = Candidacy.of(pool, instance);
+                return Iterables.any(own.nodesToTry(), node -> own.fitsOn(node.slot()));
+            });
         }
         List<Seat> free = new ArrayList<>();
         for (Node node :
@@ -179,8 +177,8 @@ final class HoldPlanner {
     }
 
     private @Nullable HoldPlan bestOfGang() {
-        List<Seat> first =
-                settled(sinceMs -> pick(allSeats(sinceMs).sorted(Seat.EARLIEST).toList()));
+        List<Seat> all = allSeats(FutureRoom.NOW);
+        List<Seat> first = settled(sinceMs -> pick(sinceMs == FutureRoom.NOW ? all : allSeats(sinceMs)));
         if (first == null) {
             return null;
         }
@@ -188,7 +186,7 @@ final class HoldPlanner {
         // Any of the seats that are free by then will do.
         List<Seat> busiest = atMs == Timers.NEVER
                 ? null
-                : pick(allSeats(FutureRoom.NOW)
+                : pick(all.stream()
                         .filter(seat -> seat.atMs <= atMs && isOpenAt(seat.node, atMs))
                         .sorted(Seat.BUSIEST)
                         .toList());
@@ -198,10 +196,13 @@ final class HoldPlanner {
         return plan != null ? plan : planOf(first);
     }
 
-    private Stream<Seat> allSeats(long sinceMs) {
+    /** The earliest first. */
+    private List<Seat> allSeats(long sinceMs) {
         return candidacy().nodesToTry().stream()
                 .filter(node -> candidacy().isAllowedOn(node.slot()))
-                .flatMap(node -> seatsOn(node, size, sinceMs).stream());
+                .flatMap(node -> seatsOn(node, size, sinceMs).stream())
+                .sorted(Seat.EARLIEST)
+                .toList();
     }
 
     private @Nullable HoldPlan on(List<String> names) {

@@ -93,12 +93,12 @@ public final class HoldUpkeep extends Duty {
         Workload workload = holder == null ? null : holder.workload();
         if (workload == null || changes.rechecked().contains(workload)) {
             // Others plan around a hold by its holder's demand and limit.
-            unlisted.addAll(nodesOf(hold));
+            unlisted.addAll(pool.holds().nodesOf(hold));
             review.heard = -1;
         } else if (hold.sinceSeq() == pool.seq()) {
             // It has just been planned, and may have come before others on its nodes.
             unlisted.addAll(Collections2.filter(
-                    nodesOf(hold), node -> pool.holds().on(node).size() > 1));
+                    pool.holds().nodesOf(hold), node -> pool.holds().on(node).size() > 1));
             review.heard = changed.size();
             review.borrows = HoldRule.borrows(pool, hold);
             review.capped = false;
@@ -107,12 +107,6 @@ public final class HoldUpkeep extends Duty {
                         && (workload.spec().gang() || Rules.bindAlone(pool, workload)))) {
             review.heard = -1;
         }
-    }
-
-    private List<Node> nodesOf(Hold hold) {
-        return hold.nodes().stream()
-                .flatMap(name -> Stream.ofNullable(pool.nodes().named(name)))
-                .toList();
     }
 
     @Override
@@ -124,7 +118,7 @@ public final class HoldUpkeep extends Duty {
                 dueMs = Math.min(dueMs, hold.fromMs());
             }
             if (holder != null && !pool.reservations().isEmpty()) {
-                for (Node node : nodesOf(hold)) {
+                for (Node node : pool.holds().nodesOf(hold)) {
                     dueMs = Math.min(dueMs, ReservationRule.closesMs(node, holder.workload()));
                 }
             }
@@ -147,7 +141,7 @@ public final class HoldUpkeep extends Duty {
             if (review.borrows != HoldRule.borrows(pool, hold)) {
                 review.borrows ^= true;
                 review.reranked = true;
-                unlisted.addAll(nodesOf(hold));
+                unlisted.addAll(pool.holds().nodesOf(hold));
             }
         }
         changed.addAll(unlisted);
@@ -193,7 +187,7 @@ public final class HoldUpkeep extends Duty {
         boolean doubtful = anywhere
                 || capped != review.capped
                 || (review.atMs != nowMs && !pool.reservations().isEmpty())
-                || Iterables.any(news, node -> node.isGone() || pool.holds().isOn(hold, node));
+                || Iterables.any(news, node -> node.isGone() || pool.holds().isOn(hold.group(), node));
         review.heard = changed.size();
         review.capped = capped;
         review.atMs = nowMs;

@@ -144,15 +144,18 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         Workload workload = instance.workload();
         Workload held = holder.workload();
         return workload != held
-                && !shuns(workload, held)
-                && !shuns(held, workload)
+                && !areRivals(workload, held)
                 && (endsInTime(part.hold())
                         || (hasRoomBeside(pool, node, workload.demand(), part, holder)
                                 && leavesShare(pool, workload, holder)));
     }
 
-    /** Whether the one has a hard rule to be apart from the other. */
-    public static boolean shuns(Workload one, Workload other) {
+    /** Whether either has a hard rule to be apart from the other. */
+    public static boolean areRivals(Workload one, Workload other) {
+        return shuns(one, other) || shuns(other, one);
+    }
+
+    private static boolean shuns(Workload one, Workload other) {
         return Iterables.any(one.links(), link -> link.isHard(Link.Kind.APART) && link.targets(other));
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pool's holds, by group and by node. */
@@ -69,9 +70,10 @@ public final class HoldTable {
 
     /** Whether the group's hold is on the node, or may come there. */
     public boolean takes(int slot, String group) {
-        List<Part> parts = !mayBeFull() || !slots().get(slot) ? List.of() : on(nodes.at(slot));
-        return parts.size() < MOST_ON_A_NODE
-                || Iterables.any(parts, part -> part.hold.group().equals(group));
+        return !mayBeFull()
+                || !slots().get(slot)
+                || on(nodes.at(slot)).size() < MOST_ON_A_NODE
+                || isOn(group, nodes.at(slot));
     }
 
     /** False if every node takes another hold. */
@@ -79,8 +81,15 @@ public final class HoldTable {
         return byNode.size() - byNode.keySet().size() >= MOST_ON_A_NODE - 1;
     }
 
-    public boolean isOn(Hold hold, Node node) {
-        return Iterables.any(on(node), part -> part.hold.group().equals(hold.group()));
+    public boolean isOn(String group, Node node) {
+        return Iterables.any(on(node), part -> part.hold.group().equals(group));
+    }
+
+    /** Those that are still in the pool, each once for every instance that it is held for. */
+    public List<Node> nodesOf(Hold hold) {
+        return hold.nodes().stream()
+                .flatMap(name -> Stream.ofNullable(nodes.named(name)))
+                .toList();
     }
 
     /** The one that is kept for the instance, or for its gang. */
