@@ -123,6 +123,8 @@ final class Fleet {
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 }

@@ -41,7 +41,18 @@ final class NodeCommands {
                         ExitCode.FINDING, "node " + name + " is being removed. berth activate would keep it.");
             }
             return new NodeChange(
-                    name, Patch.none(), Patch.none(), Patch.none(), Patch.none(), Patch.none(), null, mode, null, null);
+                    name,
+                    Patch.none(),
+                    Patch.none(),
+                    Patch.none(),
+                    Patch.none(),
+                    Patch.none(),
+                    null,
+                    mode,
+                    null,
+                    null,
+                    null,
+                    null);
         }
     }
 

@@ -72,7 +72,7 @@ class VerifyCommandTest {
     @Test
     void verifyReportsTheFirstDifference() {
         rewrite(event -> event instanceof InstanceFact.Placed placed
-                ? new InstanceFact.Placed(placed.instance(), "b", placed.choice())
+                ? new InstanceFact.Placed(placed.instance(), "b", placed.choice(), List.of())
                 : event);
         assertThat(ask("verify").exits(1).words())
                 .containsSubsequence("after 1 input", "by ops", "Recorded", "node=b", "Now", "node=a");
@@ -88,7 +88,10 @@ class VerifyCommandTest {
                         ? new Event.Opened(opened.input(), 1)
                         : entry.event() instanceof InstanceFact.Placed placed
                                 ? new InstanceFact.Placed(
-                                        placed.instance(), placed.node(), Choice.unscored(Choice.Basis.ORDER))
+                                        placed.instance(),
+                                        placed.node(),
+                                        Choice.unscored(Choice.Basis.ORDER),
+                                        List.of())
                                 : entry.event()));
         write(entries);
         assertThat(ask("verify").exits(0).words())

@@ -117,6 +117,8 @@ final class ExpectationCheck {
             case FROM -> Optional.ofNullable(decision.from());
             case TO -> Optional.ofNullable(decision.to());
             case FOR -> Optional.ofNullable(decision.madeWayFor());
+            case DEVICES ->
+                Optional.of(decision.devices()).filter(ids -> !ids.isEmpty()).map(Expectation::devices);
             case LIVE -> Optional.of(Boolean.toString(decision.live()));
         };
     }

@@ -41,6 +41,8 @@ public record ImportedNode(
                 accepts == null ? null : new Setting<>(accepts),
                 mode == NodeMode.ACTIVE ? null : mode,
                 null,
+                null,
+                null,
                 null);
     }
 }

@@ -98,7 +98,9 @@ public final class Definitions {
                         set.accepts() == null ? null : new Setting<>(set.accepts()),
                         set.mode() == NodeMode.ACTIVE ? null : set.mode(),
                         set.confirms(),
-                        set.lease() == null ? null : new Setting<>(set.lease())))
+                        set.lease() == null ? null : new Setting<>(set.lease()),
+                        set.devices().isEmpty() ? null : set.devices(),
+                        set.brokenDevices().isEmpty() ? null : set.brokenDevices()))
                 .build();
     }
 

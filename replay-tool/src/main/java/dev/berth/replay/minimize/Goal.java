@@ -4,6 +4,7 @@ import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.model.Words;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,8 @@ record Goal(
                 it.from(),
                 it.to(),
                 it.madeWayFor(),
-                it.live());
+                it.live(),
+                List.of());
     }
 
     static Mapping pattern(DecisionView it) {

@@ -128,7 +128,9 @@ final class SetupSteps {
                 Objects.equals(old.accepts(), next.accepts()) ? null : new Setting<>(next.accepts()),
                 old.mode() == next.mode() ? null : next.mode(),
                 Boolean.TRUE.equals(old.confirms()) == confirms ? null : confirms,
-                Objects.equals(old.lease(), next.lease()) ? null : new Setting<>(next.lease()));
+                Objects.equals(old.lease(), next.lease()) ? null : new Setting<>(next.lease()),
+                old.devices().equals(next.devices()) ? null : next.devices(),
+                old.brokenDevices().equals(next.brokenDevices()) ? null : next.brokenDevices());
     }
 
     private static <V> Patch<V> patch(Map<String, V> old, Map<String, V> next) {

@@ -211,7 +211,8 @@ class WhyRolesTest {
                         Duration.ofSeconds(30),
                         7,
                         new Abilities(Set.of(Abilities.ROLES)),
-                        null),
+                        null,
+                        List.of()),
                 engine.head().timeMs()));
         RandomJournal journal = new RandomJournal(
                 "takeover", entries, Lists.transform(entries, entry -> JournalWire.toAvro("default", entry, null)));

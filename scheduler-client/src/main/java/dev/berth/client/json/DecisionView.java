@@ -2,9 +2,12 @@ package dev.berth.client.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Words;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A decision as commands print it. */
@@ -19,7 +22,10 @@ public record DecisionView(
         @Nullable String from,
         @Nullable String to,
         @JsonProperty("for") @Nullable String madeWayFor,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean live) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean live,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> devices) {
 
     public enum Action {
         START,
@@ -45,7 +51,8 @@ public record DecisionView(
                     start.from(),
                     null,
                     null,
-                    start.live());
+                    start.live(),
+                    start.devices());
         }
         if (decision instanceof Decision.Stop stop) {
             return new DecisionView(
@@ -58,7 +65,8 @@ public record DecisionView(
                     null,
                     stop.to(),
                     stop.madeWayFor(),
-                    stop.live());
+                    stop.live(),
+                    List.of());
         }
         if (decision instanceof Decision.RoleChange change) {
             return new DecisionView(
@@ -71,17 +79,28 @@ public record DecisionView(
                     null,
                     null,
                     null,
-                    false);
+                    false,
+                    List.of());
         }
         Decision.Wait wait = (Decision.Wait) decision;
         return new DecisionView(
-                seq, Action.WAIT, wait.workload(), null, null, Words.of(wait.reason()), null, null, null, false);
+                seq,
+                Action.WAIT,
+                wait.workload(),
+                null,
+                null,
+                Words.of(wait.reason()),
+                null,
+                null,
+                null,
+                false,
+                List.of());
     }
 
     /** All but the action, as in {@code web/1 on a (drained, to b)}. */
     public String describe() {
         return workload
-                + (instance == null ? "" : "/" + instance + " on " + node)
+                + (instance == null ? "" : "/" + instance + " on " + node) + (devices.isEmpty() ? "" : " " + devices)
                 + " (" + reason
                 + (from == null ? "" : ", from " + from)
                 + (to == null ? "" : ", to " + to)

@@ -20,6 +20,11 @@ public record Expectation(
     /** The {@code nodes} are in any order, and null if only the count of instances matters. */
     public record Running(int count, @Nullable List<String> nodes) {}
 
+    /** A start's devices as a pattern has them, in whatever order they were given. */
+    public static String devices(List<String> ids) {
+        return ids.stream().sorted().toList().toString();
+    }
+
     /** Each field as a decision prints it, or empty for one that the decision must not have. */
     public record DecisionPattern(Map<DecisionField, Optional<String>> fields) {}
 
@@ -33,7 +38,8 @@ public record Expectation(
         FROM,
         TO,
         FOR,
-        LIVE
+        LIVE,
+        DEVICES
     }
 
     public record GroupPattern(@Nullable String name, Map<GroupField, Double> figures) {}

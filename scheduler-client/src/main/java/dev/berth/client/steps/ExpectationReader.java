@@ -59,7 +59,13 @@ final class ExpectationReader {
         for (DecisionField field : DecisionField.values()) {
             YamlValue wanted = decision.written(Words.key(field));
             if (wanted != null) {
-                fields.put(field, wanted.isNull() ? Optional.empty() : Optional.of(printed(field, wanted)));
+                fields.put(
+                        field,
+                        wanted.isNull()
+                                        || (field == DecisionField.DEVICES
+                                                && wanted.texts().isEmpty())
+                                ? Optional.empty()
+                                : Optional.of(printed(field, wanted)));
             }
         }
         return new Expectation.DecisionPattern(fields);
@@ -68,6 +74,7 @@ final class ExpectationReader {
     private static String printed(DecisionField field, YamlValue value) {
         return switch (field) {
             case SEQ, INSTANCE -> Long.toString(value.sequenceNumber());
+            case DEVICES -> Expectation.devices(value.texts());
             case ACTION -> value.oneOf(List.of("start", "stop", "wait", "promote", "demote"));
             case REASON -> value.oneOf(REASONS);
             case LIVE -> Boolean.toString(value.flag());

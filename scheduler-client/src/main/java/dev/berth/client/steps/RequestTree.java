@@ -3,6 +3,7 @@ package dev.berth.client.steps;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Move;
@@ -152,7 +153,23 @@ public final class RequestTree {
         if (node.lease() != null) {
             entry.always("lease", node.lease().value());
         }
+        if (node.devices() != null) {
+            entry.always(
+                    "devices", node.devices().stream().map(RequestTree::device).toList());
+        }
+        if (node.brokenDevices() != null) {
+            entry.always("brokenDevices", node.brokenDevices());
+        }
         return entry;
+    }
+
+    private static Mapping device(DeviceSpec device) {
+        return new Mapping()
+                .put("id", device.id())
+                .put("count", device.count())
+                .put("capacity", device.capacity())
+                .put("labels", device.labels())
+                .unless("broken", device.broken(), false);
     }
 
     private static Mapping move(Move move) {

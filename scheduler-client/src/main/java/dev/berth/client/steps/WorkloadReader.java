@@ -34,10 +34,12 @@ final class WorkloadReader {
             "maxPerNode",
             "perNode",
             "spread",
+            "within",
             "gang",
             "only",
             "never",
             "require",
+            "requireDevice",
             "prefer",
             "with",
             "apart",
@@ -81,10 +83,12 @@ final class WorkloadReader {
                 .instances(instances(workload))
                 .maxPerNode(workload.optional("maxPerNode", YamlValue::integer))
                 .spread(workload.text("spread"))
+                .within(workload.text("within"))
                 .gang(workload.flag("gang"))
                 .only(workload.optional("only", YamlValue::texts))
                 .never(workload.texts("never"))
                 .require(workload.text("require"))
+                .requireDevice(workload.or("requireDevice", YamlValue::labels, Map.of()))
                 .prefer(workload.list("prefer", WorkloadReader::preference))
                 .with(workload.list("with", WorkloadReader::affinity))
                 .apart(workload.list("apart", WorkloadReader::affinity))

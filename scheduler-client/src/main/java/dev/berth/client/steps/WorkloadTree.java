@@ -45,9 +45,11 @@ public final class WorkloadTree {
                         WorkloadSpec.SPREAD_OVER_NODES.equals(spec.spread())
                                 ? new Mapping.Word(WorkloadSpec.SPREAD_OVER_NODES)
                                 : spec.spread())
+                .put("within", spec.within())
                 .unless("gang", spec.gang(), false)
                 .put("never", spec.never())
                 .put("require", spec.require())
+                .put("requireDevice", spec.requireDevice())
                 .put(
                         "prefer",
                         spec.prefer().stream().map(WorkloadTree::preference).toList())

@@ -95,6 +95,7 @@ public final class DecisionWire {
         avro.setWorkload(workload);
         avro.setDemand(Map.of());
         avro.setAfter(List.of());
+        avro.setDevices(List.of());
         return avro;
     }
 
@@ -116,6 +117,7 @@ public final class DecisionWire {
         avro.setRunDigest(start.revision());
         avro.setFenceEpoch(start.fenceEpoch());
         avro.setFrozen(start.frozen());
+        avro.setDevices(start.devices());
     }
 
     private static dev.berth.schemas.avro.Clone cloneToAvro(Clone copies) {
@@ -177,7 +179,8 @@ public final class DecisionWire {
                         revision(avro),
                         avro.getFenceEpoch(),
                         avro.getFrozen(),
-                        avro.getRequest());
+                        avro.getRequest(),
+                        List.copyOf(avro.getDevices()));
             case STOP ->
                 new Decision.Stop(
                         instance(avro),

@@ -11,6 +11,7 @@ import dev.berth.core.fact.Round;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.ChoiceBasis;
 import dev.berth.schemas.avro.InstanceFactKind;
+import java.util.List;
 
 /** Facts about an instance. */
 final class InstanceFactWire {
@@ -20,6 +21,7 @@ final class InstanceFactWire {
         dev.berth.schemas.avro.InstanceFact avro = new dev.berth.schemas.avro.InstanceFact();
         avro.setWorkload(fact.instance().workload());
         avro.setInstance(fact.instance().number());
+        avro.setDevices(List.of());
         if (fact instanceof InstanceFact.Asked asked) {
             avro.setKind(InstanceFactKind.ASKED);
             avro.setNode(asked.node());
@@ -43,6 +45,11 @@ final class InstanceFactWire {
             avro.setKind(InstanceFactKind.PLACED);
             avro.setNode(placed.node());
             avro.setChoice(choiceToAvro(placed.choice()));
+            avro.setDevices(placed.devices());
+        } else if (fact instanceof InstanceFact.Assigned assigned) {
+            avro.setKind(InstanceFactKind.ASSIGNED);
+            avro.setDevices(assigned.devices());
+            avro.setInPlace(assigned.inPlace());
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             avro.setKind(InstanceFactKind.UNPLACED);
             avro.setNode(unplaced.node());
@@ -79,7 +86,11 @@ final class InstanceFactWire {
             case FORGOTTEN -> new InstanceFact.Forgotten(id);
             case PLACED ->
                 new InstanceFact.Placed(
-                        id, required(avro.getNode(), "node"), choice(required(avro.getChoice(), "choice")));
+                        id,
+                        required(avro.getNode(), "node"),
+                        choice(required(avro.getChoice(), "choice")),
+                        List.copyOf(avro.getDevices()));
+            case ASSIGNED -> new InstanceFact.Assigned(id, List.copyOf(avro.getDevices()), avro.getInPlace());
             case UNPLACED ->
                 new InstanceFact.Unplaced(id, required(avro.getNode(), "node"), reason(avro), avro.getCause());
             case RESTART_DUE -> new InstanceFact.RestartDue(id, reason(avro), avro.getCause());

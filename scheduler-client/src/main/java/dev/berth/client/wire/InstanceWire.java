@@ -43,7 +43,8 @@ final class InstanceWire {
                         seat.sinceSeq(),
                         seat.sinceMs(),
                         demand(seat.allocation()),
-                        seat.allocation().revision()),
+                        seat.allocation().revision(),
+                        seat.allocation().devices()),
                 ifPresent(
                         state.copy(),
                         it -> new InstanceCopy(
@@ -56,7 +57,8 @@ final class InstanceWire {
                                 it.overdue(),
                                 demand(it.allocation()),
                                 it.fenceUnheard(),
-                                it.frozen())),
+                                it.frozen(),
+                                it.allocation().devices())),
                 ifPresent(
                         state.stoppingCopy(),
                         it -> new InstanceRemnant(
@@ -67,7 +69,8 @@ final class InstanceWire {
                                 it.stuck(),
                                 it.overdue(),
                                 demand(it.allocation()),
-                                it.allocation().revision())),
+                                it.allocation().revision(),
+                                it.allocation().devices())),
                 ifPresent(state.departure(), InstanceWire::causeToAvro),
                 ifPresent(state.restart(), InstanceWire::causeToAvro),
                 ifPresent(
@@ -100,7 +103,8 @@ final class InstanceWire {
                                 it.fatal())),
                 state.past().onTrial(),
                 state.past().replaces(),
-                state.role().equals(RoleState.NONE) ? null : roleToAvro(state.role()));
+                state.role().equals(RoleState.NONE) ? null : roleToAvro(state.role()),
+                state.past().allocation().devices());
     }
 
     private static InstanceRole roleToAvro(RoleState role) {
@@ -141,14 +145,14 @@ final class InstanceWire {
                         seat.getArrivalSeq(),
                         seat.getSinceSeq(),
                         seat.getSinceMs(),
-                        Interned.allocation(seat.getDemand(), seat.getRunDigest())),
+                        Interned.allocation(seat.getDemand(), seat.getRunDigest(), seat.getDevices())),
                 ifPresent(
                         avro.getCopy(),
                         it -> new InstanceState.Copy(
                                 Interned.name(it.getNode()),
                                 it.getGeneration(),
                                 it.getSinceMs(),
-                                Interned.allocation(it.getDemand(), it.getRunDigest()),
+                                Interned.allocation(it.getDemand(), it.getRunDigest(), it.getDevices()),
                                 symbol(it.getCondition(), InstanceState.Condition.class),
                                 it.getFenceEpoch(),
                                 it.getFenceUnheard(),
@@ -160,7 +164,7 @@ final class InstanceWire {
                                 it.getNode(),
                                 it.getGeneration(),
                                 it.getSinceMs(),
-                                Interned.allocation(it.getDemand(), it.getRunDigest()),
+                                Interned.allocation(it.getDemand(), it.getRunDigest(), it.getDevices()),
                                 it.getFenceEpoch(),
                                 it.getStuck(),
                                 it.getOverdue())),
@@ -183,7 +187,7 @@ final class InstanceWire {
                         avro.getUnconfirmed(),
                         failures(avro),
                         avro.getOnTrial(),
-                        Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest()),
+                        Interned.allocation(avro.getLastDemand(), avro.getLastRunDigest(), avro.getLastDevices()),
                         avro.getReplaces()),
                 role(avro.getRole()));
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Interners;
 import dev.berth.core.entity.Allocation;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Recovery;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class Interned {
         return recovery.equals(Recovery.DEFAULT) ? Recovery.DEFAULT : RECOVERIES.intern(recovery);
     }
 
-    static Allocation allocation(@Nullable Map<String, Long> demand, long revision) {
-        return ALLOCATIONS.intern(new Allocation(demand == null ? null : amounts(demand), revision));
+    static Allocation allocation(@Nullable Map<String, Long> demand, long revision, List<String> devices) {
+        return ALLOCATIONS.intern(new Allocation(demand == null ? null : amounts(demand), revision, devices));
     }
 }

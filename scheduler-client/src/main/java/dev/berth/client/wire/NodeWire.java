@@ -1,5 +1,6 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.WireFields.each;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
@@ -8,6 +9,7 @@ import com.google.common.collect.Lists;
 import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.NodeMode;
@@ -17,6 +19,7 @@ import dev.berth.core.model.Setting;
 import dev.berth.core.model.Words;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.NodeUse;
+import dev.berth.schemas.avro.Device;
 import dev.berth.schemas.avro.FenceCause;
 import dev.berth.schemas.avro.LastFenceTry;
 import dev.berth.schemas.avro.Node;
@@ -47,7 +50,8 @@ public final class NodeWire {
                 ifPresent(report.lease(), Duration::toMillis),
                 report.epoch(),
                 names(report.abilities()),
-                report.agent());
+                report.agent(),
+                each(report.devices(), NodeWire::deviceToAvro));
     }
 
     public static CapacityReport report(dev.berth.schemas.avro.CapacityReport avro) {
@@ -60,7 +64,8 @@ public final class NodeWire {
                 ifPresent(avro.getLeaseMs(), Duration::ofMillis),
                 avro.getEpoch(),
                 abilities(avro.getAbilities()),
-                avro.getAgent());
+                avro.getAgent(),
+                each(avro.getDevices(), NodeWire::device));
     }
 
     public static NodeUtilization toAvro(String pool, NodeUse use) {
@@ -140,7 +145,9 @@ public final class NodeWire {
                 symbol(spec.mode(), dev.berth.schemas.avro.NodeMode.class),
                 spec.confirms(),
                 ifPresent(spec.lease(), Duration::toMillis),
-                List.of());
+                List.of(),
+                each(spec.devices(), NodeWire::deviceToAvro),
+                spec.brokenDevices());
     }
 
     static NodeSpec spec(Node avro) {
@@ -160,7 +167,9 @@ public final class NodeWire {
                 ifPresent(change.mode(), mode -> symbol(mode, dev.berth.schemas.avro.NodeMode.class)),
                 change.confirms(),
                 ifPresent(valueOf(change.lease(), NodeKey.LEASE, unset), Duration::toMillis),
-                unset);
+                unset,
+                ifPresent(change.devices(), devices -> each(devices, NodeWire::deviceToAvro)),
+                change.brokenDevices());
     }
 
     static NodeChange change(Node avro) {
@@ -177,7 +186,22 @@ public final class NodeWire {
                 setting(avro.getAccepts(), NodeKey.ACCEPTS, avro),
                 ifPresent(avro.getMode(), mode -> symbol(mode, NodeMode.class)),
                 avro.getConfirms(),
-                setting(ifPresent(avro.getLeaseMs(), Duration::ofMillis), NodeKey.LEASE, avro));
+                setting(ifPresent(avro.getLeaseMs(), Duration::ofMillis), NodeKey.LEASE, avro),
+                ifPresent(avro.getDevices(), devices -> each(devices, NodeWire::device)),
+                avro.getBrokenDevices());
+    }
+
+    private static Device deviceToAvro(DeviceSpec spec) {
+        return new Device(spec.id(), spec.count(), spec.capacity().thousandths(), spec.labels(), spec.broken());
+    }
+
+    private static DeviceSpec device(Device avro) {
+        return new DeviceSpec(
+                avro.getId(),
+                avro.getCount(),
+                Interned.amounts(avro.getCapacity()),
+                avro.getLabels(),
+                avro.getBroken());
     }
 
     private static @Nullable List<String> names(Abilities abilities) {

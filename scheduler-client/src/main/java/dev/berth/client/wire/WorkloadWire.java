@@ -44,6 +44,8 @@ final class WorkloadWire {
         avro.setLabels(spec.labels());
         avro.setDurationMs(ifPresent(spec.duration(), Duration::toMillis));
         avro.setTimeLimitMs(ifPresent(spec.timeLimit(), Duration::toMillis));
+        avro.setWithin(spec.within());
+        avro.setRequireDevice(spec.requireDevice());
         avro.setNotBeforeMs(ifPresent(spec.notBefore(), Instant::toEpochMilli));
         avro.setInstances(spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : null);
         avro.setAllNodes(spec.instances() instanceof InstanceCount.All);
@@ -101,6 +103,8 @@ final class WorkloadWire {
                 .labels(avro.getLabels())
                 .duration(ifPresent(avro.getDurationMs(), Duration::ofMillis))
                 .timeLimit(ifPresent(avro.getTimeLimitMs(), Duration::ofMillis))
+                .within(avro.getWithin())
+                .requireDevice(avro.getRequireDevice())
                 .notBefore(ifPresent(avro.getNotBeforeMs(), Instant::ofEpochMilli))
                 .instances(instances(avro))
                 .maxPerNode(avro.getMaxPerNode())

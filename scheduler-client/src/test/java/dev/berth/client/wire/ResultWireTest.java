@@ -36,7 +36,17 @@ class ResultWireTest {
                     i + 3L,
                     0,
                     new Decision.Start(
-                            new InstanceId("w", i), "a", Reason.REQUESTED, null, false, wide, 7, 0, false, null)));
+                            new InstanceId("w", i),
+                            "a",
+                            Reason.REQUESTED,
+                            null,
+                            false,
+                            wide,
+                            7,
+                            0,
+                            false,
+                            null,
+                            List.of())));
         }
         pass.add(new Entry(43, 0, new Event.Closed(Event.Verdict.ACCEPTED, null)));
 

@@ -166,12 +166,22 @@ final class WorkloadChecks {
         workload.atMost("instances in a gang", spec.gang() ? instances : 0, Limits.GANG_INSTANCES);
         workload.atLeast("maxPerNode", spec.maxPerNode(), 1);
         workload.name("spread", spec.spread());
+        workload.name("within", spec.within());
+        workload.require(
+                spec.within() == null || !spec.within().equals(spec.spread()),
+                "it cannot both spread over " + spec.spread() + " and stay within one");
     }
 
     private static void checkWhere(Field workload, WorkloadSpec spec, Expressions expressions) {
         workload.names("only", Objects.requireNonNullElse(spec.only(), List.of()));
         workload.names("never", spec.never());
         ExpressionChecks.check(workload, "require", spec.require(), Usage.CONDITION, expressions);
+        spec.requireDevice().forEach((dimension, source) -> {
+            workload.name("requireDevice", dimension);
+            workload.require(
+                    spec.demand().of(dimension) > 0, "requireDevice names " + dimension + ", of which it demands none");
+            ExpressionChecks.check(workload, "requireDevice", source, Usage.DEVICE_CONDITION, expressions);
+        });
         for (Preference entry : spec.prefer()) {
             workload.require(
                     (entry.node() == null) != (entry.where() == null), "an entry of prefer needs either node or where");

@@ -2,6 +2,7 @@ package dev.berth.core.expression;
 
 import com.google.common.collect.Maps;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.Map;
@@ -18,6 +19,15 @@ public interface Subject {
             case "labels" -> node.labels();
             case "capacity" -> units(node.capacity());
             case "metrics" -> node.metrics();
+            default -> throw new IllegalArgumentException(field);
+        };
+    }
+
+    static Subject of(DeviceSpec device) {
+        return field -> switch (field) {
+            case "id" -> device.id();
+            case "labels" -> device.labels();
+            case "capacity" -> units(device.capacity());
             default -> throw new IllegalArgumentException(field);
         };
     }

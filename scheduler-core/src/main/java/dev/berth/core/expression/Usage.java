@@ -8,6 +8,7 @@ public enum Usage {
     CONDITION(true, Variable.NODE, Variable.WORKLOAD),
     NUMBER(false, Variable.NODE, Variable.WORKLOAD),
     NODE_CONDITION(true, Variable.NODE),
+    DEVICE_CONDITION(true, Variable.DEVICE),
     GROUP_KEY(false, Variable.GROUP);
 
     private final boolean condition;

@@ -7,6 +7,7 @@ import java.util.List;
 public enum Variable {
     NODE("name", "labels", "capacity", "metrics"),
     WORKLOAD("name", "labels", "demand", "group", "user", "priority"),
+    DEVICE("id", "labels", "capacity"),
     GROUP("name", "quota", "inUse", "waiting");
 
     private final ImmutableList<String> fields;

@@ -36,7 +36,7 @@ public final class Launches {
     public static Launch of(Pool pool, Decision.Start start) {
         Instance instance = requireNonNull(pool.instance(start.instance()));
         Workload workload = instance.workload();
-        Allocation started = new Allocation(start.demand(), start.revision());
+        Allocation started = new Allocation(start.demand(), start.revision(), start.devices());
         Run run = workload.isCurrent(started) ? workload.spec().run() : workload.earlierRun(started);
         RoleState role = instance.role();
         return new Launch(
@@ -64,7 +64,8 @@ public final class Launches {
                         copy.allocation().revision(),
                         copy.fenceEpoch(),
                         copy.frozen(),
-                        null));
+                        null,
+                        copy.allocation().devices()));
     }
 
     /** Whether hosts are told of it as a {@link OcfResource}. */

@@ -157,6 +157,7 @@ public final class StopsAndStarts {
                 allocation.revision(),
                 Starts.fenceEpoch(instance, node),
                 Starts.isFrozenOnHost(instance),
-                RootRequests.ofStart(instance));
+                RootRequests.ofStart(instance),
+                instance.copy() != null ? instance.copy().allocation().devices() : allocation.devices());
     }
 }

@@ -121,7 +121,7 @@ public final class Reseating implements AutoCloseable {
     }
 
     private static void seat(Pool pool, Instance instance, Placement placement) {
-        pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice()));
+        pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice(), List.of()));
         // There may be room for its new demand only, and so none for its earlier run.
         Node node = placement.node();
         if (instance.hasSurplus()

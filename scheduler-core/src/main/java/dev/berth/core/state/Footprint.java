@@ -7,6 +7,7 @@ import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Preference;
@@ -102,7 +103,15 @@ public final class Footprint {
                                 + texts(node.reserved().dimensions())
                                 + texts(node.overcommit().dimensions())
                                 + texts(node.metrics().keySet())
-                                + labels(node.labels()));
+                                + labels(node.labels())
+                                + texts(node.brokenDevices()))
+                + node.devices().stream().mapToLong(Footprint::of).sum();
+    }
+
+    private static long of(DeviceSpec device) {
+        return texts(device.capacity().dimensions())
+                + labels(device.labels())
+                + device.size() * (RULE + text(device.id()));
     }
 
     /** Its record names its workload twice, and has the demands of its seat, its copy and its last copy. */
@@ -114,6 +123,8 @@ public final class Footprint {
         long sum = text(spec.name())
                 + text(spec.require())
                 + text(spec.spread())
+                + text(spec.within())
+                + labels(spec.requireDevice())
                 + text(spec.group())
                 + text(spec.user())
                 + stored(spec.demand())

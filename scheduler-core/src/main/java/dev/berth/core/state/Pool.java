@@ -114,7 +114,7 @@ public final class Pool {
 
     /** Version 1 of the rules kept no demand for a copy. */
     Allocation ofCopy(Allocation allocation) {
-        return rulesRevision == 1 ? new Allocation(null, allocation.revision()) : allocation;
+        return rulesRevision == 1 ? new Allocation(null, allocation.revision(), List.of()) : allocation;
     }
 
     /** Nor did it keep anything for a seat or a stopping copy. */

@@ -211,8 +211,8 @@ record WorkloadApplier(Pool pool, FailureApplier failures) {
         Amounts demand = workload.spec().demand();
         for (Instance instance : workload.instances().toList()) {
             InstanceState state = instance.state();
-            InstanceState fixed =
-                    state.withAllocations(old -> old.demand() == null ? new Allocation(demand, old.revision()) : old);
+            InstanceState fixed = state.withAllocations(
+                    old -> old.demand() == null ? new Allocation(demand, old.revision(), old.devices()) : old);
             if (!fixed.equals(state) && (instance.isPlaced() || instance.lastNode() != null)) {
                 pool.replace(state, fixed);
             }

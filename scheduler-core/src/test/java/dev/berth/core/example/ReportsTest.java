@@ -42,7 +42,8 @@ class ReportsTest {
         pool.submit(service("web", 2));
         Abilities later = new Abilities(Set.of("command", "teleport"));
 
-        pool.send(new CapacityReport("a", amounts("cpu", 4), Map.of(), Map.of(), false, null, 0, later, null))
+        pool.send(new CapacityReport(
+                        "a", amounts("cpu", 4), Map.of(), Map.of(), false, null, 0, later, null, List.of()))
                 .expect("start web/0 on a: requested");
         assertThat(pool.use("a").abilities()).isEqualTo(later);
 
@@ -136,7 +137,8 @@ class ReportsTest {
                 Duration.ofSeconds(30),
                 epoch,
                 Abilities.BASELINE,
-                agent);
+                agent,
+                List.of());
     }
 
     @Test

@@ -179,7 +179,7 @@ public final class Specs {
 
         public NodeChange build() {
             return new NodeChange(
-                    name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease);
+                    name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease, null, null);
         }
 
         private static <V> Patch<V> put(Patch<V> patch, String key, @Nullable V value) {

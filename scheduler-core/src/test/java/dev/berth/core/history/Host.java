@@ -54,7 +54,16 @@ final class Host {
 
     CapacityReport report() {
         return new CapacityReport(
-                name, stock.capacity(), stock.labels(), stock.metrics(), true, LEASE, epoch, abilities, null);
+                name,
+                stock.capacity(),
+                stock.labels(),
+                stock.metrics(),
+                true,
+                LEASE,
+                epoch,
+                abilities,
+                null,
+                List.of());
     }
 
     void measure(CapacityReport report) {

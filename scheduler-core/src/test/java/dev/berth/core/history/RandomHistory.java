@@ -69,7 +69,8 @@ final class RandomHistory {
                                 dice.percent(92, Feature.ROLES)
                                         ? new Abilities(Set.of(Abilities.ROLES))
                                         : Abilities.BASELINE,
-                                null),
+                                null,
+                                List.of()),
                         List.of(),
                         0));
             }

@@ -180,7 +180,7 @@ class NodeIndexTest {
         Instance instance = placed.remove(random.nextInt(placed.size()));
         String node = instance.node().name();
         pool.record(new Decision.Start(
-                instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, 0, 0, false, null));
+                instance.id(), node, Reason.REQUESTED, null, false, Amounts.NONE, 0, 0, false, null, List.of()));
         long generation = pool.seq();
         Reseating.force(pool, instance, Reason.DRAINED, null);
         pool.record(

@@ -571,7 +571,9 @@ final class Model {
                         spec.accepts(),
                         leaving.contains(name) && spec.mode() != NodeMode.FROZEN ? NodeMode.DRAIN : spec.mode(),
                         report.confirms(),
-                        report.lease()));
+                        report.lease(),
+                        List.of(),
+                        List.of()));
     }
 
     private static <V> Map<String, V> overlaid(Map<String, V> under, Map<String, V> over) {

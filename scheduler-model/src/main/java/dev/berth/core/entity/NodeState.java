@@ -5,15 +5,18 @@ import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code drainedBy} is the id of the request that has it drained, evacuated or removed. */
@@ -109,22 +112,36 @@ public record NodeState(
     public NodeSpec effective() {
         NodeMode mode = presence == Presence.PRESENT || spec.mode() == NodeMode.FROZEN ? spec.mode() : NodeMode.DRAIN;
         if (report == null && attributes.isEmpty() && mode == spec.mode()) {
-            return spec;
+            return spec.summed();
         }
         CapacityReport base =
                 report != null ? report : new CapacityReport(spec.name(), Amounts.NONE, Map.of(), Map.of());
         return new NodeSpec(
-                spec.name(),
-                new Amounts(Patch.setting(spec.capacity().thousandths())
-                        .applyTo(base.capacity().thousandths())),
-                spec.reserved(),
-                spec.overcommit(),
-                Patch.setting(spec.labels()).applyTo(overAttributes(base.labels(), Attribute::value)),
-                Patch.setting(spec.metrics()).applyTo(overAttributes(base.metrics(), Attribute::number)),
-                spec.accepts(),
-                mode,
-                Objects.requireNonNullElse(spec.confirms(), base.confirms()),
-                longer(spec.lease(), base.lease()));
+                        spec.name(),
+                        new Amounts(Patch.setting(spec.capacity().thousandths())
+                                .applyTo(base.capacity().thousandths())),
+                        spec.reserved(),
+                        spec.overcommit(),
+                        Patch.setting(spec.labels()).applyTo(overAttributes(base.labels(), Attribute::value)),
+                        Patch.setting(spec.metrics()).applyTo(overAttributes(base.metrics(), Attribute::number)),
+                        spec.accepts(),
+                        mode,
+                        Objects.requireNonNullElse(spec.confirms(), base.confirms()),
+                        longer(spec.lease(), base.lease()),
+                        overReported(base.devices()),
+                        spec.brokenDevices())
+                .summed();
+    }
+
+    private List<DeviceSpec> overReported(List<DeviceSpec> reported) {
+        return reported.isEmpty()
+                ? spec.devices()
+                : Stream.concat(
+                                reported.stream()
+                                        .filter(device ->
+                                                spec.devices().stream().noneMatch(device::overlaps)),
+                                spec.devices().stream())
+                        .toList();
     }
 
     private <V> Map<String, V> overAttributes(Map<String, V> reported, Function<Attribute, @Nullable V> value) {

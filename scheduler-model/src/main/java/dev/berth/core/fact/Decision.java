@@ -3,6 +3,7 @@ package dev.berth.core.fact;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Role;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The facts that hosts and producers see. */
@@ -39,11 +40,12 @@ public sealed interface Decision extends Fact {
             long revision,
             long fenceEpoch,
             boolean frozen,
-            @Nullable String request)
+            @Nullable String request,
+            List<String> devices)
             implements Decision {
         @Override
         public Start withoutRequest() {
-            return new Start(instance, node, reason, from, live, demand, revision, fenceEpoch, frozen, null);
+            return new Start(instance, node, reason, from, live, demand, revision, fenceEpoch, frozen, null, devices);
         }
 
         @Override

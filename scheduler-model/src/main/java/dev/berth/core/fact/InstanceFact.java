@@ -2,6 +2,7 @@ package dev.berth.core.fact;
 
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Role;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The steps inside a pass. Hosts see only their net result, as decisions. */
@@ -42,7 +43,10 @@ public sealed interface InstanceFact extends Fact {
     /** Its record goes, as its workload leaves the pool. */
     record Forgotten(InstanceId instance) implements InstanceFact {}
 
-    record Placed(InstanceId instance, String node, Choice choice) implements InstanceFact {}
+    record Placed(InstanceId instance, String node, Choice choice, List<String> devices) implements InstanceFact {}
+
+    /** Its seat takes these devices. With {@code inPlace} so does its copy, which was started with none in their stead. */
+    record Assigned(InstanceId instance, List<String> devices, boolean inPlace) implements InstanceFact {}
 
     /**
      * Gives up its room, and joins the queue unless the reason {@link Reason#isForGood}.
@@ -59,7 +63,7 @@ public sealed interface InstanceFact extends Fact {
     record RestartDue(
             InstanceId instance, Reason reason, @Nullable String cause) implements InstanceFact {}
 
-    /** Its seat takes the workload's present demand, and so does a copy there that runs the present revision. */
+    /** Its seat takes the workload's present demand, and so does a copy on the same devices that runs the present revision. */
     record Resized(InstanceId instance) implements InstanceFact {}
 
     /** It has its turn in a rollout: its next start has the workload's present {@code run}, and it is on trial until that stays up. */

@@ -2,6 +2,7 @@ package dev.berth.core.model;
 
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,13 @@ public record CapacityReport(
         @Nullable Duration lease,
         long epoch,
         Abilities abilities,
-        @Nullable String agent)
+        @Nullable String agent,
+        List<DeviceSpec> devices)
         implements Input {
     public CapacityReport {
         labels = ImmutableSortedMap.copyOf(labels);
         metrics = ImmutableSortedMap.copyOf(metrics);
+        devices = List.copyOf(devices);
     }
 
     /** From a host that does not say what it can do. */
@@ -37,7 +40,7 @@ public record CapacityReport(
             boolean confirms,
             @Nullable Duration lease,
             long epoch) {
-        this(node, capacity, labels, metrics, confirms, lease, epoch, Abilities.BASELINE, null);
+        this(node, capacity, labels, metrics, confirms, lease, epoch, Abilities.BASELINE, null, List.of());
     }
 
     /** From something that only takes stock. */
@@ -47,7 +50,7 @@ public record CapacityReport(
 
     /** As a removed node keeps it, since its name may pass to another host. */
     public CapacityReport withoutAgent() {
-        return new CapacityReport(node, capacity, labels, metrics, confirms, lease, epoch, abilities, null);
+        return new CapacityReport(node, capacity, labels, metrics, confirms, lease, epoch, abilities, null, devices);
     }
 
     /** Throws {@link RefusedException} for a value that no pool takes. A host can ask first, since it hears of no refusal. */
@@ -57,6 +60,7 @@ public record CapacityReport(
         part.amounts("capacity", capacity.thousandths());
         part.labels("labels", labels);
         part.metrics(metrics);
+        DeviceSpec.check(part, devices);
         part.duration("lease", lease, 1);
         part.name("agent", agent);
         part.atMost("abilities", abilities.names().size(), Limits.LABELS);

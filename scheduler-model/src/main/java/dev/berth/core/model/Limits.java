@@ -14,6 +14,12 @@ public final class Limits {
     public static final int GROUP_LEVELS = 16;
     public static final long AMOUNT_THOUSANDTHS = 1_000_000_000_000_000_000L;
 
+    /** Of one node's devices, and of all their labels. */
+    public static final int DEVICES = 1_024;
+
+    /** Each instance's record has the ids of its devices. */
+    public static final int DEVICE_ID_LENGTH = 64;
+
     /** Scores, multipliers and metrics stay far from where their sums would overflow. */
     public static final double NUMBER = 1e18;
 

@@ -1,6 +1,7 @@
 package dev.berth.core.model;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a node or changes one. What is null or not patched stays. */
@@ -14,7 +15,9 @@ public record NodeChange(
         @Nullable Setting<String> accepts,
         @Nullable NodeMode mode,
         @Nullable Boolean confirms,
-        @Nullable Setting<Duration> lease) {
+        @Nullable Setting<Duration> lease,
+        @Nullable List<DeviceSpec> devices,
+        @Nullable List<String> brokenDevices) {
 
     public NodeSpec applyTo(NodeSpec old) {
         return new NodeSpec(
@@ -27,6 +30,8 @@ public record NodeChange(
                 accepts == null ? old.accepts() : accepts.value(),
                 mode == null ? old.mode() : mode,
                 confirms == null ? old.confirms() : confirms,
-                lease == null ? old.lease() : lease.value());
+                lease == null ? old.lease() : lease.value(),
+                devices == null ? old.devices() : devices,
+                brokenDevices == null ? old.brokenDevices() : brokenDevices);
     }
 }

@@ -37,7 +37,9 @@ public enum WorkloadKey {
     RUN,
     PROMOTE,
     TIME_LIMIT,
-    NOT_BEFORE;
+    NOT_BEFORE,
+    WITHIN,
+    REQUIRE_DEVICE;
 
     /** The first definition, with this field of the second. */
     public WorkloadSpec copy(WorkloadSpec old, WorkloadSpec given) {
@@ -54,6 +56,8 @@ public enum WorkloadKey {
             case INSTANCES -> spec.instances(given.instances());
             case MAX_PER_NODE -> spec.maxPerNode(given.maxPerNode());
             case SPREAD -> spec.spread(given.spread());
+            case WITHIN -> spec.within(given.within());
+            case REQUIRE_DEVICE -> spec.requireDevice(given.requireDevice());
             case GANG -> spec.gang(given.gang());
             case ONLY -> spec.only(given.only());
             case NEVER -> spec.never(given.never());

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param duration how long a simulated job runs. Where there is a {@code timeLimit}, nothing else may turn on it
  * @param spread {@link #SPREAD_OVER_NODES} or a node label
+ * @param within a node label, on one value of which all its instances run
  * @param only null allows every node
+ * @param requireDevice by dimension, a condition on the devices that it gets that from
  * @param stickiness null is the policy's, or infinite for a job
  */
 public record WorkloadSpec(
@@ -28,10 +30,12 @@ public record WorkloadSpec(
         InstanceCount instances,
         @Nullable Integer maxPerNode,
         @Nullable String spread,
+        @Nullable String within,
         boolean gang,
         @Nullable List<String> only,
         List<String> never,
         @Nullable String require,
+        Map<String, String> requireDevice,
         List<Preference> prefer,
         List<Affinity> with,
         List<Affinity> apart,
@@ -53,6 +57,7 @@ public record WorkloadSpec(
         labels = ImmutableSortedMap.copyOf(labels);
         only = only == null ? null : List.copyOf(only);
         never = List.copyOf(never);
+        requireDevice = ImmutableSortedMap.copyOf(requireDevice);
         prefer = List.copyOf(prefer);
         with = List.copyOf(with);
         apart = List.copyOf(apart);
@@ -68,6 +73,7 @@ public record WorkloadSpec(
                 .instances(InstanceCount.ONE)
                 .gang(false)
                 .never(List.of())
+                .requireDevice(Map.of())
                 .prefer(List.of())
                 .with(List.of())
                 .apart(List.of())
@@ -137,6 +143,8 @@ public record WorkloadSpec(
 
         Builder spread(@Nullable String value);
 
+        Builder within(@Nullable String value);
+
         Builder gang(boolean value);
 
         Builder only(@Nullable List<String> value);
@@ -144,6 +152,8 @@ public record WorkloadSpec(
         Builder never(List<String> value);
 
         Builder require(@Nullable String value);
+
+        Builder requireDevice(Map<String, String> value);
 
         Builder prefer(List<Preference> value);
 

@@ -303,6 +303,8 @@ components:
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
         confirms: {type: boolean}
         lease: {type: string, description: 'A duration, such as 30s.'}
+        devices: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has an id and a capacity, and may have count, labels and broken.'}
+        brokenDevices: {type: array, items: {type: string}, description: 'Their ids.'}
     StepReservation:
       type: object
       required: [name, nodes, from, until]
@@ -328,10 +330,12 @@ components:
         perNode: {$ref: '#/components/schemas/StepAmounts'}
         maxPerNode: {type: integer}
         spread: {type: string, description: 'node, or a node label.'}
+        within: {type: string, description: 'A node label, on one value of which all its instances run.'}
         gang: {type: boolean}
         only: {type: array, items: {type: string}, description: 'Nodes.'}
         never: {type: array, items: {type: string}, description: 'Nodes.'}
         require: {type: string, description: 'An expression that a node must pass.'}
+        requireDevice: {type: object, additionalProperties: {type: string}, description: 'By dimension, an expression that its devices must pass.'}
         prefer: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a score, and a node or a where.'}
         with: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have role, by, score and pulls.'}
         apart: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a workload or labels, and may have role, by and score.'}
@@ -451,6 +455,7 @@ components:
         to: {type: string, description: 'For the stop of a move, the node that comes next.'}
         for: {type: string, description: 'The workload that gets the room.'}
         live: {type: boolean, description: 'True for a live migration.'}
+        devices: {type: array, items: {type: string}, description: 'For a start, the ids of the devices that it gets. Absent for none.'}
     Pools:
       type: object
       required: [pools, next]

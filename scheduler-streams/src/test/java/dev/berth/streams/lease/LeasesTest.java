@@ -283,7 +283,7 @@ class LeasesTest extends DriverTest {
 
     private static CapacityReport named(String agent, long epoch) {
         return new CapacityReport(
-                "a", Amounts.NONE, Map.of(), Map.of(), false, LEASE, epoch, Abilities.BASELINE, agent);
+                "a", Amounts.NONE, Map.of(), Map.of(), false, LEASE, epoch, Abilities.BASELINE, agent, List.of());
     }
 
     /** Those since the last call. */

@@ -11,6 +11,7 @@ import dev.berth.schemas.avro.Peer;
 import dev.berth.schemas.avro.PeerState;
 import dev.berth.streams.Driver;
 import dev.berth.streams.DriverTest;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,7 +54,16 @@ class RoleRecordsTest extends DriverTest {
     void aNewEpochIsToldOfThePromotionAgain() {
         driver.send("done", "acks: [{workload: pg, instance: 0, outcome: promoted}]");
         driver.send(new CapacityReport(
-                "a", Amounts.NONE, Map.of(), Map.of(), true, null, 7, new Abilities(Set.of(Abilities.ROLES)), null));
+                "a",
+                Amounts.NONE,
+                Map.of(),
+                Map.of(),
+                true,
+                null,
+                7,
+                new Abilities(Set.of(Abilities.ROLES)),
+                null,
+                List.of()));
 
         assertThat(driver.latest(PG).getAction()).isEqualTo(Action.PROMOTE);
         assertThat(driver.latest(PG).getRoleEpoch()).isEqualTo(7);
