@@ -1,12 +1,10 @@
 package dev.berth.streams.input;
-import static dev.berth.client.wire.WireFields.each;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.client.topics.DeadLetterHeaders;
 import dev.berth.client.topics.Topics;
 import dev.berth.client.wire.InputWire;
-import dev.berth.client.wire.NodeWire;
 import dev.berth.client.wire.RequestOutcome;
 import dev.berth.core.engine.Slice;
 import dev.berth.core.entity.PolicyState;
@@ -59,17 +57,7 @@ class BadInputTest extends DriverTest {
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
-                        " ",
-                        "a",
-                        Map.of(),
-                        Map.of(),
-                        Map.of(),
-                        false,
-                        null,
-                        0L,
-                        null,
-                        null,
-                        each(report.devices(), NodeWire::deviceToAvro))));
+                        " ", "a", Map.of(), Map.of(), Map.of(), false, null, 0L, null, null, List.of())));
         driver.sendRaw(
                 driver.topics.capacity(),
                 driver.codecs.reports.write(new dev.berth.schemas.avro.CapacityReport(
@@ -83,7 +71,7 @@ class BadInputTest extends DriverTest {
                         0L,
                         null,
                         null,
-                        each(report.devices(), NodeWire::deviceToAvro))));
+                        List.of())));
         driver.sendRaw(driver.topics.requests(), new byte[Topics.MAX_RECORD_BYTES + 1]);
 
         assertThat(driver.read(driver.topics.deadLetters()).stream()
