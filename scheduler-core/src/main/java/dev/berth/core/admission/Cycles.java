@@ -59,8 +59,12 @@ final class Cycles {
                             .distinct()
                             .sorted(Workload.STABLE_ORDER)
                             .toList();
-                    throw new RefusedException(
-                            "after and with form a cycle, so none could start first: " + Figures.some(workloads));
+                    throw new RefusedException("after and with form a cycle, so none could start first: "
+                            + Figures.some(workloads)
+                            + (workloads.size() == 1
+                                            && !workloads.get(0).spec().with().isEmpty()
+                                    ? ". To keep its own instances together, use within"
+                                    : ""));
                 }
             }
         }

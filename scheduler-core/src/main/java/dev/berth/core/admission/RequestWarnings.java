@@ -65,6 +65,15 @@ final class RequestWarnings {
                 .distinct()
                 .forEach(target -> doubts.add(
                         "workload " + spec.name() + ": a rule names a role of " + target + ", which has no promote"));
+        for (Link link : workload.links()) {
+            if (link.isHard(Link.Kind.WITH)
+                    && link.selector().members().size() == 1
+                    && link.selector().members().contains(workload)) {
+                doubts.add("workload " + spec.name()
+                        + ": with matches no workload but itself, and so binds nothing. To keep its instances together, use within: "
+                        + Objects.requireNonNullElse(link.rule().by(), WorkloadSpec.SPREAD_OVER_NODES));
+            }
+        }
         if (spec.promote() != null
                 && spec.instances() instanceof InstanceCount.Fixed fixed
                 && fixed.count() > 0

@@ -98,6 +98,7 @@ final class RunningWorkGuard {
                     checkNames(workload, before);
                     checkAbility(workload, before);
                     checkGrowth(workload, before);
+                    checkDevices(workload, before);
                 }
             });
             trial.undo();
@@ -181,8 +182,7 @@ final class RunningWorkGuard {
                 .filter(i ->
                         demand.amount(i) > before.demand().of(demand.column(i).dimension()))
                 .toArray();
-        boolean loose =
-                Double.isFinite(workload.stickiness(pool.policy())) && !workload.isTied() && !workload.isFrozen();
+        boolean loose = isLoose(workload);
         for (Instance instance : grown.length == 0
                 ? List.<Instance>of()
                 : ImmutableList.copyOf(workload.placed()).reverse()) {
@@ -198,6 +198,33 @@ final class RunningWorkGuard {
                         node + " has no room for its grown demand of " + Figures.amount(demand.amount(i)) + " "
                                 + demand.column(i).dimension()
                                 + (loose ? ", and no other node can take it" : ", and it may not move"));
+            }
+        }
+    }
+
+    private boolean isLoose(Workload workload) {
+        return Double.isFinite(workload.stickiness(pool.policy())) && !workload.isTied() && !workload.isFrozen();
+    }
+
+    private void checkDevices(Workload workload, WorkloadSpec before) {
+        if (!workload.demand().drawsOnDevices()
+                || before.demand().equals(workload.spec().demand())) {
+            return;
+        }
+        for (Instance instance : ImmutableList.copyOf(workload.placed()).reverse()) {
+            Node node = instance.node();
+            if (node.devices() != null
+                    && node.devices().overloads(instance)
+                    && !(isLoose(workload) && movesAway(instance))) {
+                throw slip(
+                        workload,
+                        workload.isJob()
+                                ? "its devices on " + node
+                                        + " cannot take its new demand, and a job is not restarted on others"
+                                : "no device of " + node + " has room for its new demand"
+                                        + (isLoose(workload)
+                                                ? ", and no other node can take it"
+                                                : ", and it may not move"));
             }
         }
     }

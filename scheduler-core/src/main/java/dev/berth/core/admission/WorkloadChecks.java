@@ -168,6 +168,9 @@ final class WorkloadChecks {
         workload.name("spread", spec.spread());
         workload.name("within", spec.within());
         workload.require(
+                spec.within() == null || spec.instances() instanceof InstanceCount.Fixed,
+                "within is for a number of instances, and not for all or perNode");
+        workload.require(
                 spec.within() == null || !spec.within().equals(spec.spread()),
                 "it cannot both spread over " + spec.spread() + " and stay within one");
     }

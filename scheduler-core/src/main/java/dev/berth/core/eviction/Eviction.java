@@ -1,4 +1,7 @@
 package dev.berth.core.eviction;
+import java.util.function.Function;
+import dev.berth.core.state.Demand;
+import com.google.common.collect.ImmutableList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -101,7 +104,10 @@ public final class Eviction {
     public @Nullable Victims best(@Nullable Collection<Node> among) {
         Collection<Node> nodes = nodesToTry(among);
         boolean everyNode = among == null && candidacy.shortlist() == null;
-        if (index == null || !everyNode || apart != null) {
+        if (index == null
+                || !everyNode
+                || apart != null
+                || newcomer.workload().demand().drawsOnDevices()) {
             return sweep(List.copyOf(nodes));
         }
         if (!capped) {
@@ -155,8 +161,16 @@ public final class Eviction {
         if (here.isEmpty() && rivals.isEmpty() && !capped) {
             return null;
         }
-        return new VictimSearch(claim, new Shortage(newcomer, node, capped, range), node)
-                .run(rivals, here, this::anywhere);
+        Function<@Nullable DeviceShortage, @Nullable Victims> search =
+                devices -> new VictimSearch(claim, new Shortage(newcomer, node, capped, range, devices), node)
+                        .run(rivals, here, this::anywhere);
+        Demand demand = newcomer.workload().demand();
+        return node.devices() == null || !demand.drawsOnDevices()
+                ? search.apply(null)
+                : DeviceShortage.ways(node, demand, ImmutableList.copyOf(Iterables.concat(here.values()))).stream()
+                        .flatMap(way -> Stream.ofNullable(search.apply(way)))
+                        .min(Victims.BEST_FIRST)
+                        .orElse(null);
     }
 
     private Map<Claim.VictimGroup, List<Instance>> anywhere() {

@@ -18,11 +18,18 @@ final class Shortage {
     private final Demand demand;
     private final @Nullable DemandRange range;
     private final long[] lacking;
+    private final @Nullable DeviceShortage devices;
     private final List<Group> caps = new ArrayList<>(0);
     private final double[] useUnderCaps;
 
     /** The {@code range} is narrowed to the demands that would lack the same dimensions all along. */
-    Shortage(Instance newcomer, Node node, boolean capsApply, @Nullable DemandRange range) {
+    Shortage(
+            Instance newcomer,
+            Node node,
+            boolean capsApply,
+            @Nullable DemandRange range,
+            @Nullable DeviceShortage devices) {
+        this.devices = devices;
         this.range = range;
         this.node = node;
         this.demand = newcomer.workload().demand();
@@ -51,7 +58,7 @@ final class Shortage {
                 return true;
             }
         }
-        return false;
+        return devices != null && !devices.isMet();
     }
 
     boolean isMet() {
@@ -63,8 +70,13 @@ final class Shortage {
     }
 
     boolean isEasedBy(Instance victim) {
+        if (devices != null && devices.isEasedBy(victim)) {
+            return true;
+        }
         for (int i = 0; i < lacking.length && victim.node() == node; i++) {
-            if (lacking[i] > 0 && victim.takes(demand.column(i)) > 0) {
+            if (lacking[i] > 0
+                    && victim.takes(demand.column(i)) > 0
+                    && (devices == null || !devices.settles(demand.column(i).dimension()))) {
                 return true;
             }
         }
@@ -78,6 +90,9 @@ final class Shortage {
     /** Counts the victims as gone, or with a {@code sign} of -1 as back. */
     void free(Collection<Instance> victims, int sign) {
         for (Instance victim : victims) {
+            if (devices != null) {
+                devices.free(victim, sign);
+            }
             for (int i = 0; i < lacking.length && victim.node() == node; i++) {
                 lacking[i] -= sign * victim.takes(demand.column(i));
             }

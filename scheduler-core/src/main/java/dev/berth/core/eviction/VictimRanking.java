@@ -206,7 +206,7 @@ final class VictimRanking {
 
     /** Among several borrowers the victims turn on who is furthest over, unless the branch's first is enough by itself. */
     private @Nullable List<Instance> soleVictim(Entry entry, Eviction eviction, List<Instance> possible) {
-        Shortage shortage = new Shortage(eviction.newcomer(), nodes.at(entry.slot), false, range);
+        Shortage shortage = new Shortage(eviction.newcomer(), nodes.at(entry.slot), false, range, null);
         Instance first = possible.stream()
                 .filter(victim -> branchOf(victim, eviction).equals(entry.branch)
                         && eviction.mayTake(victim)

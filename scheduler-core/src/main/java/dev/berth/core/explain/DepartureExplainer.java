@@ -245,7 +245,7 @@ public final class DepartureExplainer {
                         && exceeded.stream().anyMatch(column -> other.takes(column) > 0))
                 .count();
         return new DepartureFindings.Shed(
-                node.name(), NodeUpkeep.describe(exceeded, node.slot()), instance.priority(), (int) able);
+                node.name(), NodeUpkeep.describe(exceeded, node), instance.priority(), (int) able);
     }
 
     /** Members that were taken off just before it are still the unit's, and their seats still name the node. */

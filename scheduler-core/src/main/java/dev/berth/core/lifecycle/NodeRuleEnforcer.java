@@ -7,11 +7,13 @@ import dev.berth.core.duty.Duty;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.DeviceRule;
 import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.ModeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.Rules;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
@@ -42,6 +44,15 @@ public final class NodeRuleEnforcer extends Duty {
         NodeRule against = Rules.standing(pool, workload).firstAgainst(node.slot());
         if (against != null) {
             return against.reject(node.slot());
+        }
+        Rejection ofDevices = DeviceRule.objection(pool, instance);
+        if (ofDevices != null) {
+            return ofDevices;
+        }
+        WithinRule within =
+                workload.spec().within() == null || node.drains(workload) ? null : WithinRule.of(pool, workload);
+        if (within != null && !within.allows(node.slot())) {
+            return within.reject(node.slot());
         }
         Integer max = workload.spec().maxPerNode();
         int there = max == null ? 0 : workload.placedOn().getOrDefault(node, 0);
@@ -81,6 +92,8 @@ public final class NodeRuleEnforcer extends Duty {
     private void suspect(Instance instance) {
         if (instance.isOnDrainingNode()
                 || instance.workload().spec().maxPerNode() != null
+                || instance.workload().spec().within() != null
+                || DeviceRule.mayObject(instance)
                 || Rules.anyStandingBinds(pool, instance.workload())) {
             suspects.add(instance);
         }

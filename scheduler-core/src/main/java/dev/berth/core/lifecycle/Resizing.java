@@ -1,21 +1,29 @@
 package dev.berth.core.lifecycle;
 
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
+import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Gives placed instances their workload's demand when that changes. A copy of an earlier {@code run} keeps its own. */
+/** Gives placed instances their workload's demand when that changes, and devices that suit it. A copy of an earlier {@code run} keeps its own. */
 public final class Resizing extends Duty {
     private final Pool pool;
     private final Agenda<Workload> agenda = Agenda.ofWorkloads();
+
+    /** Those whose devices did not suit them when they last changed. Any change on their node may free others. */
+    private final Set<Instance> unsuited = new LinkedHashSet<>();
 
     public Resizing(Pool pool) {
         this.pool = pool;
@@ -27,12 +35,46 @@ public final class Resizing extends Duty {
     }
 
     @Override
+    public boolean isWatching() {
+        return !unsuited.isEmpty();
+    }
+
+    @Override
     public void notice(Changes changes) {
         for (Instance instance : changes.instances()) {
             if (instance.needsResizing()) {
                 agenda.add(instance.workload());
             }
+            note(instance);
         }
+        changes.nodes().forEach(node -> node.residents().forEach(this::note));
+        for (Instance instance : unsuited) {
+            if (changes.hosts().contains(instance.node()) || changes.nodes().contains(instance.node())) {
+                agenda.add(instance.workload());
+            }
+        }
+    }
+
+    private void note(Instance instance) {
+        if (isUnsuited(instance)) {
+            unsuited.add(instance);
+        } else if (!unsuited.isEmpty()) {
+            unsuited.remove(instance);
+        }
+    }
+
+    private static boolean isUnsuited(Instance instance) {
+        if (instance.isGone() || !instance.isPlaced()) {
+            return false;
+        }
+        NodeDevices devices = instance.node().devices();
+        if (devices == null) {
+            return !instance.devices().isEmpty() && (!instance.staysPut() || instance.changesDevices());
+        }
+        return !devices.layout().suit(instance.devices(), instance.workload().demand())
+                || (!instance.staysPut()
+                        && devices.layout().known(instance.devices()).size()
+                                < instance.devices().size());
     }
 
     @Override
@@ -43,11 +85,36 @@ public final class Resizing extends Duty {
     /** False if none was left to resize. */
     @CanIgnoreReturnValue
     public static boolean resize(Pool pool, Workload workload, int most) {
-        List<Instance> due = Streams.stream(workload.placed())
-                .filter(Instance::needsResizing)
-                .limit(most)
-                .toList();
-        due.forEach(instance -> pool.record(new InstanceFact.Resized(instance.id())));
-        return !due.isEmpty();
+        int done = 0;
+        for (Iterator<Instance> next = workload.placed().iterator(); next.hasNext() && done < most; ) {
+            Instance instance = next.next();
+            Fact assigned = instance.needsResizing() || isUnsuited(instance) ? assignment(instance) : null;
+            if (assigned != null) {
+                pool.record(assigned);
+            }
+            boolean resized = instance.needsResizing();
+            if (resized) {
+                pool.record(new InstanceFact.Resized(instance.id()));
+            }
+            done += assigned != null || resized ? 1 : 0;
+        }
+        return done > 0;
+    }
+
+    /** Null if it keeps its devices. A service whose copy has others restarts in its turn, and a job never does for that. */
+    private static @Nullable Fact assignment(Instance instance) {
+        NodeDevices devices = instance.node().devices();
+        List<String> ids = devices != null
+                ? devices.pick(instance)
+                : instance.staysPut() ? instance.hosted().devices() : List.<String>of();
+        if (ids == null || ids.equals(instance.devices())) {
+            return null;
+        }
+        boolean inPlace = devices != null && instance.staysPut() && devices.needNoRestart(instance, ids);
+        boolean restarts = !inPlace
+                && instance.staysPut()
+                && instance.keepsCopy()
+                && !ids.equals(instance.hosted().devices());
+        return restarts && instance.workload().isJob() ? null : new InstanceFact.Assigned(instance.id(), ids, inPlace);
     }
 }

@@ -1,9 +1,11 @@
 package dev.berth.core.move;
 
-import dev.berth.core.model.Amounts;
+import com.google.common.collect.Iterables;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Workload;
 import java.util.HashMap;
@@ -17,7 +19,7 @@ final class FreeRoom {
     private static final int PLENTY = Repack.MAX_MOVES + 1;
 
     private final NodeTable nodes;
-    private final Map<Amounts, int[]> byDemand = new HashMap<>();
+    private final Map<List<Object>, int[]> byDemand = new HashMap<>();
 
     FreeRoom(NodeTable nodes) {
         this.nodes = nodes;
@@ -43,6 +45,23 @@ final class FreeRoom {
                 || (slots.length == 1 && slots[0] != placed.node().slot());
     }
 
+    /** Whether it could help the newcomer to restart the resident on other devices of its node: only how they are split is in the way. */
+    static boolean mayShift(Instance resident, Instance newcomer) {
+        return !resident.devices().isEmpty()
+                && mayRestart(resident)
+                && newcomer.workload()
+                        .demand()
+                        .pooled()
+                        .hasRoomOn(resident.node().slot());
+    }
+
+    /** What moves live is not to be stopped. */
+    static boolean mayRestart(Instance resident) {
+        return resident.devices().isEmpty()
+                || (!resident.workload().spec().migrate()
+                        && !resident.workload().hasLinks());
+    }
+
     /** Whether the movers would leave the newcomer enough room on the node, and find room themselves. */
     boolean couldSwap(List<Instance> movers, Instance newcomer, Node node) {
         Demand demand = newcomer.workload().demand();
@@ -55,7 +74,20 @@ final class FreeRoom {
                 return false;
             }
         }
+        NodeDevices devices = node.devices();
+        if (devices != null) {
+            DeviceRoom room = devices.room().copy();
+            movers.forEach(mover -> devices.count(room, mover, -1));
+            if (room.takeNext(demand) == null
+                    || !Iterables.all(
+                            movers,
+                            mover -> existFor(mover)
+                                    || room.takeNext(mover.workload().demand()) != null)) {
+                return false;
+            }
+        }
         List<Workload> cramped = movers.stream()
+                .filter(mover -> !mayShift(mover, newcomer))
                 .map(Instance::workload)
                 .filter(workload -> of(workload).length < PLENTY)
                 .toList();
@@ -83,7 +115,7 @@ final class FreeRoom {
 
     private int[] of(Workload workload) {
         return byDemand.computeIfAbsent(
-                workload.spec().demand(),
+                List.of(workload.spec().demand(), workload.spec().requireDevice()),
                 demand -> IntStream.range(0, nodes.slots())
                         .filter(slot ->
                                 nodes.isActive(slot) && workload.demand().hasRoomOn(slot))

@@ -7,6 +7,7 @@ import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Touched;
 import java.util.ArrayList;
@@ -24,17 +25,21 @@ public final class Overload extends WatchingDuty {
         this.relocation = new Relocation(pool, chooser);
     }
 
-    /** The dimensions in which the node's use is past its limit, or one instance is larger than its capacity. */
+    /** The dimensions in which the node's use is past its limit or a device's, or one instance is larger than its capacity or its devices. */
     public static List<Column> exceeded(Pool pool, Node node) {
         List<Column> exceeded = new ArrayList<>(0);
         int slot = node.slot();
+        NodeDevices devices = node.devices();
         for (Column column : pool.nodes().dimensions().all()) {
             long capacity = column.capacity(slot);
             if (column.free(slot) < 0
                     || (column.used(slot) > capacity
                             && Iterables.any(
                                     node.residents(),
-                                    resident -> resident.workload().demand().of(column) > capacity))) {
+                                    resident -> resident.workload().demand().of(column) > capacity))
+                    || (devices != null
+                            && (devices.firstPastLimit(column.dimension()) >= 0
+                                    || !devices.lacking(column.dimension()).isEmpty()))) {
                 exceeded.add(column);
             }
         }
@@ -76,12 +81,14 @@ public final class Overload extends WatchingDuty {
     static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
+        NodeDevices devices = instance.node().devices();
         for (int i = 0; i < demand.size(); i++) {
-            if (demand.column(i).free(slot) < 0
-                    || demand.amount(i) > demand.column(i).capacity(slot)) {
+            Column column = demand.column(i);
+            if ((column.free(slot) < 0 || demand.amount(i) > column.capacity(slot))
+                    && (devices == null || !devices.hasStranded(column.dimension()))) {
                 return true;
             }
         }
-        return false;
+        return devices != null && devices.overloads(instance);
     }
 }

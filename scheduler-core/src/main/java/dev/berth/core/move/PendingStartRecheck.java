@@ -19,6 +19,7 @@ import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
@@ -64,7 +65,7 @@ public final class PendingStartRecheck extends Duty {
                 agenda.add(instance.node());
             }
             if (instance.isRestartingInPlace()
-                    ? instance.node().health().isLost()
+                    ? instance.node().health().isLost() || lacksDevices(instance)
                     : instance.isPlaced() && instance.copy() != null && Overload.addsToTheExcess(instance)) {
                 agenda.add(instance.node());
             }
@@ -96,7 +97,7 @@ public final class PendingStartRecheck extends Duty {
         // A restart in place keeps its room, and a migration that has begun arrives, even on a node that takes nothing
         // new.
         if (instance.isRestartingInPlace()) {
-            return node.health().isLost() && !instance.isFrozen();
+            return (node.health().isLost() || lacksDevices(instance)) && !instance.isFrozen();
         }
         // The copy may have reached a node that is merely lost, and is then given up like any other there.
         if (instance.isMigrating()) {
@@ -113,6 +114,11 @@ public final class PendingStartRecheck extends Duty {
                 || Overload.addsToTheExcess(instance)
                 || (instance.movesByChoice()
                         && !Rules.standing(pool, instance.workload()).allow(node.slot()));
+    }
+
+    private static boolean lacksDevices(Instance instance) {
+        NodeDevices devices = instance.node().devices();
+        return devices != null && devices.lacks(instance);
     }
 
     /** So that a rolling drain can be called off, and a move that cannot begin keeps nobody waiting for its room. */

@@ -154,8 +154,10 @@ final class RebalanceProspects {
             return sets.computeIfAbsent(instance, key -> new Alike(key, workload, footing, false, preference));
         }
         List<Object> rules = Rules.key(pool, workload);
-        boolean unrestricted =
-                rules.isEmpty() && held.isEmpty() && !pool.counts().anyNodeIsSuspect();
+        boolean unrestricted = rules.isEmpty()
+                && held.isEmpty()
+                && pool.nodes().devices().isEmpty()
+                && !pool.counts().anyNodeIsSuspect();
         Likeness likeness = new Likeness(
                 workload.spec().demand(),
                 rules,
@@ -201,6 +203,7 @@ final class RebalanceProspects {
                 && pool.nodes().isActive(node.slot())
                 && !held.get(node.slot())
                 && node.reservations().isEmpty()
+                && node.devices() == null
                 && !node.state().suspicion().isSuspect()
                 && Rules.standing(pool, workload).allow(node.slot());
     }

@@ -1,5 +1,7 @@
 package dev.berth.core.move;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.berth.core.fact.Choice;
@@ -21,12 +23,13 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Moves at most three instances off one node so that a waiting one can start there: the fewest, then the lowest node name. */
+/** Moves at most three instances off one node, or between its devices, so that a waiting one can start there: the fewest, then the lowest node name. */
 public final class Repack {
     public static final int MAX_MOVES = 3;
 
@@ -52,12 +55,14 @@ public final class Repack {
         this.chooser = chooser;
     }
 
-    public Outcome start(Instance newcomer, @Nullable Round round) {
+    /** It looks only {@code among} some nodes, if those are given in name order. */
+    public Outcome start(Instance newcomer, @Nullable Round round, @Nullable Collection<Node> among) {
         FreeRoom holes = new FreeRoom(pool.nodes());
         if (!holes.addUpTo(newcomer.workload().demand())) {
             return Outcome.IMPOSSIBLE;
         }
-        List<Site> sites = sites(newcomer, holes);
+        List<Site> sites =
+                sites(newcomer, holes, requireNonNullElse(among, pool.nodes().inNameOrder()));
         effort = 0;
         for (int moves = 1; moves <= MAX_MOVES; moves++) {
             for (Site site : sites) {
@@ -76,15 +81,16 @@ public final class Repack {
         return effort > MAX_EFFORT ? Outcome.GAVE_UP : Outcome.IMPOSSIBLE;
     }
 
-    private List<Site> sites(Instance newcomer, FreeRoom holes) {
+    private List<Site> sites(Instance newcomer, FreeRoom holes, Collection<Node> among) {
         Candidacy candidacy = Candidacy.of(pool, newcomer);
         ApartRule apart = ApartRule.prepare(pool, newcomer.workload());
         List<Site> sites = new ArrayList<>();
-        for (Node node : pool.nodes().inNameOrder()) {
+        for (Node node : among) {
             int slot = node.slot();
             if (candidacy.fitsOnceVacated(slot)) {
                 List<Instance> movable = node.residents().stream()
-                        .filter(resident -> mayMove(resident, newcomer) && holes.existFor(resident))
+                        .filter(resident -> mayMove(resident, newcomer)
+                                && (holes.existFor(resident) || FreeRoom.mayShift(resident, newcomer)))
                         .sorted(Instance.JUNIOR_FIRST)
                         .toList();
                 List<Instance> rivals = apart == null ? List.of() : apart.rivalsAt(slot);
@@ -111,7 +117,11 @@ public final class Repack {
             Workload workload = instance.workload();
             Object kind = workload.hasLinks() || !pool.holds().isEmpty() || instance.hasSurplus()
                     ? workload
-                    : List.of(workload.spec().demand(), Rules.key(pool, workload));
+                    : List.of(
+                            workload.spec().demand(),
+                            Rules.key(pool, workload),
+                            instance.devices(),
+                            FreeRoom.mayRestart(instance));
             if (!rivals.contains(instance) && kinds.add(kind, 1) < MAX_MOVES) {
                 kept.add(instance);
             }
@@ -135,6 +145,9 @@ public final class Repack {
 
     private boolean swap(List<Instance> movers, Instance newcomer, Node node, @Nullable Round round) {
         effort += TRIAL_EFFORT;
+        List<Instance> shifting = movers.stream()
+                .filter(mover -> FreeRoom.mayShift(mover, newcomer))
+                .toList();
         try (Reseating move = new Reseating(pool, chooser, Change.OPTIONAL)) {
             // Targets first, so that their followers leave as followers.
             movers.stream()
@@ -156,13 +169,13 @@ public final class Repack {
                     && move.place(
                             newcomer,
                             Placement.unscored(node, Choice.Basis.EVICTION).servedIn(round))
-                    && rehouse(move, move.lifted(), node)
+                    && rehouse(move, move.lifted(), node, shifting)
                     && move.commit();
         }
     }
 
-    /** Each goes to its best node that leaves the rest a place. The others can spoil only so many of them. */
-    private boolean rehouse(Reseating move, List<Instance> movers, Node from) {
+    /** Each goes to its best node that leaves the rest a place. The others can spoil only so many of them. Those that are {@code shifting} may at last take other devices of their own node. */
+    private boolean rehouse(Reseating move, List<Instance> movers, Node from, List<Instance> shifting) {
         if (movers.isEmpty()) {
             return true;
         }
@@ -170,12 +183,24 @@ public final class Repack {
         for (int tries = 0; tries < movers.size(); tries++) {
             Placement next = ranking.placeBest(tries == 0 ? Choice.Basis.SCORE_ELSEWHERE : Choice.Basis.MOVE);
             try (Trial trial = pool.trial()) {
-                if (trial.keepIf(
-                        move.place(movers.get(0), next) && rehouse(move, movers.subList(1, movers.size()), from))) {
+                if (trial.keepIf(move.place(movers.get(0), next)
+                        && rehouse(move, movers.subList(1, movers.size()), from, shifting))) {
                     return true;
                 }
             }
         }
-        return false;
+        Instance mover = movers.get(0);
+        Workload workload = mover.workload();
+        // No turn puts off a restart in place, so it needs one of maxUnavailable now.
+        if (!shifting.contains(mover)
+                || (mover.copy() != null
+                        && workload.unavailableCount()
+                                >= workload.spec().recovery().maxUnavailable())) {
+            return false;
+        }
+        try (Trial trial = pool.trial()) {
+            return trial.keepIf(move.place(mover, Placement.unscored(from, Choice.Basis.MOVE))
+                    && rehouse(move, movers.subList(1, movers.size()), from, shifting));
+        }
     }
 }

@@ -14,6 +14,7 @@ import dev.berth.core.state.Concern;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
@@ -78,10 +79,12 @@ public final class Rerouting extends Duty {
     private static boolean isContended(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
+        NodeDevices devices = instance.node().devices();
         return instance.node().confirms()
-                && IntStream.range(0, demand.size())
-                        .mapToObj(demand::column)
-                        .anyMatch(column -> column.isContended(slot));
+                && (IntStream.range(0, demand.size())
+                                .mapToObj(demand::column)
+                                .anyMatch(column -> column.isContended(slot))
+                        || (devices != null && devices.awaits(instance, leaving -> true, absent -> false)));
     }
 
     @Override

@@ -146,7 +146,10 @@ final class Watchlist {
         freed.removeIf(node -> node.isGone() || node.mode() != NodeMode.ACTIVE);
         for (Instance instance : List.copyOf(resting)) {
             Workload workload = instance.workload();
-            if (workload.hasLinks() || workload.spec().spread() != null || anyFreedSuits(instance, tempting)) {
+            if (workload.hasLinks()
+                    || workload.spec().spread() != null
+                    || workload.spec().within() != null
+                    || anyFreedSuits(instance, tempting)) {
                 watch(instance);
             }
         }

@@ -11,9 +11,11 @@ import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.RetryRule;
 import dev.berth.core.rule.RoomRule;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.rule.UnitRule;
+import dev.berth.core.rule.WholeFitRule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -119,7 +121,7 @@ public final class Chooser {
         Instance instance = search.instance();
         Workload workload = instance.workload();
         Likes likes = search.among() != null || candidacy.shortlist() != null ? null : Likes.of(pool, workload);
-        if (likes == null || Unit.of(workload) != null) {
+        if (likes == null || Unit.of(workload) != null || workload.spec().within() != null) {
             return false;
         }
         Demand demand = workload.demand();
@@ -128,6 +130,7 @@ public final class Chooser {
         test = narrowed(test, RetryRule.prepare(pool, instance, passing(test)));
         test = narrowed(test, SuspectRule.prepare(pool, passing(test)));
         test = narrowed(test, SpreadRule.prepare(pool, workload, passing(test)));
+        test = narrowed(test, SpareDevicesRule.prepare(pool, workload, passing(test)));
         test = narrowed(test, search.byChoice() ? null : FreeNowRule.prepare(pool, instance, passing(test)));
         // It counts towards the largest values even if it is no candidate.
         Node own = search.measuredAgainst();
@@ -188,11 +191,15 @@ public final class Chooser {
         boolean ownIsCandidate = own != null && !include(own);
         keep(RetryRule.prepare(pool, instance, candidates::stream), recorder);
         keep(SuspectRule.prepare(pool, candidates::stream), recorder);
+        if (!search.byChoice()) {
+            keep(WholeFitRule.prepare(pool, instance.workload(), candidates::stream), recorder);
+        }
         keep(SpreadRule.prepare(pool, instance.workload(), candidates::stream), recorder);
         Unit unit = Unit.of(instance.workload());
         if (unit != null && candidates.size() > 1) {
             keep(new UnitRule(pool, unit, instance, candidates, search.byChoice()), recorder);
         }
+        keep(SpareDevicesRule.prepare(pool, instance.workload(), candidates::stream), recorder);
         if (!search.byChoice()) {
             keep(FreeNowRule.prepare(pool, instance, candidates::stream), recorder);
         }

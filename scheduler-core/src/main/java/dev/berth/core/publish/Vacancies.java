@@ -3,12 +3,15 @@ package dev.berth.core.publish;
 import com.google.common.collect.Streams;
 import dev.berth.core.publish.PublishBlocker.Kind;
 import dev.berth.core.rule.ApartRule;
+import dev.berth.core.rule.DeviceRule;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -26,10 +29,15 @@ record Vacancies(Pool pool) {
         if (ofRole != null) {
             return new PublishBlocker(Kind.APART, () -> List.of(ofRole), List.of(ofRole));
         }
+        Node node = instance.node();
+        if (node.devices() != null
+                && (node.devices().lacks(instance) || DeviceRule.objection(pool, instance) != null)) {
+            // Only while the pool is paused, as it would else have lost its seat.
+            return new PublishBlocker(Kind.ROOM, List::of, List.of(node));
+        }
         if (pool.nodes().withRoomToVacate().isEmpty()) {
             return null;
         }
-        Node node = instance.node();
         if (lacksRoom(instance, node)) {
             return new PublishBlocker(
                     Kind.ROOM,
@@ -51,13 +59,22 @@ record Vacancies(Pool pool) {
                 return true;
             }
         }
-        return false;
+        return awaitsDevices(instance, leaving -> true);
+    }
+
+    private static boolean awaitsDevices(Instance instance, Predicate<Instance> leaving) {
+        NodeDevices devices = instance.node().devices();
+        return devices != null && devices.awaits(instance, leaving, other -> !hasArrived(other));
     }
 
     /** Whether it would still lack some of the room of a put-off move once every stop that has begun were confirmed. */
     static boolean needsRoomOf(Instance instance, Instance putOff) {
         Node node = instance.node();
         Demand demand = instance.workload().demand();
+        if (!Collections.disjoint(instance.devices(), putOff.hosted().devices())
+                && awaitsDevices(instance, Instance::isPutOff)) {
+            return true;
+        }
         return IntStream.range(0, demand.size())
                 .mapToObj(demand::column)
                 .anyMatch(column -> putOff.heldOn(node, column) > 0

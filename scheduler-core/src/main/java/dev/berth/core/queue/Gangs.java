@@ -1,6 +1,9 @@
 package dev.berth.core.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Round;
 import dev.berth.core.placement.Chooser;
@@ -9,12 +12,23 @@ import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.NodeRule;
+import dev.berth.core.rule.WholeFitRule;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Reseating;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts all of a gang's waiting instances, or none. */
@@ -34,7 +48,56 @@ final class Gangs {
         return roomMaker.rehearse(
                 gang,
                 round,
-                () -> (roomMaker.mayHelp(gang.priority()) || poolHasRoomFor(gang)) && startAll(gang, round));
+                () -> (roomMaker.mayHelp(gang.priority()) || poolHasRoomFor(gang))
+                        && (WithinRule.isOpen(pool, gang)
+                                ? startWithinOne(gang, round)
+                                : startAll(gang, round, null, true)));
+    }
+
+    /** It costs others their places only if no value of the label takes it as things are, and then where the most of it fits. */
+    private boolean startWithinOne(Workload gang, @Nullable Round round) {
+        String label = requireNonNull(gang.spec().within());
+        Candidacy candidacy = Candidacy.of(pool, gang.waiting().iterator().next());
+        List<Node> allowed = candidacy.nodesToTry().stream()
+                .filter(node -> candidacy.isAllowedOn(node.slot()))
+                .toList();
+        Map<String, List<Node>> domains = allowed.stream()
+                .collect(Collectors.groupingBy(node -> requireNonNull(WithinRule.valueOf(node, label))));
+        SortedMap<String, Long> room = WholeFitRule.roomByValue(
+                pool, gang, allowed.stream().mapToInt(Node::slot).filter(candidacy::fitsOn));
+        Comparator<String> tightest = Comparator.<String>comparingLong(value -> room.getOrDefault(value, 0L));
+        List<String> roomy = room.keySet().stream()
+                .filter(value -> requireNonNull(room.get(value)) >= gang.waitingCount())
+                .sorted(tightest)
+                .toList();
+        // Holds and rules on others may leave a value less room than was counted.
+        if (!roomy.isEmpty()
+                && (attempt(gang, round, null, false)
+                        || Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false)))) {
+            return true;
+        }
+        return roomMaker.mayHelp(gang.priority())
+                && domains.keySet().stream()
+                        .filter(value -> couldEverTake(requireNonNull(domains.get(value)), gang))
+                        .sorted(tightest.reversed().thenComparing(Comparator.naturalOrder()))
+                        .toList()
+                        .stream()
+                        .anyMatch(value -> attempt(gang, round, domains.get(value), true));
+    }
+
+    private static boolean couldEverTake(List<Node> nodes, Workload gang) {
+        Demand demand = gang.demand();
+        return IntStream.range(0, demand.size())
+                .allMatch(i -> nodes.stream()
+                                .mapToDouble(node -> (double) (demand.column(i).limit(node.slot()) / demand.amount(i)))
+                                .sum()
+                        >= gang.waitingCount());
+    }
+
+    private boolean attempt(Workload gang, @Nullable Round round, @Nullable Collection<Node> among, boolean makesRoom) {
+        try (Trial trial = pool.trial()) {
+            return trial.keepIf(startAll(gang, round, among, makesRoom));
+        }
     }
 
     /** Spares a trial that is bound to fail. */
@@ -51,16 +114,17 @@ final class Gangs {
         return room >= gang.waitingCount();
     }
 
-    private boolean startAll(Workload gang, @Nullable Round round) {
+    private boolean startAll(
+            Workload gang, @Nullable Round round, @Nullable Collection<Node> among, boolean makesRoom) {
         for (Instance instance : ImmutableList.copyOf(gang.waiting())) {
             if (!Candidacy.isServedIn(round, pool, instance)) {
                 return false;
             }
             Placement placement =
-                    Candidacy.isCappedIn(round, pool, instance) ? null : chooser.choose(Search.start(instance, null));
+                    Candidacy.isCappedIn(round, pool, instance) ? null : chooser.choose(Search.start(instance, among));
             if (placement != null) {
                 Reseating.start(pool, instance, placement.servedIn(round));
-            } else if (!roomMaker.startInGang(instance, round)) {
+            } else if (!makesRoom || !roomMaker.startInGang(instance, round, among)) {
                 return false;
             }
         }

@@ -1,5 +1,7 @@
 package dev.berth.core.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
@@ -10,6 +12,7 @@ import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.FutureRoom;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.ReservationRule;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Domains;
 import dev.berth.core.state.Instance;
@@ -20,12 +23,15 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a holder's {@link HoldPlan}. It holds until the pool next changes. */
@@ -239,8 +245,25 @@ final class HoldPlanner {
         return seats == null ? null : seatsSince.apply(Timers.NEVER);
     }
 
-    /** The first that are enough, and keep the gang's instances apart as its rules ask. */
+    /** The first that are enough, under one value of the label if it must be {@code within} one. */
     private @Nullable List<Seat> pick(List<Seat> seats) {
+        String label = workload.spec().within();
+        if (label == null) {
+            return pickApart(seats);
+        }
+        Map<Seat, Integer> places = new IdentityHashMap<>();
+        seats.forEach(seat -> places.put(seat, places.size()));
+        return seats.stream()
+                .collect(Collectors.groupingBy(seat -> requireNonNull(WithinRule.valueOf(seat.node, label))))
+                .values()
+                .stream()
+                .flatMap(domain -> Stream.ofNullable(pickApart(domain)))
+                .min(Comparator.comparingInt(picked -> requireNonNull(places.get(Iterables.getLast(picked)))))
+                .orElse(null);
+    }
+
+    /** The first that are enough, and keep the gang's instances apart as its rules ask. */
+    private @Nullable List<Seat> pickApart(List<Seat> seats) {
         List<Seat> picked = new ArrayList<>();
         SetMultimap<Domains, Integer> occupied = HashMultimap.create();
         for (int i = 0; i < seats.size() && picked.size() < size; i++) {

@@ -19,9 +19,11 @@ import dev.berth.core.rule.Candidacy;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -163,16 +165,19 @@ final class RoomMaker {
 
     @Nullable
     List<Event> plan(Line line, @Nullable Round round) {
-        return mayHelp(line.key.priority()) ? rehearse(line, round, () -> start(line.first(), round, line)) : null;
+        return mayHelp(line.key.priority())
+                ? rehearse(line, round, () -> start(line.first(), round, line, null))
+                : null;
     }
 
     /** For one instance of a gang, whose attempt a placement elsewhere can turn either way. */
-    boolean startInGang(Instance instance, @Nullable Round round) {
+    boolean startInGang(Instance instance, @Nullable Round round, @Nullable Collection<Node> among) {
         fragile |= mayHelp(instance.priority());
-        return mayHelp(instance.priority()) && start(instance, round, null);
+        return mayHelp(instance.priority()) && start(instance, round, null, among);
     }
 
-    private boolean start(Instance instance, @Nullable Round round, @Nullable Line line) {
+    private boolean start(
+            Instance instance, @Nullable Round round, @Nullable Line line, @Nullable Collection<Node> among) {
         if (!instance.mayDisplaceOthers()) {
             return false;
         }
@@ -183,27 +188,33 @@ final class RoomMaker {
             return false;
         }
         if (policy.repack() && !capped) {
-            Repack.Outcome outcome = repack.start(instance, round);
+            Repack.Outcome outcome = repack.start(instance, round, among);
             fragile |= outcome == Repack.Outcome.GAVE_UP;
             if (outcome == Repack.Outcome.STARTED) {
                 return true;
             }
         }
         Eviction reclaim = Eviction.of(pool, instance, Reason.RECLAIMED, round);
-        if (reclaim != null && Reseating.evict(pool, chooser, reclaim.using(victims), null, round)) {
+        if (reclaim != null && Reseating.evict(pool, chooser, reclaim.using(victims), among, round)) {
             return true;
         }
-        return instance.priority() > lowestPriority && preempt(instance, round, capped, line);
+        return instance.priority() > lowestPriority && preempt(instance, round, capped, line, among);
     }
 
-    private boolean preempt(Instance instance, @Nullable Round round, boolean capped, @Nullable Line line) {
+    private boolean preempt(
+            Instance instance,
+            @Nullable Round round,
+            boolean capped,
+            @Nullable Line line,
+            @Nullable Collection<Node> among) {
         Eviction eviction = requireNonNull(Eviction.of(pool, instance, Reason.PREEMPTED, round))
                 .using(victims);
         if (line == null
                 || capped
                 || pool.policy().reclaim()
-                || instance.workload().hasLinks()) {
-            return Reseating.evict(pool, chooser, eviction, null, round);
+                || instance.workload().hasLinks()
+                || instance.workload().spec().within() != null) {
+            return Reseating.evict(pool, chooser, eviction, among, round);
         }
         // Here a node's answer depends on that node alone, so only those that changed are asked again.
         Frontier frontier = preemptionFrontiers.computeIfAbsent(line, key -> new Frontier(pool.nodes()));

@@ -75,7 +75,7 @@ final class Stretch {
     static Stretch of(Line line) {
         return new Stretch(
                 line,
-                List.of(new Size(line.shape().demand, line.key.charge().amount())),
+                List.of(new Size(line.shape().demand.pooled(), line.key.charge().amount())),
                 line.earliestMs(),
                 line.key.limitMs(),
                 line.head(),

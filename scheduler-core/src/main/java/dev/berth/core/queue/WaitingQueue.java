@@ -148,6 +148,12 @@ final class WaitingQueue {
             noticeNeighbours(changes, refiled);
         }
         refile(refiled);
+        for (Workload workload : changes.shifted()) {
+            // Another value of the label may be open to it now.
+            if (workload.spec().within() != null) {
+                ownShapes.get(workload).forEach(this::forgetNodes);
+            }
+        }
         if (!changes.freed().isEmpty()) {
             sleepers.helpedBy(changes).forEach(this::unpark);
         }

@@ -5,6 +5,7 @@ import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import java.util.List;
@@ -48,7 +49,11 @@ public record FreeNowRule(NodeTable nodes, Instance instance) implements NodeRul
                 return !nodes.at(slot).confirms();
             }
         }
-        return true;
+        NodeDevices devices = nodes.devices().at(slot);
+        return devices == null
+                || !nodes.at(slot).confirms()
+                || !nodes.withRoomToVacate().contains(nodes.at(slot))
+                || devices.areFreeNowFor(instance);
     }
 
     @Override

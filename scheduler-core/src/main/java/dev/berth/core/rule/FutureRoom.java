@@ -2,9 +2,11 @@ package dev.berth.core.rule;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.state.Demand;
@@ -16,9 +18,11 @@ import dev.berth.core.state.Release;
 import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A node's room for one demand as time goes on, if every job takes its limit. Work without a limit is taken not to end. */
 public final class FutureRoom {
@@ -28,18 +32,27 @@ public final class FutureRoom {
     private final Demand demand;
     private final long[] free;
     private final PeekingIterator<Release> releases;
+    private final @Nullable FutureDevices devices;
 
     /** Each hold that is {@code ahead} counts as taking its room from now until its holder would have ended. */
     public FutureRoom(Pool pool, Node node, Demand demand, Predicate<Hold> ahead) {
         this.demand = demand;
         this.free = new long[demand.size()];
         Arrays.setAll(free, i -> demand.column(i).free(node.slot()));
+        this.devices = FutureDevices.of(node, demand);
         List<Release> ofHolders = new ArrayList<>(0);
-        for (HoldTable.Part part : pool.holds().on(node)) {
+        List<HoldTable.Part> parts = pool.holds().on(node);
+        for (HoldTable.Part part : devices == null
+                ? parts
+                : ImmutableList.sortedCopyOf(
+                        Comparator.comparingLong(it -> it.hold().sinceSeq()), parts)) {
             Instance holder = pool.holds().holderOf(part.hold());
             if (holder != null && ahead.test(part.hold())) {
                 Workload workload = holder.workload();
                 add(workload.demand(), -part.instances());
+                if (devices != null) {
+                    devices.hold(node, holder, part.instances());
+                }
                 Long fromMs = part.hold().fromMs();
                 if (fromMs != null && workload.hasLimit()) {
                     ofHolders.add(
@@ -61,7 +74,7 @@ public final class FutureRoom {
             return false;
         }
         Node node = pool.nodes().at(slot);
-        return pool.holds().slots().get(slot)
+        return pool.holds().slots().get(slot) || (node.devices() != null && isReleasedBy(node, demand, atMs))
                 ? new FutureRoom(pool, node, demand, ahead).hasRoomAt(atMs)
                 : isReleasedBy(node, demand, atMs);
     }
@@ -85,34 +98,57 @@ public final class FutureRoom {
     public long takeNext(long sinceMs) {
         long atMs = sinceMs;
         while (!hasRoom() && releases.hasNext()) {
-            Release next = requireNonNull(releases.next());
-            add(next.demand(), next.instances());
-            atMs = next.atMs();
+            atMs = releaseNext();
         }
         if (!hasRoom()) {
             return Timers.NEVER;
         }
         add(demand, -1);
+        if (devices != null) {
+            devices.takeNext();
+        }
         return atMs;
     }
 
     /** Whether there is room at this time beside so many instances of another demand. */
     boolean hasRoomBeside(Demand other, int instances, long atMs) {
         add(other, -instances);
-        return hasRoomAt(atMs);
+        if (devices == null) {
+            return hasRoomAt(atMs);
+        }
+        while (releasesBy(atMs)) {
+            releaseNext();
+        }
+        return hasRoomInSum() && devices.leavesRoomFor(other, instances);
     }
 
     private boolean hasRoomAt(long atMs) {
-        while (!hasRoom()
-                && releases.hasNext()
-                && requireNonNull(releases.peek()).atMs() <= atMs) {
-            Release next = requireNonNull(releases.next());
-            add(next.demand(), next.instances());
+        while (!hasRoom() && releasesBy(atMs)) {
+            releaseNext();
         }
         return hasRoom();
     }
 
+    private boolean releasesBy(long atMs) {
+        return releases.hasNext() && requireNonNull(releases.peek()).atMs() <= atMs;
+    }
+
+    /** Gives its time. */
+    @CanIgnoreReturnValue
+    private long releaseNext() {
+        Release next = requireNonNull(releases.next());
+        add(next.demand(), next.instances());
+        if (devices != null) {
+            devices.release(next.instance());
+        }
+        return next.atMs();
+    }
+
     private boolean hasRoom() {
+        return hasRoomInSum() && (devices == null || devices.hasRoom());
+    }
+
+    private boolean hasRoomInSum() {
         for (int i = 0; i < free.length; i++) {
             if (free[i] < demand.amount(i)) {
                 return false;

@@ -114,6 +114,9 @@ public final class NodeList {
         for (int dimension = 3; dimension < demand.size(); dimension++) {
             keepWithRoom(demand.column(dimension).room(), demand.amount(dimension));
         }
+        if (demand.drawsOnDevices()) {
+            keep(new RoomRule(demand));
+        }
     }
 
     private void keepWithRoom(long[] room, long need) {

@@ -1,25 +1,57 @@
 package dev.berth.core.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceNeed;
+import dev.berth.core.state.DeviceRoom;
+import dev.berth.core.state.NodeDevices;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The node has room in every dimension that is demanded. */
 public record RoomRule(Demand demand) implements NodeRule {
-    /** Amounts are whole units. With {@code pastCapacity}, overcommit leaves room but the real capacity is too small. */
-    public record Shortfall(String dimension, BigDecimal needed, BigDecimal available, boolean pastCapacity) {
+    /**
+     * Amounts are whole units. With {@code pastCapacity}, overcommit leaves room but the real capacity is too small.
+     *
+     * @param onDevices where the node has enough in all, but not on the devices that one instance could get
+     */
+    public record Shortfall(
+            String dimension,
+            BigDecimal needed,
+            BigDecimal available,
+            boolean pastCapacity,
+            @Nullable OnDevices onDevices) {
         String detail() {
             String has = pastCapacity ? "its capacity is " + text(available) : text(available) + " free";
-            return "needs " + text(needed) + " " + dimension + ", " + has;
+            return "needs " + text(needed) + " " + dimension + ", " + has
+                    + (onDevices == null ? "" : ", but " + onDevices.detail());
         }
 
         private static String text(BigDecimal units) {
             return Figures.amount(units.movePointRight(3).longValueExact());
+        }
+    }
+
+    /** The {@code most} that is free on one device or, if it needs {@code whole} ones, on all the unused. {@code noun} is what they are called. */
+    public record OnDevices(BigDecimal most, boolean whole, String noun, boolean withTheRest) {
+        String detail() {
+            if (withTheRest) {
+                return whole
+                        ? "too few unused " + noun + "s are large enough"
+                        : "no one " + noun + " has that and the rest of its demand";
+            }
+            return whole
+                    ? "only " + Shortfall.text(most) + " on unused " + noun + "s"
+                    : "at most " + Shortfall.text(most) + " on one " + noun;
         }
     }
 
@@ -51,9 +83,48 @@ public record RoomRule(Demand demand) implements NodeRule {
                         column.dimension(),
                         Figures.units(demand.amount(i)),
                         Figures.units(room),
-                        room < column.free(slot)));
+                        room < column.free(slot),
+                        null));
+            }
+        }
+        NodeDevices devices = demand.devicesAt(slot);
+        for (DeviceNeed need :
+                devices == null ? List.<DeviceNeed>of() : devices.layout().needsOf(demand)) {
+            DeviceRoom room = requireNonNull(devices).room();
+            if (!room.fits(need)
+                    && IntStream.range(0, need.size())
+                            .allMatch(i -> columnOf(room, need, i).room()[slot] >= need.amount(i))) {
+                shortfalls.add(onDevices(room, need, slot));
             }
         }
         return new NoRoom(shortfalls);
+    }
+
+    private Column columnOf(DeviceRoom room, DeviceNeed need, int index) {
+        String dimension = room.layout().dimensions().get(need.dimension(index));
+        return IntStream.range(0, demand.size())
+                .mapToObj(demand::column)
+                .filter(column -> column.dimension().equals(dimension))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Shortfall onDevices(DeviceRoom room, DeviceNeed need, int slot) {
+
+        OptionalInt lacking = IntStream.range(0, need.size())
+                .filter(i -> room.most(need, i) < need.amount(i))
+                .findFirst();
+        int i = lacking.orElse(0);
+        Column column = columnOf(room, need, i);
+        return new Shortfall(
+                column.dimension(),
+                Figures.units(need.amount(i)),
+                Figures.units(column.room()[slot]),
+                false,
+                new OnDevices(
+                        Figures.units(room.most(need, i)),
+                        !need.isShare(),
+                        room.layout().nounFor(need.kind()),
+                        lacking.isEmpty()));
     }
 }

@@ -1,9 +1,13 @@
 package dev.berth.core.seating;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.eviction.Eviction;
 import dev.berth.core.eviction.Victims;
 import dev.berth.core.fact.Choice;
@@ -29,6 +33,7 @@ import dev.berth.core.state.Invariant;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
@@ -121,13 +126,35 @@ public final class Reseating implements AutoCloseable {
     }
 
     private static void seat(Pool pool, Instance instance, Placement placement) {
-        pool.record(new InstanceFact.Placed(instance.id(), placement.node().name(), placement.choice(), List.of()));
-        // There may be room for its new demand only, and so none for its earlier run.
+        NodeDevices devices = placement.node().devices();
+        List<String> ids = devices == null ? idsKept(instance, placement.node()) : devices.pick(instance);
+        seat(pool, instance, placement, requireNonNull(ids, "a candidate has devices with room"));
+    }
+
+    /** A copy stays on the devices that it has, whatever has become of them. */
+    private static List<String> idsKept(Instance instance, Node node) {
+        return instance.copy() != null && instance.host() == node
+                ? instance.hosted().devices()
+                : List.of();
+    }
+
+    private static void seat(Pool pool, Instance instance, Placement placement, List<String> devices) {
         Node node = placement.node();
-        if (instance.hasSurplus()
-                && Iterables.any(
-                        pool.nodes().dimensions().all(),
-                        column -> instance.heldOn(node, column) > 0 && column.free(node.slot()) < 0)) {
+        InstanceState.Cause departure = instance.state().departure();
+        pool.record(new InstanceFact.Placed(instance.id(), node.name(), placement.choice(), devices));
+        if (instance.changesDevices() && instance.keepsCopy()) {
+            pool.record(
+                    requireNonNull(node.devices()).needNoRestart(instance, devices)
+                            ? new InstanceFact.Assigned(instance.id(), devices, true)
+                            : new InstanceFact.RestartDue(
+                                    instance.id(), requireNonNull(departure).reason(), departure.workload()));
+        }
+        // There may be room for its new demand only, and so none for its earlier run.
+        if ((instance.hasSurplus()
+                        && Iterables.any(
+                                pool.nodes().dimensions().all(),
+                                column -> instance.heldOn(node, column) > 0 && column.free(node.slot()) < 0))
+                || (node.devices() != null && !node.devices().takeSurplusOf(instance))) {
             if (instance.keepsEarlierRun()) {
                 pool.record(new InstanceFact.Updated(instance.id()));
             }
@@ -255,7 +282,15 @@ public final class Reseating implements AutoCloseable {
     /** Gives an instance back a seat that it had, whatever the node says now. */
     public void putBack(Instance instance, Node node) {
         Invariant.check(change == Change.FORCED, "only a forced change places unchecked", instance);
-        seat(pool, instance, Placement.unscored(node, Choice.Basis.RETURN));
+        NodeDevices devices = node.devices();
+        boolean runsThere = instance.copy() != null && instance.host() == node;
+        seat(
+                pool,
+                instance,
+                Placement.unscored(node, Choice.Basis.RETURN),
+                devices == null || runsThere
+                        ? idsKept(instance, node)
+                        : requireNonNullElse(devices.pick(instance), List.of()));
     }
 
     /** Places the followers where they can go, and says whether all of them could. */
@@ -321,7 +356,8 @@ public final class Reseating implements AutoCloseable {
             if (!rivals.isEmpty()) {
                 return Figures.some(rivals) + " must be apart from it";
             }
-            if (!instance.staysPut() && !DependencyCount.mayStart(pool, instance.workload())) {
+            if ((!instance.staysPut() || instance.changesDevices())
+                    && !DependencyCount.mayStart(pool, instance.workload())) {
                 return (instance.workload().state().deferred()
                                 ? "the notBefore of " + instance + " has yet to come"
                                 : "what " + instance + " runs after is not running")

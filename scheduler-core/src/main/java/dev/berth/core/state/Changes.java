@@ -295,6 +295,12 @@ public final class Changes {
         boolean fixedOrFreed = (old.mode() == NodeMode.FROZEN) != (node.mode() == NodeMode.FROZEN)
                 || requireNonNull(before).health().isLost() != node.health().isLost();
         boolean relabelled = !old.labels().equals(node.spec().labels());
+        if (relabelled || old.mode() != node.mode()) {
+            node.residents().stream()
+                    .map(Instance::workload)
+                    .filter(workload -> workload.spec().within() != null)
+                    .forEach(this::recheck);
+        }
         if (fixedOrFreed || relabelled) {
             // Its residents may now be free to stop, or in another domain.
             for (Instance resident : node.everyone().toList()) {

@@ -89,6 +89,10 @@ public final class Column {
         long ratio = node.overcommit()
                 .thousandths()
                 .getOrDefault(dimension, policy.overcommit().thousandths().getOrDefault(dimension, 1000L));
+        return overcommitted(base, ratio);
+    }
+
+    static long overcommitted(long base, long ratio) {
         if (ratio == 1000) {
             return base;
         }

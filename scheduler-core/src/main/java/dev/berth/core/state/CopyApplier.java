@@ -27,7 +27,7 @@ record CopyApplier(Pool pool, FailureApplier failures) {
         Instance instance = requireNonNull(pool.instance(start.instance()), start::toString);
         InstanceState old = instance.state();
         Copy known = old.copy();
-        Allocation given = pool.ofCopy(instance.nextAllocation());
+        Allocation given = pool.ofCopy(instance.nextAllocation().on(start.devices()));
         if (known != null) {
             boolean adopted = known.condition() == Condition.ADOPTED;
             // Only work that its agent has fenced surely begins anew. Any other may run on as it was started.
@@ -64,7 +64,7 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                 start.node(),
                 pool.seq(),
                 sinceMs,
-                start.live() ? pool.ofCopy(instance.carriedOn()) : given,
+                start.live() ? pool.ofCopy(instance.carriedOn().on(start.devices())) : given,
                 condition,
                 start.fenceEpoch(),
                 start.live() && start.fenceEpoch() != 0 && pool.rulesRevision() > 1,
@@ -74,7 +74,8 @@ record CopyApplier(Pool pool, FailureApplier failures) {
                 old,
                 new InstanceState(
                         old.id(),
-                        old.seat().with(pool.kept(instance.workload().allocation())),
+                        old.seat()
+                                .with(pool.kept(instance.workload().allocation().on(instance.devices()))),
                         copy,
                         null,
                         null,

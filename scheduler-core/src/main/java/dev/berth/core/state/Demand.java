@@ -1,19 +1,31 @@
 package dev.berth.core.state;
 
+import dev.berth.core.expression.Expression;
 import dev.berth.core.model.Amounts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The dimensions in which an instance demands more than 0, in name order, resolved to their columns. */
 public final class Demand {
+    private static final DeviceTable NO_DEVICES = new DeviceTable();
+
     /** With those in which it demands 0. */
     final Column[] named;
 
     private final Column[] columns;
     private final long[] amounts;
 
-    Demand(Amounts demand, Dimensions dimensions) {
+    private final Amounts whole;
+    private final Map<String, Expression> conditions;
+    private final DeviceTable devices;
+    private @Nullable Demand pooled;
+
+    Demand(Amounts demand, Map<String, Expression> conditions, Dimensions dimensions) {
+        this.whole = demand;
+        this.conditions = conditions;
+        this.devices = dimensions.devices();
         named = new Column[demand.thousandths().size()];
         Column[] demanded = new Column[named.length];
         long[] asked = new long[named.length];
@@ -35,6 +47,40 @@ public final class Demand {
         this.named = columns;
         this.columns = columns;
         this.amounts = amounts;
+        this.whole = Amounts.NONE;
+        this.conditions = Map.of();
+        this.devices = NO_DEVICES;
+    }
+
+    /** The same, judged by the nodes' sums alone. Only so does a smaller demand fit wherever a larger one does. */
+    public Demand pooled() {
+        pooled = pooled != null ? pooled : new Demand(columns, amounts);
+        return pooled;
+    }
+
+    public Amounts amounts() {
+        return whole;
+    }
+
+    /** Those of {@code requireDevice}, by dimension. */
+    Map<String, Expression> conditions() {
+        return conditions;
+    }
+
+    /** The node's devices, unless it has none, or this is judged by sums. */
+    public @Nullable NodeDevices devicesAt(int slot) {
+        return devices.at(slot);
+    }
+
+    /** Whether some node has on devices any of what it demands. */
+    public boolean drawsOnDevices() {
+        return !devices.isEmpty() && Arrays.stream(columns).anyMatch(column -> devices.has(column.dimension()));
+    }
+
+    /** Whether the node's devices, if it has any, have room for it. */
+    public boolean fitsDevicesAt(int slot) {
+        NodeDevices there = devices.at(slot);
+        return there == null || there.room().fits(this);
     }
 
     /** By how much it exceeds the other. */
@@ -97,7 +143,7 @@ public final class Demand {
                 return false;
             }
         }
-        return true;
+        return fitsDevicesAt(slot);
     }
 
     /** Whether it would still have room with the others added first. */
@@ -114,7 +160,13 @@ public final class Demand {
                 return false;
             }
         }
-        return true;
+        NodeDevices there = devices.at(slot);
+        if (there == null) {
+            return true;
+        }
+        DeviceRoom room = there.room().copy();
+        others.forEach(room::takeNext);
+        return room.fits(this);
     }
 
     /** How many like it the node has room for, now or once the jobs there have ended. */
@@ -124,7 +176,10 @@ public final class Demand {
             long free = columns[i].free(slot) + (onceJobsEnd ? columns[i].usedByJobs(slot) : 0);
             times = Math.min(times, columns[i].capacity(slot) < amounts[i] ? 0 : Math.max(0, free) / amounts[i]);
         }
-        return times;
+        NodeDevices there = devices.at(slot);
+        return there == null || times == 0
+                ? times
+                : Math.min(times, (onceJobsEnd ? there.onceJobsEnd() : there.room()).times(this));
     }
 
     /** Whether the node could take it if it were empty. */
@@ -134,7 +189,8 @@ public final class Demand {
                 return false;
             }
         }
-        return true;
+        NodeDevices there = devices.at(slot);
+        return there == null || there.layout().empty().fits(this);
     }
 
     /** How far the node is from taking it, beside {@code others} like it: the largest shortfall ÷ demand. */
@@ -145,6 +201,7 @@ public final class Demand {
                     (double) columns[i].capacity(slot), (double) columns[i].free(slot) - (double) amounts[i] * others);
             largest = Math.max(largest, ((double) amounts[i] - room) / (double) amounts[i]);
         }
-        return largest;
+        NodeDevices there = devices.at(slot);
+        return there == null ? largest : Math.max(largest, there.room().shortfall(this, others));
     }
 }

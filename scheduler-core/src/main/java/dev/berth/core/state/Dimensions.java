@@ -1,6 +1,11 @@
 package dev.berth.core.state;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.berth.core.expression.Expressions;
+import dev.berth.core.expression.Usage;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.WorkloadSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,12 +18,17 @@ public final class Dimensions {
     private static final int DEMANDS_SHARED = 1_024;
 
     private final SortedMap<String, Column> columns = new TreeMap<>();
+    private final DeviceTable devices = new DeviceTable();
     private final Map<Amounts, Demand> demands = new HashMap<>();
     private int slots;
     private boolean anyUnused;
 
     public @Nullable Column named(String dimension) {
         return columns.get(dimension);
+    }
+
+    DeviceTable devices() {
+        return devices;
     }
 
     /** In name order. */
@@ -37,7 +47,17 @@ public final class Dimensions {
         if (demands.size() == DEMANDS_SHARED) {
             demands.clear();
         }
-        return demands.computeIfAbsent(amounts, key -> new Demand(key, this));
+        return demands.computeIfAbsent(amounts, key -> new Demand(key, Map.of(), this));
+    }
+
+    Demand demand(WorkloadSpec spec, Expressions expressions) {
+        return spec.requireDevice().isEmpty()
+                ? demand(spec.demand())
+                : new Demand(
+                        spec.demand(),
+                        ImmutableMap.copyOf(Maps.transformValues(
+                                spec.requireDevice(), source -> expressions.compile(source, Usage.DEVICE_CONDITION))),
+                        this);
     }
 
     /** Made if need be, for a caller that then retains it. */

@@ -133,7 +133,7 @@ final class EntityIndexes {
     }
 
     private Workload define(@Nullable Workload old, WorkloadState state, List<Selector> concerned) {
-        Demand demand = nodes.dimensions().demand(state.spec().demand());
+        Demand demand = nodes.dimensions().demand(state.spec(), expressions);
         nodes.dimensions().retain(demand, 1);
         Charge charge = ledger.chargeFor(state.spec());
         Workload workload = old != null ? old : new Workload(state, demand, charge, policy);

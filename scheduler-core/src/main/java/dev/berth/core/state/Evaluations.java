@@ -84,13 +84,18 @@ public final class Evaluations {
         return found;
     }
 
+    /** In no order that may be relied on. */
+    public Set<Node> nodesWith(String label, String value) {
+        return byLabel.get(label, Limits.LABELS, key -> new NodesByLabel(nodes, key))
+                .with(value);
+    }
+
     private Set<Node> matching(@Nullable String label, @Nullable String text) {
         if (text == null) {
             return Set.of();
         }
         if (label != null) {
-            return byLabel.get(label, Limits.LABELS, key -> new NodesByLabel(nodes, key))
-                    .with(text);
+            return nodesWith(label, text);
         }
         Node named = nodes.named(text);
         return named == null ? Set.of() : Set.of(named);

@@ -19,6 +19,7 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Role;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -169,14 +170,51 @@ public final class Instance {
         return workload.demand().of(column) + (surplus == null || shedsSurplus() ? 0 : surplus.of(column));
     }
 
-    /** Whether its node has an earlier revision's copy that takes more than the seat. */
+    /** Those of its seat. */
+    public List<String> devices() {
+        return state.seat().allocation().devices();
+    }
+
+    /** What its copy or its stopping copy has. */
+    public Allocation hosted() {
+        return state.copy() != null
+                ? state.copy().allocation()
+                : requireNonNull(state.stoppingCopy()).allocation();
+    }
+
+    /** What a placed instance runs with on its node, or is about to, which may differ from its seat. */
+    Allocation besideSeat() {
+        return host == node && occupiesHost()
+                ? hosted()
+                : isMigrating()
+                        ? carriedOn().on(devices())
+                        : keepsEarlierRun() ? nextAllocation() : state.seat().allocation();
+    }
+
+    /** Whether it takes just what its seat does. */
+    boolean isAsSeated() {
+        Allocation there = besideSeat();
+        return there.devices().equals(devices())
+                && Objects.equals(there.demand(), state.seat().allocation().demand());
+    }
+
+    /** Whether it has a copy on its node, and its seat is on other devices. */
+    public boolean changesDevices() {
+        return staysPut() && !hosted().devices().equals(devices());
+    }
+
+    /** Whether its node has a copy that takes more than the seat, or other devices. */
     public boolean hasSurplus() {
         return surplus != null;
     }
 
     /** Whether what its copy takes beyond its seat is free once a stop that is under way is confirmed. */
     public boolean shedsSurplus() {
-        return host == node && isStopping() && !isStuck() && !keepsEarlierRun();
+        return host == node && isStopping() && !isStuck() && !keepsEarlierDemand();
+    }
+
+    private boolean keepsEarlierDemand() {
+        return keepsEarlierRun() && !workload.demandsAsMuch(lastAllocation());
     }
 
     /** Whether its seat, or a copy that needs no restart, has a demand that the workload no longer has. */
@@ -189,7 +227,7 @@ public final class Instance {
 
     /** Whether its copy takes the workload's demand without a restart. */
     boolean resizesInPlace() {
-        return staysPut() && workload.isCurrent(requireNonNull(state.copy()).allocation());
+        return staysPut() && workload.isCurrent(hosted()) && !changesDevices();
     }
 
     /** What its last copy has, if that runs on: through an adoption or a live move. */
@@ -209,9 +247,11 @@ public final class Instance {
         return workload.earlierRun(lastAllocation()) != null && !isOnTrial();
     }
 
-    /** What its next start gives it. */
+    /** What its next start gives it. The seat's devices are for the present demand, so an earlier one keeps its own. */
     public Allocation nextAllocation() {
-        return keepsEarlierRun() ? lastAllocation() : workload.allocation();
+        return keepsEarlierDemand() && home().equals(lastNode())
+                ? lastAllocation()
+                : (keepsEarlierRun() ? lastAllocation() : workload.allocation()).on(devices());
     }
 
     /** Whether it has had its turn in a rollout, and has yet to stay up. */
@@ -462,10 +502,12 @@ public final class Instance {
                         || departure.reason() == Reason.TOGETHER);
     }
 
-    /** Whether it waits for its turn to move, or to restart for a changed {@code run}. */
+    /** Whether it waits for its turn to move, or to restart for a changed {@code run} or other devices. */
     public boolean awaitsItsTurn() {
         Copy copy = state.copy();
-        return copy != null && (isPutOff() || (staysPut() && !workload.isCurrent(copy.allocation()) && keepsCopy()));
+        return copy != null
+                && (isPutOff()
+                        || (staysPut() && (!workload.isCurrent(copy.allocation()) || changesDevices()) && keepsCopy()));
     }
 
     /** Whether a copy that needs no restart runs on one node while it is placed on another. */

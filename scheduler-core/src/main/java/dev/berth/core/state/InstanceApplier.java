@@ -17,6 +17,7 @@ import dev.berth.core.entity.RoleState;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Role;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the facts about an instance's seat. */
@@ -54,18 +55,25 @@ record InstanceApplier(Pool pool) {
                         workload.state().toBuilder().outcome(null).build());
             }
         } else if (fact instanceof InstanceFact.Adopted adopted) {
+            List<String> devices =
+                    before != null && adopted.node().equals(before.past().lastNode())
+                            ? before.past().allocation().devices()
+                            : List.of();
             Seat seat = seat(
                             Stage.PLACED,
                             adopted.node(),
                             before == null
                                     ? workload.state().askedSeq()
                                     : before.seat().arrival())
-                    .with(pool.kept(workload.allocation()));
+                    .with(pool.kept(workload.allocation().on(devices)));
             Copy copy = new Copy(
                     adopted.node(),
                     pool.seq(),
                     pool.timeMs(),
-                    pool.ofCopy(instance == null ? workload.allocation() : instance.carriedOn()),
+                    pool.ofCopy(
+                            instance == null
+                                    ? workload.allocation()
+                                    : instance.carriedOn().on(devices)),
                     Condition.ADOPTED,
                     0,
                     false,
@@ -110,7 +118,8 @@ record InstanceApplier(Pool pool) {
             // A start after a wait owes nothing to the stop before it.
             boolean waited = old.seat().sinceSeq() < pool.inputSeq();
             return old.withSeat(
-                    seat(Stage.PLACED, placed.node(), arrival).with(pool.kept(workload.allocation())),
+                    seat(Stage.PLACED, placed.node(), arrival)
+                            .with(pool.kept(workload.allocation().on(placed.devices()))),
                     runsOn(old, placed.node()) ? null : old.departure(),
                     waited ? null : old.handover());
         }
@@ -170,10 +179,21 @@ record InstanceApplier(Pool pool) {
         }
         if (fact instanceof InstanceFact.Resized) {
             Copy copy = old.copy();
-
-            return old.withSeat(old.seat().with(workload.allocation()), old.departure(), old.handover())
+            Allocation resized = workload.allocation().on(instance.devices());
+            return old.withSeat(old.seat().with(resized), old.departure(), old.handover())
                     .withCopies(
-                            copy != null && instance.resizesInPlace() ? copy.with(workload.allocation()) : copy,
+                            copy != null && instance.resizesInPlace() ? copy.with(resized) : copy, old.stoppingCopy());
+        }
+        if (fact instanceof InstanceFact.Assigned assigned) {
+            Copy copy = old.copy();
+            return old.withSeat(
+                            old.seat().with(old.seat().allocation().on(assigned.devices())),
+                            old.departure(),
+                            old.handover())
+                    .withCopies(
+                            copy != null && assigned.inPlace()
+                                    ? copy.with(copy.allocation().on(assigned.devices()))
+                                    : copy,
                             old.stoppingCopy());
         }
         if (fact instanceof InstanceFact.Updated) {

@@ -37,6 +37,9 @@ public final class Node {
     /** Whether {@link Routine} covers it. */
     boolean routine;
 
+    @Nullable
+    NodeDevices devices;
+
     Node(int slot, NodeState state) {
         this.slot = slot;
         this.state = state;
@@ -60,6 +63,11 @@ public final class Node {
     /** What the host reports and operators set, together. */
     public NodeSpec spec() {
         return spec;
+    }
+
+    /** Null if it has none. */
+    public @Nullable NodeDevices devices() {
+        return devices;
     }
 
     public NodeMode mode() {

@@ -6,7 +6,6 @@ import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.berth.core.entity.Allocation;
-import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.expression.Recent;
 import dev.berth.core.model.Limits;
@@ -56,6 +55,10 @@ public final class NodeTable {
 
     public Dimensions dimensions() {
         return dimensions;
+    }
+
+    public DeviceTable devices() {
+        return dimensions.devices();
     }
 
     public @Nullable Node named(String name) {
@@ -210,6 +213,7 @@ public final class NodeTable {
 
     void remove(Node node) {
         dimensions.all().forEach(column -> column.describe(node.slot(), NodeSpec.blank(node.name()), Policy.DEFAULT));
+        devices().describe(node, NodeSpec.blank(node.name()), Policy.DEFAULT);
         active[node.slot()] = 0;
         changed.add(node.slot());
         taken.clear(node.slot());
@@ -223,6 +227,7 @@ public final class NodeTable {
     void describe(Node node, Policy policy) {
         int slot = node.slot();
         dimensions.all().forEach(column -> column.describe(slot, node.spec(), policy));
+        devices().describe(node, node.spec(), policy);
         active[slot] = node.mode() == NodeMode.ACTIVE && node.health().isFine() ? 1 : 0;
         versions[slot] = ++version;
         changed.add(slot);
@@ -232,6 +237,8 @@ public final class NodeTable {
     void occupy(Instance instance, int sign) {
         Workload workload = instance.workload();
         Node node = instance.node;
+        forgetDevices(node);
+        forgetDevices(instance.host);
         if (node != null) {
             Allocation seat = instance.state.seat().allocation();
             use(node, demandOf(workload, seat, sign), sign, workload.endsByItself());
@@ -240,21 +247,25 @@ public final class NodeTable {
                 firstReleases[node.slot()] =
                         node.count(new Release(instance.endMs(), instance, demandOf(workload, seat, 0), 1), sign);
             }
-            Allocation there = instance.host == node && instance.occupiesHost()
-                    ? hosted(instance)
-                    : instance.isMigrating()
-                            ? instance.carriedOn()
-                            : instance.keepsEarlierRun() ? instance.lastAllocation() : seat;
-            if (!workload.demandsAsMuch(there) && !there.equals(seat)) {
+            Allocation there = instance.besideSeat();
+            boolean otherDevices = !there.devices().equals(seat.devices());
+            if (otherDevices || (!workload.demandsAsMuch(there) && !there.equals(seat))) {
                 Demand surplus = demandOf(workload, there, sign).beyond(demandOf(workload, seat, 0));
-                instance.surplus = sign > 0 && surplus.size() > 0 ? surplus : null;
+                boolean any = otherDevices || surplus.size() > 0;
+                instance.surplus = sign > 0 && any ? surplus : null;
                 boolean leaves = instance.shedsSurplus();
-                surpluses.setCount(node, surpluses.count(node) + (leaves && surplus.size() > 0 ? sign : 0));
+                surpluses.setCount(node, surpluses.count(node) + (leaves && any ? sign : 0));
                 hold(node, surplus, sign, !leaves);
             }
         }
         if (instance.lingers()) {
             linger(instance, instance.host(), sign);
+        }
+    }
+
+    private static void forgetDevices(@Nullable Node node) {
+        if (node != null && node.devices != null) {
+            node.devices.forget();
         }
     }
 
@@ -266,17 +277,10 @@ public final class NodeTable {
             withLingering.remove(host);
         }
         if (instance.occupiesHost() && instance.node != host) {
-            Demand demand = demandOf(instance.workload(), hosted(instance), sign);
+            Demand demand = demandOf(instance.workload(), instance.hosted(), sign);
             instance.leftBehind = sign > 0 ? demand : null;
             hold(host, demand, sign, instance.isStuck());
         }
-    }
-
-    private static Allocation hosted(Instance instance) {
-        InstanceState.Copy copy = instance.copy();
-        return copy != null
-                ? copy.allocation()
-                : requireNonNull(instance.stoppingCopy()).allocation();
     }
 
     /** A demand that the workload no longer has keeps its dimensions known for as long as it is counted. */

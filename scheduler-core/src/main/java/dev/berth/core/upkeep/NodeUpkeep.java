@@ -13,6 +13,7 @@ import dev.berth.core.state.Column;
 import dev.berth.core.state.Concern;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
@@ -70,21 +71,35 @@ public final class NodeUpkeep extends Duty {
             } else if (exceeded.isEmpty() == node.state().overloadNoted()) {
                 pool.record(new NodeFact.OverloadNoted(node.name(), !exceeded.isEmpty()));
                 if (!exceeded.isEmpty()) {
-                    pool.record(new PoolFact.Warned("node " + node + " is overloaded ("
-                            + describe(exceeded, node.slot()) + "), and nothing more can move off it"));
+                    pool.record(new PoolFact.Warned("node " + node + " is overloaded (" + describe(exceeded, node)
+                            + "), and nothing more can move off it"));
                 }
             }
             return false;
         });
     }
 
-    public static String describe(List<Column> exceeded, int slot) {
+    public static String describe(List<Column> exceeded, Node node) {
         return exceeded.stream()
-                .map(column -> column.free(slot) < 0
-                        ? column.dimension() + ": " + Figures.amount(column.used(slot)) + " used of "
-                                + Figures.amount(column.limit(slot))
-                        : column.dimension() + ": an instance is larger than its capacity of "
-                                + Figures.amount(column.capacity(slot)))
+                .map(column -> column.dimension() + ": " + describe(column, node))
                 .collect(Collectors.joining("; "));
+    }
+
+    private static String describe(Column column, Node node) {
+        int slot = node.slot();
+        NodeDevices devices = node.devices();
+        if (devices != null && !devices.lacking(column.dimension()).isEmpty()) {
+            return "no device has room for " + Figures.some(devices.lacking(column.dimension()));
+        }
+        int device = devices == null ? -1 : devices.firstPastLimit(column.dimension());
+        if (devices != null && device >= 0) {
+            int dimension = devices.layout().dimensions().indexOf(column.dimension());
+            return Figures.amount(devices.room().used(device, dimension)) + " used of "
+                    + Figures.amount(devices.layout().limit(device, dimension)) + " on "
+                    + devices.layout().devices().get(device).id();
+        }
+        return column.free(slot) < 0
+                ? Figures.amount(column.used(slot)) + " used of " + Figures.amount(column.limit(slot))
+                : "an instance is larger than its capacity of " + Figures.amount(column.capacity(slot));
     }
 }
