@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -109,13 +110,17 @@ final class AgentCommand extends Subcommand {
     @Option(
             names = "--monitor-interval",
             paramLabel = "DURATION",
-            description = "The time between a resource's monitors, unless its run gives one. Default: 10s.")
+            description =
+                    "The time between a resource's monitors, unless its run gives one, and between looks at the cards. Default: 10s.")
     String monitorInterval = "10s";
 
     @Option(
             names = "--withhold-output",
             description = "Keep the end of a copy's output out of its ack, and so out of the journal.")
     boolean withholdOutput;
+
+    @Mixin
+    private HostDeviceOptions devices = new HostDeviceOptions();
 
     @Mixin
     private PoolOption pool = new PoolOption();
@@ -143,12 +148,12 @@ final class AgentCommand extends Subcommand {
                 duration("--action-timeout", actionTimeout, SHORTEST_WAIT),
                 duration("--monitor-interval", monitorInterval, SHORTEST_WAIT),
                 withholdOutput);
+        Map<String, Long> amounts = Pairs.of("--capacity", capacity, Quantities::thousandths);
         HostInventory inventory = new HostInventory(
-                node,
-                Pairs.of("--capacity", capacity, Quantities::thousandths),
-                Pairs.of("--label", labels, text -> text));
+                settings, amounts, Pairs.of("--label", labels, text -> text), devices.devices(state, amounts.keySet()));
         Watchdog watchdog = Watchdog.from(System.getenv());
         Lifetime.of(lifetime -> {
+            lifetime.start(() -> inventory, HostInventory::close);
             Agent agent = lifetime.start(
                     () -> Agent.start(
                             settings,

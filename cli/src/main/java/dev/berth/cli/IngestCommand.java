@@ -9,6 +9,7 @@ import dev.berth.client.steps.Quantities;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
+import dev.berth.ingest.host.HostDevices;
 import dev.berth.ingest.host.ThisHost;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Importer;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,6 +75,15 @@ final class IngestCommand extends Subcommand {
             paramLabel = "STEP",
             description = "How far a metric of this host must move to be sent. Default: 0.1.")
     private @Nullable Double metricStep;
+
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "Where --discover gpu keeps which card has which id.")
+    private @Nullable Path state;
+
+    @Mixin
+    private HostDeviceOptions devices = new HostDeviceOptions();
 
     @Mixin
     private ImportOptions options = new ImportOptions();
@@ -154,9 +165,13 @@ final class IngestCommand extends Subcommand {
             throw misuse(
                     "--node needs a name of 1 to " + Limits.NAME_LENGTH + " characters, and no control character.");
         }
+        HostDevices own = devices.devices(state, Set.of());
         return warnings -> {
+            if (own.cards() != null) {
+                own.cards().look().forEach(trouble -> warnings.add(name, trouble));
+            }
             try {
-                return List.of(CapacityReports.of(name, host.read()));
+                return List.of(CapacityReports.of(name, host.read(), own.list()));
             } catch (IllegalStateException e) {
                 throw new ImportException(String.valueOf(e.getMessage()));
             }
@@ -165,8 +180,9 @@ final class IngestCommand extends Subcommand {
 
     private Reading listed(String word) {
         Importer importer = options.importer(word, new ImportOptions.ForSteps());
-        if (node != null || metricStep != null) {
-            throw misuse("--node and --metric-step are for this host, so they take no KIND.");
+        if (node != null || metricStep != null || state != null || devices.isGiven()) {
+            throw misuse(
+                    "--node, --metric-step, --discover, --device and --state-dir are for this host, so they take no KIND.");
         }
         if (files.isEmpty() == (command == null) || files.contains(Path.of("-"))) {
             throw misuse("give either files that can be read again, or --exec with a command that prints the list.");

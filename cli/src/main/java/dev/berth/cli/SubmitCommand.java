@@ -68,6 +68,27 @@ final class SubmitCommand extends Subcommand {
             description = "Run it so many times. Each has its number in BERTH_INSTANCE. Default: 1.")
     int instances = 1;
 
+    @Option(names = "--gang", description = "Its instances start together or not at all, and are told of each other.")
+    boolean gang;
+
+    @Option(
+            names = "--within",
+            paramLabel = "LABEL",
+            description = "Keep its instances on one value of this node label, such as rack.")
+    @Nullable
+    String within;
+
+    @Option(names = "--require", paramLabel = "EXPRESSION", description = "What a node must pass.")
+    @Nullable
+    String require;
+
+    @Option(
+            names = "--require-device",
+            paramLabel = "DIM=EXPRESSION",
+            description =
+                    "What the devices that give a dimension must pass, as in gpu=\"device.labels.model.contains('A100')\". Repeatable.")
+    List<String> requireDevice = new ArrayList<>();
+
     @Option(names = "--after", paramLabel = "JOB", description = "Start once this job has finished. Repeatable.")
     List<String> after = new ArrayList<>();
 
@@ -199,6 +220,10 @@ final class SubmitCommand extends Subcommand {
                 .demand(new Amounts(Pairs.of("--demand", demand, Quantities::thousandths)))
                 .labels(Pairs.of("--label", labels, text -> text))
                 .instances(new InstanceCount.Fixed(instances))
+                .gang(gang)
+                .within(within)
+                .require(require)
+                .requireDevice(Pairs.of("--require-device", requireDevice, text -> text))
                 .after(after.stream().distinct().map(Dependency::on).toList())
                 .duration(length("--duration", duration))
                 .timeLimit(length("--time-limit", timeLimit))

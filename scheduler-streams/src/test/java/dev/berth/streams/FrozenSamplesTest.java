@@ -153,7 +153,9 @@ class FrozenSamplesTest {
                                     set.spec().run(),
                                     List.of(),
                                     null,
-                                    new Launch.RoleOrder(Role.UNPROMOTED, 0, 0))));
+                                    new Launch.RoleOrder(Role.UNPROMOTED, 0, 0),
+                                    null,
+                                    null)));
                 }
             }
         }

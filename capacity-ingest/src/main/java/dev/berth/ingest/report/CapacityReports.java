@@ -1,7 +1,9 @@
 package dev.berth.ingest.report;
 
+import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeMode;
 import dev.berth.ingest.host.HostReading;
 import dev.berth.ingest.inventory.ImportException;
@@ -17,8 +19,18 @@ import java.util.TreeMap;
 public final class CapacityReports {
     private final Map<String, Amounts> lastCapacity = new HashMap<>();
 
-    public static CapacityReport of(String node, HostReading reading) {
-        return new CapacityReport(node, reading.capacity(), reading.labels(), reading.metrics());
+    public static CapacityReport of(String node, HostReading reading, List<DeviceSpec> devices) {
+        return new CapacityReport(
+                node,
+                reading.capacity(),
+                reading.labels(),
+                reading.metrics(),
+                false,
+                null,
+                0,
+                Abilities.BASELINE,
+                null,
+                devices);
     }
 
     /** Throws {@link ImportException} if no node has any capacity. */
@@ -43,7 +55,7 @@ public final class CapacityReports {
             }
             Amounts amounts = new Amounts(capacity);
             lastCapacity.put(node.name(), amounts);
-            reports.add(of(node.name(), new HostReading(amounts, node.labels(), Map.of())));
+            reports.add(of(node.name(), new HostReading(amounts, node.labels(), Map.of()), List.of()));
         }
         if (reports.isEmpty()) {
             throw new ImportException("the source shows no node with any capacity.");

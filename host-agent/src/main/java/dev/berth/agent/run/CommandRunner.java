@@ -59,7 +59,7 @@ final class CommandRunner implements Runner {
         Path cwd = host.allowed.environment().directory(run);
         List<String> marked = host.prepareStart(copy, command);
         Process shim = host.process(copy, mark, SHIM).start();
-        CommandShim.send(shim.getOutputStream(), folder, marked, run.env(), cwd);
+        CommandShim.send(shim.getOutputStream(), folder, marked, GrantVariables.over(run.env(), copy), cwd);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
             boolean hopeless =

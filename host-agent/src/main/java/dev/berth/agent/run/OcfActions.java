@@ -173,6 +173,7 @@ final class OcfActions {
                         copy, mark(verb), verb.leavesDaemons() ? host.prepareStart(copy, argv) : argv)
                 .redirectInput(new File("/dev/null"));
         Map<String, String> variables = builder.environment();
+        variables.putAll(GrantVariables.over(Map.of(), copy));
         StandIns.addTo(variables, host.paths, host.node, writes);
         variables.put("OCF_ROOT", host.allowed.ocfRoot().toString());
         variables.put("OCF_RA_VERSION_MAJOR", "1");

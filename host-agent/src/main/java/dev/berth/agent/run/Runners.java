@@ -10,7 +10,6 @@ import dev.berth.agent.state.StatePaths;
 import dev.berth.client.api.Clone;
 import dev.berth.client.api.Instance;
 import dev.berth.client.api.Run;
-import dev.berth.core.entity.NodeState.Health;
 import dev.berth.core.model.Limits;
 import java.io.File;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.berth.agent.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.io.MoreFiles;
 import dev.berth.agent.state.Copy;
 import dev.berth.client.api.AckDetail;
 import dev.berth.client.api.Run;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -58,6 +60,7 @@ final class SystemdRunner implements Runner {
 
     @Override
     public void start(@Nullable String migrateFrom) throws IOException, InterruptedException {
+        writeVariables();
         // Berth paces restarts, so systemd's count of earlier ones must not refuse this one.
         await(systemctl("reset-failed").redirectOutput(ProcessBuilder.Redirect.DISCARD), deadline::mustStop);
         await(systemctl("start"), deadline::mustStop);
@@ -95,6 +98,17 @@ final class SystemdRunner implements Runner {
         if (!status.isDown()) {
             throw new Failure(status.words() + " after its stop");
         }
+    }
+
+    /** A unit inherits nothing from systemctl. */
+    private void writeVariables() throws IOException {
+        Path file = host.paths.unitVariables(AllowList.unit(run));
+        MoreFiles.createParentDirectories(file);
+        Files.write(
+                file,
+                GrantVariables.over(Map.of(), copy).entrySet().stream()
+                        .map(it -> it.getKey() + "=\"" + it.getValue().replaceAll("[\"\\\\`$]", "\\\\$0") + "\"")
+                        .toList());
     }
 
     private Status status() throws IOException, InterruptedException {

@@ -49,7 +49,8 @@ public record Copy(
         @Nullable Integer suffix,
         @Nullable Clone copies,
         Promotion promotion,
-        List<Resource.Peer> peers) {
+        List<Resource.Peer> peers,
+        Grant grant) {
     public enum Promotion {
         UNPROMOTED,
         /** A change of role has begun and is not known to have ended, or nothing is known. */
@@ -94,7 +95,8 @@ public record Copy(
                 isUnique(start.run(), start.copies()) ? start.instance().number() : null,
                 start.copies(),
                 Promotion.UNPROMOTED,
-                List.of());
+                List.of(),
+                new Grant(start.devices(), start.cards(), start.gang()));
     }
 
     /** Whether its instances have names of their own, as they must if one node may hold several. */
@@ -283,6 +285,8 @@ public record Copy(
         Builder promotion(Promotion value);
 
         Builder peers(List<Resource.Peer> value);
+
+        Builder grant(Grant value);
 
         Copy build();
     }

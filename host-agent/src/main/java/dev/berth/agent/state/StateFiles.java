@@ -64,7 +64,9 @@ final class StateFiles {
             "promotion",
             Copy.Promotion.UNPROMOTED,
             "peers",
-            List.of()));
+            List.of(),
+            "grant",
+            Grant.NONE));
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({

@@ -66,6 +66,11 @@ public record StatePaths(Path root) {
         return root.resolve("probes").resolve(plain(workload));
     }
 
+    /** For the unit to name as its {@code EnvironmentFile}. */
+    public Path unitVariables(String unit) {
+        return root.resolve("units").resolve(unit + ".env");
+    }
+
     /** The stand-ins for Pacemaker's tools. */
     public Path tools() {
         return root.resolve("bin");

@@ -15,5 +15,7 @@ public enum Ability {
     /** It promotes and demotes, as {@link Order.Start#role()} says. No other host gets a workload with roles. */
     ROLES,
     /** It runs a {@link Run.Systemd}. No other host gets such work. */
-    SYSTEMD
+    SYSTEMD,
+    /** It keeps work to its start's {@link Order.Start#devices()}. A host that reports devices is taken to. */
+    DEVICES
 }

@@ -30,6 +30,10 @@ public sealed interface Order {
      * @param roleSeq 0, or the generation with which to acknowledge {@code PROMOTED} or {@code DEMOTED}
      * @param roleEpoch the only {@link Lease#epoch() epoch} in which a promotion may begin. Demote in any
      * @param copies null unless it is a resource that may have several
+     * @param devices the ids of those that its demand comes from. An adopted start may have others than the copy began with, and
+     *     that is no reason to restart it
+     * @param cards the value of {@code CUDA_VISIBLE_DEVICES}, which may be empty. Null on a node without cards
+     * @param gang null unless the workload is one
      */
     record Start(
             Instance instance,
@@ -44,14 +48,19 @@ public sealed interface Order {
             Role role,
             long roleSeq,
             long roleEpoch,
-            @Nullable Clone copies)
+            @Nullable Clone copies,
+            List<String> devices,
+            @Nullable List<String> cards,
+            @Nullable Gang gang)
             implements Order {
         public Start {
             demand = Map.copyOf(demand);
             after = List.copyOf(after);
+            devices = List.copyOf(devices);
+            cards = cards == null ? null : List.copyOf(cards);
         }
 
-        /** Of work without roles. */
+        /** Of work without roles, devices or a gang. */
         public Start(
                 Instance instance,
                 long generation,
@@ -75,6 +84,9 @@ public sealed interface Order {
                     Role.UNPROMOTED,
                     0,
                     0,
+                    null,
+                    List.of(),
+                    null,
                     null);
         }
 
@@ -128,6 +140,12 @@ public sealed interface Order {
             public abstract Builder roleEpoch(long value);
 
             public abstract Builder copies(@Nullable Clone value);
+
+            public abstract Builder devices(List<String> value);
+
+            public abstract Builder cards(@Nullable List<String> value);
+
+            public abstract Builder gang(@Nullable Gang value);
 
             public abstract Start build();
         }

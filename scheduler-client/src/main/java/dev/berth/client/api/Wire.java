@@ -78,6 +78,11 @@ final class Wire {
         return copies == null ? null : new Clone(copies.getMax(), copies.getNodeMax(), copies.getPromotedMax());
     }
 
+    private static @Nullable Gang gang(dev.berth.schemas.avro.Decision decision) {
+        dev.berth.schemas.avro.Gang gang = decision.getGang();
+        return gang == null ? null : new Gang(gang.getSize(), gang.getRank(), gang.getLeader(), gang.getPeers());
+    }
+
     static CapacityReport report(HostSettings host, Inventory inventory, Duration lease, long epoch) {
         return CapacityReport.newBuilder()
                 .setPool(host.pool())
@@ -89,6 +94,10 @@ final class Wire {
                 .setLeaseMs(lease.toMillis())
                 .setEpoch(epoch)
                 .setAgent(host.agent())
+                .setDevices(inventory.devices().stream()
+                        .map(it -> new dev.berth.schemas.avro.Device(
+                                it.id(), null, it.capacity(), it.labels(), it.broken()))
+                        .toList())
                 .setAbilities(inventory.abilities().stream()
                         .map(ability -> ability.name().toLowerCase(Locale.ROOT))
                         .sorted()
@@ -141,6 +150,9 @@ final class Wire {
                 .roleSeq(decision.getRoleSeq())
                 .roleEpoch(decision.getRoleEpoch())
                 .copies(copies(decision))
+                .devices(decision.getDevices())
+                .cards(decision.getCards())
+                .gang(gang(decision))
                 .build();
     }
 

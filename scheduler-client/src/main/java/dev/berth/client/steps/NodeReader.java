@@ -42,7 +42,7 @@ final class NodeReader {
                 node.written("brokenDevices") == null ? null : node.texts("brokenDevices"));
     }
 
-    private static DeviceSpec device(YamlValue value) {
+    static DeviceSpec device(YamlValue value) {
         YamlFields device = value.fields(List.of("id", "count", "capacity", "labels", "broken"));
         return new DeviceSpec(
                 device.required("id").text(),

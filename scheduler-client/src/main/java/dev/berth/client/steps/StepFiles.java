@@ -1,5 +1,10 @@
 package dev.berth.client.steps;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.core.model.DeviceSpec;
+import dev.berth.core.model.RefusedException;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,5 +28,23 @@ public final class StepFiles {
             steps.add(new StepReader(document).read(file, steps.size() + 1, madeUpId));
         }
         return steps;
+    }
+
+    /**
+     * One entry of a node's {@code devices}.
+     *
+     * @param source the name that errors carry
+     * @throws StepFileException if it is none
+     */
+    public static DeviceSpec device(String source, String text) {
+        Tree entry = new YamlDocuments(source, new ByteArrayInputStream(text.getBytes(UTF_8))).next();
+        if (entry == null) {
+            throw new StepFileException(source + ": it is empty");
+        }
+        try {
+            return NodeReader.device(YamlValue.root(entry));
+        } catch (RefusedException e) {
+            throw new StepFileException(source + ": " + e.getMessage());
+        }
     }
 }

@@ -19,6 +19,7 @@ import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Role;
 import dev.berth.core.report.OcfResource;
 import dev.berth.schemas.avro.Action;
+import dev.berth.schemas.avro.Gang;
 import dev.berth.schemas.avro.Peer;
 import dev.berth.schemas.avro.PeerState;
 import java.util.List;
@@ -109,6 +110,8 @@ public final class DecisionWire {
         avro.setPromoted(launch.role().role() == Role.PROMOTED);
         avro.setRoleSeq(launch.role().seq());
         avro.setRoleEpoch(launch.role().epoch());
+        avro.setCards(launch.cards());
+        avro.setGang(ifPresent(launch.gang(), it -> new Gang(it.size(), it.rank(), it.leader(), it.peers())));
         return avro;
     }
 

@@ -44,7 +44,9 @@ public final class Launches {
                 run,
                 start.fenceEpoch() == 0 ? List.of() : Links.allAfter(pool, workload),
                 copiesOf(workload),
-                new Launch.RoleOrder(role.step().toldRole(), role.toldSeq(), role.epoch()));
+                new Launch.RoleOrder(role.step().toldRole(), role.toldSeq(), role.epoch()),
+                CudaNames.of(pool.nodes().named(start.node()), start.devices()),
+                Ranks.of(instance));
     }
 
     /** For another decision about the copy. */

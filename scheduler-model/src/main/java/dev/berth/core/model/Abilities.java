@@ -16,6 +16,9 @@ public record Abilities(Set<String> names) {
 
     public static final String SYSTEMD = "systemd";
 
+    /** It keeps work to the devices of its start. */
+    public static final String DEVICES = "devices";
+
     public Abilities {
         names = ImmutableSortedSet.copyOf(names);
     }
