@@ -106,7 +106,7 @@ final class Anonymizer {
 
     private String userKey(String map, String key) {
         return switch (map) {
-            case "capacity", "reserved", "overcommit", "demand" -> names.of(Role.DIMENSION, key);
+            case "capacity", "reserved", "overcommit", "demand", "quota", "limit" -> names.of(Role.DIMENSION, key);
             case "metrics" -> names.of(Role.METRIC, key);
             case "counters" -> names.of(Role.COUNTER, key);
             case "perNode" -> names.of(Role.NODE, key);

@@ -12,7 +12,7 @@ public record GroupsReport(String pool, long seq, String dimension, List<GroupUs
         return new GroupsReport(
                 pool.name(),
                 status.seq(),
-                status.policy().quotaDimension(),
+                status.policy().dividedDimensions().get(0),
                 pool.engine().groups(),
                 pool.notes());
     }

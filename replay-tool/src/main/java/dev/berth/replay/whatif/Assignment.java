@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code KEY=VALUE}: a change to the policy, or to one workload. Values are written as in step files. */
 public final class Assignment {
-    private static final List<String> GROUP_FIELDS = List.of("quota", "share", "acceptSurplus", "autoregroup");
+    private static final List<String> GROUP_FIELDS = List.of("quota", "share", "limit", "acceptSurplus", "autoregroup");
 
     private static final List<WorkloadKey> OF_PLACING =
             List.of(WorkloadKey.PRIORITY, WorkloadKey.STICKINESS, WorkloadKey.PREEMPTIBLE);
@@ -166,13 +166,17 @@ public final class Assignment {
                 .filter(it -> Objects.equals(parentOf(it.name()), parentOf(name)))
                 .mapToDouble(it -> requireNonNullElse(it.share(), 0.0))
                 .sum();
+        Amounts quota = given.quota() == null
+                ? Amounts.NONE
+                : given.quota().amounts(engine.policy().plainDimension());
         return engine.groups().stream()
                 .filter(group -> group.name().equalsIgnoreCase(name))
-                .filter(group -> given.quota() != null
-                        ? Math.round(group.subtreeQuota() * 1000) < given.quota()
-                        : given.share() != null && shares > 1 + 1e-9)
-                .map(group -> text + " is scaled down to a quota of " + Figures.amount(group.subtreeQuota() * 1000)
-                        + ", as it and the groups beside it ask for more than there is")
+                .flatMap(group -> group.dimensions().stream()
+                        .filter(in -> Math.round(in.subtreeQuota() * 1000) < quota.of(in.dimension())
+                                || (given.share() != null && shares > 1 + 1e-9))
+                        .map(in -> text + " is scaled down to a quota of " + Figures.amount(in.subtreeQuota() * 1000)
+                                + (group.dimensions().size() > 1 ? " " + in.dimension() : "")
+                                + ", as it and the groups beside it ask for more than there is"))
                 .findFirst();
     }
 
@@ -245,7 +249,8 @@ public final class Assignment {
                 size.quota(),
                 size.share(),
                 (field.equals("acceptSurplus") ? given : old).acceptSurplus(),
-                (field.equals("autoregroup") ? given : old).autoregroup());
+                (field.equals("autoregroup") ? given : old).autoregroup(),
+                (field.equals("limit") ? given : old).limit());
     }
 
     private static Amounts merge(Amounts old, Amounts given) {

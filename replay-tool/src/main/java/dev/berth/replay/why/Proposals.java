@@ -36,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +104,7 @@ final class Proposals {
         }
         ways.limits(spec, wait, nowMs);
         ways.counters(spec, needed, policy);
-        ways.caps(spec, needed * (spec.demand().of(policy.quotaDimension()) / 1000.0), groups);
+        ways.caps(spec, needed, policy, groups);
         if (!policy.repack()) {
             ways.add("repack=true");
         }
@@ -120,7 +121,9 @@ final class Proposals {
     static List<GroupUse> borrowers(String workload, List<Entity> state, List<GroupUse> groups) {
         WorkloadSpec spec = new Proposals(state).specs().get(workload);
         return groups.stream()
-                .filter(group -> spec != null && group.borrowed() > 0 && isUnder(spec, group))
+                .filter(group -> spec != null
+                        && Iterables.any(group.dimensions(), in -> in.borrowed() > 0)
+                        && isUnder(spec, group))
                 .sorted(Comparator.comparingInt(group -> -group.name().length()))
                 .toList();
     }
@@ -250,12 +253,27 @@ final class Proposals {
         });
     }
 
-    private void caps(WorkloadSpec spec, double needed, List<GroupUse> groups) {
-        for (GroupUse group : groups) {
-            double wanted = group.subtreeUse() + needed;
-            if (group.capped() && isUnder(spec, group) && wanted > group.subtreeQuota()) {
+    private void caps(WorkloadSpec spec, int needed, Policy policy, List<GroupUse> groups) {
+        for (GroupUse group : Iterables.filter(groups, it -> isUnder(spec, it))) {
+            Map<String, Long> pastQuota = new TreeMap<>();
+            Map<String, Long> pastLimit = new TreeMap<>();
+            for (GroupUse.InDimension in :
+                    Iterables.filter(group.dimensions(), it -> spec.demand().of(it.dimension()) > 0)) {
+                double wanted = in.subtreeUse() + needed * (spec.demand().of(in.dimension()) / 1000.0);
+                if (group.capped() && in.promised() && wanted > in.subtreeQuota()) {
+                    pastQuota.put(in.dimension(), Math.round(wanted * 1000));
+                }
+                if (in.limit() != null && wanted > in.limit()) {
+                    pastLimit.put(in.dimension(), Math.round(wanted * 1000));
+                }
+            }
+            GroupSettings settings = new GroupSettings(policy, group);
+            if (!pastQuota.isEmpty()) {
                 add("groups." + group.name() + ".acceptSurplus=true");
-                add("groups." + group.name() + ".quota=" + Figures.amount(wanted * 1000));
+                proposals.add(List.of(settings.quota(pastQuota)));
+            }
+            if (!pastLimit.isEmpty()) {
+                proposals.add(List.of(settings.limit(pastLimit)));
             }
         }
     }

@@ -72,6 +72,7 @@ final class Remedies {
             int trials = state.size() > LARGE_POOL ? QUOTA_TRIALS_IN_A_LARGE_POOL : Integer.MAX_VALUE;
             for (GroupUse group : Proposals.borrowers(workload, state, then.groups())) {
                 Optional<Remedy> quota = new SmallestQuota(
+                                Proposals.policyOf(state),
                                 group,
                                 trials,
                                 way -> rerun.remedies(List.of(List.of(way)), goal, "it stays on ", own).stream()

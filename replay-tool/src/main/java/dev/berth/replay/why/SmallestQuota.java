@@ -1,30 +1,36 @@
 package dev.berth.replay.why;
 
-import dev.berth.core.model.Figures;
+import dev.berth.core.model.Policy;
 import dev.berth.core.report.GroupUse;
 import dev.berth.replay.why.Proposals.Proposal;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Finds the least that a group's quota must be for an outcome, by deciding again. */
+/** Finds the least that a group's quota must be for an outcome, by deciding again. It searches the first dimension that the group borrows, and gives it what it uses of the others. */
 final class SmallestQuota {
     /** Quotas that add up to more than the pool are scaled down, so one may have to be far above the group's use. */
     private static final int MOST_DOUBLINGS = 8;
 
-    private final GroupUse group;
+    private final GroupSettings settings;
+    private final List<GroupUse.InDimension> borrowed;
     private final Function<Proposal, Optional<Remedy>> trial;
     private int trialsLeft;
 
-    SmallestQuota(GroupUse group, int mostTrials, Function<Proposal, Optional<Remedy>> trial) {
-        this.group = group;
+    SmallestQuota(Policy policy, GroupUse group, int mostTrials, Function<Proposal, Optional<Remedy>> trial) {
+        this.settings = new GroupSettings(policy, group);
+        this.borrowed =
+                group.dimensions().stream().filter(in -> in.borrowed() > 0).toList();
         this.trialsLeft = mostTrials;
         this.trial = trial;
     }
 
     /** If the trials run out, it gives the least that was found to work, and does not call it the smallest. */
     Optional<Remedy> find() {
-        long fails = (long) Math.floor(group.subtreeQuota() * 1000);
-        long works = Math.max(fails + 1, Math.round(group.subtreeUse() * 1000));
+        long fails = (long) Math.floor(borrowed.get(0).subtreeQuota() * 1000);
+        long works = Math.max(fails + 1, Math.round(borrowed.get(0).subtreeUse() * 1000));
         Optional<Remedy> best = at(works);
         for (int doublings = 0; best.isEmpty(); doublings++) {
             if (doublings == MOST_DOUBLINGS || trialsLeft == 0) {
@@ -59,6 +65,9 @@ final class SmallestQuota {
 
     private Optional<Remedy> at(long thousandths) {
         trialsLeft--;
-        return trial.apply(new Proposal("groups." + group.name() + ".quota=" + Figures.amount(thousandths), null));
+        Map<String, Long> quota = new TreeMap<>();
+        borrowed.forEach(in -> quota.put(in.dimension(), Math.round(in.subtreeUse() * 1000)));
+        quota.put(borrowed.get(0).dimension(), thousandths);
+        return trial.apply(settings.quota(quota));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
+import dev.berth.core.explain.EvictionExplainer;
 import dev.berth.core.explain.Findings;
 import dev.berth.core.explain.ShareExplainer;
 import dev.berth.core.fact.Round;
@@ -75,7 +76,11 @@ final class ChoiceCheckers {
                         && it.step() > 0);
         checkers.add(
                 ShareExplainer.Served.class,
-                (it, at) -> isUse(it.inUse(), at, spec -> groupOf(spec, at).equalsIgnoreCase(it.group()))
+                (it, at) -> isUse(
+                                it.inUse(),
+                                it.dimension(),
+                                at,
+                                spec -> groupOf(spec, at).equalsIgnoreCase(it.group()))
                         && groupOf(at.spec(), at).equalsIgnoreCase(it.group())
                         && (it.round() != Round.OWN_QUOTA
                                 || at.spec().demand().of(it.dimension()) == 0
@@ -96,17 +101,31 @@ final class ChoiceCheckers {
                 (it, at) -> it.inUse() + it.demand() > it.quota()
                         && (at.node().isEmpty()
                                 ? isUnder(at.spec(), it.group(), at)
-                                        && isUse(it.inUse(), at, spec -> isUnder(spec, it.group(), at))
+                                        && isUse(it.inUse(), it.dimension(), at, spec -> isUnder(spec, it.group(), at))
                                 // Of an eviction, it is the newcomer's cap, as it stood before the first victim was
                                 // taken.
-                                : it.inUse() + TOLERANCE >= use(at, spec -> isUnder(spec, it.group(), at))));
+                                : it.inUse() + TOLERANCE
+                                        >= use(it.dimension(), at, spec -> isUnder(spec, it.group(), at))));
         checkers.add(
                 ShareExplainer.Borrowed.class,
                 (it, at) -> it.borrowers().stream()
                         .allMatch(one -> one.borrowed() > 0
                                 && one.borrowed()
-                                        <= use(at, spec -> groupOf(spec, at).equalsIgnoreCase(one.group()))
+                                        <= use(
+                                                        it.dimension(),
+                                                        at,
+                                                        spec -> groupOf(spec, at)
+                                                                .equalsIgnoreCase(one.group()))
                                                 + TOLERANCE));
+        checkers.add(
+                EvictionExplainer.WouldBorrow.class,
+                (it, at) -> it.inUse() + it.demand() > it.quota()
+                        && groupOf(at.spec(), at).equalsIgnoreCase(it.group())
+                        && isUse(
+                                it.inUse(),
+                                it.dimension(),
+                                at,
+                                spec -> groupOf(spec, at).equalsIgnoreCase(it.group())));
         checkers.add(
                 ShareExplainer.CounterFull.class,
                 (it, at) -> it.inUse() + it.needed() > it.maximum()
@@ -149,16 +168,16 @@ final class ChoiceCheckers {
                         && whose.test(at.state().spec(one)));
     }
 
-    private static double use(Scene at, Predicate<WorkloadSpec> whose) {
+    private static double use(String dimension, Scene at, Predicate<WorkloadSpec> whose) {
         return at.state().charged().stream()
                         .map(at.state()::spec)
                         .filter(whose)
-                        .mapToLong(spec -> spec.demand().of(at.state().policy().quotaDimension()))
+                        .mapToLong(spec -> spec.demand().of(dimension))
                         .sum()
                 / 1000.0;
     }
 
-    private static boolean isUse(double units, Scene at, Predicate<WorkloadSpec> whose) {
-        return Math.abs(units - use(at, whose)) <= TOLERANCE;
+    private static boolean isUse(double units, String dimension, Scene at, Predicate<WorkloadSpec> whose) {
+        return Math.abs(units - use(dimension, at, whose)) <= TOLERANCE;
     }
 }

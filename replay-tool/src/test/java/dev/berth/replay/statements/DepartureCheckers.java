@@ -133,14 +133,21 @@ final class DepartureCheckers {
                                         at.state().instance(victim).id().equals(at.id()))
                         && it.rank() <= it.possible()
                         && (!it.gang() || at.spec().gang())
-                        && at.spec().preemptible());
+                        && (at.spec().preemptible() || it.reason() == Reason.RECLAIMED));
         checkers.add(
                 EvictionExplainer.Cheapest.class,
                 (it, at) -> it.nodes() > 1
                         && Stream.concat(it.chosen().victims().stream(), it.next().victims().stream())
-                                .allMatch(victim -> at.state()
-                                        .spec(at.state().instance(victim))
-                                        .preemptible()));
+                                .allMatch(victim -> at.state().policy().reclaim()
+                                        || at.state()
+                                                .spec(at.state().instance(victim))
+                                                .preemptible()));
+        checkers.add(
+                EvictionExplainer.Unsheltered.class,
+                (it, at) -> !at.spec().preemptible()
+                        && it.inUse() > it.quota()
+                        && at.spec().demand().of(it.dimension()) > 0
+                        && ChoiceCheckers.isUnder(at.spec(), it.borrower(), at));
         checkers.add(
                 HostFindings.Lost.class,
                 (it, at) -> it.node().equals(requireNonNullElse(State.host(at.instance()), at.node()))

@@ -348,7 +348,8 @@ final class VerdictCheckers {
             .add(
                     "for its group's quota",
                     (it, at) -> !at.state().policy().groups().isEmpty()
-                            && at.spec().demand().of(at.state().policy().quotaDimension()) > 0)
+                            && at.spec().demand().thousandths().values().stream()
+                                    .anyMatch(amount -> amount > 0))
             .add(
                     "for room",
                     (it, at) -> allowed(at)

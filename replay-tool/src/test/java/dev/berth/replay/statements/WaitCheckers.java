@@ -122,6 +122,10 @@ final class WaitCheckers {
                 EvictionExplainer.NoVictims.class,
                 (it, at) -> at.state().policy().preemption()
                         && it.lower() + it.notLower() <= at.state().placed().size());
+        checkers.add(
+                EvictionExplainer.NothingToReclaim.class,
+                (it, at) -> at.state().policy().reclaim()
+                        && it.borrowing() + it.others() <= at.state().placed().size());
         checkers.add(HostFindings.Withheld.class, WaitCheckers::isWithheld);
         checkers.add(HostFindings.Unconfirmed.class, (it, at) -> {
             InstanceState one = at.state().instance(it.instance());

@@ -68,7 +68,9 @@ class StoryTest {
         SimulatedJournal pool = SimulatedJournal.of(folder, """
                 policy: {reclaim: true, groups: [{name: lab, quota: 2, acceptSurplus: true}, {name: shop, quota: 4}]}
                 nodes: [{name: a, capacity: {cpu: 10}}]
-                workloads: [{name: batch, group: lab, demand: {cpu: 6}}, {name: fixed, demand: {cpu: 2}, preemptible: false}]
+                workloads: [{name: batch, group: lab, demand: {cpu: 6}}, {name: fixed, demand: {cpu: 2}}]
+                ---
+                workloads: [{name: fixed, demand: {cpu: 2}, frozen: true}]
                 ---
                 workloads: [{name: web, group: shop, demand: {cpu: 4}}]
                 """);

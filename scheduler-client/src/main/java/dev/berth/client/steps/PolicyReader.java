@@ -1,5 +1,6 @@
 package dev.berth.client.steps;
 
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
@@ -77,12 +78,17 @@ final class PolicyReader {
     }
 
     private static GroupSpec group(YamlValue value) {
-        YamlFields group = value.fields(List.of("name", "quota", "share", "acceptSurplus", "autoregroup"));
+        YamlFields group = value.fields(List.of("name", "quota", "share", "limit", "acceptSurplus", "autoregroup"));
         return new GroupSpec(
                 group.required("name").text(),
-                group.optional("quota", YamlValue::thousandths),
+                group.optional("quota", PolicyReader::allowance),
                 group.optional("share", YamlValue::number),
                 group.flag("acceptSurplus"),
-                group.flag("autoregroup"));
+                group.flag("autoregroup"),
+                group.optional("limit", PolicyReader::allowance));
+    }
+
+    private static Allowance allowance(YamlValue value) {
+        return value.isMap() ? new Allowance.ByDimension(value.amounts()) : new Allowance.Plain(value.thousandths());
     }
 }

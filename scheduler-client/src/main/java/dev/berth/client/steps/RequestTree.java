@@ -2,6 +2,7 @@ package dev.berth.client.steps;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.FenceTry;
@@ -127,11 +128,19 @@ public final class RequestTree {
         return all.build();
     }
 
+    private static @Nullable Object allowance(@Nullable Allowance allowance) {
+        if (allowance instanceof Allowance.Plain plain) {
+            return Mapping.amount(plain.thousandths());
+        }
+        return allowance instanceof Allowance.ByDimension each ? each.amounts() : null;
+    }
+
     private static ObjectNode group(GroupSpec group) {
         return new Mapping()
                 .put("name", group.name())
-                .put("quota", group.quota() == null ? null : Mapping.amount(group.quota()))
+                .put("quota", allowance(group.quota()))
                 .put("share", group.share())
+                .put("limit", allowance(group.limit()))
                 .unless("acceptSurplus", group.acceptSurplus(), false)
                 .unless("autoregroup", group.autoregroup(), false)
                 .build();

@@ -83,7 +83,8 @@ public final class EntityWire {
                     share.average(),
                     share.use(),
                     share.atMs(),
-                    share.halfLife().toMillis()));
+                    share.halfLife().toMillis(),
+                    PoolFactWire.partsToAvro(share.others())));
         }
         return avro;
     }
@@ -135,7 +136,8 @@ public final class EntityWire {
                     share.getAverage(),
                     share.getUse(),
                     share.getAtMs(),
-                    Duration.ofMillis(share.getHalfLifeMs()));
+                    Duration.ofMillis(share.getHalfLifeMs()),
+                    PoolFactWire.parts(share));
         }
         throw new RefusedException("it is of a kind that this release of Berth does not know");
     }

@@ -4,7 +4,9 @@ import static dev.berth.client.wire.WireFields.each;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Field;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -36,11 +39,19 @@ final class PolicyWire {
             // A reader with the first release's schemas would not know the symbol that unsets it.
             keys.remove(PolicyChange.Key.IF_NODE_LOST);
         }
-        return toAvro(new PolicyChange(keys, policy));
+        // Nor would it expect a policy without a quotaDimension.
+        var avro = toAvro(new PolicyChange(
+                keys, policy.toBuilder().quotaDimension(policy.plainDimension()).build()));
+        avro.setCpuWasSet(Policy.DEFAULT.plainDimension().equals(policy.quotaDimension()));
+        return avro;
     }
 
+    /** The first release stored cpu whether or not it was set, and that is read as not set. */
     static Policy policy(dev.berth.schemas.avro.Policy avro) {
-        return change(avro).values();
+        Policy policy = change(avro).values();
+        return Policy.DEFAULT.plainDimension().equals(policy.quotaDimension()) && !avro.getCpuWasSet()
+                ? policy.toBuilder().quotaDimension(null).build()
+                : policy;
     }
 
     static dev.berth.schemas.avro.Policy toAvro(PolicyChange change) {
@@ -71,7 +82,9 @@ final class PolicyWire {
                         ? values.ackTimeout().toMillis()
                         : null,
                 keys.contains(PolicyChange.Key.MAX_LOST_SHARE) ? values.maxLostShare() : null,
-                keys.contains(PolicyChange.Key.QUOTA_DIMENSION) ? values.quotaDimension() : null,
+                given.apply(PolicyChange.Key.QUOTA_DIMENSION, values.quotaDimension() != null)
+                        ? values.quotaDimension()
+                        : null,
                 given.apply(PolicyChange.Key.QUOTA_NODES, values.quotaNodes() != null) ? values.quotaNodes() : null,
                 keys.contains(PolicyChange.Key.GROUPS) ? each(values.groups(), PolicyWire::groupToAvro) : null,
                 given.apply(PolicyChange.Key.GROUP_ORDER, values.groupOrder() != null) ? values.groupOrder() : null,
@@ -82,7 +95,8 @@ final class PolicyWire {
                 unset,
                 given.apply(PolicyChange.Key.IF_NODE_LOST, values.ifNodeLost() != null)
                         ? ifPresent(values.ifNodeLost(), it -> symbol(it, IfNodeLost.class))
-                        : null);
+                        : null,
+                false);
     }
 
     static PolicyChange change(dev.berth.schemas.avro.Policy avro) {
@@ -157,11 +171,42 @@ final class PolicyWire {
     }
 
     private static Group groupToAvro(GroupSpec group) {
-        return new Group(group.name(), group.quota(), group.share(), group.acceptSurplus(), group.autoregroup());
+        return new Group(
+                group.name(),
+                plain(group.quota()),
+                group.share(),
+                group.acceptSurplus(),
+                group.autoregroup(),
+                byDimension(group.quota()),
+                plain(group.limit()),
+                byDimension(group.limit()));
+    }
+
+    private static @Nullable Long plain(@Nullable Allowance allowance) {
+        return allowance instanceof Allowance.Plain plain ? plain.thousandths() : null;
+    }
+
+    private static @Nullable Map<String, Long> byDimension(@Nullable Allowance allowance) {
+        return allowance instanceof Allowance.ByDimension each ? each.amounts().thousandths() : null;
     }
 
     private static GroupSpec group(Group avro) {
         return new GroupSpec(
-                avro.getName(), avro.getQuota(), avro.getShare(), avro.getAcceptSurplus(), avro.getAutoregroup());
+                avro.getName(),
+                allowance(avro, "quota", avro.getQuota(), avro.getQuotaByDimension()),
+                avro.getShare(),
+                avro.getAcceptSurplus(),
+                avro.getAutoregroup(),
+                allowance(avro, "limit", avro.getLimit(), avro.getLimitByDimension()));
+    }
+
+    private static @Nullable Allowance allowance(
+            Group group, String key, @Nullable Long plain, @Nullable Map<String, Long> byDimension) {
+        if (byDimension == null) {
+            return plain == null ? null : new Allowance.Plain(plain);
+        }
+        Field.named("group", group.getName())
+                .require(plain == null, "it has both " + key + " and " + key + "ByDimension, and may have one");
+        return new Allowance.ByDimension(new Amounts(byDimension));
     }
 }

@@ -2,14 +2,18 @@ package dev.berth.client.wire;
 
 import static dev.berth.client.wire.WireFields.required;
 
+import com.google.common.collect.Maps;
 import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.AveragedUse;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.InstanceId;
 import dev.berth.schemas.avro.PoolFactKind;
+import dev.berth.schemas.avro.SharePart;
 import java.time.Duration;
+import java.util.Map;
 
 /** Facts about a pool as a whole. */
 final class PoolFactWire {
@@ -56,7 +60,8 @@ final class PoolFactWire {
                     set.average(),
                     set.use(),
                     timeMs,
-                    set.halfLife().toMillis()));
+                    set.halfLife().toMillis(),
+                    partsToAvro(set.others())));
         } else if (fact instanceof PoolFact.DemandCounted set) {
             avro.setKind(PoolFactKind.DEMAND_COUNTED);
             avro.setCommonDemand(toAvro(new CommonDemand(set.place(), set.demand(), set.instances())));
@@ -95,7 +100,8 @@ final class PoolFactWire {
                         share.getUser(),
                         share.getAverage(),
                         share.getUse(),
-                        Duration.ofMillis(share.getHalfLifeMs()));
+                        Duration.ofMillis(share.getHalfLifeMs()),
+                        parts(share));
             }
             case DEMAND_COUNTED -> {
                 CommonDemand common = commonDemand(required(avro.getCommonDemand(), "commonDemand"));
@@ -137,5 +143,13 @@ final class PoolFactWire {
 
     static CommonDemand commonDemand(dev.berth.schemas.avro.CommonDemand avro) {
         return new CommonDemand(avro.getPlace(), new Amounts(avro.getDemand()), avro.getInstances());
+    }
+
+    static Map<String, SharePart> partsToAvro(Map<String, AveragedUse> parts) {
+        return Maps.transformValues(parts, part -> new SharePart(part.average(), part.use()));
+    }
+
+    static Map<String, AveragedUse> parts(dev.berth.schemas.avro.Share share) {
+        return Maps.transformValues(share.getOthers(), part -> new AveragedUse(part.getAverage(), part.getUse()));
     }
 }

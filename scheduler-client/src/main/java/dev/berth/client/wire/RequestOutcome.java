@@ -43,7 +43,7 @@ public record RequestOutcome(
     public RequestOutcome {
         warnings = List.copyOf(warnings);
         decisions = List.copyOf(decisions);
-        groups = List.copyOf(each(groups, RequestOutcome::withoutUsers));
+        groups = List.copyOf(each(groups, GroupUse::withoutUsers));
     }
 
     /** The entries end with the step's pass. In a simulation, the passes of timers may come before it. */
@@ -96,21 +96,5 @@ public record RequestOutcome(
             }
         }
         return warnings;
-    }
-
-    private static GroupUse withoutUsers(GroupUse it) {
-        return new GroupUse(
-                it.name(),
-                it.parent(),
-                it.key(),
-                it.quota(),
-                it.inUse(),
-                it.waiting(),
-                it.subtreeQuota(),
-                it.subtreeUse(),
-                it.borrowed(),
-                it.capped(),
-                it.autoregroup(),
-                List.of());
     }
 }

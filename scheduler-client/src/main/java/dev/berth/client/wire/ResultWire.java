@@ -1,5 +1,6 @@
 package dev.berth.client.wire;
 
+import static dev.berth.client.wire.WireFields.each;
 import static dev.berth.client.wire.WireFields.ifPresent;
 import static dev.berth.client.wire.WireFields.symbol;
 
@@ -7,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.report.GroupUse;
+import dev.berth.schemas.avro.DimensionStanding;
 import dev.berth.schemas.avro.GroupStanding;
 import dev.berth.schemas.avro.JournalRange;
 import dev.berth.schemas.avro.Result;
@@ -129,7 +131,19 @@ public final class ResultWire {
                 it.subtreeUse(),
                 it.borrowed(),
                 it.capped(),
-                it.autoregroup());
+                it.autoregroup(),
+                each(
+                        it.dimensions(),
+                        in -> new DimensionStanding(
+                                in.dimension(),
+                                in.promised(),
+                                in.quota(),
+                                in.inUse(),
+                                in.waiting(),
+                                in.subtreeQuota(),
+                                in.subtreeUse(),
+                                in.borrowed(),
+                                in.limit())));
     }
 
     static GroupUse group(GroupStanding it) {
@@ -145,6 +159,18 @@ public final class ResultWire {
                 it.getBorrowed(),
                 it.getCapped(),
                 it.getAutoregroup(),
-                List.of());
+                List.of(),
+                each(
+                        it.getDimensions(),
+                        in -> new GroupUse.InDimension(
+                                in.getDimension(),
+                                in.getPromised(),
+                                in.getQuota(),
+                                in.getInUse(),
+                                in.getWaiting(),
+                                in.getSubtreeQuota(),
+                                in.getSubtreeUse(),
+                                in.getBorrowed(),
+                                in.getLimit())));
     }
 }

@@ -4,7 +4,10 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
 import dev.berth.core.fact.PoolFact;
+import dev.berth.core.model.Allowance;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Field;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Policy;
@@ -13,10 +16,12 @@ import dev.berth.core.quota.GroupKeys;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.state.Pool;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a policy's groups, users and counters. */
 public final class GroupChecks {
@@ -26,7 +31,7 @@ public final class GroupChecks {
     private GroupChecks() {}
 
     static void check(Policy policy, Expressions expressions) {
-        POLICY.name("quotaDimension", policy.quotaDimension());
+        POLICY.name("quotaDimension", policy.plainDimension());
         ExpressionChecks.check(POLICY, "quotaNodes", policy.quotaNodes(), Usage.NODE_CONDITION, expressions);
         POLICY.text("groupOrder", Objects.requireNonNullElse(policy.groupOrder(), ""), Limits.EXPRESSION_LENGTH);
         POLICY.duration("halfLife", policy.halfLife(), 1);
@@ -42,11 +47,20 @@ public final class GroupChecks {
         Set<String> declared = policy.groups().stream()
                 .map(group -> GroupTree.fold(group.name()))
                 .collect(Collectors.toSet());
-        policy.groups().forEach(group -> check(group, declared));
+        policy.groups().forEach(group -> check(group, declared, policy.plainDimension()));
+        POLICY.atMost(
+                "dimensions in quotas and limits",
+                (int) policy.groups().stream()
+                        .flatMap(group ->
+                                Stream.concat(Stream.ofNullable(group.quota()), Stream.ofNullable(group.limit())))
+                        .flatMap(it -> it.amounts(policy.plainDimension()).dimensions().stream())
+                        .distinct()
+                        .count(),
+                Limits.DIMENSIONS);
         POLICY.unique("group", policy.groups().stream().map(group -> GroupTree.fold(group.name())));
     }
 
-    private static void check(GroupSpec spec, Set<String> declared) {
+    private static void check(GroupSpec spec, Set<String> declared, String plainDimension) {
         Field group = Field.named("group", spec.name());
         List<String> levels = List.of(spec.name().split("\\.", -1));
         group.require(!levels.contains(""), "a dotted path has no empty part");
@@ -60,11 +74,44 @@ public final class GroupChecks {
                 "its parent " + parent + " is not declared");
         group.require(
                 spec.quota() == null || spec.share() == null, "it has both a quota and a share, and may have one");
-        if (spec.quota() != null) {
-            group.amounts("quota", Map.of("the quota dimension", spec.quota()));
-        }
+        Amounts quota = checked(group, "quota", spec.quota(), plainDimension);
+        checked(group, "limit", spec.limit(), plainDimension)
+                .thousandths()
+                .forEach((dimension, limit) -> group.require(
+                        limit >= quota.of(dimension),
+                        "its limit of " + Figures.amount(limit) + " " + dimension + " is below its quota of "
+                                + Figures.amount(quota.of(dimension))
+                                + "; a limit counts all that the group uses, borrowed or not"));
         group.number("share", spec.share());
         group.require(spec.share() == null || spec.share() >= 0, "share cannot be negative");
+    }
+
+    private static Amounts checked(Field group, String key, @Nullable Allowance allowance, String plainDimension) {
+        if (allowance == null) {
+            return Amounts.NONE;
+        }
+        Amounts amounts = allowance.amounts(plainDimension);
+        group.require(!amounts.dimensions().isEmpty(), key + " names no dimension");
+        group.amounts(key, amounts.thousandths());
+        return amounts;
+    }
+
+    /** Of a policy that has just been given its groups. */
+    static List<String> doubts(Pool pool) {
+        GroupTree tree = pool.ledger().tree();
+        List<String> idle = tree.all().stream()
+                .filter(group -> group.spec().limit() != null
+                        && group.isCapped()
+                        && group.spec().quota() != null
+                        && !Iterables.any(tree.all(), other -> other.spec().autoregroup() && group.contains(other)))
+                .filter(group -> IntStream.range(0, tree.divided())
+                        .anyMatch(d -> !group.isOpen(d) && Double.isFinite(group.limit(d))))
+                .map(Group::name)
+                .toList();
+        return idle.isEmpty()
+                ? List.of()
+                : List.of("policy: without acceptSurplus, " + Figures.some(idle)
+                        + " may not borrow, and so stops at its quota whatever its limit");
     }
 
     /** A {@code groupOrder} that fails refuses nothing, since it may fail only later, so each step says so for as long as it does. */

@@ -119,6 +119,7 @@ final class RequestWarnings {
         }
         if (!before.groups().equals(pool.policy().groups())
                 && !pool.policy().groups().isEmpty()) {
+            doubts.addAll(GroupChecks.doubts(pool));
             List<String> orphans = pool.workloads().stream()
                     .filter(workload -> isUndeclared(pool, workload.spec()))
                     .map(workload -> workload.name() + " (" + workload.spec().group() + ")")

@@ -1,9 +1,12 @@
 package dev.berth.core.eviction;
 
 import dev.berth.core.fact.Reason;
+import dev.berth.core.quota.Branch;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Workload;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,39 @@ public interface Claim {
         return true;
     }
 
-    /** Victims may be taken from it while it is over its quota. The one furthest over goes first. */
-    record VictimGroup(Group group, boolean own, double over) {}
+    /** Whether it takes the instance in spite of {@code preemptible: false}. */
+    default boolean overridesShelterOf(Instance instance) {
+        return false;
+    }
+
+    /** Whether it may do so for any instance. */
+    default boolean overridesAnyShelter() {
+        return false;
+    }
+
+    /** What is left of a victim group once so much has been taken from it. */
+    default VictimGroup without(VictimGroup victimGroup, Portion taken) {
+        return victimGroup;
+    }
+
+    /**
+     * Victims may be taken from it while they hold some of what it has borrowed. The one furthest over goes first.
+     *
+     * @param borrowed null for a claim that owes nothing to quotas
+     * @param over the largest of that, by {@link GroupTree#weigh}
+     */
+    record VictimGroup(Branch branch, @Nullable Portion borrowed, double over) {
+        boolean covers(Workload workload) {
+            return borrowed == null || borrowed.overlaps(workload.charge().portion());
+        }
+
+        /** Those in which it borrows. */
+        BitSet dimensions() {
+            BitSet dimensions = new BitSet();
+            for (int d = 0; borrowed != null && d < borrowed.size(); d++) {
+                dimensions.set(d, borrowed.has(d));
+            }
+            return dimensions;
+        }
+    }
 }

@@ -1,5 +1,4 @@
 package dev.berth.core.eviction;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -26,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a newcomer lacks of one node's devices, as victims are taken off some {@code targets} and put back. */

@@ -1,18 +1,17 @@
 package dev.berth.core.eviction;
-import java.util.function.Function;
-import dev.berth.core.state.Demand;
-import com.google.common.collect.ImmutableList;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.Round;
 import dev.berth.core.model.Policy;
-import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Charge;
 import dev.berth.core.rule.ApartRule;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
@@ -23,8 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +43,7 @@ public final class Eviction {
         this.newcomer = newcomer;
         this.claim = claim;
         this.capped = capped;
-        this.protection = new Protection(newcomer);
+        this.protection = new Protection(newcomer, claim);
         this.candidacy = Candidacy.of(pool, newcomer);
         this.apart = ApartRule.prepare(pool, newcomer.workload());
     }
@@ -63,16 +61,6 @@ public final class Eviction {
                 : (policy.preemption() ? new Preemption(pool, newcomer) : null);
         boolean capped = Candidacy.isCappedIn(round, pool, newcomer) && Candidacy.cappedBy(pool, newcomer, 1) != null;
         return claim == null || !newcomer.mayDisplaceOthers() ? null : new Eviction(pool, newcomer, claim, capped);
-    }
-
-    /** The groups that an instance of this one may reclaim from, if it counts so much against its quota or more. */
-    public static Set<Group> borrowersFrom(Pool pool, Group group, long amount) {
-        Reclaim claim = pool.policy().reclaim() ? Reclaim.of(pool, group, amount) : null;
-        return claim == null
-                ? Set.of()
-                : pool.ledger().tree().all().stream()
-                        .filter(other -> claim.victimGroupOf(other) != null)
-                        .collect(Collectors.toSet());
     }
 
     /** Lets it find the same victims without a look at every node. */
@@ -107,7 +95,8 @@ public final class Eviction {
         if (index == null
                 || !everyNode
                 || apart != null
-                || newcomer.workload().demand().drawsOnDevices()) {
+                || newcomer.workload().demand().drawsOnDevices()
+                || claim.overridesAnyShelter()) {
             return sweep(List.copyOf(nodes));
         }
         if (!capped) {
@@ -128,7 +117,7 @@ public final class Eviction {
             Victims victims = bound == null || bound.mayBeBeatenOn(node) ? victimsOn(node, null) : null;
             if (victims != null && (best == null || Victims.BEST_FIRST.compare(victims, best) < 0)) {
                 best = victims;
-                bound = capped || apart != null
+                bound = capped || apart != null || best.anyFirm()
                         ? null
                         : new VictimCostBound(claim, newcomer.workload().demand(), best);
             }
@@ -162,7 +151,7 @@ public final class Eviction {
             return null;
         }
         Function<@Nullable DeviceShortage, @Nullable Victims> search =
-                devices -> new VictimSearch(claim, new Shortage(newcomer, node, capped, range, devices), node)
+                devices -> new VictimSearch(claim, new Shortage(newcomer, node, caps(), range, devices), node)
                         .run(rivals, here, this::anywhere);
         Demand demand = newcomer.workload().demand();
         return node.devices() == null || !demand.drawsOnDevices()
@@ -171,6 +160,11 @@ public final class Eviction {
                         .flatMap(way -> Stream.ofNullable(search.apply(way)))
                         .min(Victims.BEST_FIRST)
                         .orElse(null);
+    }
+
+    private @Nullable CapShortage caps() {
+        Charge charge = newcomer.workload().charge();
+        return capped ? new CapShortage(charge, pool.ledger().capsOf(charge.group())) : null;
     }
 
     private Map<Claim.VictimGroup, List<Instance>> anywhere() {

@@ -2,6 +2,7 @@ package dev.berth.core.eviction;
 
 import dev.berth.core.fact.Reason;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -18,7 +19,7 @@ final class Preemption implements Claim {
     Preemption(Pool pool, Instance newcomer) {
         this.pool = pool;
         this.newcomer = newcomer;
-        this.group = new VictimGroup(newcomer.workload().charge().group(), true, Double.POSITIVE_INFINITY);
+        this.group = new VictimGroup(newcomer.workload().charge().group().own(), null, Double.POSITIVE_INFINITY);
     }
 
     @Override
@@ -28,12 +29,14 @@ final class Preemption implements Claim {
 
     @Override
     public @Nullable VictimGroup victimGroupOf(Workload workload) {
-        return workload.priority() < newcomer.priority() && workload.charge().group() == group.group() ? group : null;
+        return workload.priority() < newcomer.priority()
+                ? victimGroupOf(workload.charge().group())
+                : null;
     }
 
     @Override
     public @Nullable VictimGroup victimGroupOf(Group theirs) {
-        return theirs == group.group() ? group : null;
+        return theirs == group.branch().group() ? group : null;
     }
 
     @Override
@@ -47,16 +50,18 @@ final class Preemption implements Claim {
         if (!pool.policy().reclaim() || !pool.ledger().tree().hasGroups()) {
             return true;
         }
-        double growth = (double) newcomer.workload().charge().amount()
-                - victims.stream()
-                        .mapToDouble(
-                                victim -> (double) victim.workload().charge().amount())
-                        .sum();
-        boolean within =
-                Group.within(group.group().ownUse() + growth, group.group().ownQuota());
-        for (Group at = group.group(); at != null; at = at.parent()) {
-            within &= Group.within(at.subtreeUse() + growth, at.quota());
+        Portion wanted = newcomer.workload().charge().portion();
+        Portion growth = Portion.of(
+                wanted.size(),
+                d -> wanted.in(d)
+                        - victims.stream()
+                                .mapToDouble(victim ->
+                                        victim.workload().charge().portion().in(d))
+                                .sum());
+        boolean within = group.branch().fits(growth);
+        for (Group at = group.branch().group(); at != null; at = at.parent()) {
+            within &= at.subtree().fits(growth);
         }
-        return growth <= 0 || within;
+        return within;
     }
 }

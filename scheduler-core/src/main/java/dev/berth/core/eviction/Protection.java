@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Who may not be a victim, whatever the claim. */
+/** Who may not be a victim, although a claim covers it. */
 public final class Protection {
     /** The grounds, in the words that explanations use. */
     public enum Ground {
@@ -24,26 +24,33 @@ public final class Protection {
         NEEDED_BY_PROTECTED_WORK
     }
 
+    private final Claim claim;
     private final Set<Workload> neededByNewcomer;
     private final Map<Workload, Optional<Ground>> known = new HashMap<>();
 
-    Protection(Instance newcomer) {
+    Protection(Instance newcomer, Claim claim) {
+        this.claim = claim;
         neededByNewcomer = Links.allNeededBy(List.of(newcomer.workload()));
     }
 
     public @Nullable Ground of(Instance instance) {
         Workload workload = instance.workload();
-        Ground own = ofItself(instance);
+        Ground own = isSheltered(instance) ? Ground.NOT_PREEMPTIBLE : ofItsCopy(instance);
         return own == null && (workload.hasLinks() || workload.spec().gang())
                 ? known.computeIfAbsent(workload, this::judge).orElse(null)
                 : own;
     }
 
-    /** The grounds that owe nothing to any other instance. */
+    private boolean isSheltered(Instance instance) {
+        return !instance.workload().isPreemptible() && !claim.overridesShelterOf(instance);
+    }
+
+    /** The grounds that owe nothing to any other instance, against a claim that overrides no shelter. */
     static @Nullable Ground ofItself(Instance instance) {
-        if (!instance.workload().isPreemptible()) {
-            return Ground.NOT_PREEMPTIBLE;
-        }
+        return instance.workload().isPreemptible() ? ofItsCopy(instance) : Ground.NOT_PREEMPTIBLE;
+    }
+
+    private static @Nullable Ground ofItsCopy(Instance instance) {
         if (instance.isFixed()) {
             return Ground.FROZEN;
         }
@@ -62,7 +69,7 @@ public final class Protection {
         }
         for (Workload needer : Traverser.forGraph(Protection::runningNeeders).breadthFirst(runningNeeders(workload))) {
             if (needer != workload
-                    && (!needer.isPreemptible()
+                    && ((!needer.isPreemptible() && Iterables.any(needer.placed(), this::isSheltered))
                             || needer.charge().group() != workload.charge().group()
                             || Iterables.any(needer.placed(), Instance::isFixed))) {
                 return Optional.of(Ground.NEEDED_BY_PROTECTED_WORK);

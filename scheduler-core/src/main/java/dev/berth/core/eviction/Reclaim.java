@@ -2,10 +2,14 @@ package dev.berth.core.eviction;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.math.LongMath;
+import com.google.common.collect.Iterables;
+import dev.berth.core.entity.Quarantine;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.quota.Branch;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.GroupTree;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
@@ -13,45 +17,77 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A group takes back what another has borrowed. Both are judged by their branches where their paths part. */
+/**
+ * A group takes back what another has borrowed. Both are judged by their branches where their paths part. The newcomer adds
+ * nothing to what its branch borrows, and each victim lessens what its own does, so two branches cannot take turns.
+ */
 final class Reclaim implements Claim {
-    private static final Comparator<Instance> YOUNGEST_FIRST =
-            Comparator.comparingLong(instance -> -instance.startedSeq());
+    private static final Comparator<Instance> PREEMPTIBLE_THEN_YOUNGEST = Comparator.comparing(
+                    (Instance instance) -> !instance.workload().charge().preemptible())
+            .thenComparingLong(instance -> -instance.startedSeq());
 
+    private final Pool pool;
+    private final GroupTree tree;
     private final Group group;
     private final Map<Group, Optional<VictimGroup>> victimGroups = new HashMap<>();
+    private final Map<Branch, Set<Instance>> unsheltered = new HashMap<>();
 
     /** A gang is judged whole, or its last members would be borrowers, and it would be taken back whole. */
-    private final long wanted;
+    private final Portion wanted;
 
-    private Reclaim(Group group, long wanted) {
+    private Reclaim(Pool pool, Group group, Portion wanted) {
+        this.pool = pool;
+        this.tree = pool.ledger().tree();
         this.group = group;
         this.wanted = wanted;
     }
 
     /** Null if no branch on the newcomer's path has quota left for it. */
     static @Nullable Reclaim of(Pool pool, Instance newcomer) {
-        Workload workload = newcomer.workload();
-        Charge charge = workload.charge();
-        int count = workload.spec().gang() ? workload.waitingCount() : 1;
-        return charge.amount() == 0
-                ? null
-                : of(pool, charge.group(), LongMath.saturatedMultiply(charge.amount(), count));
-    }
-
-    static @Nullable Reclaim of(Pool pool, Group group, long wanted) {
         if (!pool.ledger().tree().hasGroups()) {
             return null;
         }
-        Reclaim claim = new Reclaim(group, wanted);
-        for (Group fork = group; fork != null; fork = fork.parent()) {
-            if (claim.staysWithinQuotaBelow(fork)) {
+        Workload workload = newcomer.workload();
+        Charge charge = workload.charge();
+        Reclaim claim = new Reclaim(
+                pool, charge.group(), charge.portion().times(workload.spec().gang() ? workload.waitingCount() : 1));
+        for (Group fork = charge.group(); fork != null; fork = fork.parent()) {
+            if (claim.isOwedTo(Branch.below(fork, charge.group()))) {
                 return claim;
             }
         }
         return null;
+    }
+
+    /** Whether the branch stays within its quota in each dimension that this names and the demand has. */
+    static boolean staysWithinNamedQuota(Branch branch, Portion demand) {
+        for (int d = 0; d < demand.size(); d++) {
+            if (demand.has(d) && !branch.group().isOpen(d) && !branch.fits(d, demand.in(d))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isOwedTo(Branch own) {
+        for (int d = 0; d < tree.divided(); d++) {
+            if (wanted.has(d) && (!own.group().isOpen(d) || isPromisedTo(own, d))) {
+                return staysWithinNamedQuota(own, wanted);
+            }
+        }
+        return false;
+    }
+
+    /**
+     * What a branch uses of a dimension that its quota leaves out is owed only to one that was promised that dimension, and
+     * takes no more than its own part of any other.
+     */
+    private boolean isPromisedTo(Branch own, int dimension) {
+        return wanted.has(dimension) && own.isPromised(dimension) && own.fits(wanted);
     }
 
     @Override
@@ -61,13 +97,13 @@ final class Reclaim implements Claim {
 
     @Override
     public Comparator<Instance> order() {
-        return YOUNGEST_FIRST;
+        return PREEMPTIBLE_THEN_YOUNGEST;
     }
 
     @Override
     public @Nullable VictimGroup victimGroupOf(Workload workload) {
-        Charge theirs = workload.charge();
-        return theirs.amount() == 0 ? null : victimGroupOf(theirs.group());
+        VictimGroup victimGroup = victimGroupOf(workload.charge().group());
+        return victimGroup != null && victimGroup.covers(workload) ? victimGroup : null;
     }
 
     @Override
@@ -78,32 +114,51 @@ final class Reclaim implements Claim {
     }
 
     private Optional<VictimGroup> borrowingBranch(Group victim) {
-        Group fork = victim;
-        while (!fork.contains(group)) {
-            fork = requireNonNull(fork.parent());
+        Group fork = group.commonAncestor(victim);
+        Branch own = Branch.below(fork, group);
+        Branch theirs = Branch.below(fork, victim);
+        if (!isOwedTo(own)) {
+            return Optional.empty();
         }
-        Group branch = below(fork, victim);
-        boolean own = branch == fork;
-        double use = own ? branch.ownUse() : branch.subtreeUse();
-        double quota = own ? branch.ownQuota() : branch.quota();
-        return staysWithinQuotaBelow(fork) && !Group.within(use, quota)
-                ? Optional.of(new VictimGroup(branch, own, use - quota))
-                : Optional.empty();
+        return Optional.of(victimGroup(
+                        theirs, d -> !theirs.group().isOpen(d) || isPromisedTo(own, d) ? theirs.borrowed(d) : 0))
+                .filter(it -> it.over() > 0);
     }
 
-    private boolean staysWithinQuotaBelow(Group fork) {
-        Group branch = below(fork, group);
-        return branch == fork
-                ? fork.fitsOwnQuota(wanted)
-                : Group.within(branch.subtreeUse() + (double) wanted, branch.quota());
+    private VictimGroup victimGroup(Branch branch, IntToDoubleFunction amount) {
+        Portion borrowed = Portion.of(wanted.size(), amount);
+        double over = 0;
+        for (int d = 0; d < tree.divided(); d++) {
+            over = Math.max(over, tree.weigh(d, borrowed.in(d)));
+        }
+        return new VictimGroup(branch, borrowed, over);
     }
 
-    /** The fork's child on the way to the group, or the fork itself for its own workloads. */
-    private static Group below(Group fork, Group group) {
-        Group at = group;
-        while (at != fork && at.parent() != fork) {
-            at = requireNonNull(at.parent());
-        }
-        return at;
+    @Override
+    public VictimGroup without(VictimGroup victimGroup, Portion taken) {
+        Branch branch = victimGroup.branch();
+        Portion borrowed = requireNonNull(victimGroup.borrowed());
+        return victimGroup(
+                branch, d -> borrowed.has(d) && !branch.fits(d, -taken.in(d)) ? borrowed.in(d) - taken.in(d) : 0);
+    }
+
+    @Override
+    public boolean overridesShelterOf(Instance instance) {
+        VictimGroup victimGroup = victimGroupOf(instance.workload());
+        return victimGroup != null
+                && instance.workload().state().quarantine() == Quarantine.NONE
+                && unsheltered
+                        .computeIfAbsent(
+                                victimGroup.branch(),
+                                branch -> Shelter.beyondQuota(pool, branch, victimGroup.dimensions()))
+                        .contains(instance);
+    }
+
+    @Override
+    public boolean overridesAnyShelter() {
+        return Iterables.any(tree.all(), other -> {
+            VictimGroup victimGroup = victimGroupOf(other);
+            return victimGroup != null && Shelter.isExceeded(victimGroup.branch(), victimGroup.dimensions());
+        });
     }
 }

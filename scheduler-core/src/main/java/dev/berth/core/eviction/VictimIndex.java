@@ -2,6 +2,7 @@ package dev.berth.core.eviction;
 
 import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Reason;
+import dev.berth.core.quota.Branch;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.state.Changes;
@@ -13,6 +14,7 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Selector;
 import dev.berth.core.state.Workload;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,10 +33,13 @@ public final class VictimIndex {
     /** Making a ranking costs several sweeps, so where none is used twice, only one search in this many makes one. */
     private static final int SEARCHES_A_RANKING = 16;
 
+    /** A {@link Claim.VictimGroup}, however far it is over its quota in those dimensions. */
+    private record Source(Branch branch, BitSet over) {}
+
     /** With null for the {@code dimensions}, room plays no part. */
     private record Kind(
             Reason reason,
-            Map<Group, VictimRanking.Branch> branches,
+            Map<Group, Source> branches,
             @Nullable List<Column> dimensions,
             List<Object> rules) {}
 
@@ -87,12 +92,12 @@ public final class VictimIndex {
     @Nullable
     Victims best(Eviction eviction, Supplier<@Nullable Victims> sweep) {
 
-        Map<Group, VictimRanking.Branch> branches = new HashMap<>();
+        Map<Group, Source> branches = new HashMap<>();
         Set<Claim.VictimGroup> victimGroups = new LinkedHashSet<>();
         for (Group group : pool.ledger().tree().all()) {
             Claim.VictimGroup victimGroup = eviction.claim().victimGroupOf(group);
             if (victimGroup != null) {
-                branches.put(group, VictimRanking.Branch.of(victimGroup));
+                branches.put(group, new Source(victimGroup.branch(), victimGroup.dimensions()));
                 victimGroups.add(victimGroup);
             }
         }
@@ -122,9 +127,10 @@ public final class VictimIndex {
     @Nullable
     Instance mostJunior(Eviction eviction) {
         Group group = eviction.newcomer().workload().charge().group();
-        VictimRanking.Branch branch = new VictimRanking.Branch(group, true);
-        VictimRanking ranking =
-                rankingFor(new Kind(Reason.PREEMPTED, Map.of(group, branch), null, List.of()), eviction.newcomer());
+        Branch branch = group.own();
+        VictimRanking ranking = rankingFor(
+                new Kind(Reason.PREEMPTED, Map.of(group, new Source(branch, new BitSet())), null, List.of()),
+                eviction.newcomer());
         return ranking == null ? null : ranking.mostJunior(eviction, branch);
     }
 

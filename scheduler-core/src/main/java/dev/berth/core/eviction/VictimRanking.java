@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Reason;
-import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Branch;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Links;
@@ -31,12 +31,6 @@ import org.jspecify.annotations.Nullable;
  * alone, that becomes the node's place in the order, so that no node stays at the front on a promise that it does not keep.
  */
 final class VictimRanking {
-    /** A {@link Claim.VictimGroup}, however far it is over its quota. */
-    record Branch(Group group, boolean own) {
-        static Branch of(Claim.VictimGroup victimGroup) {
-            return new Branch(victimGroup.group(), victimGroup.own());
-        }
-    }
 
     /** No victims on the node, of which the first is the branch's, cost less. It is {@code settled} after its first try. */
     private record Entry(Branch branch, int slot, VictimCost cost, boolean settled) {
@@ -88,7 +82,7 @@ final class VictimRanking {
 
         Victims best = null;
         for (Claim.VictimGroup victimGroup : victimGroups) {
-            NavigableSet<Entry> entries = entriesOf(Branch.of(victimGroup));
+            NavigableSet<Entry> entries = entriesOf(victimGroup.branch());
             for (Entry entry = entries.isEmpty() ? null : entries.first();
                     entry != null && (best == null || mayBeat(victimGroup, entry, best));
                     entry = entries.higher(entry)) {
@@ -184,17 +178,28 @@ final class VictimRanking {
     }
 
     private static Branch branchOf(Instance victim, Eviction eviction) {
-        return Branch.of(requireNonNull(eviction.claim().victimGroupOf(victim.workload())));
+        return requireNonNull(eviction.claim().victimGroupOf(victim.workload())).branch();
     }
 
     private void settle(Entry entry, Eviction eviction, Victims found) {
         List<Instance> possible = possibleOn(entry.slot, eviction);
         List<Instance> certain = Iterables.any(possible, this::dependsOnOthers)
                 ? null
-                : bySlot.get(entry.slot).size() == 1 ? found.instances() : soleVictim(entry, eviction, possible);
+                : bySlot.get(entry.slot).size() == 1 && borrowsInOneWay(eviction, found)
+                        ? found.instances()
+                        : soleVictim(entry, eviction, possible);
         bySlot.get(entry.slot).remove(entry);
         entriesOf(entry.branch).remove(entry);
         file(new Entry(entry.branch, entry.slot, certain == null ? entry.cost : VictimCost.of(certain), true));
+    }
+
+    /** In several dimensions, the victims turn on which of those is paid back first. */
+    private static boolean borrowsInOneWay(Eviction eviction, Victims found) {
+        return requireNonNull(eviction.claim()
+                                .victimGroupOf(found.instances().get(0).workload()))
+                        .dimensions()
+                        .cardinality()
+                <= 1;
     }
 
     /** {@link VictimIndex} hears of a gang's changes, but not of those that a repack makes within a trial. */
@@ -206,7 +211,7 @@ final class VictimRanking {
 
     /** Among several borrowers the victims turn on who is furthest over, unless the branch's first is enough by itself. */
     private @Nullable List<Instance> soleVictim(Entry entry, Eviction eviction, List<Instance> possible) {
-        Shortage shortage = new Shortage(eviction.newcomer(), nodes.at(entry.slot), false, range, null);
+        Shortage shortage = new Shortage(eviction.newcomer(), nodes.at(entry.slot), null, range, null);
         Instance first = possible.stream()
                 .filter(victim -> branchOf(victim, eviction).equals(entry.branch)
                         && eviction.mayTake(victim)

@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
-import dev.berth.core.quota.Group;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Links;
 import dev.berth.core.state.Node;
@@ -30,7 +29,8 @@ final class VictimSearch {
     private final List<List<Instance>> evictions = new ArrayList<>();
 
     private final Set<Instance> taken = new HashSet<>();
-    private final Map<Claim.VictimGroup, Double> takenFrom = new HashMap<>();
+    /** What is left of each victim group that some have been taken from. */
+    private final Map<Claim.VictimGroup, Claim.VictimGroup> left = new HashMap<>();
 
     VictimSearch(Claim claim, Shortage shortage, Node node) {
         this.claim = claim;
@@ -52,7 +52,7 @@ final class VictimSearch {
             Supplier<Map<Claim.VictimGroup, List<Instance>>> anywhere) {
         for (Instance rival : rivals) {
             if (!taken.contains(rival)) {
-                if (!isOver(victimGroupOf(rival))) {
+                if (!isCovered(rival)) {
                     return null;
                 }
                 take(rival);
@@ -87,7 +87,8 @@ final class VictimSearch {
         while (!shortage.isMet()) {
             Instance next = null;
             for (Map.Entry<Claim.VictimGroup, PeekingIterator<Instance>> victimGroup : untried.entrySet()) {
-                Instance first = isOver(victimGroup.getKey()) ? firstThatHelps(victimGroup.getValue()) : null;
+                Instance first =
+                        leftOf(victimGroup.getKey()).over() > 0 ? firstThatHelps(victimGroup.getValue()) : null;
                 if (first != null && (next == null || goesBefore(first, next))) {
                     next = first;
                 }
@@ -108,11 +109,12 @@ final class VictimSearch {
     }
 
     private boolean helps(Instance instance) {
-        return !taken.contains(instance) && shortage.isEasedBy(instance);
+        return !taken.contains(instance) && shortage.isEasedBy(instance) && isCovered(instance);
     }
 
     private boolean goesBefore(Instance a, Instance b) {
-        int further = Double.compare(stillOver(victimGroupOf(a)), stillOver(victimGroupOf(b)));
+        int further = Double.compare(
+                leftOf(victimGroupOf(a)).over(), leftOf(victimGroupOf(b)).over());
         return further != 0 ? further > 0 : claim.order().compare(a, b) < 0;
     }
 
@@ -148,22 +150,23 @@ final class VictimSearch {
         evictions.add(all);
         taken.addAll(all);
         shortage.free(all, 1);
-        takenFrom.merge(
-                victimGroupOf(victim), (double) victim.workload().charge().amount() * all.size(), Double::sum);
+        Claim.VictimGroup victimGroup = victimGroupOf(victim);
+        left.put(
+                victimGroup,
+                claim.without(
+                        leftOf(victimGroup),
+                        victim.workload().charge().portion().times(all.size())));
     }
 
     private Claim.VictimGroup victimGroupOf(Instance victim) {
         return requireNonNull(claim.victimGroupOf(victim.workload()));
     }
 
-    private double stillOver(Claim.VictimGroup victimGroup) {
-        return victimGroup.over() - takenFrom.getOrDefault(victimGroup, 0.0);
+    private Claim.VictimGroup leftOf(Claim.VictimGroup victimGroup) {
+        return left.getOrDefault(victimGroup, victimGroup);
     }
 
-    private boolean isOver(Claim.VictimGroup victimGroup) {
-        double quota = victimGroup.own()
-                ? victimGroup.group().ownQuota()
-                : victimGroup.group().quota();
-        return !Group.within(quota + stillOver(victimGroup), quota);
+    private boolean isCovered(Instance victim) {
+        return left.isEmpty() || leftOf(victimGroupOf(victim)).covers(victim.workload());
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.core.eviction;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import java.util.Arrays;
@@ -13,8 +14,9 @@ import java.util.List;
  */
 public record Victims(Node node, List<Instance> instances, double over) {
 
-    /** The furthest borrower, then the lowest highest priority, the fewest victims, the youngest, and the lowest name. */
+    /** The furthest borrower, then preemptible victims alone, the lowest highest priority, the fewest victims, the youngest, and the lowest name. */
     public static final Comparator<Victims> BEST_FIRST = Comparator.comparingDouble((Victims victims) -> -victims.over)
+            .thenComparing(Victims::anyFirm)
             .thenComparingInt(Victims::highestPriority)
             .thenComparingInt(victims -> victims.instances.size())
             .thenComparing(Victims::oldestFirst, (a, b) -> Arrays.compare(b, a))
@@ -22,6 +24,11 @@ public record Victims(Node node, List<Instance> instances, double over) {
                     .filter(victim -> victim.node() != victims.node)
                     .count())
             .thenComparing(Victims::node, Node.BY_NAME);
+
+    /** Whether one has {@code preemptible: false}. */
+    public boolean anyFirm() {
+        return Iterables.any(instances, victim -> !victim.workload().charge().preemptible());
+    }
 
     public int highestPriority() {
         return instances.stream().mapToInt(Instance::priority).max().orElseThrow();

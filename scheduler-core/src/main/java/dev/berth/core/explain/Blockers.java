@@ -9,6 +9,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.state.Demand;
@@ -104,6 +105,13 @@ public final class Blockers {
     private String share(Instance instance, boolean counter) {
         Charge own = instance.workload().charge();
         Group cap = counter ? null : Candidacy.cappedBy(pool, instance, 1);
+        Portion passed = Portion.of(
+                own.portion().size(),
+                d -> cap != null
+                                && cap.isCapPassedBy(
+                                        own.portion(), d, pool.ledger().capsOf(own.group()))
+                        ? own.portion().in(d)
+                        : 0);
         String what = counter ? "the counter that it needs" : "its group's quota";
         return keptBy(
                 what,
@@ -112,7 +120,7 @@ public final class Blockers {
                                 ? !Collections.disjoint(
                                         own.counters().dimensions(),
                                         other.charge().counters().dimensions())
-                                : other.charge().amount() > 0
+                                : other.charge().portion().overlaps(passed)
                                         && isUnder(other.charge().group(), cap)),
                 false,
                 what + " is too small for it");

@@ -1,6 +1,9 @@
 package dev.berth.core.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.eviction.Borrowers;
 import dev.berth.core.eviction.Claim;
 import dev.berth.core.eviction.Eviction;
 import dev.berth.core.eviction.Protection;
@@ -12,6 +15,10 @@ import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
 import dev.berth.core.placement.Chooser;
+import dev.berth.core.quota.Branch;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.GroupTree;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.rule.ApartRule;
@@ -21,6 +28,7 @@ import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -28,7 +36,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Why an eviction took this victim, or why none helps a waiting instance. */
@@ -61,6 +72,50 @@ public final class EvictionExplainer {
         }
     }
 
+    /** Of a victim with {@code preemptible: false}. {@code inUse} is all such work of the borrower's. */
+    public record Unsheltered(String borrower, double inUse, double quota, String dimension) implements Finding {
+        @Override
+        public String topic() {
+            return "No shelter";
+        }
+
+        @Override
+        public String detail() {
+            return "preemptible: false holds only within a quota; " + borrower + " had " + Figures.amount(inUse * 1000)
+                    + " " + dimension + " of such work and a quota of " + Figures.amount(quota * 1000)
+                    + ", which covers the oldest that fit";
+        }
+    }
+
+    /** {@code demand} is that of a whole gang. */
+    public record WouldBorrow(String group, double inUse, double quota, double demand, String dimension)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Reclaim";
+        }
+
+        @Override
+        public String detail() {
+            return "it would itself borrow: " + group + " uses " + Figures.amount(inUse * 1000) + " of its "
+                    + Figures.amount(quota * 1000) + " " + dimension + ", and it needs "
+                    + Figures.amount(demand * 1000);
+        }
+    }
+
+    public record NothingToReclaim(int borrowing, int others, Map<Protection.Ground, Integer> shielded)
+            implements Finding {
+        @Override
+        public String topic() {
+            return "Reclaim";
+        }
+
+        @Override
+        public String detail() {
+            return tooFew(borrowing, "reclaimed", others + " not on quota that is owed to it", shielded);
+        }
+    }
+
     public record Blocked(String node, String obstacle, List<String> residents) implements Finding {
         @Override
         public String topic() {
@@ -73,13 +128,14 @@ public final class EvictionExplainer {
         }
     }
 
-    /** {@code rank} counts from the first in the order of victims on its node. */
+    /** {@code rank} counts from the first in the order of victims on its node. {@code ofItsKind} of those are as preemptible as it is. */
     public record Chosen(
             Reason reason,
             int priority,
             int rank,
             int possible,
             int ofItsPriority,
+            int ofItsKind,
             boolean rival,
             boolean gang,
             List<String> victims)
@@ -91,7 +147,9 @@ public final class EvictionExplainer {
 
         @Override
         public String detail() {
-            String order = reason == Reason.RECLAIMED ? "the youngest borrower" : "lowest priority, then youngest";
+            String order = reason == Reason.RECLAIMED
+                    ? "preemptible first, then the youngest borrower"
+                    : "lowest priority, then youngest";
             String why = rival
                     ? "the newcomer must be apart from it"
                     : gang
@@ -102,7 +160,9 @@ public final class EvictionExplainer {
                                             ? "number " + rank + " of " + possible + " in the order on its node ("
                                                     + order + "); those before it were not enough, or need it"
                                             : reason == Reason.RECLAIMED
-                                                    ? "the youngest of " + possible + " borrowers on its node"
+                                                    ? "the youngest of " + ofItsKind
+                                                            + (ofItsKind < possible ? " preemptible" : "")
+                                                            + " borrowers on its node"
                                                     : ofItsPriority == 1
                                                             ? "the lowest priority, " + priority + ", of " + possible
                                                                     + " on its node"
@@ -115,7 +175,8 @@ public final class EvictionExplainer {
 
     public record Cost(String node, int highestPriority, List<String> victims) {}
 
-    public record Cheapest(Cost chosen, Cost next, int nodes, boolean furthestOver) implements Finding {
+    public record Cheapest(Cost chosen, Cost next, int nodes, boolean furthestOver, boolean onlyPreemptible)
+            implements Finding {
         @Override
         public String topic() {
             return "Node";
@@ -125,13 +186,15 @@ public final class EvictionExplainer {
         public String detail() {
             String edge = furthestOver
                     ? "the borrower furthest over its quota"
-                    : chosen.highestPriority != next.highestPriority
-                            ? "the lowest priorities (" + chosen.highestPriority + " against " + next.highestPriority
-                                    + ")"
-                            : chosen.victims.size() != next.victims.size()
-                                    ? "the fewest victims (" + chosen.victims.size() + " against " + next.victims.size()
-                                            + ")"
-                                    : "the youngest victims";
+                    : onlyPreemptible
+                            ? "only preemptible victims"
+                            : chosen.highestPriority != next.highestPriority
+                                    ? "the lowest priorities (" + chosen.highestPriority + " against "
+                                            + next.highestPriority + ")"
+                                    : chosen.victims.size() != next.victims.size()
+                                            ? "the fewest victims (" + chosen.victims.size() + " against "
+                                                    + next.victims.size() + ")"
+                                            : "the youngest victims";
             return "of " + nodes + " nodes where an eviction would do, " + chosen.node + " has " + edge + "; "
                     + next.node + " would have lost " + Figures.some(next.victims);
         }
@@ -145,15 +208,19 @@ public final class EvictionExplainer {
 
         @Override
         public String detail() {
-            String spared = shielded.entrySet().stream()
-                    .map(entry -> ", " + entry.getValue() + " "
-                            + Words.of(entry.getKey()).replace('-', ' '))
-                    .collect(Collectors.joining());
-            String found = lower == 0
-                    ? "nothing on the allowed nodes may be evicted"
-                    : Figures.count(lower, "instance") + " may be evicted, which would not be enough";
-            return found + " (" + notLower + " of equal or higher priority or in another group" + spared + ")";
+            return tooFew(lower, "evicted", notLower + " of equal or higher priority or in another group", shielded);
         }
+    }
+
+    private static String tooFew(int possible, String verb, String others, Map<Protection.Ground, Integer> shielded) {
+        String spared = shielded.entrySet().stream()
+                .map(entry ->
+                        ", " + entry.getValue() + " " + Words.of(entry.getKey()).replace('-', ' '))
+                .collect(Collectors.joining());
+        String found = possible == 0
+                ? "nothing on the allowed nodes may be " + verb
+                : Figures.count(possible, "instance") + " may be " + verb + ", which would not be enough";
+        return found + " (" + others + spared + ")";
     }
 
     private final Pool pool;
@@ -199,12 +266,17 @@ public final class EvictionExplainer {
         findings.add(
                 reason == Reason.PREEMPTED
                         ? new Outranked(name, newcomer.priority(), victim.priority())
-                        : new TakenBack(
-                                name,
-                                newcomer.workload().charge().group().name(),
-                                victimGroup.group().name(),
-                                victimGroup.over() / 1000,
-                                pool.policy().quotaDimension()));
+                        : takenBack(victim, victimGroup, newcomer));
+        if (!victim.workload().spec().preemptible()) {
+            Branch branch = victimGroup.branch();
+            int d = furthest(
+                    victim,
+                    at -> requireNonNull(victimGroup.borrowed()).has(at)
+                            ? branch.firmUse(at) - branch.fullQuota(at)
+                            : Double.NEGATIVE_INFINITY);
+            findings.add(new Unsheltered(
+                    branch.group().name(), branch.firmUse(d) / 1000, branch.fullQuota(d) / 1000, dimension(d)));
+        }
         findings.addAll(obstacles(newcomer, victim.node()));
 
         List<Victims> options =
@@ -226,15 +298,48 @@ public final class EvictionExplainer {
                 (int) possible.stream()
                         .filter(other -> other.priority() == victim.priority())
                         .count(),
+                (int) possible.stream()
+                        .filter(other -> other.workload().spec().preemptible()
+                                == victim.workload().spec().preemptible())
+                        .count(),
                 apart != null && apart.rivalsAt(chosen.node().slot()).contains(victim),
                 victim.workload().spec().gang() && victim.workload().placedCount() > 1,
                 names(chosen.instances())));
         options.stream()
                 .filter(option -> !option.instances().equals(chosen.instances()))
                 .findFirst()
-                .ifPresent(next -> findings.add(
-                        new Cheapest(cost(chosen), cost(next), options.size(), chosen.over() > next.over())));
+                .ifPresent(next -> findings.add(new Cheapest(
+                        cost(chosen),
+                        cost(next),
+                        options.size(),
+                        chosen.over() > next.over(),
+                        !chosen.anyFirm() && next.anyFirm())));
         return findings;
+    }
+
+    private TakenBack takenBack(Instance victim, Claim.VictimGroup victimGroup, Instance newcomer) {
+        Portion borrowed = requireNonNull(victimGroup.borrowed());
+        int d = furthest(victim, borrowed::in);
+        return new TakenBack(
+                newcomer.workload().name(),
+                newcomer.workload().charge().group().name(),
+                victimGroup.branch().group().name(),
+                borrowed.in(d) / 1000,
+                dimension(d));
+    }
+
+    /** Of the dimensions that the victim holds some of, the one with the largest amount. */
+    private int furthest(Instance victim, IntToDoubleFunction amount) {
+        GroupTree tree = pool.ledger().tree();
+        return IntStream.range(0, tree.divided())
+                .filter(victim.workload().charge().portion()::has)
+                .boxed()
+                .max(Comparator.comparingDouble(d -> tree.weigh(d, amount.applyAsDouble(d))))
+                .orElseThrow();
+    }
+
+    private String dimension(int index) {
+        return pool.ledger().tree().dimensions().get(index);
     }
 
     /** What kept the newcomer from starting without a cost to anyone: its cap, and the nodes that came nearest. */
@@ -263,11 +368,42 @@ public final class EvictionExplainer {
     }
 
     List<Finding> whyNone(Instance waiting, @Nullable WaitReason reason) {
-        Eviction eviction = Eviction.of(pool, waiting, Reason.PREEMPTED, Round.SURPLUS);
-        if (eviction == null || (reason != WaitReason.NO_ROOM && reason != WaitReason.QUOTA)) {
+        if (reason != WaitReason.NO_ROOM && reason != WaitReason.QUOTA) {
             return List.of();
         }
-        Candidacy candidacy = Candidacy.of(pool, waiting);
+        List<Finding> findings = new ArrayList<>();
+        Charge charge = waiting.workload().charge();
+        // Where nobody borrows, that nothing is reclaimed needs no telling.
+        if (!Borrowers.from(pool, charge.group(), charge.portion().times(0))
+                .groups()
+                .isEmpty()) {
+            Eviction reclaim = Eviction.of(pool, waiting, Reason.RECLAIMED, Round.SURPLUS);
+            if (reclaim == null) {
+                wouldBorrow(waiting.workload()).ifPresent(findings::add);
+            } else {
+                NoVictims none = noVictims(reclaim);
+                findings.add(new NothingToReclaim(none.lower, none.notLower, none.shielded));
+            }
+        }
+        Eviction preemption = Eviction.of(pool, waiting, Reason.PREEMPTED, Round.SURPLUS);
+        if (preemption != null) {
+            findings.add(noVictims(preemption));
+        }
+        return findings;
+    }
+
+    private Optional<WouldBorrow> wouldBorrow(Workload workload) {
+        Branch own = workload.charge().group().own();
+        Portion demand = workload.charge().portion().times(workload.together());
+        return IntStream.range(0, demand.size())
+                .filter(d -> demand.has(d) && !own.group().isOpen(d) && !own.fits(d, demand.in(d)))
+                .mapToObj(d -> new WouldBorrow(
+                        own.group().name(), own.use(d) / 1000, own.quota(d) / 1000, demand.in(d) / 1000, dimension(d)))
+                .findFirst();
+    }
+
+    private NoVictims noVictims(Eviction eviction) {
+        Candidacy candidacy = Candidacy.of(pool, eviction.newcomer());
         List<Instance> residents = pool.nodes().inNameOrder().stream()
                 .filter(node -> candidacy.fitsOnceVacated(node.slot()))
                 .flatMap(node -> node.residents().stream())
@@ -280,8 +416,8 @@ public final class EvictionExplainer {
                 .map(eviction.protection()::of)
                 .filter(Objects::nonNull)
                 .forEach(ground -> shielded.merge(ground, 1, Integer::sum));
-        return List.of(new NoVictims(
-                (int) lower.stream().filter(eviction::mayTake).count(), residents.size() - lower.size(), shielded));
+        return new NoVictims(
+                (int) lower.stream().filter(eviction::mayTake).count(), residents.size() - lower.size(), shielded);
     }
 
     private static Cost cost(Victims victims) {

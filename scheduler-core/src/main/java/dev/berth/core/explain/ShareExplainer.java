@@ -3,10 +3,13 @@ package dev.berth.core.explain;
 import dev.berth.core.fact.Round;
 import dev.berth.core.model.Figures;
 import dev.berth.core.quota.Account;
+import dev.berth.core.quota.Branch;
+import dev.berth.core.quota.Caps;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupKeys;
 import dev.berth.core.quota.GroupTree;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.rule.Candidacy;
@@ -16,6 +19,7 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,13 +63,25 @@ public final class ShareExplainer {
         }
     }
 
+    /** {@code inUse} and {@code average} are dominant shares, in the unit that fair share counts. */
     public record Standing(String user, double inUse, double average, double factor, double standing) {
         String describe() {
             return (user.isEmpty() ? "no user" : user) + " at " + Figures.number(standing);
         }
     }
 
-    public record FairShare(Standing own, double demand, List<Standing> others) implements Finding {
+    /** With the demand, the user has {@code amount} of the pool's {@code size} in the dimension, which counts as {@code worth}. */
+    public record Dominant(String dimension, double amount, double size, double worth) {}
+
+    /**
+     * @param demand what the start adds to the user's dominant share
+     * @param dominant null where that share is in the plain dimension
+     */
+    public record FairShare(
+            Standing own,
+            double demand,
+            List<Standing> others,
+            @Nullable Dominant dominant) implements Finding {
         @Override
         public String topic() {
             return "Fair share";
@@ -76,11 +92,18 @@ public final class ShareExplainer {
             return own.describe() + " = (" + units(own.inUse) + " in use + " + units(demand) + ") x average "
                     + Figures.number(own.average) + " x factor " + Figures.number(own.factor)
                     + "; the lowest goes first, and for the same demand "
-                    + Figures.some(others.stream().map(Standing::describe).toList()) + " also waited";
+                    + Figures.some(others.stream().map(Standing::describe).toList()) + " also waited"
+                    + (dominant == null
+                            ? ""
+                            : "; its dominant share is " + units(dominant.amount) + " of the pool's "
+                                    + units(dominant.size) + " " + dominant.dimension + ", which counts as "
+                                    + units(dominant.worth));
         }
     }
 
-    public record AtCap(String group, double inUse, double quota, double demand, String dimension) implements Finding {
+    /** {@code quota} is the cap, which is the group's {@code limit} if that says so. */
+    public record AtCap(String group, double inUse, double quota, double demand, String dimension, boolean limit)
+            implements Finding {
         @Override
         public String topic() {
             return "Cap";
@@ -88,6 +111,10 @@ public final class ShareExplainer {
 
         @Override
         public String detail() {
+            if (limit) {
+                return "group " + group + " uses " + units(inUse) + " " + dimension + ", so " + units(demand)
+                        + " more would pass its limit of " + units(quota);
+            }
             return "group " + group + " uses " + units(inUse) + " of its " + units(quota) + " " + dimension
                     + " and takes no surplus, so " + units(demand) + " more would pass its cap";
         }
@@ -141,41 +168,61 @@ public final class ShareExplainer {
         GroupTree tree = pool.ledger().tree();
         if (round != null) {
             GroupKeys keys = pool.ledger().keys();
+            int d = tightest(group.own(), charge.portion());
             findings.add(new Served(
                     round,
                     group.name(),
                     keys.of(group),
-                    group.ownUse() / 1000,
-                    group.ownQuota() / 1000,
-                    pool.policy().quotaDimension()));
+                    group.own().use(d) / 1000,
+                    group.own().quota(d) / 1000,
+                    tree.dimensions().get(d)));
             findings.add(new GroupsAhead(tree.all().stream()
-                    .filter(other -> other.waiting() > 0 && keys.servingOrder().compare(other, group) < 0)
+                    .filter(other -> other.hasWaiting() && keys.servingOrder().compare(other, group) < 0)
                     .sorted(keys.servingOrder())
-                    .map(other -> new GroupAhead(other.name(), keys.of(other), other.waiting() / 1000))
+                    .map(other -> new GroupAhead(other.name(), keys.of(other), other.waiting(0) / 1000))
                     .toList()));
         }
         Stream<Group> rivals = round == Round.AUTOREGROUP
                 ? tree.all().stream().filter(other -> other.spec().autoregroup())
                 : Stream.of(group);
         List<Standing> others = rivals.flatMap(other -> other.accounts().stream())
-                .filter(account -> account != charge.account() && account.waiting() > 0)
+                .filter(account -> account != charge.account() && account.hasWaiting())
                 .map(account -> standing(account, charge))
                 .sorted(Comparator.comparingDouble(Standing::standing))
                 .toList();
         if (!others.isEmpty() && (round != null || !instance.isDisplaced())) {
-            findings.add(new FairShare(standing(charge.account(), charge), charge.amount() / 1000.0, others));
+            Account own = charge.account();
+            String dimension = own.dominantDimension(charge.demand());
+            double worth = own.dominantUse(charge.demand()) / 1000;
+            Dominant dominant = dimension.equals(own.plainDimension())
+                    ? null
+                    : new Dominant(
+                            dimension,
+                            (own.use(dimension) + (double) charge.demand().of(dimension)) / 1000,
+                            pool.ledger().sizeOf(dimension) / 1000,
+                            worth);
+            findings.add(new FairShare(standing(own, charge), worth - own.dominantUse() / 1000, others, dominant));
         }
         return findings;
+    }
+
+    /** Of the dimensions that quotas count and the demand has, the one in which it would leave the branch fullest. */
+    private int tightest(Branch branch, Portion demand) {
+        return IntStream.range(0, pool.ledger().tree().divided())
+                .filter(demand::has)
+                .boxed()
+                .max(Comparator.comparingDouble(d -> (branch.use(d) + demand.in(d)) / branch.quota(d)))
+                .orElse(0);
     }
 
     private Standing standing(Account account, Charge charge) {
         double average = pool.averageUse(account);
         return new Standing(
                 account.key().user(),
-                account.use() / 1000,
+                account.dominantUse() / 1000,
                 average,
                 account.factor(),
-                (account.use() + (double) charge.amount()) / 1000 * average * account.factor());
+                account.dominantUse(charge.demand()) / 1000 * average * account.factor());
     }
 
     List<Finding> obstaclesTo(Instance instance) {
@@ -195,30 +242,40 @@ public final class ShareExplainer {
                     charge.counters().of(counter) / 1000.0,
                     holders));
         }
-        String dimension = pool.policy().quotaDimension();
-        for (Group cap = Candidacy.cappedBy(pool, instance, 1);
-                cap != null;
-                cap = cap.parent() == null ? null : cap.parent().capPassedBy((double) charge.amount())) {
-            findings.add(new AtCap(
-                    cap.name(), cap.subtreeUse() / 1000, cap.quota() / 1000, charge.amount() / 1000.0, dimension));
-        }
+        GroupTree tree = pool.ledger().tree();
+        Caps caps = pool.ledger().capsOf(charge.group());
+        Portion demand = charge.portion();
         Group capped = Candidacy.cappedBy(pool, instance, 1);
-        List<Borrower> borrowers = new ArrayList<>();
-        for (Group group : pool.ledger().tree().hasGroups() && charge.amount() > 0
-                ? pool.ledger().tree().all()
-                : List.<Group>of()) {
-            // Under a cap only what is borrowed below it is in the way.
-            if (group != charge.group()
-                    && (capped == null || capped.contains(group))
-                    && !Group.within(group.ownUse(), group.ownQuota())) {
-                borrowers.add(new Borrower(group.name(), (group.ownUse() - group.ownQuota()) / 1000));
+        for (Group at = capped; at != null; at = at.parent()) {
+            for (int d = 0; d < demand.size(); d++) {
+                if (at.isCapPassedBy(demand, d, caps)) {
+                    findings.add(new AtCap(
+                            at.name(),
+                            at.subtree().use(d) / 1000,
+                            at.cap(d, caps) / 1000,
+                            demand.in(d) / 1000,
+                            tree.dimensions().get(d),
+                            at.cap(d, caps) == at.limit(d)));
+                }
             }
         }
-        if (!borrowers.isEmpty()) {
-            borrowers.sort(Comparator.comparingDouble(borrower -> -borrower.borrowed));
-            findings.add(new Borrowed(borrowers, dimension));
+        for (int d = 0; d < tree.divided() && tree.hasGroups(); d++) {
+            List<Borrower> borrowers = demand.has(d) ? borrowers(charge.group(), capped, d) : List.of();
+            if (!borrowers.isEmpty()) {
+                findings.add(new Borrowed(borrowers, tree.dimensions().get(d)));
+            }
         }
         return findings;
+    }
+
+    /** Under a cap only what is borrowed below it is in the way. */
+    private List<Borrower> borrowers(Group waiting, @Nullable Group capped, int dimension) {
+        return pool.ledger().tree().all().stream()
+                .filter(group -> group != waiting && (capped == null || capped.contains(group)))
+                .map(group -> new Borrower(group.name(), group.own().borrowed(dimension) / 1000))
+                .filter(borrower -> borrower.borrowed > 0)
+                .sorted(Comparator.comparingDouble(borrower -> -borrower.borrowed))
+                .toList();
     }
 
     private static String rank(double key) {

@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How a pool stands now. */
@@ -198,30 +199,47 @@ public final class Status {
         List<GroupUse.UserUse> users = new ArrayList<>();
         for (Account account : group.accounts()) {
             double average = pool.averageUse(account);
-            if (account.use() > 0 || account.waiting() > 0) {
+            if (account.dominantUse() > 0 || account.hasWaiting()) {
                 users.add(new GroupUse.UserUse(
                         account.key().user(),
                         account.use() / 1000,
                         account.waiting() / 1000,
                         average,
                         account.factor(),
-                        account.use() / 1000 * average * account.factor()));
+                        account.dominantUse() / 1000 * average * account.factor(),
+                        account.dominantDimension(Amounts.NONE),
+                        account.dominantUse() / 1000));
             }
         }
         users.sort(Comparator.comparingDouble(GroupUse.UserUse::standing));
         Group parent = group.parent();
+        List<String> names = pool.ledger().tree().dimensions();
+        List<GroupUse.InDimension> dimensions = IntStream.range(0, names.size())
+                .mapToObj(d -> new GroupUse.InDimension(
+                        names.get(d),
+                        !group.isOpen(d),
+                        group.own().quota(d) / 1000,
+                        group.own().use(d) / 1000,
+                        group.waiting(d) / 1000,
+                        group.subtree().quota(d) / 1000,
+                        group.subtree().use(d) / 1000,
+                        group.subtree().borrowed(d) / 1000,
+                        Double.isFinite(group.limit(d)) ? group.limit(d) / 1000 : null))
+                .toList();
+        GroupUse.InDimension first = dimensions.get(0);
         return new GroupUse(
                 group.name(),
                 parent == null ? null : parent.name(),
                 pool.ledger().keys().of(group),
-                group.ownQuota() / 1000,
-                group.ownUse() / 1000,
-                group.waiting() / 1000,
-                group.quota() / 1000,
-                group.subtreeUse() / 1000,
-                group.borrowed() / 1000,
+                first.quota(),
+                first.inUse(),
+                first.waiting(),
+                first.subtreeQuota(),
+                first.subtreeUse(),
+                first.borrowed(),
                 group.isCapped(),
                 parent != null && group.spec().autoregroup(),
-                users);
+                users,
+                dimensions);
     }
 }

@@ -8,8 +8,11 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.placement.RoomFinder;
+import dev.berth.core.quota.Account;
+import dev.berth.core.quota.Caps;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
 import dev.berth.core.rule.HoldRule;
@@ -146,10 +149,11 @@ final class Holds {
 
     /** Whether a cap keeps back even the smallest that waits. */
     private boolean isAtCap(Group group) {
-        long least = Math.min(
-                queue.lanes().smallestAmount(group).orElse(Long.MAX_VALUE),
-                queue.parked().smallestAmount(group).orElse(Long.MAX_VALUE));
-        return !pool.ledger().regroups(group) && pool.ledger().capPassedBy(group, (double) least) != null;
+        Portion active = queue.lanes().smallest(group);
+        Portion parked = queue.parked().smallest(group);
+        Portion least = active == null ? parked : parked == null ? active : active.atMost(parked);
+        return least == null
+                || pool.ledger().capPassedBy(group, least, pool.ledger().capsOf(group)) != null;
     }
 
     /**
@@ -203,10 +207,11 @@ final class Holds {
 
     private boolean mayHaveHolder(Stretch stretch, long overdue) {
         Charge charge = stretch.first.key.charge();
-        boolean capsApply = !stretch.anyExempt && !pool.ledger().regroups(charge.group());
+        Caps caps = pool.ledger().capsOf(charge.group());
         return stretch.earliestMs <= overdue
                 && turnOf(stretch.senior).isAheadOf(bound)
-                && stretch.anySize(size -> (!capsApply || charge.group().capPassedBy((double) size.amount()) == null)
+                && stretch.anySize(size -> (stretch.anyExempt
+                                || charge.group().capPassedBy(size.portion(), caps) == null)
                         && rooms.anyOnceJobsEnd(
                                 size.demand(),
                                 slot -> pool.holds().takes(slot, charge.group().key())));
@@ -246,6 +251,7 @@ final class Holds {
 
     private Turn turnOf(Line.Ticket ticket) {
         Line.Key key = ticket.line().key;
-        return new Turn(key.priority(), Offers.standing(pool, key.charge().account(), ONE_UNIT), ticket);
+        Account account = key.charge().account();
+        return new Turn(key.priority(), Offers.standing(pool, account, account.dominantUse() + ONE_UNIT), ticket);
     }
 }

@@ -2,17 +2,18 @@ package dev.berth.core.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.SortedMultiset;
+import com.google.common.collect.TreeMultiset;
 import dev.berth.core.quota.Account;
 import dev.berth.core.quota.Group;
+import dev.berth.core.quota.Portion;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,25 @@ final class Lanes {
 
     private static final class GroupLanes {
         private final Map<Account, UserLanes> byUser = new LinkedHashMap<>();
-        private final NavigableMap<Long, Integer> amounts = new TreeMap<>();
+        /** For each dimension, what the lines count against a cap. */
+        private final List<SortedMultiset<Double>> amounts = new ArrayList<>(1);
+
+        private @Nullable Portion smallest;
         private @Nullable Stretch whole;
+
+        void count(Line line, int sign) {
+            whole = null;
+            for (int d = 0; d < line.key.charge().portion().size(); d++) {
+                if (d == amounts.size()) {
+                    amounts.add(TreeMultiset.create());
+                }
+                Double amount = line.cappedAmount(d);
+                int before = sign > 0
+                        ? amounts.get(d).add(amount, 1)
+                        : amounts.get(d).remove(amount, 1);
+                smallest = before == 0 || before + sign == 0 ? null : smallest;
+            }
+        }
     }
 
     private final Map<Group, GroupLanes> groups = new HashMap<>();
@@ -37,8 +55,7 @@ final class Lanes {
                 .of(line)
                 .add(line);
 
-        lanes.whole = null;
-        lanes.amounts.merge(line.cappedAmount(), 1, Integer::sum);
+        lanes.count(line, 1);
     }
 
     void remove(Line line) {
@@ -48,8 +65,7 @@ final class Lanes {
         if (own.isEmpty()) {
             lanes.byUser.remove(line.key.charge().account());
         }
-        lanes.whole = null;
-        lanes.amounts.computeIfPresent(line.cappedAmount(), (amount, count) -> count == 1 ? null : count - 1);
+        lanes.count(line, -1);
     }
 
     /** In no order that may be relied on. */
@@ -88,11 +104,18 @@ final class Lanes {
         return groups.keySet();
     }
 
-    /** The least that any of the group's lines counts against a cap. Empty if it has none. */
-    OptionalLong smallestAmount(Group group) {
+    /** In each dimension, the least that any of the group's lines counts against a cap. Null if it has none. */
+    @Nullable
+    Portion smallest(Group group) {
         GroupLanes lanes = groups.get(group);
-        return lanes == null || lanes.amounts.isEmpty()
-                ? OptionalLong.empty()
-                : OptionalLong.of(lanes.amounts.firstKey());
+        if (lanes == null || lanes.byUser.isEmpty()) {
+            return null;
+        }
+        if (lanes.smallest == null) {
+            lanes.smallest = Portion.of(
+                    lanes.amounts.size(),
+                    d -> requireNonNull(lanes.amounts.get(d).firstEntry()).getElement());
+        }
+        return lanes.smallest;
     }
 }

@@ -84,8 +84,8 @@ public final class Line {
     }
 
     /** The least that a start from this line counts against a cap. */
-    long cappedAmount() {
-        return key.capsWaived ? 0 : key.charge.amount();
+    double cappedAmount(int dimension) {
+        return key.capsWaived ? 0 : key.charge.portion().in(dimension);
     }
 
     long earliestMs() {

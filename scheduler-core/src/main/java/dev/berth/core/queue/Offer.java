@@ -2,6 +2,7 @@ package dev.berth.core.queue;
 
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Round;
+import dev.berth.core.quota.Charge;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ record Offer(
         Line line,
         @Nullable Round round,
         @Nullable List<Event> plan) {
-    long amount() {
-        return line.key.charge().amount();
+    Charge charge() {
+        return line.key.charge();
     }
 }

@@ -4,6 +4,7 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Round;
 import dev.berth.core.placement.RoomFinder;
 import dev.berth.core.quota.Account;
+import dev.berth.core.quota.Caps;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
@@ -109,12 +110,13 @@ final class Offers {
     /** False if no line of the stretch can start in this round, going by its size. */
     private boolean mayOffer(Stretch stretch, @Nullable Round round) {
         Group group = stretch.first.key.charge().group();
-        boolean capsApply = round == Round.OWN_QUOTA || round == Round.SURPLUS;
+
         return stretch.anyExempt
-                || stretch.anySize(size -> (round != Round.OWN_QUOTA || group.fitsOwnQuota(size.amount()))
-                        && (((!capsApply || group.capPassedBy((double) size.amount()) == null)
-                                        && room.mayExist(stretch, size, roomMaker.era()))
-                                || roomMaker.mayHelp(group, stretch.first.key.priority(), size)));
+                || stretch.anySize(size ->
+                        (round != Round.OWN_QUOTA || group.own().fits(size.portion()))
+                                && (((round == null || group.capPassedBy(size.portion(), Caps.in(round)) == null)
+                                                && room.mayExist(stretch, size, roomMaker.era()))
+                                        || roomMaker.mayHelp(group, stretch.first.key.priority(), size)));
     }
 
     /** Whether neither this line nor a later one of its user could beat the offer. */
@@ -122,7 +124,8 @@ final class Offers {
         int lead = byPriority
                 ? Integer.compare(line.key.priority(), best.turn().key.priority())
                 : 0;
-        return lead < 0 || (lead == 0 && standing(pool, line.key.charge().account(), 0) > standing(best));
+        Account account = line.key.charge().account();
+        return lead < 0 || (lead == 0 && standing(pool, account, account.dominantUse()) > standing(best));
     }
 
     private int compare(Offer a, Offer b, boolean byPriority) {
@@ -136,11 +139,12 @@ final class Offers {
     }
 
     private double standing(Offer offer) {
-        return standing(pool, offer.turn().key.charge().account(), offer.amount());
+        Account account = offer.turn().key.charge().account();
+        return standing(pool, account, account.dominantUse(offer.charge().demand()));
     }
 
-    static double standing(Pool pool, Account account, long demand) {
-        return (account.use() + (double) demand) * pool.averageUse(account) * account.factor();
+    static double standing(Pool pool, Account account, double use) {
+        return use * pool.averageUse(account) * account.factor();
     }
 
     /** What a workload needs is served just ahead of it, at its turn. */

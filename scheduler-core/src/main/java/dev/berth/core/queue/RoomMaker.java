@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.berth.core.eviction.Borrowers;
 import dev.berth.core.eviction.Eviction;
 import dev.berth.core.eviction.VictimIndex;
 import dev.berth.core.fact.Event;
@@ -138,8 +139,10 @@ final class RoomMaker {
         if (pool.policy().repack()) {
             return true;
         }
-        Set<Group> borrowers = Eviction.borrowersFrom(pool, group, size.amount());
-        if (!borrowers.isEmpty() && rooms.mayHaveOnceEvicted(size.demand(), borrowers, Integer.MAX_VALUE)) {
+        Borrowers borrowers = Borrowers.from(pool, group, size.portion());
+        if (borrowers.anyFirm()
+                || (!borrowers.groups().isEmpty()
+                        && rooms.mayHaveOnceEvicted(size.demand(), borrowers.groups(), Integer.MAX_VALUE))) {
             return true;
         }
         SortedMultiset<Integer> own = prioritiesByGroup.get(group);
@@ -183,7 +186,7 @@ final class RoomMaker {
         }
         Policy policy = pool.policy();
         boolean capped = Candidacy.isCappedIn(round, pool, instance);
-        if (capped && Candidacy.cappedBy(pool, instance, 1) == null) {
+        if (capped && Candidacy.isFreerAfter(round, instance)) {
             // A later round starts it past the cap, at nobody's cost.
             return false;
         }

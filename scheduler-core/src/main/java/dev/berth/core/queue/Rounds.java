@@ -1,13 +1,15 @@
 package dev.berth.core.queue;
 
 import dev.berth.core.fact.Round;
+import dev.berth.core.quota.Branch;
+import dev.berth.core.quota.Caps;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupTree;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +18,39 @@ final class Rounds {
     /** Ratios of unrounded quotas that are meant to be equal may differ in the last digits. */
     private static final double TIE = 1e-12;
 
-    /** A child's subtree or, for {@code own}, the workloads filed directly under a group. */
-    private record Branch(Group group, boolean own, double use, double quota) {
-        double load(long demand) {
-            return quota > 0 ? (use + (double) demand) / quota : use;
+    /** How full a branch is: its largest use ÷ quota or, if it has no quota for what it asks, its use. */
+    private record Load(Branch branch, boolean noQuota, double value) {
+        static final Comparator<Load> ORDER =
+                Comparator.comparing(Load::noQuota).thenComparingDouble(Load::value);
+
+        static Load of(GroupTree tree, Branch branch, @Nullable Portion more) {
+            boolean anyQuota = false;
+            boolean lacksQuota = false;
+            double ratio = 0;
+            double use = 0;
+            for (int d = 0; d < tree.divided(); d++) {
+                double added = more == null ? 0 : more.in(d);
+                if (branch.quota(d) > 0) {
+                    anyQuota = true;
+                    ratio = Math.max(ratio, (branch.use(d) + added) / branch.quota(d));
+                } else {
+                    lacksQuota |= added > 0 && !branch.group().isOpen(d);
+                }
+                use = Math.max(use, tree.weigh(d, branch.use(d)));
+            }
+            return anyQuota && !lacksQuota ? new Load(branch, false, ratio) : new Load(branch, true, use);
         }
 
-        int declared() {
-            return own ? Integer.MAX_VALUE : group.declared();
+        boolean isAbove(Load other) {
+            return noQuota != other.noQuota ? noQuota : value > other.value * (1 + TIE);
+        }
+
+        boolean goesBefore(Load other) {
+            return other.isAbove(this) || (!isAbove(other) && declared() < other.declared());
+        }
+
+        private int declared() {
+            return branch.own() ? Integer.MAX_VALUE : branch.group().declared();
         }
     }
 
@@ -60,10 +87,8 @@ final class Rounds {
     private @Nullable Offer ownQuota(GroupTree tree) {
         PriorityQueue<Group> entitled = new PriorityQueue<>(pool.ledger().keys().servingOrder());
         for (Group group : tree.all()) {
-            OptionalLong smallest = smallestAmount(tree, group);
-            if (smallest.isPresent()
-                    && group.fitsOwnQuota(smallest.getAsLong())
-                    && offers.mayOffer(group, Round.OWN_QUOTA)) {
+            Portion smallest = smallest(tree, group);
+            if (smallest != null && group.own().fits(smallest) && offers.mayOffer(group, Round.OWN_QUOTA)) {
                 entitled.add(group);
             }
         }
@@ -76,42 +101,37 @@ final class Rounds {
         return null;
     }
 
-    private OptionalLong smallestAmount(GroupTree tree, Group group) {
+    private @Nullable Portion smallest(GroupTree tree, Group group) {
         return group == tree.root() && tree.anyAutoregroup()
-                ? OptionalLong.empty()
-                : queue.lanes().smallestAmount(group);
+                ? null
+                : queue.lanes().smallest(group);
     }
 
     private @Nullable Offer surplus(GroupTree tree, Group group) {
-        List<Branch> branches = new ArrayList<>();
+        List<Load> branches = new ArrayList<>();
         for (Group child : group.children()) {
             if (child.subtreeHasWaiting()) {
-                branches.add(new Branch(child, false, child.subtreeUse(), child.quota()));
+                branches.add(Load.of(tree, child.subtree(), null));
             }
         }
-        OptionalLong smallest = smallestAmount(tree, group);
-        if (smallest.isPresent()
-                && (roomMaker.mayHelp(queue.highestPriority())
-                        || group.capPassedBy((double) smallest.getAsLong()) == null)) {
-            branches.add(new Branch(group, true, group.ownUse(), group.ownQuota()));
+        Portion smallest = smallest(tree, group);
+        if (smallest != null
+                && (roomMaker.mayHelp(queue.highestPriority()) || group.capPassedBy(smallest, Caps.ALL) == null)) {
+            branches.add(Load.of(tree, group.own(), null));
         }
-        branches.sort(Comparator.comparing((Branch branch) -> branch.quota <= 0)
-                .thenComparingDouble(branch -> branch.load(0)));
+        branches.sort(Load.ORDER);
         Offer best = null;
-        Branch leader = null;
-        double lowest = Double.POSITIVE_INFINITY;
-        for (Branch branch : branches) {
-            if (leader != null && ((branch.quota <= 0 && leader.quota > 0) || branch.load(0) > lowest * (1 + TIE))) {
+        Load lowest = null;
+        for (Load present : branches) {
+            if (lowest != null && present.isAbove(lowest)) {
                 break;
             }
-            Offer offer = branch.own ? offers.best(List.of(group), Round.SURPLUS) : surplus(tree, branch.group);
+            Branch branch = present.branch;
+            Offer offer = branch.own() ? offers.best(List.of(group), Round.SURPLUS) : surplus(tree, branch.group());
             if (offer != null) {
-                double load = branch.load(offer.amount());
-                if (leader == null
-                        || load < lowest * (1 - TIE)
-                        || (load <= lowest * (1 + TIE) && branch.declared() < leader.declared())) {
+                Load load = Load.of(tree, branch, offer.charge().portion());
+                if (lowest == null || load.goesBefore(lowest)) {
                     best = offer;
-                    leader = branch;
                     lowest = load;
                 }
             }

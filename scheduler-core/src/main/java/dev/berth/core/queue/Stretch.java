@@ -1,6 +1,7 @@
 package dev.berth.core.queue;
 
 import dev.berth.core.fact.Round;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Links;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Stretch {
     }
 
     /** A demand, and what it counts against a quota. */
-    record Size(Demand demand, long amount) {}
+    record Size(Demand demand, Portion portion) {}
 
     final Line first;
     /** Every line is at least as large as one of these. */
@@ -75,7 +76,7 @@ final class Stretch {
     static Stretch of(Line line) {
         return new Stretch(
                 line,
-                List.of(new Size(line.shape().demand.pooled(), line.key.charge().amount())),
+                List.of(new Size(line.shape().demand.pooled(), line.key.charge().portion())),
                 line.earliestMs(),
                 line.key.limitMs(),
                 line.head(),
@@ -110,8 +111,9 @@ final class Stretch {
             least.add(added);
             return least;
         }
-        Size nearest = Collections.min(least, Comparator.comparingLong(size -> Math.abs(size.amount - added.amount)));
-        return with(least, new Size(nearest.demand.atMost(added.demand), Math.min(nearest.amount, added.amount)));
+        Size nearest = Collections.min(
+                least, Comparator.comparingDouble(size -> Math.abs(size.portion.in(0) - added.portion.in(0))));
+        return with(least, new Size(nearest.demand.atMost(added.demand), nearest.portion.atMost(added.portion)));
     }
 
     boolean anySize(Predicate<Size> test) {

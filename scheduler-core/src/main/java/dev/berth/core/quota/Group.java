@@ -2,16 +2,44 @@ package dev.berth.core.quota;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.Policy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A group in the tree. Amounts are thousandths of the quota dimension. */
+/** A group in the tree. Amounts are thousandths, and a dimension is its place in {@link GroupTree#dimensions}. */
 public final class Group {
+    static final class Tally {
+        final Total placed = new Total();
+        final Total firm = new Total();
+        double quota;
+        double fullQuota;
+
+        void add(long amount, int times, boolean preemptible) {
+            placed.add(amount, times);
+            firm.add(amount, preemptible ? 0 : times);
+        }
+    }
+
+    /** Its figures in one dimension. */
+    static final class Figure {
+        final Tally own = new Tally();
+        final Tally subtree = new Tally();
+        final Total waiting = new Total();
+        boolean divided;
+        boolean open;
+        /** The quota that it names or, where it is open, that its subgroups name. */
+        double fixed;
+
+        double limit;
+    }
+
     private final GroupSpec spec;
     private final String key;
     private final @Nullable Group parent;
@@ -19,19 +47,19 @@ public final class Group {
     private final int depth;
     private final List<Group> children = new ArrayList<>();
     private final SortedMap<String, Account> accounts = new TreeMap<>();
-    final Total ownUse = new Total();
-    final Total subtreeUse = new Total();
-    final Total waiting = new Total();
-    double quota;
-    double ownQuota;
+    private final Figure[] figures;
+    private final Branch own = new Branch(this, true);
+    private final Branch subtree = new Branch(this, false);
     int waitingInSubtree;
 
-    Group(GroupSpec spec, @Nullable Group parent, int declared) {
+    Group(GroupSpec spec, @Nullable Group parent, int declared, int dimensions) {
         this.spec = spec;
         this.key = GroupTree.fold(spec.name());
         this.parent = parent;
         this.declared = declared;
         this.depth = parent == null ? 0 : parent.depth + 1;
+        this.figures = new Figure[dimensions];
+        Arrays.setAll(figures, d -> new Figure());
     }
 
     /** Quotas are unrounded, so a share that is meant to be whole may fall short by a last digit. */
@@ -74,37 +102,51 @@ public final class Group {
         return accounts.values();
     }
 
-    public double quota() {
-        return quota;
+    Figure in(int dimension) {
+        return figures[dimension];
     }
 
-    public double ownQuota() {
-        return ownQuota;
+    public Branch own() {
+        return own;
     }
 
-    public double ownUse() {
-        return ownUse.value();
+    public Branch subtree() {
+        return subtree;
     }
 
-    public double subtreeUse() {
-        return subtreeUse.value();
+    /** Of its own workloads. */
+    public double waiting(int dimension) {
+        return figures[dimension].waiting.value();
     }
 
-    public double waiting() {
-        return waiting.value();
-    }
-
-    /** How far its subtree's use is past its quota. */
-    public double borrowed() {
-        return within(subtreeUse(), quota) ? 0 : subtreeUse() - quota;
+    public boolean hasWaiting() {
+        return Iterables.any(accounts.values(), Account::hasWaiting);
     }
 
     public boolean subtreeHasWaiting() {
         return waitingInSubtree > 0;
     }
 
+    /** Whether its quota leaves the dimension out. It then has a part of what is left over there, which is no cap. */
+    public boolean isOpen(int dimension) {
+        return figures[dimension].open;
+    }
+
     public boolean isCapped() {
         return parent != null && !spec.acceptSurplus();
+    }
+
+    /** Infinite if it has none. */
+    public double limit(int dimension) {
+        return figures[dimension].limit;
+    }
+
+    /** The most that its subtree may use. */
+    public double cap(int dimension, Caps caps) {
+        Figure figure = figures[dimension];
+        return caps == Caps.ALL && isCapped() && !figure.open
+                ? Math.min(figure.subtree.quota, figure.limit)
+                : figure.limit;
     }
 
     public boolean contains(Group other) {
@@ -115,15 +157,18 @@ public final class Group {
         return at == this;
     }
 
-    public boolean fitsOwnQuota(long demand) {
-        return demand == 0 || within(ownUse() + (double) demand, ownQuota);
+    /** Whether the demand would pass this group's own cap in the dimension. */
+    public boolean isCapPassedBy(Portion demand, int dimension, Caps caps) {
+        return demand.has(dimension) && !within(subtree.use(dimension) + demand.in(dimension), cap(dimension, caps));
     }
 
     /** The nearest of this group and its ancestors whose cap the demand would pass. */
-    public @Nullable Group capPassedBy(double demand) {
-        for (Group at = this; at != null && demand > 0; at = at.parent) {
-            if (at.isCapped() && !within(at.subtreeUse() + demand, at.quota)) {
-                return at;
+    public @Nullable Group capPassedBy(Portion demand, Caps caps) {
+        for (Group at = this; at.parent != null; at = at.parent) {
+            for (int d = 0; d < figures.length; d++) {
+                if (at.isCapPassedBy(demand, d, caps)) {
+                    return at;
+                }
             }
         }
         return null;
@@ -139,12 +184,12 @@ public final class Group {
         return requireNonNull(parent).commonAncestor(other);
     }
 
-    Account account(String user, double factor) {
-        return accounts.computeIfAbsent(user, name -> new Account(this, name, factor));
+    Account account(String user, Policy policy, PoolSize size) {
+        return accounts.computeIfAbsent(user, name -> new Account(this, name, policy, size));
     }
 
-    double useOf(String user) {
-        Account account = accounts.get(user);
-        return account == null ? 0 : account.use();
+    @Nullable
+    Account account(String user) {
+        return accounts.get(user);
     }
 }

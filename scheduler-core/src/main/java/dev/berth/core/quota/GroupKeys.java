@@ -20,10 +20,12 @@ public final class GroupKeys {
 
     private record Known(double quota, double inUse, double waiting, Value value) {}
 
+    private final int divided;
     private final @Nullable Expression order;
     private final Map<Group, Known> known = new HashMap<>();
 
-    GroupKeys(Policy policy, Expressions expressions) {
+    GroupKeys(Policy policy, int divided, Expressions expressions) {
+        this.divided = divided;
         order = policy.groupOrder() == null ? null : expressions.compile(policy.groupOrder(), Usage.GROUP_KEY);
     }
 
@@ -36,7 +38,12 @@ public final class GroupKeys {
         if (group.parent() == null) {
             return ROOT;
         }
-        return group.ownQuota() > 0 ? group.ownUse() / group.ownQuota() : NO_QUOTA;
+        Branch own = group.own();
+        double fullest = -1;
+        for (int d = 0; d < divided; d++) {
+            fullest = own.quota(d) > 0 ? Math.max(fullest, own.use(d) / own.quota(d)) : fullest;
+        }
+        return fullest < 0 ? NO_QUOTA : fullest;
     }
 
     public Comparator<Group> servingOrder() {
@@ -50,14 +57,12 @@ public final class GroupKeys {
 
     private Value evaluate(Expression expression, Group group) {
         Known last = known.get(group);
-        if (last == null
-                || last.quota != group.ownQuota()
-                || last.inUse != group.ownUse()
-                || last.waiting != group.waiting()) {
-            Subject subject = Subject.ofGroup(
-                    group.name(), group.ownQuota() / 1000, group.ownUse() / 1000, group.waiting() / 1000);
-            last = new Known(
-                    group.ownQuota(), group.ownUse(), group.waiting(), expression.evaluate(Variable.GROUP, subject));
+        double quota = group.own().quota(0);
+        double inUse = group.own().use(0);
+        double waiting = group.waiting(0);
+        if (last == null || last.quota != quota || last.inUse != inUse || last.waiting != waiting) {
+            Subject subject = Subject.ofGroup(group.name(), quota / 1000, inUse / 1000, waiting / 1000);
+            last = new Known(quota, inUse, waiting, expression.evaluate(Variable.GROUP, subject));
             known.put(group, last);
         }
         return last.value;

@@ -2,16 +2,20 @@ package dev.berth.core.quota;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.model.Allowance;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,9 @@ public final class GroupTree {
     private final Group root;
     private final Map<String, Group> byPath = new HashMap<>();
     private final List<Group> all = new ArrayList<>();
+    private final List<String> dimensions;
+    private final int divided;
+    private final double[] sizes;
     private final boolean oversubscribe;
     private final boolean anyAutoregroup;
 
@@ -29,7 +36,12 @@ public final class GroupTree {
         List<GroupSpec> specs = policy.groups();
         oversubscribe = policy.oversubscribe();
         anyAutoregroup = specs.stream().anyMatch(GroupSpec::autoregroup);
-        root = new Group(new GroupSpec(GroupSpec.ROOT, null, null, true, true), null, specs.size());
+        Set<String> counted = new LinkedHashSet<>(policy.dividedDimensions());
+        divided = counted.size();
+        specs.forEach(spec -> counted.addAll(amounts(spec.limit(), policy).dimensions()));
+        dimensions = List.copyOf(counted);
+        sizes = new double[dimensions.size()];
+        root = new Group(new GroupSpec(GroupSpec.ROOT, null, null, true, true), null, specs.size(), dimensions.size());
         byPath.put(GroupSpec.ROOT, root);
         // Shorter names first, since a child may be declared before its parent.
         IntStream.range(0, specs.size())
@@ -37,13 +49,61 @@ public final class GroupTree {
                 .sorted(Comparator.comparingInt(i -> specs.get(i).name().length()))
                 .forEach(i -> {
                     Group group = new Group(
-                            specs.get(i), chargedFor(parentPath(specs.get(i).name())), i);
+                            specs.get(i), chargedFor(parentPath(specs.get(i).name())), i, dimensions.size());
                     byPath.put(fold(group.name()), group);
                     all.add(group);
                 });
         all.sort(Comparator.comparingInt(Group::declared));
         all.forEach(group -> requireNonNull(group.parent()).children().add(group));
         all.add(root);
+        for (int d = 0; d < dimensions.size(); d++) {
+            declare(root, d, policy);
+        }
+    }
+
+    private static Amounts amounts(@Nullable Allowance allowance, Policy policy) {
+        return allowance == null ? Amounts.NONE : allowance.amounts(policy.plainDimension());
+    }
+
+    /** Works out what does not depend on the pool's size. */
+    private void declare(Group group, int d, Policy policy) {
+        Group.Figure figure = group.in(d);
+        Group parent = group.parent();
+        Long quota = amounts(group.spec().quota(), policy).thousandths().get(dimensions.get(d));
+        Long limit = amounts(group.spec().limit(), policy).thousandths().get(dimensions.get(d));
+        figure.divided = d < divided;
+        figure.open =
+                parent == null ? !figure.divided : group.spec().quota() == null ? parent.isOpen(d) : quota == null;
+        figure.limit = limit == null ? Double.POSITIVE_INFINITY : (double) limit;
+        group.children().forEach(child -> declare(child, d, policy));
+        figure.fixed = quota != null ? (double) quota : leavesOut(group, d) ? fixedBelow(group, d) : 0;
+    }
+
+    private static boolean leavesOut(Group group, int d) {
+        return group.spec().quota() != null && group.isOpen(d);
+    }
+
+    private static double fixedBelow(Group group, int d) {
+        double fixed = 0;
+        for (Group child : group.children()) {
+            fixed += child.in(d).fixed;
+        }
+        return fixed;
+    }
+
+    /** Those that quotas count, and then those that only limits do. */
+    public List<String> dimensions() {
+        return dimensions;
+    }
+
+    /** How many of the {@link #dimensions} quotas count. */
+    public int divided() {
+        return divided;
+    }
+
+    /** Makes amounts of different dimensions comparable, as shares of the pool. With only one, there is no need. */
+    public double weigh(int dimension, double amount) {
+        return divided == 1 ? amount : amount / Math.max(1, sizes[dimension]);
     }
 
     /** Group names are compared without case. */
@@ -93,33 +153,46 @@ public final class GroupTree {
         return root;
     }
 
-    void share(double poolSize) {
-        share(root, poolSize);
+    void share(PoolSize size, PoolSize fullSize) {
+        // A pool without groups has no quotas.
+        for (int d = 0; d < dimensions.size() && hasGroups(); d++) {
+            share(root, d, fullSize.of(dimensions.get(d)));
+            for (Group group : all) {
+                group.in(d).own.fullQuota = group.in(d).own.quota;
+                group.in(d).subtree.fullQuota = group.in(d).subtree.quota;
+            }
+            sizes[d] = size.of(dimensions.get(d));
+            share(root, d, sizes[d]);
+        }
     }
 
-    private void share(Group group, double quota) {
-        double statics = 0;
+    private void share(Group group, int d, double quota) {
+        double statics = fixedBelow(group, d);
         // Summed in decimal, so that ten shares of 0.1 leave nothing.
         BigDecimal shares = BigDecimal.ZERO;
+        int open = 0;
         for (Group child : group.children()) {
-            statics += (double) Objects.requireNonNullElse(child.spec().quota(), 0L);
             shares = shares.add(
                     BigDecimal.valueOf(Objects.requireNonNullElse(child.spec().share(), 0.0)));
+            open += leavesOut(child, d) ? 1 : 0;
         }
         double left = quota - statics > quota * ROUNDING_RESIDUE ? quota - statics : 0;
-        group.quota = quota;
-        group.ownQuota =
+        double rest =
                 left * BigDecimal.ONE.subtract(shares).max(BigDecimal.ZERO).doubleValue();
+        group.in(d).subtree.quota = quota;
+        group.in(d).own.quota = rest;
         for (Group child : group.children()) {
-            Long fixed = child.spec().quota();
-            if (fixed == null) {
+            if (child.spec().quota() == null) {
                 share(
                         child,
+                        d,
                         left
                                 * Objects.requireNonNullElse(child.spec().share(), 0.0)
                                 / Math.max(1, shares.doubleValue()));
             } else {
-                share(child, statics > quota && !oversubscribe ? (double) fixed * quota / statics : (double) fixed);
+                double fixed = child.in(d).fixed;
+                double met = statics > quota && !oversubscribe ? fixed * quota / statics : fixed;
+                share(child, d, child.isOpen(d) ? met + rest / open : met);
             }
         }
     }

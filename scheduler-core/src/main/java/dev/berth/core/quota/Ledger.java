@@ -11,8 +11,10 @@ import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The use of groups, users and counters under one policy. It follows from the placements, and is built anew for a new policy. */
@@ -21,24 +23,29 @@ public final class Ledger {
     private final GroupTree tree;
     private final GroupKeys keys;
     private final @Nullable Expression quotaNodes;
-    private final Total size = new Total();
+    private final PoolSize size;
+    /** With the nodes that are lost or in drain. */
+    private final PoolSize fullSize;
+
     private final Map<String, Total> counted = new HashMap<>();
     private final Map<String, Total> hosted = new HashMap<>();
-    private boolean quotasStale = true;
+    private long sharedAtSize = -1;
 
     public Ledger(Policy policy, Expressions expressions) {
         this.policy = policy;
         this.tree = new GroupTree(policy);
-        this.keys = new GroupKeys(policy, expressions);
+        this.keys = new GroupKeys(policy, tree.divided(), expressions);
+        this.size = new PoolSize(policy.plainDimension());
+        this.fullSize = new PoolSize(policy.plainDimension());
         this.quotaNodes =
                 policy.quotaNodes() == null ? null : expressions.compile(policy.quotaNodes(), Usage.NODE_CONDITION);
     }
 
     /** With its quotas up to date. */
     public GroupTree tree() {
-        if (quotasStale) {
-            tree.share(size.value());
-            quotasStale = false;
+        if (sharedAtSize != fullSize.version()) {
+            tree.share(size, fullSize);
+            sharedAtSize = fullSize.version();
         }
         return tree;
     }
@@ -49,19 +56,27 @@ public final class Ledger {
 
     public Charge chargeFor(WorkloadSpec spec) {
         String user = Objects.requireNonNullElse(spec.user(), "");
-        Account account =
-                tree.chargedFor(spec.group()).account(user, policy.userFactors().getOrDefault(user, 1.0));
-        return new Charge(account, spec.demand().of(policy.quotaDimension()), spec.counters());
+        List<String> dimensions = tree.dimensions();
+        return new Charge(
+                tree.chargedFor(spec.group()).account(user, policy, size),
+                spec.demand(),
+                Portion.of(dimensions.size(), d -> (double) spec.demand().of(dimensions.get(d))),
+                spec.preemptible(),
+                spec.counters());
     }
 
     /** Adds instances, or takes them away. */
     public void book(Charge charge, int placed, int waiting) {
-        charge.account().use.add(charge.amount(), placed);
-        charge.account().waiting.add(charge.amount(), waiting);
-        charge.group().ownUse.add(charge.amount(), placed);
-        charge.group().waiting.add(charge.amount(), waiting);
+        charge.account().book(charge.demand(), placed, waiting);
+        for (int d = 0; d < charge.portion().size(); d++) {
+            long amount = charge.demand().of(tree.dimensions().get(d));
+            charge.group().in(d).own.add(amount, placed, charge.preemptible());
+            charge.group().in(d).waiting.add(amount, waiting);
+            for (Group at = charge.group(); at != null; at = at.parent()) {
+                at.in(d).subtree.add(amount, placed, charge.preemptible());
+            }
+        }
         for (Group at = charge.group(); at != null; at = at.parent()) {
-            at.subtreeUse.add(charge.amount(), placed);
             at.waitingInSubtree += waiting;
         }
         count(counted, charge, placed);
@@ -85,20 +100,29 @@ public final class Ledger {
         return firstPassed(charge, 1, hosted);
     }
 
-    /** Adds a node's limit to the pool's size, or with a {@code sign} of -1 takes it away. */
-    public void resize(NodeSpec node, long limit, int sign) {
-        if (tree.hasGroups()
-                && node.mode() != NodeMode.DRAIN
-                && (quotaNodes == null
-                        || quotaNodes.evaluate(Variable.NODE, Subject.of(node)).holds())) {
-            size.add(limit, sign);
-            quotasStale = true;
+    /** Adds a node's limits to the pool's size, or with a {@code sign} of -1 takes them away. */
+    public void resize(NodeSpec node, boolean lost, ToLongFunction<String> limit, int sign) {
+        if (quotaNodes != null
+                && !quotaNodes.evaluate(Variable.NODE, Subject.of(node)).holds()) {
+            return;
+        }
+        for (String dimension : node.capacity().dimensions()) {
+            long amount = limit.applyAsLong(dimension);
+            fullSize.add(dimension, amount, sign);
+            if (!lost && node.mode() != NodeMode.DRAIN) {
+                size.add(dimension, amount, sign);
+            }
         }
     }
 
-    public double useOf(UserKey user) {
+    public double sizeOf(String dimension) {
+        return size.of(dimension);
+    }
+
+    /** Null if nothing has been charged to it under this policy. */
+    public @Nullable Account accountOf(UserKey user) {
         Group group = tree.withFoldedName(user.group());
-        return group == null ? 0 : group.useOf(user.user());
+        return group == null ? null : group.account(user.user());
     }
 
     public double counted(String counter) {
@@ -128,25 +152,21 @@ public final class Ledger {
         return null;
     }
 
-    public @Nullable Group capPassedBy(Charge charge, int instances) {
-        return capPassedBy(charge.group(), (double) charge.amount() * instances);
-    }
-
-    public @Nullable Group capPassedBy(Group group, double amount) {
-        return tree().hasGroups() ? group.capPassedBy(amount) : null;
+    public @Nullable Group capPassedBy(Group group, Portion demand, Caps caps) {
+        return tree().hasGroups() ? group.capPassedBy(demand, caps) : null;
     }
 
     /** Whether one more instance stays within its group's own quota and every cap. Never so without groups. */
     public boolean withinOwnQuota(Charge charge) {
-        return withinOwnQuota(charge.group(), charge.amount());
+        return withinOwnQuota(charge.group(), charge.portion());
     }
 
-    public boolean withinOwnQuota(Group group, long amount) {
-        return tree().hasGroups() && group.fitsOwnQuota(amount) && group.capPassedBy((double) amount) == null;
+    public boolean withinOwnQuota(Group group, Portion demand) {
+        return tree().hasGroups() && group.own().fits(demand) && group.capPassedBy(demand, Caps.ALL) == null;
     }
 
-    /** Whether the last round serves it, past any cap. */
-    public boolean regroups(Group group) {
-        return tree.anyAutoregroup() && group.spec().autoregroup();
+    /** Those that its work is held to in every round that serves it. */
+    public Caps capsOf(Group group) {
+        return group.spec().autoregroup() ? Caps.LIMITS : Caps.ALL;
     }
 }

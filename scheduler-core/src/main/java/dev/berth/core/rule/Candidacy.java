@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Round;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.InstanceCount;
+import dev.berth.core.quota.Caps;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Group;
 import dev.berth.core.report.Rejection;
@@ -62,21 +63,34 @@ public final class Candidacy {
     /** The nearest group whose cap so many more of its kind would pass. */
     public static @Nullable Group cappedBy(Pool pool, Instance instance, int count) {
         Charge charge = instance.workload().charge();
-        return instance.capsWaived() || pool.ledger().regroups(charge.group())
+        return instance.capsWaived()
                 ? null
-                : pool.ledger().capPassedBy(charge, count);
+                : pool.ledger()
+                        .capPassedBy(
+                                charge.group(),
+                                charge.portion().times(count),
+                                pool.ledger().capsOf(charge.group()));
     }
 
     /** Whether it may start in this round of the queue, caps aside. A null round is that of a pool without groups. */
     public static boolean isServedIn(@Nullable Round round, Pool pool, Instance instance) {
         Charge charge = instance.workload().charge();
-        return (round != Round.OWN_QUOTA || charge.group().fitsOwnQuota(charge.amount()))
+        return (round != Round.OWN_QUOTA || charge.group().own().fits(charge.portion()))
                 && pool.ledger().counterPassedBy(charge, 1) == null;
     }
 
     public static boolean isCappedIn(@Nullable Round round, Pool pool, Instance instance) {
-        return (round == Round.OWN_QUOTA || (round == Round.SURPLUS && !instance.capsWaived()))
-                && pool.ledger().capPassedBy(instance.workload().charge(), 1) != null;
+        Charge charge = instance.workload().charge();
+        return round != null
+                && (round == Round.OWN_QUOTA || !instance.capsWaived())
+                && pool.ledger().capPassedBy(charge.group(), charge.portion(), Caps.in(round)) != null;
+    }
+
+    /** Whether a later round holds it to fewer caps than this one. */
+    public static boolean isFreerAfter(@Nullable Round round, Instance instance) {
+        return instance.capsWaived()
+                || (round != Round.AUTOREGROUP
+                        && instance.workload().charge().group().spec().autoregroup());
     }
 
     /** Whether the node is active and the hard rules allow it, whatever its room or a hold says. */

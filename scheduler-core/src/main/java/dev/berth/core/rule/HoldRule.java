@@ -9,6 +9,7 @@ import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.model.Figures;
 import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.HoldTable;
@@ -62,9 +63,8 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         return !pool.ledger().withinOwnQuota(holder.workload().charge().group(), amountOf(holder));
     }
 
-    private static long amountOf(Instance holder) {
-        return LongMath.saturatedMultiply(
-                holder.workload().charge().amount(), holder.workload().together());
+    private static Portion amountOf(Instance holder) {
+        return holder.workload().charge().portion().times(holder.workload().together());
     }
 
     /** Of two holds on a node, the one within its own quota goes first, and else the one that was there first. */
@@ -164,13 +164,15 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         Charge own = workload.charge();
         Charge held = holder.workload().charge();
         return Collections.disjoint(own.counters().dimensions(), held.counters().dimensions())
-                && (own.amount() == 0
-                        || held.amount() == 0
-                        || pool.ledger().regroups(held.group())
+                && (!own.portion().overlaps(held.portion())
                         || pool.ledger()
                                         .capPassedBy(
                                                 held.group().commonAncestor(own.group()),
-                                                (double) amountOf(holder) + (double) own.amount() * workload.together())
+                                                amountOf(holder)
+                                                        .plus(own.portion().times(workload.together()))
+                                                        .sharedWith(own.portion())
+                                                        .sharedWith(held.portion()),
+                                                pool.ledger().capsOf(held.group()))
                                 == null);
     }
 

@@ -28,7 +28,8 @@ public final class JobSize {
     /** Limit × demand, of a whole gang. The demand is in the quota dimension or, for a job that has none of that, in its first. */
     public static double of(Workload job) {
         Demand demand = job.demand();
-        long amount = job.charge().amount() > 0 ? job.charge().amount() : demand.size() > 0 ? demand.amount(0) : 1;
+        long plain = job.spec().demand().of(job.charge().account().plainDimension());
+        long amount = plain > 0 ? plain : demand.size() > 0 ? demand.amount(0) : 1;
         int together =
                 job.spec().gang() && job.spec().instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : 1;
         return (double) job.limitMs() * (double) amount * together;

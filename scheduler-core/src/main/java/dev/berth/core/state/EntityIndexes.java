@@ -92,9 +92,8 @@ final class EntityIndexes {
     }
 
     private void resize(Node node, int sign) {
-        if (!node.health().isLost()) {
-            ledger.resize(node.spec(), Column.limitOf(node.spec(), policy.quotaDimension(), policy), sign);
-        }
+        ledger.resize(
+                node.spec(), node.health().isLost(), dimension -> Column.limitOf(node.spec(), dimension, policy), sign);
     }
 
     Edit setWorkload(String name, @Nullable WorkloadState before, @Nullable WorkloadState after) {

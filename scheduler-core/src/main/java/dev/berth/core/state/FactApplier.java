@@ -87,7 +87,14 @@ final class FactApplier implements Event.Receiver {
         if (fact instanceof PoolFact.ShareSet set) {
             pool.replace(
                     pool.share(new UserKey(set.group(), set.user())),
-                    new Share(set.group(), set.user(), set.average(), set.use(), pool.timeMs(), set.halfLife()));
+                    new Share(
+                            set.group(),
+                            set.user(),
+                            set.average(),
+                            set.use(),
+                            pool.timeMs(),
+                            set.halfLife(),
+                            set.others()));
         } else if (fact instanceof PoolFact.DemandCounted set) {
             pool.replace(pool.commonDemand(set.place()), new CommonDemand(set.place(), set.demand(), set.instances()));
         } else if (fact instanceof PoolFact.PolicySet set) {

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.GroupSpec;
@@ -49,7 +50,7 @@ class InputRulesTest {
 
     @Test
     void contradictionsAreRefused() {
-        pool.policy(Policy.builder().groups(List.of(new GroupSpec("g", 1000L, 0.5, false, false))))
+        pool.policy(Policy.builder().groups(List.of(new GroupSpec("g", new Allowance.Plain(1000), 0.5, false, false))))
                 .expectRefusal("both a quota and a share");
         pool.policy(Policy.builder().stickiness(-1)).expectRefusal("stickiness");
         pool.submit(service("web", 1).stickiness(-1.0)).expectRefusal("stickiness");

@@ -3,6 +3,7 @@ package dev.berth.core.example;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.model.Affinity;
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
 import dev.berth.core.model.GroupSpec;
@@ -64,7 +65,7 @@ public final class Specs {
     }
 
     public static GroupSpec group(String name, double quota, boolean acceptSurplus) {
-        return new GroupSpec(name, thousandths(quota), null, acceptSurplus, false);
+        return new GroupSpec(name, new Allowance.Plain(thousandths(quota)), null, acceptSurplus, false);
     }
 
     /** Names the keys in which the policy differs from the default. */

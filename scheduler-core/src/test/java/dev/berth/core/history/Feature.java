@@ -49,5 +49,7 @@ enum Feature {
     /** Reservations come and go, and workloads have a {@code notBefore}. */
     CALENDAR,
     /** Two or three nodes get much work, wide and narrow, so that most of it meets a hold. */
-    CROWDED
+    CROWDED,
+    /** Quotas are often maps, groups have limits, and much work is not preemptible. */
+    QUOTA_MAPS
 }

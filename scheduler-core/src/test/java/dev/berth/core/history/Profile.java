@@ -56,6 +56,22 @@ enum Profile {
                     Round.OWN_QUOTA,
                     Round.SURPLUS,
                     Round.AUTOREGROUP)),
+    QUOTAS(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.JOBS,
+                    Feature.GANGS,
+                    Feature.AFTER,
+                    Feature.APART,
+                    Feature.NODE_RULES,
+                    Feature.PREEMPTION,
+                    Feature.USERS,
+                    Feature.OUTAGES,
+                    Feature.MOSTLY_JOBS,
+                    Feature.LIMITS,
+                    Feature.PATCHES),
+            Set.of(Feature.GROUPS, Feature.RECLAIM, Feature.QUOTA_MAPS),
+            Set.of(Reason.RECLAIMED, WaitReason.QUOTA, Round.OWN_QUOTA, Round.SURPLUS)),
     HOSTS(
             EnumSet.of(
                     Feature.MODES,

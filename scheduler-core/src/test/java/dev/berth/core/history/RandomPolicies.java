@@ -1,6 +1,7 @@
 package dev.berth.core.history;
 
 import dev.berth.core.example.Specs;
+import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Policy;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Draws a pool's first policy, and changes to it. */
 final class RandomPolicies {
@@ -67,6 +69,9 @@ final class RandomPolicies {
                             20,
                             List.of("group.inUse - group.waiting", "group.name == 'y' ? 1.0 : 2.0", "group.nonsense")))
                     .oversubscribe(dice.percent(20));
+            if (dice.percent(80, Feature.QUOTA_MAPS)) {
+                policy.quotaDimension(null);
+            }
         }
         return policy.build();
     }
@@ -81,8 +86,25 @@ final class RandomPolicies {
     }
 
     private GroupSpec group(String name) {
+        if (dice.percent(75, Feature.QUOTA_MAPS)) {
+            Allowance quota = dice.percent(80) ? allowance(List.of(0L, 1000L, 2000L, 4000L)) : null;
+            return new GroupSpec(
+                    name,
+                    quota,
+                    quota == null ? 0.3 : null,
+                    dice.percent(80),
+                    dice.percent(10),
+                    dice.percent(35) ? allowance(List.of(4000L, 5000L, 7000L)) : null);
+        }
         Long quota = dice.maybe(45, List.of(0L, 1000L, 2000L, 4000L, 6000L));
         Double share = quota == null ? dice.maybe(85, List.of(0.25, 0.3, 0.5, 0.75)) : null;
-        return new GroupSpec(name, quota, share, dice.percent(55), dice.percent(10));
+        return new GroupSpec(
+                name, quota == null ? null : new Allowance.Plain(quota), share, dice.percent(55), dice.percent(10));
+    }
+
+    private Allowance allowance(List<Long> amounts) {
+        Map<String, Long> map = new TreeMap<>();
+        List.of("cpu", "memory").forEach(dimension -> map.compute(dimension, (key, none) -> dice.maybe(70, amounts)));
+        return map.isEmpty() ? new Allowance.Plain(dice.oneOf(amounts)) : new Allowance.ByDimension(new Amounts(map));
     }
 }

@@ -70,7 +70,7 @@ final class RandomWorkloads {
                 .labels(dice.percent(50) ? dice.oneOf(LABELS) : Map.of())
                 .priority(dice.percent(50) ? dice.between(-1, 3) : 0)
                 .stickiness(dice.maybe(20, List.of(0.0, 1.0, Double.POSITIVE_INFINITY)))
-                .preemptible(dice.percent(88))
+                .preemptible(dice.percent(dice.has(Feature.QUOTA_MAPS) ? 55 : 88))
                 .gang(dice.percent(25, Feature.GANGS))
                 .frozen(dice.percent(8, Feature.FREEZING))
                 .migrate(dice.percent(25, Feature.MOVES))

@@ -18,6 +18,7 @@ final class EvictionChecks {
     private final Quotas quotas;
     private final PlainChooser chooser;
     private final List<InstanceFact.Unplaced> victims = new ArrayList<>();
+    private List<Seat> unsheltered = List.of();
 
     EvictionChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser chooser) {
         this.pool = pool;
@@ -46,12 +47,21 @@ final class EvictionChecks {
     }
 
     private void checkAllowed(Entry entry, Reason reason, Seat victim, Seat newcomer) {
-        check(pool.spec(victim).preemptible(), "a victim is preemptible", entry);
+        if (victims.isEmpty()) {
+            // Judged once, as each victim leaves less that is borrowed.
+            unsheltered = reason == Reason.PREEMPTED
+                    ? List.of()
+                    : pool.placed().stream()
+                            .filter(seat -> !pool.spec(seat).preemptible()
+                                    && !quotas.isSheltered(seat, newcomer, quotas.borrowed(seat, newcomer)))
+                            .toList();
+        }
+        check(mayGo(victim), "a victim is preemptible, or beyond its quota", entry);
         check(!HardRules.needs(pool.spec(newcomer), pool.spec(victim)), "what the newcomer needs is no victim", entry);
         for (Seat other : pool.placed()) {
             if (HardRules.needs(pool.spec(other), pool.spec(victim))) {
                 check(
-                        pool.spec(other).preemptible()
+                        mayGo(other)
                                 && !pool.spec(other).frozen()
                                 && quotas.groupOf(other).equals(quotas.groupOf(victim)),
                         "what the protected need is no victim",
@@ -67,24 +77,16 @@ final class EvictionChecks {
                     "preemption takes a lower priority of the same group",
                     entry);
         } else {
-            check(
-                    pool.policy.reclaim() && quotas.demand(victim) > 0 && quotas.demand(newcomer) > 0,
-                    "reclaim keeps to the quota's dimension",
-                    entry);
+            check(pool.policy.reclaim(), "reclaim is switched on", entry);
             boolean restOfGang = pool.spec(victim).gang()
                     && victims.stream()
                             .anyMatch(taken -> taken.instance().workload().equals(victim.workload()));
-            check(restOfGang || !branchFits(victim, newcomer, 0), "reclaim takes only what is borrowed", entry);
+            check(restOfGang || quotas.holdsBorrowed(victim, newcomer), "reclaim takes only what is borrowed", entry);
         }
     }
 
-    /** Of the branch that leads to {@code seat} from where the two paths part. */
-    private boolean branchFits(Seat seat, Seat other, long more) {
-        return quotas.path(seat).stream()
-                .filter(group -> !quotas.path(other).contains(group))
-                .findFirst()
-                .map(branch -> quotas.fits(branch, more))
-                .orElseGet(() -> quotas.ownFits(quotas.groupOf(seat), more));
+    private boolean mayGo(Seat seat) {
+        return pool.spec(seat).preemptible() || unsheltered.contains(seat);
     }
 
     private void checkNeeded(Entry entry, InstanceFact.Unplaced taken, Seat newcomer, String node) {
@@ -92,11 +94,7 @@ final class EvictionChecks {
         WorkloadSpec spec = pool.spec(victim);
         check(!spec.gang() || pool.placedOf(spec.name()).isEmpty(), "a gang is evicted whole", entry, taken);
         if (taken.reason() == Reason.RECLAIMED) {
-            check(
-                    branchFits(newcomer, victim, quotas.demand(newcomer)),
-                    "a reclaimer stays within its quota",
-                    entry,
-                    taken);
+            check(quotas.mayClaim(newcomer, victim), "a reclaimer stays within its quota", entry, taken);
         }
         List<InstanceFact.Unplaced> spared = victims.stream()
                 .filter(other -> other.equals(taken)
@@ -116,9 +114,6 @@ final class EvictionChecks {
     }
 
     private boolean isPastAQuota(Seat newcomer) {
-        return !pool.policy.groups().isEmpty()
-                && (!quotas.isWithinOwnQuota(newcomer)
-                        || quotas.path(newcomer).stream()
-                                .anyMatch(group -> !quotas.fits(group, quotas.demand(newcomer))));
+        return !pool.policy.groups().isEmpty() && !quotas.isWithinEveryQuota(newcomer);
     }
 }

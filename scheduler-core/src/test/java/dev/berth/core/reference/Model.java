@@ -268,6 +268,9 @@ final class Model {
         } else if (event instanceof WorkloadFact fact) {
             foldWorkload(fact, entry.timeMs());
         } else if (event instanceof InstanceFact fact) {
+            if (fact instanceof InstanceFact.Placed || fact instanceof InstanceFact.Adopted) {
+                seat(fact.instance()).placedSeq = entry.seq();
+            }
             foldInstance(fact, seat(fact.instance()));
         } else if (event instanceof Decision.Start start) {
             foldStart(entry, start, seat(start.instance()));

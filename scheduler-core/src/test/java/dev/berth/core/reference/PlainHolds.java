@@ -94,12 +94,7 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                                 >= spec.demand().of(dimension))
                 && Collections.disjoint(
                         spec.counters().dimensions(), held.counters().dimensions())
-                && (quotas.demand(seat) == 0
-                        || quotas.demand(holder) == 0
-                        || quotas.sharedCapsAllow(
-                                holder,
-                                seat,
-                                quotas.demand(holder) * together(holder) + quotas.demand(seat) * together(seat)));
+                && quotas.sharedCapsAllow(holder, together(holder), seat, together(seat));
     }
 
     private static boolean shuns(WorkloadSpec one, WorkloadSpec other) {

@@ -33,6 +33,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                     : waiting.stream().anyMatch(seat -> obstacle(seat).isEmpty());
             check(!couldStart, "nothing waits which could start", closed, waiting);
             check(!couldPreempt(waiting.get(0)), "nothing waits which could preempt", closed, waiting);
+            check(!couldReclaim(waiting.get(0)), "nothing waits which could reclaim", closed, waiting);
         }
     }
 
@@ -158,14 +159,8 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     /** Counts only on the victims that nothing could protect. */
     private boolean couldPreempt(Seat seat) {
         if (!pool.policy.preemption()
-                || pool.spec(seat).gang()
-                || seat.restrained
-                || pool.isDeferred(pool.spec(seat))
-                || pool.spec(seat).apart().stream().anyMatch(rule -> rule.role() != null)
-                || seat.replaces != null
                 || (pool.policy.reclaim() && !pool.policy.groups().isEmpty())
-                || !rules.mayStartAfter(seat, null)
-                || !quotas.countersAllow(seat)) {
+                || !mayEvict(seat)) {
             return false;
         }
         return pool.nodes.keySet().stream()
@@ -173,14 +168,49 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
                         seat,
                         node,
                         pool.placedOn(node).stream()
-                                .filter(other -> isLoner(pool.spec(other))
+                                .filter(other -> isEasyVictim(other)
                                         && pool.spec(other).preemptible()
-                                        && !pool.isFixed(other)
-                                        && !other.stuck
-                                        && !pool.spec(other).gang()
                                         && quotas.groupOf(other).equals(quotas.groupOf(seat))
                                         && rules.priority(other) < rules.priority(seat))
                                 .toList()));
+    }
+
+    /** Counts only on a node with one borrower, which nothing could protect. */
+    private boolean couldReclaim(Seat seat) {
+        if (!pool.policy.reclaim()
+                || pool.policy.groups().isEmpty()
+                || !mayEvict(seat)
+                || !isLoner(pool.spec(seat))
+                || !quotas.capsAllow(seat)) {
+            return false;
+        }
+        return pool.nodes.keySet().stream().anyMatch(node -> {
+            List<Seat> borrowers = pool.placed().stream()
+                    .filter(other -> node.equals(other.node)
+                            && quotas.mayClaim(seat, other)
+                            && quotas.holdsBorrowed(other, seat)
+                            && (pool.spec(other).preemptible()
+                                    || !quotas.isSheltered(other, seat, quotas.borrowed(other, seat))))
+                    .toList();
+            return borrowers.size() == 1 && isEasyVictim(borrowers.get(0)) && startsWithout(seat, node, borrowers);
+        });
+    }
+
+    private boolean mayEvict(Seat seat) {
+        return !pool.spec(seat).gang()
+                && !seat.restrained
+                && !pool.isDeferred(pool.spec(seat))
+                && pool.spec(seat).apart().stream().noneMatch(rule -> rule.role() != null)
+                && seat.replaces == null
+                && rules.mayStartAfter(seat, null)
+                && quotas.countersAllow(seat);
+    }
+
+    private boolean isEasyVictim(Seat seat) {
+        return isLoner(pool.spec(seat))
+                && !pool.isFixed(seat)
+                && !seat.stuck
+                && !pool.spec(seat).gang();
     }
 
     private boolean startsWithout(Seat seat, String node, List<Seat> victims) {

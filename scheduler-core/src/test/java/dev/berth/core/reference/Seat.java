@@ -99,6 +99,9 @@ final class Seat {
     /** When it last got a place, or began to wait for one. */
     long seatSinceMs;
 
+    /** The entry that gave it its node. */
+    long placedSeq;
+
     /** From when its copy's limit counts. */
     long copySinceMs;
 

@@ -1,11 +1,14 @@
 package dev.berth.core.fact;
 
+import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.AveragedUse;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Reservation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 public sealed interface PoolFact extends Fact {
@@ -47,7 +50,13 @@ public sealed interface PoolFact extends Fact {
     record RebalanceRested() implements PoolFact {}
 
     /** A user's averaged use as of now, and the use that it tends to from here on, both in whole units. */
-    record ShareSet(String group, String user, double average, double use, Duration halfLife) implements PoolFact {}
+    record ShareSet(
+            String group, String user, double average, double use, Duration halfLife, Map<String, AveragedUse> others)
+            implements PoolFact {
+        public ShareSet {
+            others = ImmutableSortedMap.copyOf(others);
+        }
+    }
 
     /** One place in the table that {@code fit} judges by, as it now is. */
     record DemandCounted(int place, Amounts demand, long instances) implements PoolFact {}

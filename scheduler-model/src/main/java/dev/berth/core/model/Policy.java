@@ -1,10 +1,15 @@
 package dev.berth.core.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param weighers null leaves the weighing to the strategy
  * @param overcommit ratios, in thousandths
+ * @param quotaDimension null has fair share count every dimension
  * @param ifNodeLost for the workloads that do not say
  */
 public record Policy(
@@ -26,7 +32,7 @@ public record Policy(
         Duration holdAfter,
         Duration ackTimeout,
         double maxLostShare,
-        String quotaDimension,
+        @Nullable String quotaDimension,
         @Nullable String quotaNodes,
         List<GroupSpec> groups,
         @Nullable String groupOrder,
@@ -55,12 +61,34 @@ public record Policy(
                 .holdAfter(Duration.ofMinutes(15))
                 .ackTimeout(Duration.ofMinutes(10))
                 .maxLostShare(0.5)
-                .quotaDimension("cpu")
                 .groups(List.of())
                 .oversubscribe(false)
                 .halfLife(Duration.ofDays(1))
                 .userFactors(Map.of())
                 .counters(Amounts.NONE);
+    }
+
+    /** What a quota or a limit counts if it is a plain number. */
+    public String plainDimension() {
+        return requireNonNullElse(quotaDimension, "cpu");
+    }
+
+    /** The dimensions in which the pool is divided between the groups. Figures that name no dimension are in the first. */
+    public List<String> dividedDimensions() {
+        Set<String> named = new TreeSet<>();
+        for (GroupSpec group : groups) {
+            if (group.quota() != null) {
+                named.addAll(group.quota().amounts(plainDimension()).dimensions());
+            } else if (!group.name().contains(".")) {
+                named.add(plainDimension());
+            }
+        }
+        List<String> divided = new ArrayList<>();
+        if (named.isEmpty() || named.remove(plainDimension())) {
+            divided.add(plainDimension());
+        }
+        divided.addAll(named);
+        return divided;
     }
 
     public Builder toBuilder() {
@@ -91,7 +119,7 @@ public record Policy(
 
         Builder maxLostShare(double value);
 
-        Builder quotaDimension(String value);
+        Builder quotaDimension(@Nullable String value);
 
         Builder quotaNodes(@Nullable String value);
 

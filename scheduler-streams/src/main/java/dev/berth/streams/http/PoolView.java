@@ -228,7 +228,7 @@ final class PoolView {
         TreeMap<String, GroupUse> byName = new TreeMap<>();
         now.groups().forEach(group -> byName.put(group.name(), group));
         Paging.Page<GroupUse> page = paging.take(paging.among(byName).map(Map.Entry::getValue), GroupUse::name);
-        return new Groups(pool, now.seq(), policy().quotaDimension(), page.items(), page.next());
+        return new Groups(pool, now.seq(), policy().dividedDimensions().get(0), page.items(), page.next());
     }
 
     Decisions decisions() {

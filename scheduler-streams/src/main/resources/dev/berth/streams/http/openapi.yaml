@@ -376,7 +376,7 @@ components:
         ackTimeout: {type: string}
         maxLostShare: {type: number}
         ifNodeLost: {type: string}
-        groups: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a name, and may have quota, share, acceptSurplus and autoregroup.'}
+        groups: {type: array, items: {type: object, additionalProperties: true}, description: 'Each has a name, and may have quota, share, limit, acceptSurplus and autoregroup. A quota or limit is a number, or a map by dimension.'}
         quotaDimension: {type: string}
         quotaNodes: {type: string}
         oversubscribe: {type: boolean}
@@ -675,12 +675,12 @@ components:
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The journal entry as of which they stand.'}
-        dimension: {type: string, description: 'What the amounts are whole units of.'}
+        dimension: {type: string, description: 'What the amounts outside dimensions are whole units of.'}
         groups: {type: array, items: {$ref: '#/components/schemas/Group'}}
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Group:
       type: object
-      required: [name, parent, key, quota, inUse, waiting, subtreeQuota, subtreeUse, borrowed, capped, autoregroup, users]
+      required: [name, parent, key, quota, inUse, waiting, subtreeQuota, subtreeUse, borrowed, capped, autoregroup, users, dimensions]
       properties:
         name: {type: string, description: 'Its dotted path. The root is <none>.'}
         parent: {type: [string, 'null']}
@@ -694,16 +694,32 @@ components:
         capped: {type: boolean, description: 'Whether its subtree may not pass its quota.'}
         autoregroup: {type: boolean}
         users: {type: array, items: {$ref: '#/components/schemas/User'}}
+        dimensions: {type: array, items: {$ref: '#/components/schemas/GroupDimension'}, description: 'Each that a quota or a limit counts. The figures above are those of the first.'}
+    GroupDimension:
+      type: object
+      required: [dimension, promised, quota, inUse, waiting, subtreeQuota, subtreeUse, borrowed, limit]
+      properties:
+        dimension: {type: string}
+        promised: {type: boolean, description: 'False if the quota leaves the dimension out. The quota here is then a part of what is left over, and no cap.'}
+        quota: {type: number}
+        inUse: {type: number}
+        waiting: {type: number}
+        subtreeQuota: {type: number}
+        subtreeUse: {type: number}
+        borrowed: {type: number}
+        limit: {type: [number, 'null'], description: 'The most that subtreeUse may be.'}
     User:
       type: object
-      required: [user, inUse, waiting, average, factor, standing]
+      required: [user, inUse, waiting, average, factor, standing, dominant, dominantUse]
       properties:
         user: {type: string}
         inUse: {type: number}
         waiting: {type: number}
         average: {type: number}
         factor: {type: number}
-        standing: {type: number, description: 'The lowest is served first.'}
+        standing: {type: number, description: 'dominantUse x average x factor. The lowest is served first.'}
+        dominant: {type: string, description: 'The dimension of which the user has the largest share of the pool, or quotaDimension if that is set.'}
+        dominantUse: {type: number, description: 'That share, in the unit of inUse.'}
     Decisions:
       type: object
       required: [pool, decisions]
