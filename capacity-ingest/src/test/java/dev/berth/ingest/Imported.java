@@ -110,6 +110,15 @@ public record Imported(String steps, String warnings, List<DecisionView> decisio
         return nodes.values().stream().sorted().toList();
     }
 
+    /** Of its first start. */
+    public List<String> devicesOf(String workload) {
+        return decisions.stream()
+                .filter(it -> it.workload().equals(workload) && it.action() == DecisionView.Action.START)
+                .findFirst()
+                .map(DecisionView::devices)
+                .orElse(List.of());
+    }
+
     public boolean stopsNothing() {
         return decisions.stream().noneMatch(decision -> decision.action() == DecisionView.Action.STOP);
     }

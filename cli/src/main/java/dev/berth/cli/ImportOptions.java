@@ -10,6 +10,7 @@ import dev.berth.core.model.Words;
 import dev.berth.ingest.csv.Columns;
 import dev.berth.ingest.csv.CsvImporter;
 import dev.berth.ingest.htcondor.HtCondorImporter;
+import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.kubernetes.KubernetesImporter;
 import dev.berth.ingest.openstack.OpenStackImporter;
@@ -55,6 +56,18 @@ final class ImportOptions {
             paramLabel = "[KEY=]COLUMN",
             description = "csv: a column to keep as a label. Repeat it for each.")
     private List<String> labels = new ArrayList<>();
+
+    @Option(
+            names = "--gpu-model",
+            paramLabel = "COLUMN",
+            description = "csv: the model of a node's cards, or the models that a workload takes, as in T4|A10.")
+    private @Nullable String gpuModel;
+
+    @Option(
+            names = "--gpu-memory",
+            paramLabel = "COLUMN:UNIT",
+            description = "csv: the memory of each of a node's cards, as in vram:Gi.")
+    private @Nullable String gpuMemory;
 
     @Option(names = "--decimal", paramLabel = "MARK", description = "csv: point or comma, for numbers such as 1,024.")
     private @Nullable String decimal;
@@ -111,14 +124,20 @@ final class ImportOptions {
     }
 
     boolean isGiven() {
-        return name != null || decimal != null || !amounts.isEmpty() || !labels.isEmpty();
+        return name != null
+                || decimal != null
+                || gpuModel != null
+                || gpuMemory != null
+                || !amounts.isEmpty()
+                || !labels.isEmpty();
     }
 
     /** The kind that the word names, if the options are all its own. */
     Kind kind(String word, ForSteps more) {
         Kind kind = choose("the kind", word, List.of(Kind.values()));
         if (kind != Kind.CSV && (isGiven() || more.rows != null || !more.fields.isEmpty())) {
-            throw misuse("--as, --name, --amount, --label, --field and --decimal are for csv only.");
+            throw misuse(
+                    "--as, --name, --amount, --label, --field, --gpu-model, --gpu-memory and --decimal are for csv only.");
         }
         if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
             throw misuse("--overcommit and --reserved are for openstack only.");
@@ -161,6 +180,10 @@ final class ImportOptions {
         if (rows == CsvImporter.Rows.NODES && !more.fields.isEmpty()) {
             throw misuse("--field is for workloads. Add --as workloads.");
         }
+        if (rows == CsvImporter.Rows.WORKLOADS && gpuMemory != null) {
+            throw misuse(
+                    "--gpu-memory is for nodes. For what a workload needs, give --amount gpuMemory=" + gpuMemory + ".");
+        }
         Map<Columns.Field, String> fields = new TreeMap<>();
         pairs("--field", more.fields)
                 .forEach((field, column) ->
@@ -172,7 +195,13 @@ final class ImportOptions {
         }
         return new CsvImporter(
                 rows,
-                new Columns(requireNonNullElse(name, "name"), dimensions, pairs("--label", labels), fields),
+                new Columns(
+                        requireNonNullElse(name, "name"),
+                        dimensions,
+                        pairs("--label", labels),
+                        fields,
+                        gpuModel,
+                        gpuMemory == null ? null : Columns.Amount.parse(Cards.MEMORY + "=" + gpuMemory)),
                 decimal == null
                         ? DecimalMark.UNKNOWN
                         : choose("--decimal", decimal, List.of(DecimalMark.POINT, DecimalMark.COMMA)));

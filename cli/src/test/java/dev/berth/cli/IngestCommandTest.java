@@ -51,6 +51,9 @@ class IngestCommandTest {
                         .distinct())
                 .containsExactlyInAnyOrder(
                         "p a {cpu=4000, gpu=1000}", "p a {cpu=6000, gpu=1000}", "p b {cpu=2000, gpu=0}");
+        assertThat(reports(client))
+                .allSatisfy(report ->
+                        assertThat(report.getDevices()).hasSize(report.getNode().equals("a") ? 1 : 0));
     }
 
     @Test

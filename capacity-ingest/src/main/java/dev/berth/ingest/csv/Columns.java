@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which column of a spreadsheet means what.
@@ -17,8 +18,20 @@ import java.util.stream.Stream;
  * @param amounts if empty, the columns that are called cpu, memory, disk or gpu
  * @param labels columns by label
  * @param fields the columns of a workload's other fields
+ * @param gpuModel the column of a node's model of card, or of those that a workload takes
+ * @param gpuMemory of each of a node's cards
  */
-public record Columns(String name, List<Amount> amounts, Map<String, String> labels, Map<Field, String> fields) {
+public record Columns(
+        String name,
+        List<Amount> amounts,
+        Map<String, String> labels,
+        Map<Field, String> fields,
+        @Nullable String gpuModel,
+        @Nullable Amount gpuMemory) {
+    public Columns(String name, List<Amount> amounts, Map<String, String> labels, Map<Field, String> fields) {
+        this(name, amounts, labels, fields, null, null);
+    }
+
     public enum Field {
         INSTANCES,
         PRIORITY,
@@ -55,7 +68,9 @@ public record Columns(String name, List<Amount> amounts, Map<String, String> lab
                         Stream.of(name),
                         amounts.stream().flatMap(amount -> amount.factors().stream()),
                         labels.values().stream(),
-                        fields.values().stream())
+                        fields.values().stream(),
+                        Stream.ofNullable(gpuModel),
+                        Stream.ofNullable(gpuMemory).flatMap(amount -> amount.factors().stream()))
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.berth.client.steps.Quantities;
 import dev.berth.client.steps.Spelling;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.Limits;
@@ -12,11 +13,13 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.table.DecimalMark;
@@ -40,6 +43,8 @@ import java.util.stream.Stream;
 public final class CsvImporter implements Importer {
     private static final List<String> USUAL_DIMENSIONS = List.of("cpu", "memory", "disk", "gpu");
     private static final Pattern SUMMARY = Pattern.compile("(?i)((grand |sub)?totals?|sum|average):?");
+
+    private static final Pattern OF_CARDS = Pattern.compile("(?i)gpu|card|model|vram");
 
     public enum Rows {
         NODES,
@@ -72,10 +77,15 @@ public final class CsvImporter implements Importer {
                 labels.values().removeIf(String::isEmpty);
                 Amounts size = size(row, name, amounts, warnings);
                 if (rows == Rows.NODES) {
-                    nodes.add(ImportedNode.of(name, size, labels, NodeMode.ACTIVE));
+                    nodes.add(ImportedNode.of(name, size, labels, NodeMode.ACTIVE)
+                            .withCards(cards(row, name, size, warnings), warnings));
                 } else {
-                    workloads.add(
-                            workload(row, WorkloadSpec.named(name).demand(size).labels(labels)));
+                    workloads.add(workload(
+                            row,
+                            WorkloadSpec.named(name)
+                                    .demand(size)
+                                    .labels(labels)
+                                    .requireDevice(models(row, name, size, warnings))));
                 }
             }
         }
@@ -130,7 +140,10 @@ public final class CsvImporter implements Importer {
                 .collect(Collectors.toSet());
         table.titles().stream()
                 .filter(title -> !used.contains(Row.key(title)))
-                .forEach(title -> warnings.add(title, "the column is left out; --amount or --label would keep it"));
+                .forEach(title -> warnings.add(
+                        title,
+                        "the column is left out; --amount or --label would keep it"
+                                + (OF_CARDS.matcher(title).find() ? ", or --gpu-model or --gpu-memory" : "")));
     }
 
     private String name(Row row, Map<String, Row> seen) {
@@ -169,6 +182,41 @@ public final class CsvImporter implements Importer {
             size.put(amount.dimension(), product.longValueExact());
         }
         return new Amounts(size);
+    }
+
+    private List<DeviceSpec> cards(Row row, String name, Amounts size, Warnings warnings) {
+        if (size.of(Cards.COUNT) == 0) {
+            return List.of();
+        }
+        Map<String, Long> each = new TreeMap<>(Map.of(Cards.COUNT, 1000L));
+        if (columns.gpuMemory() != null) {
+            each.putAll(size(row, name, List.of(columns.gpuMemory()), warnings).thousandths());
+        }
+        String model = model(row);
+        DeviceSpec card = new DeviceSpec(
+                Cards.COUNT, null, new Amounts(each), model.isEmpty() ? Map.of() : Map.of(Cards.MODEL, model), false);
+        return Cards.alike(card, Cards.COUNT, size.of(Cards.COUNT), cause -> warnings.add(name, cause));
+    }
+
+    private Map<String, String> models(Row row, String name, Amounts size, Warnings warnings) {
+        List<String> models = Splitter.onPattern("[|,;]")
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToStream(model(row))
+                .distinct()
+                .toList();
+        if (models.isEmpty()) {
+            return Map.of();
+        }
+        if (size.of(Cards.COUNT) == 0) {
+            warnings.add(name, "it demands no gpu, so its model of card is left out");
+            return Map.of();
+        }
+        return Map.of(Cards.COUNT, NodeCondition.labelIn(Cards.MODEL, models).celForDevices());
+    }
+
+    private String model(Row row) {
+        return columns.gpuModel() == null ? "" : row.text(columns.gpuModel());
     }
 
     private WorkloadChange workload(Row row, WorkloadSpec.Builder workload) {

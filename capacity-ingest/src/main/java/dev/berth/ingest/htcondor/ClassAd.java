@@ -1,8 +1,10 @@
 package dev.berth.ingest.htcondor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +40,21 @@ final class ClassAd {
         return value == null || expression(name).isPresent()
                 ? ""
                 : value.asText("").strip();
+    }
+
+    /** Empty unless the attribute is a record. */
+    Optional<ClassAd> nested(String name) {
+        return Optional.ofNullable(attributes.get(name))
+                .filter(JsonNode::isObject)
+                .map(value -> new ClassAd(source, value));
+    }
+
+    /** The words of a text such as {@code "a, b"}, or of a list. */
+    List<String> words(String name) {
+        JsonNode value = attributes.get(name);
+        return value != null && value.isArray()
+                ? value.valueStream().map(JsonNode::asText).toList()
+                : Splitter.onPattern("[ ,]").omitEmptyStrings().splitToList(text(name));
     }
 
     boolean isTrue(String name) {

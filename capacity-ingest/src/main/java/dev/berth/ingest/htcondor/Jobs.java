@@ -9,6 +9,7 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.Warnings;
 import java.time.Duration;
@@ -76,17 +77,19 @@ record Jobs(Slots slots, Warnings warnings) {
             warnings.add(name, "it runs on a slot that is not listed, so it is left out");
             return Optional.empty();
         }
-        Optional<NodeCondition> require = new Requirements(job, slots)
+        Optional<NodeCondition> require = new Requirements(job, "Requirements", slots)
                 .condition(clause -> warnings.add(name, "the requirement " + clause + " is left out"))
                 // Requirements are not checked again once a job has its slot.
                 .map(condition -> node.map(own -> condition.or(NodeCondition.nameIn(List.of(own))))
                         .orElse(condition));
         int priority = job.number("JobPrio").orElse(0.0).intValue();
         warnOfTheRest(job, name, priority);
+        Amounts demand = node.flatMap(own -> slots.claim(job.text("RemoteHost")))
+                .map(Jobs::withoutZeros)
+                .orElseGet(() -> requests(job, name));
         WorkloadSpec spec = charged(WorkloadSpec.named(name), job, job.text("Owner"))
-                .demand(node.flatMap(own -> slots.claim(job.text("RemoteHost")))
-                        .map(Jobs::withoutZeros)
-                        .orElseGet(() -> requests(job, name)))
+                .demand(demand)
+                .requireDevice(demand.of(Cards.COUNT) == 0 ? Map.of() : cards(job, name, node.orElse(null)))
                 .require(require.map(NodeCondition::cel).orElse(null))
                 .priority(priority)
                 .timeLimit(timeLimit(job, name, running))
@@ -94,6 +97,13 @@ record Jobs(Slots slots, Warnings warnings) {
                 .build();
         return Optional.of(
                 new WorkloadChange(spec, status == HELD, node.stream().toList()));
+    }
+
+    private Map<String, String> cards(ClassAd job, String name, @Nullable String node) {
+        Optional<NodeCondition> asked = new Requirements(job, "RequireGPUs", slots.gpus())
+                .condition(clause -> warnings.add(name, "the GPU requirement " + clause + " is left out"));
+        List<String> assigned = slots.assignedGpus(job.text("RemoteHost"));
+        return slots.gpus().required(asked, node, assigned.isEmpty() ? job.words("AssignedGPUs") : assigned);
     }
 
     private @Nullable Duration timeLimit(ClassAd job, String name, boolean running) {
@@ -127,6 +137,7 @@ record Jobs(Slots slots, Warnings warnings) {
                     "it is claimed for a job that is not listed, so the claim itself becomes a job; condor_q -global -allusers lists all");
             WorkloadSpec spec = charged(WorkloadSpec.named(name), slot, slot.text("RemoteUser"))
                     .demand(withoutZeros(slots.claim(name).orElseThrow()))
+                    .requireDevice(slots.gpus().required(Optional.empty(), node, slots.assignedGpus(name)))
                     .build();
             return new WorkloadChange(spec, null, List.of(node));
         });

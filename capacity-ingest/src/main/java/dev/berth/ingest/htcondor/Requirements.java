@@ -11,10 +11,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Carries over the clauses of a job's Requirements that compare a slot's attribute with a constant. */
-record Requirements(ClassAd job, Slots slots) {
+/** Carries over the clauses of a job's Requirements, or its RequireGPUs, that compare an attribute of the target with a constant. */
+record Requirements(ClassAd job, String attribute, Matched target) {
     private static final int MAX_DEPTH = 32;
     private static final Pattern ROOM = Pattern.compile("(?i)(?:TARGET\\.)?(\\w+) *>= *(?:MY\\.)?Request\\1");
+    /** What condor_submit adds for RequireGPUs. */
+    private static final Pattern ENOUGH_GPUS = Pattern.compile(
+            "(?i)countMatches\\((?:MY\\.)?RequireGPUs, *(?:TARGET\\.)?AvailableGPUs\\) *>= *(?:MY\\.)?RequestGPUs");
+
+    /** Only a choice of words, which means the same to Java and takes no time to match. */
+    private static final Pattern MODELS = Pattern.compile("(?i)regexp\\(\"([\\w |-]+)\", *DeviceName(, *\"i\")?\\)");
+
     private static final Pattern TEST = Pattern.compile(
             "(?i)(TARGET\\.)?([a-z_]\\w*)(?: *(==|!=|<=|>=|<|>|=\\?=|=!=| isnt | is ) *(\"[^\"\\\\]*\"|-?[\\w.]+))?");
 
@@ -23,8 +30,8 @@ record Requirements(ClassAd job, Slots slots) {
 
     Optional<NodeCondition> condition(Consumer<String> leftOut) {
         List<NodeCondition> kept = new ArrayList<>();
-        job.expression("Requirements").ifPresent(all -> collect(all, 0, kept, leftOut));
-        if (job.text("Requirements").equals("false")) {
+        job.expression(attribute).ifPresent(all -> collect(all, 0, kept, leftOut));
+        if (job.text(attribute).equals("false")) {
             kept.add(NodeCondition.NEVER);
         }
         Optional<NodeCondition> whole = kept.stream().reduce(NodeCondition::and);
@@ -42,7 +49,9 @@ record Requirements(ClassAd job, Slots slots) {
                 && split(clause, "||").size() == 1
                 && split(clause, "? ").size() == 1) {
             parts.forEach(part -> collect(part, depth + 1, kept, leftOut));
-        } else if (!ROOM.matcher(clause).matches() && !clause.equalsIgnoreCase("true")) {
+        } else if (!ROOM.matcher(clause).matches()
+                && !ENOUGH_GPUS.matcher(clause).matches()
+                && !clause.equalsIgnoreCase("true")) {
             translate(clause, depth)
                     .ifPresentOrElse(
                             kept::add,
@@ -63,6 +72,15 @@ record Requirements(ClassAd job, Slots slots) {
                         : each.stream().reduce(operator.equals("||") ? NodeCondition::or : NodeCondition::and);
             }
         }
+        Matcher models = MODELS.matcher(clause);
+        if (models.matches()) {
+            Pattern choice = Pattern.compile(models.group(1), models.group(2) == null ? 0 : Pattern.CASE_INSENSITIVE);
+            return Optional.of(NodeCondition.labelIn(
+                    target.label("DeviceName"),
+                    target.values("DeviceName").stream()
+                            .filter(choice.asPredicate())
+                            .toList()));
+        }
         Matcher test = TEST.matcher(clause);
         if (!test.matches()
                 || CHANGING.matcher(test.group(2)).matches()
@@ -74,7 +92,7 @@ record Requirements(ClassAd job, Slots slots) {
                 : compare(test.group(2), test.group(3).strip().toLowerCase(Locale.ROOT), test.group(4));
     }
 
-    private Optional<NodeCondition> compare(String attribute, String operator, String operand) {
+    private Optional<NodeCondition> compare(String name, String operator, String operand) {
         String own = job.text(operand.replaceFirst("(?i)^MY\\.", ""));
         boolean quoted = operand.startsWith("\"");
         String value = quoted
@@ -83,7 +101,7 @@ record Requirements(ClassAd job, Slots slots) {
         if (value.isEmpty()) {
             return Optional.empty();
         }
-        String label = slots.label(attribute);
+        String label = target.label(name);
         Optional<Comparison> comparison = Stream.of(Comparison.values())
                 .filter(each -> each.symbol().equals(operator))
                 .findFirst();
@@ -94,7 +112,7 @@ record Requirements(ClassAd job, Slots slots) {
         }
         // == and != ignore case, so they name each spelling that the slots have.
         List<String> spellings =
-                slots.values(label).stream().filter(value::equalsIgnoreCase).toList();
+                target.values(name).stream().filter(value::equalsIgnoreCase).toList();
         NodeCondition equal = NodeCondition.labelIn(
                 label, spellings.isEmpty() || (comparison.isEmpty() && quoted) ? List.of(value) : spellings);
         return switch (operator) {

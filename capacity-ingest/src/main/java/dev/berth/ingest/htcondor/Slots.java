@@ -3,6 +3,7 @@ package dev.berth.ingest.htcondor;
 import com.google.common.base.Splitter;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
+import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.Warnings;
 import java.util.HashMap;
@@ -17,13 +18,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A pool's slots. Each is a node, except that a dynamic slot is a part of its parent. */
-final class Slots {
+final class Slots implements Matched {
     private static final List<String> USUAL_LABELS = List.of("Machine", "Arch", "OpSys", "OpSysAndVer");
 
     private final Map<String, ClassAd> byName = new LinkedHashMap<>();
     private final Map<String, Long> nodesOfMachine;
     private final Set<String> labelled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, List<String>> valuesByAttribute = new HashMap<>();
+    private final Gpus gpus = new Gpus();
     private final Warnings warnings;
 
     Slots(List<ClassAd> ads, Warnings warnings) {
@@ -43,6 +45,22 @@ final class Slots {
                 .filter(slot -> node(slot.text("Name")).isEmpty())
                 .forEach(slot ->
                         warnings.add(slot.text("Name"), "its partitionable slot is not listed, so it is left out"));
+        Map<Optional<String>, List<ClassAd>> parts =
+                ads.stream().filter(Slots::isDynamic).collect(Collectors.groupingBy(slot -> node(slot.text("Name"))));
+        wholes().forEach(slot -> gpus.add(
+                nodeName(slot),
+                Stream.concat(Stream.of(slot), parts.getOrDefault(Optional.of(nodeName(slot)), List.of()).stream())
+                        .toList(),
+                size(slot).of(Cards.COUNT)));
+    }
+
+    Gpus gpus() {
+        return gpus;
+    }
+
+    List<String> assignedGpus(String slotName) {
+        ClassAd slot = byName.get(slotName);
+        return slot == null || isPartitionable(slot) ? List.of() : slot.words("AssignedGPUs");
     }
 
     /** The node that a slot is, or is a part of. */
@@ -61,19 +79,21 @@ final class Slots {
     }
 
     List<ClassAd> claimed() {
-        return byName.values().stream()
-                .filter(slot -> !isPartitionable(slot)
-                        && Set.of("Claimed", "Preempting").contains(slot.text("State")))
-                .toList();
+        return byName.values().stream().filter(Slots::isClaimed).toList();
     }
 
-    /** Makes an attribute a label of the nodes, and gives that label's name. */
-    String label(String attribute) {
+    static boolean isClaimed(ClassAd slot) {
+        return !isPartitionable(slot) && Set.of("Claimed", "Preempting").contains(slot.text("State"));
+    }
+
+    @Override
+    public String label(String attribute) {
         labelled.add(attribute);
         return labelled.stream().filter(attribute::equalsIgnoreCase).findFirst().orElseThrow();
     }
 
-    List<String> values(String attribute) {
+    @Override
+    public List<String> values(String attribute) {
         return valuesByAttribute.computeIfAbsent(
                 attribute,
                 key -> wholes().map(slot -> slot.text(key)).distinct().toList());
@@ -100,7 +120,8 @@ final class Slots {
                 || slot.isTrue("Draining")
                 || slot.isTrue("Offline")
                 || slot.text("Start").equals("false");
-        return ImportedNode.of(name, size(slot), labels, closed ? NodeMode.CORDON : NodeMode.ACTIVE);
+        return ImportedNode.of(name, size(slot), labels, closed ? NodeMode.CORDON : NodeMode.ACTIVE)
+                .withCards(gpus.devices(name, warnings), warnings);
     }
 
     private String nodeName(ClassAd slot) {

@@ -13,6 +13,8 @@ public record NodeCondition(String cel, Predicate<ImportedNode> test) {
     public static final NodeCondition NEVER = new NodeCondition("false", node -> false);
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d+)?");
 
+    private static final Pattern STRING_OR_LABELS = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|node\\.labels");
+
     public enum Comparison {
         EQ("=="),
         NE("!="),
@@ -84,6 +86,13 @@ public record NodeCondition(String cel, Predicate<ImportedNode> test) {
 
     public NodeCondition negate() {
         return new NodeCondition("!(" + cel + ")", test.negate());
+    }
+
+    /** The same test of a device's labels, for {@code requireDevice}. */
+    public String celForDevices() {
+        return STRING_OR_LABELS
+                .matcher(cel)
+                .replaceAll(match -> match.group().startsWith("'") ? "$0" : "device.labels");
     }
 
     public boolean holdsOn(ImportedNode node) {

@@ -33,6 +33,8 @@ public final class KubernetesImporter implements Importer {
             if (item.is("Node")) {
                 nodes.add(node(item, warnings));
                 taints.put(item.name(), Taint.of(item));
+            } else if (item.is("ResourceSlice")) {
+                warnings.add(item.name(), "the devices of dynamic resource allocation are left out");
             } else if (!item.is("Pod")) {
                 warnings.add(item.name(), "a " + item.kind() + " is neither a node nor a pod, and is left out");
             }
@@ -83,11 +85,12 @@ public final class KubernetesImporter implements Importer {
         }
         boolean cordoned = unready || node.json().at("/spec/unschedulable").asBoolean();
         return new ImportedNode(
-                node.name(),
-                new Amounts(allocatable),
-                Amounts.NONE,
-                node.labels(),
-                Taint.accepts(Taint.of(node)),
-                cordoned ? NodeMode.CORDON : NodeMode.ACTIVE);
+                        node.name(),
+                        new Amounts(allocatable),
+                        Amounts.NONE,
+                        node.labels(),
+                        Taint.accepts(Taint.of(node)),
+                        cordoned ? NodeMode.CORDON : NodeMode.ACTIVE)
+                .withCards(GpuResources.of(node, allocatable, warnings), warnings);
     }
 }

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 /** Makes capacity reports of each new reading, and never takes what a reading lacks for zero. */
 public final class CapacityReports {
     private final Map<String, Amounts> lastCapacity = new HashMap<>();
+    private final Map<String, List<DeviceSpec>> lastDevices = new HashMap<>();
 
     public static CapacityReport of(String node, HostReading reading, List<DeviceSpec> devices) {
         return new CapacityReport(
@@ -42,8 +43,14 @@ public final class CapacityReports {
                 continue;
             }
             Map<String, Long> capacity = new TreeMap<>(node.capacity().thousandths());
+            List<DeviceSpec> devices = new ArrayList<>(node.devices());
             lastCapacity.getOrDefault(node.name(), Amounts.NONE).thousandths().forEach((dimension, last) -> {
                 if (capacity.putIfAbsent(dimension, last) == null) {
+                    lastDevices.getOrDefault(node.name(), List.of()).stream()
+                            .filter(device -> device.capacity().of(dimension) > 0
+                                    && devices.stream().noneMatch(device::overlaps))
+                            .toList()
+                            .forEach(devices::add);
                     warnings.add(
                             node.name(),
                             "its " + dimension + " is missing, so the last amount stands; a stated 0 would replace it");
@@ -55,7 +62,8 @@ public final class CapacityReports {
             }
             Amounts amounts = new Amounts(capacity);
             lastCapacity.put(node.name(), amounts);
-            reports.add(of(node.name(), new HostReading(amounts, node.labels(), Map.of()), List.of()));
+            lastDevices.put(node.name(), devices);
+            reports.add(of(node.name(), new HostReading(amounts, node.labels(), Map.of()), devices));
         }
         if (reports.isEmpty()) {
             throw new ImportException("the source shows no node with any capacity.");

@@ -78,4 +78,34 @@ class CsvImportTest {
                 new Columns("name", amounts.stream().map(Columns.Amount::parse).toList(), labels, Map.of());
         return new CsvImporter(CsvImporter.Rows.NODES, columns, DecimalMark.UNKNOWN);
     }
+
+    @Test
+    void aCountOfCardsIsSoManyDevicesAndAWorkloadChoosesAmongModels() {
+        Columns.Amount memory = Columns.Amount.parse("gpuMemory=vram:Gi");
+        Imported nodes = Imported.of(
+                new CsvImporter(
+                        CsvImporter.Rows.NODES,
+                        new Columns("name", List.of(), Map.of(), Map.of(), "model", memory),
+                        DecimalMark.UNKNOWN),
+                piped(
+                        "name,gpu,model,vram\na,2,T4,16\nb,1,it's node.labels,40\nc,0,,\nhalf,0.5,T4,16\nmilli,8000,T4,16\n"));
+        Imported workloads = Imported.of(
+                new CsvImporter(
+                        CsvImporter.Rows.WORKLOADS,
+                        new Columns("name", List.of(), Map.of(), Map.of(), "model", null),
+                        DecimalMark.UNKNOWN),
+                piped("name,gpu,model\nshares,0.6,T4\npicky,1,A10 | it's node.labels\nnone,0,T4\n"));
+
+        assertThat(nodes.steps())
+                .contains(
+                        "{id: gpu, count: 2, capacity: {gpu: 1, gpuMemory: 16Gi}, labels: {model: T4}}",
+                        "{name: c, capacity: {gpu: 0}}",
+                        "{name: milli, capacity: {gpu: 8000}}");
+        assertThat(nodes.warnings())
+                .contains("half: its gpu is no whole number", "milli: its cards stay one pooled amount: 8000 devices");
+        assertThat(workloads.warnings()).contains("none: it demands no gpu");
+        Imported both = nodes.then("remove: {nodes: [milli]}").then(workloads.steps());
+        assertThat(both.nodesOf("shares")).containsExactly("a");
+        assertThat(both.nodesOf("picky")).containsExactly("b");
+    }
 }

@@ -18,7 +18,8 @@ class HtCondorImportTest {
 
         assertThat(imported.steps())
                 .contains(
-                        "{name: w1, capacity: {cpu: 8, gpu: 1, memory: 8Gi}",
+                        "capacity: {cpu: 8, memory: 8Gi}",
+                        "{id: gpu, count: 1, capacity: {gpu: 1}",
                         "demand: {cpu: 4, memory: 1Gi}",
                         "demand: {cpu: 1, memory: 2Mi}",
                         "group: bio",
@@ -53,5 +54,32 @@ class HtCondorImportTest {
     void aKeywordThatMakesNoSenseIsRefused() {
         assertThat(failure(importer, piped("[{\"Name\": \"s\", \"SlotType\": \"Dinamic\"}]")))
                 .contains("must be Static, Partitionable or Dynamic");
+    }
+
+    @Test
+    void jobsGetTheCardsThatTheyHaveOrAskFor() {
+        Imported imported = Imported.of(importer, sample("gpu-slots.json"), sample("gpu-jobs.json"));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.devicesOf("1.0")).containsExactly("gpu1");
+        assertThat(imported.devicesOf("2.0")).containsExactly("gpu0");
+        assertThat(imported.nodesOf("3.0")).as("the other A100 is offline").isEmpty();
+        assertThat(imported.nodesOf("4.0")).containsExactly("old");
+        assertThat(imported.devicesOf("4.0")).containsExactly("gpu3");
+        assertThat(imported.steps()).contains("capacity: {gpu: 2}", "gpuMemory: 15Gi", "uuid: GPU-bbbb0000");
+        assertThat(imported.warnings()).isEqualTo("4.0: the GPU requirement size(Id) > 1 is left out");
+        assertThat(imported.then("nodes: [{name: g1, mode: drain}]").nodesOf("1.0"))
+                .containsExactly("old");
+    }
+
+    @Test
+    void anOfflineCardKeepsItsJob() {
+        String slots =
+                sample("gpu-slots.json").text().replace("\"OfflineGPUs\": \"GPU-dddd", "\"OfflineGPUs\": \"GPU-bbbb");
+        Imported imported = Imported.of(importer, piped(slots));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.devicesOf("slot1_1@g1")).containsExactly("gpu1");
+        assertThat(imported.warnings()).contains("g1: a GPU that is offline still has a job");
     }
 }

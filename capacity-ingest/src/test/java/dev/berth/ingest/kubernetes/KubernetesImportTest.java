@@ -59,4 +59,24 @@ class KubernetesImportTest {
         String pod = "{\"kind\": \"pod\", \"metadata\": {\"name\": \"p\"}, \"spec\": {\"priority\": \"high\"}}";
         assertThat(failure(importer, sample("kubernetes.json"), piped(pod))).contains("its priority is \"high\"");
     }
+
+    @Test
+    void cardsReplicasAndMigDevicesAreDevices() {
+        Imported imported = Imported.of(importer, sample("kubernetes-gpus.json"));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.devicesOf("ml/train")).containsExactly("gpu0", "gpu1");
+        assertThat(imported.devicesOf("ml/infer")).containsExactly("mig-1g.5gb-0");
+        assertThat(imported.devicesOf("ml/a"))
+                .isEqualTo(imported.devicesOf("ml/b"))
+                .containsExactly("gpu0");
+        assertThat(imported.steps())
+                .contains(
+                        "{id: gpu, count: 2, capacity: {gpuMemory: 15Gi, nvidia.com/gpu: 1}, labels: {model: Tesla-T4}}",
+                        "{id: gpu, count: 2, capacity: {nvidia.com/gpu.shared: 4}",
+                        "{id: gpu, count: 1, capacity: {amd.com/gpu: 1}}",
+                        "nvidia.com/gpu: 7");
+        assertThat(imported.warnings())
+                .isEqualTo("odd: its nvidia.com/gpu is no whole number of cards, so it stays one pooled amount");
+    }
 }
