@@ -31,6 +31,7 @@ public record AbilityRule(NodeTable nodes, List<String> needed) implements NodeR
             return switch (ability) {
                 case Abilities.ROLES -> "promote";
                 case Abilities.SYSTEMD -> "a run with systemd";
+                case Abilities.DEVICES -> "a demand for its devices";
                 default -> "a run with env or cwd";
             };
         }

@@ -21,6 +21,7 @@ public final class Rules {
             DeviceRule.KIND,
             AcceptsRule.KIND,
             AbilityRule.KIND,
+            DeviceAbilityRule.KIND,
             BanRule.KIND,
             MaxPerNodeRule.KIND,
             WithinRule.KIND,

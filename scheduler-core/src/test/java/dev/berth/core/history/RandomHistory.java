@@ -67,8 +67,8 @@ final class RandomHistory {
                                 Host.LEASE,
                                 1,
                                 dice.percent(92, Feature.ROLES)
-                                        ? new Abilities(Set.of(Abilities.ROLES))
-                                        : Abilities.BASELINE,
+                                        ? new Abilities(Set.of(Abilities.ROLES, Abilities.DEVICES))
+                                        : new Abilities(Set.of(Abilities.DEVICES)),
                                 null,
                                 List.of()),
                         List.of(),
