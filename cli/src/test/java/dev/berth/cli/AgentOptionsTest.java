@@ -25,6 +25,11 @@ class AgentOptionsTest {
             --capacity=cores              | NAME=VALUE
             --capacity=cores=many         | not an amount
             --capacity=cores=-1           | cannot report this host
+            --discover=gpus               | Did you mean
+            --device=gpu                  | neither NAME=COUNT
+            --device=gpu=0                | must be at least 1
+            --device={id: x}              | capacity
+            --device={id: x               | not valid YAML
             --label==x                    | cannot report this host
             --allow-command=no-such-thing | is not a program on this host
             --allow-systemd=-x            | is not a unit's name

@@ -187,15 +187,21 @@ final class AgentPair implements AutoCloseable {
     @Override
     public void close() {
         agents.values().forEach(BerthProcess::close);
-        until("nothing is left running", () -> {
-            List<ProcessHandle> left =
-                    ProcessHandle.allProcesses().filter(this::isOurs).toList();
+        killAllIn(directory);
+    }
+
+    /** What works there, or has it as its TMPDIR. */
+    static void killAllIn(Path directory) {
+        await("nothing is left running").atMost(Duration.ofMinutes(1)).until(() -> {
+            List<ProcessHandle> left = ProcessHandle.allProcesses()
+                    .filter(process -> isIn(directory, process))
+                    .toList();
             left.forEach(ProcessHandle::destroyForcibly);
             return left.isEmpty();
         });
     }
 
-    private boolean isOurs(ProcessHandle process) {
+    private static boolean isIn(Path directory, ProcessHandle process) {
         try {
             return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd"))
                             .startsWith(directory)

@@ -225,7 +225,7 @@ class DebianAgentsTest {
             hosts.must("a", """
                     mkdir -p /run/systemd/system /run/user/0 /srv/units /srv/bin
                     printf '[Unit]\\n' >/srv/units/default.target
-                    printf '[Unit]\\nDefaultDependencies=no\\n[Service]\\nExecStart=/bin/sleep 600\\n' >/srv/units/shop.service
+                    printf '[Unit]\\nDefaultDependencies=no\\n[Service]\\nEnvironmentFile=/srv/agent/units/%%%%n.env\\nExecStart=/bin/sleep 600\\n' >/srv/units/shop.service
                     { cat /srv/units/shop.service; printf 'KillSignal=SIGCONT\\nTimeoutStopSec=1h\\n'; } >/srv/units/shop-deaf.service
                     printf '#!/bin/sh\\nXDG_RUNTIME_DIR=/run/user/0 exec /bin/systemctl --user "$@"\\n' >/srv/bin/systemctl
                     chmod +x /srv/bin/systemctl
@@ -234,13 +234,17 @@ class DebianAgentsTest {
                         'mount -t cgroup2 none /sys/fs/cgroup && exec /lib/systemd/systemd --user' >/srv/agent/logs/systemd.log 2>&1""".formatted(group));
             hosts.awaitAnswer("a", state, "inactive");
             client.apply("""
+                    nodes: [{name: a, devices: [{id: '$"card', capacity: {gpu: 1}}]}]
                     workloads:
-                      - {name: shop, only: [a], run: {systemd: shop}}
+                      - {name: shop, only: [a], run: {systemd: shop}, demand: {gpu: 1}}
                       - {name: deaf, only: [a], run: {systemd: shop-deaf}, ifNodeLost: fence}
                       - {name: missing, only: [a], run: {systemd: shop-missing.service}}
                       - {name: other, only: [a], run: {systemd: default.target}}
                     """).done();
             hosts.awaitAnswer("a", state, "active");
+            assertThat(hosts.on("a", "xargs -0n1 </proc/$(/srv/bin/systemctl show -P MainPID shop)/environ")
+                            .text())
+                    .contains("BERTH_DEVICES=$\"card", "CUDA_VISIBLE_DEVICES=0");
             awaitWhy("missing", "the unit is not-found");
             awaitWhy("other", "--allow-systemd");
 
