@@ -10,3 +10,6 @@ expect: {refused: quota names no dimension}
 policy: {groups: [{name: a, quota: 4, limit: 8}]}
 workloads: [{name: w, group: a, instances: 9, demand: {cpu: 1}}]
 expect: {running: {w: 4}, warnings: [without acceptSurplus]}
+---
+policy: {groups: [{name: a, quota: {cpu: 4}, limit: {gpus: 2}}]}
+expect: {warnings: ["names gpus, which no node has"]}

@@ -157,6 +157,23 @@ class HistoryCommandsTest {
     }
 
     @Test
+    void groupsShowEachDimensionWithItsLimitAndUsersTheirDominantShare() {
+        simulate("""
+                policy:
+                  groups:
+                    - {name: serving, quota: {gpu: 6, cpu: 16}}
+                    - {name: research, quota: {gpu: 2}, limit: {gpu: 4}, acceptSurplus: true}
+                nodes: [{name: a, capacity: {cpu: 64, gpu: 8}}]
+                workloads: [{name: w, instances: 5, demand: {cpu: 1, gpu: 1}, group: research, user: ann}]
+                """);
+        assertThat(ask("groups").exits(0).words())
+                .containsSubsequence(
+                        "serving 1 0 cpu 16 0 0 0 capped gpu 6 0 0 0",
+                        "research 2 2 cpu (48) 4 0 1 accepts gpu 2 4 4 2 1",
+                        "ann 32 1 0.5 1 16 gpu");
+    }
+
+    @Test
     void workWithoutAGroupIsServedLast() {
         simulate("""
                 policy: {groups: [{name: p, quota: 2}]}

@@ -181,7 +181,7 @@ public final class GroupsText {
                 Style.FAINT,
                 "Standing is use x average x factor. In a group, the lowest is served first."
                         + (anyDominant
-                                ? " Use is the share of the pool in the dominant dimension, counted as that share of its cpu."
+                                ? " Use is the share of the pool in the dominant dimension, counted as that share of its cpu, or in percent if it has none."
                                 : ""));
     }
 }

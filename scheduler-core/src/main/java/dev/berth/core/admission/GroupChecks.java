@@ -11,10 +11,13 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Policy;
+import dev.berth.core.model.PolicyChange;
 import dev.berth.core.quota.Group;
 import dev.berth.core.quota.GroupKeys;
 import dev.berth.core.quota.GroupTree;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -50,9 +53,7 @@ public final class GroupChecks {
         policy.groups().forEach(group -> check(group, declared, policy.plainDimension()));
         POLICY.atMost(
                 "dimensions in quotas and limits",
-                (int) policy.groups().stream()
-                        .flatMap(group ->
-                                Stream.concat(Stream.ofNullable(group.quota()), Stream.ofNullable(group.limit())))
+                (int) allowances(policy)
                         .flatMap(it -> it.amounts(policy.plainDimension()).dimensions().stream())
                         .distinct()
                         .count(),
@@ -112,6 +113,30 @@ public final class GroupChecks {
                 ? List.of()
                 : List.of("policy: without acceptSurplus, " + Figures.some(idle)
                         + " may not borrow, and so stops at its quota whatever its limit");
+    }
+
+    /** A misspelt dimension would leave the real one without a cap. Asked last, as the same step may bring the nodes. */
+    public static void warnOfUnknownDimensions(Pool pool, @Nullable PolicyChange change) {
+        Collection<Node> nodes = pool.nodes().inNameOrder();
+        if (change == null || !change.keys().contains(PolicyChange.Key.GROUPS) || nodes.isEmpty()) {
+            return;
+        }
+        List<String> unknown = allowances(pool.policy())
+                .filter(Allowance.ByDimension.class::isInstance)
+                .flatMap(it -> it.amounts(pool.policy().plainDimension()).dimensions().stream())
+                .distinct()
+                .filter(dimension -> nodes.stream()
+                        .noneMatch(node -> node.spec().capacity().dimensions().contains(dimension)))
+                .toList();
+        if (!unknown.isEmpty()) {
+            pool.record(new PoolFact.Warned(
+                    "policy: a quota or limit names " + Figures.some(unknown) + ", which no node has"));
+        }
+    }
+
+    private static Stream<Allowance> allowances(Policy policy) {
+        return policy.groups().stream()
+                .flatMap(group -> Stream.concat(Stream.ofNullable(group.quota()), Stream.ofNullable(group.limit())));
     }
 
     /** A {@code groupOrder} that fails refuses nothing, since it may fail only later, so each step says so for as long as it does. */

@@ -132,7 +132,8 @@ final class Passes {
             if (input instanceof Request request && request.removePool()) {
                 PoolRemoval.record(pool);
                 duties = null;
-            } else if (input instanceof Request) {
+            } else if (input instanceof Request request) {
+                GroupChecks.warnOfUnknownDimensions(pool, request.policy());
                 GroupChecks.warnOfFailingKeys(pool);
             }
             close(Event.Verdict.ACCEPTED, null);

@@ -41,6 +41,11 @@ public interface Claim {
         return false;
     }
 
+    /** Whether, if the first victims pay back all that is borrowed and still leave too little, later ones may go in their place. */
+    default boolean triesLaterVictims() {
+        return false;
+    }
+
     /** What is left of a victim group once so much has been taken from it. */
     default VictimGroup without(VictimGroup victimGroup, Portion taken) {
         return victimGroup;

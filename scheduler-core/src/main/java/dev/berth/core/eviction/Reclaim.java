@@ -134,6 +134,12 @@ final class Reclaim implements Claim {
         return new VictimGroup(branch, borrowed, over);
     }
 
+    /** Plain quotas promise nothing about other dimensions, and keep to the youngest. */
+    @Override
+    public boolean triesLaterVictims() {
+        return tree.anyQuotaByDimension();
+    }
+
     @Override
     public VictimGroup without(VictimGroup victimGroup, Portion taken) {
         Branch branch = victimGroup.branch();

@@ -32,6 +32,9 @@ final class VictimSearch {
     /** What is left of each victim group that some have been taken from. */
     private final Map<Claim.VictimGroup, Claim.VictimGroup> left = new HashMap<>();
 
+    /** Whether it has gone on to take more than is borrowed, in the hope of sparing enough. */
+    private boolean pastBorrowed;
+
     VictimSearch(Claim claim, Shortage shortage, Node node) {
         this.claim = claim;
         this.shortage = shortage;
@@ -59,9 +62,10 @@ final class VictimSearch {
             }
         }
         int required = evictions.size();
-        takeUntilMet(here);
-        if (!shortage.lacksRoom() && !shortage.isMet()) {
-            takeUntilMet(anywhere.get());
+        takeUntilMet(here, anywhere);
+        if (!shortage.isMet() && !evictions.isEmpty() && claim.triesLaterVictims()) {
+            pastBorrowed = true;
+            takeUntilMet(here, anywhere);
         }
         if (!shortage.isMet() || evictions.isEmpty()) {
             return null;
@@ -75,9 +79,29 @@ final class VictimSearch {
             }
         }
         List<Instance> victims = evictions.stream().flatMap(List::stream).toList();
-        return claim.permits(victims)
+        return claim.permits(victims) && (!pastBorrowed || takesOnlyBorrowed())
                 ? new Victims(node, victims, victimGroupOf(victims.get(0)).over())
                 : null;
+    }
+
+    private boolean takesOnlyBorrowed() {
+        pastBorrowed = false;
+        left.clear();
+        for (List<Instance> eviction : evictions) {
+            if (!isCovered(eviction.get(0))) {
+                return false;
+            }
+            payBack(eviction);
+        }
+        return true;
+    }
+
+    private void takeUntilMet(
+            Map<Claim.VictimGroup, List<Instance>> here, Supplier<Map<Claim.VictimGroup, List<Instance>>> anywhere) {
+        takeUntilMet(here);
+        if (!shortage.lacksRoom() && !shortage.isMet()) {
+            takeUntilMet(anywhere.get());
+        }
     }
 
     private void takeUntilMet(Map<Claim.VictimGroup, List<Instance>> possible) {
@@ -87,8 +111,9 @@ final class VictimSearch {
         while (!shortage.isMet()) {
             Instance next = null;
             for (Map.Entry<Claim.VictimGroup, PeekingIterator<Instance>> victimGroup : untried.entrySet()) {
-                Instance first =
-                        leftOf(victimGroup.getKey()).over() > 0 ? firstThatHelps(victimGroup.getValue()) : null;
+                Instance first = pastBorrowed || leftOf(victimGroup.getKey()).over() > 0
+                        ? firstThatHelps(victimGroup.getValue())
+                        : null;
                 if (first != null && (next == null || goesBefore(first, next))) {
                     next = first;
                 }
@@ -150,12 +175,16 @@ final class VictimSearch {
         evictions.add(all);
         taken.addAll(all);
         shortage.free(all, 1);
-        Claim.VictimGroup victimGroup = victimGroupOf(victim);
+        payBack(all);
+    }
+
+    private void payBack(List<Instance> eviction) {
+        Claim.VictimGroup victimGroup = victimGroupOf(eviction.get(0));
         left.put(
                 victimGroup,
                 claim.without(
                         leftOf(victimGroup),
-                        victim.workload().charge().portion().times(all.size())));
+                        eviction.get(0).workload().charge().portion().times(eviction.size())));
     }
 
     private Claim.VictimGroup victimGroupOf(Instance victim) {
@@ -167,6 +196,6 @@ final class VictimSearch {
     }
 
     private boolean isCovered(Instance victim) {
-        return left.isEmpty() || leftOf(victimGroupOf(victim)).covers(victim.workload());
+        return pastBorrowed || left.isEmpty() || leftOf(victimGroupOf(victim)).covers(victim.workload());
     }
 }

@@ -31,11 +31,13 @@ public final class GroupTree {
     private final double[] sizes;
     private final boolean oversubscribe;
     private final boolean anyAutoregroup;
+    private final boolean anyQuotaByDimension;
 
     GroupTree(Policy policy) {
         List<GroupSpec> specs = policy.groups();
         oversubscribe = policy.oversubscribe();
         anyAutoregroup = specs.stream().anyMatch(GroupSpec::autoregroup);
+        anyQuotaByDimension = specs.stream().anyMatch(spec -> spec.quota() instanceof Allowance.ByDimension);
         Set<String> counted = new LinkedHashSet<>(policy.dividedDimensions());
         divided = counted.size();
         specs.forEach(spec -> counted.addAll(amounts(spec.limit(), policy).dimensions()));
@@ -131,6 +133,10 @@ public final class GroupTree {
 
     public boolean anyAutoregroup() {
         return anyAutoregroup;
+    }
+
+    public boolean anyQuotaByDimension() {
+        return anyQuotaByDimension;
     }
 
     public @Nullable Group named(String path) {

@@ -1,0 +1,86 @@
+package dev.berth.replay.why;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.replay.SimulatedJournal;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code why} says of quotas by dimension, limits, shelter and dominant shares. */
+class QuotaWhyTest {
+    private static final String FARM = """
+            policy:
+              reclaim: true
+              groups:
+                - {name: serving, quota: {cpu: 8, gpu: 2}, acceptSurplus: true}
+                - {name: research, quota: {cpu: 8, gpu: 1}, limit: {gpu: 3}, acceptSurplus: true}
+                - {name: idle, quota: {cpu: 0, gpu: 1}}
+            nodes: [{name: a, capacity: {cpu: 16, gpu: 4}}]
+            workloads: [{name: train, group: research, preemptible: false, instances: 3, demand: {cpu: 1, gpu: 1}}]
+            ---
+            """;
+
+    @TempDir
+    Path folder;
+
+    private JsonNode why(String step, String workload) {
+        return SimulatedJournal.of(folder, FARM + step).why(workload);
+    }
+
+    @Test
+    void aWaitNamesTheLimitAndOneThatWouldDo() {
+        JsonNode why = why("workloads: [{name: more, group: research, demand: {gpu: 1}}]", "more");
+
+        assertThat(why.findValuesAsText("detail"))
+                .contains("group research uses 3 gpu, so 1 more would pass its limit of 3");
+        assertThat(why.path("whatIf").findValuesAsText("set")).contains("groups.research.limit={gpu: 4}");
+    }
+
+    @Test
+    void aWaitNamesTheDimensionInWhichItWouldBorrow() {
+        JsonNode why = why("workloads: [{name: wide, group: serving, demand: {cpu: 1, gpu: 3}}]", "wide");
+
+        assertThat(why.findValuesAsText("detail"))
+                .contains(
+                        "research holds 2 gpu past its quota",
+                        "it would itself borrow: serving uses 0 of its 2 gpu, and it needs 3");
+    }
+
+    @Test
+    void aWaitSaysWhatAQuotaShelters() {
+        JsonNode why = why("""
+            workloads: [{name: prep, group: research, demand: {cpu: 5}}]
+            policy: {groups: [{name: serving, quota: {cpu: 16, gpu: 2}}, {name: research, quota: {cpu: 8, gpu: 1}}], oversubscribe: true}
+            ---
+            workloads: [{name: wide, group: serving, demand: {cpu: 11}}]
+            """, "wide");
+
+        assertThat(why.findValuesAsText("detail"))
+                .contains(
+                        "2 instances may be reclaimed, which would not be enough (1 not on quota that is owed to it, 1 not preemptible)");
+    }
+
+    @Test
+    void aVictimIsToldWhatWasBorrowedAndWhyItHadNoShelter() {
+        JsonNode why = why("workloads: [{name: infer, group: serving, demand: {cpu: 1, gpu: 2}}]", "train");
+
+        assertThat(why.findValuesAsText("detail"))
+                .contains("infer of group serving, which is within its quota, while research was 2 gpu past its own")
+                .anyMatch(it -> it.contains("research had 3 gpu of such work and a quota of 1"));
+    }
+
+    @Test
+    void aStartNamesTheDominantShare() {
+        JsonNode why = SimulatedJournal.of(folder, """
+            nodes: [{name: a, capacity: {cpu: 16, gpu: 4}}]
+            workloads:
+              - {name: cards, user: ann, demand: {cpu: 1, gpu: 1}}
+              - {name: cores, user: bob, demand: {cpu: 8}}
+            """).why("cards");
+
+        assertThat(why.findValuesAsText("detail"))
+                .anyMatch(it -> it.endsWith("its dominant share is 1 of the pool's 4 gpu, which counts as 4"));
+    }
+}
