@@ -1,4 +1,6 @@
 package dev.berth.core.admission;
+import java.util.Map;
+import dev.berth.core.model.Amounts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,13 +44,14 @@ class WorkloadFieldsTest {
     private static final WorkloadChange ADOPTED = new WorkloadChange(
             WorkloadSpec.named("w").promote(new Promotion(1, null)).build(), null, List.of("true"));
 
-    /** A rule inside {@code promote} may not have these. */
+    private static final WorkloadChange DEMANDING = WorkloadChange.of(WorkloadSpec.named("w").demand(new Amounts(Map.of("true", 1_000L))).build());
+
+/** A rule inside {@code promote} may not have these. */
     private static final Pattern NEVER_VALID = Pattern.compile("spec\\.promote\\.with\\.(labels|score).*");
 
     private static final List<FieldProbe> PROBES = Stream.concat(
-                    Stream.of(SERVICE, JOB).flatMap(plain -> FieldProbe.ofEveryField(plain).stream()),
-                    FieldProbe.ofEveryField(ADOPTED).stream()
-                            .filter(probe -> probe.path().equals("promotedOn")))
+                    Stream.of(SERVICE, JOB).flatMap(plain -> FieldProbe.ofEveryField(plain).stream()), Stream.concat(FieldProbe.ofEveryField(ADOPTED).stream() .filter(probe -> probe.path().equals("promotedOn")),
+ FieldProbe.ofEveryField(DEMANDING).stream().filter(probe -> probe.path().startsWith("spec.requireDevice"))))
             .filter(probe -> !NEVER_VALID.matcher(probe.path()).matches())
             .toList();
 

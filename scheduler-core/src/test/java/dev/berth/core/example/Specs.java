@@ -1,4 +1,5 @@
 package dev.berth.core.example;
+import dev.berth.core.model.DeviceSpec;
 
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -113,6 +114,8 @@ public final class Specs {
         private @Nullable NodeMode mode;
         private @Nullable Boolean confirms;
         private @Nullable Setting<Duration> lease;
+private @Nullable List<DeviceSpec> devices;
+private @Nullable List<String> brokenDevices;
 
         private NodeEntry(String name) {
             this.name = name;
@@ -178,9 +181,13 @@ public final class Specs {
             return this;
         }
 
-        public NodeChange build() {
+        @CanIgnoreReturnValue public NodeEntry devices(List<DeviceSpec> value) { devices = value; return this; }
+
+@CanIgnoreReturnValue public NodeEntry brokenDevices(List<String> value) { brokenDevices = value; return this; }
+
+public NodeChange build() {
             return new NodeChange(
-                    name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease, null, null);
+                    name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease, devices, brokenDevices);
         }
 
         private static <V> Patch<V> put(Patch<V> patch, String key, @Nullable V value) {

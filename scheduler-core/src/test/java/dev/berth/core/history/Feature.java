@@ -51,5 +51,7 @@ enum Feature {
     /** Two or three nodes get much work, wide and narrow, so that most of it meets a hold. */
     CROWDED,
     /** Quotas are often maps, groups have limits, and much work is not preemptible. */
-    QUOTA_MAPS
-}
+    QUOTA_MAPS,
+/** Nodes have cards and cells, which come, go and break, and workloads ask for shares or for several. */
+DEVICES,
+WITHIN }

@@ -248,7 +248,7 @@ final class RandomHistory {
         if (spec.kind() == WorkloadKind.SERVICE) {
             spec = spec.toBuilder().duration(null).timeLimit(null).build();
         }
-        spec = workloads.withSurge(spec);
+        spec = RandomWorkloads.consistent(workloads.withSurge(spec));
         sent.put(number, spec);
         List<String> runningOn = dice.few(25, Feature.ADOPTION, () -> dice.oneOf(dice.nodes()));
         return dice.percent(3, Feature.SLIPS)
@@ -285,6 +285,7 @@ final class RandomHistory {
                 .capacity("cpu", dice.between(2, 6))
                 .capacity("memory", dice.between(2, 8))
                 .mode(NodeMode.ACTIVE);
+if (dice.has(Feature.DEVICES)) { node.devices(new RandomDevices(dice).ofNode()).capacity("gpu", dice.percent(25) ? 2 : 0); }
         if (dice.percent(80)) {
             node.label("rack", "r" + dice.between(1, 2));
         }
@@ -296,7 +297,7 @@ final class RandomHistory {
 
     private NodeChange changedNode(String name) {
         Specs.NodeEntry node = Specs.node(name);
-        if (dice.percent(55, Feature.MODES)) {
+        if (dice.percent(35, Feature.DEVICES)) { node.brokenDevices(new RandomDevices(dice).broken()); } else if (dice.percent(55, Feature.MODES)) {
             node.mode(dice.oneOf(
                     List.of(NodeMode.ACTIVE, NodeMode.ACTIVE, NodeMode.CORDON, NodeMode.EVACUATE, NodeMode.DRAIN)));
         } else if (dice.percent(25, Feature.FREEZING)) {

@@ -35,7 +35,8 @@ public final class Referee {
     private final EndChecks ends = new EndChecks(pool);
     private final RoleChecks roles = new RoleChecks(pool, rules);
     private final TimeChecks times = new TimeChecks(pool, rules, quotas, chooser);
-    private long seq;
+    private final DeviceChecks devices = new DeviceChecks(pool);
+private long seq;
 
     public void judge(Entry entry) {
         check(entry.seq() == ++seq, "sequence numbers have no gap", entry);
@@ -59,7 +60,7 @@ public final class Referee {
         ends.judge(entry);
         roles.judge(entry);
         times.judge(entry);
-        pool.fold(entry);
+        devices.judge(entry); pool.fold(entry); devices.judgeApplied(entry);
         times.judgeApplied(entry);
     }
 

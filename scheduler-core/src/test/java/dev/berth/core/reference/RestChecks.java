@@ -94,14 +94,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     }
 
     private long seats(Seat seat, List<String> nodes) {
-        return nodes.stream()
-                .filter(node -> chooser.hasRoom(seat, node))
-                .mapToLong(node -> pool.demanded(seat).stream()
-                        .mapToLong(dimension -> (pool.limit(node, dimension) - pool.used(node, dimension))
-                                / pool.spec(seat).demand().of(dimension))
-                        .min()
-                        .orElse(Integer.MAX_VALUE))
-                .sum();
+        return nodes.stream().mapToLong(node -> chooser.times(seat, node)).sum();
     }
 
     private Optional<WaitReason> obstacle(Seat seat) {
@@ -131,7 +124,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     }
 
     private boolean isLargeEnough(String node, Seat seat) {
-        return pool.demanded(seat).stream()
+        return chooser.devices().empty(node).pick(pool.spec(seat)).isPresent() && pool.demanded(seat).stream()
                 .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
                         <= Math.min(
                                 pool.limit(node, dimension),
@@ -150,8 +143,7 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         // One that is stuck cannot start, wherever it is placed.
         return !first.stuck
                 && obstacle(first).isEmpty()
-                && first.supposing(
-                        chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
+                && chooser.devices().supposing(first, chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
                                 .orElseThrow(),
                         () -> allStart(gang.subList(1, gang.size())));
     }

@@ -1,4 +1,5 @@
 package dev.berth.core.reference;
+import java.util.List;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
@@ -41,6 +42,14 @@ final class Seat {
 
     @Nullable
     Run ran;
+
+/** What that was when the pass began. */
+Amounts heldBefore = Amounts.NONE;
+
+List<String> devices = List.of();
+
+/** Those of its copy, or of its last one. */
+List<String> heldDevices = List.of();
     /** Its published stop, for as long as a start may follow from it. */
     Decision.@Nullable Stop stop;
     /** Where a stop has yet to be confirmed. */

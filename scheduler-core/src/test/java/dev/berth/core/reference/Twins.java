@@ -1,4 +1,5 @@
 package dev.berth.core.reference;
+import dev.berth.core.model.DeviceSpec;
 
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +44,14 @@ public final class Twins {
             CONDITIONS.stream().filter(source -> !source.contains("workload")).toList();
     public static final List<String> NUMBERS = List.copyOf(NUMBER_TWINS.keySet());
 
-    private Twins() {}
+    public static final List<String> DEVICE_CONDITIONS = List.of("device.labels.model == 'big'", "device.labels.model != 'big'");
+
+private Twins() {}
+
+static boolean holds(@Nullable String source, DeviceSpec device) {
+ String model = device.labels().get("model");
+ return source == null || (model != null && model.equals("big") == source.equals(DEVICE_CONDITIONS.get(0)));
+}
 
     /** No condition allows everything. */
     static boolean holds(@Nullable String source, NodeSpec node, WorkloadSpec workload) {
