@@ -52,7 +52,8 @@ public final class Findings {
                         case RETURN -> " is where it still ran, and could stay after all";
                         case ORDER -> " is the node that the move named";
                         case EVICTION -> " is where room was made for it";
-                        case UNIT -> " is where its unit went";
+                        case OTHER_DEVICES -> " is where it ran, and has room on other devices";
+case UNIT -> " is where its unit went";
                         case MOVE, SCORE, SCORE_IN_MOVE, SCORE_ELSEWHERE ->
                             " has the best score of the nodes that met the move's conditions";
                     };

@@ -104,7 +104,7 @@ public final class PlacementExplainer {
                 measured || departure == null
                         ? Search.against(instance, requireNonNull(own))
                         : Search.away(instance, requireNonNull(own));
-            case SCORE_IN_MOVE, ORDER, UNIT -> Search.move(instance);
+            case SCORE_IN_MOVE, ORDER, UNIT, OTHER_DEVICES -> Search.move(instance);
             case SCORE, RETURN, EVICTION -> Search.start(instance, null);
         };
     }

@@ -199,7 +199,7 @@ public final class Repack {
             return false;
         }
         try (Trial trial = pool.trial()) {
-            return trial.keepIf(move.place(mover, Placement.unscored(from, Choice.Basis.MOVE))
+            return trial.keepIf(move.place(mover, Placement.unscored(from, Choice.Basis.OTHER_DEVICES))
                     && rehouse(move, movers.subList(1, movers.size()), from, shifting));
         }
     }
