@@ -53,7 +53,7 @@ public final class Findings {
                         case ORDER -> " is the node that the move named";
                         case EVICTION -> " is where room was made for it";
                         case OTHER_DEVICES -> " is where it ran, and has room on other devices";
-case UNIT -> " is where its unit went";
+                        case UNIT -> " is where its unit went";
                         case MOVE, SCORE, SCORE_IN_MOVE, SCORE_ELSEWHERE ->
                             " has the best score of the nodes that met the move's conditions";
                     };

@@ -56,25 +56,11 @@ public final class Resizing extends Duty {
     }
 
     private void note(Instance instance) {
-        if (isUnsuited(instance)) {
+        if (instance.needsOtherDevices()) {
             unsuited.add(instance);
         } else if (!unsuited.isEmpty()) {
             unsuited.remove(instance);
         }
-    }
-
-    private static boolean isUnsuited(Instance instance) {
-        if (instance.isGone() || !instance.isPlaced()) {
-            return false;
-        }
-        NodeDevices devices = instance.node().devices();
-        if (devices == null) {
-            return !instance.devices().isEmpty() && (!instance.staysPut() || instance.changesDevices());
-        }
-        return !devices.layout().suit(instance.devices(), instance.workload().demand())
-                || (!instance.staysPut()
-                        && devices.layout().known(instance.devices()).size()
-                                < instance.devices().size());
     }
 
     @Override
@@ -88,7 +74,7 @@ public final class Resizing extends Duty {
         int done = 0;
         for (Iterator<Instance> next = workload.placed().iterator(); next.hasNext() && done < most; ) {
             Instance instance = next.next();
-            Fact assigned = instance.needsResizing() || isUnsuited(instance) ? assignment(instance) : null;
+            Fact assigned = instance.needsResizing() || instance.needsOtherDevices() ? assignment(instance) : null;
             if (assigned != null) {
                 pool.record(assigned);
             }

@@ -78,6 +78,7 @@ public final class Overload extends WatchingDuty {
         });
     }
 
+    /** What runs on sound devices is not to blame for what has none, though a start there can wait for it. */
     static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
@@ -85,7 +86,7 @@ public final class Overload extends WatchingDuty {
         for (int i = 0; i < demand.size(); i++) {
             Column column = demand.column(i);
             if ((column.free(slot) < 0 || demand.amount(i) > column.capacity(slot))
-                    && (devices == null || !devices.hasStranded(column.dimension()))) {
+                    && (devices == null || !instance.staysPut() || !devices.hasStranded(column.dimension()))) {
                 return true;
             }
         }

@@ -61,6 +61,7 @@ public final class UnitRule implements NodeRule {
             // Its ties to other members are judged by counting, as those are not placed yet.
             Rules rules = Rules.standing(pool, workload)
                     .and(RoleApartRule.prepare(pool, workload))
+                    .and(workload.spec().within() == null ? null : WithinRule.of(pool, workload))
                     .and(pool.reservations().isEmpty() ? null : new ReservationRule(pool, workload))
                     .and(HoldRule.prepare(pool, instance, byChoice));
 

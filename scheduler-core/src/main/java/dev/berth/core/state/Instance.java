@@ -225,6 +225,19 @@ public final class Instance {
                         || (copy != null && resizesInPlace() && !workload.demandsAsMuch(copy.allocation())));
     }
 
+    /** Whether its seat's devices are not those that its demand takes. A copy may keep ids that its node no longer lists. */
+    public boolean needsOtherDevices() {
+        if (gone || node == null) {
+            return false;
+        }
+        if (node.devices == null) {
+            return !devices().isEmpty() && (!staysPut() || changesDevices());
+        }
+        DeviceLayout layout = node.devices.layout();
+        return !layout.suit(devices(), workload.demand())
+                || (!staysPut() && layout.known(devices()).size() < devices().size());
+    }
+
     /** Whether its copy takes the workload's demand without a restart. */
     boolean resizesInPlace() {
         return staysPut() && workload.isCurrent(hosted()) && !changesDevices();

@@ -37,6 +37,7 @@ final class Routine {
                         && state.handover() == null
                         && !instance.isOnTrial()
                         && !instance.needsResizing()
+                        && !instance.needsOtherDevices()
                         && (copy == null
                                 ? state.stoppingCopy() == null
                                 : instance.staysPut() && instance.workload().isCurrent(copy.allocation())));

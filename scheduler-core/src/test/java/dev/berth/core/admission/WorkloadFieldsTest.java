@@ -1,6 +1,4 @@
 package dev.berth.core.admission;
-import java.util.Map;
-import dev.berth.core.model.Amounts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,7 @@ import dev.berth.client.steps.StepText;
 import dev.berth.client.wire.InputWire;
 import dev.berth.client.wire.Names;
 import dev.berth.core.expression.Expressions;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Request;
@@ -25,6 +24,7 @@ import dev.berth.schemas.serde.BerthSerdes;
 import java.io.ByteArrayInputStream;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,14 +44,19 @@ class WorkloadFieldsTest {
     private static final WorkloadChange ADOPTED = new WorkloadChange(
             WorkloadSpec.named("w").promote(new Promotion(1, null)).build(), null, List.of("true"));
 
-    private static final WorkloadChange DEMANDING = WorkloadChange.of(WorkloadSpec.named("w").demand(new Amounts(Map.of("true", 1_000L))).build());
+    private static final WorkloadChange DEMANDING = WorkloadChange.of(
+            WorkloadSpec.named("w").demand(new Amounts(Map.of("true", 1_000L))).build());
 
-/** A rule inside {@code promote} may not have these. */
+    /** A rule inside {@code promote} may not have these. */
     private static final Pattern NEVER_VALID = Pattern.compile("spec\\.promote\\.with\\.(labels|score).*");
 
     private static final List<FieldProbe> PROBES = Stream.concat(
-                    Stream.of(SERVICE, JOB).flatMap(plain -> FieldProbe.ofEveryField(plain).stream()), Stream.concat(FieldProbe.ofEveryField(ADOPTED).stream() .filter(probe -> probe.path().equals("promotedOn")),
- FieldProbe.ofEveryField(DEMANDING).stream().filter(probe -> probe.path().startsWith("spec.requireDevice"))))
+                    Stream.of(SERVICE, JOB).flatMap(plain -> FieldProbe.ofEveryField(plain).stream()),
+                    Stream.concat(
+                            FieldProbe.ofEveryField(ADOPTED).stream()
+                                    .filter(probe -> probe.path().equals("promotedOn")),
+                            FieldProbe.ofEveryField(DEMANDING).stream()
+                                    .filter(probe -> probe.path().startsWith("spec.requireDevice"))))
             .filter(probe -> !NEVER_VALID.matcher(probe.path()).matches())
             .toList();
 

@@ -1,5 +1,4 @@
 package dev.berth.core.example;
-import dev.berth.core.model.DeviceSpec;
 
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -7,6 +6,7 @@ import dev.berth.core.model.Affinity;
 import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeChange;
@@ -114,8 +114,8 @@ public final class Specs {
         private @Nullable NodeMode mode;
         private @Nullable Boolean confirms;
         private @Nullable Setting<Duration> lease;
-private @Nullable List<DeviceSpec> devices;
-private @Nullable List<String> brokenDevices;
+        private @Nullable List<DeviceSpec> devices;
+        private @Nullable List<String> brokenDevices;
 
         private NodeEntry(String name) {
             this.name = name;
@@ -181,13 +181,32 @@ private @Nullable List<String> brokenDevices;
             return this;
         }
 
-        @CanIgnoreReturnValue public NodeEntry devices(List<DeviceSpec> value) { devices = value; return this; }
+        @CanIgnoreReturnValue
+        public NodeEntry devices(List<DeviceSpec> value) {
+            devices = value;
+            return this;
+        }
 
-@CanIgnoreReturnValue public NodeEntry brokenDevices(List<String> value) { brokenDevices = value; return this; }
+        @CanIgnoreReturnValue
+        public NodeEntry brokenDevices(List<String> value) {
+            brokenDevices = value;
+            return this;
+        }
 
-public NodeChange build() {
+        public NodeChange build() {
             return new NodeChange(
-                    name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease, devices, brokenDevices);
+                    name,
+                    capacity,
+                    reserved,
+                    overcommit,
+                    labels,
+                    metrics,
+                    accepts,
+                    mode,
+                    confirms,
+                    lease,
+                    devices,
+                    brokenDevices);
         }
 
         private static <V> Patch<V> put(Patch<V> patch, String key, @Nullable V value) {

@@ -52,6 +52,7 @@ enum Feature {
     CROWDED,
     /** Quotas are often maps, groups have limits, and much work is not preemptible. */
     QUOTA_MAPS,
-/** Nodes have cards and cells, which come, go and break, and workloads ask for shares or for several. */
-DEVICES,
-WITHIN }
+    /** Nodes have cards and cells, which come, go and break, and workloads ask for shares or for several. */
+    DEVICES,
+    WITHIN
+}

@@ -197,10 +197,27 @@ enum Profile {
             Sets.union(EnumSet.range(Feature.MODES, Feature.FENCING), EnumSet.of(Feature.SURGES)),
             Set.of(Feature.JOBS, Feature.LIMITS, Feature.CALENDAR),
             Set.of(Reason.DRAINED, WaitReason.RESERVED, WaitReason.NOT_BEFORE)),
-DEVICES(Sets.union(EnumSet.range(Feature.MODES, Feature.FENCING), EnumSet.of(Feature.ROLLOUTS, Feature.FAILURES, Feature.PATCHES, Feature.WITHIN)), Set.of(Feature.DEVICES),
-  Set.of(Reason.INELIGIBLE, Reason.OVERLOADED, Reason.PREEMPTED, WaitReason.NO_ROOM)),
-FARM(EnumSet.of(Feature.MODES, Feature.NODE_RULES, Feature.PREEMPTION, Feature.REPACK, Feature.RECLAIM, Feature.GROUPS, Feature.USERS, Feature.QUOTA_MAPS, Feature.AGENTS, Feature.MOSTLY_JOBS, Feature.CROWDED),
-  Set.of(Feature.DEVICES, Feature.WITHIN, Feature.GANGS, Feature.JOBS, Feature.LIMITS), Set.of(WaitReason.HELD, WaitReason.GANG));
+    DEVICES(
+            Sets.union(
+                    EnumSet.range(Feature.MODES, Feature.FENCING),
+                    EnumSet.of(Feature.ROLLOUTS, Feature.FAILURES, Feature.PATCHES, Feature.WITHIN)),
+            Set.of(Feature.DEVICES),
+            Set.of(Reason.INELIGIBLE, Reason.OVERLOADED, Reason.PREEMPTED, WaitReason.NO_ROOM)),
+    FARM(
+            EnumSet.of(
+                    Feature.MODES,
+                    Feature.NODE_RULES,
+                    Feature.PREEMPTION,
+                    Feature.REPACK,
+                    Feature.RECLAIM,
+                    Feature.GROUPS,
+                    Feature.USERS,
+                    Feature.QUOTA_MAPS,
+                    Feature.AGENTS,
+                    Feature.MOSTLY_JOBS,
+                    Feature.CROWDED),
+            Set.of(Feature.DEVICES, Feature.WITHIN, Feature.GANGS, Feature.JOBS, Feature.LIMITS),
+            Set.of(WaitReason.HELD, WaitReason.GANG));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;

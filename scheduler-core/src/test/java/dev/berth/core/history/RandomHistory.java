@@ -285,7 +285,9 @@ final class RandomHistory {
                 .capacity("cpu", dice.between(2, 6))
                 .capacity("memory", dice.between(2, 8))
                 .mode(NodeMode.ACTIVE);
-if (dice.has(Feature.DEVICES)) { node.devices(new RandomDevices(dice).ofNode()).capacity("gpu", dice.percent(25) ? 2 : 0); }
+        if (dice.has(Feature.DEVICES)) {
+            node.devices(new RandomDevices(dice).ofNode()).capacity("gpu", dice.percent(25) ? 2 : 0);
+        }
         if (dice.percent(80)) {
             node.label("rack", "r" + dice.between(1, 2));
         }
@@ -297,7 +299,9 @@ if (dice.has(Feature.DEVICES)) { node.devices(new RandomDevices(dice).ofNode()).
 
     private NodeChange changedNode(String name) {
         Specs.NodeEntry node = Specs.node(name);
-        if (dice.percent(35, Feature.DEVICES)) { node.brokenDevices(new RandomDevices(dice).broken()); } else if (dice.percent(55, Feature.MODES)) {
+        if (dice.percent(35, Feature.DEVICES)) {
+            node.brokenDevices(new RandomDevices(dice).broken());
+        } else if (dice.percent(55, Feature.MODES)) {
             node.mode(dice.oneOf(
                     List.of(NodeMode.ACTIVE, NodeMode.ACTIVE, NodeMode.CORDON, NodeMode.EVACUATE, NodeMode.DRAIN)));
         } else if (dice.percent(25, Feature.FREEZING)) {

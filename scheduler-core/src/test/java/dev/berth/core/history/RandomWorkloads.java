@@ -85,8 +85,9 @@ final class RandomWorkloads {
         if (dice.percent(60, Feature.CROWDED)) {
             spec.priority(0).demand(withCards(Specs.amounts("cpu", dice.oneOf(List.of(1, 1, 1, 3, 4)))));
         }
-        spec.requireDevice(new RandomDevices(dice).conditions()).within(dice.percent(40, Feature.WITHIN) ? dice.oneOf(List.of("rack", "rack", "rack", "node")) : null);
-spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
+        spec.requireDevice(new RandomDevices(dice).conditions())
+                .within(dice.percent(40, Feature.WITHIN) ? dice.oneOf(List.of("rack", "rack", "rack", "node")) : null);
+        spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
         if (dice.has(Feature.AGENTS)) {
             // A name mostly keeps its promise, since one that was ever replaced may run twice.
             Recovery.IfNodeLost ifNodeLost =
@@ -149,12 +150,17 @@ spec.notBefore(dice.percent(12, Feature.CALENDAR) ? dice.soon() : null);
     }
 
     /** Without the keys that would have it refused. */
-static WorkloadSpec consistent(WorkloadSpec spec) {
- return spec.toBuilder().requireDevice(spec.demand().of("gpu") > 0 ? spec.requireDevice() : Map.of())
-   .within(spec.instances() instanceof InstanceCount.Fixed && !Objects.equals(spec.within(), spec.spread()) ? spec.within() : null).build();
-}
+    static WorkloadSpec consistent(WorkloadSpec spec) {
+        return spec.toBuilder()
+                .requireDevice(spec.demand().of("gpu") > 0 ? spec.requireDevice() : Map.of())
+                .within(
+                        spec.instances() instanceof InstanceCount.Fixed && !Objects.equals(spec.within(), spec.spread())
+                                ? spec.within()
+                                : null)
+                .build();
+    }
 
-/** Only a plain service may surge. */
+    /** Only a plain service may surge. */
     WorkloadSpec withSurge(WorkloadSpec spec) {
         boolean may =
                 spec.kind() == WorkloadKind.SERVICE && spec.instances() instanceof InstanceCount.Fixed && !spec.gang();
@@ -178,9 +184,12 @@ static WorkloadSpec consistent(WorkloadSpec spec) {
         if (dice.percent(30)) {
             demand.put("memory", 1000L * dice.between(1, 3));
         }
-        return withCards(new Amounts(demand)); }
+        return withCards(new Amounts(demand));
+    }
 
-private Amounts withCards(Amounts demand) { return dice.percent(75, Feature.DEVICES) ? new RandomDevices(dice).withCards(demand) : demand; }
+    private Amounts withCards(Amounts demand) {
+        return dice.percent(75, Feature.DEVICES) ? new RandomDevices(dice).withCards(demand) : demand;
+    }
 
     private InstanceCount count() {
         if (dice.percent(10, Feature.TIED)) {

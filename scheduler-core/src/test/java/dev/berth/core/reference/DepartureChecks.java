@@ -55,7 +55,10 @@ final class DepartureChecks {
             owesAMember &= owedAPlace.remove(pool.seat(placed.instance()));
             return;
         }
-        if (placing && (event instanceof InstanceFact.RestartDue || event instanceof InstanceFact.Updated || event instanceof InstanceFact.Assigned)) {
+        if (placing
+                && (event instanceof InstanceFact.RestartDue
+                        || event instanceof InstanceFact.Updated
+                        || event instanceof InstanceFact.Assigned)) {
             return;
         }
         // A move takes off, then places, with nothing between but a restart that a placement needs.
@@ -122,13 +125,19 @@ final class DepartureChecks {
             case LOST -> seat.lost;
             case FAILED -> seat.ended || seat.stuck || (seat.runsOn == null && seat.failedOn.contains(node));
             // A start that is not yet published is also taken back when its node no longer takes it.
-            case INELIGIBLE -> !rules.allow(seat, node) || !node.equals(seat.runsOn) || new PlainDevices(pool).mustLeave(seat, node);
+            case INELIGIBLE ->
+                !rules.allow(seat, node) || !node.equals(seat.runsOn) || new PlainDevices(pool).mustLeave(seat, node);
             case DEPENDENCY -> spec.after().stream().anyMatch(need -> !rules.holds(seat, need, node));
             case TOGETHER -> follows(unplaced, seat) || (loose && waitsInItsUnit(unplaced.cause(), spec));
-            case OVERLOADED -> loose && (new PlainDevices(pool).overloads(seat, node) || pool.demanded(seat).stream()
-                                .anyMatch(dimension -> pool.used(node, dimension) > pool.limit(node, dimension)
-                                        || spec.demand().of(dimension)
-                                                > pool.node(node).capacity().of(dimension)));
+            case OVERLOADED ->
+                loose
+                        && (new PlainDevices(pool).overloads(seat, node)
+                                || pool.demanded(seat).stream()
+                                        .anyMatch(dimension -> pool.used(node, dimension) > pool.limit(node, dimension)
+                                                || spec.demand().of(dimension)
+                                                        > pool.node(node)
+                                                                .capacity()
+                                                                .of(dimension)));
             case PREFERRED, REBALANCED -> loose;
             case MANUAL -> askedToMove.contains(seat.id);
             case REPACKED -> loose && spec.preemptible() && pool.policy.repack();

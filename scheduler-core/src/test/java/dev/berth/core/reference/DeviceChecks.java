@@ -1,14 +1,16 @@
 package dev.berth.core.reference;
+
 import static dev.berth.core.reference.Violation.check;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.core.fact.Choice;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
-import static java.util.Objects.requireNonNull;
+import dev.berth.core.fact.InstanceFact;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** No fact but a change that comes from outside takes a device past its limit, on paper or in fact. */
 final class DeviceChecks {
@@ -33,7 +35,11 @@ final class DeviceChecks {
             checkStart(entry, start, pool.seat(start.instance()));
         } else if (entry.event() instanceof Event.Closed && !pool.policy.paused()) {
             for (Seat seat : pool.placed()) {
-                check(pool.isFixed(seat) || !devices.mustLeave(seat, requireNonNull(seat.node)), "nothing stays on a device that is broken, or that it does not allow", entry, seat);
+                check(
+                        pool.isFixed(seat) || !devices.mustLeave(seat, requireNonNull(seat.node)),
+                        "nothing stays on a device that is broken, or that it does not allow",
+                        entry,
+                        seat);
             }
         }
         if (node != null) {
@@ -55,9 +61,16 @@ final class DeviceChecks {
         }
         node = placed.node();
         PlainRoom room = devices.empty(placed.node());
-        check(room.cover(placed.devices(), pool.spec(seat).demand()) && !room.anyForbidden(placed.devices(), pool.spec(seat)), "a placement is on devices that suit it", entry);
-        check(placed.node().equals(seat.lastNode) || placed.devices().equals(devices.pick(seat, placed.node())),
-                "a share takes the tightest device, and a larger demand whole ones in order", entry, devices.pick(seat, placed.node()));
+        check(
+                room.cover(placed.devices(), pool.spec(seat).demand())
+                        && !room.anyForbidden(placed.devices(), pool.spec(seat)),
+                "a placement is on devices that suit it",
+                entry);
+        check(
+                placed.node().equals(seat.lastNode) || placed.devices().equals(devices.pick(seat, placed.node())),
+                "a share takes the tightest device, and a larger demand whole ones in order",
+                entry,
+                devices.pick(seat, placed.node()));
     }
 
     private void checkStart(Entry entry, Decision.Start start, Seat seat) {
@@ -69,10 +82,15 @@ final class DeviceChecks {
         if (start.live()) {
             return;
         }
-        boolean inPlace = seat.stop != null && seat.stop.node().equals(start.node()) && start.devices().equals(seat.heldDevices);
+        boolean inPlace = seat.stop != null
+                && seat.stop.node().equals(start.node())
+                && start.devices().equals(seat.heldDevices);
         node = inPlace ? null : start.node();
         PlainRoom room = devices.empty(start.node());
-        check(room.cover(start.devices(), start.demand()) && !room.anyBroken(start.devices()), "a start has enough devices, and none that is broken", entry);
+        check(
+                room.cover(start.devices(), start.demand()) && !room.anyBroken(start.devices()),
+                "a start has enough devices, and none that is broken",
+                entry);
     }
 
     void judgeApplied(Entry entry) {

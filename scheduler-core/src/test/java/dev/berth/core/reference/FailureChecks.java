@@ -129,9 +129,10 @@ final class FailureChecks {
                 && !seat.stuck
                 && !seat.restarts;
         boolean lacksRoom = previous instanceof InstanceFact.Placed placed
-                && seat.held.dimensions().stream()
-                        .anyMatch(dimension ->
-                                pool.used(placed.node(), dimension) > pool.limit(placed.node(), dimension));
+                && (seat.held.dimensions().stream()
+                                .anyMatch(dimension ->
+                                        pool.used(placed.node(), dimension) > pool.limit(placed.node(), dimension))
+                        || new PlainDevices(pool).lackForEarlierRun(seat, placed.node()));
         check(
                 trials < Math.max(1, pool.spec(seat).recovery().maxUnavailable())
                         || seat.failuresInARow >= 3

@@ -1,8 +1,4 @@
 package dev.berth.core.reference;
-import java.util.Optional;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,12 +9,16 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where an instance may be, and what it needs, by looking at every other instance each time. */
@@ -79,32 +79,48 @@ record HardRules(Model pool) {
         long siblings = pool.placedOn(name).stream()
                 .filter(other -> other != seat && other.workload().equals(spec.name()))
                 .count();
-        return standingAllow(spec, name) && isWithin(seat, name) && (spec.maxPerNode() == null || siblings < spec.maxPerNode())
+        return standingAllow(spec, name)
+                && isWithin(seat, name)
+                && (spec.maxPerNode() == null || siblings < spec.maxPerNode())
                 && (spec.instances() instanceof InstanceCount.Fixed || name.equals(seat.home));
     }
 
-    @Nullable String domainOf(WorkloadSpec spec, String node) { return "node".equals(spec.within()) ? node : pool.node(node).labels().get(spec.within()); }
+    @Nullable
+    String domainOf(WorkloadSpec spec, String node) {
+        return "node".equals(spec.within()) ? node : pool.node(node).labels().get(spec.within());
+    }
 
-/** The value of its {@code within} that the most of its instances have, and of those the lowest. */
-Optional<String> domainOf(WorkloadSpec spec) {
- List<String> values = pool.placedOf(spec.name()).stream().map(other -> requireNonNull(other.node)).filter(node -> !pool.drains(node, spec))
-    .flatMap(node -> Stream.ofNullable(domainOf(spec, node))).sorted().toList();
- return values.stream().max(Comparator.comparingInt(value -> Collections.frequency(values, value)));
-}
+    /** The value of its {@code within} that the most of its instances have, and of those the lowest. */
+    Optional<String> domainOf(WorkloadSpec spec) {
+        List<String> values = pool.placedOf(spec.name()).stream()
+                .map(other -> requireNonNull(other.node))
+                .filter(node -> !pool.drains(node, spec))
+                .flatMap(node -> Stream.ofNullable(domainOf(spec, node)))
+                .sorted()
+                .toList();
+        return values.stream().max(Comparator.comparingInt(value -> Collections.frequency(values, value)));
+    }
 
-private boolean isWithin(Seat seat, String node) {
- WorkloadSpec spec = pool.spec(seat);
- return spec.within() == null || (node.equals(seat.node) && pool.drains(node, spec))
-   || (domainOf(spec, node) != null && domainOf(spec).map(value -> value.equals(domainOf(spec, node))).orElse(true));
-}
+    private boolean isWithin(Seat seat, String node) {
+        WorkloadSpec spec = pool.spec(seat);
+        return spec.within() == null
+                || (node.equals(seat.node) && pool.drains(node, spec))
+                || (domainOf(spec, node) != null
+                        && domainOf(spec)
+                                .map(value -> value.equals(domainOf(spec, node)))
+                                .orElse(true));
+    }
 
-boolean standingAllow(WorkloadSpec spec, String name) {
+    boolean standingAllow(WorkloadSpec spec, String name) {
         NodeSpec node = pool.node(name);
         return (spec.only() == null || spec.only().contains(name))
                 && !spec.never().contains(name)
                 && !pool.lacksAbility(name, spec)
                 && Twins.holds(spec.require(), node, spec)
- && spec.requireDevice().keySet().stream().allMatch(dimension -> node.devices().stream().anyMatch(device -> device.capacity().of(dimension) > 0 && new PlainRoom(pool, name).passes(device, spec)))
+                && spec.requireDevice().keySet().stream()
+                        .allMatch(dimension -> node.devices().stream()
+                                .anyMatch(device -> device.capacity().of(dimension) > 0
+                                        && new PlainRoom(pool, name).passes(device, spec)))
                 && Twins.holds(node.accepts(), node, spec);
     }
 

@@ -1,5 +1,4 @@
 package dev.berth.core.reference;
-import dev.berth.core.model.DeviceSpec;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -20,6 +19,7 @@ import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Dependency;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
@@ -168,15 +168,26 @@ final class Model {
     }
 
     long limit(String name, String dimension) {
-        NodeSpec node = node(name); return Math.max(0, node.capacity().of(dimension) - node.reserved().of(dimension)) * ratio(node, dimension) / 1000; }
+        NodeSpec node = node(name);
+        return Math.max(0, node.capacity().of(dimension) - node.reserved().of(dimension))
+                * ratio(node, dimension)
+                / 1000;
+    }
 
-long ratio(NodeSpec node, String dimension) { return node.overcommit() .thousandths() .getOrDefault(dimension, policy.overcommit().thousandths().getOrDefault(dimension, 1000L)); }
+    long ratio(NodeSpec node, String dimension) {
+        return node.overcommit()
+                .thousandths()
+                .getOrDefault(dimension, policy.overcommit().thousandths().getOrDefault(dimension, 1000L));
+    }
 
     long used(String node, String dimension) {
-        return taken(node, dimension, copyCountsOn(node)); }
+        return taken(node, dimension, copyCountsOn(node));
+    }
 
-/** Whether the room of a seat's copy on the node is promised to nobody else. */
-Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.equals(seat.node) && !seat.restarts && !node.equals(seat.stoppingOn)); }
+    /** Whether the room of a seat's copy on the node is promised to nobody else. */
+    Predicate<Seat> copyCountsOn(String node) {
+        return seat -> seat.stuck || (node.equals(seat.node) && !seat.restarts && !node.equals(seat.stoppingOn));
+    }
 
     /** What the seats on the node take, or their copies there if those count and take more. */
     long taken(String node, String dimension, Predicate<Seat> copyCounts) {
@@ -206,7 +217,9 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
 
     /** A copy that runs the workload's present {@code run} changes size in place. */
     private void resize(Seat seat) {
-        if (Objects.equals(seat.ran, spec(seat).run()) && (!Objects.equals(seat.node, seat.runsOn) || seat.devices.equals(seat.heldDevices))) { seat.held = spec(seat).demand();
+        if (Objects.equals(seat.ran, spec(seat).run())
+                && (!Objects.equals(seat.node, seat.runsOn) || seat.devices.equals(seat.heldDevices))) {
+            seat.held = spec(seat).demand();
         }
     }
 
@@ -291,7 +304,8 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
             holds.remove(fact.group());
         } else if (event instanceof Event.Closed) {
             for (Seat seat : seats.values()) {
-                seat.heldBefore = seat.held; seat.left = null;
+                seat.heldBefore = seat.held;
+                seat.left = null;
                 seat.stop = seat.node == null ? null : seat.stop;
                 seat.capsWaived &= spec(seat).kind() == WorkloadKind.SERVICE;
             }
@@ -315,7 +329,8 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
             seat.ran = runOf(start);
         }
         seat.fenced = start.fenceEpoch() != 0 && (seat.runsOn == null ? !start.live() : seat.fenced);
-        seat.toldToFence = start.fenceEpoch() != 0; seat.heldDevices = start.devices();
+        seat.toldToFence = start.fenceEpoch() != 0;
+        seat.heldDevices = start.devices();
         resize(seat);
 
         seat.confirmed = seat.runsOn != null ? seat.confirmed && start.fenceEpoch() == 0 : !confirms(start.node());
@@ -395,12 +410,15 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
         if (fact instanceof InstanceFact.Updated) {
             seat.onTrial = true;
         } else if (fact instanceof InstanceFact.Assigned assigned) {
- boolean follows = seat.runsOn != null && seat.runsOn.equals(seat.node) && seat.devices.equals(seat.heldDevices);
- seat.devices = assigned.devices();
- seat.heldDevices = assigned.inPlace() ? assigned.devices() : seat.heldDevices;
- seat.held = follows && !assigned.inPlace() ? seat.heldBefore : seat.held;
- if (Objects.equals(seat.node, seat.runsOn)) { resize(seat); }
-} else if (fact instanceof InstanceFact.Asked asked) {
+            boolean follows =
+                    seat.runsOn != null && seat.runsOn.equals(seat.node) && seat.devices.equals(seat.heldDevices);
+            seat.devices = assigned.devices();
+            seat.heldDevices = assigned.inPlace() ? assigned.devices() : seat.heldDevices;
+            seat.held = follows && !assigned.inPlace() ? seat.heldBefore : seat.held;
+            if (Objects.equals(seat.node, seat.runsOn)) {
+                resize(seat);
+            }
+        } else if (fact instanceof InstanceFact.Asked asked) {
             seat.carries = false;
             seat.seatSinceMs = nowMs;
             seat.onTrial = asked.replaces() != null;
@@ -409,7 +427,9 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
             seat.home = asked.node();
             seat.capsWaived = false;
         } else if (fact instanceof InstanceFact.Adopted adopted) {
-            seat.node = adopted.node(); seat.heldDevices = adopted.node().equals(seat.lastNode) ? seat.heldDevices : List.of(); seat.devices = seat.heldDevices;
+            seat.node = adopted.node();
+            seat.heldDevices = adopted.node().equals(seat.lastNode) ? seat.heldDevices : List.of();
+            seat.devices = seat.heldDevices;
             seat.seatSinceMs = nowMs;
             seat.copySinceMs = nowMs;
             seat.announced = false;
@@ -428,7 +448,8 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
         } else if (fact instanceof InstanceFact.Placed placed) {
             seat.waiting = false;
             seat.capsWaived &= !placed.node().equals(seat.runsOn);
-            seat.node = placed.node(); seat.devices = placed.devices();
+            seat.node = placed.node();
+            seat.devices = placed.devices();
             seat.seatSinceMs = nowMs;
             seat.home = placed.node();
             if (placed.node().equals(seat.runsOn)) {
@@ -564,16 +585,26 @@ Predicate<Seat> copyCountsOn(String node) { return seat -> seat.stuck || (node.e
         NodeSpec spec = set.getOrDefault(name, NodeSpec.blank(name));
         CapacityReport report = reports.getOrDefault(name, new CapacityReport(name, Amounts.NONE, Map.of(), Map.of()));
         List<DeviceSpec> devices = new ArrayList<>();
-Map<String, Long> sums = new TreeMap<>();
-for (DeviceSpec entry : spec.devices()) {
-  for (int number = 0; number < requireNonNullElse(entry.count(), 1); number++) {
-    String id = entry.id() + (entry.count() == null ? "" : number);
-    boolean broken = entry.broken() || spec.brokenDevices().contains(id);
-    devices.add(new DeviceSpec(id, null, entry.capacity(), entry.labels(), broken));
-    entry.capacity().thousandths().forEach((dimension, amount) -> sums.merge(dimension, broken ? 0 : amount, Long::sum));
-  }
-}
-nodes.put( name, new NodeSpec( name, new Amounts(overlaid(overlaid( report.capacity().thousandths(), spec.capacity().thousandths()), sums)),
+        Map<String, Long> sums = new TreeMap<>();
+        for (DeviceSpec entry : spec.devices()) {
+            for (int number = 0; number < requireNonNullElse(entry.count(), 1); number++) {
+                String id = entry.id() + (entry.count() == null ? "" : number);
+                boolean broken = entry.broken() || spec.brokenDevices().contains(id);
+                devices.add(new DeviceSpec(id, null, entry.capacity(), entry.labels(), broken));
+                entry.capacity()
+                        .thousandths()
+                        .forEach((dimension, amount) -> sums.merge(dimension, broken ? 0 : amount, Long::sum));
+            }
+        }
+        nodes.put(
+                name,
+                new NodeSpec(
+                        name,
+                        new Amounts(overlaid(
+                                overlaid(
+                                        report.capacity().thousandths(),
+                                        spec.capacity().thousandths()),
+                                sums)),
                         spec.reserved(),
                         spec.overcommit(),
                         overlaid(report.labels(), spec.labels()),
@@ -581,7 +612,9 @@ nodes.put( name, new NodeSpec( name, new Amounts(overlaid(overlaid( report.capac
                         spec.accepts(),
                         leaving.contains(name) && spec.mode() != NodeMode.FROZEN ? NodeMode.DRAIN : spec.mode(),
                         report.confirms(),
-                        report.lease(), devices, List.of()));
+                        report.lease(),
+                        devices,
+                        List.of()));
     }
 
     private static <V> Map<String, V> overlaid(Map<String, V> under, Map<String, V> over) {

@@ -1,6 +1,4 @@
 package dev.berth.core.reference;
-import java.util.function.ToLongBiFunction;
-import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -20,10 +18,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -53,40 +53,68 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     boolean hasRoom(Seat seat, String node) {
         Amounts demand = pool.spec(seat).demand();
         return pool.demanded(seat).stream()
-                .allMatch(dimension ->
-                        demand.of(dimension) <= pool.node(node).capacity().of(dimension)
-                                && pool.used(node, dimension) + demand.of(dimension) <= pool.limit(node, dimension)) && devices().fit(seat, node); }
+                        .allMatch(dimension -> demand.of(dimension)
+                                        <= pool.node(node).capacity().of(dimension)
+                                && pool.used(node, dimension) + demand.of(dimension) <= pool.limit(node, dimension))
+                && devices().fit(seat, node);
+    }
 
-PlainDevices devices() { return new PlainDevices(pool); }
+    PlainDevices devices() {
+        return new PlainDevices(pool);
+    }
 
-/** How many like it the node has room for. */
-long times(Seat seat, String node) {
-  return !hasRoom(seat, node) ? 0 : Math.min(pool.node(node).devices().isEmpty() || devices().unusedKinds(seat, node) == devices().empty(node).kinds().size() ? Integer.MAX_VALUE : devices().times(seat, node),
-    pool.demanded(seat).stream().mapToLong(dimension -> (pool.limit(node, dimension) - pool.used(node, dimension)) / pool.spec(seat).demand().of(dimension)).min().orElse(Integer.MAX_VALUE));
-}
+    /** How many like it the node has room for. */
+    long times(Seat seat, String node) {
+        return !hasRoom(seat, node)
+                ? 0
+                : Math.min(
+                        pool.node(node).devices().isEmpty()
+                                        || devices().unusedKinds(seat, node)
+                                                == devices().empty(node).kinds().size()
+                                ? Integer.MAX_VALUE
+                                : devices().times(seat, node),
+                        pool.demanded(seat).stream()
+                                .mapToLong(dimension -> (pool.limit(node, dimension) - pool.used(node, dimension))
+                                        / pool.spec(seat).demand().of(dimension))
+                                .min()
+                                .orElse(Integer.MAX_VALUE));
+    }
 
-/** Without the nodes whose devices it has no use for, unless it prefers them or has no other. */
-private List<String> sparing(Seat seat, List<String> nodes) {
-  List<String> plain = lowest(nodes, node -> devices().unusedKinds(seat, node));
-  return nodes.stream().filter(node -> plain.contains(node) || plain.stream().allMatch(other -> preference(seat, node) > preference(seat, other))).toList();
-}
+    /** Without the nodes whose devices it has no use for, unless it prefers them or has no other. */
+    private List<String> sparing(Seat seat, List<String> nodes) {
+        List<String> plain = lowest(nodes, node -> devices().unusedKinds(seat, node));
+        return nodes.stream()
+                .filter(node -> plain.contains(node)
+                        || plain.stream().allMatch(other -> preference(seat, node) > preference(seat, other)))
+                .toList();
+    }
 
-/** For the first of a workload with {@code within}: the values that take it whole, for a gang the tightest, or else the most of it. */
-private List<String> wholeFit(Seat seat, List<String> nodes) {
-  WorkloadSpec spec = pool.spec(seat);
-  int wanted = pool.waitingOf(spec.name()).size();
-  if (spec.within() == null || rules.domainOf(spec).isPresent() || (wanted == 1 && !spec.gang())) { return nodes; }
-  long most = spec.apart().stream().anyMatch(rule -> rule.isHard() && HardRules.matches(spec, rule, spec)) ? 1 : requireNonNullElse(spec.maxPerNode(), Integer.MAX_VALUE);
-  ToLongBiFunction<List<String>, String> room = (among, node) -> among.stream()
-     .filter(other -> Objects.equals(rules.domainOf(spec, other), rules.domainOf(spec, node))).mapToLong(other -> Math.min(most, times(seat, other))).sum();
-  for (List<String> among : List.of(sparing(seat, nodes), nodes)) {
-    List<String> whole = nodes.stream().filter(node -> room.applyAsLong(among, node) >= wanted).toList();
-    if (!whole.isEmpty()) { return spec.gang() ? lowest(whole, node -> room.applyAsLong(among, node)) : whole; }
-  }
-  return lowest(nodes, node -> -room.applyAsLong(nodes, node));
-}
+    /** For the first of a workload with {@code within}: the values that take it whole, for a gang the tightest, or else the most of it. */
+    private List<String> wholeFit(Seat seat, List<String> nodes) {
+        WorkloadSpec spec = pool.spec(seat);
+        int wanted = pool.waitingOf(spec.name()).size();
+        if (spec.within() == null || rules.domainOf(spec).isPresent() || (wanted == 1 && !spec.gang())) {
+            return nodes;
+        }
+        long most = spec.apart().stream().anyMatch(rule -> rule.isHard() && HardRules.matches(spec, rule, spec))
+                ? 1
+                : requireNonNullElse(spec.maxPerNode(), Integer.MAX_VALUE);
+        ToLongBiFunction<List<String>, String> room = (among, node) -> among.stream()
+                .filter(other -> Objects.equals(rules.domainOf(spec, other), rules.domainOf(spec, node)))
+                .mapToLong(other -> Math.min(most, times(seat, other)))
+                .sum();
+        for (List<String> among : List.of(sparing(seat, nodes), nodes)) {
+            List<String> whole = nodes.stream()
+                    .filter(node -> room.applyAsLong(among, node) >= wanted)
+                    .toList();
+            if (!whole.isEmpty()) {
+                return spec.gang() ? lowest(whole, node -> room.applyAsLong(among, node)) : whole;
+            }
+        }
+        return lowest(nodes, node -> -room.applyAsLong(nodes, node));
+    }
 
-boolean isHeldAgainst(Seat seat, String node, boolean byChoice) {
+    boolean isHeldAgainst(Seat seat, String node, boolean byChoice) {
         return new PlainHolds(pool, rules, quotas).keepOff(seat, node, byChoice);
     }
 
@@ -103,7 +131,8 @@ boolean isHeldAgainst(Seat seat, String node, boolean byChoice) {
         List<String> untried = lowest(candidates, node -> alone && seat.failedOn.contains(node) ? 1 : 0);
         List<String> trusted = lowest(untried, node -> pool.failures.isSuspect(node) ? 1 : 0);
         List<String> even = lowest(byChoice ? trusted : wholeFit(seat, trusted), node -> spreadCount(seat, node));
-        List<String> roomy = lowest(even, node -> -devices().supposing(seat, node, () -> fitting(mates, node, byChoice)));
+        List<String> roomy =
+                lowest(even, node -> -devices().supposing(seat, node, () -> fitting(mates, node, byChoice)));
         List<String> kept = lowest(sparing(seat, roomy), node -> byChoice || isFreeNow(seat, node) ? 0 : 1);
 
         Map<String, Double> totals = new TreeMap<>();
@@ -142,9 +171,15 @@ boolean isHeldAgainst(Seat seat, String node, boolean byChoice) {
 
     /** Whether a start there would wait for no stop to be confirmed. */
     private boolean isFreeNow(Seat seat, String node) {
-        return !pool.confirms(node) || (devices().taken(node, other -> other != seat || seat.stuck).pick(pool.spec(seat)).isPresent() && pool.demanded(seat).stream()
-                        .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
-                                        + pool.taken(node, dimension, other -> other != seat || seat.stuck) <= pool.limit(node, dimension)));
+        return !pool.confirms(node)
+                || (devices()
+                                .taken(node, other -> other != seat || seat.stuck)
+                                .pick(pool.spec(seat))
+                                .isPresent()
+                        && pool.demanded(seat).stream()
+                                .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
+                                                + pool.taken(node, dimension, other -> other != seat || seat.stuck)
+                                        <= pool.limit(node, dimension)));
     }
 
     private long spreadCount(Seat seat, String node) {

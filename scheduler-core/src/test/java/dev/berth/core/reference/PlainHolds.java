@@ -1,11 +1,4 @@
 package dev.berth.core.reference;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.Deque;
-import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,11 +7,18 @@ import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Whom a hold keeps off its nodes, and when a holder could start, by adding up every seat each time. */
@@ -98,53 +98,79 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
         return pool.demanded(seat).stream()
                         .allMatch(dimension -> freeAt(node, dimension, atMs, other -> precedes(other, hold))
                                         - takes(hold, node, dimension)
-                                >= spec.demand().of(dimension)) && leavesDevices(seat, node, hold, atMs) && Collections.disjoint(
+                                >= spec.demand().of(dimension))
+                && leavesDevices(seat, node, hold, atMs)
+                && Collections.disjoint(
                         spec.counters().dimensions(), held.counters().dimensions())
                 && quotas.sharedCapsAllow(holder, together(holder), seat, together(seat));
     }
 
     /** The holds that come first count as having the devices on which they would first fit. */
-private boolean leavesDevices(Seat seat, String node, Hold hold, long atMs) {
- PlainDevices devices = new PlainDevices(pool);
- List<String> kinds = devices.empty(node).kindsFor(pool.spec(seat).demand());
- if (kinds.isEmpty()) { return true; }
- Map<Hold, PlainRoom> ahead = new LinkedHashMap<>();
- on(node).stream().filter(other -> precedes(other, hold)).sorted(Comparator.comparingLong(Hold::sinceSeq)).forEach(other -> ahead.put(other, devicesFor(other, node, ahead.values())));
- PlainRoom then = devicesAt(node, atMs);
- ahead.forEach((other, taken) -> then.merge(taken, (used, more) -> endMs(other) > atMs ? used + more : used));
- then.take(pool.spec(seat).demand(), devices.pick(seat, node));
- WorkloadSpec held = pool.spec(holder(hold));
- int count = Collections.frequency(hold.nodes(), node);
- return then.times(held, then.kindsFor(held.demand()).stream().filter(kinds::contains).toList(), count) == count;
-}
+    private boolean leavesDevices(Seat seat, String node, Hold hold, long atMs) {
+        PlainDevices devices = new PlainDevices(pool);
+        List<String> kinds = devices.empty(node).kindsFor(pool.spec(seat).demand());
+        if (kinds.isEmpty()) {
+            return true;
+        }
+        Map<Hold, PlainRoom> ahead = new LinkedHashMap<>();
+        on(node).stream()
+                .filter(other -> precedes(other, hold))
+                .sorted(Comparator.comparingLong(Hold::sinceSeq))
+                .forEach(other -> ahead.put(other, devicesFor(other, node, ahead.values())));
+        PlainRoom then = devicesAt(node, atMs);
+        ahead.forEach((other, taken) -> then.merge(taken, (used, more) -> endMs(other) > atMs ? used + more : used));
+        then.take(pool.spec(seat).demand(), devices.pick(seat, node));
+        WorkloadSpec held = pool.spec(holder(hold));
+        int count = Collections.frequency(hold.nodes(), node);
+        return then.times(
+                        held,
+                        then.kindsFor(held.demand()).stream()
+                                .filter(kinds::contains)
+                                .toList(),
+                        count)
+                == count;
+    }
 
-private PlainRoom devicesFor(Hold hold, String node, Collection<PlainRoom> earlier) {
- PlainDevices devices = new PlainDevices(pool);
- WorkloadSpec spec = pool.spec(holder(hold));
- PlainRoom then = devices.used(node);
- earlier.forEach(taken -> then.merge(taken, Long::sum));
- List<String> created = List.copyOf(pool.workloads.keySet());
- Deque<List<PlainRoom>> endings = pool.placedOn(node).stream().filter(job -> pool.spec(job).kind() == WorkloadKind.JOB && !pool.spec(job).frozen())
-    .sorted(Comparator.<Seat>comparingLong(this::endMs).thenComparingInt(job -> created.indexOf(job.workload())).thenComparingInt(job -> job.id.number()))
-    .map(job -> List.of(devices.booked(job, node))).collect(Collectors.toCollection(ArrayDeque::new));
- endings.add(List.copyOf(earlier));
- PlainRoom taken = devices.empty(node);
- for (int left = Collections.frequency(hold.nodes(), node); left > 0 && (then.pick(spec).isPresent() || !endings.isEmpty()); ) {
-   Optional<List<String>> ids = then.pick(spec);
-   if (ids.isPresent()) { then.take(spec.demand(), ids.get()); taken.take(spec.demand(), ids.get()); left--; }
-   else { endings.pop().forEach(ended -> then.merge(ended, (used, less) -> used - less)); }
- }
- return taken;
-}
+    private PlainRoom devicesFor(Hold hold, String node, Collection<PlainRoom> earlier) {
+        PlainDevices devices = new PlainDevices(pool);
+        WorkloadSpec spec = pool.spec(holder(hold));
+        PlainRoom then = devices.used(node);
+        earlier.forEach(taken -> then.merge(taken, Long::sum));
+        List<String> created = List.copyOf(pool.workloads.keySet());
+        Deque<List<PlainRoom>> endings = pool.placedOn(node).stream()
+                .filter(job -> pool.spec(job).kind() == WorkloadKind.JOB
+                        && !pool.spec(job).frozen())
+                .sorted(Comparator.<Seat>comparingLong(this::endMs)
+                        .thenComparingInt(job -> created.indexOf(job.workload()))
+                        .thenComparingInt(job -> job.id.number()))
+                .map(job -> List.of(devices.booked(job, node)))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        endings.add(List.copyOf(earlier));
+        PlainRoom taken = devices.empty(node);
+        for (int left = Collections.frequency(hold.nodes(), node);
+                left > 0 && (then.pick(spec).isPresent() || !endings.isEmpty()); ) {
+            Optional<List<String>> ids = then.pick(spec);
+            if (ids.isPresent()) {
+                then.take(spec.demand(), ids.get());
+                taken.take(spec.demand(), ids.get());
+                left--;
+            } else {
+                endings.pop().forEach(ended -> then.merge(ended, (used, less) -> used - less));
+            }
+        }
+        return taken;
+    }
 
-private PlainRoom devicesAt(String node, long atMs) {
- PlainDevices devices = new PlainDevices(pool);
- PlainRoom then = devices.used(node);
- pool.placedOn(node).stream().filter(job -> endMs(job) <= atMs).forEach(job -> then.merge(devices.booked(job, node), (used, less) -> used - less));
- return then;
-}
+    private PlainRoom devicesAt(String node, long atMs) {
+        PlainDevices devices = new PlainDevices(pool);
+        PlainRoom then = devices.used(node);
+        pool.placedOn(node).stream()
+                .filter(job -> endMs(job) <= atMs)
+                .forEach(job -> then.merge(devices.booked(job, node), (used, less) -> used - less));
+        return then;
+    }
 
-private static boolean shuns(WorkloadSpec one, WorkloadSpec other) {
+    private static boolean shuns(WorkloadSpec one, WorkloadSpec other) {
         return one.apart().stream().anyMatch(rule -> rule.isHard() && HardRules.matches(one, rule, other));
     }
 
@@ -175,7 +201,15 @@ private static boolean shuns(WorkloadSpec one, WorkloadSpec other) {
         return LongStream.concat(
                         LongStream.of(pool.nowMs), pool.placedOn(node).stream().mapToLong(this::endMs))
                 .filter(atMs -> atMs >= pool.nowMs && atMs != NEVER)
- .filter(atMs -> pool.node(node).devices().isEmpty() || devicesAt(node, atMs).times(pool.spec(seat), devicesAt(node, atMs).kindsFor(pool.spec(seat).demand()), count) == count)
+                .filter(atMs -> pool.node(node).devices().isEmpty()
+                        || devicesAt(node, atMs)
+                                        .times(
+                                                pool.spec(seat),
+                                                devicesAt(node, atMs)
+                                                        .kindsFor(
+                                                                pool.spec(seat).demand()),
+                                                count)
+                                == count)
                 .filter(atMs -> pool.demanded(seat).stream()
                         .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
                                         <= pool.node(node).capacity().of(dimension)

@@ -1,20 +1,22 @@
 package dev.berth.core.reference;
-import java.util.HashMap;
-import java.util.Comparator;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
 import dev.berth.core.model.Amounts;
-import java.util.Collections;
 import dev.berth.core.model.DeviceSpec;
-import java.util.Map;
-import java.util.List;
 import dev.berth.core.model.NodeSpec;
-import com.google.common.collect.Table;
-import java.util.function.LongBinaryOperator;
 import dev.berth.core.model.WorkloadSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
 
 /** What is used of each of one node's devices. In the random histories an id without its digits is the kind. */
 final class PlainRoom {
@@ -27,7 +29,9 @@ final class PlainRoom {
         this.node = pool.node(node);
     }
 
-    static String kindOf(String id) { return id.replaceAll("\\d", ""); }
+    static String kindOf(String id) {
+        return id.replaceAll("\\d", "");
+    }
 
     PlainRoom copy() {
         PlainRoom copy = new PlainRoom(pool, node.name());
@@ -35,36 +39,76 @@ final class PlainRoom {
         return copy;
     }
 
-    private List<DeviceSpec> named(List<String> ids) { return node.devices().stream().filter(device -> ids.contains(device.id())).toList(); }
+    private List<DeviceSpec> named(List<String> ids) {
+        return node.devices().stream()
+                .filter(device -> ids.contains(device.id()))
+                .toList();
+    }
 
-    private List<DeviceSpec> ofKind(String kind) { return node.devices().stream().filter(device -> kindOf(device.id()).equals(kind)).toList(); }
+    private List<DeviceSpec> ofKind(String kind) {
+        return node.devices().stream()
+                .filter(device -> kindOf(device.id()).equals(kind))
+                .toList();
+    }
 
-    List<String> kinds() { return node.devices().stream().map(device -> kindOf(device.id())).distinct().toList(); }
+    List<String> kinds() {
+        return node.devices().stream()
+                .map(device -> kindOf(device.id()))
+                .distinct()
+                .toList();
+    }
 
-    private List<String> dimensions(String kind) { return ofKind(kind).stream().flatMap(device -> device.capacity().dimensions().stream()).distinct().toList(); }
+    private List<String> dimensions(String kind) {
+        return ofKind(kind).stream()
+                .flatMap(device -> device.capacity().dimensions().stream())
+                .distinct()
+                .toList();
+    }
 
-    private List<String> asked(String kind, Amounts demand) { return dimensions(kind).stream().filter(dimension -> demand.of(dimension) > 0).toList(); }
+    private List<String> asked(String kind, Amounts demand) {
+        return dimensions(kind).stream()
+                .filter(dimension -> demand.of(dimension) > 0)
+                .toList();
+    }
 
-    List<String> kindsFor(Amounts demand) { return kinds().stream().filter(kind -> !asked(kind, demand).isEmpty()).toList(); }
+    List<String> kindsFor(Amounts demand) {
+        return kinds().stream().filter(kind -> !asked(kind, demand).isEmpty()).toList();
+    }
 
-    long limit(DeviceSpec device, String dimension) { return device.capacity().of(dimension) * pool.ratio(node, dimension) / 1000; }
+    long limit(DeviceSpec device, String dimension) {
+        return device.capacity().of(dimension) * pool.ratio(node, dimension) / 1000;
+    }
 
-    private long size(DeviceSpec device, String dimension) { return Math.min(limit(device, dimension), device.capacity().of(dimension)); }
+    private long size(DeviceSpec device, String dimension) {
+        return Math.min(limit(device, dimension), device.capacity().of(dimension));
+    }
 
-    long used(String id, String dimension) { return requireNonNullElse(used.get(id, dimension), 0L); }
+    long used(String id, String dimension) {
+        return requireNonNullElse(used.get(id, dimension), 0L);
+    }
 
     void take(Amounts demand, List<String> ids) {
         for (DeviceSpec device : named(ids)) {
-            boolean several = named(ids).stream().filter(other -> kindOf(other.id()).equals(kindOf(device.id()))).count() > 1;
+            boolean several = named(ids).stream()
+                            .filter(other -> kindOf(other.id()).equals(kindOf(device.id())))
+                            .count()
+                    > 1;
             for (String dimension : dimensions(kindOf(device.id()))) {
-                long amount = several || demand.of(dimension) > size(device, dimension) ? limit(device, dimension) : demand.of(dimension);
+                long amount = several || demand.of(dimension) > size(device, dimension)
+                        ? limit(device, dimension)
+                        : demand.of(dimension);
                 used.put(device.id(), dimension, used(device.id(), dimension) + amount);
             }
         }
     }
 
     void merge(PlainRoom other, LongBinaryOperator how) {
-        other.used.cellSet().forEach(cell -> used.put(cell.getRowKey(), cell.getColumnKey(), how.applyAsLong(used(cell.getRowKey(), cell.getColumnKey()), cell.getValue())));
+        other.used
+                .cellSet()
+                .forEach(cell -> used.put(
+                        cell.getRowKey(),
+                        cell.getColumnKey(),
+                        how.applyAsLong(used(cell.getRowKey(), cell.getColumnKey()), cell.getValue())));
     }
 
     /** The devices and dimensions that are past their limits, and by how much. */
@@ -73,7 +117,8 @@ final class PlainRoom {
         for (DeviceSpec device : node.devices()) {
             for (String dimension : dimensions(kindOf(device.id()))) {
                 if (used(device.id(), dimension) > limit(device, dimension)) {
-                    excess.put(List.of(device.id(), dimension), used(device.id(), dimension) - limit(device, dimension));
+                    excess.put(
+                            List.of(device.id(), dimension), used(device.id(), dimension) - limit(device, dimension));
                 }
             }
         }
@@ -81,24 +126,41 @@ final class PlainRoom {
     }
 
     boolean passes(DeviceSpec device, WorkloadSpec spec) {
-        return dimensions(kindOf(device.id())).stream().allMatch(dimension -> Twins.holds(spec.requireDevice().get(dimension), device));
+        return dimensions(kindOf(device.id())).stream()
+                .allMatch(dimension -> Twins.holds(spec.requireDevice().get(dimension), device));
     }
 
     /** Whether any of these is broken, or one that the workload does not allow. */
-    boolean anyForbidden(List<String> ids, WorkloadSpec spec) { return named(ids).stream().anyMatch(device -> device.broken() || !passes(device, spec)); }
+    boolean anyForbidden(List<String> ids, WorkloadSpec spec) {
+        return named(ids).stream().anyMatch(device -> device.broken() || !passes(device, spec));
+    }
 
-    boolean anyBroken(List<String> ids) { return named(ids).stream().anyMatch(DeviceSpec::broken); }
+    boolean anyBroken(List<String> ids) {
+        return named(ids).stream().anyMatch(DeviceSpec::broken);
+    }
 
     /** Whether these have enough for the demand, whoever else is on them. */
     boolean cover(List<String> ids, Amounts demand) {
-        return kindsFor(demand).stream().allMatch(kind -> cover(named(ids).stream().filter(device -> kindOf(device.id()).equals(kind)).toList(), kind, demand));
+        return kindsFor(demand).stream()
+                .allMatch(kind -> cover(
+                        named(ids).stream()
+                                .filter(device -> kindOf(device.id()).equals(kind))
+                                .toList(),
+                        kind,
+                        demand));
     }
 
     private boolean cover(List<DeviceSpec> devices, String kind, Amounts demand) {
-        return asked(kind, demand).stream().allMatch(dimension -> devices.stream().mapToLong(device -> size(device, dimension)).sum() >= demand.of(dimension));
+        return asked(kind, demand).stream()
+                .allMatch(dimension -> devices.stream()
+                                .mapToLong(device -> size(device, dimension))
+                                .sum()
+                        >= demand.of(dimension));
     }
 
-    Optional<List<String>> pick(WorkloadSpec spec) { return pick(spec, kindsFor(spec.demand())); }
+    Optional<List<String>> pick(WorkloadSpec spec) {
+        return pick(spec, kindsFor(spec.demand()));
+    }
 
     Optional<List<String>> pick(WorkloadSpec spec, List<String> kinds) {
         List<String> ids = new ArrayList<>();
@@ -116,22 +178,38 @@ final class PlainRoom {
     List<DeviceSpec> pick(WorkloadSpec spec, String kind) {
         Amounts demand = spec.demand();
         List<String> asked = asked(kind, demand);
-        List<DeviceSpec> passing = ofKind(kind).stream().filter(device -> passes(device, spec)).toList();
+        List<DeviceSpec> passing =
+                ofKind(kind).stream().filter(device -> passes(device, spec)).toList();
         long count = asked.stream()
-                .filter(dimension -> passing.stream().allMatch(device -> device.capacity().of(dimension) == 1000))
-                .mapToLong(dimension -> (demand.of(dimension) + 999) / 1000).max()
+                .filter(dimension ->
+                        passing.stream().allMatch(device -> device.capacity().of(dimension) == 1000))
+                .mapToLong(dimension -> (demand.of(dimension) + 999) / 1000)
+                .max()
                 .orElse(passing.stream().anyMatch(device -> cover(List.of(device), kind, demand)) ? 1 : 0);
         List<DeviceSpec> sound = passing.stream()
-                .filter(device -> !device.broken() && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand)).toList();
+                .filter(device -> !device.broken()
+                        && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand))
+                .toList();
         if (count == 1) {
             return sound.stream()
-                    .filter(device -> asked.stream().allMatch(dimension -> used(device.id(), dimension) + demand.of(dimension) <= limit(device, dimension)))
+                    .filter(device -> asked.stream()
+                            .allMatch(dimension ->
+                                    used(device.id(), dimension) + demand.of(dimension) <= limit(device, dimension)))
                     .min(Comparator.comparingDouble(device -> asked.stream()
-                            .mapToDouble(dimension -> (double) (limit(device, dimension) - used(device.id(), dimension)) / demand.of(dimension)).reduce(0, Double::sum)))
-                    .stream().toList();
+                            .mapToDouble(dimension -> (double) (limit(device, dimension) - used(device.id(), dimension))
+                                    / demand.of(dimension))
+                            .reduce(0, Double::sum)))
+                    .stream()
+                    .toList();
         }
-        List<DeviceSpec> free = sound.stream().filter(device -> dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0)).toList();
-        return IntStream.rangeClosed((int) count, free.size()).mapToObj(size -> free.subList(0, size)).filter(some -> cover(some, kind, demand)).findFirst().orElse(List.of());
+        List<DeviceSpec> free = sound.stream()
+                .filter(device -> dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
+                .toList();
+        return IntStream.rangeClosed((int) count, free.size())
+                .mapToObj(size -> free.subList(0, size))
+                .filter(some -> cover(some, kind, demand))
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** How many there is room for in these kinds, up to a number. */

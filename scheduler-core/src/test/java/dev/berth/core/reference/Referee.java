@@ -36,7 +36,7 @@ public final class Referee {
     private final RoleChecks roles = new RoleChecks(pool, rules);
     private final TimeChecks times = new TimeChecks(pool, rules, quotas, chooser);
     private final DeviceChecks devices = new DeviceChecks(pool);
-private long seq;
+    private long seq;
 
     public void judge(Entry entry) {
         check(entry.seq() == ++seq, "sequence numbers have no gap", entry);
@@ -60,7 +60,9 @@ private long seq;
         ends.judge(entry);
         roles.judge(entry);
         times.judge(entry);
-        devices.judge(entry); pool.fold(entry); devices.judgeApplied(entry);
+        devices.judge(entry);
+        pool.fold(entry);
+        devices.judgeApplied(entry);
         times.judgeApplied(entry);
     }
 

@@ -124,11 +124,12 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
     }
 
     private boolean isLargeEnough(String node, Seat seat) {
-        return chooser.devices().empty(node).pick(pool.spec(seat)).isPresent() && pool.demanded(seat).stream()
-                .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
-                        <= Math.min(
-                                pool.limit(node, dimension),
-                                pool.node(node).capacity().of(dimension)));
+        return chooser.devices().empty(node).pick(pool.spec(seat)).isPresent()
+                && pool.demanded(seat).stream()
+                        .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
+                                <= Math.min(
+                                        pool.limit(node, dimension),
+                                        pool.node(node).capacity().of(dimension)));
     }
 
     private boolean mayNeedMoreThanItsDemand(Seat seat) {
@@ -143,9 +144,12 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
         // One that is stuck cannot start, wherever it is placed.
         return !first.stuck
                 && obstacle(first).isEmpty()
-                && chooser.devices().supposing(first, chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
-                                .orElseThrow(),
-                        () -> allStart(gang.subList(1, gang.size())));
+                && chooser.devices()
+                        .supposing(
+                                first,
+                                chooser.best(first, chooser.totals(first, chooser.candidates(first, true), false))
+                                        .orElseThrow(),
+                                () -> allStart(gang.subList(1, gang.size())));
     }
 
     /** Counts only on the victims that nothing could protect. */

@@ -1,5 +1,4 @@
 package dev.berth.core.reference;
-import java.util.List;
 
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
@@ -8,6 +7,7 @@ import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Role;
 import dev.berth.core.model.Run;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +43,13 @@ final class Seat {
     @Nullable
     Run ran;
 
-/** What that was when the pass began. */
-Amounts heldBefore = Amounts.NONE;
+    /** What that was when the pass began. */
+    Amounts heldBefore = Amounts.NONE;
 
-List<String> devices = List.of();
+    List<String> devices = List.of();
 
-/** Those of its copy, or of its last one. */
-List<String> heldDevices = List.of();
+    /** Those of its copy, or of its last one. */
+    List<String> heldDevices = List.of();
     /** Its published stop, for as long as a start may follow from it. */
     Decision.@Nullable Stop stop;
     /** Where a stop has yet to be confirmed. */

@@ -1,8 +1,8 @@
 package dev.berth.core.reference;
-import dev.berth.core.model.DeviceSpec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.List;
@@ -44,14 +44,15 @@ public final class Twins {
             CONDITIONS.stream().filter(source -> !source.contains("workload")).toList();
     public static final List<String> NUMBERS = List.copyOf(NUMBER_TWINS.keySet());
 
-    public static final List<String> DEVICE_CONDITIONS = List.of("device.labels.model == 'big'", "device.labels.model != 'big'");
+    public static final List<String> DEVICE_CONDITIONS =
+            List.of("device.labels.model == 'big'", "device.labels.model != 'big'");
 
-private Twins() {}
+    private Twins() {}
 
-static boolean holds(@Nullable String source, DeviceSpec device) {
- String model = device.labels().get("model");
- return source == null || (model != null && model.equals("big") == source.equals(DEVICE_CONDITIONS.get(0)));
-}
+    static boolean holds(@Nullable String source, DeviceSpec device) {
+        String model = device.labels().get("model");
+        return source == null || (model != null && model.equals("big") == source.equals(DEVICE_CONDITIONS.get(0)));
+    }
 
     /** No condition allows everything. */
     static boolean holds(@Nullable String source, NodeSpec node, WorkloadSpec workload) {

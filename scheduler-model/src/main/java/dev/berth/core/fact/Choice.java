@@ -27,9 +27,9 @@ public record Choice(
         /** The node where room was made for it. */
         EVICTION,
         /** The node that its unit went to. */
-UNIT,
-/** Its own node, whose other devices take it in a repack. */
-OTHER_DEVICES
+        UNIT,
+        /** Its own node, whose other devices take it in a repack. */
+        OTHER_DEVICES
     }
 
     public static Choice unscored(Basis basis) {
