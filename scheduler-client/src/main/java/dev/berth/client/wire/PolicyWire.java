@@ -42,14 +42,14 @@ final class PolicyWire {
         // Nor would it expect a policy without a quotaDimension.
         var avro = toAvro(new PolicyChange(
                 keys, policy.toBuilder().quotaDimension(policy.plainDimension()).build()));
-        avro.setCpuWasSet(Policy.DEFAULT.plainDimension().equals(policy.quotaDimension()));
+        avro.setCpuWasSet(Policy.CPU.equals(policy.quotaDimension()));
         return avro;
     }
 
     /** The first release stored cpu whether or not it was set, and that is read as not set. */
     static Policy policy(dev.berth.schemas.avro.Policy avro) {
         Policy policy = change(avro).values();
-        return Policy.DEFAULT.plainDimension().equals(policy.quotaDimension()) && !avro.getCpuWasSet()
+        return Policy.CPU.equals(policy.quotaDimension()) && !avro.getCpuWasSet()
                 ? policy.toBuilder().quotaDimension(null).build()
                 : policy;
     }

@@ -30,7 +30,7 @@ public record Borrowers(Set<Group> groups, boolean anyFirm) {
         boolean anyFirm = false;
         for (Group fork = group; fork != null; fork = fork.parent()) {
             Branch own = Branch.below(fork, group);
-            if (!Reclaim.staysWithinNamedQuota(own, least)) {
+            if (!own.mayFit(least)) {
                 continue;
             }
             for (Branch other :

@@ -59,7 +59,12 @@ public interface Claim {
      */
     record VictimGroup(Branch branch, @Nullable Portion borrowed, double over) {
         boolean covers(Workload workload) {
-            return borrowed == null || borrowed.overlaps(workload.charge().portion());
+            for (int d = 0; borrowed != null && d < borrowed.size(); d++) {
+                if (borrowed.has(d) && branch.counts(workload.charge().portion(), d)) {
+                    return true;
+                }
+            }
+            return borrowed == null;
         }
 
         /** Those in which it borrows. */

@@ -22,8 +22,8 @@ import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group takes back what another has borrowed. Both are judged by their branches where their paths part. The newcomer adds
- * nothing to what its branch borrows, and each victim lessens what its own does, so two branches cannot take turns.
+ * A group takes back what another has borrowed. Both are judged by their branches where their paths part. Whatever would make
+ * the newcomer a victim there also denies it the claim, so two branches cannot take turns.
  */
 final class Reclaim implements Claim {
     private static final Comparator<Instance> PREEMPTIBLE_THEN_YOUNGEST = Comparator.comparing(
@@ -63,31 +63,17 @@ final class Reclaim implements Claim {
         return null;
     }
 
-    /** Whether the branch stays within its quota in each dimension that this names and the demand has. */
-    static boolean staysWithinNamedQuota(Branch branch, Portion demand) {
-        for (int d = 0; d < demand.size(); d++) {
-            if (demand.has(d) && !branch.group().isOpen(d) && !branch.fits(d, demand.in(d))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private boolean isOwedTo(Branch own) {
         for (int d = 0; d < tree.divided(); d++) {
-            if (wanted.has(d) && (!own.group().isOpen(d) || isPromisedTo(own, d))) {
-                return staysWithinNamedQuota(own, wanted);
+            if (isPromisedTo(own, d)) {
+                return own.fits(wanted);
             }
         }
         return false;
     }
 
-    /**
-     * What a branch uses of a dimension that its quota leaves out is owed only to one that was promised that dimension, and
-     * takes no more than its own part of any other.
-     */
     private boolean isPromisedTo(Branch own, int dimension) {
-        return wanted.has(dimension) && own.isPromised(dimension) && own.fits(wanted);
+        return own.counts(wanted, dimension) && own.isPromised(dimension);
     }
 
     @Override
@@ -120,6 +106,7 @@ final class Reclaim implements Claim {
         if (!isOwedTo(own)) {
             return Optional.empty();
         }
+        // What a branch uses of a dimension that its quota leaves out is owed only to one that was promised some.
         return Optional.of(victimGroup(
                         theirs, d -> !theirs.group().isOpen(d) || isPromisedTo(own, d) ? theirs.borrowed(d) : 0))
                 .filter(it -> it.over() > 0);

@@ -74,7 +74,8 @@ final class Shelter {
         for (List<Instance> together : candidates) {
             Portion amount = together.get(0).workload().charge().portion().times(together.size());
             if (dimensions.stream()
-                    .allMatch(d -> !amount.has(d) || Group.within(covered[d] + amount.in(d), branch.fullQuota(d)))) {
+                    .allMatch(d -> !branch.counts(amount, d)
+                            || Group.within(covered[d] + amount.in(d), branch.fullQuota(d)))) {
                 Arrays.setAll(covered, d -> covered[d] + amount.in(d));
             } else {
                 left.add(together);

@@ -269,11 +269,7 @@ public final class EvictionExplainer {
                         : takenBack(victim, victimGroup, newcomer));
         if (!victim.workload().spec().preemptible()) {
             Branch branch = victimGroup.branch();
-            int d = furthest(
-                    victim,
-                    at -> requireNonNull(victimGroup.borrowed()).has(at)
-                            ? branch.firmUse(at) - branch.fullQuota(at)
-                            : Double.NEGATIVE_INFINITY);
+            int d = furthest(victim, victimGroup, at -> branch.firmUse(at) - branch.fullQuota(at));
             findings.add(new Unsheltered(
                     branch.group().name(), branch.firmUse(d) / 1000, branch.fullQuota(d) / 1000, dimension(d)));
         }
@@ -319,7 +315,7 @@ public final class EvictionExplainer {
 
     private TakenBack takenBack(Instance victim, Claim.VictimGroup victimGroup, Instance newcomer) {
         Portion borrowed = requireNonNull(victimGroup.borrowed());
-        int d = furthest(victim, borrowed::in);
+        int d = furthest(victim, victimGroup, borrowed::in);
         return new TakenBack(
                 newcomer.workload().name(),
                 newcomer.workload().charge().group().name(),
@@ -328,11 +324,14 @@ public final class EvictionExplainer {
                 dimension(d));
     }
 
-    /** Of the dimensions that the victim holds some of, the one with the largest amount. */
-    private int furthest(Instance victim, IntToDoubleFunction amount) {
+    /** Of the dimensions in which the victim holds some of what is borrowed, the one with the largest amount. */
+    private int furthest(Instance victim, Claim.VictimGroup victimGroup, IntToDoubleFunction amount) {
         GroupTree tree = pool.ledger().tree();
         return IntStream.range(0, tree.divided())
-                .filter(victim.workload().charge().portion()::has)
+                .filter(d -> requireNonNull(victimGroup.borrowed()).has(d)
+                        && victimGroup
+                                .branch()
+                                .counts(victim.workload().charge().portion(), d))
                 .boxed()
                 .max(Comparator.comparingDouble(d -> tree.weigh(d, amount.applyAsDouble(d))))
                 .orElseThrow();
@@ -396,7 +395,7 @@ public final class EvictionExplainer {
         Branch own = workload.charge().group().own();
         Portion demand = workload.charge().portion().times(workload.together());
         return IntStream.range(0, demand.size())
-                .filter(d -> demand.has(d) && !own.group().isOpen(d) && !own.fits(d, demand.in(d)))
+                .filter(d -> own.counts(demand, d) && !own.fits(d, demand.in(d)))
                 .mapToObj(d -> new WouldBorrow(
                         own.group().name(), own.use(d) / 1000, own.quota(d) / 1000, demand.in(d) / 1000, dimension(d)))
                 .findFirst();

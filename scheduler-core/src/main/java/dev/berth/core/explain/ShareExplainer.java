@@ -209,7 +209,7 @@ public final class ShareExplainer {
     /** Of the dimensions that quotas count and the demand has, the one in which it would leave the branch fullest. */
     private int tightest(Branch branch, Portion demand) {
         return IntStream.range(0, pool.ledger().tree().divided())
-                .filter(demand::has)
+                .filter(d -> branch.counts(demand, d))
                 .boxed()
                 .max(Comparator.comparingDouble(d -> (branch.use(d) + demand.in(d)) / branch.quota(d)))
                 .orElse(0);

@@ -113,7 +113,7 @@ final class Offers {
 
         return stretch.anyExempt
                 || stretch.anySize(size ->
-                        (round != Round.OWN_QUOTA || group.own().fits(size.portion()))
+                        (round != Round.OWN_QUOTA || group.own().mayFit(size.portion()))
                                 && (((round == null || group.capPassedBy(size.portion(), Caps.in(round)) == null)
                                                 && room.mayExist(stretch, size, roomMaker.era()))
                                         || roomMaker.mayHelp(group, stretch.first.key.priority(), size)));

@@ -49,7 +49,7 @@ final class OpenRoom {
         }
         Passing passes = stretch.anyPassesHold || outranksHolder(group, first.priority())
                 ? Passing.ANY
-                : pool.ledger().withinOwnQuota(group, size.portion()) ? Passing.BORROWERS : Passing.NONE;
+                : pool.ledger().mayBeWithinOwnQuota(group, size.portion()) ? Passing.BORROWERS : Passing.NONE;
         long latestMs = untilMs.computeIfAbsent(new Question(size.demand(), passes), this::latestMs);
         return HoldRule.endsBy(pool, stretch.limitMs, latestMs);
     }

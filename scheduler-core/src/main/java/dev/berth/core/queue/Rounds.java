@@ -88,7 +88,7 @@ final class Rounds {
         PriorityQueue<Group> entitled = new PriorityQueue<>(pool.ledger().keys().servingOrder());
         for (Group group : tree.all()) {
             Portion smallest = smallest(tree, group);
-            if (smallest != null && group.own().fits(smallest) && offers.mayOffer(group, Round.OWN_QUOTA)) {
+            if (smallest != null && group.own().mayFit(smallest) && offers.mayOffer(group, Round.OWN_QUOTA)) {
                 entitled.add(group);
             }
         }

@@ -45,10 +45,40 @@ public record Branch(Group group, boolean own) {
         return !group.in(dimension).divided || Group.within(use(dimension) + more, quota(dimension));
     }
 
-    /** Whether it stays within its quota in each dimension that the demand has. */
+    /**
+     * Whether the demand counts against its quota in the dimension. Work needs cores to use anything else, so where a quota leaves
+     * {@code cpu} out, the cores of work that demands something which it names do not.
+     */
+    public boolean counts(Portion demand, int dimension) {
+        if (!demand.has(dimension) || !leavesOutCores(dimension)) {
+            return demand.has(dimension);
+        }
+        for (int d = 0; d < demand.size(); d++) {
+            if (demand.has(d) && !group.isOpen(d)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean leavesOutCores(int dimension) {
+        return group.isOpen(dimension) && group.in(dimension).cores;
+    }
+
+    /** Whether it stays within its quota in each dimension that {@link #counts}. */
     public boolean fits(Portion demand) {
         for (int d = 0; d < demand.size(); d++) {
-            if (demand.has(d) && !fits(d, demand.in(d))) {
+            if (counts(demand, d) && !fits(d, demand.in(d))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** False if neither this demand nor any larger one {@link #fits(Portion) fits}. */
+    public boolean mayFit(Portion least) {
+        for (int d = 0; d < least.size(); d++) {
+            if (least.has(d) && !leavesOutCores(d) && !fits(d, least.in(d))) {
                 return false;
             }
         }

@@ -33,6 +33,7 @@ public final class Group {
         final Tally subtree = new Tally();
         final Total waiting = new Total();
         boolean divided;
+        boolean cores;
         boolean open;
         /** The quota that it names or, where it is open, that its subgroups name. */
         double fixed;

@@ -74,6 +74,7 @@ public final class GroupTree {
         Long quota = amounts(group.spec().quota(), policy).thousandths().get(dimensions.get(d));
         Long limit = amounts(group.spec().limit(), policy).thousandths().get(dimensions.get(d));
         figure.divided = d < divided;
+        figure.cores = dimensions.get(d).equals(Policy.CPU);
         figure.open =
                 parent == null ? !figure.divided : group.spec().quota() == null ? parent.isOpen(d) : quota == null;
         figure.limit = limit == null ? Double.POSITIVE_INFINITY : (double) limit;

@@ -165,6 +165,11 @@ public final class Ledger {
         return tree().hasGroups() && group.own().fits(demand) && group.capPassedBy(demand, Caps.ALL) == null;
     }
 
+    /** False if that holds neither of this demand nor of any larger one. */
+    public boolean mayBeWithinOwnQuota(Group group, Portion least) {
+        return tree().hasGroups() && group.own().mayFit(least) && group.capPassedBy(least, Caps.ALL) == null;
+    }
+
     /** Those that its work is held to in every round that serves it. */
     public Caps capsOf(Group group) {
         return group.spec().autoregroup() ? Caps.LIMITS : Caps.ALL;

@@ -170,8 +170,14 @@ record Quotas(Model pool) {
         return !isDivided(dimension) || use(part, dimension) + more <= quota(part, dimension, false) + SLACK;
     }
 
+    /** Without the cores that its quota leaves out, if it demands something which that names. */
+    private Stream<String> counted(Part part, Seat seat) {
+        boolean named = demanded(seat).anyMatch(dimension -> !isOpen(part.path, dimension));
+        return demanded(seat).filter(dimension -> !(named && dimension.equals("cpu") && isOpen(part.path, dimension)));
+    }
+
     private boolean fits(Part part, Seat seat, long count) {
-        return demanded(seat).allMatch(dimension -> fits(part, dimension, demand(seat, dimension) * count));
+        return counted(part, seat).allMatch(dimension -> fits(part, dimension, demand(seat, dimension) * count));
     }
 
     boolean isWithinOwnQuota(Seat seat) {
@@ -234,20 +240,16 @@ record Quotas(Model pool) {
                 .orElse(new Part(groupOf(seat), true));
     }
 
-    /** Whether the newcomer's branch has a quota for some of what it demands, and passes none that it names. */
+    /** Whether the newcomer's branch has a quota for some of what it demands, and stays within it. */
     boolean mayClaim(Seat newcomer, Seat victim) {
         Part own = branch(newcomer, victim);
         return !groupOf(newcomer).equals(groupOf(victim))
-                && demanded(newcomer)
-                        .anyMatch(dimension -> !isOpen(own.path, dimension) || isPromised(own, newcomer, dimension))
-                && demanded(newcomer)
-                        .allMatch(dimension ->
-                                isOpen(own.path, dimension) || fits(own, dimension, demand(newcomer, dimension)));
+                && demanded(newcomer).anyMatch(dimension -> isPromised(own, newcomer, dimension))
+                && fits(own, newcomer, 1);
     }
 
     private boolean isPromised(Part own, Seat newcomer, String dimension) {
-        return demand(newcomer, dimension) > 0
-                && fits(own, newcomer, 1)
+        return counted(own, newcomer).anyMatch(dimension::equals)
                 && (!isOpen(own.path, dimension)
                         || (!own.own && fixed(declared(own.path).orElseThrow(), dimension) > 0));
     }
@@ -263,7 +265,7 @@ record Quotas(Model pool) {
     }
 
     boolean holdsBorrowed(Seat victim, Seat newcomer) {
-        return demanded(victim).anyMatch(borrowed(victim, newcomer)::contains);
+        return counted(branch(victim, newcomer), victim).anyMatch(borrowed(victim, newcomer)::contains);
     }
 
     /** Whether a quota of the seat's, up to where its path parts from the newcomer's, covers it in the dimensions. */
@@ -283,7 +285,7 @@ record Quotas(Model pool) {
                 .toList()) {
             Set<Seat> with = new HashSet<>(safe);
             with.addAll(pool.spec(seat).gang() ? pool.placedOf(seat.workload()) : List.of(seat));
-            if (demanded(seat)
+            if (counted(part, seat)
                     .filter(dimensions::contains)
                     .allMatch(dimension ->
                             with.stream().mapToLong(it -> demand(it, dimension)).sum()

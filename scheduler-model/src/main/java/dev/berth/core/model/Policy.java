@@ -41,6 +41,7 @@ public record Policy(
         Map<String, Double> userFactors,
         Amounts counters,
         Recovery.@Nullable IfNodeLost ifNodeLost) {
+    public static final String CPU = "cpu";
     public static final Policy DEFAULT = builder().build();
 
     public Policy {
@@ -70,7 +71,7 @@ public record Policy(
 
     /** What a quota or a limit counts if it is a plain number. */
     public String plainDimension() {
-        return requireNonNullElse(quotaDimension, "cpu");
+        return requireNonNullElse(quotaDimension, CPU);
     }
 
     /** The dimensions in which the pool is divided between the groups. Figures that name no dimension are in the first. */
