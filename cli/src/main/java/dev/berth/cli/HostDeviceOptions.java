@@ -73,6 +73,8 @@ final class HostDeviceOptions {
             if (!sought.contains(Sought.GPU)) {
                 return new HostDevices(devices, null);
             }
+            // A pooled amount may stand until cards are found.
+            sources.remove(Cards.COUNT, "--capacity");
             claim(sources, "--discover gpu", List.of(Cards.COUNT, Cards.MEMORY));
             if (devices.stream()
                     .flatMap(device -> device.ids().stream())

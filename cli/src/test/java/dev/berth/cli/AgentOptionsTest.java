@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import dev.berth.client.topics.Connection;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
@@ -27,6 +28,7 @@ class AgentOptionsTest {
             --capacity=cores=-1           | cannot report this host
             --discover=gpus               | Did you mean
             --device=gpu                  | neither NAME=COUNT
+            --discover=numa --capacity=cpu=1 | both give cpu
             --device=gpu=0                | must be at least 1
             --device={id: x}              | capacity
             --device={id: x               | not valid YAML
@@ -37,7 +39,10 @@ class AgentOptionsTest {
             """)
     void aWrongOptionIsNamedBeforeAnythingIsDone(String option, String message, TestKafka kafka, @TempDir Path state) {
         assertThat(client(kafka)
-                        .run("agent", "--node=a", "--state-dir=" + state, option)
+                        .run(ObjectArrays.concat(
+                                new String[] {"agent", "--node=a", "--state-dir=" + state},
+                                option.split(" (?=--)"),
+                                String.class))
                         .failure(2))
                 .contains(message);
         assertThat(state).isEmptyDirectory();

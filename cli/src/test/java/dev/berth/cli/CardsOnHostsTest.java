@@ -3,6 +3,7 @@ package dev.berth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.ObjectArrays;
 import dev.berth.client.topics.Connection;
 import dev.berth.devstack.junit.KafkaExtension;
 import dev.berth.devstack.junit.TestKafka;
@@ -40,6 +41,27 @@ class CardsOnHostsTest {
                 trap 'echo "stop $BERTH_WORKLOAD" >>"$TMPDIR/trace"; exit' TERM
                 echo "start $BERTH_WORKLOAD [${CUDA_VISIBLE_DEVICES-unset}] $BERTH_GANG_RANK$BERTH_GANG_PEERS" >>"$TMPDIR/trace"
                 sleep 600 & wait""");
+    }
+
+    @Test
+    void aProgramThatHangsDoesNotKeepTheAgentFromReporting() throws Exception {
+        script("nvidia-smi", "exec sleep 600");
+        try (SchedulerService scheduler =
+                SchedulerService.start(new SchedulerSettings(client.connection(), directory.resolve("scheduler"), 0))) {
+            assertThat(scheduler.awaitReady()).isTrue();
+            try (BerthProcess agent = agent("--discover=gpu", "--capacity=gpu=1")) {
+                client.apply("workloads: [{name: pooled, demand: {gpu: 1}, run: {command: [work]}}]")
+                        .done();
+                awaitTrace("start pooled [unset] ");
+                agent.awaitErr("did not answer within 30s");
+                assertThat(trace()).hasSize(1);
+                assertThat(client.run("status").done().out())
+                        .contains("1 instance running")
+                        .doesNotContain("lost", "silent");
+            }
+        } finally {
+            AgentPair.killAllIn(directory);
+        }
     }
 
     @Test
@@ -94,20 +116,14 @@ class CardsOnHostsTest {
         }
     }
 
-    private BerthProcess agent(String option) throws IOException {
+    private BerthProcess agent(String... options) throws IOException {
         Map<String, String> variables = new HashMap<>(client.variables());
         variables.put("TMPDIR", directory.toString());
         variables.put("PATH", directory + ":" + System.getenv("PATH"));
-        BerthProcess agent = new BerthProcess(
-                directory,
-                variables,
-                "agent",
-                "--node=a",
-                "--state-dir=a",
-                "--lease=10s",
-                "--monitor-interval=200ms",
-                "--allow-command=./work",
-                option);
+        String[] usual = {
+            "agent", "--node=a", "--state-dir=a", "--lease=10s", "--monitor-interval=200ms", "--allow-command=./work"
+        };
+        BerthProcess agent = new BerthProcess(directory, variables, ObjectArrays.concat(usual, options, String.class));
         agent.awaitOut("ready");
         return agent;
     }

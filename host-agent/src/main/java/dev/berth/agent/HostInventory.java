@@ -2,7 +2,6 @@ package dev.berth.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.berth.agent.error.AgentException;
@@ -72,7 +71,10 @@ public final class HostInventory implements Supplier<Inventory>, AutoCloseable {
         // Only now is the state directory this agent's.
         if (devices.cards() != null && watcher.getState() == Thread.State.NEW) {
             watcher.start();
-            Uninterruptibles.awaitUninterruptibly(looked, Comparators.min(lease.dividedBy(10), Duration.ofSeconds(5)));
+            // A first report without the cards would move work that had them as a pooled amount.
+            if (devices.cards().devices().isEmpty()) {
+                Uninterruptibles.awaitUninterruptibly(looked, lease.dividedBy(3));
+            }
         }
         try {
             last = host.read();

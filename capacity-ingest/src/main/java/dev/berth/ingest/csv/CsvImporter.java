@@ -1,5 +1,6 @@
 package dev.berth.ingest.csv;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.berth.client.steps.Quantities;
@@ -215,8 +216,11 @@ public final class CsvImporter implements Importer {
         return Map.of(Cards.COUNT, NodeCondition.labelIn(Cards.MODEL, models).celForDevices());
     }
 
+    /** A no-break space would keep two files' models apart unseen. */
     private String model(Row row) {
-        return columns.gpuModel() == null ? "" : row.text(columns.gpuModel());
+        return columns.gpuModel() == null
+                ? ""
+                : CharMatcher.whitespace().trimAndCollapseFrom(row.text(columns.gpuModel()), ' ');
     }
 
     private WorkloadChange workload(Row row, WorkloadSpec.Builder workload) {

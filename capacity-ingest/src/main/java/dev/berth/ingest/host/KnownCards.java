@@ -57,7 +57,7 @@ record KnownCards(List<Card> cards) {
                             row.address() != null ? row.address() : address,
                             row.memoryMiB() != null ? row.memoryMiB() : memoryMiB,
                             row.model() != null ? row.model() : model,
-                            row.slices(),
+                            row.modeKnown() ? row.slices() : slices,
                             0);
         }
 

@@ -47,6 +47,7 @@ final class NvidiaSmi {
     /**
      * One card. What nvidia-smi did not know is null.
      *
+     * @param modeKnown whether it said that MIG is on or off
      * @param slices null unless it is in MIG mode
      */
     record Row(
@@ -56,6 +57,7 @@ final class NvidiaSmi {
             @Nullable Long memoryMiB,
             @Nullable String model,
             boolean faulty,
+            boolean modeKnown,
             @Nullable List<Slice> slices) {}
 
     /**
@@ -104,13 +106,20 @@ final class NvidiaSmi {
         if (!whole && lost.isEmpty()) {
             throw output.failure();
         }
-        List<String> tree =
-                cards.stream().anyMatch(NvidiaSmi::isInMigMode) ? run("-L").lines() : List.of();
+        List<String> tree = cards.stream().anyMatch(NvidiaSmi::isInMigMode) ? tree(lost) : List.of();
         List<Row> rows = new ArrayList<>();
         for (List<String> cells : cards) {
             rows.add(row(cells, tree));
         }
         return new Listing(rows, lost, whole && lost.isEmpty());
+    }
+
+    private List<String> tree(Set<String> lost) throws IOException, InterruptedException {
+        Output output = run("-L");
+        if (!ANSWERED.contains(output.exit()) && lost.isEmpty()) {
+            throw output.failure();
+        }
+        return output.lines();
     }
 
     private static Row row(List<String> cells, List<String> tree) throws IOException {
@@ -125,6 +134,7 @@ final class NvidiaSmi {
                 cells.get(3).matches("[1-9]\\d{0,7}") ? Long.valueOf(cells.get(3)) : null,
                 model.matches("|N/A|\\[.*") ? null : Ascii.truncate(Names.printable(model), 200, ""),
                 faulty,
+                cells.get(4).matches("Enabled|Disabled"),
                 isInMigMode(cells) && uuid != null && !faulty ? slices(uuid, tree) : null);
     }
 

@@ -2,6 +2,7 @@ package dev.berth.ingest.htcondor;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.primitives.Doubles;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.DeviceSpec;
 import dev.berth.ingest.inventory.Cards;
@@ -36,10 +37,14 @@ final class Gpus implements Matched {
      * One node's GPUs.
      *
      * @param ads its own slot, and then its dynamic ones
-     * @param ids by HTCondor's id, Berth's. Empty if the slots give only a number
+     * @param ids by HTCondor's id, Berth's. Empty if each of their number is to be a device
      * @param repeats how often each is offered
      */
     private record OfNode(List<ClassAd> ads, long thousandths, Map<String, String> ids, Multiset<String> repeats) {
+        boolean isShared() {
+            return repeats.elementSet().size() < repeats.size();
+        }
+
         Stream<String> names() {
             return ids.isEmpty() ? Stream.of("") : ids.keySet().stream();
         }
@@ -79,7 +84,12 @@ final class Gpus implements Matched {
                                 .filter(name -> !listed.contains(name)))
                 .toList();
         Map<String, String> ids = new LinkedHashMap<>();
-        if (names.size() * 1000L >= thousandths) {
+        // Booked by card, a job that has several shares might no longer fit where it runs.
+        boolean apart = Set.copyOf(names).size() < names.size()
+                && ads.stream()
+                        .anyMatch(
+                                ad -> Slots.isClaimed(ad) && ad.words(ASSIGNED).size() > 1);
+        if (names.size() * 1000L >= thousandths && !apart) {
             boolean byIndex = names.stream().allMatch(BY_INDEX.asMatchPredicate());
             names.forEach(
                     name -> ids.putIfAbsent(name, Cards.COUNT + (byIndex ? name.replace("CUDA", "") : ids.size())));
@@ -148,6 +158,9 @@ final class Gpus implements Matched {
             return List.of();
         }
         if (own.ids().isEmpty()) {
+            if (own.isShared()) {
+                warnings.add(node, "a job has several shares of GPUs, so each share is a device");
+            }
             return Cards.alike(
                     device(node, own, "", false), Cards.COUNT, own.thousandths(), cause -> warnings.add(node, cause));
         }
@@ -174,8 +187,9 @@ final class Gpus implements Matched {
         int repeats = Math.max(1, own.repeats().count(gpu));
         Map<String, Long> capacity = new TreeMap<>(Map.of(Cards.COUNT, repeats * 1000L));
         // Of a card that is offered several times, it may be the whole or a part.
-        if (repeats == 1 && own.property(gpu, MEMORY).matches("[1-9]\\d{0,7}")) {
-            capacity.put(Cards.MEMORY, (Long.parseLong(own.property(gpu, MEMORY)) << 20) * 1000);
+        Double memoryMiB = own.isShared() ? null : Doubles.tryParse(own.property(gpu, MEMORY));
+        if (memoryMiB != null && memoryMiB >= 1 && memoryMiB < 1e8) {
+            capacity.put(Cards.MEMORY, (memoryMiB.longValue() << 20) * 1000);
         }
         return new DeviceSpec(own.ids().getOrDefault(gpu, Cards.COUNT), null, new Amounts(capacity), labels, broken);
     }

@@ -21,7 +21,8 @@ final class GpuResources {
 
     private GpuResources() {}
 
-    static List<DeviceSpec> of(Item node, Map<String, Long> allocatable, Warnings warnings) {
+    /** {@code pods} are those on the node. */
+    static List<DeviceSpec> of(Item node, Map<String, Long> allocatable, List<Item> pods, Warnings warnings) {
         Map<String, Long> resources = new TreeMap<>(Maps.filterEntries(
                 allocatable,
                 it -> it.getValue() > 0 && CARDS.matcher(it.getKey()).matches()));
@@ -37,9 +38,17 @@ final class GpuResources {
             // Where replicas are renamed, what is left under the old name is not shared.
             long replicas =
                     resources.containsKey(resource + SHARED) ? 1 : Math.max(1, number(labels.get(prefix + "replicas")));
-            Map<String, Long> each = new TreeMap<>(Map.of(resource, replicas * 1000));
+            // Booked by card, the pods might no longer fit where they run.
+            boolean apart = replicas > 1
+                    && pods.stream().anyMatch(pod -> new Requests(pod).total().of(resource) > 1000);
+            if (apart) {
+                warnings.add(
+                        node.name(),
+                        "a pod has several replicas, which may be of different cards, so each replica is a device");
+            }
+            Map<String, Long> each = new TreeMap<>(Map.of(resource, apart ? 1000 : replicas * 1000));
             long memoryMiB = number(labels.get(prefix + "memory"));
-            if (memoryMiB > 0 && resource.equals(main)) {
+            if (memoryMiB > 0 && resource.equals(main) && !apart) {
                 each.put(Cards.MEMORY, (memoryMiB << 20) * 1000);
             }
             String model = labels.get(prefix + "product");

@@ -2,6 +2,8 @@ package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Strategy;
@@ -27,11 +29,13 @@ public final class KubernetesImporter implements Importer {
     public ImportedInventory read(List<Source> sources, Warnings warnings) {
         List<Item> items = new ArrayList<>();
         sources.forEach(source -> source.forEachJson(ADVICE, json -> collect(source, json, items)));
+        List<Item> listed = items.stream().filter(item -> item.is("Pod")).toList();
+        ListMultimap<String, Item> byHost = Multimaps.index(listed, pod -> pod.text("/spec/nodeName"));
         List<ImportedNode> nodes = new ArrayList<>();
         Map<String, List<Taint>> taints = new LinkedHashMap<>();
         for (Item item : items) {
             if (item.is("Node")) {
-                nodes.add(node(item, warnings));
+                nodes.add(node(item, byHost.get(item.name()), warnings));
                 taints.put(item.name(), Taint.of(item));
             } else if (item.is("ResourceSlice")) {
                 warnings.add(item.name(), "the devices of dynamic resource allocation are left out");
@@ -42,7 +46,7 @@ public final class KubernetesImporter implements Importer {
         if (nodes.isEmpty()) {
             throw new ImportException("no file lists a node. " + ADVICE);
         }
-        List<Item> listed = items.stream().filter(item -> item.is("Pod")).toList();
+
         Pods pods = new Pods(
                 nodes, taints, listed.stream().mapToInt(Item::priority).min().orElse(0), warnings);
         return new ImportedInventory(
@@ -68,7 +72,7 @@ public final class KubernetesImporter implements Importer {
         }
     }
 
-    private static ImportedNode node(Item node, Warnings warnings) {
+    private static ImportedNode node(Item node, List<Item> pods, Warnings warnings) {
         Map<String, Long> allocatable = node.amounts(node.json().at("/status/allocatable"));
         if (allocatable.isEmpty()) {
             warnings.add(node.name(), "it has no status.allocatable, so it has no capacity");
@@ -91,6 +95,6 @@ public final class KubernetesImporter implements Importer {
                         node.labels(),
                         Taint.accepts(Taint.of(node)),
                         cordoned ? NodeMode.CORDON : NodeMode.ACTIVE)
-                .withCards(GpuResources.of(node, allocatable, warnings), warnings);
+                .withCards(GpuResources.of(node, allocatable, pods, warnings), warnings);
     }
 }

@@ -94,7 +94,7 @@ class CsvImportTest {
                         CsvImporter.Rows.WORKLOADS,
                         new Columns("name", List.of(), Map.of(), Map.of(), "model", null),
                         DecimalMark.UNKNOWN),
-                piped("name,gpu,model\nshares,0.6,T4\npicky,1,A10 | it's node.labels\nnone,0,T4\n"));
+                piped("name,gpu,model\nshares,0.6,T4\npicky,1,A10 | it's\u00a0node.labels\nnone,0,T4\n"));
 
         assertThat(nodes.steps())
                 .contains(

@@ -179,6 +179,10 @@ class CardFinderTest {
                         "gpu2 GPU-cccc");
         assertThat(finder.devices().get(0).capacity().thousandths()).isEqualTo(Map.of("mig-3g.20gb", 1000L));
 
+        List<DeviceSpec> sliced = finder.devices();
+        answer(1, 0, "0, " + A.replace("Disabled", "[N/A]"), "1, " + B.replace("Disabled", "[N/A]"), "2, " + C);
+        assertThat(finder.devices()).isEqualTo(sliced);
+
         answer(1, 0, "0, " + A, "1, " + B, "2, " + C);
         assertThat(cards()).isEqualTo(SOUND);
     }

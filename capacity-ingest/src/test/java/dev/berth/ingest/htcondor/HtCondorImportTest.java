@@ -82,4 +82,19 @@ class HtCondorImportTest {
         assertThat(imported.devicesOf("slot1_1@g1")).containsExactly("gpu1");
         assertThat(imported.warnings()).contains("g1: a GPU that is offline still has a job");
     }
+
+    @Test
+    void aJobWithSharesOfSeveralCardsStaysWhereItIs() {
+        String claim = """
+{"Name": "slot1_%d@old", "SlotType": "Dynamic", "State": "Claimed", "Cpus": 1, "Memory": 1, "GPUs": %d, "AssignedGPUs": "%s"}""";
+        Imported imported = Imported.of(
+                importer,
+                sample("gpu-slots.json"),
+                piped(claim.formatted(1, 2, "CUDA2,CUDA3") + claim.formatted(2, 1, "CUDA2")));
+
+        assertThat(imported.stopsNothing()).isTrue();
+        assertThat(imported.devicesOf("slot1_1@old")).hasSize(2);
+        assertThat(imported.devicesOf("slot1_2@old")).hasSize(1);
+        assertThat(imported.warnings()).contains("old: a job has several shares");
+    }
 }

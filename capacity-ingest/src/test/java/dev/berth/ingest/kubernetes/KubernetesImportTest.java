@@ -79,4 +79,15 @@ class KubernetesImportTest {
         assertThat(imported.warnings())
                 .isEqualTo("odd: its nvidia.com/gpu is no whole number of cards, so it stays one pooled amount");
     }
+
+    @Test
+    void aPodWithReplicasOfSeveralCardsStaysWhereItIs() {
+        Imported imported = Imported.of(importer, sample("kubernetes-gpus.json"), piped("""
+{"kind": "Pod", "metadata": {"name": "wide"},
+ "spec": {"nodeName": "sliced", "containers": [{"resources": {"requests": {"nvidia.com/gpu.shared": "6"}}}]}}"""));
+
+        assertThat(imported.devicesOf("wide")).hasSize(6);
+        assertThat(imported.devicesOf("ml/a")).hasSize(1);
+        assertThat(imported.warnings()).contains("sliced: a pod has several replicas");
+    }
 }

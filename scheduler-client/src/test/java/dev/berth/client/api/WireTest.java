@@ -56,6 +56,29 @@ class WireTest {
                         .build());
     }
 
+    @Test
+    void devicesCrossInBothDirections() {
+        Decision start = decision(Action.START, Reason.REQUESTED)
+                .setDevices(List.of("gpu1"))
+                .setCards(List.of("GPU-b"))
+                .setGang(new dev.berth.schemas.avro.Gang(2, 1, "b", List.of("b", "a")))
+                .build();
+        Inventory inventory = Inventory.builder()
+                .devices(List.of(new Device("gpu1", Map.of("gpu", 1000L), Map.of("uuid", "GPU-b"), true)))
+                .build();
+
+        assertThat(order(start, null))
+                .isEqualTo(Order.Start.builder(DB, 5)
+                        .devices(List.of("gpu1"))
+                        .cards(List.of("GPU-b"))
+                        .gang(new Gang(2, 1, "b", List.of("b", "a")))
+                        .build());
+        assertThat(Wire.report(new HostSettings("p", "a", "berth.", Map.of()), inventory, Duration.ofMinutes(1), 1)
+                        .getDevices())
+                .containsExactly(new dev.berth.schemas.avro.Device(
+                        "gpu1", null, Map.of("gpu", 1000L), Map.of("uuid", "GPU-b"), true));
+    }
+
     private static Decision.Builder decision(Action action, Reason reason) {
         return Decision.newBuilder()
                 .setPool("p")
