@@ -73,7 +73,7 @@ public final class HostInventory implements Supplier<Inventory>, AutoCloseable {
             watcher.start();
             // A first report without the cards would move work that had them as a pooled amount.
             if (devices.cards().devices().isEmpty()) {
-                Uninterruptibles.awaitUninterruptibly(looked, lease.dividedBy(3));
+                var unused = Uninterruptibles.awaitUninterruptibly(looked, lease.dividedBy(3));
             }
         }
         try {

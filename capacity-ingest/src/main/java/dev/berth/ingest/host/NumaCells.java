@@ -35,7 +35,7 @@ public final class NumaCells {
                 if (!cpus.isEmpty()) {
                     int number = Integer.parseInt(name.replace("node", ""));
                     Amounts size =
-                            new Amounts(Map.of("cpu", count(cpus) * 1000, "memory", mebibytes(folder) * 1000 << 20));
+                            new Amounts(Map.of("cpu", count(cpus) * 1000, "memory", (mebibytes(folder) << 20) * 1000));
                     cells.put(number, new DeviceSpec("cell" + number, null, size, Map.of("cpus", cpus), false));
                 }
             }
