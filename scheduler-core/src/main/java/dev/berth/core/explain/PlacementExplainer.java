@@ -105,7 +105,7 @@ public final class PlacementExplainer {
                         ? Search.against(instance, requireNonNull(own))
                         : Search.away(instance, requireNonNull(own));
             case SCORE_IN_MOVE, ORDER, UNIT, OTHER_DEVICES -> Search.move(instance);
-            case SCORE, RETURN, EVICTION -> Search.start(instance, null);
+            case SCORE, RETURN, EVICTION, WITHIN -> Search.start(instance, null);
         };
     }
 

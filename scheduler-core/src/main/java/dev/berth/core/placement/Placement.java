@@ -13,7 +13,9 @@ public record Placement(Node node, Choice choice) {
 
     /** Whether it is part of a move, in which an instance has not lost its place. */
     public boolean isByChoice() {
-        return choice.basis() != Choice.Basis.SCORE && choice.basis() != Choice.Basis.EVICTION;
+        return choice.basis() != Choice.Basis.SCORE
+                && choice.basis() != Choice.Basis.WITHIN
+                && choice.basis() != Choice.Basis.EVICTION;
     }
 
     public Placement servedIn(@Nullable Round round) {

@@ -1,4 +1,5 @@
 package dev.berth.core.queue;
+import dev.berth.core.fact.Choice;
 
 import static java.util.Objects.requireNonNull;
 
@@ -122,6 +123,9 @@ final class Gangs {
             }
             Placement placement =
                     Candidacy.isCappedIn(round, pool, instance) ? null : chooser.choose(Search.start(instance, among));
+            if (placement != null && among != null && WithinRule.isOpen(pool, gang)) {
+                placement = Placement.unscored(placement.node(), Choice.Basis.WITHIN);
+            }
             if (placement != null) {
                 Reseating.start(pool, instance, placement.servedIn(round));
             } else if (!makesRoom || !roomMaker.startInGang(instance, round, among)) {

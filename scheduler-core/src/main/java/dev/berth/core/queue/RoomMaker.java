@@ -74,7 +74,11 @@ final class RoomMaker {
         // What fits beside a holder turns on when the jobs on its node end.
         boolean heldNodeChanged = changes.booked()
                 .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
-        if (changes.loosens() || heldNodeChanged || ((fragile || sharesMatter) && changes.anyShift())) {
+        // A gang is one attempt, and any of its members may have ceased to be restrained.
+        boolean gangChanged = !failed.isEmpty()
+                && changes.instances()
+                        .any(it -> it.isWaiting() && it.workload().spec().gang());
+        if (changes.loosens() || gangChanged || heldNodeChanged || ((fragile || sharesMatter) && changes.anyShift())) {
             era++;
             failed = failed.isEmpty() ? failed : new HashSet<>();
             fragile = false;

@@ -213,7 +213,7 @@ public final class Instance {
         return host == node && isStopping() && !isStuck() && !keepsEarlierDemand();
     }
 
-    private boolean keepsEarlierDemand() {
+    boolean keepsEarlierDemand() {
         return keepsEarlierRun() && !workload.demandsAsMuch(lastAllocation());
     }
 

@@ -173,9 +173,12 @@ public final class NodeDevices {
     public @Nullable List<String> pick(Instance instance) {
         DeviceRoom without = room();
         List<List<String>> own = new ArrayList<>(0);
-        if (instance.host == node) {
+        if (instance.host == node
+                && (instance.node == node
+                        || (instance.copy() != null
+                                && !instance.copy().condition().isOver()))) {
             own.add(instance.hosted().devices());
-        } else if (node.name().equals(instance.lastNode()) && instance.keepsEarlierRun()) {
+        } else if (node.name().equals(instance.lastNode()) && instance.keepsEarlierDemand()) {
             own.add(instance.lastAllocation().devices());
         }
         if (instance.node == node) {

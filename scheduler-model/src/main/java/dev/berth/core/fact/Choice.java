@@ -29,7 +29,9 @@ public record Choice(
         /** The node that its unit went to. */
         UNIT,
         /** Its own node, whose other devices take it in a repack. */
-        OTHER_DEVICES
+        OTHER_DEVICES,
+        /** The best in the first value of a gang's {@code within} where all of it could start. */
+        WITHIN
     }
 
     public static Choice unscored(Basis basis) {
