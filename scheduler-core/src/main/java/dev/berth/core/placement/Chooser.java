@@ -120,7 +120,10 @@ public final class Chooser {
     private boolean filterToContenders(Search search, Candidacy candidacy, List<Weigher> weighers) {
         Instance instance = search.instance();
         Workload workload = instance.workload();
-        Likes likes = search.among() != null || candidacy.shortlist() != null ? null : Likes.of(pool, workload);
+        boolean indexed = search.among() == null
+                && candidacy.shortlist() == null
+                && Iterables.all(weighers, weigher -> weigher.measure() instanceof Gauge);
+        Likes likes = indexed ? Likes.of(pool, workload) : null;
         if (likes == null || Unit.of(workload) != null || workload.spec().within() != null) {
             return false;
         }

@@ -1,6 +1,7 @@
 package dev.berth.core.state;
 
 import com.google.common.primitives.Ints;
+import dev.berth.core.entity.CommonDemand;
 import dev.berth.core.expression.Expression;
 import dev.berth.core.expression.Recent;
 import dev.berth.core.expression.Subject;
@@ -11,7 +12,6 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.Policy;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -31,8 +31,20 @@ public final class DeviceLayout {
                     new Amounts(Patch.setting(node.overcommit().thousandths())
                             .applyTo(policy.overcommit().thousandths())));
         }
+
+        Key unlabelled() {
+            return new Key(
+                    devices.stream()
+                            .map(device -> new DeviceSpec(
+                                    device.id(), device.count(), device.capacity(), Map.of(), device.broken()))
+                            .toList(),
+                    ratios);
+        }
     }
 
+    private static final int NEEDS_KEPT = 4 * CommonDemand.PLACES;
+
+    private final DeviceLayout unlabelled;
     private final List<DeviceSpec> devices;
     private final List<String> dimensions;
     private final Map<String, Integer> indexes = new HashMap<>();
@@ -41,21 +53,26 @@ public final class DeviceLayout {
     private final int[] kindOfDimension;
     private final int[] kindOfDevice;
     private final int kinds;
+    private final int width;
     private final boolean anyBroken;
     private final Recent<Expression, BitSet> passing = new Recent<>();
+    private final Recent<Demand, List<DeviceNeed>> needs = new Recent<>();
 
     /** A search asks every node about one demand. */
     private @Nullable Demand lastDemand;
 
     private List<DeviceNeed> lastNeeds = List.of();
 
-    DeviceLayout(Key key) {
+    /** @param unlabelled null if the key has no labels */
+    DeviceLayout(Key key, @Nullable DeviceLayout unlabelled) {
+        this.unlabelled = unlabelled == null ? this : unlabelled;
         devices = key.devices;
         dimensions = devices.stream()
                 .flatMap(device -> device.capacity().dimensions().stream())
                 .distinct()
                 .sorted()
                 .toList();
+        width = dimensions.size();
         anyBroken = devices.stream().anyMatch(DeviceSpec::broken);
         limits = new long[devices.size() * dimensions.size()];
         sizes = new long[limits.length];
@@ -137,7 +154,7 @@ public final class DeviceLayout {
     }
 
     int cell(int device, int dimension) {
-        return device * dimensions.size() + dimension;
+        return device * width + dimension;
     }
 
     /** With nothing on any device. */
@@ -145,19 +162,32 @@ public final class DeviceLayout {
         return new DeviceRoom(this, limits.clone());
     }
 
+    /** The same devices without their labels, which nodes share even if each card has a serial number. */
+    public DeviceLayout unlabelled() {
+        return unlabelled;
+    }
+
+    /** Only a condition reads labels. */
+    DeviceLayout seenBy(Demand demand) {
+        return demand.conditions().isEmpty() ? unlabelled : this;
+    }
+
     /** One for each kind that it draws on. */
     public List<DeviceNeed> needsOf(Demand demand) {
         if (demand != lastDemand) {
-            List<DeviceNeed> needs = new ArrayList<>(1);
-            for (int kind = 0; kind < kinds; kind++) {
-                if (drawsOn(demand, kind)) {
-                    needs.add(new DeviceNeed(this, kind, demand));
-                }
-            }
+            lastNeeds = demand.conditions().isEmpty()
+                    ? unlabelled.needs.get(demand, NEEDS_KEPT, unlabelled::workOutNeeds)
+                    : workOutNeeds(demand);
             lastDemand = demand;
-            lastNeeds = needs;
         }
         return lastNeeds;
+    }
+
+    private List<DeviceNeed> workOutNeeds(Demand demand) {
+        return IntStream.range(0, kinds)
+                .filter(kind -> drawsOn(demand, kind))
+                .mapToObj(kind -> new DeviceNeed(this, kind, demand))
+                .toList();
     }
 
     private boolean drawsOn(Demand demand, int kind) {

@@ -28,6 +28,27 @@ public final class DeviceRoom {
         return new DeviceRoom(layout, free.clone());
     }
 
+    /** A copy with one more instance, on those kinds of device that have room for it. */
+    public DeviceRoom with(Demand demand) {
+        DeviceRoom after = copy();
+        for (DeviceNeed need : layout.needsOf(demand)) {
+            int[] devices = pick(need);
+            for (int i = 0; devices != null && i < devices.length; i++) {
+                after.take(demand.amounts(), devices[i], devices.length > 1, 1);
+            }
+        }
+        return after;
+    }
+
+    /** Whether both have the same free on the same devices, as far as the demand can tell them apart. */
+    public boolean isLike(DeviceRoom other, Demand demand) {
+        return layout.seenBy(demand) == other.layout.seenBy(demand) && Arrays.equals(free, other.free);
+    }
+
+    public int hashOfFree() {
+        return Arrays.hashCode(free);
+    }
+
     /** Negative on a device that is past its limit. */
     public long free(int device, int dimension) {
         return free[layout.cell(device, dimension)];
@@ -57,14 +78,18 @@ public final class DeviceRoom {
             }
         }
         for (int device : devices) {
-            for (int dimension = 0;
-                    device >= 0 && dimension < layout.dimensions().size();
-                    dimension++) {
-                if (layout.kindOfDimension(dimension) == layout.kindOfDevice(device)) {
-                    long amount = demand.of(layout.dimensions().get(dimension));
-                    boolean whole = ofKind[layout.kindOfDevice(device)] > 1 || amount > layout.size(device, dimension);
-                    free[layout.cell(device, dimension)] -= sign * (whole ? layout.limit(device, dimension) : amount);
-                }
+            if (device >= 0) {
+                take(demand, device, ofKind[layout.kindOfDevice(device)] > 1, sign);
+            }
+        }
+    }
+
+    private void take(Amounts demand, int device, boolean oneOfSeveral, int sign) {
+        for (int dimension = 0; dimension < layout.dimensions().size(); dimension++) {
+            if (layout.kindOfDimension(dimension) == layout.kindOfDevice(device)) {
+                long amount = demand.of(layout.dimensions().get(dimension));
+                boolean whole = oneOfSeveral || amount > layout.size(device, dimension);
+                free[layout.cell(device, dimension)] -= sign * (whole ? layout.limit(device, dimension) : amount);
             }
         }
     }
@@ -104,7 +129,15 @@ public final class DeviceRoom {
     }
 
     public boolean fits(DeviceNeed need) {
-        return need.isShare() ? tightest(need) >= 0 : firstWhole(need, need.candidates()) != null;
+        if (!need.isShare()) {
+            return firstWhole(need, need.candidates()) != null;
+        }
+        for (int device : need.candidates()) {
+            if (isOpen(device, need)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The device with the least room that is enough for a share, the first of equals, or -1. */

@@ -39,15 +39,19 @@ public final class DeviceTable {
             old.layout().dimensions().forEach(dimensions::remove);
             nodes--;
         }
-        node.devices = spec.devices().isEmpty()
-                ? null
-                : new NodeDevices(
-                        node, layouts.get(DeviceLayout.Key.of(spec, policy), LAYOUTS_SHARED, DeviceLayout::new));
+        node.devices =
+                spec.devices().isEmpty() ? null : new NodeDevices(node, layoutOf(DeviceLayout.Key.of(spec, policy)));
         if (node.devices != null) {
             dimensions.addAll(node.devices.layout().dimensions());
             nodes++;
         }
         bySlot = node.slot() < bySlot.length ? bySlot : Arrays.copyOf(bySlot, 2 * node.slot() + 1);
         bySlot[node.slot()] = node.devices;
+    }
+
+    private DeviceLayout layoutOf(DeviceLayout.Key key) {
+        DeviceLayout.Key bare = key.unlabelled();
+        DeviceLayout unlabelled = bare.equals(key) ? null : layoutOf(bare);
+        return layouts.get(key, LAYOUTS_SHARED, same -> new DeviceLayout(same, unlabelled));
     }
 }

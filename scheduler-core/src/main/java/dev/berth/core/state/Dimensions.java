@@ -42,8 +42,9 @@ public final class Dimensions {
                 : columns.size();
     }
 
-    /** Workloads that ask for the same mostly get one object, which spares memory. */
-    Demand demand(Amounts amounts) {
+    /** Workloads that ask for the same mostly get one object, which spares memory. A caller that will not retain it
+     * may name only dimensions that have a column. */
+    public Demand demand(Amounts amounts) {
         if (demands.size() == DEMANDS_SHARED) {
             demands.clear();
         }
