@@ -163,6 +163,21 @@ class WhyTest {
     }
 
     @Test
+    void fitSaysThatItReckonedByDevice() {
+        JsonNode why = after("""
+                policy: {strategy: fit}
+                nodes:
+                  - {name: a, devices: [{id: gpu, count: 2, capacity: {gpu: 1}}]}
+                  - {name: b, devices: [{id: gpu, count: 2, capacity: {gpu: 1}}]}
+                workloads: [{name: train, demand: {gpu: 1}}, {name: notebook, demand: {gpu: 0.6}}]
+                """).why("notebook");
+
+        assertThat(why.findValuesAsText("detail"))
+                .anySatisfy(detail -> assertThat(detail)
+                        .contains("how much gpu its 2 usual demands could no longer use on a node, device by device"));
+    }
+
+    @Test
     void aLongHistoryGivesTheSameEvidenceAsAShortOne() {
         String start = "nodes: [{name: a, capacity: {cpu: 4}}, {name: b, capacity: {cpu: 3}}]\n";
         String noise =

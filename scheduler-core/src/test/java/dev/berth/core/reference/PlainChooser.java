@@ -305,7 +305,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
             case "metric" -> pool.node(node).metrics().getOrDefault(of, 0.0);
             case "fit" ->
                 of.equals("loss")
-                        ? new PlainFit(pool).loss(pool.spec(seat).demand(), node)
+                        ? new PlainFit(pool).loss(pool.spec(seat), node)
                         : pool.nodes.keySet().stream()
                                 .filter(other -> other.compareTo(node) < 0)
                                 .count();

@@ -174,37 +174,51 @@ final class PlainRoom {
         return Optional.of(named(ids).stream().map(DeviceSpec::id).toList());
     }
 
-    /** Empty if there is no room. */
-    List<DeviceSpec> pick(WorkloadSpec spec, String kind) {
+    /** How many devices it takes, or 0 for as many as cover it. */
+    private long count(WorkloadSpec spec, String kind) {
         Amounts demand = spec.demand();
-        List<String> asked = asked(kind, demand);
         List<DeviceSpec> passing =
                 ofKind(kind).stream().filter(device -> passes(device, spec)).toList();
-        long count = asked.stream()
+        return asked(kind, demand).stream()
                 .filter(dimension ->
                         passing.stream().allMatch(device -> device.capacity().of(dimension) == 1000))
                 .mapToLong(dimension -> (demand.of(dimension) + 999) / 1000)
                 .max()
                 .orElse(passing.stream().anyMatch(device -> cover(List.of(device), kind, demand)) ? 1 : 0);
-        List<DeviceSpec> sound = passing.stream()
-                .filter(device -> !device.broken()
+    }
+
+    /** Those with room for its share, or the unused ones if it takes several. */
+    List<DeviceSpec> open(WorkloadSpec spec, String kind) {
+        Amounts demand = spec.demand();
+        long count = count(spec, kind);
+        return ofKind(kind).stream()
+                .filter(device -> passes(device, spec)
+                        && !device.broken()
                         && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand))
+                .filter(device -> count == 1
+                        ? asked(kind, demand).stream()
+                                .allMatch(dimension -> demand.of(dimension) <= free(device, dimension))
+                        : dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
                 .toList();
+    }
+
+    long free(DeviceSpec device, String dimension) {
+        return limit(device, dimension) - used(device.id(), dimension);
+    }
+
+    /** Empty if there is no room. */
+    List<DeviceSpec> pick(WorkloadSpec spec, String kind) {
+        Amounts demand = spec.demand();
+        long count = count(spec, kind);
+        List<DeviceSpec> free = open(spec, kind);
         if (count == 1) {
-            return sound.stream()
-                    .filter(device -> asked.stream()
-                            .allMatch(dimension ->
-                                    used(device.id(), dimension) + demand.of(dimension) <= limit(device, dimension)))
-                    .min(Comparator.comparingDouble(device -> asked.stream()
-                            .mapToDouble(dimension -> (double) (limit(device, dimension) - used(device.id(), dimension))
-                                    / demand.of(dimension))
+            return free.stream()
+                    .min(Comparator.comparingDouble(device -> asked(kind, demand).stream()
+                            .mapToDouble(dimension -> (double) free(device, dimension) / demand.of(dimension))
                             .reduce(0, Double::sum)))
                     .stream()
                     .toList();
         }
-        List<DeviceSpec> free = sound.stream()
-                .filter(device -> dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
-                .toList();
         return IntStream.rangeClosed((int) count, free.size())
                 .mapToObj(size -> free.subList(0, size))
                 .filter(some -> cover(some, kind, demand))
