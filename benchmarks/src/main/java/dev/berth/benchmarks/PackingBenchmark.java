@@ -4,71 +4,97 @@ import dev.berth.client.steps.Step;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.model.Request;
-import dev.berth.core.model.Strategy;
 import dev.berth.core.report.NodeUse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
+import java.util.stream.LongStream;
 
 /**
- * How much of one dimension each strategy allocates, and how fast. Its arguments are a step file, whose first step has the
- * nodes, and the dimension. The other steps come as they are, reversed, and in a few seeded shuffles.
+ * How many of a {@link GpuTrace}'s cards each policy allocates, and how fast. Its arguments are the CSV files of the nodes and
+ * of the pods, and then the seeds, or none for 1 to 10. The pods come one at a time, none ends, and those that do not fit wait.
  */
 public final class PackingBenchmark {
-    private static final int SHUFFLES = 5;
+    private record Contender(String name, String policy) {}
+
+    private static final List<Contender> CONTENDERS = List.of(
+            new Contender("fit", "{strategy: fit}"),
+            new Contender("best fit", "{weighers: {free/cpu: -1, free/gpu: -1}}"),
+            new Contender("pack", "{strategy: pack}"),
+            new Contender("spread", "{strategy: spread}"));
+
+    private final DoubleSummaryStatistics percents = new DoubleSummaryStatistics();
+    private long placements;
+    private long nanos;
 
     private PackingBenchmark() {}
 
     public static void main(String[] args) throws IOException {
-        List<Request> requests = read(Path.of(args[0]));
-        List<Request> given = requests.subList(1, requests.size());
-        List<List<Request>> orders = new ArrayList<>(List.of(given, new ArrayList<>(given)));
-        Collections.reverse(orders.get(1));
-        for (int seed = 1; seed <= SHUFFLES; seed++) {
-            List<Request> shuffled = new ArrayList<>(given);
-            Collections.shuffle(shuffled, new Random(seed));
-            orders.add(shuffled);
+        if (args.length < 2) {
+            throw new IllegalArgumentException("the arguments are NODES.csv PODS.csv [SEED...]");
         }
-        System.out.println("Percent of " + args[1] + " allocated: as given, reversed, shuffled");
-        for (Strategy strategy : Strategy.values()) {
-            System.out.printf(Locale.ROOT, "%-7s", strategy);
-            long nanos = 0;
-            for (List<Request> order : orders) {
-                Engine engine = Engine.empty();
-                engine.decide(requests.get(0), 0);
-                engine.decide(Fleet.strategy(strategy), 0);
-                long start = System.nanoTime();
-                order.forEach(request -> engine.decide(request, 0));
-                nanos += System.nanoTime() - start;
-                System.out.printf(Locale.ROOT, " %5.1f", percentAllocated(engine, args[1]));
-            }
-            System.out.printf(
-                    Locale.ROOT, "  %,.0f requests a second%n", 1e9 * orders.size() * given.size() / (double) nanos);
+        GpuTrace trace = GpuTrace.read(Path.of(args[0]), Path.of(args[1]));
+        List<Long> seeds = args.length == 2
+                ? LongStream.rangeClosed(1, 10).boxed().toList()
+                : List.of(args).subList(2, args.length).stream()
+                        .map(Long::valueOf)
+                        .toList();
+        List<List<Request>> orders = new ArrayList<>();
+        for (long seed : seeds) {
+            orders.add(requests(trace.podSteps(seed)));
+        }
+        System.out.printf(
+                Locale.ROOT, "%,d nodes, %,d cards, seeds %s%n", trace.nodes().size(), trace.cards(), seeds);
+        System.out.println("Policy    Allocated  Lowest  Highest  Placements a second");
+        for (Contender contender : CONTENDERS) {
+            Request setup = requests(List.of("policy: " + contender.policy() + "\n" + trace.nodeStep()))
+                    .get(0);
+            PackingBenchmark benchmark = new PackingBenchmark();
+            orders.forEach(pods -> benchmark.run(setup, pods));
+            benchmark.print(contender.name());
         }
     }
 
-    private static List<Request> read(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return StepFiles.read(file.toString(), in, Integer::toString).stream()
-                    .map(step -> ((Step.Valid) step.body()).request())
-                    .toList();
-        }
+    private static List<Request> requests(List<String> steps) throws IOException {
+        byte[] text = String.join("\n---\n", steps).getBytes(StandardCharsets.UTF_8);
+        return StepFiles.read("the trace", new ByteArrayInputStream(text), Integer::toString).stream()
+                .map(step -> {
+                    if (step.body() instanceof Step.Valid valid) {
+                        return valid.request();
+                    }
+                    throw new IllegalArgumentException(step.body().toString());
+                })
+                .toList();
     }
 
-    private static double percentAllocated(Engine engine, String dimension) {
+    /** The time is that of all pods, and only those that were placed count. */
+    private void run(Request setup, List<Request> pods) {
+        Engine engine = Engine.empty();
+        engine.decide(setup, 0);
+        long start = System.nanoTime();
+        pods.forEach(pod -> engine.decide(pod, 0));
+        nanos += System.nanoTime() - start;
+
         List<NodeUse> nodes = engine.status().nodes();
-        return 100
-                * nodes.stream()
-                        .mapToDouble(node -> (double) node.used().of(dimension))
-                        .sum()
-                / nodes.stream()
-                        .mapToDouble(node -> (double) node.limit().of(dimension))
-                        .sum();
+        placements += nodes.stream().mapToInt(NodeUse::instances).sum();
+        long used = nodes.stream().mapToLong(node -> node.used().of("gpu")).sum();
+        long limit = nodes.stream().mapToLong(node -> node.limit().of("gpu")).sum();
+        percents.accept(100.0 * (double) used / (double) limit);
+    }
+
+    private void print(String name) {
+        System.out.printf(
+                Locale.ROOT,
+                "%-8s  %8.2f%%  %5.2f%%  %6.2f%%  %,19.0f%n",
+                name,
+                percents.getAverage(),
+                percents.getMin(),
+                percents.getMax(),
+                1e9 * (double) placements / (double) nanos);
     }
 }
