@@ -78,7 +78,7 @@ public final class Overload extends WatchingDuty {
         });
     }
 
-    /** What runs on sound devices is not to blame for what has none, though a start there can wait for it. */
+    /** What runs on its devices is not to blame for what has none, though a start there can wait for it. */
     static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();

@@ -1,10 +1,10 @@
 package dev.berth.core.queue;
-import dev.berth.core.fact.Choice;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.Round;
 import dev.berth.core.placement.Chooser;

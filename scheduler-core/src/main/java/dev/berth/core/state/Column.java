@@ -18,6 +18,7 @@ public final class Column {
     private long[] used = {};
     private long[] usedByJobs = {};
     private long[] lingering = {};
+    private long[] onBroken = {};
     private long[] room = {};
     private double[] freeUnits = {};
     private @Nullable Extent extent;
@@ -64,7 +65,13 @@ public final class Column {
 
     /** Negative on a node that is past its limit. */
     public long free(int slot) {
-        return limit[slot] - used[slot];
+        return limit[slot] - used[slot] + onBroken[slot];
+    }
+
+    /** So much of what is used or lingers is on broken devices, which are no part of the limit. */
+    void excuse(int slot, long amount) {
+        onBroken[slot] = Math.min(amount, used[slot] + lingering[slot]);
+        refresh(slot);
     }
 
     /** The largest demand that each node could take: what is free, and no more than its real capacity. */
@@ -105,6 +112,7 @@ public final class Column {
 
     void describe(int slot, NodeSpec node, Policy policy) {
         capacity[slot] = node.capacity().of(dimension);
+        onBroken[slot] = 0;
         long next = limitOf(node, dimension, policy);
         extent = next == limit[slot] ? extent : null;
         limit[slot] = next;
@@ -129,6 +137,7 @@ public final class Column {
         used = Arrays.copyOf(used, slots);
         usedByJobs = Arrays.copyOf(usedByJobs, slots);
         lingering = Arrays.copyOf(lingering, slots);
+        onBroken = Arrays.copyOf(onBroken, slots);
         room = Arrays.copyOf(room, slots);
         freeUnits = Arrays.copyOf(freeUnits, slots);
     }

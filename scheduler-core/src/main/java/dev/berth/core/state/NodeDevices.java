@@ -279,6 +279,16 @@ public final class NodeDevices {
                                                 && lacks(other)));
     }
 
+    /** What is used or lingers of the dimension on broken devices. */
+    long onBroken(String dimension) {
+        int index = layout.dimensions().indexOf(dimension);
+        DeviceRoom left = lingering(leaving -> true);
+        return IntStream.range(0, layout.devices().size())
+                .filter(device -> layout.devices().get(device).broken())
+                .mapToLong(device -> room().used(device, index) + left.used(device, index))
+                .sum();
+    }
+
     /** The first device that is past its limit in the dimension, or -1. */
     public int firstPastLimit(String dimension) {
         int index = layout.dimensions().indexOf(dimension);
@@ -304,18 +314,14 @@ public final class NodeDevices {
                         .toList();
     }
 
-    /** Whether work with no sound device is counted in the node's sum of the dimension. An excess there is then nobody else's fault. */
+    /** Whether work that lacks devices is counted in the node's sum of the dimension. An excess there is then nobody else's fault. */
     public boolean hasStranded(String dimension) {
         return layout.dimensions().contains(dimension) && anyStranded();
     }
 
     private boolean anyStranded() {
         if (anyStranded == null) {
-            anyStranded = Iterables.any(node.residents(), this::lacks)
-                    || (layout.anyBroken()
-                            && IntStream.range(0, layout.devices().size())
-                                    .anyMatch(device ->
-                                            layout.devices().get(device).broken() && !room().isUnused(device)));
+            anyStranded = Iterables.any(node.residents(), this::lacks);
         }
         return anyStranded;
     }

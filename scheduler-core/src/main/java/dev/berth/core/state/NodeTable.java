@@ -43,6 +43,7 @@ public final class NodeTable {
     private final Set<Node> withLingering = new LinkedHashSet<>();
     private final Recent<String, Domains> domains = new Recent<>();
     private final Recent<String, IntToDoubleFunction> metrics = new Recent<>();
+    private final Set<Node> toExcuse = new LinkedHashSet<>();
     private final SlotLog changed = new SlotLog();
     private int[] active = {};
     private int[] instances = {};
@@ -228,6 +229,7 @@ public final class NodeTable {
         int slot = node.slot();
         dimensions.all().forEach(column -> column.describe(slot, node.spec(), policy));
         devices().describe(node, node.spec(), policy);
+        forgetDevices(node);
         active[slot] = node.mode() == NodeMode.ACTIVE && node.health().isFine() ? 1 : 0;
         versions[slot] = ++version;
         changed.add(slot);
@@ -263,10 +265,31 @@ public final class NodeTable {
         }
     }
 
-    private static void forgetDevices(@Nullable Node node) {
+    private void forgetDevices(@Nullable Node node) {
         if (node != null && node.devices != null) {
             node.devices.forget();
+            if (node.devices.layout().anyBroken()) {
+                toExcuse.add(node);
+            }
         }
+    }
+
+    /** For when a change is complete. What cannot leave a broken device must not keep work off the sound ones. */
+    void excuseBrokenDevices() {
+        if (toExcuse.isEmpty()) {
+            return;
+        }
+        for (Node node : toExcuse) {
+            for (String dimension : node.devices == null
+                    ? List.<String>of()
+                    : node.devices.layout().dimensions()) {
+                dimensions
+                        .column(dimension)
+                        .excuse(node.slot(), requireNonNull(node.devices).onBroken(dimension));
+            }
+            changed.add(node.slot());
+        }
+        toExcuse.clear();
     }
 
     private void linger(Instance instance, Node host, int sign) {

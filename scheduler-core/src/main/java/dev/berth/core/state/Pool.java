@@ -334,6 +334,12 @@ public final class Pool {
 
     @CanIgnoreReturnValue
     Edit swap(@Nullable Entity before, @Nullable Entity after) {
+        Edit edit = index(before, after);
+        nodes().excuseBrokenDevices();
+        return edit;
+    }
+
+    private Edit index(@Nullable Entity before, @Nullable Entity after) {
         Entity either = requireNonNull(after != null ? after : before);
         if (either instanceof InstanceState instance) {
             return indexes.setInstance(instance.id(), (InstanceState) before, (InstanceState) after);

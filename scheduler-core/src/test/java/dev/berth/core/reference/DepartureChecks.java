@@ -133,11 +133,12 @@ final class DepartureChecks {
                 loose
                         && (new PlainDevices(pool).overloads(seat, node)
                                 || pool.demanded(seat).stream()
-                                        .anyMatch(dimension -> pool.used(node, dimension) > pool.limit(node, dimension)
-                                                || spec.demand().of(dimension)
-                                                        > pool.node(node)
-                                                                .capacity()
-                                                                .of(dimension)));
+                                        .anyMatch(
+                                                dimension -> pool.used(node, dimension) > pool.ceiling(node, dimension)
+                                                        || spec.demand().of(dimension)
+                                                                > pool.node(node)
+                                                                        .capacity()
+                                                                        .of(dimension)));
             case PREFERRED, REBALANCED -> loose;
             case MANUAL -> askedToMove.contains(seat.id);
             case REPACKED -> loose && spec.preemptible() && pool.policy.repack();

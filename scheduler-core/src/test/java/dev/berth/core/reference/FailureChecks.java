@@ -131,7 +131,7 @@ final class FailureChecks {
         boolean lacksRoom = previous instanceof InstanceFact.Placed placed
                 && (seat.held.dimensions().stream()
                                 .anyMatch(dimension ->
-                                        pool.used(placed.node(), dimension) > pool.limit(placed.node(), dimension))
+                                        pool.used(placed.node(), dimension) > pool.ceiling(placed.node(), dimension))
                         || new PlainDevices(pool).lackForEarlierRun(seat, placed.node()));
         check(
                 trials < Math.max(1, pool.spec(seat).recovery().maxUnavailable())

@@ -174,6 +174,22 @@ final class Model {
                 / 1000;
     }
 
+    /** Its limit, which what is on broken devices does not count against. */
+    long ceiling(String name, String dimension) {
+        List<DeviceSpec> broken =
+                node(name).devices().stream().filter(DeviceSpec::broken).toList();
+        if (broken.isEmpty()) {
+            return limit(name, dimension);
+        }
+        PlainRoom all = new PlainDevices(this).taken(name, seat -> true);
+        return limit(name, dimension)
+                + Math.min(
+                        taken(name, dimension, seat -> true),
+                        broken.stream()
+                                .mapToLong(device -> all.used(device.id(), dimension))
+                                .sum());
+    }
+
     long ratio(NodeSpec node, String dimension) {
         return node.overcommit()
                 .thousandths()

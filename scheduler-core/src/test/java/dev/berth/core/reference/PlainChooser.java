@@ -55,7 +55,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
         return pool.demanded(seat).stream()
                         .allMatch(dimension -> demand.of(dimension)
                                         <= pool.node(node).capacity().of(dimension)
-                                && pool.used(node, dimension) + demand.of(dimension) <= pool.limit(node, dimension))
+                                && pool.used(node, dimension) + demand.of(dimension) <= pool.ceiling(node, dimension))
                 && devices().fit(seat, node);
     }
 
@@ -74,7 +74,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                                 ? Integer.MAX_VALUE
                                 : devices().times(seat, node),
                         pool.demanded(seat).stream()
-                                .mapToLong(dimension -> (pool.limit(node, dimension) - pool.used(node, dimension))
+                                .mapToLong(dimension -> (pool.ceiling(node, dimension) - pool.used(node, dimension))
                                         / pool.spec(seat).demand().of(dimension))
                                 .min()
                                 .orElse(Integer.MAX_VALUE));
@@ -179,7 +179,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                         && pool.demanded(seat).stream()
                                 .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
                                                 + pool.taken(node, dimension, other -> other != seat || seat.stuck)
-                                        <= pool.limit(node, dimension)));
+                                        <= pool.ceiling(node, dimension)));
     }
 
     private long spreadCount(Seat seat, String node) {
@@ -300,7 +300,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
     private double raw(WeigherSpec weigher, Seat seat, String node) {
         String of = weigher.name().substring(weigher.name().indexOf('/') + 1);
         double raw = switch (weigher.name().replaceAll("/.*", "")) {
-            case "free" -> pool.limit(node, of) - pool.used(node, of);
+            case "free" -> pool.ceiling(node, of) - pool.used(node, of);
             case "usage" -> pool.limit(node, of) == 0 ? 0 : (double) pool.used(node, of) / pool.limit(node, of);
             case "metric" -> pool.node(node).metrics().getOrDefault(of, 0.0);
             case "fit" ->

@@ -184,7 +184,7 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
     }
 
     private long freeAt(String node, String dimension, long atMs, Predicate<Hold> ahead) {
-        return pool.limit(node, dimension)
+        return pool.ceiling(node, dimension)
                 - pool.used(node, dimension)
                 + pool.placedOn(node).stream()
                         .filter(seat -> endMs(seat) <= atMs)

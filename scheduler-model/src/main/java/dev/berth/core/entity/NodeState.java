@@ -11,12 +11,10 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code drainedBy} is the id of the request that has it drained, evacuated or removed. */
@@ -128,20 +126,9 @@ public record NodeState(
                         mode,
                         Objects.requireNonNullElse(spec.confirms(), base.confirms()),
                         longer(spec.lease(), base.lease()),
-                        overReported(base.devices()),
+                        DeviceSpec.overlay(base.devices(), spec.devices()),
                         spec.brokenDevices())
                 .summed();
-    }
-
-    private List<DeviceSpec> overReported(List<DeviceSpec> reported) {
-        return reported.isEmpty()
-                ? spec.devices()
-                : Stream.concat(
-                                reported.stream()
-                                        .filter(device ->
-                                                spec.devices().stream().noneMatch(device::overlaps)),
-                                spec.devices().stream())
-                        .toList();
     }
 
     private <V> Map<String, V> overAttributes(Map<String, V> reported, Function<Attribute, @Nullable V> value) {

@@ -1,4 +1,6 @@
 package dev.berth.core.model;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSortedMap;
@@ -32,10 +34,21 @@ public record DeviceSpec(
                 : IntStream.range(0, count).mapToObj(number -> id + number).toList();
     }
 
-    /** Whether the two have a dimension or an id in common. */
-    public boolean overlaps(DeviceSpec other) {
-        return !Collections.disjoint(capacity.dimensions(), other.capacity.dimensions())
-                || !Collections.disjoint(Set.copyOf(ids()), other.ids());
+    /** The reported ones that share no dimension and no id with those that are set, and then those. */
+    public static List<DeviceSpec> overlay(List<DeviceSpec> reported, List<DeviceSpec> set) {
+        if (reported.isEmpty() || set.isEmpty()) {
+            return set.isEmpty() ? reported : set;
+        }
+        Set<String> dimensions = set.stream()
+                .flatMap(device -> device.capacity.dimensions().stream())
+                .collect(Collectors.toSet());
+        Set<String> ids = set.stream().flatMap(device -> device.ids().stream()).collect(Collectors.toSet());
+        return Stream.concat(
+                        reported.stream()
+                                .filter(device -> Collections.disjoint(dimensions, device.capacity.dimensions())
+                                        && Collections.disjoint(ids, device.ids())),
+                        set.stream())
+                .toList();
     }
 
     /** Throws {@link RefusedException} for a list that no pool takes. */
