@@ -36,7 +36,9 @@ class CardsOnHostsTest {
 
     CardsOnHostsTest(TestKafka kafka, @TempDir Path directory) throws IOException {
         this.directory = directory;
-        client = new Client(Connection.to(kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix()), "p");
+        client = new Client(
+                Connection.to(kafka.bootstrapServers(), kafka.registryUrl(), kafka.topicPrefix()),
+                String.valueOf(directory.getFileName()));
         script("work", """
                 trap 'echo "stop $BERTH_WORKLOAD" >>"$TMPDIR/trace"; exit' TERM
                 echo "start $BERTH_WORKLOAD [${CUDA_VISIBLE_DEVICES-unset}] $BERTH_GANG_RANK$BERTH_GANG_PEERS" >>"$TMPDIR/trace"
