@@ -262,6 +262,9 @@ public final class Instance {
 
     /** What its next start gives it. The seat's devices are for the present demand, so an earlier one keeps its own. */
     public Allocation nextAllocation() {
+        if (keepsCopy() && workload.isCurrent(hosted()) && !hosted().devices().equals(devices())) {
+            return hosted();
+        }
         return keepsEarlierDemand() && home().equals(lastNode())
                 ? lastAllocation()
                 : (keepsEarlierRun() ? lastAllocation() : workload.allocation()).on(devices());
