@@ -105,7 +105,7 @@ launch() {
         simulate | import | verify | history | usage | what-if | report | export)
             if has_little_to_read "$@"; then tuning=$brief; fi ;;
         minimize | rebuild | archive | checkpoint) ;;
-        wait | rollout | scale | remove | cancel | cordon | drain | activate) tuning="$brief $heap" ;;
+        wait | rollout | scale | remove | cancel | cordon | drain | activate | broken | mended) tuning="$brief $heap" ;;
         apply) case " $* " in *" --dry-run"* | *" --wait"* | *" --prune"*) tuning="$brief $heap" ;; *) tuning=$brief ;; esac ;;
         *) tuning=$brief ;;
     esac

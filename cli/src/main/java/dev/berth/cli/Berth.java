@@ -59,6 +59,8 @@ public final class Berth {
             NodeCommands.Cordon.class,
             NodeCommands.Drain.class,
             NodeCommands.Activate.class,
+            NodeCommands.Broken.class,
+            NodeCommands.Mended.class,
             FenceCommand.class,
             NodeCommands.Fenced.class,
             SimulateCommand.class,

@@ -4,20 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.cli.text.DevicesText;
 import dev.berth.cli.text.RowsText;
 import dev.berth.client.json.Json;
 import dev.berth.client.json.ReservationView;
 import dev.berth.client.steps.StepCutter;
 import dev.berth.core.entity.NodeState;
+import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.replay.checkpoint.FoldedPool;
 import dev.berth.replay.definitions.Definitions;
 import dev.berth.replay.journal.Moment;
 import dev.berth.replay.status.PoolRows;
+import dev.berth.replay.status.PoolRows.DeviceRow;
+import dev.berth.replay.status.PoolRows.InstanceRow;
 import dev.berth.replay.status.PoolRows.NodeRow;
 import dev.berth.replay.status.PoolRows.PoolRow;
 import dev.berth.replay.status.PoolRows.WorkloadRow;
@@ -37,9 +42,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "get",
-        header = "List workloads, nodes, reservations or pools, or print definitions as a step file.",
+        header = "List what a pool has, or print definitions as a step file.",
         customSynopsis = {
             "berth get workloads|nodes|reservations|pools [OPTIONS]",
+            "       berth get instances [WORKLOAD...] [OPTIONS]",
+            "       berth get devices [NODE...] [OPTIONS]",
             "       berth get workload|node|reservation NAME... [OPTIONS]",
             "       berth get policy|all [OPTIONS]"
         },
@@ -48,11 +55,18 @@ import picocli.CommandLine.Parameters;
 final class GetCommand extends Subcommand {
     enum What {
         WORKLOADS,
+        INSTANCES,
         NODES,
+        DEVICES,
         RESERVATIONS,
         POOLS,
         POLICY,
-        ALL
+        ALL;
+
+        /** Whether it is listed by the name of what it belongs to, and has no definition of its own. */
+        boolean isPart() {
+            return this == INSTANCES || this == DEVICES;
+        }
     }
 
     enum Form {
@@ -64,13 +78,14 @@ final class GetCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "WHAT",
-            description = "workloads, nodes, reservations, pools, policy or all. The singular will do.")
+            description =
+                    "workloads, instances, nodes, devices, reservations, pools, policy or all. The singular will do.")
     String word = "";
 
     @Parameters(
             index = "1..*",
             paramLabel = "NAME",
-            description = "The workloads, nodes or reservations whose definitions are wanted.")
+            description = "The workloads, nodes or reservations whose definitions, instances or devices are wanted.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -87,10 +102,13 @@ final class GetCommand extends Subcommand {
             names = "--state",
             paramLabel = "STATE",
             split = ",",
-            description = "Only those in one of these states, such as waiting, failed, drain or lost.")
+            description = "Only those in one of these states, such as waiting, failed, drain, lost or broken.")
     List<String> states = new ArrayList<>();
 
-    @Option(names = "--node", paramLabel = "NODE", description = "Only the workloads with an instance on this node.")
+    @Option(
+            names = "--node",
+            paramLabel = "NODE",
+            description = "Only the instances on this node, or the workloads that have one.")
     @Nullable
     String node;
 
@@ -112,12 +130,15 @@ final class GetCommand extends Subcommand {
     @Override
     ExitCode run(Terminal terminal) {
         What what = switch (word) {
-            case "workload", "node", "reservation", "pool" -> Choices.of("WHAT", word + "s", What.class);
+            case "workload", "instance", "node", "device", "reservation", "pool" ->
+                Choices.of("WHAT", word + "s", What.class);
             default -> Choices.of("WHAT", word, What.class);
         };
         Form form = output != null
                 ? Choices.of("--output", output, Form.class)
-                : names.isEmpty() && what != What.POLICY && what != What.ALL ? Form.TABLE : Form.YAML;
+                : (names.isEmpty() || what.isPart()) && what != What.POLICY && what != What.ALL
+                        ? Form.TABLE
+                        : Form.YAML;
         checkOptions(what, form);
         if (what == What.POOLS) {
             List<PoolRow> rows = source.ask(
@@ -134,6 +155,8 @@ final class GetCommand extends Subcommand {
         Definitions pool = new Definitions(folded.engine());
         switch (what) {
             case WORKLOADS -> workloads(terminal, form, folded, pool);
+            case INSTANCES -> instances(terminal, form, folded, pool);
+            case DEVICES -> devices(terminal, form, folded, pool);
             case NODES -> nodes(terminal, form, folded, pool);
             case RESERVATIONS -> reservations(terminal, form, folded, pool);
             case POLICY ->
@@ -148,36 +171,79 @@ final class GetCommand extends Subcommand {
     }
 
     private void checkOptions(What what, Form form) {
-        boolean lists = what == What.WORKLOADS || what == What.NODES || what == What.RESERVATIONS;
+        boolean lists = what == What.WORKLOADS || what == What.NODES || what == What.RESERVATIONS || what.isPart();
         if (what == What.RESERVATIONS && (selector.isGiven() || !states.isEmpty())) {
             throw new CommandFailure(ExitCode.USAGE, "berth get " + word + " takes no --selector or --state.");
         }
-        if (what != What.WORKLOADS && Stream.of(node, kind, user, group).anyMatch(Objects::nonNull)) {
-            throw new CommandFailure(ExitCode.USAGE, "--node, --kind, --user and --group are for berth get workloads.");
+        if (what != What.WORKLOADS
+                && what != What.INSTANCES
+                && Stream.of(node, kind, user, group).anyMatch(Objects::nonNull)) {
+            throw new CommandFailure(
+                    ExitCode.USAGE, "--node, --kind, --user and --group are for berth get workloads and instances.");
         }
         if (!lists && (selector.isGiven() || !states.isEmpty() || !names.isEmpty())) {
             throw new CommandFailure(
                     ExitCode.USAGE,
                     "berth get " + word + " takes no name, --selector or --state. Choose a pool with --pool.");
         }
-        if (!lists && (form == Form.YAML) == (what == What.POOLS)) {
+        if (what.isPart() ? form == Form.YAML : !lists && (form == Form.YAML) == (what == What.POOLS)) {
             throw new CommandFailure(ExitCode.USAGE, "berth get " + word + " has no --output " + output + ".");
         }
         states.forEach(state -> Choices.require(
-                "--state", state, what == What.NODES ? PoolRows.NODE_STATES : PoolRows.WORKLOAD_STATES));
+                "--state",
+                state,
+                switch (what) {
+                    case NODES -> PoolRows.NODE_STATES;
+                    case DEVICES -> PoolRows.DEVICE_STATES;
+                    case INSTANCES -> PoolRows.INSTANCE_STATES;
+                    default -> PoolRows.WORKLOAD_STATES;
+                }));
     }
 
-    private void workloads(Terminal terminal, Form form, FoldedPool folded, Definitions pool) {
+    /** Whatever their states. */
+    private Stream<WorkloadRow> chosenWorkloads(FoldedPool folded, Definitions pool) {
         WorkloadKind wanted = kind == null ? null : Choices.of("--kind", kind, WorkloadKind.class);
         if (node != null) {
             KnownNames.require("node", node, folded.name(), pool.nodes(), ExitCode.USAGE);
         }
         Predicate<Map<String, String>> labels = selector.test();
-        List<WorkloadRow> rows = named("workload", folded, PoolRows.workloads(folded.engine(), pool), WorkloadRow::name)
-                .filter(row -> labels.test(row.labels())
-                        && (states.isEmpty() || states.stream().anyMatch(row::isIn)))
+        return named("workload", folded, PoolRows.workloads(folded.engine(), pool), WorkloadRow::name)
+                .filter(row -> labels.test(row.labels()))
                 .filter(row -> (node == null || row.nodes().contains(node)) && (wanted == null || row.kind() == wanted))
-                .filter(row -> (user == null || user.equals(row.user())) && isInGroup(row.group()))
+                .filter(row -> (user == null || user.equals(row.user())) && isInGroup(row.group()));
+    }
+
+    private boolean isWanted(Enum<?> state) {
+        return states.isEmpty() || states.contains(Words.of(state));
+    }
+
+    private void instances(Terminal terminal, Form form, FoldedPool folded, Definitions pool) {
+        ListMultimap<String, InstanceRow> all = PoolRows.instances(folded.engine(), pool);
+        List<InstanceRow> rows = chosenWorkloads(folded, pool)
+                .flatMap(workload -> all.get(workload.name()).stream()
+                        .filter(row -> workload.states().of(row.state()) > 0))
+                .filter(row -> isWanted(row.state()) && (node == null || node.equals(row.node())))
+                .toList();
+        list(
+                terminal,
+                form,
+                rows,
+                row -> row.workload() + "/" + row.instance(),
+                () -> RowsText.instances(terminal, rows));
+    }
+
+    private void devices(Terminal terminal, Form form, FoldedPool folded, Definitions pool) {
+        Predicate<Map<String, String>> labels = selector.test();
+        List<DeviceRow> rows = named("node", folded, PoolRows.nodes(folded.engine(), pool), NodeRow::name)
+                .flatMap(row -> PoolRows.devices(row, pool).stream())
+                .filter(row -> labels.test(row.labels()) && isWanted(row.state()))
+                .toList();
+        list(terminal, form, rows, row -> row.node() + " " + row.use().id(), () -> DevicesText.table(terminal, rows));
+    }
+
+    private void workloads(Terminal terminal, Form form, FoldedPool folded, Definitions pool) {
+        List<WorkloadRow> rows = chosenWorkloads(folded, pool)
+                .filter(row -> states.isEmpty() || states.stream().anyMatch(row::isIn))
                 .toList();
         if (form != Form.YAML) {
             List<WorkloadRow> listed =
@@ -203,7 +269,18 @@ final class GetCommand extends Subcommand {
                         && (states.isEmpty() || states.stream().anyMatch(row::isIn)))
                 .toList();
         if (form != Form.YAML) {
-            list(terminal, form, rows, NodeRow::name, () -> RowsText.nodes(terminal, rows));
+            list(terminal, form, rows, NodeRow::name, () -> {
+                RowsText.nodes(terminal, rows);
+                List<DeviceRow> devices = names.isEmpty()
+                        ? List.of()
+                        : rows.stream()
+                                .flatMap(row -> PoolRows.devices(row, pool).stream())
+                                .toList();
+                if (!devices.isEmpty()) {
+                    terminal.blankLine();
+                    DevicesText.table(terminal, devices);
+                }
+            });
             return;
         }
         List<NodeState> nodes = rows.stream()

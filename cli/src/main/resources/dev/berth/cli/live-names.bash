@@ -14,6 +14,7 @@ function _berth_kind_of_name() {
   [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[COMP_CWORD]} != -* ]] || return
   case $command in
     cordon | drain | activate | fence | fenced) echo nodes ;;
+    broken | mended) [[ $COMP_CWORD -ne 2 ]] || echo nodes ;;
     stop | start | clear | remove | why | history | minimize) echo workloads ;;
     wait | cancel) echo workloads --kind job ;;
     scale) [[ $COMP_CWORD -ne 2 ]] || echo workloads ;;
@@ -22,8 +23,8 @@ function _berth_kind_of_name() {
     get)
       case $COMP_CWORD:${COMP_WORDS[2]} in
         2:*) echo kinds ;;
-        *:workload | *:workloads) echo workloads ;;
-        *:node | *:nodes) echo nodes ;;
+        *:workload | *:workloads | *:instances) echo workloads ;;
+        *:node | *:nodes | *:devices) echo nodes ;;
       esac ;;
   esac
 }
@@ -57,7 +58,7 @@ function _complete_berth_live() {
   if [[ -z $kind ]]; then
     _complete_berth
   elif [[ $kind == kinds ]]; then
-    COMPREPLY=($(compgen -W "workloads workload nodes node pools policy all" -- "${COMP_WORDS[COMP_CWORD]}"))
+    COMPREPLY=($(compgen -W "workloads workload instances nodes node devices pools policy all" -- "${COMP_WORDS[COMP_CWORD]}"))
   else
     # A name is a user's text, so it goes through no compgen, which would expand it.
     while IFS= read -r name; do

@@ -74,6 +74,25 @@ class EverydayCommandsTest {
     }
 
     @Test
+    void aDeviceIsMarkedBrokenAndMendedAndOtherMarksStay() {
+        client.apply(
+                        "{nodes: [{name: a, devices: [{id: gpu, count: 3, capacity: {gpu: 1}}, {id: old, capacity: {gpu: 1}, broken: true}]}]}")
+                .done();
+
+        client.run("broken", "a", "gpu0").done();
+        client.run("broken", "a", "gpu1", "gpu2").done();
+        client.run("mended", "a", "gpu1").done();
+
+        assertThat(client.run("broken", "a", "gpu7").failure(1)).contains("has no device \"gpu7\"");
+        assertThat(client.run("mended", "a", "old").failure(1)).contains("lists old as broken");
+        assertThat(client.run("get", "devices", "--state", "broken", "-o", "name")
+                        .done()
+                        .out()
+                        .lines())
+                .containsExactly("a gpu0", "a gpu2", "a old");
+    }
+
+    @Test
     void aSubmittedJobHasItsTimes() {
         String job = client.run("submit", "--time-limit", "90m", "--not-before", "2999-03-01 06:30+02:00", "--", "true")
                 .done()

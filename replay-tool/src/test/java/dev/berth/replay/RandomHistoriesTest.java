@@ -219,7 +219,9 @@ class RandomHistoriesTest {
                     lines::add);
 
             int listed = lines.stream()
-                    .filter(line -> line.action() != HistoryEvent.Action.END && line.attribute() == null)
+                    .filter(line -> line.action() != HistoryEvent.Action.END
+                            && line.action() != HistoryEvent.Action.ASSIGN
+                            && line.attribute() == null)
                     .mapToInt(line -> line.stopped() != null ? 2 : line.workload() != null ? 1 : 0)
                     .sum();
             assertThat(listed)

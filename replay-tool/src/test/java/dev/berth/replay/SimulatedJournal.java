@@ -72,6 +72,10 @@ public record SimulatedJournal(Path file) {
         return read(SCENARIOS.resolve("failures/" + name + ".yaml"));
     }
 
+    public static String devices(String name) {
+        return read(SCENARIOS.resolve("devices/" + name + ".yaml"));
+    }
+
     public static String history(String name) {
         return read(Path.of("src/test/resources/histories", name + ".yaml"));
     }

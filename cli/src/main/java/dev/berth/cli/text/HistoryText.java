@@ -60,7 +60,7 @@ public final class HistoryText {
             case START, MOVE, RESTART, PROMOTE -> Style.GOOD;
             case STOP, DEMOTE, END, REFUSED, FAULT -> Style.BAD;
             case WAIT, WARNING, INPUT -> Style.WARNING;
-            case ATTRIBUTE -> Style.PLAIN;
+            case ATTRIBUTE, ASSIGN -> Style.PLAIN;
         };
     }
 
@@ -81,12 +81,23 @@ public final class HistoryText {
         if (line.text() != null || line.attribute() != null) {
             return line.summary();
         }
+        if (line.action() == HistoryEvent.Action.ASSIGN) {
+            return line.workload() + "/" + line.instance() + " on " + line.node() + Figures.devices(line.devices())
+                    + " (no restart)";
+        }
+        boolean shifts = line.action() == HistoryEvent.Action.RESTART
+                && !line.fromDevices().equals(line.devices());
         boolean moves = line.action() == HistoryEvent.Action.MOVE;
         Duration took = line.stopped() == null ? Duration.ZERO : Duration.between(line.stopped(), line.time());
         return line.workload()
                 + (line.instance() == null
                         ? ""
-                        : "/" + line.instance() + (moves ? " from " + line.from() + " to " : " on ") + line.node())
+                        : "/" + line.instance()
+                                + (moves || shifts
+                                        ? " from " + (moves ? line.from() : line.node())
+                                                + Figures.devices(line.fromDevices()) + " to "
+                                        : " on ")
+                                + line.node() + Figures.devices(line.devices()))
                 + " (" + reason(line)
                 + (line.action() == HistoryEvent.Action.PROMOTE && line.from() != null
                         ? ", after the primary on " + line.from()

@@ -3,7 +3,6 @@ package dev.berth.cli.text;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
-import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
 import dev.berth.replay.journal.Cause;
 import java.math.BigDecimal;
@@ -16,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Wording that several commands share. */
@@ -53,12 +51,6 @@ final class Phrases {
             count /= 1024;
         }
         return digits(count, 4) + SUFFIXES.get(suffix);
-    }
-
-    static String amounts(Amounts amounts) {
-        return amounts.thousandths().entrySet().stream()
-                .map(amount -> Figures.amount(amount.getValue()) + " " + amount.getKey())
-                .collect(Collectors.joining(", "));
     }
 
     static String digits(double value, int significant) {

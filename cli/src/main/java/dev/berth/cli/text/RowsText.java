@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.collect.Streams;
 import com.google.common.collect.TreeMultiset;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.json.ReservationView;
@@ -15,6 +16,7 @@ import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.report.Forecast;
 import dev.berth.core.report.Phase;
+import dev.berth.replay.status.PoolRows.InstanceRow;
 import dev.berth.replay.status.PoolRows.NodeRow;
 import dev.berth.replay.status.PoolRows.PoolRow;
 import dev.berth.replay.status.PoolRows.WorkloadRow;
@@ -33,7 +35,7 @@ public final class RowsText {
 
     private RowsText() {}
 
-    /** The last columns are shown only where a workload has roles, or a start that can be foreseen. */
+    /** The last columns are shown only where a workload has devices, roles, or a start that can be foreseen. */
     public static void workloads(Terminal terminal, List<WorkloadRow> rows) {
         Map<String, Function<WorkloadRow, String>> columns = new LinkedHashMap<>();
         columns.put("name", WorkloadRow::name);
@@ -48,6 +50,15 @@ public final class RowsText {
         columns.put("finished", row -> row.kind() == WorkloadKind.JOB ? share(row, Phase.FINISHED) : "");
         columns.put("user", row -> Strings.nullToEmpty(row.user()));
         columns.put("nodes", row -> some(row.nodes()));
+        if (rows.stream().anyMatch(row -> !row.devices().isEmpty())) {
+            columns.put(
+                    "devices",
+                    row -> some(row.devices().stream()
+                            .flatMap(it ->
+                                    it.ids().stream().map(id -> row.nodes().size() == 1 ? id : it.node() + ":" + id))
+                            .distinct()
+                            .toList()));
+        }
         if (rows.stream().anyMatch(row -> row.promoted() != null)) {
             columns.put(
                     "primary",
@@ -69,6 +80,19 @@ public final class RowsText {
                                 .toList()));
         any.ifPresent(it -> terminal.note("berth: each start assumes that " + ForecastText.assumed(it)
                 + ". berth why says what keeps an unknown one."));
+    }
+
+    public static void instances(Terminal terminal, List<InstanceRow> rows) {
+        ListText.print(
+                terminal,
+                List.of("name", "state", "node", "devices"),
+                Lists.transform(
+                        rows,
+                        row -> List.of(
+                                row.workload() + "/" + row.instance(),
+                                Words.of(row.state()),
+                                Strings.nullToEmpty(row.node()),
+                                String.join(",", row.devices()))));
     }
 
     private static String share(WorkloadRow row, Phase phase) {
@@ -110,15 +134,21 @@ public final class RowsText {
         List<String> dimensions = Multisets.copyHighestCountFirst(had).elementSet().stream()
                 .limit(DIMENSIONS_SHOWN)
                 .toList();
+        boolean anyDevices = rows.stream().anyMatch(row -> !row.devices().isEmpty());
         ListText.print(
                 terminal,
-                Stream.concat(Stream.of("name", "state", "instances"), dimensions.stream())
+                Streams.concat(
+                                Stream.of("name", "state", "instances"),
+                                dimensions.stream(),
+                                Stream.of("devices").filter(it -> anyDevices))
                         .toList(),
                 Lists.transform(
                         rows,
-                        row -> Stream.concat(
+                        row -> Streams.concat(
                                         Stream.of(row.name(), row.state(), Integer.toString(row.instances())),
-                                        dimensions.stream().map(dimension -> use(row, dimension)))
+                                        dimensions.stream().map(dimension -> use(row, dimension)),
+                                        Stream.of(DevicesText.counts(row.devices()))
+                                                .filter(it -> anyDevices))
                                 .toList()));
     }
 

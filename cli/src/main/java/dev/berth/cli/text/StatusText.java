@@ -23,6 +23,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.model.Liveness;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
+import dev.berth.core.report.DeviceUse;
 import dev.berth.core.report.HeldRollout;
 import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.Phase;
@@ -120,9 +121,22 @@ public final class StatusText {
                 status.nodes().stream().filter(node -> node.suspect() != null).toList(),
                 "suspect node",
                 this::printSuspect);
+        printBrokenDevices();
         printEach(status.heldRollouts(), "rollout", this::printRollout);
         printEach(status.holds(), "hold", this::printHold);
         printEach(status.reservations(), "reservation", this::printReservation);
+    }
+
+    private void printBrokenDevices() {
+        List<String> broken = status.nodes().stream()
+                .flatMap(node -> node.devices().stream()
+                        .filter(DeviceUse::broken)
+                        .map(device -> device.id() + " of " + node.node()))
+                .toList();
+        if (!broken.isEmpty()) {
+            terminal.paragraph(
+                    Style.WARNING, "Broken devices: " + (all ? String.join(", ", broken) : Figures.some(broken)));
+        }
     }
 
     private void printHold(HeldNodes hold) {
@@ -222,6 +236,9 @@ public final class StatusText {
             if (!Sets.difference(node.abilities().names(), Set.of(Abilities.ENV))
                     .equals(Abilities.BASELINE.names())) {
                 table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
+            }
+            if (!node.devices().isEmpty()) {
+                table.paragraph(StyledLine.of("  devices: "), DevicesText.counts(node.devices()));
             }
             if (!node.attributes().isEmpty()) {
                 List<String> attributes = node.attributes().entrySet().stream()

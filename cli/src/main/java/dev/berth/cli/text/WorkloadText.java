@@ -45,6 +45,9 @@ public final class WorkloadText {
                 parts.add(inPhase(use, phase));
             }
         }
+        if (!use.devices().isEmpty()) {
+            parts.add("devices: " + Figures.some(DevicesText.byNode(use.devices())));
+        }
         if (use.waiting() > 0) {
             parts.add(waiting(use));
         }
@@ -59,7 +62,7 @@ public final class WorkloadText {
     }
 
     static String waiting(WorkloadUse use) {
-        String demand = Phrases.amounts(use.demand());
+        String demand = Figures.amounts(use.demand());
         return Figures.count(use.waiting(), "instance") + " waiting " + waitsFor(use)
                 + (demand.isEmpty() ? "" : " (" + demand + (use.waiting() == 1 ? ")" : " each)"))
                 + (use.bans().isEmpty() ? "" : (isBanned(use) ? ": " : ", and banned ") + bans(use))

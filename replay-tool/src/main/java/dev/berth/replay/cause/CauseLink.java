@@ -119,6 +119,10 @@ public final class CauseLink {
         if (event instanceof InstanceFact.Placed placed) {
             return placed.instance() + " was given a place on " + placed.node();
         }
+        if (event instanceof InstanceFact.Assigned assigned) {
+            return assigned.instance() + " was assigned "
+                    + (assigned.devices().isEmpty() ? "no device" : Figures.some(assigned.devices()));
+        }
         if (event instanceof InstanceFact.Unplaced left) {
             return left.reason() == Reason.FINISHED || left.reason() == Reason.TIMED_OUT
                     ? left.instance()

@@ -36,6 +36,9 @@ public final class CauseTracker {
     @Nullable
     CauseLink rebalance;
 
+    /** Of the latest pass only. */
+    final Map<Long, String> booked = new HashMap<>();
+
     private BiConsumer<String, WorkloadTrace> onGone = (name, trace) -> {};
 
     /** The listener is shown each workload as it leaves the pool. */
@@ -45,9 +48,15 @@ public final class CauseTracker {
 
     /** Takes the pool's next pass, and shows the observer each of its decisions. */
     public void see(Pass pass, Consumer<TracedDecision> observer) {
+        booked.clear();
         if (pass.entries().size() > 2) {
             new PassTracer(this, pass, observer).run();
         }
+    }
+
+    /** By the number of each fact of the latest pass that booked a running copy on devices, that copy's node. */
+    public Map<Long, String> booked() {
+        return booked;
     }
 
     public @Nullable WorkloadTrace workload(String name) {

@@ -226,6 +226,19 @@ final class DirectCauses {
                 : window != null ? through(window) : rolled(workload);
     }
 
+    /** Why a running instance gets other devices: its own change, else whatever freed them or changed the node. */
+    CauseLink assigned(WorkloadTrace workload, InstanceTrace trace) {
+        CauseLink own = inThisPass(workload.changed);
+        return own != null ? own : whoFreed(workload, requireNonNull(trace.copy()));
+    }
+
+    /** Of a new {@code run} and other devices, the later is why it has its turn. */
+    private CauseLink restarted(WorkloadTrace workload, InstanceTrace trace) {
+        return trace.assigned != null && trace.assigned.seq() > workload.redefined.seq()
+                ? through(trace.assigned, requireNonNullElse(inThisPass(workload.stayedUp), origin()))
+                : rolled(workload);
+    }
+
     private CauseLink rolled(WorkloadTrace workload) {
         return through(workload.redefined, requireNonNullElse(inThisPass(workload.stayedUp), origin()));
     }
@@ -262,7 +275,7 @@ final class DirectCauses {
         return switch (reason) {
             case REQUESTED ->
                 entry.event() instanceof InstanceFact.RestartDue || workload.surges.containsValue(id.number())
-                        ? rolled(workload)
+                        ? restarted(workload, trace)
                         : workload.surges.containsKey(id.number()) ? origin() : resized(workload);
             case CANCELLED -> input();
             case GANG -> through(workload.broken);

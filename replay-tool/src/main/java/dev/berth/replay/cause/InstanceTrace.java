@@ -4,6 +4,7 @@ import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.Reason;
 import dev.berth.replay.cause.TracedDecision.Departure;
 import dev.berth.replay.journal.Cause;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What explains one instance's latest decision, and what is known so far of its next. */
@@ -30,6 +31,13 @@ public final class InstanceTrace {
     /** The timer that last let room be made for it again. */
     @Nullable
     CauseLink restraintEnded;
+
+    /** The fact that gave its place other devices than its copy has. */
+    @Nullable
+    CauseLink assigned;
+
+    /** Those of its copy. */
+    List<String> devices = List.of();
 
     /** Whether its copy's failure banned the workload at once. */
     boolean fatal;
@@ -133,9 +141,10 @@ public final class InstanceTrace {
         started = null;
     }
 
-    /** An instance that gets the node where it already runs never left, whatever was tried in between. */
-    void place(CauseLink link, String node) {
-        boolean returns = node.equals(copy);
+    /** An instance that gets the node where it already runs never left, whatever was tried in between, unless it {@code shifts} to other devices. */
+    void place(CauseLink link, String node, boolean shifts) {
+        boolean returns = node.equals(copy) && !shifts;
+        assigned = null;
         seat = node;
         placed = returns ? null : link;
         departure = returns ? null : departure;
@@ -202,6 +211,7 @@ public final class InstanceTrace {
                 : new TracedDecision(link, asked, placed, handover, null, earlierRun);
         started = link;
         latest = published;
+        devices = start.devices();
         if (!announces) {
             run(start.node());
         }
@@ -216,5 +226,6 @@ public final class InstanceTrace {
         handover = null;
         ended = null;
         fatal = false;
+        assigned = null;
     }
 }

@@ -91,7 +91,18 @@ final class PassTracer {
             trace.adopt(adopted.node(), why.input(), pass.seq());
         } else if (fact instanceof InstanceFact.Placed placed) {
             workload.arrived = CauseLink.fact(pass, entry, why.placed(workload, trace, placed.node()));
-            trace.place(workload.arrived, placed.node());
+            trace.place(workload.arrived, placed.node(), shifts(entry, placed, trace));
+        } else if (fact instanceof InstanceFact.Assigned assigned) {
+            if (assigned.inPlace()) {
+                trace.devices = assigned.devices();
+            }
+            // Of an adopted copy, the start that follows tells.
+            if (assigned.inPlace() && trace.started != null && trace.copy() != null) {
+                causes.booked.put(entry.seq(), trace.copy());
+            }
+            trace.assigned = trace.copy() == null || assigned.devices().equals(trace.devices)
+                    ? null
+                    : CauseLink.fact(pass, entry, why.assigned(workload, trace));
         } else if (fact instanceof InstanceFact.Unplaced unplaced) {
             Departure left = departure(entry, workload, unplaced.node(), unplaced.reason(), unplaced.cause());
             trace.leave(left);
@@ -108,6 +119,17 @@ final class PassTracer {
         } else if (fact instanceof InstanceFact.MoveAsked) {
             trace.ordered = why.input();
         }
+    }
+
+    /** Whether it restarts on other devices for the reason that took it off, so that the evidence is that of its leaving. */
+    private boolean shifts(Entry entry, InstanceFact.Placed placed, InstanceTrace trace) {
+        return trace.departure != null
+                && trace.departure.reason() != Reason.REQUESTED
+                && !placed.devices().equals(trace.devices)
+                && pass.entries().get((int) (entry.seq() - pass.seq()) + 1).event()
+                        instanceof InstanceFact.RestartDue due
+                && due.instance().equals(placed.instance())
+                && due.reason() == trace.departure.reason();
     }
 
     private Departure departure(
@@ -134,7 +156,8 @@ final class PassTracer {
                 reason,
                 other,
                 newcomer == null ? null : newcomer.changed(),
-                reason == Reason.FAILED && trace.fatal);
+                reason == Reason.FAILED && trace.fatal,
+                trace.copy() == null ? List.of() : trace.devices);
     }
 
     private TracedDecision decision(Entry entry, Decision decision, WorkloadTrace workload) {

@@ -10,6 +10,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Role;
 import dev.berth.replay.cause.TracedDecision.Departure;
 import dev.berth.replay.journal.Pass;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Files the facts of one pass that are about roles. */
@@ -37,7 +38,8 @@ record RoleTracer(Pass pass, DirectCauses why) {
                                 fact.reason(),
                                 null,
                                 null,
-                                false));
+                                false,
+                                List.of()));
     }
 
     /** The vacancy that a choice fills. One that a request made is filled by no later request. */

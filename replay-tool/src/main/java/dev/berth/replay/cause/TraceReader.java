@@ -19,6 +19,7 @@ import dev.berth.schemas.avro.TracedDeparture;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -109,6 +110,8 @@ public final class TraceReader {
         it.askedIn = avro.getAskedIn();
         it.placed = link(avro.getPlaced());
         it.fatal = avro.getFatal();
+        it.assigned = link(avro.getAssigned());
+        it.devices = List.copyOf(avro.getDevices());
         it.finished = avro.getFinished();
         it.seat = avro.getSeat();
         it.copy = avro.getCopy();
@@ -153,15 +156,29 @@ public final class TraceReader {
         Cause otherAsked = input(avro.getOtherAsked());
         if (link.event() instanceof InstanceFact.Unplaced left) {
             return new TracedDecision.Departure(
-                    link, left.instance(), avro.getNode(), left.reason(), left.cause(), otherAsked, avro.getFatal());
+                    link,
+                    left.instance(),
+                    avro.getNode(),
+                    left.reason(),
+                    left.cause(),
+                    otherAsked,
+                    avro.getFatal(),
+                    List.copyOf(avro.getDevices()));
         }
         if (link.event() instanceof InstanceFact.RoleChosen chosen) {
             return new TracedDecision.Departure(
-                    link, chosen.instance(), avro.getNode(), chosen.reason(), null, null, false);
+                    link, chosen.instance(), avro.getNode(), chosen.reason(), null, null, false, List.of());
         }
         InstanceFact.RestartDue due = (InstanceFact.RestartDue) requireNonNull(link.event());
         return new TracedDecision.Departure(
-                link, due.instance(), avro.getNode(), due.reason(), due.cause(), otherAsked, avro.getFatal());
+                link,
+                due.instance(),
+                avro.getNode(),
+                due.reason(),
+                due.cause(),
+                otherAsked,
+                avro.getFatal(),
+                List.copyOf(avro.getDevices()));
     }
 
     private @Nullable Cause input(int number) {

@@ -123,7 +123,9 @@ public final class TraceWriter {
                 departure(it.restart),
                 departure(it.handover),
                 replaces,
-                it.role.isBlank() ? null : role(it.role));
+                it.role.isBlank() ? null : role(it.role),
+                of(it.assigned),
+                it.devices);
     }
 
     private StoredRoleTrace role(RoleTrace it) {
@@ -149,7 +151,9 @@ public final class TraceWriter {
     }
 
     private @Nullable TracedDeparture departure(TracedDecision.@Nullable Departure it) {
-        return it == null ? null : new TracedDeparture(of(it.link()), it.node(), root(it.otherAsked()), it.fatal());
+        return it == null
+                ? null
+                : new TracedDeparture(of(it.link()), it.node(), root(it.otherAsked()), it.fatal(), it.devices());
     }
 
     /** A chain may be thousands long, so this does not recurse. */

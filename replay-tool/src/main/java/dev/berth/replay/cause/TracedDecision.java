@@ -45,6 +45,7 @@ public record TracedDecision(
      * @param other the workload that it makes way for, follows, needs or must be apart from
      * @param otherAsked if it makes way, the input that last set that workload
      * @param fatal whether it leaves for a failure that banned the workload at once
+     * @param devices those of its copy
      */
     public record Departure(
             CauseLink link,
@@ -53,7 +54,8 @@ public record TracedDecision(
             Reason reason,
             @Nullable String other,
             @Nullable Cause otherAsked,
-            boolean fatal) {
+            boolean fatal,
+            List<String> devices) {
         /** Of a {@code drained} one, the reservation whose window is behind it. At most a trigger lies between the two. */
         public @Nullable String reservation() {
             return link.chain().stream()
@@ -74,6 +76,16 @@ public record TracedDecision(
             return change.instance();
         }
         return event instanceof Decision.Stop stop ? stop.instance() : ((Decision.Start) event).instance();
+    }
+
+    /** Whether it is a start for which the instance left some devices of its node, and was given others at once. */
+    public boolean changesDevices() {
+        return left != null
+                && placed != null
+                && placed.passSeq() == left.link().passSeq()
+                && placed.event() instanceof InstanceFact.Placed it
+                && it.node().equals(left.node())
+                && !it.devices().equals(left.devices());
     }
 
     public boolean isPromotion() {

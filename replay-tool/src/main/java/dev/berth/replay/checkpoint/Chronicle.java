@@ -78,7 +78,7 @@ public final class Chronicle {
         }
         List<TracedDecision> decisions = new ArrayList<>();
         causes.see(pass, decisions::add);
-        events.see(pass, decisions, out);
+        events.see(pass, decisions, causes.booked(), out);
         if (engine != null) {
             waits.after(pass, engine, out);
         }

@@ -174,6 +174,7 @@ final class PoolContents {
                             Allocation.revisionOf(run) == copy.allocation().revision());
             return (copy.condition().isOver() ? Words.of(copy.condition()) + " on " : "on ")
                     + copy.node()
+                    + listed(copy.allocation())
                     + switch (instance.role().step()) {
                         case UNPROMOTED, UNCHECKED -> "";
                         case PROMOTED -> " as a primary";
@@ -185,7 +186,8 @@ final class PoolContents {
         }
         if (instance.stoppingCopy() != null) {
             return (instance.isStuck() ? "stuck on " : "stopping on ")
-                    + instance.stoppingCopy().node();
+                    + instance.stoppingCopy().node()
+                    + listed(instance.stoppingCopy().allocation());
         }
         return switch (instance.seat().stage()) {
             case WAITING -> "waiting";
@@ -196,12 +198,18 @@ final class PoolContents {
                                                 requireNonNull(instance.seat().node()))
                                 ? "backing off on "
                                 : "due on ")
-                        + instance.seat().node();
+                        + instance.seat().node()
+                        + listed(instance.seat().allocation());
             case FINISHED -> "finished";
             case CANCELLED -> "cancelled";
             case TIMED_OUT -> "timed out";
             case GIVEN_UP -> "given up";
             case IDLE -> null;
         };
+    }
+
+    /** All of them, as a change of any one is a difference. */
+    private static String listed(Allocation allocation) {
+        return allocation.devices().isEmpty() ? "" : " " + allocation.devices();
     }
 }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What an input asked or told, in a few words. */
 public final class InputSummaries {
@@ -96,7 +97,7 @@ public final class InputSummaries {
                 "set nodes ",
                 request.nodes(),
                 NodeChange::name,
-                node -> node.mode() == null ? "" : " to " + Words.of(node.mode()));
+                node -> (node.mode() == null ? "" : " to " + Words.of(node.mode())) + marks(node.brokenDevices()));
         list("set reservation ", Lists.transform(request.reservations(), Reservation::name));
         grouped(
                 "submit ",
@@ -153,6 +154,12 @@ public final class InputSummaries {
             parts.add("rebalance");
         }
         return parts.isEmpty() ? "an empty step" : String.join("; ", parts);
+    }
+
+    private static String marks(@Nullable List<String> broken) {
+        return broken == null
+                ? ""
+                : " with " + (broken.isEmpty() ? "no device" : Figures.some(broken)) + " marked broken";
     }
 
     private void list(String verb, List<String> names) {

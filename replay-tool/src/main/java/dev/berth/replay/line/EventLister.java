@@ -50,9 +50,9 @@ public final class EventLister {
         return new TreeSet<>(nodes);
     }
 
-    /** The decisions are the pass's, in order. */
-    public void see(Pass pass, List<TracedDecision> decisions, Consumer<HistoryLine> out) {
-        List<HistoryEvent> events = events(pass, decisions);
+    /** The decisions are the pass's, in order. For {@code booked}, see {@code CauseTracker}. */
+    public void see(Pass pass, List<TracedDecision> decisions, Map<Long, String> booked, Consumer<HistoryLine> out) {
+        List<HistoryEvent> events = events(pass, decisions, booked);
         Span span = Span.of(pass);
         for (int i = 0; i < events.size(); i++) {
             out.accept(new HistoryLine.Listed(span, i, events.get(i)));
@@ -87,7 +87,7 @@ public final class EventLister {
         }
     }
 
-    private List<HistoryEvent> events(Pass pass, List<TracedDecision> decisions) {
+    private List<HistoryEvent> events(Pass pass, List<TracedDecision> decisions, Map<Long, String> booked) {
         Set<InstanceId> completed = new HashSet<>();
         for (TracedDecision published : decisions) {
             if (published.decision() instanceof Decision.Start start && published.left() != null) {
@@ -113,6 +113,8 @@ public final class EventLister {
                 events.add(underWay.remove(left.instance()));
             } else if (entry.event() instanceof InstanceFact.Forgotten gone && underWay.containsKey(gone.instance())) {
                 events.add(underWay.remove(gone.instance()));
+            } else if (entry.event() instanceof InstanceFact.Assigned assigned && booked.containsKey(entry.seq())) {
+                events.add(HistoryEvent.of(assigned, requireNonNull(booked.get(entry.seq())), entry, Cause.of(pass)));
             } else if (entry.event() instanceof NodeFact.FenceTried tried) {
                 events.add(HistoryEvent.of(tried, entry, Cause.of(pass)));
             } else if (entry.event() instanceof NodeFact.NodeAttributeSet set) {

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Splitter;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.fact.Entry;
+import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.NodeFact;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Diagnosis;
+import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Words;
 import dev.berth.replay.cause.Announcement;
@@ -37,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * @param earlierRun whether a start has the {@code run} that a rollout has yet to replace
  * @param diagnosis what the host said of the copy that ended or is stuck
  * @param attribute what was written. A score is about the workload that it is for, too
+ * @param devices those that it gets, or for a stop those that it had
+ * @param fromDevices for a move or a restart, those that it had
  * @param cause the input at the root of it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -59,6 +63,8 @@ public record HistoryEvent(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean earlierRun,
         @Nullable Diagnosis diagnosis,
         @Nullable Attribute attribute,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> devices,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> fromDevices,
         Cause cause) {
     public enum Action {
         START,
@@ -70,6 +76,8 @@ public record HistoryEvent(
         WAIT,
         /** An attribute was written or deleted. */
         ATTRIBUTE,
+        /** What already ran was booked on devices, with no restart. */
+        ASSIGN,
         /** A copy ended, and no stop in the same pass tells of it. */
         END,
         /** An input that led to no line of its own, or that tells of a try to fence the node. */
@@ -108,6 +116,8 @@ public record HistoryEvent(
                 published.earlierRun(),
                 unlessEmpty(said),
                 null,
+                it.action() == DecisionView.Action.STOP && left != null ? left.devices() : it.devices(),
+                List.of(),
                 published.link().root());
     }
 
@@ -154,18 +164,36 @@ public record HistoryEvent(
                 false,
                 unlessEmpty(said),
                 written,
+                List.of(),
+                List.of(),
                 cause);
     }
 
     static HistoryEvent of(CopyEnds.End end, Entry entry, Cause cause) {
+        return ofCopy(Action.END, entry, end.instance(), end.node(), Words.of(end.how()), end.said(), List.of(), cause);
+    }
+
+    static HistoryEvent of(InstanceFact.Assigned assigned, String node, Entry entry, Cause cause) {
+        return ofCopy(Action.ASSIGN, entry, assigned.instance(), node, null, Diagnosis.NONE, assigned.devices(), cause);
+    }
+
+    private static HistoryEvent ofCopy(
+            Action action,
+            Entry entry,
+            InstanceId id,
+            String node,
+            @Nullable String reason,
+            Diagnosis said,
+            List<String> devices,
+            Cause cause) {
         return new HistoryEvent(
                 entry.seq(),
                 Instant.ofEpochMilli(entry.timeMs()),
-                Action.END,
-                end.instance().workload(),
-                end.instance().number(),
-                end.node(),
-                Words.of(end.how()),
+                action,
+                id.workload(),
+                id.number(),
+                node,
+                reason,
                 null,
                 null,
                 null,
@@ -175,8 +203,10 @@ public record HistoryEvent(
                 null,
                 null,
                 false,
-                unlessEmpty(end.said()),
+                unlessEmpty(said),
                 null,
+                devices,
+                List.of(),
                 cause);
     }
 
@@ -253,6 +283,8 @@ public record HistoryEvent(
                 earlierRun,
                 stop.diagnosis,
                 null,
+                devices,
+                stop.devices,
                 stop.cause);
     }
 }

@@ -108,7 +108,9 @@ public final class LineWire {
                 said.cause(),
                 said.output(),
                 it.cause().toAvro(),
-                it.attribute() == null ? null : AttributeWire.toAvro(it.attribute()));
+                it.attribute() == null ? null : AttributeWire.toAvro(it.attribute()),
+                it.devices(),
+                it.fromDevices());
     }
 
     public static HistoryEvent event(StoredEvent avro) {
@@ -133,6 +135,8 @@ public final class LineWire {
                 avro.getEarlierRun(),
                 HistoryEvent.unlessEmpty(new Diagnosis(avro.getHostCause(), avro.getOutput())),
                 avro.getAttribute() == null ? null : AttributeWire.attribute(avro.getAttribute()),
+                List.copyOf(avro.getDevices()),
+                List.copyOf(avro.getFromDevices()),
                 Cause.of(avro.getCause()));
     }
 }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.Figures;
 import dev.berth.core.model.Words;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +85,10 @@ public final class Phrasing {
             case STOP -> stopped(it) + said + (it.to() == null ? "" : ", to move to " + it.to());
             case MOVE ->
                 (isEviction(it) ? "was evicted and " : "") + (it.live() ? "moved live from " : "moved from ")
-                        + it.from() + " to " + it.to() + because(it, it.from()) + said;
-            case RESTART -> "was restarted on " + it.node() + because(it, it.node()) + said;
+                        + it.from() + Figures.devices(it.fromDevices()) + " to " + it.to()
+                        + Figures.devices(it.devices()) + because(it, it.from()) + said;
+            case RESTART ->
+                "was restarted on " + it.node() + Figures.devices(it.devices()) + because(it, it.node()) + said;
             case PROMOTE ->
                 it.again() != null
                         ? confirmsRole(requireNonNull(it.node()))
@@ -99,6 +103,7 @@ public final class Phrasing {
                                 requireNonNull(it.node()),
                                 it.madeWayFor() != null ? it.madeWayFor() : it.becauseOf());
             case ATTRIBUTE -> written(requireNonNull(it.attribute()));
+            case ASSIGN -> "was booked on " + it.node() + Figures.devices(it.devices()) + ", where it already ran";
             case WAIT -> "began to wait " + waitsFor(constant(WaitReason.class, it), null);
             case END -> ended(it) + " on " + it.node() + said;
             case INPUT -> it.cause().summary();
@@ -118,6 +123,7 @@ public final class Phrasing {
         }
         return (constant(Reason.class, it) == Reason.ADOPTED ? "was adopted on " : "started on ")
                 + it.node()
+                + Figures.devices(it.devices())
                 + (it.earlierRun() ? " with its earlier run" : "");
     }
 
@@ -125,7 +131,10 @@ public final class Phrasing {
         if (constant(Reason.class, it) == Reason.FINISHED) {
             return "finished on " + it.node();
         }
-        return (isEviction(it) ? "was evicted from " : "was stopped on ") + it.node() + because(it, it.node());
+        return (isEviction(it) ? "was evicted from " : "was stopped on ")
+                + it.node()
+                + Figures.devices(it.devices())
+                + because(it, it.node());
     }
 
     private static String ended(HistoryEvent it) {
@@ -139,6 +148,11 @@ public final class Phrasing {
     }
 
     private static String because(HistoryEvent it, @Nullable String node) {
+        List<String> had = it.action() == HistoryEvent.Action.STOP ? it.devices() : it.fromDevices();
+        if (!had.isEmpty() && constant(Reason.class, it) == Reason.INELIGIBLE) {
+            // The journal does not say whether a rule or a broken device was behind it.
+            return " because it could not stay on " + node + Figures.devices(had);
+        }
         return because(
                 constant(Reason.class, it),
                 requireNonNull(node),

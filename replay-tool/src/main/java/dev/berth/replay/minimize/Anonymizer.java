@@ -1,14 +1,18 @@
 package dev.berth.replay.minimize;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.berth.client.json.DecisionView;
 import dev.berth.client.steps.Mapping;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.placement.Weighers;
 import dev.berth.replay.minimize.Pseudonyms.Role;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +23,11 @@ final class Anonymizer {
     private final Pseudonyms names = new Pseudonyms();
     private final ExpressionRenamer expressions = new ExpressionRenamer(names);
 
+    /** Whether anything can tell one of a {@code count} of devices from another, so that each needs a pseudonym of its own. */
+    private final boolean namesDevices;
+
     Anonymizer(List<DraftStep> draft) {
+        namesDevices = draft.stream().map(DraftStep::tree).anyMatch(Anonymizer::namesDevices);
         draft.forEach(this::rename);
         names.settle();
     }
@@ -28,7 +36,37 @@ final class Anonymizer {
         ObjectNode tree = step.tree().deepCopy().remove(List.of("by", "note"));
         tree.path("acks").forEach(ack -> ((ObjectNode) ack).remove(List.of("cause", "output")));
         tree.path("fencing").forEach(tried -> ((ObjectNode) tried).remove("cause"));
+        if (namesDevices) {
+            tree.path("nodes").forEach(Anonymizer::listEachDevice);
+        }
         return step.with((ObjectNode) rename("", "", tree));
+    }
+
+    private static boolean namesDevices(JsonNode step) {
+        return step.findValues("brokenDevices").stream().anyMatch(ids -> !ids.isEmpty())
+                || step.findValues("requireDevice").stream()
+                        .anyMatch(conditions -> conditions.toString().contains("id"))
+                || step.findValues("devices").stream()
+                        .flatMap(JsonNode::valueStream)
+                        .anyMatch(device -> !device.has("count"));
+    }
+
+    private static void listEachDevice(JsonNode node) {
+        if (node.path("devices") instanceof ArrayNode devices) {
+            List<JsonNode> each =
+                    devices.valueStream().flatMap(Anonymizer::eachOf).toList();
+            devices.removeAll().addAll(each);
+        }
+    }
+
+    private static Stream<JsonNode> eachOf(JsonNode device) {
+        return !device.has("count")
+                ? Stream.of(device)
+                : IntStream.range(0, device.path("count").intValue())
+                        .mapToObj(number -> ((ObjectNode) device)
+                                .deepCopy()
+                                .put("id", device.path("id").asText() + number)
+                                .without("count"));
     }
 
     Goal rename(Goal goal) {
@@ -62,7 +100,8 @@ final class Anonymizer {
                             .toList());
         }
         if (value.isTextual() && !(value instanceof Mapping.Word)) {
-            return TextNode.valueOf(text(key.equals("name") ? parent : key, value.textValue()));
+            return TextNode.valueOf(
+                    text(key.equals("name") || parent.equals("requireDevice") ? parent : key, value.textValue()));
         }
         if (key.equals("run") && value.isObject()) {
             return new Mapping()
@@ -99,14 +138,18 @@ final class Anonymizer {
             case "user" -> names.of(Role.USER, text);
             case "quotaDimension" -> names.of(Role.DIMENSION, text);
             case "spread", "by", "attributes" -> names.of(Role.LABEL, text);
-            case "require", "accepts", "where", "expr", "score", "quotaNodes", "groupOrder" -> expressions.rename(text);
+            case "within" -> text.equals(WorkloadSpec.SPREAD_OVER_NODES) ? text : names.of(Role.LABEL, text);
+            case "id", "brokenDevices" -> names.of(Role.DEVICE, text);
+            case "require", "requireDevice", "accepts", "where", "expr", "score", "quotaNodes", "groupOrder" ->
+                expressions.rename(text);
             default -> names.of(Role.VALUE, text);
         };
     }
 
     private String userKey(String map, String key) {
         return switch (map) {
-            case "capacity", "reserved", "overcommit", "demand", "quota", "limit" -> names.of(Role.DIMENSION, key);
+            case "capacity", "reserved", "overcommit", "demand", "requireDevice", "quota", "limit" ->
+                names.of(Role.DIMENSION, key);
             case "metrics" -> names.of(Role.METRIC, key);
             case "counters" -> names.of(Role.COUNTER, key);
             case "perNode" -> names.of(Role.NODE, key);

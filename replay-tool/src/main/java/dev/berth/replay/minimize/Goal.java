@@ -29,7 +29,12 @@ record Goal(
         NONE_OF_IT_RUNS,
         POOL_HAS_NODES,
         ANOTHER_RUNS,
-        A_NODE_IS_LARGE_ENOUGH
+        A_NODE_IS_LARGE_ENOUGH,
+        /** A node with devices has enough in all, so that the wait is for room on one. */
+        A_SUM_IS_ENOUGH,
+        /** The nodes have room for a gang that waits, but not within one value of its label. */
+        FITS_BUT_FOR_WITHIN,
+        GETS_DEVICES
     }
 
     static DecisionView fieldsOf(DecisionView it) {

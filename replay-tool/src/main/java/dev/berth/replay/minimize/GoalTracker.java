@@ -1,5 +1,8 @@
 package dev.berth.replay.minimize;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import dev.berth.client.json.DecisionView;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
@@ -14,13 +17,16 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.fact.WorkloadFact;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeSpec;
+import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.Candidate;
 import dev.berth.core.report.PlacementEvidence;
 import dev.berth.replay.definitions.NodeDefinitions;
 import dev.berth.replay.minimize.Goal.Circumstance;
 import dev.berth.replay.why.ScoreLead;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one workload through a history, the real one or a trial, and describes its decisions as goals. */
@@ -36,16 +43,24 @@ final class GoalTracker {
     private final NodeDefinitions definitions;
     private final Map<InstanceId, Entry> placements = new HashMap<>();
     private final Set<InstanceId> running = new HashSet<>();
+    private final Map<String, Amounts> demands = new HashMap<>();
+    private final Map<InstanceId, String> seats = new HashMap<>();
     private Amounts demand = Amounts.NONE;
     private boolean waiting;
+
+    /** The instances that a {@code within} binds, or 0 without one. */
+    private int keptTogether;
 
     /** It is to see each entry after this state. */
     GoalTracker(String workload, List<Entity> state) {
         this.workload = workload;
         definitions = new NodeDefinitions(state);
+        Iterables.filter(state, WorkloadState.class)
+                .forEach(it -> demands.put(it.spec().name(), it.spec().demand()));
+        Iterables.filter(state, InstanceState.class).forEach(it -> seats.compute(it.id(), (id, none) -> it.seatNode()));
         for (Entity entity : state) {
             if (entity instanceof WorkloadState it && it.spec().name().equals(workload)) {
-                demand = it.spec().demand();
+                define(it.spec());
                 waiting = it.waitPublished();
             } else if (entity instanceof InstanceState it && it.id().workload().equals(workload) && it.copy() != null) {
                 running.add(it.id());
@@ -53,8 +68,15 @@ final class GoalTracker {
         }
     }
 
+    private void define(WorkloadSpec spec) {
+        demand = spec.demand();
+        keptTogether =
+                spec.within() != null && spec.instances() instanceof InstanceCount.Fixed fixed ? fixed.count() : 0;
+    }
+
     void see(Entry entry) {
         Event event = entry.event();
+        followSeats(event);
         if (event instanceof NodeFact fact) {
             definitions.apply(fact);
         } else if (event instanceof InstanceFact.Placed it
@@ -71,7 +93,7 @@ final class GoalTracker {
             waiting = true;
         } else if (event instanceof WorkloadFact fact && fact.workload().equals(workload)) {
             if (fact instanceof WorkloadFact.WorkloadSet set) {
-                demand = set.spec().demand();
+                define(set.spec());
             }
             waiting &= !(fact instanceof WorkloadFact.WaitEnded || fact instanceof WorkloadFact.WorkloadRemoved);
         }
@@ -95,6 +117,15 @@ final class GoalTracker {
             if (wait.reason() == WaitReason.NO_ROOM && definitions.present().anyMatch(this::isLargeEnough)) {
                 circumstances.add(Circumstance.A_NODE_IS_LARGE_ENOUGH);
             }
+            if (wait.reason() == WaitReason.NO_ROOM && roomOn(this::hasDevicesForIt) > 0) {
+                circumstances.add(Circumstance.A_SUM_IS_ENOUGH);
+            }
+            if (wait.reason() == WaitReason.GANG && keptTogether > 0 && roomOn(node -> true) >= keptTogether) {
+                circumstances.add(Circumstance.FITS_BUT_FOR_WITHIN);
+            }
+        }
+        if (decision instanceof Decision.Start start && !start.devices().isEmpty()) {
+            circumstances.add(Circumstance.GETS_DEVICES);
         }
         if (decision instanceof Decision.RoleChange && running.size() > 1) {
             circumstances.add(Circumstance.ANOTHER_RUNS);
@@ -115,6 +146,50 @@ final class GoalTracker {
             decidedBy = decidingWeigher(evidence.apply(placed).candidates());
         }
         return new Goal(fields, choice.basis(), choice.runnerUp(), decidedBy, circumstances);
+    }
+
+    /** How many instances some nodes' sums have room for. It leaves out overcommit and the rules, as it only has to tell one story from another. */
+    private double roomOn(Predicate<NodeSpec> counts) {
+        ListMultimap<String, Amounts> taken = ArrayListMultimap.create();
+        seats.forEach((id, node) -> taken.put(node, demands.getOrDefault(id.workload(), Amounts.NONE)));
+        return definitions
+                .present()
+                .filter(counts)
+                .mapToDouble(node -> roomOn(node, taken.get(node.name())))
+                .sum();
+    }
+
+    private double roomOn(NodeSpec node, List<Amounts> taken) {
+        return demand.dimensions().stream()
+                .filter(it -> demand.of(it) > 0)
+                .mapToDouble(it -> Math.max(
+                        0,
+                        Math.floor(((double) node.capacity().of(it)
+                                        - taken.stream()
+                                                .mapToDouble(other -> (double) other.of(it))
+                                                .sum())
+                                / (double) demand.of(it))))
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    private boolean hasDevicesForIt(NodeSpec node) {
+        return node.devices().stream()
+                .anyMatch(device -> !Collections.disjoint(device.capacity().dimensions(), demand.dimensions()));
+    }
+
+    private void followSeats(Event event) {
+        if (event instanceof WorkloadFact.WorkloadSet set) {
+            demands.put(set.workload(), set.spec().demand());
+        } else if (event instanceof WorkloadFact.WorkloadRemoved || event instanceof WorkloadFact.JobFinished) {
+            demands.remove(((WorkloadFact) event).workload());
+        } else if (event instanceof InstanceFact.Placed it) {
+            seats.put(it.instance(), it.node());
+        } else if (event instanceof InstanceFact.Adopted it) {
+            seats.put(it.instance(), it.node());
+        } else if (event instanceof InstanceFact.Unplaced it) {
+            seats.remove(it.instance());
+        }
     }
 
     private boolean isLargeEnough(NodeSpec node) {

@@ -115,7 +115,9 @@ enum NameCut implements Cut<String> {
     private static Stream<ObjectNode> amounts(ObjectNode step) {
         return Stream.of("nodes", "workloads", "patch")
                 .flatMap(key -> step.path(key).valueStream())
-                .flatMap(entry -> Stream.of("capacity", "reserved", "overcommit", "demand")
+                .flatMap(entry ->
+                        Stream.concat(Stream.of(entry), entry.path("devices").valueStream()))
+                .flatMap(entry -> Stream.of("capacity", "reserved", "overcommit", "demand", "requireDevice")
                         .map(entry::path))
                 .filter(JsonNode::isObject)
                 .map(ObjectNode.class::cast);

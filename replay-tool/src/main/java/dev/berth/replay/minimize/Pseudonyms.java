@@ -32,6 +32,7 @@ final class Pseudonyms {
         GROUP,
         USER,
         RESERVATION,
+        DEVICE,
         DIMENSION,
         COUNTER,
         METRIC,

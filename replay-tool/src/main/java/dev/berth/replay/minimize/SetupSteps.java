@@ -15,6 +15,7 @@ import dev.berth.core.entity.ReservationState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.WorkloadStatus;
 import dev.berth.core.model.Ack;
+import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.Liveness;
@@ -110,9 +111,25 @@ final class SetupSteps {
         }
     }
 
-    /** Without its attributes, which as labels would hide whatever is written later. */
+    /** Without its attributes, which as labels would hide whatever is written later, and without the sums of its devices. */
     static NodeSpec definition(NodeState node) {
-        return node.withAttributes(Map.of()).effective();
+        NodeSpec it = node.withAttributes(Map.of()).effective();
+        Amounts reported = node.report() == null ? Amounts.NONE : node.report().capacity();
+        Amounts pooled =
+                new Amounts(Patch.setting(node.spec().capacity().thousandths()).applyTo(reported.thousandths()));
+        return new NodeSpec(
+                it.name(),
+                pooled,
+                it.reserved(),
+                it.overcommit(),
+                it.labels(),
+                it.metrics(),
+                it.accepts(),
+                it.mode(),
+                it.confirms(),
+                it.lease(),
+                it.devices(),
+                it.brokenDevices());
     }
 
     /** The entry of {@code nodes} that turns the one into the other. */

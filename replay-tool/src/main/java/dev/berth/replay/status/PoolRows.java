@@ -3,12 +3,17 @@ package dev.berth.replay.status;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.berth.client.json.ReservationView;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.FinishedJob;
+import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.EndOutcome;
@@ -20,6 +25,7 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.DeviceUse;
 import dev.berth.core.report.Forecast;
 import dev.berth.core.report.InstanceSummary;
 import dev.berth.core.report.Phase;
@@ -51,6 +57,12 @@ public final class PoolRows {
     public static final List<String> WORKLOAD_STATES = Stream.concat(
                     Stream.of(Phase.values()).map(Words::of), Stream.of("timed-out", "stopped", "removing"))
             .toList();
+    public static final List<String> DEVICE_STATES =
+            Stream.of(DeviceUse.State.values()).map(Words::of).toList();
+
+    public static final List<String> INSTANCE_STATES =
+            Stream.of(Phase.values()).map(Words::of).toList();
+
     public static final List<String> NODE_STATES = Stream.concat(
                     Stream.of(NodeMode.values()).map(Words::of), Stream.of("reserved", "silent", "lost", "removing"))
             .toList();
@@ -73,6 +85,7 @@ public final class PoolRows {
             @Nullable String group,
             Map<String, String> labels,
             Map<String, String> attributes,
+            List<InstanceSummary.OnDevices> devices,
             @Nullable Forecast forecast) {
         @JsonProperty
         public @Nullable Instant expectedStart() {
@@ -81,7 +94,19 @@ public final class PoolRows {
 
         private WorkloadRow with(@Nullable Forecast found) {
             return new WorkloadRow(
-                    name, kind, state, states, waitReason, nodes, promoted, user, group, labels, attributes, found);
+                    name,
+                    kind,
+                    state,
+                    states,
+                    waitReason,
+                    nodes,
+                    promoted,
+                    user,
+                    group,
+                    labels,
+                    attributes,
+                    devices,
+                    found);
         }
 
         /** It is also in the state of each of its instances. */
@@ -101,14 +126,28 @@ public final class PoolRows {
             Amounts used,
             Amounts limit,
             Map<String, String> labels,
-            Map<String, String> attributes) {
-
+            Map<String, String> attributes,
+            List<DeviceUse> devices) {
         public boolean isIn(String wanted) {
             return state.equals(wanted)
                     || Words.of(mode).equals(wanted)
                     || (wanted.equals("reserved") && !reservedBy.isEmpty());
         }
     }
+
+    public record DeviceRow(
+            String node,
+            DeviceUse.State state,
+            @JsonUnwrapped DeviceUse use,
+            Map<String, String> labels) {}
+
+    /** The {@code node} and the {@code devices} are those of its copy, or else of its place. */
+    public record InstanceRow(
+            String workload,
+            int instance,
+            Phase state,
+            @Nullable String node,
+            List<String> devices) {}
 
     public record PoolRow(String name, boolean paused, int nodes, int workloads, PhaseCounts states) {}
 
@@ -155,6 +194,7 @@ public final class PoolRows {
                 spec.group(),
                 spec.labels(),
                 use.attributes(),
+                use.devices(),
                 null);
     }
 
@@ -188,6 +228,7 @@ public final class PoolRows {
                 spec.group(),
                 spec.labels(),
                 Map.of(),
+                List.of(),
                 null);
     }
 
@@ -214,9 +255,43 @@ public final class PoolRows {
                             use.used(),
                             use.limit(),
                             node.effective().labels(),
-                            use.attributes());
+                            use.attributes(),
+                            use.devices());
                 })
                 .toList();
+    }
+
+    /** In their own order. */
+    public static List<DeviceRow> devices(NodeRow node, Definitions pool) {
+        return Streams.zip(
+                        node.devices().stream(),
+                        requireNonNull(pool.nodes().get(node.name())).effective().eachDevice().stream(),
+                        (use, spec) -> new DeviceRow(node.name(), use.state(), use, spec.labels()))
+                .toList();
+    }
+
+    /** By their workloads' names, in the order of their numbers. */
+    public static ListMultimap<String, InstanceRow> instances(Engine engine, Definitions pool) {
+        ListMultimap<String, InstanceRow> rows = ArrayListMultimap.create();
+        Streams.stream(Iterables.filter(engine.entities(), InstanceState.class))
+                .sorted(Comparator.comparingInt(it -> it.id().number()))
+                .forEach(it -> {
+                    Phase phase = Phase.of(
+                            it,
+                            node -> Phase.Host.of(requireNonNull(pool.nodes().get(node))));
+                    String node = Phase.nodeOf(it);
+                    if (phase != null) {
+                        rows.put(
+                                it.id().workload(),
+                                new InstanceRow(
+                                        it.id().workload(),
+                                        it.id().number(),
+                                        phase,
+                                        node,
+                                        node == null ? List.of() : InstanceSummary.devicesOf(it)));
+                    }
+                });
+        return rows;
     }
 
     public static PoolRow pool(FoldedPool pool) {

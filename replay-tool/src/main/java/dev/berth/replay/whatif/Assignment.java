@@ -9,8 +9,12 @@ import dev.berth.client.steps.StepFileException;
 import dev.berth.client.steps.StepFiles;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.GroupSpec;
+import dev.berth.core.model.NodeChange;
+import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
@@ -34,12 +38,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code KEY=VALUE}: a change to the policy, or to one workload. Values are written as in step files. */
+/** One {@code KEY=VALUE}: a change to the policy, to one workload, or to the devices of one node. Values are written as in step files. */
 public final class Assignment {
     private static final List<String> GROUP_FIELDS = List.of("quota", "share", "limit", "acceptSurplus", "autoregroup");
 
-    private static final List<WorkloadKey> OF_PLACING =
-            List.of(WorkloadKey.PRIORITY, WorkloadKey.STICKINESS, WorkloadKey.PREEMPTIBLE);
+    private static final List<String> NODE_FIELDS = List.of("devices", "brokenDevices");
+    private static final List<WorkloadKey> OF_PLACING = List.of(
+            WorkloadKey.PRIORITY,
+            WorkloadKey.STICKINESS,
+            WorkloadKey.PREEMPTIBLE,
+            WorkloadKey.WITHIN,
+            WorkloadKey.REQUIRE_DEVICE);
     private static final List<WorkloadKey> WORKLOAD_KEYS = Stream.concat(
                     Stream.concat(OF_PLACING.stream(), Stream.of(WorkloadKey.TIME_LIMIT, WorkloadKey.NOT_BEFORE)),
                     EnumSet.range(WorkloadKey.MAX_UNAVAILABLE, WorkloadKey.START_FAILURE_IS_FATAL).stream())
@@ -79,10 +88,11 @@ public final class Assignment {
             case "weighers", "counters", "overcommit", "userFactors" ->
                 new Assignment(text, head, rest, "", "policy:\n  " + head + ":\n    " + quoted(rest) + ": " + value);
             case "groups" -> listed(text, "policy:\n  ", head, rest, GROUP_FIELDS, value);
+            case "nodes" -> listed(text, "", head, rest, NODE_FIELDS, value);
             case "workloads" -> listed(text, "", head, rest, Lists.transform(WORKLOAD_KEYS, Words::key), value);
             default ->
                 throw new IllegalArgumentException(
-                        "only weighers, counters, overcommit, userFactors, groups and workloads take a name after a dot");
+                        "only weighers, counters, overcommit, userFactors, groups, nodes and workloads take a name after a dot");
         };
     }
 
@@ -126,7 +136,7 @@ public final class Assignment {
         return text;
     }
 
-    /** The policy's key that it changes, or none for a workload's. */
+    /** The policy's key that it changes, or none for a workload's or a node's. */
     Set<PolicyChange.Key> keys() {
         return values.policy() == null ? Set.of() : values.policy().keys();
     }
@@ -134,7 +144,7 @@ public final class Assignment {
     /** Whether a timer may be due at another time before any decision differs. A workload's times and recovery keys may do that. */
     boolean movesTimers() {
         return values.policy() == null
-                ? !OF_PLACING.contains(workloadKey())
+                ? values.nodes().isEmpty() && !OF_PLACING.contains(workloadKey())
                 : keys().stream()
                         .anyMatch(key -> key == PolicyChange.Key.HOLD_AFTER
                                 || key == PolicyChange.Key.PAUSED
@@ -185,7 +195,39 @@ public final class Assignment {
     }
 
     boolean bearsOn(WorkloadSpec spec) {
-        return values.policy() == null && spec.name().equals(name);
+        return !values.workloads().isEmpty() && spec.name().equals(name);
+    }
+
+    boolean bearsOnNode(String node) {
+        return !values.nodes().isEmpty() && node.equals(name);
+    }
+
+    NodeChange applyTo(NodeChange old) {
+        NodeChange given = values.nodes().get(0);
+        return old.withDevices(
+                given.devices() != null ? given.devices() : old.devices(),
+                given.brokenDevices() != null ? given.brokenDevices() : old.brokenDevices());
+    }
+
+    /** For a node that no request sets, as one that only its host makes known. */
+    CapacityReport applyTo(CapacityReport old) {
+        NodeChange given = values.nodes().get(0);
+        List<DeviceSpec> devices = given.devices() != null
+                ? given.devices()
+                : given.withDevices(old.devices(), given.brokenDevices())
+                        .applyTo(NodeSpec.blank(old.node()))
+                        .eachDevice();
+        return new CapacityReport(
+                old.node(),
+                old.capacity(),
+                old.labels(),
+                old.metrics(),
+                old.confirms(),
+                old.lease(),
+                old.epoch(),
+                old.abilities(),
+                old.agent(),
+                devices);
     }
 
     Policy applyTo(Policy policy) {

@@ -3,13 +3,16 @@ package dev.berth.replay.whatif;
 import com.google.common.collect.Lists;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.entity.Entity;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.fact.Entry;
 import dev.berth.core.fact.Event;
 import dev.berth.core.fact.PoolFact;
 import dev.berth.core.fact.WorkloadStatus;
+import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.Input;
+import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Request;
@@ -30,6 +33,7 @@ public final class Variant {
     private final List<Assignment> assignments;
     private final Set<Assignment> used = new HashSet<>();
     private final List<WorkloadPatch> redefined = new ArrayList<>();
+    private final List<NodeChange> nodes = new ArrayList<>();
     private Policy policy = Policy.DEFAULT;
 
     public Variant(List<Entity> state, List<Assignment> assignments) {
@@ -41,6 +45,11 @@ public final class Variant {
                     && workload.status() != WorkloadStatus.LEAVING
                     && assignments.stream().anyMatch(it -> it.bearsOn(workload.spec()))) {
                 redefined.add(WorkloadPatch.setting(workload.spec(), EnumSet.allOf(WorkloadKey.class)));
+            } else if (entity instanceof NodeState node
+                    && isSafeToSet(node)
+                    && assignments.stream()
+                            .anyMatch(it -> it.bearsOnNode(node.spec().name()))) {
+                nodes.add(NodeChange.none(node.spec().name()));
             }
         }
         this.engine = Engine.restore(state);
@@ -48,7 +57,7 @@ public final class Variant {
 
     /**
      * A fork whose policy has the assignment from the start, unchecked and with no pass of its own. That spares a large
-     * pool half the work. Null for an assignment to a workload.
+     * pool half the work. Null for an assignment to a workload or a node.
      */
     public static @Nullable Variant underPolicy(List<Entity> state, Assignment assignment) {
         if (assignment.keys().isEmpty()) {
@@ -68,13 +77,18 @@ public final class Variant {
                 : decide(
                         Request.withId("what-if")
                                 .policy(new PolicyChange(Set.of(), policy))
+                                .nodes(nodes)
                                 .patches(redefined)
                                 .build(),
                         timeMs);
     }
 
     public List<Entry> decide(Input input, long timeMs) {
-        List<Entry> pass = engine.decide(input instanceof Request request ? overridden(request) : input, timeMs);
+        List<Entry> pass = engine.decide(
+                input instanceof Request request
+                        ? overridden(request)
+                        : input instanceof CapacityReport report ? overridden(report) : input,
+                timeMs);
         for (Entry entry : pass) {
             if (entry.event() instanceof PoolFact.PolicySet set) {
                 policy = set.policy();
@@ -110,13 +124,43 @@ public final class Variant {
                 && assignments.stream().anyMatch(it -> it.keys().contains(PolicyChange.Key.STRATEGY));
     }
 
+    /** An entry would take back a removal, or end a fencing. */
+    private static boolean isSafeToSet(NodeState node) {
+        return node.presence() == NodeState.Presence.PRESENT && !node.health().fenced();
+    }
+
     private Request overridden(Request request) {
         PolicyChange change = request.policy();
         return request.toBuilder()
                 .policy(change == null ? null : overridden(change))
+                .nodes(request.nodes().stream().map(this::overridden).toList())
                 .workloads(request.workloads().stream().map(this::overridden).toList())
                 .patches(request.patches().stream().map(this::overridden).toList())
                 .build();
+    }
+
+    private NodeChange overridden(NodeChange change) {
+        NodeChange next = change;
+        for (Assignment assignment : ofNode(change.name())) {
+            next = assignment.applyTo(next);
+        }
+        return next;
+    }
+
+    private CapacityReport overridden(CapacityReport report) {
+        CapacityReport next = report;
+        for (Assignment assignment : ofNode(report.node())) {
+            next = assignment.applyTo(next);
+        }
+        return next;
+    }
+
+    /** They count as used from then on. */
+    private List<Assignment> ofNode(String node) {
+        List<Assignment> found =
+                assignments.stream().filter(it -> it.bearsOnNode(node)).toList();
+        used.addAll(found);
+        return found;
     }
 
     private PolicyChange overridden(PolicyChange change) {

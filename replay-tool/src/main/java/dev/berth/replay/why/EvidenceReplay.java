@@ -3,6 +3,7 @@ package dev.berth.replay.why;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.core.engine.Engine;
+import dev.berth.core.explain.DeviceFindings;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.fact.Decision;
 import dev.berth.core.fact.InstanceFact;
@@ -41,6 +42,10 @@ final class EvidenceReplay {
                 placing = scene;
                 placement = engine.explain(placed);
                 findings.addAll(placement.findings());
+                // A demand or a node that changes before the start is published changes its devices.
+                findings.removeIf(it -> it instanceof DeviceFindings.Taken taken
+                        && published.decision() instanceof Decision.Start start
+                        && !start.devices().containsAll(taken.devices()));
                 findings.addAll(HistoryFindings.HeldForIt.of(engine, placed));
             } else if (fact.event() instanceof InstanceFact.RoleChosen chosen) {
                 HistoryFindings.append(engine.explain(chosen), findings);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.berth.core.explain.DepartureFindings;
+import dev.berth.core.explain.DeviceFindings;
 import dev.berth.core.explain.FailureFindings;
 import dev.berth.core.explain.RoleFindings;
 import dev.berth.core.explain.SurgeFindings;
@@ -18,7 +19,9 @@ import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.rule.BanRule;
+import dev.berth.core.rule.DeviceRule;
 import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.line.Phrasing;
@@ -91,6 +94,19 @@ public final class OpeningSentences {
                         + holderAmong(rejected) + ".";
     }
 
+    /** A further sentence, if nodes with room were passed over for their devices. */
+    static String spared(List<Rejected> rejected) {
+        List<String> nodes = rejected.stream()
+                .filter(it -> it.rejection() instanceof SpareDevicesRule.DevicesSpared)
+                .map(Rejected::node)
+                .toList();
+        return nodes.isEmpty()
+                ? ""
+                : " " + Figures.some(nodes) + " had room, but "
+                        + (nodes.size() == 1 ? "was passed over to spare its" : "were passed over to spare their")
+                        + " devices.";
+    }
+
     private static <T extends Finding> @Nullable T find(List<Finding> findings, Class<T> kind) {
         return Iterables.getFirst(Iterables.filter(findings, kind), null);
     }
@@ -98,7 +114,8 @@ public final class OpeningSentences {
     public static String decided(String subject, TracedDecision published, List<Finding> findings) {
         String other = published.left() == null ? null : published.left().other();
         if (published.link().event() instanceof InstanceFact.Placed placed) {
-            return subject + " is to start, once hosts are ready, on " + placed.node();
+            return subject + " is to start, once hosts are ready, on " + placed.node()
+                    + Figures.devices(placed.devices());
         }
         if (published.decision() instanceof Decision.RoleChange change) {
             return RoleSentences.decided(subject, change, published, findings);
@@ -114,7 +131,8 @@ public final class OpeningSentences {
         Decision.Start start = (Decision.Start) requireNonNull(published.decision());
         Announcement announces = published.announces();
         if (announces == Announcement.ADOPTION) {
-            return subject + " was adopted on " + start.node() + ", where it already ran";
+            return subject + " was adopted on " + start.node() + Figures.devices(start.devices())
+                    + ", where it already ran";
         }
         if (announces != null) {
             return subject + "'s start on " + start.node() + " was issued again, " + announces.purpose()
@@ -122,13 +140,16 @@ public final class OpeningSentences {
                             ? ". The agent keeps a copy that still runs, and else starts one"
                             : "");
         }
-        String to = start.node() + (published.earlierRun() ? " with its earlier run" : "");
+        String to = start.node()
+                + Figures.devices(start.devices())
+                + (published.earlierRun() ? " with its earlier run" : "");
         if (start.from() != null && !start.from().equals(start.node())) {
             return subject + (start.live() ? " moved live from " : " moved from ") + start.from() + " to " + to
                     + because(start.reason(), start.from(), other, findings);
         }
         if (published.left() != null) {
-            boolean calledOff = start.reason().isOptional() || start.reason() == Reason.MANUAL;
+            boolean calledOff =
+                    (start.reason().isOptional() || start.reason() == Reason.MANUAL) && !published.changesDevices();
             return subject + " was restarted on " + to
                     + (calledOff ? ", as its move came to nothing. It had been stopped" : "")
                     + because(start.reason(), start.node(), other, findings);
@@ -189,6 +210,14 @@ public final class OpeningSentences {
                 && disallowed != null
                 && disallowed.rejection() instanceof BanRule.Banned) {
             return " because failures had banned it from " + node;
+        } else if (disallowed != null && disallowed.rejection() instanceof DeviceRule.BrokenDevice it) {
+            return " because its device " + it.device() + " was broken";
+        } else if (disallowed != null
+                && disallowed.rejection() instanceof DeviceRule.NoSuchDevice it
+                && it.device() != null) {
+            return " because requireDevice no longer allowed " + it.device();
+        } else if (reason == Reason.REQUESTED && find(findings, DeviceFindings.Changed.class) != null) {
+            return " because it needed other devices";
         } else if (reason == Reason.FAILED && find(findings, FailureFindings.Stuck.class) != null) {
             return " because it was stuck";
         }

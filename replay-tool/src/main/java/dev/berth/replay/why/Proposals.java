@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.berth.client.steps.Mapping;
 import dev.berth.core.entity.Entity;
 import dev.berth.core.entity.InstanceState;
+import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.PolicyState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureFindings;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.fact.WaitReason;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Policy;
 import dev.berth.core.model.Strategy;
 import dev.berth.core.model.Words;
@@ -21,9 +24,11 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.quota.GroupTree;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.GroupUse;
+import dev.berth.core.report.Rejected;
 import dev.berth.core.report.WaitEvidence;
 import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.ReservationRule;
+import dev.berth.core.rule.RoomRule;
 import dev.berth.replay.cause.CauseLink;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -31,11 +36,13 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +55,7 @@ final class Proposals {
 
     private static final int DIGITS = 4;
     private static final int LIMITS_TRIED = 3;
+    private static final int NODES_MENDED = 3;
 
     private final List<Entity> state;
     private final List<List<Proposal>> proposals = new ArrayList<>();
@@ -96,6 +104,11 @@ final class Proposals {
         }
         if (wait.reason() == WaitReason.NOT_BEFORE) {
             ways.add("workloads." + workload + ".notBefore=null");
+        }
+        if (wait.reason() == WaitReason.NO_NODE
+                || wait.reason() == WaitReason.NO_ROOM
+                || wait.reason() == WaitReason.GANG) {
+            ways.devices(spec, wait);
         }
         if (wait.reason() == WaitReason.NOT_BEFORE
                 || wait.reason() == WaitReason.DEPENDENCY
@@ -234,6 +247,34 @@ final class Proposals {
                                         .asText(),
                         null))
                 .toList());
+    }
+
+    /** To ask less of devices and racks, or to have an operator's broken marks taken off one node. */
+    private void devices(WorkloadSpec spec, WaitEvidence wait) {
+        Set<String> cramped = wait.rejected().stream()
+                .filter(it -> it.rejection() instanceof RoomRule.NoRoom)
+                .map(Rejected::node)
+                .collect(Collectors.toSet());
+        proposals.add(Streams.stream(Iterables.filter(state, NodeState.class))
+                .filter(node -> !node.spec().brokenDevices().isEmpty()
+                        && cramped.contains(node.spec().name()))
+                .map(NodeState::effective)
+                .filter(node -> node.eachDevice().stream()
+                        .anyMatch(device -> node.brokenDevices().contains(device.id())
+                                && !Collections.disjoint(
+                                        device.capacity().dimensions(),
+                                        spec.demand().dimensions())))
+                .map(NodeSpec::name)
+                .sorted()
+                .limit(NODES_MENDED)
+                .map(name -> new Proposal("nodes." + name + ".brokenDevices=[]", null))
+                .toList());
+        if (!spec.requireDevice().isEmpty()) {
+            add("workloads." + spec.name() + ".requireDevice=null");
+        }
+        if (spec.within() != null) {
+            add("workloads." + spec.name() + ".within=null");
+        }
     }
 
     private void counters(WorkloadSpec spec, int needed, Policy policy) {

@@ -245,9 +245,11 @@ public final class Why {
                 return what + "." + (wait == null || now == null ? "" : " " + waits(wait, now)) + against;
             }
             if (published.left() == null && byScore) {
+                List<Rejected> passedOver = placement == null ? List.of() : placement.rejected();
                 return what
                         + OpeningSentences.margin(lead, candidates.size())
-                        + OpeningSentences.hold(placement == null ? List.of() : placement.rejected());
+                        + OpeningSentences.hold(passedOver)
+                        + OpeningSentences.spared(passedOver);
             }
             return what + "." + (not != null && byScore ? " " + not.detail() + "." : against);
         }

@@ -18,6 +18,8 @@ import {
 
 const NAMES_SHOWN = 4;
 
+const DEVICES_SHOWN = 16;
+
 /** @type {Record<string, string>} */
 const TONES = {
   start: "good",
@@ -26,6 +28,7 @@ const TONES = {
   promote: "good",
   demote: "warn",
   attribute: "faint",
+  assign: "faint",
   stop: "faint",
   end: "faint",
   input: "faint",
@@ -58,6 +61,7 @@ export function nodeLinks(all) {
  */
 export function nodeTile(node, pool) {
   const reserved = pool.reservations.some((it) => it.open && it.nodes?.includes(node.node));
+  const broken = node.devices.filter((it) => it.broken).length;
   const marks = [node.liveness, node.mode, reserved ? "reserved" : "", node.suspect ? "suspect" : ""].filter(
     (word) => !["", "live", "active"].includes(word),
   );
@@ -69,6 +73,7 @@ export function nodeTile(node, pool) {
       "",
       element("b", "", nodeLink(node.node)),
       marks.map((word) => tag(word === "lost" ? "bad" : "warn", word)),
+      broken > 0 && tag("warn", counted(broken, "broken device")),
       faint(node.instances ? counted(node.instances, "instance") : "empty"),
     ),
     element(
@@ -81,8 +86,61 @@ export function nodeTile(node, pool) {
           return [faint(dimension), meter(used, limit), faint(useText(used, limit))];
         }),
     ),
+    node.devices.length > 0 && deviceStrip(node.devices),
   );
 }
+
+/** @param {Device} device */
+const fullness = ({ used, limit }) =>
+  Math.max(0, ...Object.entries(limit).map(([name, most]) => (most ? (used[name] ?? 0) / most : 0)));
+
+/** @param {Device[]} devices */
+const deviceStrip = (devices) =>
+  element(
+    "div",
+    "devices",
+    devices
+      .slice(0, DEVICES_SHOWN)
+      .map((it) => element("div", it.broken ? "broken bad" : "faint", it.id, meter(fullness(it), 1))),
+    devices.length > DEVICES_SHOWN && faint(`+${numberText(devices.length - DEVICES_SHOWN)}`),
+  );
+
+/** @param {Device} device */
+const tenantsOf = ({ tenants, instances }) => [
+  tenants.map((it) =>
+    element(
+      "div",
+      "",
+      link({ workload: it.workload }, `${it.workload}/${it.instance}`),
+      " ",
+      faint(demandText(Object.fromEntries(Object.entries(it.takes).filter(([, amount]) => amount)))),
+      it.tenure !== "staying" && [" ", tag("faint", it.tenure)],
+    ),
+  ),
+  instances > tenants.length && faint(`${numberText(instances - tenants.length)} more`),
+];
+
+/** @param {Device[]} devices */
+export const deviceTable = (devices) =>
+  table(
+    ["Device", "Used", "Who has it"],
+    devices.map((it) => [
+      [element("b", "", it.id), it.broken && [" ", tag("bad", "broken")]],
+      Object.entries(it.limit).map(([name, limit]) =>
+        element("div", "", `${useText(it.used[name] ?? 0, limit)} ${name}`),
+      ),
+      tenantsOf(it),
+    ]),
+  );
+
+/** @type {(it: Workload) => [string, Child][]} */
+export const deviceTerms = ({ workload, devices }) =>
+  [
+    ...devices
+      .slice(0, DEVICES_SHOWN)
+      .map((it) => [`${workload}/${it.instance}: ${it.ids.join(", ")} of `, nodeLink(it.node)]),
+    ...(devices.length > DEVICES_SHOWN ? [`and ${counted(devices.length - DEVICES_SHOWN, "more instance")}`] : []),
+  ].map((text, i) => [i ? "" : "Devices", text]);
 
 /** @type {(page: Listing<NodeUse>, pool: Pool) => HTMLElement} */
 export const nodeTiles = (page, pool) =>
@@ -208,7 +266,7 @@ export function eventRow(event, text = event.summary) {
         ? causeText(event.cause)
         : text
       : link(
-          event.action === "end" ? { workload: event.workload } : placeOf(event),
+          ["end", "assign"].includes(event.action) ? { workload: event.workload } : placeOf(event),
           element("b", "", instanceText(event)),
           ` ${text}`,
         );

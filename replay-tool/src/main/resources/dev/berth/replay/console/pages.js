@@ -5,6 +5,8 @@ import { button, element, faint, fill, link, terms } from "./dom.js";
 import { explanation, storyList } from "./explanation.js";
 import {
   attributeTerms,
+  deviceTable,
+  deviceTerms,
   eventList,
   groupTable,
   lastFailure,
@@ -179,6 +181,7 @@ function nodePage(source, node, place) {
                 `until ${timeText(it.suspect.until)}, since ${it.suspect.failed.join(", ")} failed here`,
               ],
             ]),
+            it.devices.length > 0 && deviceTable(it.devices),
           ]
         : faint("It is not in the pool."),
   });
@@ -241,7 +244,7 @@ function whyPage(source, workload, place) {
                 .map((text) => ` · ${text}`),
             ),
             lastFailure(it),
-            terms(attributeTerms(it)),
+            terms([...deviceTerms(it), ...attributeTerms(it)]),
           ]
         : faint("It is not in the pool now."),
   });

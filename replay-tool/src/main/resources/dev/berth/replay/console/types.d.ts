@@ -60,6 +60,16 @@ interface NodeUse {
   abilities: string[];
   suspect: { failed: string[]; until: string } | null;
   attributes: Record<string, string>;
+  devices: Device[];
+}
+
+interface Device {
+  id: string;
+  broken: boolean;
+  limit: Amounts;
+  used: Amounts;
+  instances: number;
+  tenants: { workload: string; instance: number; takes: Amounts; tenure: string }[];
 }
 
 interface Failure {
@@ -87,6 +97,7 @@ interface Workload {
   waitReason: string | null;
   states: Counts;
   notRunning: { node: string }[];
+  devices: { instance: number; node: string; ids: string[] }[];
   lastFailure: Failure | null;
   bans: { node: string }[];
   forecast?: Forecast;

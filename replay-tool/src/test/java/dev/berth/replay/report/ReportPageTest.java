@@ -72,6 +72,18 @@ class ReportPageTest {
     }
 
     @Test
+    void aNodeShowsWhoHasEachDeviceAndWhichAreBroken() throws Exception {
+        open("""
+         nodes: [{name: a, devices: [{id: gpu, count: 2, capacity: {gpu: 1}}], brokenDevices: [gpu0]}]
+         workloads: [{name: notebook, demand: {gpu: 0.5}}]
+         """, "#node=a");
+
+        assertThat(page().awaitText("#standing", "1 broken device")).contains("gpu0 broken", "notebook/0 0.5 gpu");
+        page().follow("#standing", "notebook/0");
+        page().awaitText(".heading", "notebook/0: gpu1 of a");
+    }
+
+    @Test
     void aStartShowsEachWeighersScoreAsABar() throws Exception {
         open(SimulatedJournal.incident("asked-to-stack-got-spread"), "");
 

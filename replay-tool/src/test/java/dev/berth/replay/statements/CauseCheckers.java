@@ -79,6 +79,20 @@ final class CauseCheckers {
                     "(_) was given a place on (_)",
                     (it, at) -> at.past().after(at.seq()).residents(it.group(2)).contains(at.after(it.group(1))))
             .add(
+                    "(_) was assigned (.*)",
+                    (it, at) -> it.group(2)
+                            .equals(
+                                    at.after(it.group(1))
+                                                    .seat()
+                                                    .allocation()
+                                                    .devices()
+                                                    .isEmpty()
+                                            ? "no device"
+                                            : Figures.some(at.after(it.group(1))
+                                                    .seat()
+                                                    .allocation()
+                                                    .devices())))
+            .add(
                     "(_) finished on (_)",
                     (it, at) -> left(it, at) && at.after(it.group(1)).seat().stage() == Stage.FINISHED)
             .add(
@@ -259,11 +273,19 @@ final class CauseCheckers {
                                     .map(Words::key)
                                     .anyMatch(key::equals)))
             .add(
-                    "set nodes? " + NAMES + "(?: to (_))?",
+                    "set nodes? " + NAMES + "(?: to (_))?(?: with (.*) marked broken)?",
                     (it, at) -> each(
                             it,
                             name -> at.request().nodes().stream()
                                     .anyMatch(node -> node.name().equals(name)
+                                            && Objects.equals(
+                                                    it.group(3),
+                                                    node.brokenDevices() == null
+                                                            ? null
+                                                            : node.brokenDevices()
+                                                                            .isEmpty()
+                                                                    ? "no device"
+                                                                    : Figures.some(node.brokenDevices()))
                                             && Objects.equals(
                                                     it.group(2), node.mode() == null ? null : Words.of(node.mode())))))
             .add(

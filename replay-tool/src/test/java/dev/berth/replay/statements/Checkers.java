@@ -20,6 +20,7 @@ final class Checkers {
         FailureCheckers.addTo(ALL);
         RoleCheckers.addTo(ALL);
         FenceCheckers.addTo(ALL);
+        DeviceCheckers.addTo(ALL);
     }
 
     private final Map<Class<?>, BiPredicate<Object, Scene>> byKind = new HashMap<>();

@@ -41,6 +41,10 @@ final class ChoiceCheckers {
                 Findings.Settled.class,
                 (it, at) -> it.node().equals(at.node())
                         && switch (it.basis()) {
+                            case OTHER_DEVICES ->
+                                it.node().equals(at.instance().seat().node())
+                                        && PlainDevices.at(at).areDrawnOnBy(at.spec());
+                            case WITHIN -> at.spec().gang() && DeviceCheckers.valueOf(it.node(), at) != null;
                             case RETURN -> it.node().equals(at.instance().past().lastNode());
                             case ORDER ->
                                 it.node()

@@ -217,6 +217,9 @@ final class RejectionCheckers {
         long free = Math.max(0, at.state().unseated(at.node(), lack.dimension()));
         boolean exact =
                 lack.pastCapacity() || !at.state().onlySeatsTakeRoom(at.node()) || Math.max(0, available) == free;
-        return needed == at.spec().demand().of(lack.dimension()) && available < needed && available <= free && exact;
+        return needed == at.spec().demand().of(lack.dimension())
+                && (lack.onDevices() == null ? available < needed : DeviceCheckers.isShort(lack, lack.onDevices(), at))
+                && available <= free
+                && exact;
     }
 }

@@ -28,6 +28,7 @@ import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.report.FenceNeed;
 import dev.berth.core.report.Finding;
 import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.replay.cause.Announcement;
 import dev.berth.replay.cause.TracedDecision;
 import dev.berth.replay.why.Explanation;
@@ -164,6 +165,23 @@ final class VerdictCheckers {
                     " because failures had banned it from (_)",
                     (it, at) -> at.departure().state().isBanned(at.why().workload(), it.group(1)))
             .add(
+                    " because its device (_) was broken",
+                    (it, at) ->
+                            PlainDevices.at(at.departure()).named(it.group(1)).broken())
+            .add(
+                    " because requireDevice no longer allowed (_)",
+                    (it, at) -> !PlainDevices.passes(
+                            PlainDevices.at(at.departure()).named(it.group(1)),
+                            at.departure().spec()))
+            .add(
+                    " because it needed other devices",
+                    (it, at) -> !PlainDevices.hosted(at.departure().instance())
+                            .equals(at.departure()
+                                    .instance()
+                                    .seat()
+                                    .allocation()
+                                    .devices()))
+            .add(
                     " because its rules no longer allowed (_)",
                     (it, at) -> it.group(1).equals(at.departure().node())
                             && (at.has(DepartureFindings.Disallowed.class) || at.has(DepartureFindings.Parted.class)))
@@ -278,6 +296,11 @@ final class VerdictCheckers {
                     "(.*?\\.) [^.]* had room, but (?:was|were) held for (_)\\.",
                     (it, at) -> VerdictCheckers.MARGIN.isTrue(it.group(1), at)
                             && at.why().rejected().stream().anyMatch(one -> one.figures() instanceof HoldRule.Held))
+            .add(
+                    "(.*\\.) [^.]* had room, but (?:was|were) passed over to spare (?:its|their) devices\\.",
+                    (it, at) -> VerdictCheckers.MARGIN.isTrue(it.group(1), at)
+                            && at.why().rejected().stream()
+                                    .anyMatch(one -> one.figures() instanceof SpareDevicesRule.DevicesSpared))
             .add("\\.", (it, at) -> at.why().candidates().isEmpty())
             .add(", the only candidate\\.", (it, at) -> at.why().candidates().size() == 1)
             .add(", in a tie with (_)\\.", (it, at) -> Math.abs(lead(it.group(1), at)) <= ScoreLead.TIE)
@@ -424,6 +447,12 @@ final class VerdictCheckers {
                                             && at.now().spec(one).kind() != WorkloadKind.JOB)));
 
     private static final Sentences<Answer> VERDICTS = new Sentences<Answer>()
+            .add(
+                    "([^\\[]*) \\[([^\\]]*)](.*)",
+                    (it, at) -> (at.decided() == null
+                                    || it.group(2)
+                                            .equals(Figures.some(at.start().devices())))
+                            && VerdictCheckers.VERDICTS.isTrue(it.group(1) + it.group(3), at))
             .add(
                     "(The primary, )?(_),? is on (_), which is lost, and (.*?\\.(?: Fencing is [^.]*\\.)?) (.*)",
                     (it, at) -> {
@@ -585,6 +614,8 @@ final class VerdictCheckers {
         WorkloadSpec spec = at.spec();
         boolean related = !spec.with().isEmpty()
                 || spec.maxPerNode() != null
+                || (spec.within() != null
+                        && !at.state().inStage(at.workload(), Stage.PLACED).isEmpty())
                 || !spec.after().isEmpty();
         return at.state().nodes().stream()
                 .map(node -> node.spec().name())
@@ -604,6 +635,7 @@ final class VerdictCheckers {
     private static boolean surelyFits(Scene at) {
         NodeSpec node = at.nodeState().effective();
         return at.state().onlySeatsTakeRoom(at.node())
+                && PlainDevices.at(at).surelyHold(at.spec())
                 && at.spec().demand().dimensions().stream()
                         .allMatch(dimension -> at.spec().demand().of(dimension)
                                 <= Math.min(

@@ -163,6 +163,8 @@ final class WaitCheckers {
                 && !spec.never().contains(at.node())
                 && Conditions.holds(spec.require(), node, spec)
                 && Conditions.holds(node.accepts(), node, spec)
+                && PlainDevices.at(at).allow(spec)
+                && (spec.within() == null || DeviceCheckers.valueOf(at.node(), at) != null)
                 && !lacksAbility(at);
     }
 
@@ -266,7 +268,18 @@ final class WaitCheckers {
                                 && !other.role().chosen()
                                 && (other.isStuck() || other.role().step() != RoleState.Step.UNPROMOTED)));
             case OLD_COPY -> one.stoppingCopy() != null;
-            case ROOM -> each.test(other -> State.seat(one).equals(State.host(other)));
+            case ROOM ->
+                others.isEmpty()
+                        ? !new PlainDevices(state, it.node()).all().isEmpty()
+                        : each.test(other -> State.seat(one).equals(State.host(other)))
+                                && it.devices().stream()
+                                        .allMatch(id -> one.seat()
+                                                        .allocation()
+                                                        .devices()
+                                                        .contains(id)
+                                                && others.stream()
+                                                        .anyMatch(other -> PlainDevices.hosted(other)
+                                                                .contains(id)));
             case AFTER ->
                 (it.action().equals("promotion")
                                 ? requireNonNull(at.spec().promote())

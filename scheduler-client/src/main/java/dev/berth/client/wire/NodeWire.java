@@ -69,6 +69,7 @@ public final class NodeWire {
     }
 
     public static NodeUtilization toAvro(String pool, NodeUse use) {
+        DeviceUseWire wire = new DeviceUseWire(new ArrayList<>());
         return new NodeUtilization(
                 pool,
                 use.node(),
@@ -94,7 +95,9 @@ public final class NodeWire {
                         use.fencing(),
                         it -> new LastFenceTry(
                                 FenceWire.toAvro(it.last()), it.at().toEpochMilli(), it.failing())),
-                use.fenced());
+                use.fenced(),
+                use.devices().stream().map(wire::toAvro).toList(),
+                wire.dimensions());
     }
 
     /** Throws {@link UnreadableRecordException} if a later release wrote what this one cannot read. */
@@ -127,7 +130,8 @@ public final class NodeWire {
                                     FenceWire.fenceTry(it.getLast()),
                                     Instant.ofEpochMilli(it.getAtMs()),
                                     it.getFailing())),
-                    avro.getFenced());
+                    avro.getFenced(),
+                    each(avro.getDevices(), new DeviceUseWire(avro.getDeviceDimensions())::use));
         } catch (RefusedException e) {
             throw new UnreadableRecordException("the utilization of node " + avro.getNode(), e);
         }

@@ -15,6 +15,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.WorkloadState;
 import dev.berth.core.explain.DepartureExplainer;
+import dev.berth.core.explain.DeviceExplainer;
 import dev.berth.core.explain.LostCopy;
 import dev.berth.core.explain.PlacementExplainer;
 import dev.berth.core.explain.RoleExplainer;
@@ -381,6 +382,11 @@ public final class Engine implements PoolEngine {
     /** For an engine that is folded up to just before this fact. */
     public List<Finding> explain(InstanceFact.RoleChosen chosen) {
         return new RoleExplainer(settled()).explain(chosen);
+    }
+
+    /** For an engine that is folded up to just before this fact: the change of devices that it makes, if any. */
+    public Optional<Finding> explain(InstanceFact.RestartDue due) {
+        return DeviceExplainer.change(requireNonNull(settled().instance(due.instance())));
     }
 
     /** The candidates, on the state just before a promotion is published. */

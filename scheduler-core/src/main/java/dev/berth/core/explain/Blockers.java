@@ -1,5 +1,6 @@
 package dev.berth.core.explain;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -147,23 +149,53 @@ public final class Blockers {
     private String room(Instance instance) {
         Candidacy candidacy = Candidacy.of(pool, instance);
         Demand demand = instance.workload().demand();
+        Workload workload = instance.workload();
+        Set<String> largeEnough = !WithinExplainer.isOpenGang(pool, workload)
+                ? null
+                : WithinExplainer.domains(pool, instance).stream()
+                        .filter(it -> it.most() >= workload.waitingCount())
+                        .map(WithinExplainer.Domain::value)
+                        .collect(Collectors.toSet());
         List<Node> open = candidacy.nodesToTry().stream()
                 .filter(node -> demand.couldEverFit(node.slot()) && candidacy.isAllowedOn(node.slot()))
+                .filter(node -> largeEnough == null || largeEnough.contains(WithinExplainer.valueOf(node, workload)))
                 .limit(NODES_LOOKED_AT + 1)
                 .toList();
         Stream<Workload> there = open.stream()
-                .flatMap(node -> on(node).stream()
-                        .filter(other -> IntStream.range(0, demand.size())
-                                .anyMatch(i -> other.demand().of(demand.column(i)) > 0))
-                        .limit(NAMED + 1))
+                .flatMap(node -> keepers(node, workload).limit(NAMED + 1))
                 .distinct();
         return keptBy(
                 "the room that it needs",
                 there,
                 open.size() > NODES_LOOKED_AT,
-                instance.workload().spec().gang()
-                        ? "the nodes that are open to it are too few or too small for its gang"
-                        : "no node that is open to it is large enough");
+                (largeEnough != null && largeEnough.isEmpty()
+                                ? "no one " + workload.spec().within() + " is large enough for its gang"
+                                : workload.spec().gang()
+                                        ? "the nodes that are open to it are too few or too small for its gang"
+                                        : "no node that is open to it is large enough")
+                        + byDevice(candidacy, workload));
+    }
+
+    /** What is to be added where a node's sums say otherwise. */
+    private static String byDevice(Candidacy candidacy, Workload workload) {
+        if (!workload.demand().drawsOnDevices()) {
+            return "";
+        }
+        boolean broken = candidacy.nodesToTry().stream()
+                .anyMatch(node -> DeviceExplainer.isDrawnOn(node, workload.demand())
+                        && requireNonNull(node.devices()).layout().anyBroken()
+                        && candidacy.isAllowedOn(node.slot()));
+        return ", device by device" + (broken ? " and without those that are broken" : "");
+    }
+
+    private Stream<Workload> keepers(Node node, Workload waiting) {
+        Demand demand = waiting.demand();
+        return DeviceExplainer.isDrawnOn(node, demand)
+                ? DeviceExplainer.keepers(node, demand, waiting.spec().gang())
+                        .sorted(JOBS_FIRST.thenComparing(Workload.STABLE_ORDER))
+                : on(node).stream()
+                        .filter(other -> IntStream.range(0, demand.size())
+                                .anyMatch(i -> other.demand().of(demand.column(i)) > 0));
     }
 
     private List<Workload> on(Node node) {

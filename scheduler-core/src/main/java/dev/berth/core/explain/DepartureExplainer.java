@@ -242,7 +242,8 @@ public final class DepartureExplainer {
         List<Column> exceeded = Overload.exceeded(pool, node);
         long able = node.residents().stream()
                 .filter(other -> Double.isFinite(other.workload().stickiness(pool.policy()))
-                        && exceeded.stream().anyMatch(column -> other.takes(column) > 0))
+                        && exceeded.stream().anyMatch(column -> other.takes(column) > 0)
+                        && (node.devices() == null || Overload.addsToTheExcess(other)))
                 .count();
         return new DepartureFindings.Shed(
                 node.name(), NodeUpkeep.describe(exceeded, node), instance.priority(), (int) able);

@@ -6,6 +6,7 @@ import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.report.Finding;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.rule.DeviceRule;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,12 @@ public final class DepartureFindings {
 
         @Override
         public String detail() {
+            if (rejection instanceof DeviceRule.BrokenDevice it) {
+                return it.device() + " of " + node + " is broken, so what is on it has to leave it";
+            }
+            if (rejection instanceof DeviceRule.NoSuchDevice it && it.device() != null) {
+                return rule + " no longer allows a device of " + node + ": " + rejection.detail();
+            }
             return rule + " no longer allows " + node + ": " + rejection.detail();
         }
     }

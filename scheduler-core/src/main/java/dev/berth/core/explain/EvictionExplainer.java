@@ -301,6 +301,7 @@ public final class EvictionExplainer {
                 apart != null && apart.rivalsAt(chosen.node().slot()).contains(victim),
                 victim.workload().spec().gang() && victim.workload().placedCount() > 1,
                 names(chosen.instances())));
+        findings.addAll(DeviceExplainer.vacated(victim.node(), chosen.instances(), newcomer.workload()));
         options.stream()
                 .filter(option -> !option.instances().equals(chosen.instances()))
                 .findFirst()
@@ -363,6 +364,7 @@ public final class EvictionExplainer {
                                         .toList())));
                     }
                 });
+        findings.addAll(new DeviceExplainer(pool).occupancy(first, newcomer.workload()));
         return findings;
     }
 

@@ -64,6 +64,7 @@ record HostExplainer(Pool pool) {
         if (blocker != null && holds(blocker, instance)) {
             findings.add(withheld(instance, action, blocker));
         }
+        DeviceExplainer.outstanding(instance).ifPresent(findings::add);
         findings.addAll(changeOfRole(instance));
         InstanceState.StoppingCopy stoppingCopy = instance.stoppingCopy();
         Diagnosis said = instance.isStuck() ? FailureExplainer.lastDiagnosis(instance) : Diagnosis.NONE;
@@ -100,7 +101,10 @@ record HostExplainer(Pool pool) {
     }
 
     private static Finding withheld(Instance instance, String action, PublishBlocker blocker) {
-        List<Instance> others = blocker.blockers().get();
+        boolean forRoom = blocker.kind() == PublishBlocker.Kind.ROOM;
+        List<Instance> others = forRoom
+                ? DeviceExplainer.inTheWay(instance, blocker.blockers().get())
+                : blocker.blockers().get();
         // What runs on undisturbed is in the way only by its role.
         boolean forRole = !others.isEmpty()
                 && others.stream()
@@ -118,7 +122,14 @@ record HostExplainer(Pool pool) {
                 (instance.copy() != null ? instance.host() : instance.node()).name(),
                 blocker.kind(),
                 others.stream().map(Instance::toString).toList(),
-                forRole);
+                forRole,
+                !forRoom
+                        ? List.of()
+                        : instance.devices().stream()
+                                .filter(id -> others.stream()
+                                        .anyMatch(other ->
+                                                other.hosted().devices().contains(id)))
+                                .toList());
     }
 
     /** A paused pool paces nothing, so there an instance may lack its turn only for the pause, which is told apart. */

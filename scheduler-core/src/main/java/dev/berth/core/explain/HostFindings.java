@@ -14,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class HostFindings {
     private HostFindings() {}
 
-    /** With {@code forRole}, the blockers run on, and it waits for their role to change. */
+    /** With {@code forRole}, the blockers run on, and it waits for their role to change. It shares the {@code devices} with them. */
     public record Withheld(
             String instance,
             String action,
             String node,
             PublishBlocker.Kind cause,
             List<String> blockers,
-            boolean forRole)
+            boolean forRole,
+            List<String> devices)
             implements Finding {
         @Override
         public String topic() {
@@ -61,7 +62,11 @@ public final class HostFindings {
                                     ? "for its host to confirm that it runs"
                                     : "for " + others + ", which may have a better score, to start";
                         case OLD_COPY -> "for its old copy to be confirmed stopped";
-                        case ROOM -> "for the room that " + others + " still takes";
+                        case ROOM ->
+                            blockers.isEmpty()
+                                    ? "for devices that it may use, which it gets once the pool decides again"
+                                    : "for the room that " + others + " still takes"
+                                            + (devices.isEmpty() ? "" : " on " + Figures.some(devices));
                         case AFTER ->
                             forRole
                                     ? "for " + others + ", which it runs after, to be confirmed in its new role"

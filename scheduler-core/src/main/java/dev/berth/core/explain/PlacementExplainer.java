@@ -30,6 +30,7 @@ public final class PlacementExplainer {
     public PlacementEvidence explain(InstanceFact.Placed placed, int mostCandidates) {
         Instance instance = requireNonNull(pool.instance(placed.instance()));
         Choice choice = placed.choice();
+        Node node = pool.nodes().get(placed.node());
         Scoresheet sheet = new Scoresheet(pool);
         Ranking ranking = new Chooser(pool).rank(searchFor(instance, placed), sheet);
         Placement best = ranking.detached().placeBest(choice.basis());
@@ -58,10 +59,11 @@ public final class PlacementExplainer {
                 && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {
             findings.add(tie(instance, order, ranking));
         }
-        findings.addAll(new RoleExplainer(pool)
-                .followedTo(instance.workload(), pool.nodes().get(placed.node())));
+        WithinExplainer.ofStart(pool, instance, node).ifPresent(findings::add);
+        findings.addAll(DeviceExplainer.taken(instance, node, placed.devices()));
+        findings.addAll(new RoleExplainer(pool).followedTo(instance.workload(), node));
         findings.addAll(SurgeFindings.ofSuccessor(instance));
-        findings.addAll(new TimeExplainer(pool).ofStart(instance, pool.nodes().get(placed.node())));
+        findings.addAll(new TimeExplainer(pool).ofStart(instance, node));
         findings.addAll(new FailureExplainer(pool).suspicion(placed.node()));
         if (instance.workload().inheritsPriority()) {
             findings.add(Findings.inherited(instance.workload()));

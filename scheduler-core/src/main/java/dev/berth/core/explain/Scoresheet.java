@@ -11,9 +11,11 @@ import dev.berth.core.rule.FreeNowRule;
 import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.Preferences;
 import dev.berth.core.rule.RetryRule;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.rule.SpreadRule;
 import dev.berth.core.rule.SuspectRule;
 import dev.berth.core.rule.UnitRule;
+import dev.berth.core.rule.WholeFitRule;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import java.util.ArrayList;
@@ -111,7 +113,7 @@ final class Scoresheet implements Recorder {
         return rejected;
     }
 
-    /** Whether a hard rule forbids the node. A spread, a unit or past failures only choose among those that are allowed. */
+    /** Whether a hard rule forbids the node. A spread, a unit, a better fit, spared devices or past failures only choose among those that are allowed. */
     boolean rulesOut(String node) {
         Rejection rejection = rejections[pool.nodes().get(node).slot()];
         return rejection != null
@@ -119,6 +121,8 @@ final class Scoresheet implements Recorder {
                         || rejection instanceof SuspectRule.Suspect
                         || rejection instanceof SpreadRule.Crowded
                         || rejection instanceof UnitRule.FewerFit
+                        || rejection instanceof WholeFitRule.WorseFit
+                        || rejection instanceof SpareDevicesRule.DevicesSpared
                         || rejection instanceof FreeNowRule.StillStopping);
     }
 

@@ -87,7 +87,8 @@ public final class Status {
                 awaitingFence,
                 Attribute.values(node.state().attributes()),
                 awaitingFence.isEmpty() ? null : lastTry(node),
-                node.health().fenced());
+                node.health().fenced(),
+                DeviceStatus.of(node));
     }
 
     /** A try that was over before the present trouble began says nothing of it. */
@@ -158,7 +159,8 @@ public final class Status {
                 instances.lastFailure(),
                 first == null ? List.of() : holdups.bans(first),
                 first == null ? List.of() : holdups.failedJobs(workload),
-                Attribute.values(workload.state().attributes()));
+                Attribute.values(workload.state().attributes()),
+                instances.devices());
     }
 
     /** As {@link WorkloadUse#waitReason}. */

@@ -197,7 +197,13 @@ public final class WaitExplainer {
         if (reason == WaitReason.NO_NODE) {
             addBarred(instance, findings);
         } else if (reason == WaitReason.NO_ROOM) {
-            addFragmented(workload.demand(), cramped, findings);
+            List<Node> tooFull =
+                    cramped.stream().map(one -> pool.nodes().get(one.node())).toList();
+            if (tooFull.stream().anyMatch(node -> DeviceExplainer.isDrawnOn(node, workload.demand()))) {
+                findings.addAll(DeviceExplainer.scattered(workload.demand(), tooFull));
+            } else {
+                addFragmented(workload.demand(), cramped, findings);
+            }
             List<String> old = cramped.stream()
                     .flatMap(one -> pool.nodes().get(one.node()).residents().stream())
                     .filter(other -> other.hasSurplus() && !other.shedsSurplus())
@@ -209,6 +215,16 @@ public final class WaitExplainer {
             }
         } else if (reason == WaitReason.GANG) {
             findings.add(new PartlyFits(workload.waitingCount(), countFitting(workload)));
+        }
+        boolean lacksRoom = reason == WaitReason.NO_ROOM || reason == WaitReason.GANG;
+        Optional<WithinExplainer.NoneFits> unfit =
+                lacksRoom ? WithinExplainer.ofWait(pool, instance) : Optional.empty();
+        unfit.ifPresent(findings::add);
+        List<Rejected> nearest = nearest(
+                workload, cramped, unfit.map(it -> it.nearest().get(0).value()).orElse(null));
+        if (lacksRoom && !nearest.isEmpty()) {
+            findings.addAll(new DeviceExplainer(pool)
+                    .occupancy(pool.nodes().get(nearest.get(0).node()), workload));
         }
         findings.addAll(new TimeExplainer(pool).ofWait(instance, reason, rejected));
         if (reason != WaitReason.NOT_BEFORE && reason != WaitReason.DEPENDENCY && reason != WaitReason.NO_NODE) {
@@ -224,10 +240,7 @@ public final class WaitExplainer {
         if (workload.inheritsPriority()) {
             findings.add(Findings.inherited(workload));
         }
-        List<Rejected> nearest = cramped.stream()
-                .sorted(Comparator.comparingDouble(one -> workload.demand().shortfall(slotOf(one), 0)))
-                .limit(NEAREST)
-                .toList();
+
         return Optional.of(new WaitEvidence(
                 reason,
                 workload.waitingCount(),
@@ -236,6 +249,22 @@ public final class WaitExplainer {
                 rejected,
                 nearest,
                 findings));
+    }
+
+    /** For a gang, only the nodes with the nearest {@code value} of its label count. A device that is too small never comes free. */
+    private List<Rejected> nearest(Workload workload, List<Rejected> cramped, @Nullable String value) {
+        Demand demand = workload.demand();
+        boolean byDevice = demand.drawsOnDevices();
+        record Miss(Rejected node, boolean tooSmall, double shortfall) {}
+        return cramped.stream()
+                .filter(one -> value == null
+                        || value.equals(WithinExplainer.valueOf(pool.nodes().get(one.node()), workload)))
+                .map(one ->
+                        new Miss(one, byDevice && !demand.couldEverFit(slotOf(one)), demand.shortfall(slotOf(one), 0)))
+                .sorted(Comparator.comparing(Miss::tooSmall).thenComparingDouble(Miss::shortfall))
+                .limit(NEAREST)
+                .map(Miss::node)
+                .toList();
     }
 
     private int slotOf(Rejected rejected) {

@@ -79,7 +79,7 @@ public final class Overload extends WatchingDuty {
     }
 
     /** What runs on its devices is not to blame for what has none, though a start there can wait for it. */
-    static boolean addsToTheExcess(Instance instance) {
+    public static boolean addsToTheExcess(Instance instance) {
         Demand demand = instance.workload().demand();
         int slot = instance.node().slot();
         NodeDevices devices = instance.node().devices();

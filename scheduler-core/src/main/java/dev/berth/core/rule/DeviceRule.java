@@ -14,18 +14,19 @@ import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code requireDevice}: the node has a device that the workload's condition allows. Which one it gets is a matter of room. */
 public record DeviceRule(Pool pool, Workload workload) implements NodeRule {
-    /** With a {@code device}, that one fails the condition, and else all do. The {@code failure} is why it could not be evaluated. */
+    /** With a {@code device}, that one fails the condition, and else all do, if the node {@code hasAny}. The {@code failure} is why it could not be evaluated. */
     public record NoSuchDevice(
             String dimension,
             String condition,
             @Nullable String device,
-            @Nullable String failure) implements Rejection {
+            @Nullable String failure,
+            boolean hasAny) implements Rejection {
         @Override
         public String rule() {
             return "requireDevice";
@@ -33,11 +34,14 @@ public record DeviceRule(Pool pool, Workload workload) implements NodeRule {
 
         @Override
         public String detail() {
+            if (!hasAny) {
+                return "it has no device with " + dimension;
+            }
             return (device == null
                             ? "no device with " + dimension + " passes "
                             : "its device " + device + " does not pass ")
                     + condition
-                    + (failure == null ? "" : " (" + failure + ")");
+                    + (failure == null ? "" : ", which counts as false, since it failed: " + failure);
         }
     }
 
@@ -84,23 +88,28 @@ public record DeviceRule(Pool pool, Workload workload) implements NodeRule {
     public Rejection reject(int slot) {
         String dimension = requireNonNull(firstUnmet(slot));
         NodeDevices devices = pool.nodes().devices().at(slot);
-        OptionalInt first = devices == null
-                ? OptionalInt.empty()
-                : having(devices.layout(), dimension).findFirst();
+        List<DeviceSpec> all = devices == null
+                ? List.of()
+                : having(devices.layout(), dimension)
+                        .mapToObj(devices.layout().devices()::get)
+                        .toList();
         return new NoSuchDevice(
                 dimension,
                 condition(dimension),
                 null,
-                devices == null || first.isEmpty()
-                        ? "it has none"
-                        : failure(dimension, devices.layout().devices().get(first.getAsInt())));
+                all.stream()
+                        .flatMap(device -> Stream.ofNullable(failure(dimension, device)))
+                        .findFirst()
+                        .orElse(null),
+                !all.isEmpty());
     }
 
     private String condition(String dimension) {
         return requireNonNull(workload.spec().requireDevice().get(dimension));
     }
 
-    private @Nullable String failure(String dimension, DeviceSpec device) {
+    /** Why the condition for the dimension cannot be evaluated on the device, if it cannot. */
+    public @Nullable String failure(String dimension, DeviceSpec device) {
         return pool.expressions()
                 .compile(condition(dimension), Usage.DEVICE_CONDITION)
                 .evaluate(Variable.DEVICE, Subject.of(device))
@@ -137,7 +146,8 @@ public record DeviceRule(Pool pool, Workload workload) implements NodeRule {
                     ? layout.failedBy(layout.indexOf(id), instance.workload().demand())
                     : null;
             if (dimension != null) {
-                return new NoSuchDevice(dimension, rule.condition(dimension), id, rule.failure(dimension, device));
+                return new NoSuchDevice(
+                        dimension, rule.condition(dimension), id, rule.failure(dimension, device), true);
             }
         }
         return null;

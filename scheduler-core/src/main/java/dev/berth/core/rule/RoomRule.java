@@ -6,6 +6,7 @@ import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceLayout;
 import dev.berth.core.state.DeviceNeed;
 import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.NodeDevices;
@@ -41,17 +42,18 @@ public record RoomRule(Demand demand) implements NodeRule {
         }
     }
 
-    /** The {@code most} that is free on one device or, if it needs {@code whole} ones, on all the unused. {@code noun} is what they are called. */
-    public record OnDevices(BigDecimal most, boolean whole, String noun, boolean withTheRest) {
+    /** The {@code most} that is free on one device or, if it needs {@code whole} ones, on all the unused. {@code noun} is what they are called, and if {@code narrowed} only those count that {@code requireDevice} allows. */
+    public record OnDevices(BigDecimal most, boolean whole, String noun, boolean withTheRest, boolean narrowed) {
         String detail() {
+            String allowed = narrowed ? " that requireDevice allows" : "";
             if (withTheRest) {
                 return whole
-                        ? "too few unused " + noun + "s are large enough"
-                        : "no one " + noun + " has that and the rest of its demand";
+                        ? "too few unused " + noun + "s" + allowed + " are large enough"
+                        : "no one " + noun + allowed + " has that and the rest of its demand";
             }
             return whole
-                    ? "only " + Shortfall.text(most) + " on unused " + noun + "s"
-                    : "at most " + Shortfall.text(most) + " on one " + noun;
+                    ? "only " + Shortfall.text(most) + " on unused " + noun + "s" + allowed
+                    : "at most " + Shortfall.text(most) + " on one " + noun + allowed;
         }
     }
 
@@ -125,6 +127,14 @@ public record RoomRule(Demand demand) implements NodeRule {
                         Figures.units(room.most(need, i)),
                         !need.isShare(),
                         room.layout().nounFor(need.kind()),
-                        lacking.isEmpty()));
+                        lacking.isEmpty(),
+                        isNarrowed(room.layout(), need, demand)));
+    }
+
+    /** Whether {@code requireDevice} rules out any device of the kind. */
+    public static boolean isNarrowed(DeviceLayout layout, DeviceNeed need, Demand demand) {
+        return IntStream.range(0, layout.devices().size())
+                .anyMatch(device ->
+                        layout.kindOfDevice(device) == need.kind() && layout.failedBy(device, demand) != null);
     }
 }

@@ -27,8 +27,8 @@ public final class SpareDevicesRule implements NodeRule {
 
         @Override
         public String detail() {
-            return "it is kept for work that needs " + String.join(" or ", dimensions)
-                    + ", as another candidate has no such devices";
+            return "its devices are spared for work that needs " + String.join(" or ", dimensions)
+                    + ", as another node will do";
         }
     }
 

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * and for a gang the tightest such. If none has, those with room for the most.
  */
 public final class WholeFitRule implements NodeRule {
-    /** There is {@code room} for so many of the {@code instances}, and for {@code roomElsewhere} under the value that is taken. */
-    public record WorseFit(String label, String value, long room, int instances, long roomElsewhere)
+    /** There is {@code room} for so many of the {@code instances}, and for {@code roomElsewhere} under the value that is taken. If {@code sparing}, it has enough only with nodes whose devices are spared. */
+    public record WorseFit(String label, String value, long room, int instances, long roomElsewhere, boolean sparing)
             implements Rejection {
         @Override
         public String rule() {
@@ -37,8 +37,10 @@ public final class WholeFitRule implements NodeRule {
             return room < instances
                     ? here + " of its " + instances + " instances, and another for "
                             + Math.min(instances, roomElsewhere)
-                    : here + ", and another fits its " + instances
-                            + " more tightly, or with no use of devices that it does not need";
+                    : sparing
+                            ? here + ", but another takes its " + instances
+                                    + " without nodes whose devices it does not need"
+                            : here + ", and another fits its " + instances + " more tightly";
         }
     }
 
@@ -47,6 +49,7 @@ public final class WholeFitRule implements NodeRule {
     private final int wanted;
     private final SortedMap<String, Long> room;
     private final Set<String> taken = new HashSet<>();
+    private final Map<String, Long> among;
     private final long roomTaken;
 
     private WholeFitRule(Pool pool, Workload workload, Supplier<IntStream> candidates) {
@@ -58,7 +61,7 @@ public final class WholeFitRule implements NodeRule {
         SortedMap<String, Long> plain = spare == null
                 ? room
                 : roomByValue(pool, workload, candidates.get().filter(spare::allows));
-        Map<String, Long> among = Iterables.any(plain.values(), seats -> seats >= wanted) ? plain : room;
+        among = Iterables.any(plain.values(), seats -> seats >= wanted) ? plain : room;
         roomTaken = among.values().stream()
                 .filter(seats -> seats >= wanted)
                 .min(Long::compare)
@@ -100,6 +103,7 @@ public final class WholeFitRule implements NodeRule {
     @Override
     public Rejection reject(int slot) {
         String value = requireNonNullElse(WithinRule.valueOf(nodes.at(slot), label), "");
-        return new WorseFit(label, value, room.getOrDefault(value, 0L), wanted, roomTaken);
+        return new WorseFit(
+                label, value, room.getOrDefault(value, 0L), wanted, roomTaken, among.getOrDefault(value, 0L) < wanted);
     }
 }

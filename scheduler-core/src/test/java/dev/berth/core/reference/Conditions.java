@@ -1,5 +1,6 @@
 package dev.berth.core.reference;
 
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
@@ -13,5 +14,9 @@ public final class Conditions {
 
     public static boolean holds(@Nullable String source, NodeSpec node, WorkloadSpec workload) {
         return Twins.holds(source, node, workload);
+    }
+
+    public static boolean holds(@Nullable String source, DeviceSpec device) {
+        return Twins.holds(source, device);
     }
 }

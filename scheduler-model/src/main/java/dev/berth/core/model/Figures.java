@@ -92,6 +92,18 @@ public final class Figures {
         return Instant.ofEpochSecond(Math.floorDiv(epochMs, 1000)).toString();
     }
 
+    /** As in {@code 2 cpu, 4Gi memory}. */
+    public static String amounts(Amounts amounts) {
+        return amounts.thousandths().entrySet().stream()
+                .map(it -> amount(it.getValue()) + " " + it.getKey())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** To follow a node's name, as in {@code a [gpu0, gpu1]}. Empty for none. */
+    public static String devices(List<String> ids) {
+        return ids.isEmpty() ? "" : " [" + some(ids) + "]";
+    }
+
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
     }

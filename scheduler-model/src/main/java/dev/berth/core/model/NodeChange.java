@@ -19,6 +19,44 @@ public record NodeChange(
         @Nullable List<DeviceSpec> devices,
         @Nullable List<String> brokenDevices) {
 
+    /** One that leaves the node as it is. */
+    public static NodeChange none(String name) {
+        return new NodeChange(
+                name,
+                Patch.none(),
+                Patch.none(),
+                Patch.none(),
+                Patch.none(),
+                Patch.none(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    public NodeChange withMode(NodeMode next) {
+        return new NodeChange(
+                name,
+                capacity,
+                reserved,
+                overcommit,
+                labels,
+                metrics,
+                accepts,
+                next,
+                confirms,
+                lease,
+                devices,
+                brokenDevices);
+    }
+
+    public NodeChange withDevices(@Nullable List<DeviceSpec> all, @Nullable List<String> broken) {
+        return new NodeChange(
+                name, capacity, reserved, overcommit, labels, metrics, accepts, mode, confirms, lease, all, broken);
+    }
+
     public NodeSpec applyTo(NodeSpec old) {
         return new NodeSpec(
                 name,

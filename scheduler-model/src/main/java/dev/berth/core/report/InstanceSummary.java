@@ -24,7 +24,10 @@ public record InstanceSummary(
         List<NotRunning> notRunning,
         int withheld,
         int finished,
-        @Nullable LastFailure lastFailure) {
+        @Nullable LastFailure lastFailure,
+        List<OnDevices> devices) {
+    /** The devices of an instance's copy, or else of its place. */
+    public record OnDevices(int instance, String node, List<String> ids) {}
 
     /** An instance that has a copy or a place on the node. */
     public record NotRunning(int instance, String node, Phase state) {}
@@ -67,6 +70,7 @@ public record InstanceSummary(
         List<String> running = new ArrayList<>();
         List<String> promoted = new ArrayList<>();
         List<NotRunning> notRunning = new ArrayList<>();
+        List<OnDevices> devices = new ArrayList<>();
         int withheld = 0;
         int finished = 0;
         InstanceState failed = null;
@@ -81,6 +85,9 @@ public record InstanceSummary(
                 running.add(node);
             } else if (node != null) {
                 notRunning.add(new NotRunning(instance.id().number(), node, phase));
+            }
+            if (node != null && !devicesOf(instance).isEmpty()) {
+                devices.add(new OnDevices(instance.id().number(), node, devicesOf(instance)));
             }
             if (node != null && instance.role().step() == RoleState.Step.PROMOTED) {
                 promoted.add(node);
@@ -100,7 +107,18 @@ public record InstanceSummary(
                 List.copyOf(notRunning),
                 withheld,
                 finished,
-                failed == null ? null : lastFailureOf(failed));
+                failed == null ? null : lastFailureOf(failed),
+                List.copyOf(devices));
+    }
+
+    /** Those on the node that {@link Phase#nodeOf} gives. */
+    public static List<String> devicesOf(InstanceState instance) {
+        return (instance.copy() != null
+                        ? instance.copy().allocation()
+                        : instance.stoppingCopy() != null
+                                ? instance.stoppingCopy().allocation()
+                                : instance.seat().allocation())
+                .devices();
     }
 
     private static LastFailure lastFailureOf(InstanceState instance) {

@@ -32,7 +32,8 @@ public record NodeUse(
         List<FenceWait> awaitingFence,
         Map<String, String> attributes,
         @Nullable LastTry fencing,
-        boolean fenced) {
+        boolean fenced,
+        List<DeviceUse> devices) {
     /** It is {@code failing} from when a fencer runs out of devices, through later tries, until one succeeds. */
     public record LastTry(FenceTry last, Instant at, boolean failing) {}
 

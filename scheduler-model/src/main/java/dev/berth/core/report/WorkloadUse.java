@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitReason why its waiting instances wait now; null if none does, or if it is frozen or the pool paused
  * @param bans those that alone keep its waiting instances off a node
  * @param failedJobs those that it waits for in vain
+ * @param devices the instances that have any
  */
 public record WorkloadUse(
         String workload,
@@ -42,7 +43,8 @@ public record WorkloadUse(
         InstanceSummary.@Nullable LastFailure lastFailure,
         List<Ban> bans,
         List<FailedJob> failedJobs,
-        Map<String, String> attributes) {
+        Map<String, String> attributes,
+        List<InstanceSummary.OnDevices> devices) {
 
     public record Ban(String node, Instant until) {}
 

@@ -111,6 +111,7 @@ final class MetricsRoute implements Handler {
         gauges.each("berth.capacity.used", "What instances demand, in whole units", "dimension", pool.used());
         gauges.each("berth.capacity.limit", "What nodes may give, in whole units", "dimension", pool.limit());
         gauges.each("berth.nodes", "Nodes", "liveness", pool.nodesByLiveness());
+        gauges.each("berth.devices", "The devices of all nodes", "state", pool.devicesByState());
         gauges.flag("berth.pool.paused", "Whether the pool is paused", pool.paused());
         gauges.flag("berth.pool.braked", "Whether the brake on mass loss is on", pool.braked());
         gauges.flag("berth.pool.given.up", "Whether a pass did not settle, and that still has effects", pool.givenUp());

@@ -25,6 +25,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.report.DeviceUse;
 import dev.berth.core.report.FenceWait;
 import dev.berth.core.report.GroupUse;
 import dev.berth.core.report.InstanceSummary;
@@ -74,7 +75,8 @@ final class PoolView {
             int missingPrimaries,
             Map<String, Integer> awaitingFenceByCause,
             List<FenceNotice> awaitingFence,
-            int fenceFailingNodes) {}
+            int fenceFailingNodes,
+            Map<String, Integer> devicesByState) {}
 
     record Nodes(
             String pool,
@@ -109,7 +111,8 @@ final class PoolView {
             InstanceSummary.@Nullable LastFailure lastFailure,
             List<WorkloadUse.Ban> bans,
             List<WorkloadUse.FailedJob> failedJobs,
-            Map<String, String> attributes) {}
+            Map<String, String> attributes,
+            List<InstanceSummary.OnDevices> devices) {}
 
     record Groups(
             String pool,
@@ -192,7 +195,8 @@ final class PoolView {
                 monitor.missingPrimaries(),
                 totals.awaitingFence,
                 FenceNotice.of(totals.toFence, List.of()),
-                totals.fenceFailing);
+                totals.fenceFailing,
+                totals.devices);
     }
 
     /** A {@code state} is a mode or a liveness. */
@@ -277,7 +281,8 @@ final class PoolView {
                 instances.lastFailure(),
                 waiter == null ? List.of() : waiter.bans(),
                 waiter == null ? List.of() : waiter.failedJobs(),
-                Attribute.values(state.attributes()));
+                Attribute.values(state.attributes()),
+                instances.devices());
     }
 
     /** A node may have been removed since its instances were read, and nothing is known to run there. */
@@ -318,6 +323,7 @@ final class PoolView {
         final Map<String, Double> used = new TreeMap<>();
         final Map<String, Integer> nodes = zeroFor(Liveness.values());
         final Map<String, Integer> awaitingFence = zeroFor(FenceWait.Cause.values());
+        final Map<String, Integer> devices = zeroFor(DeviceUse.State.values());
         final List<NodeUse> toFence = new ArrayList<>();
         int placed;
         int suspect;
@@ -327,6 +333,7 @@ final class PoolView {
             add(limit, node.limit());
             add(used, node.used());
             nodes.merge(Words.of(node.liveness()), 1, Integer::sum);
+            node.devices().forEach(device -> devices.merge(Words.of(device.state()), 1, Integer::sum));
             placed += node.instances() - node.leaving();
             suspect += node.suspect() == null ? 0 : 1;
             fenceFailing += node.fencing() != null && node.fencing().failing() ? 1 : 0;

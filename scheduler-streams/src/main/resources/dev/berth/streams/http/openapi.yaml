@@ -473,7 +473,7 @@ components:
     Pool:
       type: object
       required: [pool, seq, version, time, paused, braked, givenUp, limit, used, nodesByLiveness, placed, waitingByReason, backlog, hold,
-        holds, reservations, states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence, fenceFailingNodes]
+        holds, reservations, states, suspectNodes, missingPrimaries, awaitingFenceByCause, awaitingFence, fenceFailingNodes, devicesByState]
       properties:
         pool: {type: string}
         seq: {type: integer, format: int64, description: 'The pool''s latest journal entry.'}
@@ -497,6 +497,7 @@ components:
         awaitingFenceByCause: {type: object, additionalProperties: {type: integer}, description: 'Copies that wait for their node to be fenced, under lost, brake and stuck.'}
         awaitingFence: {type: array, items: {$ref: '#/components/schemas/FenceNotice'}, description: 'Of the first 100 such nodes.'}
         fenceFailingNodes: {type: integer, description: 'Nodes that work waits for, and that a fencer has failed to switch off.'}
+        devicesByState: {type: object, additionalProperties: {type: integer}, description: 'How many devices are unused, used and broken.'}
     States:
       type: object
       additionalProperties: {type: integer}
@@ -563,7 +564,7 @@ components:
         next: {type: [string, 'null'], description: 'Give it as after for the next page. Null on the last.'}
     Node:
       type: object
-      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes, fencing, fenced]
+      required: [node, mode, liveness, limit, used, instances, abilities, leaving, suspect, awaitingFence, attributes, fencing, fenced, devices]
       properties:
         node: {type: string}
         mode: {type: string, description: 'active, cordon, evacuate, drain or frozen.'}
@@ -578,6 +579,25 @@ components:
         attributes: {$ref: '#/components/schemas/Attributes'}
         fencing: {oneOf: [{$ref: '#/components/schemas/LastFenceTry'}, {type: 'null'}]}
         fenced: {type: boolean, description: 'Whether it is known to be off, and has not come back. Its liveness is then lost.'}
+        devices: {type: array, items: {$ref: '#/components/schemas/Device'}}
+    Device:
+      type: object
+      required: [id, broken, limit, used, instances, tenants]
+      properties:
+        id: {type: string}
+        broken: {type: boolean}
+        limit: {$ref: '#/components/schemas/Amounts', description: 'With overcommit, and as if it were not broken.'}
+        used: {$ref: '#/components/schemas/Amounts', description: 'A device that is taken whole is used up to its limit.'}
+        instances: {type: integer, description: 'How many have it, or are to.'}
+        tenants: {type: array, items: {$ref: '#/components/schemas/Tenant'}, description: 'Those instances. A node names at most 256 in all.'}
+    Tenant:
+      type: object
+      required: [workload, instance, takes, tenure]
+      properties:
+        workload: {type: string}
+        instance: {type: integer}
+        takes: {$ref: '#/components/schemas/Amounts'}
+        tenure: {type: string, description: 'staying, coming (it has only its place there) or leaving (it has only a copy there).'}
     LastFenceTry:
       type: object
       description: Work waits for the node to be fenced, and a fencer has tried.
@@ -614,7 +634,7 @@ components:
     Workload:
       type: object
       required: [workload, kind, status, frozen, ownPriority, demand, running, promoted, waiting, withheld, stuck, finished, waitReason, quarantine,
-        states, notRunning, lastFailure, bans, failedJobs, attributes]
+        states, notRunning, lastFailure, bans, failedJobs, attributes, devices]
       properties:
         workload: {type: string}
         kind: {type: string, description: 'service or job.'}
@@ -636,6 +656,14 @@ components:
         bans: {type: array, items: {$ref: '#/components/schemas/Ban'}, description: 'Those that alone keep its waiting instances off a node.'}
         failedJobs: {type: array, items: {$ref: '#/components/schemas/FailedJob'}, description: 'Those that it waits for in vain.'}
         attributes: {$ref: '#/components/schemas/Attributes'}
+        devices: {type: array, items: {$ref: '#/components/schemas/InstanceDevices'}, description: 'Its instances that have any.'}
+    InstanceDevices:
+      type: object
+      required: [instance, node, ids]
+      properties:
+        instance: {type: integer}
+        node: {type: string}
+        ids: {type: array, items: {type: string}, description: 'The devices of its copy, or else of its place.'}
     NotRunning:
       type: object
       required: [instance, node, state]
@@ -745,7 +773,7 @@ components:
       properties:
         seq: {type: integer}
         time: {type: string, format: date-time}
-        action: {type: string, description: 'start, stop, move, restart, promote, demote, wait, end, attribute, input, warning, refused or fault.'}
+        action: {type: string, description: 'start, stop, move, restart, promote, demote, wait, end, assign, attribute, input, warning, refused or fault.'}
         workload: {type: string}
         instance: {type: integer}
         node: {type: string}
@@ -759,6 +787,8 @@ components:
         text: {type: string, description: 'Of a warning, a refusal or a fault.'}
         again: {type: string}
         earlierRun: {type: boolean}
+        devices: {type: array, items: {type: string}, description: 'Those that it gets, or for a stop those that it had. Absent for none.'}
+        fromDevices: {type: array, items: {type: string}, description: 'For a move or a restart, those that it had.'}
         diagnosis: {type: object, additionalProperties: true, description: 'The host''s cause and output.'}
         attribute: {type: object, additionalProperties: true, description: 'Its node or workload, name, value and forever. A null value deletes it.'}
         cause: {$ref: '#/components/schemas/Cause', description: 'The input at its root.'}

@@ -144,6 +144,29 @@ class HttpApiTest {
     }
 
     @Test
+    void aPoolItsNodesAndItsWorkloadsShowDevices() throws Exception {
+        one.submit("cards", """
+         nodes: [{name: a, devices: [{id: gpu, count: 3, capacity: {gpu: 1}}], brokenDevices: [gpu0]}]
+         workloads: [{name: notebook, demand: {gpu: 0.5}}]
+         """);
+
+        soon(() -> {
+            assertThat(two.read("/v1/pools/cards/nodes")
+                            .at("/nodes/0/devices/1/tenants/0/takes/gpu")
+                            .asDouble())
+                    .isEqualTo(0.5);
+            assertThat(two.read("/v1/pools/cards/workloads")
+                            .at("/workloads/0/devices/0/ids/0")
+                            .asText())
+                    .isEqualTo("gpu1");
+            assertThat(two.read("/v1/pools/cards").path("devicesByState"))
+                    .hasToString("{\"unused\":1,\"used\":1,\"broken\":1}");
+        });
+        one.submit("cards", "remove: {workloads: [notebook], nodes: [a]}");
+        one.submit("cards", "remove: {pool: true}");
+    }
+
+    @Test
     void aNewPoolIsComparedWithThoseOfEveryScheduler() throws Exception {
         // This falls in the other partition than east does.
         String slip = Stream.of("eas", "eats", "aest", "eastt", "East")
