@@ -54,6 +54,7 @@ final class Edits {
             boolean hadLease = known != null && known.spec().lease() != null;
             setNode(change);
             revive(pool.nodes().get(change.name()), hadLease);
+            DeviceWarnings.of(pool, change).forEach(this::warn);
         });
         ReservationEdits reservations = new ReservationEdits(pool);
         addEach(request.reservations(), edits, reservations::set);

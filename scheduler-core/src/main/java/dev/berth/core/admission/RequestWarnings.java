@@ -14,6 +14,7 @@ import dev.berth.core.model.Preference;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.rule.ReservationRule;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
@@ -74,6 +75,13 @@ final class RequestWarnings {
                         + Objects.requireNonNullElse(link.rule().by(), WorkloadSpec.SPREAD_OVER_NODES));
             }
         }
+        String within = spec.within();
+        if (within != null
+                && !within.equals(WorkloadSpec.SPREAD_OVER_NODES)
+                && !Iterables.any(pool.nodes().inNameOrder(), node -> WithinRule.valueOf(node, within) != null)) {
+            doubts.add("workload " + spec.name() + ": within names " + within + ", but no node has that label yet");
+        }
+        DeviceWarnings.of(pool, workload).ifPresent(doubts::add);
         if (spec.promote() != null
                 && spec.instances() instanceof InstanceCount.Fixed fixed
                 && fixed.count() > 0
