@@ -77,13 +77,27 @@ class GuidesTest {
     @ParameterizedTest
     @ValueSource(strings = {"run-a-service.md", "run-batch-jobs.md", "patch-a-cluster.md"})
     void eachCommandPrintsWhatItsGuideShows(String guide) throws Exception {
+        writeFiles(guide, directory);
+        follow(guide, shell);
+    }
+
+    @Test
+    @Tag("long")
+    void threeTeamsShareAGpuFarmAsItsGuideShows(@TempDir Path folder) throws Exception {
+        writeFiles("set-up-a-gpu-farm.md", folder);
+        Client farm = new Client(client.connection(), "farm");
+        try (Shell own = new Shell(folder, farm)) {
+            follow("set-up-a-gpu-farm.md", own);
+        }
+        farm.run("verify").done();
+    }
+
+    private static void writeFiles(String guide, Path folder) throws IOException {
         for (String block : blocks(guide, "yaml").toList()) {
-            Path file =
-                    directory.resolve(block.lines().findFirst().orElseThrow().substring("# ".length()));
+            Path file = folder.resolve(block.lines().findFirst().orElseThrow().substring("# ".length()));
             MoreFiles.createParentDirectories(file);
             Files.writeString(file, block);
         }
-        follow(guide, shell);
     }
 
     @Test
