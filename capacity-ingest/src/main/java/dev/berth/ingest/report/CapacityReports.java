@@ -48,7 +48,9 @@ public final class CapacityReports {
                 if (capacity.putIfAbsent(dimension, last) == null) {
                     lastDevices.getOrDefault(node.name(), List.of()).stream()
                             .filter(device -> device.capacity().of(dimension) > 0
-                                    && devices.stream().noneMatch(device::overlaps))
+                                    && DeviceSpec.overlay(List.of(device), devices)
+                                                    .size()
+                                            > devices.size())
                             .toList()
                             .forEach(devices::add);
                     warnings.add(
