@@ -1,5 +1,4 @@
 package dev.berth.replay.statements;
-import java.util.Collections;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.core.reference.Conditions;
 import dev.berth.core.report.InstanceSummary;
+import java.util.Collections;
 import java.util.List;
 
 /** A node's devices, and what the seats on them take. Copies that differ from their seats may take more. */
@@ -78,7 +78,9 @@ record PlainDevices(State state, String node) {
     private long takes(InstanceState instance, DeviceSpec device, String dimension) {
         long demand = requireNonNull(instance.seat().allocation().demand()).of(dimension);
         long ofKind = all().stream()
-                .filter(it -> instance.seat().allocation().devices().contains(it.id()) && !Collections.disjoint(it.capacity().dimensions(), device.capacity().dimensions()))
+                .filter(it -> instance.seat().allocation().devices().contains(it.id())
+                        && !Collections.disjoint(
+                                it.capacity().dimensions(), device.capacity().dimensions()))
                 .count();
         return ofKind > 1 || demand > device.capacity().of(dimension) ? limit(device, dimension) : demand;
     }

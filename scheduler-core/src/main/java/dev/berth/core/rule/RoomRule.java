@@ -121,7 +121,7 @@ public record RoomRule(Demand demand) implements NodeRule {
         return new Shortfall(
                 column.dimension(),
                 Figures.units(need.amount(i)),
-                Figures.units(column.room()[slot]),
+                Figures.units(column.free(slot)),
                 false,
                 new OnDevices(
                         Figures.units(room.most(need, i)),
