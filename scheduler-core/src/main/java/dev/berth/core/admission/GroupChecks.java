@@ -53,7 +53,7 @@ public final class GroupChecks {
         policy.groups().forEach(group -> check(group, declared, policy.plainDimension()));
         POLICY.atMost(
                 "dimensions in quotas and limits",
-                (int) allowances(policy)
+                allowances(policy)
                         .flatMap(it -> it.amounts(policy.plainDimension()).dimensions().stream())
                         .distinct()
                         .count(),
