@@ -28,7 +28,7 @@ final class DeviceLoss implements NodeLoss {
     private final Demand demand;
     private final DeviceTable devices;
     private final List<DeviceReach.Group> groups;
-    private final Map<DeviceLayout, DeviceReach> reaches = new IdentityHashMap<>();
+    private final IdentityHashMap<DeviceLayout, DeviceReach> reaches = new IdentityHashMap<>();
     private final Ladder[] others;
 
     /** For each of the other dimensions, what each demand asks of the scarce one ÷ what it asks of that. */
@@ -134,7 +134,7 @@ final class DeviceLoss implements NodeLoss {
         NodeDevices one = devices.at(slot);
         NodeDevices two = devices.at(other);
         return usual.areAlike(slot, other)
-                && (one == null || two == null ? one == two : one.room().isLike(two.room(), demand));
+                && ((one == null || two == null) ? one == two : one.room().isLike(two.room(), demand));
     }
 
     @Override
