@@ -74,6 +74,8 @@ public final class ShareExplainer {
     public record Dominant(String dimension, double amount, double size, double worth) {}
 
     /**
+     * How the user stood against the others that waited.
+     *
      * @param demand what the start adds to the user's dominant share
      * @param dominant null where that share is in the plain dimension
      */
