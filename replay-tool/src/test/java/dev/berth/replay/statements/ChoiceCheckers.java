@@ -43,7 +43,7 @@ final class ChoiceCheckers {
                         && switch (it.basis()) {
                             case OTHER_DEVICES ->
                                 it.node().equals(at.instance().seat().node())
-                                        && PlainDevices.at(at).areDrawnOnBy(at.spec());
+                                        && SeatedDevices.at(at).areDrawnOnBy(at.spec());
                             case WITHIN -> at.spec().gang() && DeviceCheckers.valueOf(it.node(), at) != null;
                             case RETURN -> it.node().equals(at.instance().past().lastNode());
                             case ORDER ->

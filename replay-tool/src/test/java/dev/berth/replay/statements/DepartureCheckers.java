@@ -207,7 +207,7 @@ final class DepartureCheckers {
     static boolean isPastItsLimit(Scene at) {
         NodeSpec node = at.nodeState().effective();
         return !at.state().onlySeatsTakeRoom(at.node())
-                || PlainDevices.at(at).areOverloaded()
+                || SeatedDevices.at(at).areOverloaded()
                 || at.state().residents(at.node()).stream()
                         .map(one -> at.state().spec(one).demand())
                         .anyMatch(demand -> demand.dimensions().stream()

@@ -27,23 +27,23 @@ final class DeviceCheckers {
     static void addTo(Checkers checkers) {
         checkers.add(
                 DeviceRule.BrokenDevice.class,
-                (it, at) -> PlainDevices.at(at).named(it.device()).broken());
+                (it, at) -> SeatedDevices.at(at).named(it.device()).broken());
         checkers.add(DeviceRule.NoSuchDevice.class, (it, at) -> {
-            List<DeviceSpec> having = PlainDevices.at(at).having(it.dimension());
+            List<DeviceSpec> having = SeatedDevices.at(at).having(it.dimension());
             return it.condition().equals(at.spec().requireDevice().get(it.dimension()))
                     && it.hasAny() != having.isEmpty()
                     && having.stream()
                             .filter(device -> it.device() == null || device.id().equals(it.device()))
-                            .noneMatch(device -> PlainDevices.passes(device, at.spec()));
+                            .noneMatch(device -> SeatedDevices.passes(device, at.spec()));
         });
         checkers.add(
                 SpareDevicesRule.DevicesSpared.class,
                 (it, at) -> !it.dimensions().isEmpty()
                         && it.dimensions().stream()
                                 .allMatch(name -> at.spec().demand().of(name) == 0
-                                        && !PlainDevices.at(at).having(name).isEmpty()));
+                                        && !SeatedDevices.at(at).having(name).isEmpty()));
         checkers.add(DeviceFindings.Taken.class, (it, at) -> {
-            PlainDevices devices = PlainDevices.at(at);
+            SeatedDevices devices = SeatedDevices.at(at);
             DeviceSpec first = devices.named(it.devices().get(0));
             return it.free().dimensions().stream()
                             .allMatch(name ->
@@ -51,7 +51,7 @@ final class DeviceCheckers {
                     && switch (it.basis()) {
                         case KEPT ->
                             Stream.of(
-                                            PlainDevices.hosted(at.instance()),
+                                            SeatedDevices.hosted(at.instance()),
                                             at.instance().past().allocation().devices())
                                     .anyMatch(had -> had.containsAll(it.devices()));
                         case TIGHTEST ->
@@ -68,7 +68,7 @@ final class DeviceCheckers {
                                                             && devices.isOn(one, id)
                                                             && !State.isOnItsWayOut(one)
                                                             && at.node().equals(State.host(one))
-                                                            && PlainDevices.hosted(one)
+                                                            && SeatedDevices.hosted(one)
                                                                     .contains(id)));
                         case FREE_NOW ->
                             at.state()
@@ -80,7 +80,7 @@ final class DeviceCheckers {
                 DeviceFindings.Occupied.class,
                 (it, at) -> !it.devices().isEmpty()
                         && it.devices().stream()
-                                .allMatch(device -> stands(device, new PlainDevices(at.state(), it.node()), at)));
+                                .allMatch(device -> stands(device, new SeatedDevices(at.state(), it.node()), at)));
         checkers.add(
                 DeviceFindings.Scattered.class,
                 (it, at) -> it.most() * 1000 < at.spec().demand().of(it.dimension())
@@ -88,30 +88,27 @@ final class DeviceCheckers {
                         && it.free() * 1000
                                 <= 1
                                         + at.state().nodes().stream()
-                                                .mapToLong(node -> Math.max(
-                                                        0,
-                                                        at.state()
-                                                                .unseated(
-                                                                        node.spec()
-                                                                                .name(),
-                                                                        it.dimension())))
+                                                .mapToLong(node -> new SeatedDevices(
+                                                                at.state(),
+                                                                node.spec().name())
+                                                        .unseated(it.dimension()))
                                                 .sum());
         checkers.add(
                 DeviceFindings.Vacated.class,
                 (it, at) -> it.victims().entrySet().stream()
                         .allMatch(device -> device.getValue().stream()
                                 .allMatch(name ->
-                                        isOrWasOn(name, device.getKey(), new PlainDevices(at.state(), it.node())))));
+                                        isOrWasOn(name, device.getKey(), new SeatedDevices(at.state(), it.node())))));
         checkers.add(DeviceFindings.Changed.class, (it, at) -> {
             InstanceState one = at.state().instance(it.instance());
             return State.seat(one).equals(State.host(one))
                     && !it.from().equals(it.to())
-                    && it.from().equals(PlainDevices.hosted(one))
+                    && it.from().equals(SeatedDevices.hosted(one))
                     && it.to().equals(one.seat().allocation().devices());
         });
         checkers.add(DeviceFindings.Stranded.class, (it, at) -> {
             InstanceState one = at.state().instance(it.instance());
-            PlainDevices devices = new PlainDevices(at.state(), it.node());
+            SeatedDevices devices = new SeatedDevices(at.state(), it.node());
             return it.broken() == null
                     ? devices.areTooFewFor(one)
                     : devices.named(it.broken()).broken() && devices.isOn(one, it.broken());
@@ -154,13 +151,13 @@ final class DeviceCheckers {
     }
 
     /** In an eviction, what is said of devices is of the newcomer, and of the moment before the first victim left. */
-    private static boolean stands(DeviceFindings.Device it, PlainDevices devices, Scene at) {
+    private static boolean stands(DeviceFindings.Device it, SeatedDevices devices, Scene at) {
         DeviceSpec device = devices.named(it.id());
         boolean own = at.node().isEmpty();
         return device.broken() == (it.standing() == DeviceFindings.Standing.BROKEN)
                 && (!own
                         || device.broken()
-                        || PlainDevices.passes(device, at.spec())
+                        || SeatedDevices.passes(device, at.spec())
                                 != (it.standing() == DeviceFindings.Standing.EXCLUDED))
                 && (!own
                         || it.free().dimensions().stream()
@@ -170,7 +167,7 @@ final class DeviceCheckers {
     }
 
     /** A victim whose start was not yet published leaves no trace of its devices. */
-    private static boolean isOrWasOn(String instance, String id, PlainDevices devices) {
+    private static boolean isOrWasOn(String instance, String id, SeatedDevices devices) {
         InstanceState one = devices.state().instance(instance);
         return devices.isOn(one, id)
                 || (one.seat().stage() == Stage.WAITING
@@ -179,12 +176,12 @@ final class DeviceCheckers {
 
     /** Of a shortfall on devices, where the node has enough in all. */
     static boolean isShort(RoomRule.Shortfall lack, RoomRule.OnDevices it, Scene at) {
-        PlainDevices devices = PlainDevices.at(at);
+        SeatedDevices devices = SeatedDevices.at(at);
         String dimension = lack.dimension();
         long needed = at.spec().demand().of(dimension);
         long most = it.most().movePointRight(3).longValueExact();
         LongSummaryStatistics free = devices.having(dimension).stream()
-                .filter(device -> !device.broken() && PlainDevices.passes(device, at.spec()))
+                .filter(device -> !device.broken() && SeatedDevices.passes(device, at.spec()))
                 .mapToLong(device -> Math.min(device.capacity().of(dimension), devices.unseated(device, dimension)))
                 .map(amount -> Math.max(0, amount))
                 .summaryStatistics();
@@ -220,7 +217,10 @@ final class DeviceCheckers {
                 .filter(node -> value.equals(valueOf(node, at)))
                 .mapToLong(node -> demand.dimensions().stream()
                         .filter(it -> demand.of(it) > 0)
-                        .mapToLong(it -> Math.max(0, at.state().unseated(node, it)) / demand.of(it))
+                        .mapToLong(it -> Math.max(
+                                        new SeatedDevices(at.state(), node).unseated(it),
+                                        at.state().unseated(node, it))
+                                / demand.of(it))
                         .min()
                         .orElse(Integer.MAX_VALUE))
                 .sum();

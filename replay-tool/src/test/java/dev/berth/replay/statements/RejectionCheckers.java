@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.WorkloadState;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.InstanceId;
 import dev.berth.core.model.NodeMode;
@@ -214,9 +215,18 @@ final class RejectionCheckers {
     private static boolean isShort(RoomRule.Shortfall lack, Scene at) {
         long needed = lack.needed().movePointRight(3).longValueExact();
         long available = lack.available().movePointRight(3).longValueExact();
-        long free = Math.max(0, at.state().unseated(at.node(), lack.dimension()));
-        boolean exact =
-                lack.pastCapacity() || !at.state().onlySeatsTakeRoom(at.node()) || Math.max(0, available) == free;
+        SeatedDevices devices = SeatedDevices.at(at);
+        List<DeviceSpec> having = devices.having(lack.dimension());
+        long inAll = Math.max(0, at.state().unseated(at.node(), lack.dimension()));
+        // The node's sum has lost the broken devices, but not what is on them.
+        boolean anyBroken = having.stream().anyMatch(DeviceSpec::broken);
+        long free = having.isEmpty()
+                ? inAll
+                : Math.min(anyBroken ? Long.MAX_VALUE : inAll, devices.unseated(lack.dimension()));
+        boolean exact = lack.pastCapacity()
+                || !at.state().onlySeatsTakeRoom(at.node())
+                || (!having.isEmpty() && (anyBroken || !devices.onlySeatsTakeRoom()))
+                || Math.max(0, available) == free;
         return needed == at.spec().demand().of(lack.dimension())
                 && (lack.onDevices() == null ? available < needed : DeviceCheckers.isShort(lack, lack.onDevices(), at))
                 && available <= free

@@ -167,15 +167,15 @@ final class VerdictCheckers {
             .add(
                     " because its device (_) was broken",
                     (it, at) ->
-                            PlainDevices.at(at.departure()).named(it.group(1)).broken())
+                            SeatedDevices.at(at.departure()).named(it.group(1)).broken())
             .add(
                     " because requireDevice no longer allowed (_)",
-                    (it, at) -> !PlainDevices.passes(
-                            PlainDevices.at(at.departure()).named(it.group(1)),
+                    (it, at) -> !SeatedDevices.passes(
+                            SeatedDevices.at(at.departure()).named(it.group(1)),
                             at.departure().spec()))
             .add(
                     " because it needed other devices",
-                    (it, at) -> !PlainDevices.hosted(at.departure().instance())
+                    (it, at) -> !SeatedDevices.hosted(at.departure().instance())
                             .equals(at.departure()
                                     .instance()
                                     .seat()
@@ -635,7 +635,7 @@ final class VerdictCheckers {
     private static boolean surelyFits(Scene at) {
         NodeSpec node = at.nodeState().effective();
         return at.state().onlySeatsTakeRoom(at.node())
-                && PlainDevices.at(at).surelyHold(at.spec())
+                && SeatedDevices.at(at).surelyHold(at.spec())
                 && at.spec().demand().dimensions().stream()
                         .allMatch(dimension -> at.spec().demand().of(dimension)
                                 <= Math.min(

@@ -163,7 +163,7 @@ final class WaitCheckers {
                 && !spec.never().contains(at.node())
                 && Conditions.holds(spec.require(), node, spec)
                 && Conditions.holds(node.accepts(), node, spec)
-                && PlainDevices.at(at).allow(spec)
+                && SeatedDevices.at(at).allow(spec)
                 && (spec.within() == null || DeviceCheckers.valueOf(at.node(), at) != null)
                 && !lacksAbility(at);
     }
@@ -270,7 +270,7 @@ final class WaitCheckers {
             case OLD_COPY -> one.stoppingCopy() != null;
             case ROOM ->
                 others.isEmpty()
-                        ? !new PlainDevices(state, it.node()).all().isEmpty()
+                        ? !new SeatedDevices(state, it.node()).all().isEmpty()
                         : each.test(other -> State.seat(one).equals(State.host(other)))
                                 && it.devices().stream()
                                         .allMatch(id -> one.seat()
@@ -278,7 +278,7 @@ final class WaitCheckers {
                                                         .devices()
                                                         .contains(id)
                                                 && others.stream()
-                                                        .anyMatch(other -> PlainDevices.hosted(other)
+                                                        .anyMatch(other -> SeatedDevices.hosted(other)
                                                                 .contains(id)));
             case AFTER ->
                 (it.action().equals("promotion")

@@ -144,13 +144,15 @@ public record DeviceExplainer(Pool pool) {
 
     /** Where the nodes have enough of a dimension in all, and none has it on the devices that one instance could get. */
     static List<Finding> scattered(Demand demand, List<Node> nodes) {
+        RoomRule room = new RoomRule(demand);
         List<Finding> findings = new ArrayList<>();
         for (int i = 0; i < demand.size(); i++) {
             Column column = demand.column(i);
-            List<Node> having =
-                    nodes.stream().filter(node -> column.free(node.slot()) > 0).toList();
+            List<Node> having = nodes.stream()
+                    .filter(node -> room.free(column, node.slot()) > 0)
+                    .toList();
             double free = having.stream()
-                    .mapToDouble(node -> (double) column.free(node.slot()))
+                    .mapToDouble(node -> (double) room.free(column, node.slot()))
                     .sum();
             List<Offered> offers = having.stream()
                     .flatMap(node -> offered(node, demand, column).stream())

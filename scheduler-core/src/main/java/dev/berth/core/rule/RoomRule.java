@@ -2,6 +2,7 @@ package dev.berth.core.rule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Column;
@@ -79,13 +80,13 @@ public record RoomRule(Demand demand) implements NodeRule {
         List<Shortfall> shortfalls = new ArrayList<>();
         for (int i = 0; i < demand.size(); i++) {
             Column column = demand.column(i);
-            long room = column.room()[slot];
+            long room = room(column, slot);
             if (room < demand.amount(i)) {
                 shortfalls.add(new Shortfall(
                         column.dimension(),
                         Figures.units(demand.amount(i)),
                         Figures.units(room),
-                        room < column.free(slot),
+                        room < free(column, slot),
                         null));
             }
         }
@@ -95,11 +96,31 @@ public record RoomRule(Demand demand) implements NodeRule {
             DeviceRoom room = requireNonNull(devices).room();
             if (!room.fits(need)
                     && IntStream.range(0, need.size())
-                            .allMatch(i -> columnOf(room, need, i).room()[slot] >= need.amount(i))) {
+                            .allMatch(i -> room(columnOf(room, need, i), slot) >= need.amount(i))) {
                 shortfalls.add(onDevices(room, need, slot));
             }
         }
         return new NoRoom(shortfalls);
+    }
+
+    private long room(Column column, int slot) {
+        return Math.min(column.room()[slot], free(column, slot));
+    }
+
+    /** A node's sum also has what is left over on devices that were taken whole, which is free to nobody. */
+    public long free(Column column, int slot) {
+        NodeDevices devices = demand.devicesAt(slot);
+        int dimension = devices == null ? -1 : devices.layout().dimensions().indexOf(column.dimension());
+        if (devices == null || dimension < 0) {
+            return column.free(slot);
+        }
+        List<DeviceSpec> all = devices.layout().devices();
+        return Math.min(
+                column.free(slot),
+                IntStream.range(0, all.size())
+                        .filter(device -> !all.get(device).broken())
+                        .mapToLong(device -> Math.max(0, devices.room().free(device, dimension)))
+                        .sum());
     }
 
     private Column columnOf(DeviceRoom room, DeviceNeed need, int index) {
@@ -121,7 +142,7 @@ public record RoomRule(Demand demand) implements NodeRule {
         return new Shortfall(
                 column.dimension(),
                 Figures.units(need.amount(i)),
-                Figures.units(column.free(slot)),
+                Figures.units(free(column, slot)),
                 false,
                 new OnDevices(
                         Figures.units(room.most(need, i)),

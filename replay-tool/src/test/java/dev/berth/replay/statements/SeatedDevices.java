@@ -12,9 +12,9 @@ import java.util.Collections;
 import java.util.List;
 
 /** A node's devices, and what the seats on them take. Copies that differ from their seats may take more. */
-record PlainDevices(State state, String node) {
-    static PlainDevices at(Scene scene) {
-        return new PlainDevices(scene.state(), scene.node());
+record SeatedDevices(State state, String node) {
+    static SeatedDevices at(Scene scene) {
+        return new SeatedDevices(scene.state(), scene.node());
     }
 
     List<DeviceSpec> all() {
@@ -95,6 +95,14 @@ record PlainDevices(State state, String node) {
     /** Whether {@link #unseated} is just what is free. */
     boolean onlySeatsTakeRoom() {
         return state.onlySeatsTakeRoom(node) && state.residents(node).stream().allMatch(this::isAsSeated);
+    }
+
+    /** No less than is free of the dimension on all that are not broken. */
+    long unseated(String dimension) {
+        return having(dimension).stream()
+                .filter(it -> !it.broken())
+                .mapToLong(it -> Math.max(0, unseated(it, dimension)))
+                .sum();
     }
 
     /** Whether the figure could be what is free. */
