@@ -113,8 +113,7 @@ final class Lanes {
         }
         if (lanes.smallest == null) {
             lanes.smallest = Portion.of(
-                    lanes.amounts.size(),
-                    d -> requireNonNull(lanes.amounts.get(d).firstEntry()).getElement());
+                    lanes.amounts.size(), d -> lanes.amounts.get(d).elementSet().first());
         }
         return lanes.smallest;
     }
