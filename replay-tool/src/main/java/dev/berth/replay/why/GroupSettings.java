@@ -2,7 +2,6 @@ package dev.berth.replay.why;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.berth.core.model.Allowance;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.GroupSpec;
@@ -38,14 +37,17 @@ record GroupSettings(Policy policy, GroupUse group) {
     }
 
     private GroupSpec spec() {
-        return Iterables.find(policy.groups(), spec -> spec.name().equals(group.name()));
+        return policy.groups().stream()
+                .filter(spec -> spec.name().equals(group.name()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Proposal set(String field, Map<String, Long> kept, Map<String, Long> changed) {
         Map<String, Long> amounts = new TreeMap<>(kept);
         amounts.putAll(changed);
         String value = amounts.keySet().equals(Set.of(policy.plainDimension()))
-                ? Figures.amount(Iterables.getOnlyElement(amounts.values()))
+                ? Figures.amount(requireNonNull(amounts.get(policy.plainDimension())))
                 : amounts.entrySet().stream()
                         .map(it -> key(it.getKey()) + ": " + Figures.amount(it.getValue()))
                         .collect(Collectors.joining(", ", "{", "}"));
