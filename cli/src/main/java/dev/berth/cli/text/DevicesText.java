@@ -69,8 +69,8 @@ public final class DevicesText {
     static String counts(List<DeviceUse> devices) {
         Multiset<DeviceUse.State> states =
                 EnumMultiset.create(Lists.transform(devices, DeviceUse::state), DeviceUse.State.class);
-        return states.entrySet().stream()
-                .map(it -> it.getCount() + " " + Words.of(it.getElement()))
+        return states.elementSet().stream()
+                .map(it -> states.count(it) + " " + Words.of(it))
                 .collect(Collectors.joining(", "));
     }
 

@@ -186,8 +186,8 @@ final class DeviceCheckers {
                 .map(amount -> Math.max(0, amount))
                 .summaryStatistics();
         return lack.available().compareTo(lack.needed()) >= 0
-                && it.withTheRest() == most >= needed
-                && (it.whole() || !devices.onlySeatsTakeRoom()
+                && it.withTheRest() == (most >= needed)
+                && ((it.whole() || !devices.onlySeatsTakeRoom())
                         ? most <= free.getSum()
                         : most == Math.max(0, free.getMax()))
                 && !devices.surelyHold(at.spec());
