@@ -1,4 +1,7 @@
 package dev.berth.core.eviction;
+import dev.berth.core.state.DeviceRoom;
+import java.util.function.Predicate;
+import dev.berth.core.state.NodeDevices;
 
 import com.google.common.math.LongMath;
 import dev.berth.core.state.Demand;
@@ -57,6 +60,26 @@ final class VictimCostBound {
             byFewer &= LongMath.saturatedMultiply(largest, best.instances().size() - 1L) >= lacking;
             byYounger &= ofYounger >= lacking;
         }
-        return byLower || byFewer || byYounger;
+        return (byLower && clearDevices(node, resident -> resident.priority() < priority))
+                || (byFewer && (node.devices() == null || best.instances().size() > 1))
+                || (byYounger
+                        && clearDevices(
+                                node,
+                                resident -> resident.priority() <= priority && resident.startedSeq() >= oldestSeq));
+    }
+
+    /** Whether the node's devices, if it has any, would have room without these. */
+    private boolean clearDevices(Node node, Predicate<Instance> victims) {
+        NodeDevices devices = node.devices();
+        if (devices == null) {
+            return true;
+        }
+        DeviceRoom room = devices.room().copy();
+        for (Instance resident : node.residents()) {
+            if (victims.test(resident)) {
+                devices.count(room, resident, -1);
+            }
+        }
+        return room.fits(demand);
     }
 }

@@ -19,7 +19,7 @@ final class FreeRoom {
     private static final int PLENTY = Repack.MAX_MOVES + 1;
 
     private final NodeTable nodes;
-    private final Map<List<Object>, int[]> byDemand = new HashMap<>();
+    private final Map<Demand, int[]> byDemand = new HashMap<>();
 
     FreeRoom(NodeTable nodes) {
         this.nodes = nodes;
@@ -115,7 +115,7 @@ final class FreeRoom {
 
     private int[] of(Workload workload) {
         return byDemand.computeIfAbsent(
-                List.of(workload.spec().demand(), workload.spec().requireDevice()),
+                workload.demand(),
                 demand -> IntStream.range(0, nodes.slots())
                         .filter(slot ->
                                 nodes.isActive(slot) && workload.demand().hasRoomOn(slot))

@@ -1,4 +1,5 @@
 package dev.berth.core.queue;
+import dev.berth.core.rule.NodeList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -57,33 +58,35 @@ final class Gangs {
 
     /** It costs others their places only if no value of the label takes it as things are, and then where the most of it fits. */
     private boolean startWithinOne(Workload gang, @Nullable Round round) {
-        String label = requireNonNull(gang.spec().within());
         Candidacy candidacy = Candidacy.of(pool, gang.waiting().iterator().next());
-        List<Node> allowed = candidacy.nodesToTry().stream()
-                .filter(node -> candidacy.isAllowedOn(node.slot()))
-                .toList();
-        Map<String, List<Node>> domains = allowed.stream()
-                .collect(Collectors.groupingBy(node -> requireNonNull(WithinRule.valueOf(node, label))));
-        SortedMap<String, Long> room = WholeFitRule.roomByValue(
-                pool, gang, allowed.stream().mapToInt(Node::slot).filter(candidacy::fitsOn));
-        Comparator<String> tightest = Comparator.<String>comparingLong(value -> room.getOrDefault(value, 0L));
+        NodeList free = new NodeList();
+        free.fillWithRoomFor(gang.demand(), pool.nodes(), candidacy.shortlist());
+        SortedMap<String, Long> room =
+                WholeFitRule.roomByValue(pool, gang, free.stream().filter(candidacy::fitsOn));
+        Comparator<String> tightest = Comparator.comparingLong(value -> room.getOrDefault(value, 0L));
         List<String> roomy = room.keySet().stream()
                 .filter(value -> requireNonNull(room.get(value)) >= gang.waitingCount())
                 .sorted(tightest)
                 .toList();
-        // Holds and rules on others may leave a value less room than was counted.
-        if (!roomy.isEmpty()
-                && (attempt(gang, round, null, false)
-                        || Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false)))) {
+        if (!roomy.isEmpty() && attempt(gang, round, null, false)) {
             return true;
         }
-        return roomMaker.mayHelp(gang.priority())
-                && domains.keySet().stream()
-                        .filter(value -> couldEverTake(requireNonNull(domains.get(value)), gang))
-                        .sorted(tightest.reversed().thenComparing(Comparator.naturalOrder()))
-                        .toList()
-                        .stream()
-                        .anyMatch(value -> attempt(gang, round, domains.get(value), true));
+        boolean makesRoom = roomMaker.mayHelp(gang.priority());
+        if (roomy.isEmpty() && !makesRoom) {
+            return false;
+        }
+        String label = requireNonNull(gang.spec().within());
+        Map<String, List<Node>> domains = candidacy.nodesToTry().stream()
+                .filter(node -> candidacy.isAllowedOn(node.slot()))
+                .collect(Collectors.groupingBy(node -> requireNonNull(WithinRule.valueOf(node, label))));
+        // Holds and rules on others may leave a value less room than was counted.
+        return Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false))
+                || (makesRoom
+                        && Iterables.any(
+                                ImmutableList.sortedCopyOf(
+                                        tightest.reversed().thenComparing(Comparator.naturalOrder()), domains.keySet()),
+                                value -> couldEverTake(requireNonNull(domains.get(value)), gang)
+                                        && attempt(gang, round, domains.get(value), true)));
     }
 
     private static boolean couldEverTake(List<Node> nodes, Workload gang) {
