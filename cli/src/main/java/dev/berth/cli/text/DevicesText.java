@@ -1,7 +1,7 @@
 package dev.berth.cli.text;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.ImmutableSortedMultiset;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -67,8 +67,7 @@ public final class DevicesText {
 
     /** As in {@code 2 unused, 5 used, 1 broken}. Empty for none. */
     static String counts(List<DeviceUse> devices) {
-        Multiset<DeviceUse.State> states =
-                EnumMultiset.create(Lists.transform(devices, DeviceUse::state), DeviceUse.State.class);
+        Multiset<DeviceUse.State> states = ImmutableSortedMultiset.copyOf(Lists.transform(devices, DeviceUse::state));
         return states.elementSet().stream()
                 .map(it -> states.count(it) + " " + Words.of(it))
                 .collect(Collectors.joining(", "));

@@ -207,12 +207,18 @@ final class RunningWorkGuard {
     }
 
     private void checkDevices(Workload workload, WorkloadSpec before) {
-        if (!workload.demand().drawsOnDevices()
+        if (pool.nodes().devices().isEmpty()
                 || before.demand().equals(workload.spec().demand())) {
             return;
         }
         for (Instance instance : ImmutableList.copyOf(workload.placed()).reverse()) {
             Node node = instance.node();
+            if (workload.isJob() && node.devices() != null && node.devices().hasIdle(instance)) {
+                throw slip(
+                        workload,
+                        "it has devices on " + node
+                                + " that its new demand would give to others, and a job is not restarted without them");
+            }
             if (node.devices() != null
                     && node.devices().overloads(instance)
                     && !(isLoose(workload) && movesAway(instance))) {

@@ -1,12 +1,12 @@
 package dev.berth.core.eviction;
-import dev.berth.core.state.DeviceRoom;
-import java.util.function.Predicate;
-import dev.berth.core.state.NodeDevices;
 
 import com.google.common.math.LongMath;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
+import java.util.function.Predicate;
 
 /**
  * Rules out, without a search, most nodes whose victims could not come before the best so far in {@link

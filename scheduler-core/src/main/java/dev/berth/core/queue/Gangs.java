@@ -1,5 +1,4 @@
 package dev.berth.core.queue;
-import dev.berth.core.rule.NodeList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.HoldRule;
+import dev.berth.core.rule.NodeList;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.WholeFitRule;
 import dev.berth.core.rule.WithinRule;
@@ -93,7 +93,8 @@ final class Gangs {
         Demand demand = gang.demand();
         return IntStream.range(0, demand.size())
                 .allMatch(i -> nodes.stream()
-                                .mapToDouble(node -> (double) (demand.column(i).limit(node.slot()) / demand.amount(i)))
+                                .mapToLong(node -> Math.min(
+                                        gang.waitingCount(), demand.column(i).limit(node.slot()) / demand.amount(i)))
                                 .sum()
                         >= gang.waitingCount());
     }

@@ -23,7 +23,7 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -251,7 +251,7 @@ final class HoldPlanner {
         if (label == null) {
             return pickApart(seats);
         }
-        Map<Seat, Integer> places = new IdentityHashMap<>();
+        Map<Seat, Integer> places = new HashMap<>();
         seats.forEach(seat -> places.put(seat, places.size()));
         return seats.stream()
                 .collect(Collectors.groupingBy(seat -> requireNonNull(WithinRule.valueOf(seat.node, label))))

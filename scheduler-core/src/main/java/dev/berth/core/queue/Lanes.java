@@ -112,8 +112,9 @@ final class Lanes {
             return null;
         }
         if (lanes.smallest == null) {
-            lanes.smallest = Portion.of(
-                    lanes.amounts.size(), d -> lanes.amounts.get(d).elementSet().first());
+            List<SortedMultiset<Double>> amounts = lanes.amounts;
+            lanes.smallest =
+                    Portion.of(amounts.size(), d -> amounts.get(d).elementSet().first());
         }
         return lanes.smallest;
     }

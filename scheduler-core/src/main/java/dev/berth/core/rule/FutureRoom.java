@@ -74,12 +74,12 @@ public final class FutureRoom {
             return false;
         }
         Node node = pool.nodes().at(slot);
-        return pool.holds().slots().get(slot) || (node.devices() != null && isReleasedBy(node, demand, atMs))
-                ? new FutureRoom(pool, node, demand, ahead).hasRoomAt(atMs)
-                : isReleasedBy(node, demand, atMs);
+        boolean held = pool.holds().slots().get(slot);
+        return (held || isReleasedBy(node, demand, atMs))
+                && ((!held && node.devices() == null) || new FutureRoom(pool, node, demand, ahead).hasRoomAt(atMs));
     }
 
-    /** The same for a node without holds. A search asks it of hundreds, so it sets nothing up. */
+    /** The same by sums, for a node without holds. A search asks it of hundreds, so it sets nothing up. */
     private static boolean isReleasedBy(Node node, Demand demand, long atMs) {
         for (int i = 0; i < demand.size(); i++) {
             long lacking = demand.amount(i) - demand.column(i).free(node.slot());

@@ -259,6 +259,14 @@ public final class NodeDevices {
         return !need.isMetBy(own, own.length);
     }
 
+    /** Whether a resident has a device of a kind of which it demands nothing. */
+    public boolean hasIdle(Instance resident) {
+        return layout.needsOf(resident.workload().demand()).stream()
+                        .mapToInt(need -> need.among(resident.devices()).length)
+                        .sum()
+                < layout.known(resident.devices()).size();
+    }
+
     /** Whether a resident lacks devices, or is one of those that take a device past its limit. */
     public boolean overloads(Instance resident) {
         return lacks(resident)

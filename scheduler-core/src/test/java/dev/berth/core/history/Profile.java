@@ -213,10 +213,15 @@ enum Profile {
                     Feature.GROUPS,
                     Feature.USERS,
                     Feature.QUOTA_MAPS,
-                    Feature.AGENTS,
+                    Feature.AGENTS),
+            Set.of(
                     Feature.MOSTLY_JOBS,
-                    Feature.CROWDED),
-            Set.of(Feature.DEVICES, Feature.WITHIN, Feature.GANGS, Feature.JOBS, Feature.LIMITS),
+                    Feature.CROWDED,
+                    Feature.DEVICES,
+                    Feature.WITHIN,
+                    Feature.GANGS,
+                    Feature.JOBS,
+                    Feature.LIMITS),
             Set.of(WaitReason.HELD, WaitReason.GANG));
 
     private final ImmutableSet<Feature> sometimes;
