@@ -116,9 +116,14 @@ public final class PendingStartRecheck extends Duty {
                         && !Rules.standing(pool, instance.workload()).allow(node.slot()));
     }
 
+    /** The room that a restart in place keeps is that of the devices which it had. */
     private static boolean lacksDevices(Instance instance) {
         NodeDevices devices = instance.node().devices();
-        return devices != null && devices.lacks(instance);
+        return devices != null
+                && (instance.devices()
+                                .equals(instance.state().past().allocation().devices())
+                        ? devices.lacks(instance)
+                        : devices.overloads(instance));
     }
 
     /** So that a rolling drain can be called off, and a move that cannot begin keeps nobody waiting for its room. */

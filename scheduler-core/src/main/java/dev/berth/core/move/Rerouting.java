@@ -7,6 +7,7 @@ import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Preferences;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -96,10 +97,13 @@ public final class Rerouting extends Duty {
     }
 
     private boolean reroute(Instance instance) {
+        Demand demand = instance.workload().demand();
+        int unusedKinds = SpareDevicesRule.unusedKinds(instance.node().devices(), demand);
         try (Reseating move = new Reseating(pool, chooser, Change.FORCED)) {
             move.lift(List.of(instance), Reason.INELIGIBLE, null);
             return move.place(instance, chooser.choose(Search.start(instance, null)))
                     && !isContended(instance)
+                    && SpareDevicesRule.unusedKinds(instance.node().devices(), demand) <= unusedKinds
                     && move.commit();
         }
     }

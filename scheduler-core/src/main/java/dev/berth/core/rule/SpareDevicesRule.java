@@ -66,7 +66,10 @@ public final class SpareDevicesRule implements NodeRule {
     }
 
     private int unusedKinds(int slot) {
-        NodeDevices there = devices.at(slot);
+        return unusedKinds(devices.at(slot), demand);
+    }
+
+    public static int unusedKinds(@Nullable NodeDevices there, Demand demand) {
         return there == null
                 ? 0
                 : there.layout().kinds() - there.layout().needsOf(demand).size();

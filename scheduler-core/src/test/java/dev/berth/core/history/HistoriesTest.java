@@ -67,6 +67,10 @@ class HistoriesTest {
     /** Each of these once found a fault. */
     @ParameterizedTest
     @CsvSource({
+        "DEVICES,472",
+        "DEVICES,648",
+        "FARM,208",
+        "FARM,691",
         "FAILURES,89",
         "FAILURES,689",
         "FAILURES,1643",

@@ -423,7 +423,9 @@ final class Model {
     private void foldInstance(InstanceFact fact, Seat seat) {
         seat.wasInGangJob |= isGangJob(spec(seat));
         seat.hadNeeds |= !spec(seat).after().isEmpty();
-        if (fact instanceof InstanceFact.Updated) {
+        if (fact instanceof InstanceFact.Resized) {
+            seat.heldBefore = seat.held;
+        } else if (fact instanceof InstanceFact.Updated) {
             seat.onTrial = true;
         } else if (fact instanceof InstanceFact.Assigned assigned) {
             boolean follows =
@@ -453,6 +455,7 @@ final class Model {
             seat.ran = seat.lastNode == null ? spec(seat).run() : seat.ran;
             seat.fenced = false;
             resize(seat);
+            seat.heldBefore = seat.held;
             seat.waiting = false;
             seat.unchecked = seat.lastNode == null && spec(seat).promote() != null && confirms(adopted.node());
             seat.confirmed = (seat.lastNode == null && !seat.unchecked) || !confirms(adopted.node());

@@ -91,7 +91,7 @@ record PlainFit(Model pool) {
     }
 
     private long free(String node, String dimension, Amounts added) {
-        return Math.max(0, pool.limit(node, dimension) - pool.used(node, dimension) - added.of(dimension));
+        return Math.max(0, pool.ceiling(node, dimension) - pool.used(node, dimension) - added.of(dimension));
     }
 
     private static double asked(List<CommonDemand> demands, String dimension) {
