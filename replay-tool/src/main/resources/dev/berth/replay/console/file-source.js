@@ -101,13 +101,11 @@ export async function fileSource(packed) {
           ),
         query,
       ),
-    groups: async (query) => ({
-      ...(await pageOf(
+    groups: (query) =>
+      pageOf(
         named(report.groups.groups, (it) => it.name, query),
         query,
-      )),
-      dimension: report.groups.dimension,
-    }),
+      ),
     history: (query) =>
       pageOf(
         latestFirst

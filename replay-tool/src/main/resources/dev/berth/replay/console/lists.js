@@ -237,15 +237,30 @@ export const waitingList = (page, pool) =>
     ),
   );
 
+/** @param {GroupDimension} it */
+const quotaUse = (it) => [
+  it.promised ? useText(it.subtreeUse, it.subtreeQuota) : amountText(it.subtreeUse),
+  ` ${it.dimension}`,
+  faint(!it.promised && ", no quota", it.limit !== null && `, limit ${amountText(it.limit)}`),
+  it.promised ? meter(it.subtreeUse, it.subtreeQuota) : element("br", ""),
+];
+
+/** @type {(group: Group, figure: "borrowed" | "waiting") => string} */
+const groupAmounts = (group, figure) =>
+  group.dimensions
+    .filter((it) => it[figure] > 0)
+    .map((it) => `${amountText(it[figure])} ${it.dimension}`)
+    .join(", ");
+
 /** @param {Listing<Group>} page */
 export const groupTable = (page) =>
   table(
-    ["Name", `Use of quota (${page.dimension})`, "Borrowed", "Waiting"],
+    ["Name", "Use of quota", "Borrowed", "Waiting"],
     page.items.map((it) => [
       element("b", "", it.name === "<none>" ? "The whole pool" : it.name),
-      [useText(it.subtreeUse, it.subtreeQuota), meter(it.subtreeUse, it.subtreeQuota)],
-      it.borrowed > 0 && amountText(it.borrowed),
-      it.waiting > 0 && amountText(it.waiting),
+      it.dimensions.map(quotaUse),
+      groupAmounts(it, "borrowed"),
+      groupAmounts(it, "waiting"),
     ]),
   );
 

@@ -45,7 +45,7 @@ export function liveSource() {
   async function list(route, field, query) {
     /** @type {Listing<never> & Record<string, never[]>} */
     const answer = await get(`${path()}/${route}`, query);
-    return { items: answer[field], next: answer.next, dimension: answer.dimension, notes: answer.notes };
+    return { items: answer[field], next: answer.next, notes: answer.notes };
   }
 
   async function pools() {

@@ -106,10 +106,17 @@ interface Workload {
 
 interface Group {
   name: string;
+  dimensions: GroupDimension[];
+}
+
+interface GroupDimension {
+  dimension: string;
+  promised: boolean;
   subtreeUse: number;
   subtreeQuota: number;
   borrowed: number;
   waiting: number;
+  limit: number | null;
 }
 
 interface Cause {
@@ -268,7 +275,7 @@ interface PoolReport {
     workloads: Workload[];
     givenUpSeq: number | null;
   };
-  groups: { dimension: string; groups: Group[] };
+  groups: { groups: Group[] };
   timeline: Timeline;
   events: HistoryEvent[];
   waits: Record<number, string>;
@@ -282,7 +289,6 @@ interface PoolReport {
 interface Listing<T> {
   items: T[];
   next: string | null;
-  dimension?: string;
   notes?: string[];
 }
 

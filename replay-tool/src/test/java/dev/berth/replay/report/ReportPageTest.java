@@ -84,6 +84,23 @@ class ReportPageTest {
     }
 
     @Test
+    void aGroupShowsEachDimensionWithItsLimitAndWhatItBorrows() throws Exception {
+        open("""
+         policy:
+           groups:
+             - {name: research, quota: {gpu: 1, cpu: 4}, limit: {gpu: 3}, acceptSurplus: true}
+             - {name: students, quota: {gpu: 2}}
+         nodes: [{name: a, capacity: {cpu: 16, gpu: 4}}]
+         workloads:
+           - {name: train, group: research, instances: 4, demand: {gpu: 1, cpu: 1}}
+           - {name: notebook, group: students, demand: {cpu: 5}}
+         """, "");
+
+        assertThat(page().awaitText("#groups", "research"))
+                .contains("3 of 4 cpu 3 of 1 gpu, limit 3 2 gpu 1 cpu, 1 gpu", "students 5 cpu, no quota 0 of 2 gpu");
+    }
+
+    @Test
     void aStartShowsEachWeighersScoreAsABar() throws Exception {
         open(SimulatedJournal.incident("asked-to-stack-got-spread"), "");
 
