@@ -9,12 +9,12 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Sets;
 import dev.berth.cli.terminal.Style;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Table;
 import dev.berth.cli.terminal.Table.Align;
 import dev.berth.cli.terminal.Terminal;
+import dev.berth.client.api.Ability;
 import dev.berth.client.json.HeldNodes;
 import dev.berth.client.json.ReservationView;
 import dev.berth.core.entity.Quarantine;
@@ -29,6 +29,7 @@ import dev.berth.core.report.NodeUse;
 import dev.berth.core.report.Phase;
 import dev.berth.core.report.WorkloadUse;
 import dev.berth.replay.status.StatusReport;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -48,6 +49,11 @@ public final class StatusText {
     private static final int BAR_WIDTH = 24;
     private static final List<Align> BAR_COLUMNS = List.of(Align.LEFT, Align.LEFT, Align.RIGHT, Align.LEFT);
     private static final Set<Phase> AT_REST = EnumSet.of(Phase.RUNNING, Phase.WAITING, Phase.FINISHED);
+
+    /** Those of a node whose host says nothing, and those of {@code berth agent}. */
+    private static final Set<Abilities> USUAL_ABILITIES = Set.of(
+            Abilities.BASELINE,
+            new Abilities(Arrays.stream(Ability.values()).map(Words::of).collect(Collectors.toSet())));
 
     private final Terminal terminal;
     private final StatusReport status;
@@ -233,8 +239,7 @@ public final class StatusText {
                     heading.add(Style.WARNING, node.suspect() == null ? "" : " (suspect)")
                             .add("  "),
                     contents(node, residents.getOrDefault(node.node(), List.of())));
-            if (!Sets.difference(node.abilities().names(), Set.of(Abilities.ENV))
-                    .equals(Abilities.BASELINE.names())) {
+            if (!USUAL_ABILITIES.contains(node.abilities())) {
                 table.paragraph(StyledLine.of("  abilities: "), node.abilities().toString());
             }
             if (!node.devices().isEmpty()) {
