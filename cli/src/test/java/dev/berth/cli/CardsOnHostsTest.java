@@ -95,6 +95,10 @@ class CardsOnHostsTest {
                 cards("a", "c");
                 agent.awaitErr("gpu1 (GPU-b) is gone");
                 awaitTrace("start early [0] ", "start late [GPU-b] ", "stop late", "start late [GPU-c] ");
+                assertThat(client.run("history", "late").done().out()).contains("a reported gpu1 broken");
+                assertThat(client.run("status").done().out())
+                        .contains("Broken devices: gpu1 of a")
+                        .doesNotContain("abilities");
 
                 client.run("remove", "early", "late", "--wait").done();
                 Files.delete(directory.resolve("trace"));

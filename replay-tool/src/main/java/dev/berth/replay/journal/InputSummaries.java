@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.berth.core.model.Ack;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.CapacityReport;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.FenceTry;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Input;
@@ -49,7 +50,12 @@ public final class InputSummaries {
 
     public static String of(Input input) {
         if (input instanceof CapacityReport report) {
-            return report.node() + " reported its capacity";
+            List<String> broken = report.devices().stream()
+                    .filter(DeviceSpec::broken)
+                    .flatMap(device -> device.ids().stream())
+                    .toList();
+            return report.node() + " reported "
+                    + (broken.isEmpty() ? "its capacity" : Figures.some(broken) + " broken");
         }
         if (input instanceof Ack ack) {
             return new InputSummaries().ack(ack);

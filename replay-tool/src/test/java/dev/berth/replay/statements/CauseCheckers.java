@@ -260,6 +260,15 @@ final class CauseCheckers {
             .add(
                     "(_) reported its capacity",
                     (it, at) -> ((CapacityReport) at.input()).node().equals(it.group(1)))
+            .add(
+                    "(_) reported " + NAMES + " broken",
+                    (it, at) -> at.input() instanceof CapacityReport report
+                            && report.node().equals(it.group(1))
+                            && Splitter.on(", ")
+                                    .splitToStream(it.group(2))
+                                    .allMatch(id -> report.devices().stream()
+                                            .anyMatch(device -> device.broken()
+                                                    && device.ids().contains(id))))
             .add("(?:a host|_) reported (_) as (_)", (it, at) -> isAck((Ack) at.input(), it.group(1), it.group(2)))
             .add(NAMES + " reported again", (it, at) -> became(it, at, Liveness.LIVE))
             .add(NAMES + " sent no report for half a lease", (it, at) -> became(it, at, Liveness.SILENT))
