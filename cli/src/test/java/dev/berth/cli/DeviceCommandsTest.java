@@ -70,6 +70,21 @@ class DeviceCommandsTest {
     }
 
     @Test
+    void aDeviceOfANodeThatTakesNoWorkSaysSo() {
+        pool = Postmortem.of(folder, """
+                nodes:
+                  - {name: a, devices: [{id: card, capacity: {gpu: 1}}]}
+                  - {name: b, devices: [{id: card, capacity: {gpu: 1}}], mode: cordon}
+                  - {name: c, devices: [{id: card, capacity: {gpu: 1}}]}
+                ---
+                lost: [c]
+                """);
+
+        assertThat(ask("get devices").exits(0).words())
+                .contains("a card unused gpu=0/1", "b card unused (node: cordon)", "c card unused (node: lost)");
+    }
+
+    @Test
     void whatGetPrintsSetsTheDevicesUpAgain() {
         assertThat(Invocation.piping(ask("get all").exits(0).out(), "simulate", "-")
                         .exits(0)

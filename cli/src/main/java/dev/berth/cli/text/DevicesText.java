@@ -10,6 +10,7 @@ import com.google.common.collect.SetMultimap;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Figures;
+import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Words;
 import dev.berth.core.report.DeviceUse;
 import dev.berth.core.report.InstanceSummary;
@@ -31,10 +32,16 @@ public final class DevicesText {
                         row -> List.of(
                                 row.node(),
                                 row.use().id(),
-                                Words.of(row.state()),
+                                state(row),
                                 used(row.use()),
                                 Joiner.on(',').withKeyValueSeparator('=').join(row.labels()),
                                 tenants(row.use()))));
+    }
+
+    /** An unused device of a node that takes no work is not to be had. */
+    private static String state(DeviceRow row) {
+        return Words.of(row.state())
+                + (row.nodeState().equals(Words.of(NodeMode.ACTIVE)) ? "" : " (node: " + row.nodeState() + ")");
     }
 
     private static String used(DeviceUse device) {

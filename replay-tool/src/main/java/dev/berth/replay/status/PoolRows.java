@@ -137,6 +137,7 @@ public final class PoolRows {
 
     public record DeviceRow(
             String node,
+            String nodeState,
             DeviceUse.State state,
             @JsonUnwrapped DeviceUse use,
             Map<String, String> labels) {}
@@ -266,7 +267,7 @@ public final class PoolRows {
         return Streams.zip(
                         node.devices().stream(),
                         requireNonNull(pool.nodes().get(node.name())).effective().eachDevice().stream(),
-                        (use, spec) -> new DeviceRow(node.name(), use.state(), use, spec.labels()))
+                        (use, spec) -> new DeviceRow(node.name(), node.state(), use.state(), use, spec.labels()))
                 .toList();
     }
 
