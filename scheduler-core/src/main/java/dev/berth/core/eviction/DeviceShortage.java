@@ -83,7 +83,7 @@ final class DeviceShortage {
                         .toList();
                 open.forEach(all::set);
                 byNeed.add(
-                        need.isShare()
+                        need.takesOne()
                                 ? Lists.partition(open.subList(0, Math.min(open.size(), MOST_WAYS)), 1)
                                 : List.of(Ints.asList(
                                         requireNonNullElse(cleared.firstWhole(need, Ints.toArray(open)), new int[0]))));

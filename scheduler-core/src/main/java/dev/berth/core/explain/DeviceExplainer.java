@@ -57,7 +57,7 @@ public record DeviceExplainer(Pool pool) {
                         : List.of();
         Basis basis = Arrays.equals(need.among(had), got)
                 ? Basis.KEPT
-                : !Arrays.equals(room.pick(need), got) ? Basis.FREE_NOW : need.isShare() ? Basis.TIGHTEST : Basis.WHOLE;
+                : !Arrays.equals(room.pick(need), got) ? Basis.FREE_NOW : need.takesOne() ? Basis.TIGHTEST : Basis.WHOLE;
         return new DeviceFindings.Taken(
                 Arrays.stream(got)
                         .mapToObj(device -> room.layout().devices().get(device).id())
@@ -185,7 +185,7 @@ public record DeviceExplainer(Pool pool) {
                 if (layout.dimensions().get(need.dimension(i)).equals(column.dimension())
                         && !RoomRule.isNarrowed(layout, need, demand)) {
                     return Optional.of(
-                            new Offered(devices.room().most(need, i), !need.isShare(), layout.nounFor(need.kind())));
+                            new Offered(devices.room().most(need, i), !need.takesOne(), layout.nounFor(need.kind())));
                 }
             }
         }

@@ -1,4 +1,6 @@
 package dev.berth.core.move;
+import dev.berth.core.state.Workload;
+import com.google.common.collect.Iterables;
 
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
@@ -42,14 +44,19 @@ public final class Evacuation extends WatchingDuty {
                 && !instance.isOnDrainingNode();
     }
 
-    @Override
+    /** Its {@code within} keeps each instance where the others are, unless they all leave. */
+private static boolean mayChangeValue(Workload workload) {
+ return workload.spec().within() != null && workload.placedCount() > 1 && Iterables.all(workload.placed(), Evacuation::shouldLeave);
+}
+
+@Override
     public boolean step() {
         return watchlist.step((instance, node) -> true, instance -> {
             if (!shouldLeave(instance)) {
                 return Watchlist.Verdict.DONE;
             }
             List<Instance> unit = Unit.around(instance);
-            return unit.stream().allMatch(Relocation::isMovable) && relocation.move(unit, Reason.DRAINED, null)
+            return unit.stream().allMatch(Relocation::isMovable) && (relocation.move(unit, Reason.DRAINED, null) || (mayChangeValue(instance.workload()) && relocation.moveWhole(instance.workload())))
                     ? Watchlist.Verdict.DONE
                     : Watchlist.Verdict.BLOCKED;
         });

@@ -1,4 +1,6 @@
 package dev.berth.core.move;
+import dev.berth.core.rule.WithinRule;
+import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -134,12 +136,17 @@ public final class PendingStartRecheck extends Duty {
         if (!DependencyCount.allMet(pool, instance.workload(), DependencyCount.Counting.PLACED_OR_DISPLACED)) {
             return true;
         }
-        return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED
-                ? instance.host().mode() != NodeMode.EVACUATE
-                : Double.isInfinite(instance.workload().stickiness(pool.policy()));
+        return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED ? instance.host().mode() != NodeMode.EVACUATE && !hasFollowedOthers(instance) : Double.isInfinite(instance.workload().stickiness(pool.policy()));
     }
 
-    private boolean hasStuckRival(Instance instance) {
+    /** Whether some of its {@code within} have left for another value already, so that it could not stay where it runs. */
+private static boolean hasFollowedOthers(Instance instance) {
+ String label = instance.workload().spec().within();
+ return label != null && !Objects.equals(WithinRule.valueOf(instance.host(), label), WithinRule.valueOf(instance.node(), label))
+    && Iterables.any(instance.workload().placed(), other -> !other.isPutOff() && !other.isOnDrainingNode());
+}
+
+private boolean hasStuckRival(Instance instance) {
         NodeRule rule = StuckRivalRule.prepare(pool, instance.workload());
         return rule != null && !rule.allows(instance.node().slot());
     }

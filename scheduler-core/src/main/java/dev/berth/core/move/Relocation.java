@@ -1,4 +1,11 @@
 package dev.berth.core.move;
+import dev.berth.core.state.Workload;
+import java.util.SortedMap;
+import java.util.Map;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.WholeFitRule;
+import dev.berth.core.rule.WithinRule;
+import com.google.common.collect.ImmutableList;
 
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Reason;
@@ -97,4 +104,25 @@ public final class Relocation {
             return false;
         }
     }
+
+/** Evacuates all of a workload to the tightest other value of its {@code within} that takes it. */
+boolean moveWhole(Workload workload) {
+ List<Instance> movers = ImmutableList.copyOf(workload.placed());
+ try (Reseating move = new Reseating(pool, chooser, Change.EVACUATION)) {
+   move.lift(movers, Reason.DRAINED, null);
+   Candidacy candidacy = Candidacy.of(pool, movers.get(0), true);
+   SortedMap<String, List<Node>> domains = WithinRule.byValue(workload, candidacy);
+   Map<String, Long> room = WholeFitRule.roomByValue(pool, workload, domains.values().stream().flatMap(List::stream).mapToInt(Node::slot).filter(candidacy::fitsOn));
+   for (Map.Entry<String, Long> value : room.entrySet().stream().filter(it -> it.getValue() >= movers.size()).sorted(Map.Entry.comparingByValue()).toList()) {
+     try (Trial one = pool.trial()) {
+       Placement first = chooser.choose(new Search(movers.get(0), true, null, null, domains.get(value.getKey())));
+       if (first != null && move.place(movers.get(0), Placement.unscored(first.node(), Choice.Basis.WITHIN))
+           && movers.stream().skip(1).allMatch(other -> move.place(other, chooser.choose(Search.move(other)))) && move.placeFollowers()) {
+         return one.keepIf(move.commit());
+       }
+     }
+   }
+   return false;
+ }
+}
 }

@@ -37,7 +37,7 @@ final class DeviceReach {
         sharing = new long[ifUnused.length];
         for (Group group : groups) {
             for (DeviceNeed need : layout.needsOf(group.onDevices)) {
-                if (need.kind() != kind || !need.isShare()) {
+                if (need.kind() != kind || !need.takesOne()) {
                     conditions.add(new Condition(group.members, need));
                 }
                 if (need.kind() == kind) {

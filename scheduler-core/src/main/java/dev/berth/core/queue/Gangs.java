@@ -56,7 +56,7 @@ final class Gangs {
                                 : startAll(gang, round, null, true)));
     }
 
-    /** It costs others their places only if no value of the label takes it as things are, and then where the most of it fits. */
+    /** It costs others their places only if no value of the label takes it as things are. */
     private boolean startWithinOne(Workload gang, @Nullable Round round) {
         Candidacy candidacy = Candidacy.of(pool, gang.waiting().iterator().next());
         NodeList free = new NodeList();
@@ -71,33 +71,11 @@ final class Gangs {
         if (!roomy.isEmpty() && attempt(gang, round, null, false)) {
             return true;
         }
-        boolean makesRoom = roomMaker.mayHelp(gang.priority());
-        if (roomy.isEmpty() && !makesRoom) {
-            return false;
-        }
-        String label = requireNonNull(gang.spec().within());
-        Map<String, List<Node>> domains = candidacy.nodesToTry().stream()
-                .filter(node -> candidacy.isAllowedOn(node.slot()))
-                .collect(Collectors.groupingBy(node -> requireNonNull(WithinRule.valueOf(node, label))));
-        // Holds and rules on others may leave a value less room than was counted.
-        return Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false))
-                || (makesRoom
-                        && Iterables.any(
-                                ImmutableList.sortedCopyOf(
-                                        tightest.reversed().thenComparing(Comparator.naturalOrder()), domains.keySet()),
-                                value -> couldEverTake(requireNonNull(domains.get(value)), gang)
-                                        && attempt(gang, round, domains.get(value), true)));
-    }
-
-    private static boolean couldEverTake(List<Node> nodes, Workload gang) {
-        Demand demand = gang.demand();
-        return IntStream.range(0, demand.size())
-                .allMatch(i -> nodes.stream()
-                                .mapToLong(node -> Math.min(
-                                        gang.waitingCount(), demand.column(i).limit(node.slot()) / demand.amount(i)))
-                                .sum()
-                        >= gang.waitingCount());
-    }
+// Holds and rules on others may leave a value less room than was counted.
+Map<String, List<Node>> domains = roomy.isEmpty() ? Map.of() : WithinRule.byValue(gang, candidacy);
+return Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false))
+  || (roomMaker.mayHelp(gang.priority()) && Iterables.any(DomainsToClear.of(pool, gang.waiting().iterator().next()), nodes -> attempt(gang, round, nodes, true)));
+}
 
     private boolean attempt(Workload gang, @Nullable Round round, @Nullable Collection<Node> among, boolean makesRoom) {
         try (Trial trial = pool.trial()) {

@@ -1,4 +1,6 @@
 package dev.berth.core.queue;
+import dev.berth.core.rule.WithinRule;
+import com.google.common.collect.Iterables;
 
 import static java.util.Objects.requireNonNull;
 
@@ -173,11 +175,18 @@ final class RoomMaker {
     @Nullable
     List<Event> plan(Line line, @Nullable Round round) {
         return mayHelp(line.key.priority())
-                ? rehearse(line, round, () -> start(line.first(), round, line, null))
+                ? rehearse(line, round, () -> startFirstOf(line, round))
                 : null;
     }
 
-    /** For one instance of a gang, whose attempt a placement elsewhere can turn either way. */
+    /** The one that settles a {@code within} makes room where the others could follow, if there is such a place. */
+private boolean startFirstOf(Line line, @Nullable Round round) {
+ Instance first = line.first();
+ return (first.workload().waitingCount() > 1 && WithinRule.isOpen(pool, first.workload()) && Iterables.any(DomainsToClear.of(pool, first), nodes -> start(first, round, line, nodes)))
+    || start(first, round, line, null);
+}
+
+/** For one instance of a gang, whose attempt a placement elsewhere can turn either way. */
     boolean startInGang(Instance instance, @Nullable Round round, @Nullable Collection<Node> among) {
         fragile |= mayHelp(instance.priority());
         return mayHelp(instance.priority()) && start(instance, round, null, among);

@@ -79,7 +79,13 @@ final class FutureDevices {
         }
     }
 
-    boolean hasRoom() {
+    DeviceRoom with(Demand other, int instances) {
+ DeviceRoom left = room.copy();
+ for (int i = 0; i < instances; i++) { left.takeNext(other); }
+ return left;
+}
+
+boolean hasRoom() {
         return room.fits(demand);
     }
 
@@ -87,10 +93,9 @@ final class FutureDevices {
         room.takeNext(demand);
     }
 
-    /** Whether so many of the other demand still fit, in the kinds that this one draws on, if this takes the devices that it would now. */
-    boolean leavesRoomFor(Demand other, int instances) {
+    /** Whether so many of the other demand still fit, in the kinds that this one draws on, if this takes those devices. */ boolean leavesRoomFor(Demand other, int instances, List<String> ids) {
         DeviceRoom left = room.copy();
-        left.take(demand.amounts(), requireNonNullElse(devices.pick(demand), List.of()), 1);
+        left.take(demand.amounts(), ids, 1);
         List<DeviceNeed> own = devices.layout().needsOf(demand);
         return Iterables.all(
                 devices.layout().needsOf(other),

@@ -1,4 +1,5 @@
 package dev.berth.core.rule;
+import dev.berth.core.state.DeviceRoom;
 
 import static java.util.Objects.requireNonNull;
 
@@ -110,8 +111,14 @@ public final class FutureRoom {
         return atMs;
     }
 
-    /** Whether there is room at this time beside so many instances of another demand. */
-    boolean hasRoomBeside(Demand other, int instances, long atMs) {
+    /** What is free on the devices at this time beside so many instances of another demand. For a demand that draws on them. */
+DeviceRoom devicesBeside(Demand other, int instances, long atMs) {
+ while (releasesBy(atMs)) { releaseNext(); }
+ return requireNonNull(devices).with(other, instances);
+}
+
+/** Whether there is room at this time, on these devices, beside so many instances of another demand. */
+boolean hasRoomBeside(Demand other, int instances, long atMs, List<String> ids) {
         add(other, -instances);
         if (devices == null) {
             return hasRoomAt(atMs);
@@ -119,7 +126,7 @@ public final class FutureRoom {
         while (releasesBy(atMs)) {
             releaseNext();
         }
-        return hasRoomInSum() && devices.leavesRoomFor(other, instances);
+        return hasRoomInSum() && devices.leavesRoomFor(other, instances, ids);
     }
 
     private boolean hasRoomAt(long atMs) {

@@ -1,4 +1,7 @@
 package dev.berth.core.rule;
+import dev.berth.core.state.NodeDevices;
+import java.util.List;
+import dev.berth.core.state.DeviceRoom;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -43,7 +46,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     }
 
     /** An instance that is moved by choice has not lost its place, and gets no favour for it. */
-    public static @Nullable NodeRule prepare(Pool pool, Instance instance, boolean byChoice) {
+    public static @Nullable HoldRule prepare(Pool pool, Instance instance, boolean byChoice) {
         return pool.holds().isEmpty()
                         || (!byChoice
                                 && instance.isDisplaced()
@@ -84,7 +87,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
             Instance holder = pool.holds().holderOf(part.hold());
             if (holder != null
                     && !(withinOwnQuota && borrows(pool, holder))
-                    && !hasRoomBeside(pool, node, demand, part, holder)) {
+                    && !hasRoomBeside(pool, node, demand, part, holder, List.of())) {
                 untilMs = Math.min(untilMs, requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW));
             }
         }
@@ -109,25 +112,39 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     }
 
     /** Where the hold has no time, nothing can be counted on to end before the holder starts. */
-    private static boolean hasRoomBeside(Pool pool, Node node, Demand demand, HoldTable.Part part, Instance holder) {
-        Hold hold = part.hold();
-        return new FutureRoom(
-                        pool, node, demand, other -> !other.group().equals(hold.group()) && precedes(pool, other, hold))
-                .hasRoomBeside(
-                        holder.workload().demand(),
-                        part.instances(),
-                        requireNonNullElse(hold.fromMs(), FutureRoom.NOW));
-    }
+    private static boolean hasRoomBeside(Pool pool, Node node, Demand demand, HoldTable.Part part, Instance holder, List<String> devices) { return roomUnder(pool, node, demand, part.hold()).hasRoomBeside(holder.workload().demand(), part.instances(), requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW), devices); }
+
+private static FutureRoom roomUnder(Pool pool, Node node, Demand demand, Hold hold) {
+ return new FutureRoom(pool, node, demand, other -> !other.group().equals(hold.group()) && precedes(pool, other, hold));
+}
+
+/** The devices that it takes: the usual ones, unless only others keep out of the holders' way. Null if it does not fit. */
+public @Nullable List<String> devicesOn(Node node) {
+ NodeDevices devices = node.devices();
+ List<String> usual = devices == null ? List.of() : devices.pick(instance);
+ if (devices == null || usual == null || usual.isEmpty() || against(node, usual) == null) { return usual; }
+ DeviceRoom left = devices.room().copy();
+ for (HoldTable.Part part : pool.holds().on(node)) {
+   Instance holder = pool.holds().holderOf(part.hold());
+   if (holder != null && !passes(part.hold(), holder) && !endsInTime(part.hold())) {
+     left.takeAtLeast(roomUnder(pool, node, instance.workload().demand(), part.hold())
+        .devicesBeside(holder.workload().demand(), part.instances(), requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW)));
+   }
+ }
+ List<String> other = devices.pick(instance, left);
+ return other != null && against(node, other) == null ? other : usual;
+}
 
     /** Of the holds that keep it off the node, the oldest. */
-    private @Nullable Hold against(int slot) {
-        Node node = pool.nodes().at(slot);
+    private @Nullable Hold against(int slot) { Node node = pool.nodes().at(slot); return against(node, requireNonNullElse(devicesOn(node), List.of())); }
+
+private @Nullable Hold against(Node node, List<String> devices) {
         Hold first = null;
         for (HoldTable.Part part : pool.holds().on(node)) {
             Instance holder = pool.holds().holderOf(part.hold());
             if (holder != null
                     && !passes(part.hold(), holder)
-                    && !backfills(node, part, holder)
+                    && !backfills(node, part, holder, devices)
                     && (first == null || part.hold().sinceSeq() < first.sinceSeq())) {
                 first = part.hold();
             }
@@ -140,14 +157,13 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
         return (own != null && (own.group().equals(hold.group()) || precedes(pool, own, hold))) || outranks(holder);
     }
 
-    private boolean backfills(Node node, HoldTable.Part part, Instance holder) {
+    private boolean backfills(Node node, HoldTable.Part part, Instance holder, List<String> devices) {
         Workload workload = instance.workload();
         Workload held = holder.workload();
         return workload != held
                 && !areRivals(workload, held)
                 && (endsInTime(part.hold())
-                        || (hasRoomBeside(pool, node, workload.demand(), part, holder)
-                                && leavesShare(pool, workload, holder)));
+                        || (hasRoomBeside(pool, node, workload.demand(), part, holder, devices) && leavesShare(pool, workload, holder)));
     }
 
     /** Whether either has a hard rule to be apart from the other. */

@@ -146,7 +146,7 @@ public record RoomRule(Demand demand) implements NodeRule {
                 false,
                 new OnDevices(
                         Figures.units(room.most(need, i)),
-                        !need.isShare(),
+                        !need.takesOne(),
                         room.layout().nounFor(need.kind()),
                         lacking.isEmpty(),
                         isNarrowed(room.layout(), need, demand)));

@@ -1,4 +1,5 @@
 package dev.berth.core.rule;
+import java.util.stream.Collectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,7 +65,14 @@ public record WithinRule(Pool pool, String label, @Nullable String value) implem
         return workload.spec().within() != null && of(pool, workload).value == null;
     }
 
-    public static @Nullable String valueOf(Node node, String label) {
+    /** The nodes that the rules allow, by their value, each in name order. */
+public static SortedMap<String, List<Node>> byValue(Workload workload, Candidacy candidacy) {
+ String label = requireNonNull(workload.spec().within());
+ return candidacy.nodesToTry().stream().filter(node -> candidacy.isAllowedOn(node.slot())).sorted(Node.BY_NAME)
+    .collect(Collectors.groupingBy(node -> requireNonNull(valueOf(node, label)), TreeMap::new, Collectors.toList()));
+}
+
+public static @Nullable String valueOf(Node node, String label) {
         return label.equals(WorkloadSpec.SPREAD_OVER_NODES)
                 ? node.name()
                 : node.spec().labels().get(label);

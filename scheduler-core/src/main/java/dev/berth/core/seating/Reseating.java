@@ -1,4 +1,5 @@
 package dev.berth.core.seating;
+import dev.berth.core.rule.HoldRule;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -127,7 +128,8 @@ public final class Reseating implements AutoCloseable {
 
     private static void seat(Pool pool, Instance instance, Placement placement) {
         NodeDevices devices = placement.node().devices();
-        List<String> ids = devices == null ? idsKept(instance, placement.node()) : devices.pick(instance);
+        HoldRule hold = devices == null ? null : HoldRule.prepare(pool, instance, placement.isByChoice());
+List<String> ids = devices == null ? idsKept(instance, placement.node()) : hold == null ? devices.pick(instance) : hold.devicesOn(placement.node());
         seat(pool, instance, placement, requireNonNull(ids, "a candidate has devices with room"));
     }
 

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /** What a demand needs of one kind of a node's devices: a share of one, or several whole. */
 public final class DeviceNeed {
-    private static final long ONE = 1_000;
+    
 
     private final DeviceLayout layout;
     private final int kind;
@@ -19,7 +19,8 @@ public final class DeviceNeed {
     /** How many devices it takes, or 0 for as many as cover it. */
     private final long count;
 
-    private final int[] allowed;
+    private final boolean share;
+private final int[] allowed;
     private final int[] candidates;
 
     DeviceNeed(DeviceLayout layout, int kind, Demand demand) {
@@ -38,10 +39,10 @@ public final class DeviceNeed {
         int[] passing = keep(
                 IntStream.range(0, layout.devices().size()).toArray(),
                 device -> layout.kindOfDevice(device) == kind && layout.failedBy(device, demand) == null);
-        long counted = countedAmong(passing);
+        long counted = counted();
         count = counted > 0 ? counted : keep(passing, device -> holds(device, 1)).length > 0 ? 1 : 0;
         allowed = keep(passing, device -> !layout.devices().get(device).broken());
-        candidates = keep(allowed, device -> holds(device, count == 0 ? Long.MAX_VALUE : count));
+        candidates = keep(allowed, device -> holds(device, count == 0 ? Long.MAX_VALUE : count)); share = count == 1 && (candidates.length == 0 || !usesUp(candidates[0]));
     }
 
     private static int[] keep(int[] devices, IntPredicate test) {
@@ -54,18 +55,17 @@ public final class DeviceNeed {
         return size == devices.length ? devices : Arrays.copyOf(kept, size);
     }
 
-    /** A dimension of which each device has 1 counts devices, so that one large card is never made of two small ones. */
-    private long countedAmong(int[] devices) {
-        long most = 0;
-        for (int i = 0; i < dimensions.length; i++) {
-            String name = layout.dimensions().get(dimensions[i]);
-            if (keep(devices, device -> layout.devices().get(device).capacity().of(name) == ONE).length
-                    == devices.length) {
-                most = Math.max(most, LongMath.divide(amounts[i], ONE, RoundingMode.CEILING));
-            }
-        }
-        return most;
-    }
+private long counted() {
+long most = 0;
+for (int i = 0; i < dimensions.length; i++) {
+  most = Math.max(most, layout.counts(dimensions[i]) ? LongMath.divide(amounts[i], DeviceLayout.ONE, RoundingMode.CEILING) : 0);
+}
+return most;
+}
+
+private boolean usesUp(int device) {
+ return IntStream.range(0, dimensions.length).anyMatch(i -> layout.counts(dimensions[i]) && layout.isUsedUpBy(amounts[i], device, dimensions[i]));
+}
 
     /** Whether so many like the device would hold it. */
     private boolean holds(int device, long times) {
@@ -81,9 +81,10 @@ public final class DeviceNeed {
         return kind;
     }
 
-    public boolean isShare() {
-        return count == 1;
-    }
+    public boolean takesOne() { return count == 1; }
+
+/** Whether others may be on its device. */
+public boolean isShare() { return share; }
 
     /** Of the dimensions that it asks for. */
     public int size() {

@@ -85,10 +85,14 @@ public final class DeviceRoom {
     }
 
     private void take(Amounts demand, int device, boolean oneOfSeveral, int sign) {
+boolean alone = oneOfSeveral;
+for (int dimension = 0; !alone && dimension < layout.dimensions().size(); dimension++) {
+  alone = layout.counts(dimension) && layout.isUsedUpBy(demand.of(layout.dimensions().get(dimension)), device, dimension);
+}
         for (int dimension = 0; dimension < layout.dimensions().size(); dimension++) {
             if (layout.kindOfDimension(dimension) == layout.kindOfDevice(device)) {
                 long amount = demand.of(layout.dimensions().get(dimension));
-                boolean whole = oneOfSeveral || amount > layout.size(device, dimension);
+                boolean whole = alone || amount > layout.size(device, dimension);
                 free[layout.cell(device, dimension)] -= sign * (whole ? layout.limit(device, dimension) : amount);
             }
         }
@@ -104,7 +108,7 @@ public final class DeviceRoom {
     }
 
     /** Has each device as full as it is in the fuller of the two. */
-    void takeAtLeast(DeviceRoom other) {
+    public void takeAtLeast(DeviceRoom other) {
         Arrays.setAll(free, cell -> Math.min(free[cell], other.free[cell]));
     }
 
@@ -128,8 +132,7 @@ public final class DeviceRoom {
         return true;
     }
 
-    public boolean fits(DeviceNeed need) {
-        if (!need.isShare()) {
+    public boolean fits(DeviceNeed need) { if (!need.takesOne()) {
             return firstWhole(need, need.candidates()) != null;
         }
         for (int device : need.candidates()) {
@@ -140,7 +143,7 @@ public final class DeviceRoom {
         return false;
     }
 
-    /** The device with the least room that is enough for a share, the first of equals, or -1. */
+    /** The device with the least room that is enough for a need of one, the first of equals, or -1. */
     public int tightest(DeviceNeed need) {
         int best = -1;
         double least = Double.POSITIVE_INFINITY;
@@ -173,8 +176,7 @@ public final class DeviceRoom {
     }
 
     /** The devices that the need would take. Null if it does not fit. */
-    public int @Nullable [] pick(DeviceNeed need) {
-        if (!need.isShare()) {
+    public int @Nullable [] pick(DeviceNeed need) { if (!need.takesOne()) {
             return firstWhole(need, need.candidates());
         }
         int device = tightest(need);
@@ -243,7 +245,7 @@ public final class DeviceRoom {
         long most = 0;
         for (int device : need.allowed()) {
             long here = Math.min(free(device, need.dimension(index)), layout.size(device, need.dimension(index)));
-            most = need.isShare() ? Math.max(most, here) : most + (isUnused(device) ? here : 0);
+            most = need.takesOne() ? Math.max(most, here) : most + (isUnused(device) ? here : 0);
         }
         return most;
     }

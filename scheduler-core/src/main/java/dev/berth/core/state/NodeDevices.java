@@ -164,14 +164,13 @@ public final class NodeDevices {
         return false;
     }
 
-    /** The devices that one more instance with the demand would get. Null if it does not fit. */
-    public @Nullable List<String> pick(Demand demand) {
-        return pick(demand, room(), List.of());
-    }
+    
 
-    /** The same for the instance, which keeps what it can of those that it has here. */
-    public @Nullable List<String> pick(Instance instance) {
-        DeviceRoom without = room();
+    /** The devices that the instance would get, keeping what it can of those that it has here. Null if it does not fit. */
+public @Nullable List<String> pick(Instance instance) { return pick(instance, room()); }
+
+/** The same where less is free. */
+public @Nullable List<String> pick(Instance instance, DeviceRoom in) { DeviceRoom without = in;
         List<List<String>> own = new ArrayList<>(0);
         if (instance.host == node
                 && (instance.node == node

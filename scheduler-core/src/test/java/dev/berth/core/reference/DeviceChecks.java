@@ -1,4 +1,5 @@
 package dev.berth.core.reference;
+import java.util.Set;
 
 import static dev.berth.core.reference.Violation.check;
 import static java.util.Objects.requireNonNull;
@@ -14,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** No fact but a change that comes from outside takes a device past its limit, on paper or in fact. */
 final class DeviceChecks {
-    private final Model pool;
+    private static final Set<Choice.Basis> STARTS = Set.of(Choice.Basis.SCORE, Choice.Basis.EVICTION, Choice.Basis.WITHIN);
+
+private final Model pool;
     private final PlainDevices devices;
+private final PlainHolds holds;
     private @Nullable String node;
     private Map<List<String>, Long> bookedBefore = Map.of();
     private Map<List<String>, Long> heldBefore = Map.of();
 
-    DeviceChecks(Model pool) {
+    DeviceChecks(Model pool, PlainHolds holds) { this.holds = holds;
         this.pool = pool;
         this.devices = new PlainDevices(pool);
     }
@@ -67,7 +71,7 @@ final class DeviceChecks {
                 "a placement is on devices that suit it",
                 entry);
         check(
-                placed.node().equals(seat.lastNode) || placed.devices().equals(devices.pick(seat, placed.node())),
+                placed.node().equals(seat.lastNode) || placed.devices().equals(holds.devicesOf(seat, placed.node(), !STARTS.contains(placed.choice().basis()))),
                 "a share takes the tightest device, and a larger demand whole ones in order",
                 entry,
                 devices.pick(seat, placed.node()));

@@ -48,8 +48,29 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
     }
 
     boolean keepOff(Seat seat, String node, boolean byChoice) {
-        return on(node).stream().anyMatch(hold -> !passes(seat, hold, byChoice) && !backfills(seat, node, hold));
-    }
+        return keepOff(seat, node, byChoice, devicesOf(seat, node, byChoice)); }
+
+private boolean keepOff(Seat seat, String node, boolean byChoice, List<String> devices) { return on(node).stream().anyMatch(hold -> !passes(seat, hold, byChoice) && !backfills(seat, node, hold, devices)); }
+
+/** The usual ones, unless only those that are left beside the holders would do. */
+List<String> devicesOf(Seat seat, String node, boolean byChoice) {
+ PlainDevices devices = new PlainDevices(pool);
+ List<String> usual = devices.pick(seat, node);
+ if (usual.isEmpty() || !keepOff(seat, node, byChoice, usual)) { return usual; }
+ PlainRoom left = devices.used(node);
+ for (Hold hold : on(node)) {
+   if (!passes(seat, hold, byChoice) && !endsInTime(pool.spec(seat), hold)) {
+     PlainRoom then = devicesUnder(hold, node);
+     WorkloadSpec held = pool.spec(holder(hold));
+     hold.nodes().stream().filter(node::equals).forEach(again -> then.pick(held).ifPresent(ids -> then.take(held.demand(), ids)));
+     left.merge(then, Math::max);
+   }
+ }
+ List<String> other = devices.pick(seat, node, left);
+ return left.pick(pool.spec(seat)).isPresent() && !keepOff(seat, node, byChoice, other) ? other : usual;
+}
+
+private boolean endsInTime(WorkloadSpec spec, Hold hold) { return hold.fromMs() != null && limitMs(spec) <= hold.fromMs() - pool.nowMs; }
 
     Optional<Hold> keptFor(Seat seat) {
         String group = quotas.groupOf(seat);
@@ -84,14 +105,14 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
         return entitled != isEntitled(holder(other)) ? entitled : one.sinceSeq() < other.sinceSeq();
     }
 
-    private boolean backfills(Seat seat, String node, Hold hold) {
+    private boolean backfills(Seat seat, String node, Hold hold, List<String> devices) {
         WorkloadSpec spec = pool.spec(seat);
         Seat holder = holder(hold);
         WorkloadSpec held = pool.spec(holder);
         if (spec.equals(held) || shuns(spec, held) || shuns(held, spec)) {
             return false;
         }
-        if (hold.fromMs() != null && limitMs(spec) <= hold.fromMs() - pool.nowMs) {
+        if (endsInTime(spec, hold)) {
             return true;
         }
         long atMs = hold.fromMs() == null ? Long.MIN_VALUE : hold.fromMs();
@@ -99,19 +120,14 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                         .allMatch(dimension -> freeAt(node, dimension, atMs, other -> precedes(other, hold))
                                         - takes(hold, node, dimension)
                                 >= spec.demand().of(dimension))
-                && leavesDevices(seat, node, hold, atMs)
+                && leavesDevices(seat, node, hold, devices)
                 && Collections.disjoint(
                         spec.counters().dimensions(), held.counters().dimensions())
                 && quotas.sharedCapsAllow(holder, together(holder), seat, together(seat));
     }
 
-    /** The holds that come first count as having the devices on which they would first fit. */
-    private boolean leavesDevices(Seat seat, String node, Hold hold, long atMs) {
-        PlainDevices devices = new PlainDevices(pool);
-        List<String> kinds = devices.empty(node).kindsFor(pool.spec(seat).demand());
-        if (kinds.isEmpty()) {
-            return true;
-        }
+    /** At the hold's time. The holds that come first count as having the devices on which they would first fit. */
+private PlainRoom devicesUnder(Hold hold, String node) { long atMs = hold.fromMs() == null ? Long.MIN_VALUE : hold.fromMs();
         Map<Hold, PlainRoom> ahead = new LinkedHashMap<>();
         on(node).stream()
                 .filter(other -> precedes(other, hold))
@@ -119,7 +135,11 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
                 .forEach(other -> ahead.put(other, devicesFor(other, node, ahead.values())));
         PlainRoom then = devicesAt(node, atMs);
         ahead.forEach((other, taken) -> then.merge(taken, (used, more) -> endMs(other) > atMs ? used + more : used));
-        then.take(pool.spec(seat).demand(), devices.pick(seat, node));
+        return then; }
+
+private boolean leavesDevices(Seat seat, String node, Hold hold, List<String> devices) {
+List<String> kinds = new PlainRoom(pool, node).kindsFor(pool.spec(seat).demand()); if (kinds.isEmpty()) { return true; }
+PlainRoom then = devicesUnder(hold, node); then.take(pool.spec(seat).demand(), devices);
         WorkloadSpec held = pool.spec(holder(hold));
         int count = Collections.frequency(hold.nodes(), node);
         return then.times(

@@ -94,7 +94,7 @@ final class PlainRoom {
                             .count()
                     > 1;
             for (String dimension : dimensions(kindOf(device.id()))) {
-                long amount = several || demand.of(dimension) > size(device, dimension)
+                long amount = several || usesUp(device, demand) || demand.of(dimension) > size(device, dimension)
                         ? limit(device, dimension)
                         : demand.of(dimension);
                 used.put(device.id(), dimension, used(device.id(), dimension) + amount);
@@ -102,7 +102,10 @@ final class PlainRoom {
         }
     }
 
-    void merge(PlainRoom other, LongBinaryOperator how) {
+    /** Only cards have 1 of anything. */
+private boolean usesUp(DeviceSpec device, Amounts demand) { return device.capacity().of("gpu") == 1000 && demand.of("gpu") >= limit(device, "gpu"); }
+
+void merge(PlainRoom other, LongBinaryOperator how) {
         other.used
                 .cellSet()
                 .forEach(cell -> used.put(
@@ -181,7 +184,7 @@ final class PlainRoom {
                 ofKind(kind).stream().filter(device -> passes(device, spec)).toList();
         return asked(kind, demand).stream()
                 .filter(dimension ->
-                        passing.stream().allMatch(device -> device.capacity().of(dimension) == 1000))
+                        ofKind(kind).stream().allMatch(device -> device.capacity().of(dimension) == 1000))
                 .mapToLong(dimension -> (demand.of(dimension) + 999) / 1000)
                 .max()
                 .orElse(passing.stream().anyMatch(device -> cover(List.of(device), kind, demand)) ? 1 : 0);
@@ -195,8 +198,7 @@ final class PlainRoom {
                 .filter(device -> passes(device, spec)
                         && !device.broken()
                         && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand))
-                .filter(device -> count == 1
-                        ? asked(kind, demand).stream()
+                .filter(device -> count == 1 && !usesUp(device, demand) ? asked(kind, demand).stream()
                                 .allMatch(dimension -> demand.of(dimension) <= free(device, dimension))
                         : dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
                 .toList();

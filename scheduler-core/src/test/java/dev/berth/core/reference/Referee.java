@@ -35,7 +35,7 @@ public final class Referee {
     private final EndChecks ends = new EndChecks(pool);
     private final RoleChecks roles = new RoleChecks(pool, rules);
     private final TimeChecks times = new TimeChecks(pool, rules, quotas, chooser);
-    private final DeviceChecks devices = new DeviceChecks(pool);
+    private final DeviceChecks devices = new DeviceChecks(pool, new PlainHolds(pool, rules, quotas));
     private long seq;
 
     public void judge(Entry entry) {

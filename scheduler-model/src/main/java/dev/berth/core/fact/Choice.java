@@ -30,7 +30,7 @@ public record Choice(
         UNIT,
         /** Its own node, whose other devices take it in a repack. */
         OTHER_DEVICES,
-        /** The best in the first value of a gang's {@code within} where all of it could start. */
+        /** The best in the first value of a {@code within} that takes all of the workload. */
         WITHIN
     }
 
