@@ -44,7 +44,7 @@ final class ChoiceCheckers {
                             case OTHER_DEVICES ->
                                 it.node().equals(at.instance().seat().node())
                                         && SeatedDevices.at(at).areDrawnOnBy(at.spec());
-                            case WITHIN -> at.spec().gang() && DeviceCheckers.valueOf(it.node(), at) != null;
+                            case WITHIN -> DeviceCheckers.valueOf(it.node(), at) != null;
                             case RETURN -> it.node().equals(at.instance().past().lastNode());
                             case ORDER ->
                                 it.node()

@@ -2,6 +2,7 @@ package dev.berth.replay.statements;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.core.entity.Hold;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.explain.DeviceFindings;
@@ -70,6 +71,10 @@ final class DeviceCheckers {
                                                             && at.node().equals(State.host(one))
                                                             && SeatedDevices.hosted(one)
                                                                     .contains(id)));
+                        case BESIDE_HOLDER ->
+                            at.state()
+                                    .all(Hold.class)
+                                    .anyMatch(hold -> hold.nodes().contains(at.node()));
                         case FREE_NOW ->
                             at.state()
                                     .all(InstanceState.class)

@@ -202,4 +202,22 @@ class WhyDevicesTest {
                 .containsExactly("vm/0 was assigned cell0, cell1", "set node a");
         assertThat(why.at("/cause/by").asText()).isEqualTo("ops");
     }
+
+    @Test
+    void aRackThatIsShortOfACardSaysWhichIsBroken() {
+        JsonNode why = why("""
+        nodes:
+          - {name: a, labels: {rack: r1}, %1$s}
+          - {name: b, labels: {rack: r1}, %1$s, brokenDevices: [gpu1]}
+        workloads: [{name: train, kind: job, gang: true, instances: 2, within: rack, demand: {gpu: 2}}]
+        """.formatted(TWO_CARDS), "train");
+
+        assertThat(details(why)).anyMatch(it -> it.contains("room for 1 (1 short) while gpu1 of b is out of use"));
+    }
+
+    @Test
+    void aBackfilledJobSaysWhyItLeftTheTightestCard() {
+        assertThat(details(why(until("backfill-takes-a-card-that-the-holder-does-not-need", 3), "long")))
+                .contains("gpu1, as the cards that come first are needed for a hold");
+    }
 }

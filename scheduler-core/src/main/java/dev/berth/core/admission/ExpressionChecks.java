@@ -55,7 +55,10 @@ public final class ExpressionChecks {
             part.text(key, source, Limits.EXPRESSION_LENGTH);
             String error = expressions.compileError(source, usage);
             if (error != null) {
-                throw part.refusal(key + " (" + source + ") does not compile: " + error);
+                throw part.refusal(key + " (" + source + ") does not compile: " + error
+                        + (usage == Usage.DEVICE_CONDITION
+                                ? ". It may read device.id, device.labels and device.capacity"
+                                : ""));
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.berth.core.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
 import dev.berth.core.explain.DeviceFindings.Basis;
@@ -57,7 +58,14 @@ public record DeviceExplainer(Pool pool) {
                         : List.of();
         Basis basis = Arrays.equals(need.among(had), got)
                 ? Basis.KEPT
-                : !Arrays.equals(room.pick(need), got) ? Basis.FREE_NOW : need.takesOne() ? Basis.TIGHTEST : Basis.WHOLE;
+                : !Arrays.equals(
+                                need.among(requireNonNullElse(
+                                        requireNonNull(node.devices()).pick(instance), List.of())),
+                                got)
+                        ? Basis.BESIDE_HOLDER
+                        : !Arrays.equals(room.pick(need), got)
+                                ? Basis.FREE_NOW
+                                : need.takesOne() ? Basis.TIGHTEST : Basis.WHOLE;
         return new DeviceFindings.Taken(
                 Arrays.stream(got)
                         .mapToObj(device -> room.layout().devices().get(device).id())

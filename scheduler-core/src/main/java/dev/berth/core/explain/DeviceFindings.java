@@ -24,7 +24,9 @@ public final class DeviceFindings {
         TIGHTEST,
         WHOLE,
         /** Those that come first would have meant a wait. */
-        FREE_NOW
+        FREE_NOW,
+        /** Those that come first would have delayed a holder. */
+        BESIDE_HOLDER
     }
 
     /**
@@ -51,6 +53,7 @@ public final class DeviceFindings {
                             ", taken whole as no one " + noun + " holds its demand: "
                                     + (open == devices.size() ? "the only" : "the first of " + open) + " unused " + noun
                                     + "s that suit it";
+                        case BESIDE_HOLDER -> ", as the " + noun + "s that come first are needed for a hold";
                         case FREE_NOW ->
                             ", as the " + noun + "s that come first were still used by work that was leaving";
                     };

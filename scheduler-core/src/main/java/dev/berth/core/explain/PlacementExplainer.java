@@ -53,7 +53,14 @@ public final class PlacementExplainer {
 
         List<Finding> findings = new ArrayList<>(sheet.bases());
         if (!isScored(choice)) {
-            findings.add(new Findings.Settled(choice.basis(), placed.node()));
+            findings.add(new Findings.Settled(
+                    choice.basis() == Choice.Basis.RETURN
+                                    && !placed.devices().isEmpty()
+                                    && !placed.devices()
+                                            .containsAll(instance.hosted().devices())
+                            ? Choice.Basis.OTHER_DEVICES
+                            : choice.basis(),
+                    placed.node()));
         } else if (isCandidate
                 && order.size() > 1
                 && ranking.total(order.get(1)) >= ranking.total(order.get(0)) - Ranking.TIE) {

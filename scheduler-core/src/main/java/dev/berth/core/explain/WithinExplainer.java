@@ -3,7 +3,10 @@ package dev.berth.core.explain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Figures;
 import dev.berth.core.report.Finding;
 import dev.berth.core.rule.Candidacy;
@@ -26,8 +29,14 @@ public final class WithinExplainer {
     private static final int SHOWN = 3;
     private static final String TOPIC = "Within";
 
-    /** The nodes with one value. They have {@code room} for so many of its instances now, and for the {@code most} if empty. */
-    public record Domain(String value, long room, long most) {}
+    /** The nodes with one value. They have {@code room} for so many of its instances now, and for the {@code most} if empty, without the nodes and devices that are {@code outOfUse}. */
+    public record Domain(String value, long room, long most, List<String> outOfUse) {
+        String remark(int instances) {
+            return !outOfUse.isEmpty()
+                    ? " while " + Figures.some(outOfUse) + (outOfUse.size() == 1 ? " is" : " are") + " out of use"
+                    : most < instances ? " and is too small" : "";
+        }
+    }
 
     /** The {@code nearest} come first, and those that could never take the gang last. */
     public record NoneFits(String label, int instances, List<Domain> nearest) implements Finding {
@@ -42,10 +51,11 @@ public final class WithinExplainer {
             return "no one " + label + " has room for all " + instances + "; the nearest is " + first.value
                     + ", with room for "
                     + first.room + " (" + (instances - first.room) + " short)"
+                    + (first.outOfUse.isEmpty() ? "" : first.remark(instances))
                     + nearest.stream()
                             .skip(1)
                             .map(it -> "; " + it.value + " has room for " + it.room
-                                    + (it.most < instances && first.most >= instances ? " and is too small" : ""))
+                                    + (first.most >= instances || !it.outOfUse.isEmpty() ? it.remark(instances) : ""))
                             .collect(Collectors.joining())
                     + (first.most < instances ? "; none would be large enough even if it were empty" : "");
         }
@@ -104,8 +114,22 @@ public final class WithinExplainer {
         Map<String, Long> most = allowed.stream()
                 .collect(Collectors.groupingBy(
                         node -> valueOf(node, workload), Collectors.summingLong(node -> timesIfEmpty(node, workload))));
+        ListMultimap<String, String> outOfUse = ArrayListMultimap.create();
+        for (Node node : pool.nodes().inNameOrder()) {
+            if (!pool.nodes().isActive(node.slot())) {
+                outOfUse.put(valueOf(node, workload), node.name());
+            } else if (node.hasBrokenDevices()) {
+                node.spec().eachDevice().stream()
+                        .filter(DeviceSpec::broken)
+                        .forEach(device -> outOfUse.put(valueOf(node, workload), device.id() + " of " + node.name()));
+            }
+        }
         return most.entrySet().stream()
-                .map(it -> new Domain(it.getKey(), room.getOrDefault(it.getKey(), 0L), it.getValue()))
+                .map(it -> new Domain(
+                        it.getKey(),
+                        room.getOrDefault(it.getKey(), 0L),
+                        it.getValue(),
+                        List.copyOf(outOfUse.get(it.getKey()))))
                 .sorted(Comparator.comparing((Domain it) -> it.most < workload.waitingCount())
                         .thenComparingLong(it -> -it.room)
                         .thenComparing(Domain::value))

@@ -1,7 +1,5 @@
 package dev.berth.core.lifecycle;
-import dev.berth.core.state.DeviceLayout;
-import java.util.Comparator;
-import dev.berth.core.state.Node;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -11,10 +9,13 @@ import dev.berth.core.fact.Fact;
 import dev.berth.core.fact.InstanceFact;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Concern;
+import dev.berth.core.state.DeviceLayout;
 import dev.berth.core.state.Instance;
+import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,7 +78,8 @@ public final class Resizing extends Duty {
     public static boolean resize(Pool pool, Workload workload, int most) {
         int done = 0;
         for (Iterator<Instance> next = workload.placed().iterator(); next.hasNext() && done < most; ) {
-            Instance instance = next.next(); done += isUnbooked(instance) ? bookLargestFirst(pool, instance.node()) : 0;
+            Instance instance = next.next();
+            done += isUnbooked(instance) ? bookLargestFirst(pool, instance.node()) : 0;
             Fact assigned = instance.needsResizing() || instance.needsOtherDevices() ? assignment(instance) : null;
             if (assigned != null) {
                 pool.record(assigned);
@@ -92,23 +94,30 @@ public final class Resizing extends Duty {
     }
 
     private static boolean isUnbooked(Instance instance) {
- NodeDevices devices = instance.node().devices();
- return devices != null && instance.staysPut() && !instance.needsResizing() && devices.lacks(instance);
-}
+        NodeDevices devices = instance.node().devices();
+        return devices != null && instance.staysPut() && !instance.needsResizing() && devices.lacks(instance);
+    }
 
-/** Small shares could else fill the devices that the large ones need, and those be moved off. Gives how many got devices. */
-private static int bookLargestFirst(Pool pool, Node node) {
- DeviceLayout layout = requireNonNull(node.devices()).layout();
- int booked = 0;
- for (Instance instance : node.residents().stream().filter(Resizing::isUnbooked)
-       .sorted(Comparator.comparingLong((Instance it) -> -layout.needsOf(it.workload().demand()).get(0).amount(0)).thenComparing(Instance.STABLE_ORDER)).toList()) {
-   Fact assigned = assignment(instance);
-   if (assigned != null) { pool.record(assigned); booked++; }
- }
- return booked;
-}
+    /** Small shares could else fill the devices that the large ones need, and those be moved off. Gives how many got devices. */
+    private static int bookLargestFirst(Pool pool, Node node) {
+        DeviceLayout layout = requireNonNull(node.devices()).layout();
+        int booked = 0;
+        for (Instance instance : node.residents().stream()
+                .filter(Resizing::isUnbooked)
+                .sorted(Comparator.comparingLong((Instance it) ->
+                                -layout.needsOf(it.workload().demand()).get(0).amount(0))
+                        .thenComparing(Instance.STABLE_ORDER))
+                .toList()) {
+            Fact assigned = assignment(instance);
+            if (assigned != null) {
+                pool.record(assigned);
+                booked++;
+            }
+        }
+        return booked;
+    }
 
-/** Null if it keeps its devices. A service whose copy has others restarts in its turn, and a job never does for that. */
+    /** Null if it keeps its devices. A service whose copy has others restarts in its turn, and a job never does for that. */
     private static @Nullable Fact assignment(Instance instance) {
         NodeDevices devices = instance.node().devices();
         List<String> ids = devices != null

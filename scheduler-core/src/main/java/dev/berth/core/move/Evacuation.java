@@ -1,7 +1,6 @@
 package dev.berth.core.move;
-import dev.berth.core.state.Workload;
-import com.google.common.collect.Iterables;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.placement.Chooser;
@@ -10,6 +9,7 @@ import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Unit;
+import dev.berth.core.state.Workload;
 import java.util.List;
 
 /** Moves off an evacuating node what has somewhere to go, a unit whole or not at all. */
@@ -45,18 +45,23 @@ public final class Evacuation extends WatchingDuty {
     }
 
     /** Its {@code within} keeps each instance where the others are, unless they all leave. */
-private static boolean mayChangeValue(Workload workload) {
- return workload.spec().within() != null && workload.placedCount() > 1 && Iterables.all(workload.placed(), Evacuation::shouldLeave);
-}
+    private static boolean mayChangeValue(Workload workload) {
+        return workload.spec().within() != null
+                && workload.placedCount() > 1
+                && Iterables.all(workload.placed(), Evacuation::shouldLeave);
+    }
 
-@Override
+    @Override
     public boolean step() {
         return watchlist.step((instance, node) -> true, instance -> {
             if (!shouldLeave(instance)) {
                 return Watchlist.Verdict.DONE;
             }
             List<Instance> unit = Unit.around(instance);
-            return unit.stream().allMatch(Relocation::isMovable) && (relocation.move(unit, Reason.DRAINED, null) || (mayChangeValue(instance.workload()) && relocation.moveWhole(instance.workload())))
+            return unit.stream().allMatch(Relocation::isMovable)
+                            && (relocation.move(unit, Reason.DRAINED, null)
+                                    || (mayChangeValue(instance.workload())
+                                            && relocation.moveWhole(instance.workload())))
                     ? Watchlist.Verdict.DONE
                     : Watchlist.Verdict.BLOCKED;
         });

@@ -52,6 +52,7 @@ public final class Overload extends WatchingDuty {
         // No placement overloads a node, so only a change to the node or to what runs there can.
         Set<Node> doubtful = new Touched<>();
         changes.nodes().forEach(doubtful::add);
+        Iterables.addAll(doubtful, Iterables.filter(changes.freed(), Node::hasBrokenDevices));
         for (Instance instance : changes.instances()) {
             if (instance.isPlaced()
                     && (instance.copy() != null || instance.isRestartingInPlace() || instance.isMigrating())) {

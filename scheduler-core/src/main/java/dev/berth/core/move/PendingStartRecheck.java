@@ -1,6 +1,4 @@
 package dev.berth.core.move;
-import dev.berth.core.rule.WithinRule;
-import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +13,7 @@ import dev.berth.core.rule.MaxPerNodeRule;
 import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.Rules;
 import dev.berth.core.rule.StuckRivalRule;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
@@ -25,6 +24,7 @@ import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Decides anew for an instance whose start is not yet published, when its node no longer takes it. */
@@ -46,6 +46,7 @@ public final class PendingStartRecheck extends Duty {
     @Override
     public void notice(Changes changes) {
         agenda.addIf(changes.nodes(), node -> !node.residents().isEmpty());
+        agenda.addIf(changes.freed(), Node::hasBrokenDevices);
         changes.nodes()
                 .forEach(node -> node.lingering().stream()
                         .filter(Instance::isPutOff)
@@ -136,17 +137,21 @@ public final class PendingStartRecheck extends Duty {
         if (!DependencyCount.allMet(pool, instance.workload(), DependencyCount.Counting.PLACED_OR_DISPLACED)) {
             return true;
         }
-        return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED ? instance.host().mode() != NodeMode.EVACUATE && !hasFollowedOthers(instance) : Double.isInfinite(instance.workload().stickiness(pool.policy()));
+        return requireNonNull(instance.causeOfStop()).reason() == Reason.DRAINED
+                ? instance.host().mode() != NodeMode.EVACUATE && !hasFollowedOthers(instance)
+                : Double.isInfinite(instance.workload().stickiness(pool.policy()));
     }
 
     /** Whether some of its {@code within} have left for another value already, so that it could not stay where it runs. */
-private static boolean hasFollowedOthers(Instance instance) {
- String label = instance.workload().spec().within();
- return label != null && !Objects.equals(WithinRule.valueOf(instance.host(), label), WithinRule.valueOf(instance.node(), label))
-    && Iterables.any(instance.workload().placed(), other -> !other.isPutOff() && !other.isOnDrainingNode());
-}
+    private static boolean hasFollowedOthers(Instance instance) {
+        String label = instance.workload().spec().within();
+        return label != null
+                && !Objects.equals(
+                        WithinRule.valueOf(instance.host(), label), WithinRule.valueOf(instance.node(), label))
+                && Iterables.any(instance.workload().placed(), other -> !other.isPutOff() && !other.isOnDrainingNode());
+    }
 
-private boolean hasStuckRival(Instance instance) {
+    private boolean hasStuckRival(Instance instance) {
         NodeRule rule = StuckRivalRule.prepare(pool, instance.workload());
         return rule != null && !rule.allows(instance.node().slot());
     }

@@ -1,25 +1,25 @@
 package dev.berth.core.move;
-import dev.berth.core.state.Workload;
-import java.util.SortedMap;
-import java.util.Map;
-import dev.berth.core.rule.Candidacy;
-import dev.berth.core.rule.WholeFitRule;
-import dev.berth.core.rule.WithinRule;
-import com.google.common.collect.ImmutableList;
 
+import com.google.common.collect.ImmutableList;
 import dev.berth.core.fact.Choice;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Ranking;
 import dev.berth.core.placement.Search;
+import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.WholeFitRule;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Change;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
+import dev.berth.core.state.Workload;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** A move that nothing forces. It is made only if the movers and all their followers find a place at once. */
@@ -105,24 +105,38 @@ public final class Relocation {
         }
     }
 
-/** Evacuates all of a workload to the tightest other value of its {@code within} that takes it. */
-boolean moveWhole(Workload workload) {
- List<Instance> movers = ImmutableList.copyOf(workload.placed());
- try (Reseating move = new Reseating(pool, chooser, Change.EVACUATION)) {
-   move.lift(movers, Reason.DRAINED, null);
-   Candidacy candidacy = Candidacy.of(pool, movers.get(0), true);
-   SortedMap<String, List<Node>> domains = WithinRule.byValue(workload, candidacy);
-   Map<String, Long> room = WholeFitRule.roomByValue(pool, workload, domains.values().stream().flatMap(List::stream).mapToInt(Node::slot).filter(candidacy::fitsOn));
-   for (Map.Entry<String, Long> value : room.entrySet().stream().filter(it -> it.getValue() >= movers.size()).sorted(Map.Entry.comparingByValue()).toList()) {
-     try (Trial one = pool.trial()) {
-       Placement first = chooser.choose(new Search(movers.get(0), true, null, null, domains.get(value.getKey())));
-       if (first != null && move.place(movers.get(0), Placement.unscored(first.node(), Choice.Basis.WITHIN))
-           && movers.stream().skip(1).allMatch(other -> move.place(other, chooser.choose(Search.move(other)))) && move.placeFollowers()) {
-         return one.keepIf(move.commit());
-       }
-     }
-   }
-   return false;
- }
-}
+    /** Evacuates all of a workload to the tightest other value of its {@code within} that takes it. */
+    boolean moveWhole(Workload workload) {
+        List<Instance> movers = ImmutableList.copyOf(workload.placed());
+        try (Reseating move = new Reseating(pool, chooser, Change.EVACUATION)) {
+            move.lift(movers, Reason.DRAINED, null);
+            Candidacy candidacy = Candidacy.of(pool, movers.get(0), true);
+            SortedMap<String, List<Node>> domains = WithinRule.byValue(workload, candidacy);
+            Map<String, Long> room = WholeFitRule.roomByValue(
+                    pool,
+                    workload,
+                    domains.values().stream()
+                            .flatMap(List::stream)
+                            .mapToInt(Node::slot)
+                            .filter(candidacy::fitsOn));
+            for (Map.Entry<String, Long> value : room.entrySet().stream()
+                    .filter(it -> it.getValue() >= movers.size())
+                    .sorted(Map.Entry.comparingByValue())
+                    .toList()) {
+                try (Trial one = pool.trial()) {
+                    Placement first =
+                            chooser.choose(new Search(movers.get(0), true, null, null, domains.get(value.getKey())));
+                    if (first != null
+                            && move.place(movers.get(0), Placement.unscored(first.node(), Choice.Basis.WITHIN))
+                            && movers.stream()
+                                    .skip(1)
+                                    .allMatch(other -> move.place(other, chooser.choose(Search.move(other))))
+                            && move.placeFollowers()) {
+                        return one.keepIf(move.commit());
+                    }
+                }
+            }
+            return false;
+        }
+    }
 }

@@ -1,18 +1,20 @@
 package dev.berth.core.queue;
-import dev.berth.core.state.Demand;
-import dev.berth.core.rule.WithinRule;
-import java.util.Comparator;
-import dev.berth.core.state.Instance;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.WithinRule;
+import dev.berth.core.state.Demand;
+import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
-import java.util.ArrayList;
-import dev.berth.core.state.Workload;
-import java.util.SortedSet;
 import dev.berth.core.state.Pool;
+import dev.berth.core.state.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
 
 /** The values of a workload's {@code within} that could take all of it that waits, once others had left. */
 final class DomainsToClear {
@@ -32,11 +34,18 @@ final class DomainsToClear {
             priorities.stream()
                     .filter(priority -> room(nodes, workload, priority) >= workload.waitingCount())
                     .findFirst()
-                    .ifPresent(priority -> domains.add(new Domain(value, nodes, priority,
-                            nodes.stream().mapToLong(node -> workload.demand().timesOn(node.slot(), false)).sum())));
+                    .ifPresent(priority -> domains.add(new Domain(
+                            value,
+                            nodes,
+                            priority,
+                            nodes.stream()
+                                    .mapToLong(node -> workload.demand().timesOn(node.slot(), false))
+                                    .sum())));
         });
         return domains.stream()
-                .sorted(Comparator.comparingInt(Domain::priority).thenComparingLong(domain -> -domain.room).thenComparing(Domain::value))
+                .sorted(Comparator.comparingInt(Domain::priority)
+                        .thenComparingLong(domain -> -domain.room)
+                        .thenComparing(Domain::value))
                 .map(Domain::nodes)
                 .toList();
     }
@@ -45,7 +54,9 @@ final class DomainsToClear {
         Demand demand = workload.demand();
         long room = 0;
         for (Node node : nodes) {
-            long times = demand.couldEverFit(node.slot()) ? requireNonNullElse(workload.spec().maxPerNode(), Integer.MAX_VALUE) : 0;
+            long times = demand.couldEverFit(node.slot())
+                    ? requireNonNullElse(workload.spec().maxPerNode(), Integer.MAX_VALUE)
+                    : 0;
             for (int i = 0; i < demand.size() && times > 0; i++) {
                 long free = demand.column(i).free(node.slot());
                 for (Instance resident : node.residents()) {

@@ -17,7 +17,6 @@ import dev.berth.core.rule.NodeRule;
 import dev.berth.core.rule.WholeFitRule;
 import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Reseating;
-import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
 import dev.berth.core.state.NodeTable;
@@ -29,8 +28,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts all of a gang's waiting instances, or none. */
@@ -71,11 +68,15 @@ final class Gangs {
         if (!roomy.isEmpty() && attempt(gang, round, null, false)) {
             return true;
         }
-// Holds and rules on others may leave a value less room than was counted.
-Map<String, List<Node>> domains = roomy.isEmpty() ? Map.of() : WithinRule.byValue(gang, candidacy);
-return Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false))
-  || (roomMaker.mayHelp(gang.priority()) && Iterables.any(DomainsToClear.of(pool, gang.waiting().iterator().next()), nodes -> attempt(gang, round, nodes, true)));
-}
+        // Holds and rules on others may leave a value less room than was counted.
+        Map<String, List<Node>> domains = roomy.isEmpty() ? Map.of() : WithinRule.byValue(gang, candidacy);
+        return Iterables.any(roomy, value -> attempt(gang, round, domains.get(value), false))
+                || (roomMaker.mayHelp(gang.priority())
+                        && Iterables.any(
+                                DomainsToClear.of(
+                                        pool, gang.waiting().iterator().next()),
+                                nodes -> attempt(gang, round, nodes, true)));
+    }
 
     private boolean attempt(Workload gang, @Nullable Round round, @Nullable Collection<Node> among, boolean makesRoom) {
         try (Trial trial = pool.trial()) {

@@ -1,9 +1,8 @@
 package dev.berth.core.queue;
-import dev.berth.core.rule.WithinRule;
-import com.google.common.collect.Iterables;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SortedMultiset;
 import com.google.common.collect.TreeMultiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -19,6 +18,7 @@ import dev.berth.core.placement.Chooser;
 import dev.berth.core.placement.RoomFinder;
 import dev.berth.core.quota.Group;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.WithinRule;
 import dev.berth.core.seating.Reseating;
 import dev.berth.core.state.Changes;
 import dev.berth.core.state.Instance;
@@ -174,19 +174,19 @@ final class RoomMaker {
 
     @Nullable
     List<Event> plan(Line line, @Nullable Round round) {
-        return mayHelp(line.key.priority())
-                ? rehearse(line, round, () -> startFirstOf(line, round))
-                : null;
+        return mayHelp(line.key.priority()) ? rehearse(line, round, () -> startFirstOf(line, round)) : null;
     }
 
     /** The one that settles a {@code within} makes room where the others could follow, if there is such a place. */
-private boolean startFirstOf(Line line, @Nullable Round round) {
- Instance first = line.first();
- return (first.workload().waitingCount() > 1 && WithinRule.isOpen(pool, first.workload()) && Iterables.any(DomainsToClear.of(pool, first), nodes -> start(first, round, line, nodes)))
-    || start(first, round, line, null);
-}
+    private boolean startFirstOf(Line line, @Nullable Round round) {
+        Instance first = line.first();
+        return (first.workload().waitingCount() > 1
+                        && WithinRule.isOpen(pool, first.workload())
+                        && Iterables.any(DomainsToClear.of(pool, first), nodes -> start(first, round, line, nodes)))
+                || start(first, round, line, null);
+    }
 
-/** For one instance of a gang, whose attempt a placement elsewhere can turn either way. */
+    /** For one instance of a gang, whose attempt a placement elsewhere can turn either way. */
     boolean startInGang(Instance instance, @Nullable Round round, @Nullable Collection<Node> among) {
         fragile |= mayHelp(instance.priority());
         return mayHelp(instance.priority()) && start(instance, round, null, among);

@@ -1,7 +1,5 @@
 package dev.berth.core.rule;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Iterables;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.DeviceNeed;
@@ -80,12 +78,14 @@ final class FutureDevices {
     }
 
     DeviceRoom with(Demand other, int instances) {
- DeviceRoom left = room.copy();
- for (int i = 0; i < instances; i++) { left.takeNext(other); }
- return left;
-}
+        DeviceRoom left = room.copy();
+        for (int i = 0; i < instances; i++) {
+            left.takeNext(other);
+        }
+        return left;
+    }
 
-boolean hasRoom() {
+    boolean hasRoom() {
         return room.fits(demand);
     }
 
@@ -93,7 +93,8 @@ boolean hasRoom() {
         room.takeNext(demand);
     }
 
-    /** Whether so many of the other demand still fit, in the kinds that this one draws on, if this takes those devices. */ boolean leavesRoomFor(Demand other, int instances, List<String> ids) {
+    /** Whether so many of the other demand still fit, in the kinds that this one draws on, if this takes those devices. */
+    boolean leavesRoomFor(Demand other, int instances, List<String> ids) {
         DeviceRoom left = room.copy();
         left.take(demand.amounts(), ids, 1);
         List<DeviceNeed> own = devices.layout().needsOf(demand);

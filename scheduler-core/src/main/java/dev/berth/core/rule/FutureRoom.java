@@ -1,5 +1,4 @@
 package dev.berth.core.rule;
-import dev.berth.core.state.DeviceRoom;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.core.duty.Timers;
 import dev.berth.core.entity.Hold;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.HoldTable;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -112,13 +112,15 @@ public final class FutureRoom {
     }
 
     /** What is free on the devices at this time beside so many instances of another demand. For a demand that draws on them. */
-DeviceRoom devicesBeside(Demand other, int instances, long atMs) {
- while (releasesBy(atMs)) { releaseNext(); }
- return requireNonNull(devices).with(other, instances);
-}
+    DeviceRoom devicesBeside(Demand other, int instances, long atMs) {
+        while (releasesBy(atMs)) {
+            releaseNext();
+        }
+        return requireNonNull(devices).with(other, instances);
+    }
 
-/** Whether there is room at this time, on these devices, beside so many instances of another demand. */
-boolean hasRoomBeside(Demand other, int instances, long atMs, List<String> ids) {
+    /** Whether there is room at this time, on these devices, beside so many instances of another demand. */
+    boolean hasRoomBeside(Demand other, int instances, long atMs, List<String> ids) {
         add(other, -instances);
         if (devices == null) {
             return hasRoomAt(atMs);

@@ -1,7 +1,4 @@
 package dev.berth.core.rule;
-import dev.berth.core.state.NodeDevices;
-import java.util.List;
-import dev.berth.core.state.DeviceRoom;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,14 +12,17 @@ import dev.berth.core.quota.Charge;
 import dev.berth.core.quota.Portion;
 import dev.berth.core.report.Rejection;
 import dev.berth.core.state.Demand;
+import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.HoldTable;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.Node;
+import dev.berth.core.state.NodeDevices;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A held node takes its holder, work that cannot delay the holder, and the few that may pass a hold. */
@@ -112,33 +112,50 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     }
 
     /** Where the hold has no time, nothing can be counted on to end before the holder starts. */
-    private static boolean hasRoomBeside(Pool pool, Node node, Demand demand, HoldTable.Part part, Instance holder, List<String> devices) { return roomUnder(pool, node, demand, part.hold()).hasRoomBeside(holder.workload().demand(), part.instances(), requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW), devices); }
+    private static boolean hasRoomBeside(
+            Pool pool, Node node, Demand demand, HoldTable.Part part, Instance holder, List<String> devices) {
+        return roomUnder(pool, node, demand, part.hold())
+                .hasRoomBeside(
+                        holder.workload().demand(),
+                        part.instances(),
+                        requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW),
+                        devices);
+    }
 
-private static FutureRoom roomUnder(Pool pool, Node node, Demand demand, Hold hold) {
- return new FutureRoom(pool, node, demand, other -> !other.group().equals(hold.group()) && precedes(pool, other, hold));
-}
+    private static FutureRoom roomUnder(Pool pool, Node node, Demand demand, Hold hold) {
+        return new FutureRoom(
+                pool, node, demand, other -> !other.group().equals(hold.group()) && precedes(pool, other, hold));
+    }
 
-/** The devices that it takes: the usual ones, unless only others keep out of the holders' way. Null if it does not fit. */
-public @Nullable List<String> devicesOn(Node node) {
- NodeDevices devices = node.devices();
- List<String> usual = devices == null ? List.of() : devices.pick(instance);
- if (devices == null || usual == null || usual.isEmpty() || against(node, usual) == null) { return usual; }
- DeviceRoom left = devices.room().copy();
- for (HoldTable.Part part : pool.holds().on(node)) {
-   Instance holder = pool.holds().holderOf(part.hold());
-   if (holder != null && !passes(part.hold(), holder) && !endsInTime(part.hold())) {
-     left.takeAtLeast(roomUnder(pool, node, instance.workload().demand(), part.hold())
-        .devicesBeside(holder.workload().demand(), part.instances(), requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW)));
-   }
- }
- List<String> other = devices.pick(instance, left);
- return other != null && against(node, other) == null ? other : usual;
-}
+    /** The devices that it takes: the usual ones, unless only others keep out of the holders' way. Null if it does not fit. */
+    public @Nullable List<String> devicesOn(Node node) {
+        NodeDevices devices = node.devices();
+        List<String> usual = devices == null ? List.of() : devices.pick(instance);
+        if (devices == null || usual == null || usual.isEmpty() || against(node, usual) == null) {
+            return usual;
+        }
+        DeviceRoom left = devices.room().copy();
+        for (HoldTable.Part part : pool.holds().on(node)) {
+            Instance holder = pool.holds().holderOf(part.hold());
+            if (holder != null && !passes(part.hold(), holder) && !endsInTime(part.hold())) {
+                left.takeAtLeast(roomUnder(pool, node, instance.workload().demand(), part.hold())
+                        .devicesBeside(
+                                holder.workload().demand(),
+                                part.instances(),
+                                requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW)));
+            }
+        }
+        List<String> other = devices.pick(instance, left);
+        return other != null && against(node, other) == null ? other : usual;
+    }
 
     /** Of the holds that keep it off the node, the oldest. */
-    private @Nullable Hold against(int slot) { Node node = pool.nodes().at(slot); return against(node, requireNonNullElse(devicesOn(node), List.of())); }
+    private @Nullable Hold against(int slot) {
+        Node node = pool.nodes().at(slot);
+        return against(node, requireNonNullElse(devicesOn(node), List.of()));
+    }
 
-private @Nullable Hold against(Node node, List<String> devices) {
+    private @Nullable Hold against(Node node, List<String> devices) {
         Hold first = null;
         for (HoldTable.Part part : pool.holds().on(node)) {
             Instance holder = pool.holds().holderOf(part.hold());
@@ -163,7 +180,8 @@ private @Nullable Hold against(Node node, List<String> devices) {
         return workload != held
                 && !areRivals(workload, held)
                 && (endsInTime(part.hold())
-                        || (hasRoomBeside(pool, node, workload.demand(), part, holder, devices) && leavesShare(pool, workload, holder)));
+                        || (hasRoomBeside(pool, node, workload.demand(), part, holder, devices)
+                                && leavesShare(pool, workload, holder)));
     }
 
     /** Whether either has a hard rule to be apart from the other. */

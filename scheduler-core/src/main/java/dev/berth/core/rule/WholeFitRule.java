@@ -1,19 +1,19 @@
 package dev.berth.core.rule;
-import dev.berth.core.state.Demand;
-import java.util.HashMap;
-import com.google.common.math.LongMath;
-import java.util.Collections;
-import com.google.common.collect.Maps;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import dev.berth.core.report.Rejection;
+import dev.berth.core.state.Demand;
 import dev.berth.core.state.Link;
 import dev.berth.core.state.NodeTable;
 import dev.berth.core.state.Pool;
 import dev.berth.core.state.Workload;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -50,9 +50,9 @@ public final class WholeFitRule implements NodeRule {
     }
 
     /** Room is summed in whole parts of an instance, so that the order of the nodes plays no part. */
-private static final double PARTS = 1_000;
+    private static final double PARTS = 1_000;
 
-private final NodeTable nodes;
+    private final NodeTable nodes;
     private final String label;
     private final int wanted;
     private final SortedMap<String, Long> room;
@@ -76,17 +76,29 @@ private final NodeTable nodes;
                 .orElseGet(() -> among.values().stream().reduce(0L, Math::max));
         among.forEach((value, seats) -> {
             if (workload.spec().gang() ? seats == roomTaken : seats >= roomTaken) {
-                taken.add(value); } });
-if (workload.spec().gang() && roomTaken >= wanted && taken.size() > 1) { keepLeastFree(workload.demand(), candidates.get()); } }
+                taken.add(value);
+            }
+        });
+        if (workload.spec().gang() && roomTaken >= wanted && taken.size() > 1) {
+            keepLeastFree(workload.demand(), candidates.get());
+        }
+    }
 
-/** Of values with room for equally many, those where the least would be left over. */
-private void keepLeastFree(Demand demand, IntStream candidates) {
- Map<String, Long> free = new HashMap<>();
- candidates.filter(this::allows).forEach(slot -> free.merge(requireNonNull(WithinRule.valueOf(nodes.at(slot), label)),
-     IntStream.range(0, demand.size()).mapToLong(i -> (long) (PARTS * demand.column(i).free(slot) / demand.amount(i))).min().orElse(0), LongMath::saturatedAdd));
- long least = Collections.min(free.values());
- taken.retainAll(Maps.filterValues(free, amount -> amount == least).keySet());
-}
+    /** Of values with room for equally many, those where the least would be left over. */
+    private void keepLeastFree(Demand demand, IntStream candidates) {
+        Map<String, Long> free = new HashMap<>();
+        candidates
+                .filter(this::allows)
+                .forEach(slot -> free.merge(
+                        requireNonNull(WithinRule.valueOf(nodes.at(slot), label)),
+                        IntStream.range(0, demand.size())
+                                .mapToLong(i -> (long) (PARTS * demand.column(i).free(slot) / demand.amount(i)))
+                                .min()
+                                .orElse(0),
+                        LongMath::saturatedAdd));
+        long least = Collections.min(free.values());
+        taken.retainAll(Maps.filterValues(free, amount -> amount == least).keySet());
+    }
 
     public static @Nullable NodeRule prepare(Pool pool, Workload workload, Supplier<IntStream> candidates) {
         return WithinRule.isOpen(pool, workload) && (workload.spec().gang() || workload.waitingCount() > 1)

@@ -1,5 +1,4 @@
 package dev.berth.core.rule;
-import java.util.stream.Collectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,13 +66,16 @@ public record WithinRule(Pool pool, String label, @Nullable String value) implem
     }
 
     /** The nodes that the rules allow, by their value, each in name order. */
-public static SortedMap<String, List<Node>> byValue(Workload workload, Candidacy candidacy) {
- String label = requireNonNull(workload.spec().within());
- return candidacy.nodesToTry().stream().filter(node -> candidacy.isAllowedOn(node.slot())).sorted(Node.BY_NAME)
-    .collect(Collectors.groupingBy(node -> requireNonNull(valueOf(node, label)), TreeMap::new, Collectors.toList()));
-}
+    public static SortedMap<String, List<Node>> byValue(Workload workload, Candidacy candidacy) {
+        String label = requireNonNull(workload.spec().within());
+        return candidacy.nodesToTry().stream()
+                .filter(node -> candidacy.isAllowedOn(node.slot()))
+                .sorted(Node.BY_NAME)
+                .collect(Collectors.groupingBy(
+                        node -> requireNonNull(valueOf(node, label)), TreeMap::new, Collectors.toList()));
+    }
 
-public static @Nullable String valueOf(Node node, String label) {
+    public static @Nullable String valueOf(Node node, String label) {
         return label.equals(WorkloadSpec.SPREAD_OVER_NODES)
                 ? node.name()
                 : node.spec().labels().get(label);

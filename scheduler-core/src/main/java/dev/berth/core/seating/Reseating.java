@@ -1,5 +1,4 @@
 package dev.berth.core.seating;
-import dev.berth.core.rule.HoldRule;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -24,6 +23,7 @@ import dev.berth.core.placement.Placement;
 import dev.berth.core.placement.Search;
 import dev.berth.core.rule.Candidacy;
 import dev.berth.core.rule.DependencyCount;
+import dev.berth.core.rule.HoldRule;
 import dev.berth.core.rule.LocalAfterRule;
 import dev.berth.core.rule.PromotionNeeds;
 import dev.berth.core.rule.RoleApartRule;
@@ -129,7 +129,9 @@ public final class Reseating implements AutoCloseable {
     private static void seat(Pool pool, Instance instance, Placement placement) {
         NodeDevices devices = placement.node().devices();
         HoldRule hold = devices == null ? null : HoldRule.prepare(pool, instance, placement.isByChoice());
-List<String> ids = devices == null ? idsKept(instance, placement.node()) : hold == null ? devices.pick(instance) : hold.devicesOn(placement.node());
+        List<String> ids = devices == null
+                ? idsKept(instance, placement.node())
+                : hold == null ? devices.pick(instance) : hold.devicesOn(placement.node());
         seat(pool, instance, placement, requireNonNull(ids, "a candidate has devices with room"));
     }
 

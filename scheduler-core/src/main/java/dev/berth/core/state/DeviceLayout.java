@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceLayout {
     static final long ONE = 1_000;
 
-/** All that a layout follows from. The ratios are those of overcommit. */
+    /** All that a layout follows from. The ratios are those of overcommit. */
     record Key(List<DeviceSpec> devices, Amounts ratios) {
         static Key of(NodeSpec node, Policy policy) {
             return new Key(
@@ -55,7 +55,7 @@ public final class DeviceLayout {
     private final int[] kindOfDimension;
     private final int[] kindOfDevice;
     private final int kinds;
-private final BitSet counting = new BitSet();
+    private final BitSet counting = new BitSet();
     private final int width;
     private final boolean anyBroken;
     private final Recent<Expression, BitSet> passing = new Recent<>();
@@ -100,10 +100,14 @@ private final BitSet counting = new BitSet();
         kindOfDevice = IntStream.range(0, devices.size())
                 .map(device -> kindOfDimension[firstDimensionOf(device)])
                 .toArray();
-for (int dimension = 0; dimension < dimensions.size(); dimension++) {
-  int at = dimension;
-  counting.set(at, IntStream.range(0, devices.size()).filter(device -> kindOfDevice[device] == kindOfDimension[at]).allMatch(device -> devices.get(device).capacity().of(dimensions.get(at)) == ONE));
-}
+        for (int dimension = 0; dimension < dimensions.size(); dimension++) {
+            int at = dimension;
+            counting.set(
+                    at,
+                    IntStream.range(0, devices.size())
+                            .filter(device -> kindOfDevice[device] == kindOfDimension[at])
+                            .allMatch(device -> devices.get(device).capacity().of(dimensions.get(at)) == ONE));
+        }
     }
 
     private int firstDimensionOf(int device) {
@@ -136,12 +140,16 @@ for (int dimension = 0; dimension < dimensions.size(); dimension++) {
     }
 
     /** A dimension of which each device of its kind has 1 counts devices, so that one large card is never made of two small ones. */
-boolean counts(int dimension) { return counting.get(dimension); }
+    boolean counts(int dimension) {
+        return counting.get(dimension);
+    }
 
-/** Whoever has all of a card has its memory too. */
-boolean isUsedUpBy(long amount, int device, int dimension) { return amount > 0 && limit(device, dimension) > 0 && amount >= limit(device, dimension); }
+    /** Whoever has all of a card has its memory too. */
+    boolean isUsedUpBy(long amount, int device, int dimension) {
+        return amount > 0 && limit(device, dimension) > 0 && amount >= limit(device, dimension);
+    }
 
-public int kindOfDevice(int device) {
+    public int kindOfDevice(int device) {
         return kindOfDevice[device];
     }
 

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 
 /** What a demand needs of one kind of a node's devices: a share of one, or several whole. */
 public final class DeviceNeed {
-    
 
     private final DeviceLayout layout;
     private final int kind;
@@ -20,7 +19,7 @@ public final class DeviceNeed {
     private final long count;
 
     private final boolean share;
-private final int[] allowed;
+    private final int[] allowed;
     private final int[] candidates;
 
     DeviceNeed(DeviceLayout layout, int kind, Demand demand) {
@@ -42,7 +41,8 @@ private final int[] allowed;
         long counted = counted();
         count = counted > 0 ? counted : keep(passing, device -> holds(device, 1)).length > 0 ? 1 : 0;
         allowed = keep(passing, device -> !layout.devices().get(device).broken());
-        candidates = keep(allowed, device -> holds(device, count == 0 ? Long.MAX_VALUE : count)); share = count == 1 && (candidates.length == 0 || !usesUp(candidates[0]));
+        candidates = keep(allowed, device -> holds(device, count == 0 ? Long.MAX_VALUE : count));
+        share = count == 1 && (candidates.length == 0 || !usesUp(candidates[0]));
     }
 
     private static int[] keep(int[] devices, IntPredicate test) {
@@ -55,17 +55,22 @@ private final int[] allowed;
         return size == devices.length ? devices : Arrays.copyOf(kept, size);
     }
 
-private long counted() {
-long most = 0;
-for (int i = 0; i < dimensions.length; i++) {
-  most = Math.max(most, layout.counts(dimensions[i]) ? LongMath.divide(amounts[i], DeviceLayout.ONE, RoundingMode.CEILING) : 0);
-}
-return most;
-}
+    private long counted() {
+        long most = 0;
+        for (int i = 0; i < dimensions.length; i++) {
+            most = Math.max(
+                    most,
+                    layout.counts(dimensions[i])
+                            ? LongMath.divide(amounts[i], DeviceLayout.ONE, RoundingMode.CEILING)
+                            : 0);
+        }
+        return most;
+    }
 
-private boolean usesUp(int device) {
- return IntStream.range(0, dimensions.length).anyMatch(i -> layout.counts(dimensions[i]) && layout.isUsedUpBy(amounts[i], device, dimensions[i]));
-}
+    private boolean usesUp(int device) {
+        return IntStream.range(0, dimensions.length)
+                .anyMatch(i -> layout.counts(dimensions[i]) && layout.isUsedUpBy(amounts[i], device, dimensions[i]));
+    }
 
     /** Whether so many like the device would hold it. */
     private boolean holds(int device, long times) {
@@ -81,10 +86,14 @@ private boolean usesUp(int device) {
         return kind;
     }
 
-    public boolean takesOne() { return count == 1; }
+    public boolean takesOne() {
+        return count == 1;
+    }
 
-/** Whether others may be on its device. */
-public boolean isShare() { return share; }
+    /** Whether others may be on its device. */
+    public boolean isShare() {
+        return share;
+    }
 
     /** Of the dimensions that it asks for. */
     public int size() {

@@ -85,10 +85,11 @@ public final class DeviceRoom {
     }
 
     private void take(Amounts demand, int device, boolean oneOfSeveral, int sign) {
-boolean alone = oneOfSeveral;
-for (int dimension = 0; !alone && dimension < layout.dimensions().size(); dimension++) {
-  alone = layout.counts(dimension) && layout.isUsedUpBy(demand.of(layout.dimensions().get(dimension)), device, dimension);
-}
+        boolean alone = oneOfSeveral;
+        for (int dimension = 0; !alone && dimension < layout.dimensions().size(); dimension++) {
+            alone = layout.counts(dimension)
+                    && layout.isUsedUpBy(demand.of(layout.dimensions().get(dimension)), device, dimension);
+        }
         for (int dimension = 0; dimension < layout.dimensions().size(); dimension++) {
             if (layout.kindOfDimension(dimension) == layout.kindOfDevice(device)) {
                 long amount = demand.of(layout.dimensions().get(dimension));
@@ -132,7 +133,8 @@ for (int dimension = 0; !alone && dimension < layout.dimensions().size(); dimens
         return true;
     }
 
-    public boolean fits(DeviceNeed need) { if (!need.takesOne()) {
+    public boolean fits(DeviceNeed need) {
+        if (!need.takesOne()) {
             return firstWhole(need, need.candidates()) != null;
         }
         for (int device : need.candidates()) {
@@ -176,7 +178,8 @@ for (int dimension = 0; !alone && dimension < layout.dimensions().size(); dimens
     }
 
     /** The devices that the need would take. Null if it does not fit. */
-    public int @Nullable [] pick(DeviceNeed need) { if (!need.takesOne()) {
+    public int @Nullable [] pick(DeviceNeed need) {
+        if (!need.takesOne()) {
             return firstWhole(need, need.candidates());
         }
         int device = tightest(need);

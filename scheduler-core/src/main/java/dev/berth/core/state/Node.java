@@ -1,7 +1,9 @@
 package dev.berth.core.state;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.ReservationState;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.NodeSpec;
 import java.util.ArrayList;
@@ -68,6 +70,11 @@ public final class Node {
     /** Null if it has none. */
     public @Nullable NodeDevices devices() {
         return devices;
+    }
+
+    /** What is on such a device counts against no sum, so its leaving may put the node past its limit. */
+    public boolean hasBrokenDevices() {
+        return !spec.brokenDevices().isEmpty() || Iterables.any(spec.devices(), DeviceSpec::broken);
     }
 
     public NodeMode mode() {

@@ -164,13 +164,14 @@ public final class NodeDevices {
         return false;
     }
 
-    
-
     /** The devices that the instance would get, keeping what it can of those that it has here. Null if it does not fit. */
-public @Nullable List<String> pick(Instance instance) { return pick(instance, room()); }
+    public @Nullable List<String> pick(Instance instance) {
+        return pick(instance, room());
+    }
 
-/** The same where less is free. */
-public @Nullable List<String> pick(Instance instance, DeviceRoom in) { DeviceRoom without = in;
+    /** The same where less is free. */
+    public @Nullable List<String> pick(Instance instance, DeviceRoom in) {
+        DeviceRoom without = in;
         List<List<String>> own = new ArrayList<>(0);
         if (instance.host == node
                 && (instance.node == node

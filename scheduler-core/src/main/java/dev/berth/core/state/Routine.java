@@ -48,6 +48,7 @@ final class Routine {
         return node.mode() == NodeMode.ACTIVE
                 && state.presence() == NodeState.Presence.PRESENT
                 && !state.overloadNoted()
+                && !node.hasBrokenDevices()
                 && node.reservations().stream().noneMatch(ReservationState::open)
                 && state.health().isFine();
     }

@@ -1,5 +1,4 @@
 package dev.berth.core.reference;
-import java.util.Set;
 
 import static dev.berth.core.reference.Violation.check;
 import static java.util.Objects.requireNonNull;
@@ -11,20 +10,23 @@ import dev.berth.core.fact.Event;
 import dev.berth.core.fact.InstanceFact;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** No fact but a change that comes from outside takes a device past its limit, on paper or in fact. */
 final class DeviceChecks {
-    private static final Set<Choice.Basis> STARTS = Set.of(Choice.Basis.SCORE, Choice.Basis.EVICTION, Choice.Basis.WITHIN);
+    private static final Set<Choice.Basis> STARTS =
+            Set.of(Choice.Basis.SCORE, Choice.Basis.EVICTION, Choice.Basis.WITHIN);
 
-private final Model pool;
+    private final Model pool;
     private final PlainDevices devices;
-private final PlainHolds holds;
+    private final PlainHolds holds;
     private @Nullable String node;
     private Map<List<String>, Long> bookedBefore = Map.of();
     private Map<List<String>, Long> heldBefore = Map.of();
 
-    DeviceChecks(Model pool, PlainHolds holds) { this.holds = holds;
+    DeviceChecks(Model pool, PlainHolds holds) {
+        this.holds = holds;
         this.pool = pool;
         this.devices = new PlainDevices(pool);
     }
@@ -71,7 +73,12 @@ private final PlainHolds holds;
                 "a placement is on devices that suit it",
                 entry);
         check(
-                placed.node().equals(seat.lastNode) || placed.devices().equals(holds.devicesOf(seat, placed.node(), !STARTS.contains(placed.choice().basis()))),
+                placed.node().equals(seat.lastNode)
+                        || placed.devices()
+                                .equals(holds.devicesOf(
+                                        seat,
+                                        placed.node(),
+                                        !STARTS.contains(placed.choice().basis()))),
                 "a share takes the tightest device, and a larger demand whole ones in order",
                 entry,
                 devices.pick(seat, placed.node()));

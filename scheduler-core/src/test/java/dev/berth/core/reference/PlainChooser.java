@@ -108,9 +108,20 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                     .filter(node -> room.applyAsLong(among, node) >= wanted)
                     .toList();
             if (!whole.isEmpty()) {
-                return spec.gang() ? lowest(lowest(whole, node -> room.applyAsLong(among, node)), node -> nodes.stream()
- .filter(other -> Objects.equals(rules.domainOf(spec, other), rules.domainOf(spec, node)))
- .mapToLong(other -> pool.demanded(seat).stream().mapToLong(dimension -> 1000 * (pool.ceiling(other, dimension) - pool.used(other, dimension)) / spec.demand().of(dimension)).min().orElse(0)).sum()) : whole;
+                return spec.gang()
+                        ? lowest(
+                                lowest(whole, node -> room.applyAsLong(among, node)),
+                                node -> nodes.stream()
+                                        .filter(other ->
+                                                Objects.equals(rules.domainOf(spec, other), rules.domainOf(spec, node)))
+                                        .mapToLong(other -> pool.demanded(seat).stream()
+                                                .mapToLong(dimension -> 1000
+                                                        * (pool.ceiling(other, dimension) - pool.used(other, dimension))
+                                                        / spec.demand().of(dimension))
+                                                .min()
+                                                .orElse(0))
+                                        .sum())
+                        : whole;
             }
         }
         return lowest(nodes, node -> -room.applyAsLong(nodes, node));

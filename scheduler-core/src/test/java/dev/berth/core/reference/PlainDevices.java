@@ -76,14 +76,18 @@ record PlainDevices(Model pool) {
     }
 
     /** Of each kind, the tightest that nothing is leaving, or else the tightest. It knows nothing of the seat's own copy. */
-List<String> pick(Seat seat, String node) { return pick(seat, node, used(node)); }
+    List<String> pick(Seat seat, String node) {
+        return pick(seat, node, used(node));
+    }
 
-List<String> pick(Seat seat, String node, PlainRoom used) {
-WorkloadSpec spec = pool.spec(seat);
-PlainRoom now = taken(node, pool.copyCountsOn(node).or(other -> pool.confirms(node) || (other.waiting && other.runsOn != null)));
-now.merge(used(node), (all, kept) -> all - kept);
-now.merge(used, Long::sum);
-List<String> ids = used.kindsFor(spec.demand()).stream()
+    List<String> pick(Seat seat, String node, PlainRoom used) {
+        WorkloadSpec spec = pool.spec(seat);
+        PlainRoom now = taken(
+                node,
+                pool.copyCountsOn(node).or(other -> pool.confirms(node) || (other.waiting && other.runsOn != null)));
+        now.merge(used(node), (all, kept) -> all - kept);
+        now.merge(used, Long::sum);
+        List<String> ids = used.kindsFor(spec.demand()).stream()
                 .flatMap(kind -> (now.pick(spec, kind).isEmpty() ? used : now).pick(spec, kind).stream())
                 .map(DeviceSpec::id)
                 .toList();

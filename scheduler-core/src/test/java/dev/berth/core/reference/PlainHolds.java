@@ -48,29 +48,39 @@ record PlainHolds(Model pool, HardRules rules, Quotas quotas) {
     }
 
     boolean keepOff(Seat seat, String node, boolean byChoice) {
-        return keepOff(seat, node, byChoice, devicesOf(seat, node, byChoice)); }
+        return keepOff(seat, node, byChoice, devicesOf(seat, node, byChoice));
+    }
 
-private boolean keepOff(Seat seat, String node, boolean byChoice, List<String> devices) { return on(node).stream().anyMatch(hold -> !passes(seat, hold, byChoice) && !backfills(seat, node, hold, devices)); }
+    private boolean keepOff(Seat seat, String node, boolean byChoice, List<String> devices) {
+        return on(node).stream()
+                .anyMatch(hold -> !passes(seat, hold, byChoice) && !backfills(seat, node, hold, devices));
+    }
 
-/** The usual ones, unless only those that are left beside the holders would do. */
-List<String> devicesOf(Seat seat, String node, boolean byChoice) {
- PlainDevices devices = new PlainDevices(pool);
- List<String> usual = devices.pick(seat, node);
- if (usual.isEmpty() || !keepOff(seat, node, byChoice, usual)) { return usual; }
- PlainRoom left = devices.used(node);
- for (Hold hold : on(node)) {
-   if (!passes(seat, hold, byChoice) && !endsInTime(pool.spec(seat), hold)) {
-     PlainRoom then = devicesUnder(hold, node);
-     WorkloadSpec held = pool.spec(holder(hold));
-     hold.nodes().stream().filter(node::equals).forEach(again -> then.pick(held).ifPresent(ids -> then.take(held.demand(), ids)));
-     left.merge(then, Math::max);
-   }
- }
- List<String> other = devices.pick(seat, node, left);
- return left.pick(pool.spec(seat)).isPresent() && !keepOff(seat, node, byChoice, other) ? other : usual;
-}
+    /** The usual ones, unless only those that are left beside the holders would do. */
+    List<String> devicesOf(Seat seat, String node, boolean byChoice) {
+        PlainDevices devices = new PlainDevices(pool);
+        List<String> usual = devices.pick(seat, node);
+        if (usual.isEmpty() || !keepOff(seat, node, byChoice, usual)) {
+            return usual;
+        }
+        PlainRoom left = devices.used(node);
+        for (Hold hold : on(node)) {
+            if (!passes(seat, hold, byChoice) && !endsInTime(pool.spec(seat), hold)) {
+                PlainRoom then = devicesUnder(hold, node);
+                WorkloadSpec held = pool.spec(holder(hold));
+                hold.nodes().stream()
+                        .filter(node::equals)
+                        .forEach(again -> then.pick(held).ifPresent(ids -> then.take(held.demand(), ids)));
+                left.merge(then, Math::max);
+            }
+        }
+        List<String> other = devices.pick(seat, node, left);
+        return left.pick(pool.spec(seat)).isPresent() && !keepOff(seat, node, byChoice, other) ? other : usual;
+    }
 
-private boolean endsInTime(WorkloadSpec spec, Hold hold) { return hold.fromMs() != null && limitMs(spec) <= hold.fromMs() - pool.nowMs; }
+    private boolean endsInTime(WorkloadSpec spec, Hold hold) {
+        return hold.fromMs() != null && limitMs(spec) <= hold.fromMs() - pool.nowMs;
+    }
 
     Optional<Hold> keptFor(Seat seat) {
         String group = quotas.groupOf(seat);
@@ -127,7 +137,8 @@ private boolean endsInTime(WorkloadSpec spec, Hold hold) { return hold.fromMs() 
     }
 
     /** At the hold's time. The holds that come first count as having the devices on which they would first fit. */
-private PlainRoom devicesUnder(Hold hold, String node) { long atMs = hold.fromMs() == null ? Long.MIN_VALUE : hold.fromMs();
+    private PlainRoom devicesUnder(Hold hold, String node) {
+        long atMs = hold.fromMs() == null ? Long.MIN_VALUE : hold.fromMs();
         Map<Hold, PlainRoom> ahead = new LinkedHashMap<>();
         on(node).stream()
                 .filter(other -> precedes(other, hold))
@@ -135,11 +146,16 @@ private PlainRoom devicesUnder(Hold hold, String node) { long atMs = hold.fromMs
                 .forEach(other -> ahead.put(other, devicesFor(other, node, ahead.values())));
         PlainRoom then = devicesAt(node, atMs);
         ahead.forEach((other, taken) -> then.merge(taken, (used, more) -> endMs(other) > atMs ? used + more : used));
-        return then; }
+        return then;
+    }
 
-private boolean leavesDevices(Seat seat, String node, Hold hold, List<String> devices) {
-List<String> kinds = new PlainRoom(pool, node).kindsFor(pool.spec(seat).demand()); if (kinds.isEmpty()) { return true; }
-PlainRoom then = devicesUnder(hold, node); then.take(pool.spec(seat).demand(), devices);
+    private boolean leavesDevices(Seat seat, String node, Hold hold, List<String> devices) {
+        List<String> kinds = new PlainRoom(pool, node).kindsFor(pool.spec(seat).demand());
+        if (kinds.isEmpty()) {
+            return true;
+        }
+        PlainRoom then = devicesUnder(hold, node);
+        then.take(pool.spec(seat).demand(), devices);
         WorkloadSpec held = pool.spec(holder(hold));
         int count = Collections.frequency(hold.nodes(), node);
         return then.times(

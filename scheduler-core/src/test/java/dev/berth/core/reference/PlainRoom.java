@@ -103,9 +103,11 @@ final class PlainRoom {
     }
 
     /** Only cards have 1 of anything. */
-private boolean usesUp(DeviceSpec device, Amounts demand) { return device.capacity().of("gpu") == 1000 && demand.of("gpu") >= limit(device, "gpu"); }
+    private boolean usesUp(DeviceSpec device, Amounts demand) {
+        return device.capacity().of("gpu") == 1000 && demand.of("gpu") >= limit(device, "gpu");
+    }
 
-void merge(PlainRoom other, LongBinaryOperator how) {
+    void merge(PlainRoom other, LongBinaryOperator how) {
         other.used
                 .cellSet()
                 .forEach(cell -> used.put(
@@ -183,8 +185,8 @@ void merge(PlainRoom other, LongBinaryOperator how) {
         List<DeviceSpec> passing =
                 ofKind(kind).stream().filter(device -> passes(device, spec)).toList();
         return asked(kind, demand).stream()
-                .filter(dimension ->
-                        ofKind(kind).stream().allMatch(device -> device.capacity().of(dimension) == 1000))
+                .filter(dimension -> ofKind(kind).stream()
+                        .allMatch(device -> device.capacity().of(dimension) == 1000))
                 .mapToLong(dimension -> (demand.of(dimension) + 999) / 1000)
                 .max()
                 .orElse(passing.stream().anyMatch(device -> cover(List.of(device), kind, demand)) ? 1 : 0);
@@ -198,7 +200,8 @@ void merge(PlainRoom other, LongBinaryOperator how) {
                 .filter(device -> passes(device, spec)
                         && !device.broken()
                         && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand))
-                .filter(device -> count == 1 && !usesUp(device, demand) ? asked(kind, demand).stream()
+                .filter(device -> count == 1 && !usesUp(device, demand)
+                        ? asked(kind, demand).stream()
                                 .allMatch(dimension -> demand.of(dimension) <= free(device, dimension))
                         : dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
                 .toList();
