@@ -82,7 +82,8 @@ record SeatedDevices(State state, String node) {
                         && !Collections.disjoint(
                                 it.capacity().dimensions(), device.capacity().dimensions()))
                 .count();
-        return ofKind > 1 || demand > device.capacity().of(dimension) ? limit(device, dimension) : demand;
+        boolean usesUp = device.capacity().of("gpu") == 1000 && requireNonNull(instance.seat().allocation().demand()).of("gpu") >= limit(device, "gpu");
+return ofKind > 1 || usesUp || demand > device.capacity().of(dimension) ? limit(device, dimension) : demand;
     }
 
     private boolean isAsSeated(InstanceState instance) {

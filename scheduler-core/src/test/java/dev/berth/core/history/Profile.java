@@ -222,7 +222,7 @@ enum Profile {
                     Feature.GANGS,
                     Feature.JOBS,
                     Feature.LIMITS),
-            Set.of(WaitReason.HELD, WaitReason.GANG));
+            Set.of(Reason.REPACKED, WaitReason.GANG));
 
     private final ImmutableSet<Feature> sometimes;
     private final ImmutableSet<Feature> always;
