@@ -82,8 +82,9 @@ record SeatedDevices(State state, String node) {
                         && !Collections.disjoint(
                                 it.capacity().dimensions(), device.capacity().dimensions()))
                 .count();
-        boolean usesUp = device.capacity().of("gpu") == 1000 && requireNonNull(instance.seat().allocation().demand()).of("gpu") >= limit(device, "gpu");
-return ofKind > 1 || usesUp || demand > device.capacity().of(dimension) ? limit(device, dimension) : demand;
+        boolean usesUp = device.capacity().of("gpu") == 1000
+                && requireNonNull(instance.seat().allocation().demand()).of("gpu") >= limit(device, "gpu");
+        return ofKind > 1 || usesUp || demand > device.capacity().of(dimension) ? limit(device, dimension) : demand;
     }
 
     private boolean isAsSeated(InstanceState instance) {

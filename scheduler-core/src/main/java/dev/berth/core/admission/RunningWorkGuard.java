@@ -213,14 +213,16 @@ final class RunningWorkGuard {
         }
         for (Instance instance : ImmutableList.copyOf(workload.placed()).reverse()) {
             Node node = instance.node();
-            if (workload.isJob() && node.devices() != null && node.devices().hasIdle(instance)) {
+            if (workload.isJob()
+                    && node.devices() != null
+                    && node.devices().excess().hasIdle(instance)) {
                 throw slip(
                         workload,
                         "it has devices on " + node
                                 + " that its new demand would give to others, and a job is not restarted without them");
             }
             if (node.devices() != null
-                    && node.devices().overloads(instance)
+                    && node.devices().excess().overloads(instance)
                     && !(isLoose(workload) && movesAway(instance))) {
                 throw slip(
                         workload,

@@ -60,7 +60,7 @@ public record DeviceExplainer(Pool pool) {
                 ? Basis.KEPT
                 : !Arrays.equals(
                                 need.among(requireNonNullElse(
-                                        requireNonNull(node.devices()).pick(instance), List.of())),
+                                        requireNonNull(node.devices()).choice().pick(instance), List.of())),
                                 got)
                         ? Basis.BESIDE_HOLDER
                         : !Arrays.equals(room.pick(need), got)

@@ -121,12 +121,13 @@ public final class Resizing extends Duty {
     private static @Nullable Fact assignment(Instance instance) {
         NodeDevices devices = instance.node().devices();
         List<String> ids = devices != null
-                ? devices.pick(instance)
+                ? devices.choice().pick(instance)
                 : instance.staysPut() ? instance.hosted().devices() : List.<String>of();
         if (ids == null || ids.equals(instance.devices())) {
             return null;
         }
-        boolean inPlace = devices != null && instance.staysPut() && devices.needNoRestart(instance, ids);
+        boolean inPlace =
+                devices != null && instance.staysPut() && devices.choice().needNoRestart(instance, ids);
         boolean restarts = !inPlace
                 && instance.staysPut()
                 && instance.keepsCopy()

@@ -38,8 +38,10 @@ public final class Overload extends WatchingDuty {
                                     node.residents(),
                                     resident -> resident.workload().demand().of(column) > capacity))
                     || (devices != null
-                            && (devices.firstPastLimit(column.dimension()) >= 0
-                                    || !devices.lacking(column.dimension()).isEmpty()))) {
+                            && (devices.excess().firstPastLimit(column.dimension()) >= 0
+                                    || !devices.excess()
+                                            .lacking(column.dimension())
+                                            .isEmpty()))) {
                 exceeded.add(column);
             }
         }
@@ -91,6 +93,6 @@ public final class Overload extends WatchingDuty {
                 return true;
             }
         }
-        return devices != null && devices.overloads(instance);
+        return devices != null && devices.excess().overloads(instance);
     }
 }

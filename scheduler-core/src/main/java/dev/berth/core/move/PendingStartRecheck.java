@@ -126,7 +126,7 @@ public final class PendingStartRecheck extends Duty {
                 && (instance.devices()
                                 .equals(instance.state().past().allocation().devices())
                         ? devices.lacks(instance)
-                        : devices.overloads(instance));
+                        : devices.excess().overloads(instance));
     }
 
     /** So that a rolling drain can be called off, and a move that cannot begin keeps nobody waiting for its room. */

@@ -130,7 +130,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
     /** The devices that it takes: the usual ones, unless only others keep out of the holders' way. Null if it does not fit. */
     public @Nullable List<String> devicesOn(Node node) {
         NodeDevices devices = node.devices();
-        List<String> usual = devices == null ? List.of() : devices.pick(instance);
+        List<String> usual = devices == null ? List.of() : devices.choice().pick(instance);
         if (devices == null || usual == null || usual.isEmpty() || against(node, usual) == null) {
             return usual;
         }
@@ -145,7 +145,7 @@ public record HoldRule(Pool pool, Instance instance) implements NodeRule {
                                 requireNonNullElse(part.hold().fromMs(), FutureRoom.NOW)));
             }
         }
-        List<String> other = devices.pick(instance, left);
+        List<String> other = devices.choice().pick(instance, left);
         return other != null && against(node, other) == null ? other : usual;
     }
 

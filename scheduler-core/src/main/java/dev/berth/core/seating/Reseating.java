@@ -131,7 +131,7 @@ public final class Reseating implements AutoCloseable {
         HoldRule hold = devices == null ? null : HoldRule.prepare(pool, instance, placement.isByChoice());
         List<String> ids = devices == null
                 ? idsKept(instance, placement.node())
-                : hold == null ? devices.pick(instance) : hold.devicesOn(placement.node());
+                : hold == null ? devices.choice().pick(instance) : hold.devicesOn(placement.node());
         seat(pool, instance, placement, requireNonNull(ids, "a candidate has devices with room"));
     }
 
@@ -148,7 +148,7 @@ public final class Reseating implements AutoCloseable {
         pool.record(new InstanceFact.Placed(instance.id(), node.name(), placement.choice(), devices));
         if (instance.changesDevices() && instance.keepsCopy()) {
             pool.record(
-                    requireNonNull(node.devices()).needNoRestart(instance, devices)
+                    requireNonNull(node.devices()).choice().needNoRestart(instance, devices)
                             ? new InstanceFact.Assigned(instance.id(), devices, true)
                             : new InstanceFact.RestartDue(
                                     instance.id(), requireNonNull(departure).reason(), departure.workload()));
@@ -158,7 +158,7 @@ public final class Reseating implements AutoCloseable {
                         && Iterables.any(
                                 pool.nodes().dimensions().all(),
                                 column -> instance.heldOn(node, column) > 0 && column.free(node.slot()) < 0))
-                || (node.devices() != null && !node.devices().takeSurplusOf(instance))) {
+                || (node.devices() != null && !node.devices().excess().takeSurplusOf(instance))) {
             if (instance.keepsEarlierRun()) {
                 pool.record(new InstanceFact.Updated(instance.id()));
             }
@@ -294,7 +294,7 @@ public final class Reseating implements AutoCloseable {
                 Placement.unscored(node, Choice.Basis.RETURN),
                 devices == null || runsThere
                         ? idsKept(instance, node)
-                        : requireNonNullElse(devices.pick(instance), List.of()));
+                        : requireNonNullElse(devices.choice().pick(instance), List.of()));
     }
 
     /** Places the followers where they can go, and says whether all of them could. */

@@ -1,14 +1,9 @@
 package dev.berth.core.state;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
-import com.google.common.primitives.Ints;
 import dev.berth.core.entity.Allocation;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +29,14 @@ public final class NodeDevices {
 
     public DeviceLayout layout() {
         return layout;
+    }
+
+    public DeviceChoice choice() {
+        return new DeviceChoice(node, this, layout);
+    }
+
+    public DeviceExcess excess() {
+        return new DeviceExcess(node, this, layout);
     }
 
     /** What is not used, which includes what lingers. Callers change only a copy. */
@@ -79,7 +82,7 @@ public final class NodeDevices {
         }
     }
 
-    private static void take(DeviceRoom in, Instance instance, Allocation allocation, int sign) {
+    static void take(DeviceRoom in, Instance instance, Allocation allocation, int sign) {
         in.take(
                 requireNonNullElse(
                         allocation.demand(), instance.workload().spec().demand()),
@@ -109,7 +112,7 @@ public final class NodeDevices {
     }
 
     /** Has as used what those of the leaving instances that pass the test still take. */
-    private DeviceRoom lingering(Predicate<Instance> test) {
+    DeviceRoom lingering(Predicate<Instance> test) {
         DeviceRoom taken = layout.empty();
         node.leaving()
                 .filter(other -> (other.node == node ? other.shedsSurplus() : !other.isStuck()) && test.test(other))
@@ -146,11 +149,11 @@ public final class NodeDevices {
     }
 
     @FunctionalInterface
-    private interface CellTest {
+    interface CellTest {
         boolean test(int device, int dimension);
     }
 
-    private boolean anyCell(Instance resident, CellTest test) {
+    boolean anyCell(Instance resident, CellTest test) {
         for (String id : resident.devices()) {
             int device = layout.indexOf(id);
             for (int dimension = 0;
@@ -164,86 +167,6 @@ public final class NodeDevices {
         return false;
     }
 
-    /** The devices that the instance would get, keeping what it can of those that it has here. Null if it does not fit. */
-    public @Nullable List<String> pick(Instance instance) {
-        return pick(instance, room());
-    }
-
-    /** The same where less is free. */
-    public @Nullable List<String> pick(Instance instance, DeviceRoom in) {
-        DeviceRoom without = in;
-        List<List<String>> own = new ArrayList<>(0);
-        if (instance.host == node
-                && (instance.node == node
-                        || (instance.copy() != null
-                                && !instance.copy().condition().isOver()))) {
-            own.add(instance.hosted().devices());
-        } else if (node.name().equals(instance.lastNode()) && instance.keepsEarlierDemand()) {
-            own.add(instance.lastAllocation().devices());
-        }
-        if (instance.node == node) {
-            without = without.copy();
-            count(without, instance, -1);
-            own.add(instance.devices());
-        }
-        return pick(instance.workload().demand(), without, own);
-    }
-
-    /** It leaves alone, if it can, what would mean a wait, and what a displaced instance may come back to. */
-    private @Nullable List<String> pick(Demand demand, DeviceRoom in, List<List<String>> own) {
-        DeviceRoom now = in.copy();
-        now.take(lingering(other -> node.confirms() || other.isDisplaced()), 1);
-        return in.pick(demand, need -> {
-            for (List<String> ids : own) {
-                int[] kept = need.among(ids);
-                if (need.isMetExactlyBy(kept)
-                        && Arrays.stream(kept)
-                                .allMatch(device ->
-                                        Ints.contains(need.candidates(), device) && in.isOpen(device, need))) {
-                    return kept;
-                }
-            }
-            int[] atOnce = now.pick(need);
-            return atOnce != null ? atOnce : in.pick(need);
-        });
-    }
-
-    /** Whether a copy here could be taken to have these: it was started with none in their stead, and may use any. */
-    public boolean needNoRestart(Instance instance, List<String> ids) {
-        List<String> known = layout.known(instance.hosted().devices());
-        return instance.workload().demandsAsMuch(instance.hosted())
-                && ids.containsAll(known)
-                && Iterables.all(
-                        layout.needsOf(instance.workload().demand()),
-                        need -> need.among(known).length == 0 || need.among(known).length == need.among(ids).length);
-    }
-
-    /** Whether the devices have room for the earlier demand that a resident runs with, or is to start with. */
-    public boolean takeSurplusOf(Instance resident) {
-        Allocation there = resident.besideSeat();
-        if (resident.workload().demandsAsMuch(there) || resident.shedsSurplus()) {
-            return true;
-        }
-        DeviceRoom own = layout.empty();
-        take(own, resident, there, 1);
-        List<String> dimensions = layout.dimensions();
-        for (int dimension = 0; dimension < dimensions.size(); dimension++) {
-            long had = 0;
-            for (String id : layout.known(there.devices())) {
-                int device = layout.indexOf(id);
-                if (layout.devices().get(device).broken()
-                        || (own.used(device, dimension) > 0 && room().free(device, dimension) < 0)) {
-                    return false;
-                }
-                had += layout.size(device, dimension);
-            }
-            if (had < requireNonNull(there.demand()).of(dimensions.get(dimension))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Whether a resident's devices are too few or too small for its demand. */
     public boolean lacks(Instance resident) {
         for (DeviceNeed need : layout.needsOf(resident.workload().demand())) {
@@ -254,37 +177,9 @@ public final class NodeDevices {
         return false;
     }
 
-    private static boolean lacks(Instance resident, DeviceNeed need) {
+    static boolean lacks(Instance resident, DeviceNeed need) {
         int[] own = need.among(resident.devices());
         return !need.isMetBy(own, own.length);
-    }
-
-    /** Whether a resident has a device of a kind of which it demands nothing. */
-    public boolean hasIdle(Instance resident) {
-        return layout.needsOf(resident.workload().demand()).stream()
-                        .mapToInt(need -> need.among(resident.devices()).length)
-                        .sum()
-                < layout.known(resident.devices()).size();
-    }
-
-    /** Whether a resident lacks devices, or is one of those that take a device past its limit. */
-    public boolean overloads(Instance resident) {
-        return lacks(resident)
-                || anyCell(
-                        resident,
-                        (device, dimension) -> room().free(device, dimension) < 0
-                                && (resident.workload()
-                                                        .spec()
-                                                        .demand()
-                                                        .of(layout.dimensions().get(dimension))
-                                                > 0
-                                        || resident.devices().size() > 1)
-                                && node.residents().stream()
-                                        .noneMatch(other -> other.devices()
-                                                        .contains(layout.devices()
-                                                                .get(device)
-                                                                .id())
-                                                && lacks(other)));
     }
 
     /** What is used or lingers of the dimension on broken devices. */
@@ -297,37 +192,12 @@ public final class NodeDevices {
                 .sum();
     }
 
-    /** The first device that is past its limit in the dimension, or -1. */
-    public int firstPastLimit(String dimension) {
-        int index = layout.dimensions().indexOf(dimension);
-        for (int device = 0; index >= 0 && device < layout.devices().size(); device++) {
-            if (room().free(device, index) < 0) {
-                return device;
-            }
-        }
-        return -1;
-    }
-
-    /** The residents that lack devices of the dimension, in a stable order. */
-    public List<Instance> lacking(String dimension) {
-        int index = layout.dimensions().indexOf(dimension);
-        return index < 0 || !anyStranded()
-                ? List.of()
-                : node.residents().stream()
-                        .filter(resident -> resident.workload().spec().demand().of(dimension) > 0
-                                && Iterables.any(
-                                        layout.needsOf(resident.workload().demand()),
-                                        need -> need.kind() == layout.kindOfDimension(index) && lacks(resident, need)))
-                        .sorted(Instance.STABLE_ORDER)
-                        .toList();
-    }
-
     /** Whether work that lacks devices is counted in the node's sum of the dimension. An excess there is then nobody else's fault. */
     public boolean hasStranded(String dimension) {
         return layout.dimensions().contains(dimension) && anyStranded();
     }
 
-    private boolean anyStranded() {
+    boolean anyStranded() {
         if (anyStranded == null) {
             anyStranded = Iterables.any(node.residents(), this::lacks);
         }

@@ -88,10 +88,10 @@ public final class NodeUpkeep extends Duty {
     private static String describe(Column column, Node node) {
         int slot = node.slot();
         NodeDevices devices = node.devices();
-        if (devices != null && !devices.lacking(column.dimension()).isEmpty()) {
-            return "no device has room for " + Figures.some(devices.lacking(column.dimension()));
+        if (devices != null && !devices.excess().lacking(column.dimension()).isEmpty()) {
+            return "no device has room for " + Figures.some(devices.excess().lacking(column.dimension()));
         }
-        int device = devices == null ? -1 : devices.firstPastLimit(column.dimension());
+        int device = devices == null ? -1 : devices.excess().firstPastLimit(column.dimension());
         if (devices != null && device >= 0) {
             int dimension = devices.layout().dimensions().indexOf(column.dimension());
             return Figures.amount(devices.room().used(device, dimension)) + " used of "
