@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToLongFunction;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The use of groups, users and counters under one policy. It follows from the placements, and is built anew for a new policy. */
@@ -101,13 +101,15 @@ public final class Ledger {
     }
 
     /** Adds a node's limits to the pool's size, or with a {@code sign} of -1 takes them away. */
-    public void resize(NodeSpec node, boolean lost, ToLongFunction<String> limit, int sign) {
+    public void resize(NodeSpec node, boolean lost, ToLongBiFunction<NodeSpec, String> limit, int sign) {
         if (quotaNodes != null
                 && !quotaNodes.evaluate(Variable.NODE, Subject.of(node)).holds()) {
             return;
         }
-        for (String dimension : node.capacity().dimensions()) {
-            long amount = limit.applyAsLong(dimension);
+        // Smaller quotas would turn work on sound devices into borrowers.
+        NodeSpec whole = node.summedWithBroken();
+        for (String dimension : whole.capacity().dimensions()) {
+            long amount = limit.applyAsLong(whole, dimension);
             fullSize.add(dimension, amount, sign);
             if (!lost && node.mode() != NodeMode.DRAIN) {
                 size.add(dimension, amount, sign);

@@ -116,7 +116,7 @@ record Quotas(Model pool) {
                                     pool.policy.quotaNodes(),
                                     node,
                                     WorkloadSpec.named("").build()))
-                    .mapToLong(node -> pool.limit(node.name(), dimension))
+                    .mapToLong(node -> limitWithBroken(node, dimension))
                     .sum();
         }
         GroupSpec group = declared(path).orElseThrow();
@@ -134,6 +134,15 @@ record Quotas(Model pool) {
         return leavesOut(group, dimension)
                 ? met + quota(new Part(parent(path), true), dimension, full) / (double) open
                 : met;
+    }
+
+    private long limitWithBroken(NodeSpec node, String dimension) {
+        long capacity = node.capacity().of(dimension)
+                + node.devices().stream()
+                        .filter(DeviceSpec::broken)
+                        .mapToLong(device -> device.capacity().of(dimension))
+                        .sum();
+        return Math.max(0, capacity - node.reserved().of(dimension)) * pool.ratio(node, dimension) / 1000;
     }
 
     /** In the plain dimension. */

@@ -57,6 +57,15 @@ public record NodeSpec(
 
     /** With the sum of its sound devices as its capacity in their dimensions. */
     public NodeSpec summed() {
+        return summed(false);
+    }
+
+    /** The same as if none were broken. */
+    public NodeSpec summedWithBroken() {
+        return summed(true);
+    }
+
+    private NodeSpec summed(boolean withBroken) {
         if (devices.isEmpty()) {
             return this;
         }
@@ -64,7 +73,7 @@ public record NodeSpec(
         for (DeviceSpec device : eachDevice()) {
             device.capacity()
                     .thousandths()
-                    .forEach((dimension, amount) -> sums.merge(dimension, device.broken() ? 0 : amount, Long::sum));
+                    .forEach((dimension, amount) -> sums.merge(dimension, device.broken() && !withBroken ? 0 : amount, Long::sum));
         }
         Amounts whole = new Amounts(Patch.setting(sums).applyTo(capacity.thousandths()));
         return new NodeSpec(
