@@ -1,4 +1,4 @@
-# Research is over only in GPUs. Work that holds one gives up its cores too, and work that holds none stays.
+# Research is over only in GPUs. Work that holds one gives up its cores too, and goes before work that holds none.
 policy:
   reclaim: true
   groups:

@@ -51,7 +51,7 @@ class QuotaWhyTest {
     @Test
     void aWaitSaysWhatAQuotaShelters() {
         JsonNode why = why("""
-            workloads: [{name: prep, group: research, demand: {cpu: 5}}]
+            workloads: [{name: prep, group: research, preemptible: false, demand: {cpu: 5}}]
             policy: {groups: [{name: serving, quota: {cpu: 16, gpu: 2}}, {name: research, quota: {cpu: 8, gpu: 1}}], oversubscribe: true}
             ---
             workloads: [{name: wide, group: serving, demand: {cpu: 11}}]
@@ -69,6 +69,20 @@ class QuotaWhyTest {
         assertThat(why.findValuesAsText("detail"))
                 .contains("infer of group serving, which is within its quota, while research was 2 gpu past its own")
                 .anyMatch(it -> it.contains("research had 3 gpu of such work and a quota of 1"));
+    }
+
+    @Test
+    void aVictimThatHeldNothingBorrowedIsToldSo() {
+        JsonNode why = why("""
+            workloads: [{name: prep, group: research, demand: {cpu: 5}}]
+            nodes: [{name: a, capacity: {cpu: 8}}, {name: b, capacity: {cpu: 8}, mode: cordon}]
+            ---
+            workloads: [{name: wide, group: serving, demand: {cpu: 4}}]
+            """, "prep");
+
+        assertThat(why.findValuesAsText("detail"))
+                .anyMatch(it -> it.endsWith(
+                        "2 gpu past its own; it held none of that, but the work that did could not make the room"));
     }
 
     @Test

@@ -13,6 +13,11 @@ import dev.berth.core.model.PolicyChange;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Words;
 import dev.berth.core.model.WorkloadSpec;
+import dev.berth.core.quota.Branch;
+import dev.berth.core.quota.Charge;
+import dev.berth.core.quota.Group;
+import dev.berth.core.quota.GroupTree;
+import dev.berth.core.quota.Portion;
 import dev.berth.core.rule.ReservationRule;
 import dev.berth.core.rule.WithinRule;
 import dev.berth.core.state.Link;
@@ -22,7 +27,9 @@ import dev.berth.core.state.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What is allowed but may well be a slip, and so is worth a warning. */
@@ -82,6 +89,7 @@ final class RequestWarnings {
             doubts.add("workload " + spec.name() + ": within names " + within + ", but no node has that label yet");
         }
         DeviceWarnings.of(pool, workload).ifPresent(doubts::add);
+        pastShelter(pool, workload).ifPresent(doubts::add);
         if (spec.promote() != null
                 && spec.instances() instanceof InstanceCount.Fixed fixed
                 && fixed.count() > 0
@@ -137,7 +145,39 @@ final class RequestWarnings {
                         + " are not declared, so each is charged to its deepest declared ancestor");
             }
         }
+        Policy policy = pool.policy();
+        if ((!before.groups().equals(policy.groups()) || !before.reclaim())
+                && policy.reclaim()
+                && pool.ledger().tree().anyQuotaByDimension()
+                && !policy.dividedDimensions().contains(Policy.CPU)) {
+            doubts.add("policy: no quota names cpu, so cores are never borrowed, and work that takes all of a node's"
+                    + " can keep a group from its quota there. Give each quota a cpu");
+        }
         return doubts;
+    }
+
+    /** The shelter goes to the oldest work, wherever that is, which may be just where another group needs room. */
+    private static Optional<String> pastShelter(Pool pool, Workload workload) {
+        Charge charge = workload.charge();
+        if (charge.preemptible()
+                || !pool.policy().reclaim()
+                || !(workload.spec().instances() instanceof InstanceCount.Fixed fixed)) {
+            return Optional.empty();
+        }
+        GroupTree tree = pool.ledger().tree();
+        Branch own = charge.group().own();
+        Portion more = charge.portion().times(Math.max(0, fixed.count() - workload.placedCount()));
+        return IntStream.range(0, tree.divided())
+                .filter(d -> more.has(d)
+                        && !charge.group().isOpen(d)
+                        && !Group.within(own.firmUse(d) + more.in(d), own.fullQuota(d)))
+                .mapToObj(d -> "workload " + workload.name() + ": with it, group "
+                        + charge.group().name()
+                        + " asks for more " + tree.dimensions().get(d)
+                        + " with preemptible: false than its own quota of "
+                        + Figures.amount(own.fullQuota(d))
+                        + ". The oldest such work keeps its place, and the rest may be reclaimed")
+                .findFirst();
     }
 
     /** Whether the rule names a workload that is not there, and is not a job that was seen to finish. */

@@ -46,6 +46,26 @@ public interface Claim {
         return false;
     }
 
+    /** The claim to try where this one finds no victims. Null if there is none. */
+    default @Nullable Claim lastResort() {
+        return null;
+    }
+
+    /** Whether it also takes work that holds none of what its victim group has borrowed. */
+    default boolean isLastResort() {
+        return false;
+    }
+
+    /** Whether it leaves the instance alone for having been placed within its quota. */
+    default boolean spares(Instance instance) {
+        return false;
+    }
+
+    /** Whether it may do so for any instance. */
+    default boolean sparesAny() {
+        return false;
+    }
+
     /** What is left of a victim group once so much has been taken from it. */
     default VictimGroup without(VictimGroup victimGroup, Portion taken) {
         return victimGroup;
@@ -58,7 +78,7 @@ public interface Claim {
      * @param over the largest of that, by {@link GroupTree#weigh}
      */
     record VictimGroup(Branch branch, @Nullable Portion borrowed, double over) {
-        boolean covers(Workload workload) {
+        public boolean covers(Workload workload) {
             for (int d = 0; borrowed != null && d < borrowed.size(); d++) {
                 if (borrowed.has(d) && branch.counts(workload.charge().portion(), d)) {
                     return true;

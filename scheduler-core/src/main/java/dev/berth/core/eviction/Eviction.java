@@ -63,6 +63,12 @@ public final class Eviction {
         return claim == null || !newcomer.mayDisplaceOthers() ? null : new Eviction(pool, newcomer, claim, capped);
     }
 
+    /** The eviction to try if this one finds no victims. Null if there is none. */
+    public @Nullable Eviction lastResort() {
+        Claim wider = claim.lastResort();
+        return wider == null ? null : new Eviction(pool, newcomer, wider, capped);
+    }
+
     /** Lets it find the same victims without a look at every node. */
     @CanIgnoreReturnValue
     public Eviction using(VictimIndex victims) {
@@ -96,7 +102,8 @@ public final class Eviction {
                 || !everyNode
                 || apart != null
                 || newcomer.workload().demand().drawsOnDevices()
-                || claim.overridesAnyShelter()) {
+                || claim.overridesAnyShelter()
+                || claim.sparesAny()) {
             return sweep(List.copyOf(nodes));
         }
         if (!capped) {

@@ -18,6 +18,7 @@ public final class Protection {
     /** The grounds, in the words that explanations use. */
     public enum Ground {
         NOT_PREEMPTIBLE,
+        PLACED_WITHIN_QUOTA,
         FROZEN,
         STUCK,
         NEEDED_BY_THE_NEWCOMER,
@@ -35,7 +36,9 @@ public final class Protection {
 
     public @Nullable Ground of(Instance instance) {
         Workload workload = instance.workload();
-        Ground own = isSheltered(instance) ? Ground.NOT_PREEMPTIBLE : ofItsCopy(instance);
+        Ground own = isSheltered(instance)
+                ? Ground.NOT_PREEMPTIBLE
+                : claim.spares(instance) ? Ground.PLACED_WITHIN_QUOTA : ofItsCopy(instance);
         return own == null && (workload.hasLinks() || workload.spec().gang())
                 ? known.computeIfAbsent(workload, this::judge).orElse(null)
                 : own;
@@ -71,6 +74,7 @@ public final class Protection {
             if (needer != workload
                     && ((!needer.isPreemptible() && Iterables.any(needer.placed(), this::isSheltered))
                             || needer.charge().group() != workload.charge().group()
+                            || Iterables.any(needer.placed(), claim::spares)
                             || Iterables.any(needer.placed(), Instance::isFixed))) {
                 return Optional.of(Ground.NEEDED_BY_PROTECTED_WORK);
             }

@@ -111,7 +111,9 @@ final class VictimSearch {
         while (!shortage.isMet()) {
             Instance next = null;
             for (Map.Entry<Claim.VictimGroup, PeekingIterator<Instance>> victimGroup : untried.entrySet()) {
-                Instance first = pastBorrowed || leftOf(victimGroup.getKey()).over() > 0
+                Instance first = pastBorrowed
+                                || claim.isLastResort()
+                                || leftOf(victimGroup.getKey()).over() > 0
                         ? firstThatHelps(victimGroup.getValue())
                         : null;
                 if (first != null && (next == null || goesBefore(first, next))) {
@@ -138,6 +140,9 @@ final class VictimSearch {
     }
 
     private boolean goesBefore(Instance a, Instance b) {
+        if (holdsNothingBorrowed(a) != holdsNothingBorrowed(b)) {
+            return holdsNothingBorrowed(b);
+        }
         int further = Double.compare(
                 leftOf(victimGroupOf(a)).over(), leftOf(victimGroupOf(b)).over());
         return further != 0 ? further > 0 : claim.order().compare(a, b) < 0;
@@ -196,6 +201,13 @@ final class VictimSearch {
     }
 
     private boolean isCovered(Instance victim) {
-        return pastBorrowed || left.isEmpty() || leftOf(victimGroupOf(victim)).covers(victim.workload());
+        return pastBorrowed
+                || left.isEmpty()
+                || holdsNothingBorrowed(victim)
+                || leftOf(victimGroupOf(victim)).covers(victim.workload());
+    }
+
+    private boolean holdsNothingBorrowed(Instance victim) {
+        return claim.isLastResort() && !victimGroupOf(victim).covers(victim.workload());
     }
 }

@@ -58,7 +58,8 @@ public final class EvictionExplainer {
         }
     }
 
-    public record TakenBack(String newcomer, String group, String borrower, double borrowed, String dimension)
+    public record TakenBack(
+            String newcomer, String group, String borrower, double borrowed, String dimension, boolean lastResort)
             implements Finding {
         @Override
         public String topic() {
@@ -68,7 +69,8 @@ public final class EvictionExplainer {
         @Override
         public String detail() {
             return newcomer + " of group " + group + ", which is within its quota, while " + borrower + " was "
-                    + Figures.amount(borrowed * 1000) + " " + dimension + " past its own";
+                    + Figures.amount(borrowed * 1000) + " " + dimension + " past its own"
+                    + (lastResort ? "; it held none of that, but the work that did could not make the room" : "");
         }
     }
 
@@ -257,6 +259,9 @@ public final class EvictionExplainer {
     private List<Finding> search(Instance victim, Reason reason, Instance newcomer) {
         List<Finding> findings = new ArrayList<>();
         Eviction eviction = Eviction.of(pool, newcomer, reason, Round.SURPLUS);
+        if (eviction != null && (!eviction.mayTake(victim) || eviction.best(null) == null)) {
+            eviction = widest(eviction);
+        }
         Claim.VictimGroup victimGroup =
                 eviction == null ? null : eviction.claim().victimGroupOf(victim.workload());
         if (eviction == null || victimGroup == null) {
@@ -314,15 +319,31 @@ public final class EvictionExplainer {
         return findings;
     }
 
+    private static Eviction widest(Eviction eviction) {
+        return Objects.requireNonNullElse(eviction.lastResort(), eviction);
+    }
+
     private TakenBack takenBack(Instance victim, Claim.VictimGroup victimGroup, Instance newcomer) {
         Portion borrowed = requireNonNull(victimGroup.borrowed());
-        int d = furthest(victim, victimGroup, borrowed::in);
+        boolean holdsSome = victimGroup.covers(victim.workload());
+        int d = holdsSome ? furthest(victim, victimGroup, borrowed::in) : furthest(victimGroup);
         return new TakenBack(
                 newcomer.workload().name(),
                 newcomer.workload().charge().group().name(),
                 victimGroup.branch().group().name(),
                 borrowed.in(d) / 1000,
-                dimension(d));
+                dimension(d),
+                !holdsSome);
+    }
+
+    /** The dimension in which it borrows most. */
+    private int furthest(Claim.VictimGroup victimGroup) {
+        GroupTree tree = pool.ledger().tree();
+        return IntStream.range(0, tree.divided())
+                .boxed()
+                .max(Comparator.comparingDouble(d ->
+                        tree.weigh(d, requireNonNull(victimGroup.borrowed()).in(d))))
+                .orElseThrow();
     }
 
     /** Of the dimensions in which the victim holds some of what is borrowed, the one with the largest amount. */
@@ -382,7 +403,7 @@ public final class EvictionExplainer {
             if (reclaim == null) {
                 wouldBorrow(waiting.workload()).ifPresent(findings::add);
             } else {
-                NoVictims none = noVictims(reclaim);
+                NoVictims none = noVictims(widest(reclaim));
                 findings.add(new NothingToReclaim(none.lower, none.notLower, none.shielded));
             }
         }

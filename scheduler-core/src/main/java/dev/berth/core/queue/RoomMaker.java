@@ -214,6 +214,10 @@ final class RoomMaker {
         if (reclaim != null && Reseating.evict(pool, chooser, reclaim.using(victims), among, round)) {
             return true;
         }
+        Eviction lastResort = reclaim == null ? null : reclaim.lastResort();
+        if (lastResort != null && Reseating.evict(pool, chooser, lastResort, among, round)) {
+            return true;
+        }
         return instance.priority() > lowestPriority && preempt(instance, round, capped, line, among);
     }
 

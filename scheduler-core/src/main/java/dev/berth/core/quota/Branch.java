@@ -13,6 +13,10 @@ public record Branch(Group group, boolean own) {
         return at == fork ? fork.own() : at.subtree();
     }
 
+    public boolean contains(Group other) {
+        return own ? other == group : group.contains(other);
+    }
+
     public double quota(int dimension) {
         return tally(dimension).quota;
     }
@@ -38,6 +42,16 @@ public record Branch(Group group, boolean own) {
     /** How far its use is past its quota. */
     public double borrowed(int dimension) {
         return fits(dimension, 0) ? 0 : use(dimension) - quota(dimension);
+    }
+
+    /** Whether it borrows in a dimension that its quota does not leave out. */
+    public boolean isOverWhatItNames() {
+        for (int d = 0; d < group.dimensions(); d++) {
+            if (!group.isOpen(d) && !fits(d, 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Always so in a dimension that only limits count. */

@@ -103,6 +103,10 @@ public final class Group {
         return accounts.values();
     }
 
+    int dimensions() {
+        return figures.length;
+    }
+
     Figure in(int dimension) {
         return figures[dimension];
     }

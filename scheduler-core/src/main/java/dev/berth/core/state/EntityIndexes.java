@@ -92,7 +92,11 @@ final class EntityIndexes {
     }
 
     private void resize(Node node, int sign) {
-        ledger.resize(node.spec(), node.health().isLost(), (spec, dimension) -> Column.limitOf(spec, dimension, policy), sign);
+        ledger.resize(
+                node.spec(),
+                node.health().isLost(),
+                (spec, dimension) -> Column.limitOf(spec, dimension, policy),
+                sign);
     }
 
     Edit setWorkload(String name, @Nullable WorkloadState before, @Nullable WorkloadState after) {

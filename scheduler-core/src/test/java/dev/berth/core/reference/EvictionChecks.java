@@ -19,6 +19,8 @@ final class EvictionChecks {
     private final PlainChooser chooser;
     private final List<InstanceFact.Unplaced> victims = new ArrayList<>();
     private List<Seat> unsheltered = List.of();
+    private List<Seat> lastResorts = List.of();
+    private List<Seat> withinQuota = List.of();
 
     EvictionChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser chooser) {
         this.pool = pool;
@@ -55,7 +57,18 @@ final class EvictionChecks {
                             .filter(seat -> !pool.spec(seat).preemptible()
                                     && !quotas.isSheltered(seat, newcomer, quotas.borrowed(seat, newcomer)))
                             .toList();
+            lastResorts = reason == Reason.PREEMPTED
+                    ? List.of()
+                    : pool.placed().stream()
+                            .filter(seat -> quotas.isLastResort(seat, newcomer))
+                            .toList();
+            withinQuota = reason == Reason.PREEMPTED
+                    ? List.of()
+                    : pool.placed().stream()
+                            .filter(seat -> quotas.isSpared(seat, newcomer))
+                            .toList();
         }
+        check(!withinQuota.contains(victim), "a borrower reclaims only what was placed past a quota", entry);
         check(mayGo(victim), "a victim is preemptible, or beyond its quota", entry);
         check(!HardRules.needs(pool.spec(newcomer), pool.spec(victim)), "what the newcomer needs is no victim", entry);
         for (Seat other : pool.placed()) {
@@ -81,7 +94,10 @@ final class EvictionChecks {
             boolean restOfGang = pool.spec(victim).gang()
                     && victims.stream()
                             .anyMatch(taken -> taken.instance().workload().equals(victim.workload()));
-            check(restOfGang || quotas.holdsBorrowed(victim, newcomer), "reclaim takes only what is borrowed", entry);
+            check(
+                    restOfGang || quotas.holdsBorrowed(victim, newcomer) || lastResorts.contains(victim),
+                    "reclaim takes only from a borrower",
+                    entry);
         }
     }
 

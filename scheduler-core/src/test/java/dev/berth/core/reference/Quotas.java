@@ -3,8 +3,10 @@ package dev.berth.core.reference;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.model.Allowance;
+import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.GroupSpec;
 import dev.berth.core.model.NodeMode;
+import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -275,6 +277,43 @@ record Quotas(Model pool) {
 
     boolean holdsBorrowed(Seat victim, Seat newcomer) {
         return counted(branch(victim, newcomer), victim).anyMatch(borrowed(victim, newcomer)::contains);
+    }
+
+    /** Whether it may go although it holds nothing borrowed: its branch borrows, and the newcomer's does not. */
+    boolean isLastResort(Seat victim, Seat newcomer) {
+        return pool.spec(victim).preemptible()
+                && anyQuotaIsAMap()
+                && isOverWhatItNames(branch(victim, newcomer))
+                && !isOverWhatItNames(branch(newcomer, victim))
+                && !holdsBorrowed(victim, newcomer);
+    }
+
+    /** Whether the newcomer's branch borrows too, and the victim is within its quota but for what was placed after it. */
+    boolean isSpared(Seat victim, Seat newcomer) {
+        if (!pool.spec(newcomer).preemptible() || !anyQuotaIsAMap() || !isOverWhatItNames(branch(newcomer, victim))) {
+            return false;
+        }
+        Part theirs = branch(victim, newcomer);
+        long last = (pool.spec(victim).gang() ? pool.placedOf(victim.workload()) : List.of(victim))
+                .stream().mapToLong(seat -> seat.placedSeq).max().orElseThrow();
+        return counted(theirs, victim)
+                .filter(borrowed(victim, newcomer)::contains)
+                .allMatch(dimension -> fits(
+                        theirs,
+                        dimension,
+                        -pool.placed().stream()
+                                .filter(seat -> isIn(seat, theirs) && seat.placedSeq > last)
+                                .mapToLong(seat -> demand(seat, dimension))
+                                .sum()));
+    }
+
+    private boolean anyQuotaIsAMap() {
+        return pool.policy.groups().stream().anyMatch(group -> group.quota() instanceof Allowance.ByDimension);
+    }
+
+    private boolean isOverWhatItNames(Part part) {
+        return pool.policy.dividedDimensions().stream()
+                .anyMatch(dimension -> !isOpen(part.path, dimension) && !fits(part, dimension, 0));
     }
 
     /** Whether a quota of the seat's, up to where its path parts from the newcomer's, covers it in the dimensions. */

@@ -184,11 +184,14 @@ record RestChecks(Model pool, HardRules rules, Quotas quotas, PlainChooser choos
             List<Seat> borrowers = pool.placed().stream()
                     .filter(other -> node.equals(other.node)
                             && quotas.mayClaim(seat, other)
-                            && quotas.holdsBorrowed(other, seat)
+                            && (quotas.holdsBorrowed(other, seat) || quotas.isLastResort(other, seat))
                             && (pool.spec(other).preemptible()
                                     || !quotas.isSheltered(other, seat, quotas.borrowed(other, seat))))
                     .toList();
-            return borrowers.size() == 1 && isEasyVictim(borrowers.get(0)) && startsWithout(seat, node, borrowers);
+            return borrowers.size() == 1
+                    && !quotas.isSpared(borrowers.get(0), seat)
+                    && isEasyVictim(borrowers.get(0))
+                    && startsWithout(seat, node, borrowers);
         });
     }
 

@@ -73,7 +73,8 @@ public record NodeSpec(
         for (DeviceSpec device : eachDevice()) {
             device.capacity()
                     .thousandths()
-                    .forEach((dimension, amount) -> sums.merge(dimension, device.broken() && !withBroken ? 0 : amount, Long::sum));
+                    .forEach((dimension, amount) ->
+                            sums.merge(dimension, device.broken() && !withBroken ? 0 : amount, Long::sum));
         }
         Amounts whole = new Amounts(Patch.setting(sums).applyTo(capacity.thousandths()));
         return new NodeSpec(
