@@ -86,6 +86,20 @@ class QuotaWhyTest {
     }
 
     @Test
+    void aVictimIsToldThatAnotherNodesCardsWereSpared() {
+        JsonNode why = SimulatedJournal.of(folder, """
+            policy: {preemption: true}
+            nodes: [{name: c, capacity: {cpu: 8}}, {name: g, capacity: {cpu: 8}, devices: [{id: gpu, capacity: {gpu: 1}}]}]
+            workloads: [{name: plain, demand: {cpu: 8}}, {name: train, demand: {cpu: 8, gpu: 1}}]
+            ---
+            workloads: [{name: urgent, priority: 5, demand: {cpu: 8}}]
+            """).why("plain");
+
+        assertThat(why.findValuesAsText("detail"))
+                .anyMatch(it -> it.contains("c has the fewest kinds of device that the newcomer would not use"));
+    }
+
+    @Test
     void aStartNamesTheDominantShare() {
         JsonNode why = SimulatedJournal.of(folder, """
             nodes: [{name: a, capacity: {cpu: 16, gpu: 4}}]

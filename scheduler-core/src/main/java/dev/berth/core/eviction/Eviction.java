@@ -11,6 +11,7 @@ import dev.berth.core.model.Policy;
 import dev.berth.core.quota.Charge;
 import dev.berth.core.rule.ApartRule;
 import dev.berth.core.rule.Candidacy;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
 import dev.berth.core.state.Node;
@@ -89,6 +90,14 @@ public final class Eviction {
         return newcomer.workload().demand().hasRoomOn(node.slot()) && (apart == null || apart.allows(node.slot()));
     }
 
+    /** None where the victims do not settle where the newcomer goes. */
+    public int unusedKindsOn(Node node) {
+        return node.devices() == null || isOnlyForCap(node)
+                ? 0
+                : SpareDevicesRule.unusedKinds(
+                        node.devices(), newcomer.workload().demand());
+    }
+
     /** For each node where an eviction would do, its victims. */
     public Stream<Victims> options(@Nullable Collection<Node> among) {
         return nodesToTry(among).stream().map(node -> victimsOn(node, null)).filter(Objects::nonNull);
@@ -112,7 +121,9 @@ public final class Eviction {
         // Under a cap any victim may help any node. None cost less than the most junior alone, on its own node.
         Instance junior = claim.reason() == Reason.PREEMPTED ? index.mostJunior(this) : null;
         Victims alone = junior == null ? null : victimsOn(junior.node(), null);
-        return alone != null && alone.instances().equals(List.of(junior)) ? alone : sweep(List.copyOf(nodes));
+        return alone != null && alone.unusedKinds() == 0 && alone.instances().equals(List.of(junior))
+                ? alone
+                : sweep(List.copyOf(nodes));
     }
 
     private @Nullable Victims sweep(List<Node> nodes) {
@@ -157,9 +168,9 @@ public final class Eviction {
         if (here.isEmpty() && rivals.isEmpty() && !capped) {
             return null;
         }
-        Function<@Nullable DeviceShortage, @Nullable Victims> search =
-                devices -> new VictimSearch(claim, new Shortage(newcomer, node, caps(), range, devices), node)
-                        .run(rivals, here, this::anywhere);
+        Function<@Nullable DeviceShortage, @Nullable Victims> search = devices -> new VictimSearch(
+                        claim, new Shortage(newcomer, node, caps(), range, devices), node, unusedKindsOn(node))
+                .run(rivals, here, this::anywhere);
         Demand demand = newcomer.workload().demand();
         return node.devices() == null || !demand.drawsOnDevices()
                 ? search.apply(null)

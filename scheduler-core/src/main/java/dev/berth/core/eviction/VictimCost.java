@@ -1,6 +1,7 @@
 package dev.berth.core.eviction;
 
 import com.google.common.collect.Iterables;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.state.Column;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.Instance;
@@ -12,16 +13,22 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Victims#BEST_FIRST} goes by among the victims of equal borrowers, as far as the oldest of them. */
-record VictimCost(int highestPriority, int count, long oldestSeq) implements Comparable<VictimCost> {
+record VictimCost(int highestPriority, int unusedKinds, int count, long oldestSeq) implements Comparable<VictimCost> {
     private static final Comparator<Instance> LOWEST_FIRST = Comparator.comparingInt(Instance::priority);
     private static final Comparator<Instance> YOUNGEST_FIRST =
             Comparator.comparingLong(instance -> -instance.startedSeq());
 
+    /** Wherever they are. */
     static VictimCost of(List<Instance> victims) {
         return new VictimCost(
                 victims.stream().mapToInt(Instance::priority).max().orElseThrow(),
+                0,
                 victims.size(),
                 victims.stream().mapToLong(Instance::startedSeq).min().orElseThrow());
+    }
+
+    VictimCost beside(int kinds) {
+        return new VictimCost(highestPriority, kinds, count, oldestSeq);
     }
 
     /**
@@ -53,7 +60,10 @@ record VictimCost(int highestPriority, int count, long oldestSeq) implements Com
         victims.sort(YOUNGEST_FIRST);
         int oldest = Math.max(enough(demand, range, victims) - 1, Iterables.indexOf(victims, required::test));
         return new VictimCost(
-                priority, fewest(demand, range, victims), victims.get(oldest).startedSeq());
+                priority,
+                SpareDevicesRule.unusedKinds(possible.get(0).node().devices(), demand),
+                fewest(demand, range, victims),
+                victims.get(oldest).startedSeq());
     }
 
     /** How many from the front it takes to make room. */
@@ -90,8 +100,11 @@ record VictimCost(int highestPriority, int count, long oldestSeq) implements Com
 
     @Override
     public int compareTo(VictimCost other) {
-        return highestPriority != other.highestPriority
-                ? Integer.compare(highestPriority, other.highestPriority)
+        if (highestPriority != other.highestPriority) {
+            return Integer.compare(highestPriority, other.highestPriority);
+        }
+        return unusedKinds != other.unusedKinds
+                ? Integer.compare(unusedKinds, other.unusedKinds)
                 : count != other.count ? Integer.compare(count, other.count) : Long.compare(other.oldestSeq, oldestSeq);
     }
 }

@@ -1,6 +1,7 @@
 package dev.berth.core.eviction;
 
 import com.google.common.math.LongMath;
+import dev.berth.core.rule.SpareDevicesRule;
 import dev.berth.core.state.Demand;
 import dev.berth.core.state.DeviceRoom;
 import dev.berth.core.state.Instance;
@@ -18,14 +19,14 @@ final class VictimCostBound {
     private final Demand demand;
     private final Victims best;
     private final int priority;
-    private final long oldestSeq;
+    private final long bestOldestSeq;
 
     VictimCostBound(Claim claim, Demand demand, Victims best) {
         this.claim = claim;
         this.demand = demand;
         this.best = best;
         this.priority = best.highestPriority();
-        this.oldestSeq = best.oldestFirst()[0];
+        this.bestOldestSeq = best.oldestFirst()[0];
     }
 
     boolean mayBeBeatenOn(Node node) {
@@ -41,8 +42,11 @@ final class VictimCostBound {
             return false;
         }
         boolean byLower = true;
-        boolean byFewer = true;
-        boolean byYounger = true;
+        int unusedKinds = SpareDevicesRule.unusedKinds(node.devices(), demand);
+        boolean byFewer = unusedKinds <= best.unusedKinds();
+        boolean byYounger = byFewer;
+        // With fewer devices left unused, victims of any age would be better.
+        long oldestSeq = unusedKinds < best.unusedKinds() ? Long.MIN_VALUE : bestOldestSeq;
         for (int i = 0; i < demand.size() && (byLower || byFewer || byYounger); i++) {
             long ofLower = 0;
             long ofYounger = 0;

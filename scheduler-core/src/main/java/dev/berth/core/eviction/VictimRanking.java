@@ -115,7 +115,8 @@ final class VictimRanking {
 
     private static boolean mayBeat(Claim.VictimGroup victimGroup, Entry entry, Victims best) {
         return victimGroup.over() > best.over()
-                || (victimGroup.over() == best.over() && entry.cost.compareTo(VictimCost.of(best.instances())) <= 0);
+                || (victimGroup.over() == best.over()
+                        && entry.cost.compareTo(VictimCost.of(best.instances()).beside(best.unusedKinds())) <= 0);
     }
 
     private NavigableSet<Entry> entriesOf(Branch branch) {
@@ -190,7 +191,11 @@ final class VictimRanking {
                         : soleVictim(entry, eviction, possible);
         bySlot.get(entry.slot).remove(entry);
         entriesOf(entry.branch).remove(entry);
-        file(new Entry(entry.branch, entry.slot, certain == null ? entry.cost : VictimCost.of(certain), true));
+        file(new Entry(
+                entry.branch,
+                entry.slot,
+                certain == null ? entry.cost : VictimCost.of(certain).beside(entry.cost.unusedKinds()),
+                true));
     }
 
     /** In several dimensions, the victims turn on which of those is paid back first. */

@@ -25,6 +25,7 @@ final class VictimSearch {
     private final Claim claim;
     private final Shortage shortage;
     private final Node node;
+    private final int unusedKinds;
     /** A gang is one eviction. */
     private final List<List<Instance>> evictions = new ArrayList<>();
 
@@ -35,7 +36,8 @@ final class VictimSearch {
     /** Whether it has gone on to take more than is borrowed, in the hope of sparing enough. */
     private boolean pastBorrowed;
 
-    VictimSearch(Claim claim, Shortage shortage, Node node) {
+    VictimSearch(Claim claim, Shortage shortage, Node node, int unusedKinds) {
+        this.unusedKinds = unusedKinds;
         this.claim = claim;
         this.shortage = shortage;
         this.node = node;
@@ -80,7 +82,7 @@ final class VictimSearch {
         }
         List<Instance> victims = evictions.stream().flatMap(List::stream).toList();
         return claim.permits(victims) && (!pastBorrowed || takesOnlyBorrowed())
-                ? new Victims(node, victims, victimGroupOf(victims.get(0)).over())
+                ? new Victims(node, victims, victimGroupOf(victims.get(0)).over(), unusedKinds)
                 : null;
     }
 

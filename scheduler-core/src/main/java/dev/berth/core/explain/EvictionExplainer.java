@@ -177,7 +177,8 @@ public final class EvictionExplainer {
 
     public record Cost(String node, int highestPriority, List<String> victims) {}
 
-    public record Cheapest(Cost chosen, Cost next, int nodes, boolean furthestOver, boolean onlyPreemptible)
+    public record Cheapest(
+            Cost chosen, Cost next, int nodes, boolean furthestOver, boolean onlyPreemptible, boolean sparesDevices)
             implements Finding {
         @Override
         public String topic() {
@@ -193,10 +194,12 @@ public final class EvictionExplainer {
                             : chosen.highestPriority != next.highestPriority
                                     ? "the lowest priorities (" + chosen.highestPriority + " against "
                                             + next.highestPriority + ")"
-                                    : chosen.victims.size() != next.victims.size()
-                                            ? "the fewest victims (" + chosen.victims.size() + " against "
-                                                    + next.victims.size() + ")"
-                                            : "the youngest victims";
+                                    : sparesDevices
+                                            ? "the fewest kinds of device that the newcomer would not use"
+                                            : chosen.victims.size() != next.victims.size()
+                                                    ? "the fewest victims (" + chosen.victims.size() + " against "
+                                                            + next.victims.size() + ")"
+                                                    : "the youngest victims";
             return "of " + nodes + " nodes where an eviction would do, " + chosen.node + " has " + edge + "; "
                     + next.node + " would have lost " + Figures.some(next.victims);
         }
@@ -285,7 +288,8 @@ public final class EvictionExplainer {
         Victims chosen = options.stream()
                 .filter(option -> option.instances().contains(victim))
                 .findFirst()
-                .orElse(new Victims(victim.node(), List.of(victim), victimGroup.over()));
+                .orElse(new Victims(
+                        victim.node(), List.of(victim), victimGroup.over(), eviction.unusedKindsOn(victim.node())));
         List<Instance> possible = victim.node().residents().stream()
                 .filter(eviction::mayTake)
                 .sorted(eviction.claim().order())
@@ -315,7 +319,8 @@ public final class EvictionExplainer {
                         cost(next),
                         options.size(),
                         chosen.over() > next.over(),
-                        !chosen.anyFirm() && next.anyFirm())));
+                        !chosen.anyFirm() && next.anyFirm(),
+                        chosen.unusedKinds() < next.unusedKinds())));
         return findings;
     }
 
