@@ -100,6 +100,37 @@ class QuotaWhyTest {
     }
 
     @Test
+    void aWaitSaysThatTooLittleIsBorrowed() {
+        String shares = """
+            policy: {reclaim: true, oversubscribe: true, groups: [{name: a, quota: {gpu: 1.5}, acceptSurplus: true}, {name: b, quota: {gpu: 1}}]}
+            nodes: [{name: g, devices: [{id: gpu, count: 2, capacity: {gpu: 1}}]}]
+            workloads: [{name: x, group: a, instances: 8, demand: {gpu: 0.25}}]
+            ---
+            workloads: [{name: w, group: b, demand: {gpu: 1}}]
+            """;
+        JsonNode why = SimulatedJournal.of(folder, shares).why("w");
+
+        assertThat(why.findValuesAsText("detail"))
+                .contains(
+                        "it takes only what is borrowed: a is 0.5 gpu past its quota, and would be back within it before there is room on g");
+        assertThat(why.path("whatIf").findValuesAsText("set")).doesNotContain("repack=true");
+    }
+
+    @Test
+    void aWaitNamesRepackWhereOtherCardsHaveRoom() {
+        JsonNode why = SimulatedJournal.of(folder, """
+            policy: {reclaim: true, oversubscribe: true, groups: [{name: a, quota: {gpu: 0.75}, acceptSurplus: true}, {name: b, quota: {gpu: 1}}]}
+            nodes: [{name: g, devices: [{id: gpu, capacity: {gpu: 1}}]}, {name: h, devices: [{id: gpu, capacity: {gpu: 1}}]}]
+            workloads: [{name: x, group: a, instances: 4, demand: {gpu: 0.25}}]
+            ---
+            workloads: [{name: w, group: b, demand: {gpu: 1}}]
+            """).why("w");
+
+        assertThat(why.findValuesAsText("detail")).anyMatch(it -> it.startsWith("it takes only what is borrowed"));
+        assertThat(why.path("whatIf").findValuesAsText("set")).contains("repack=true");
+    }
+
+    @Test
     void aStartNamesTheDominantShare() {
         JsonNode why = SimulatedJournal.of(folder, """
             nodes: [{name: a, capacity: {cpu: 16, gpu: 4}}]

@@ -34,6 +34,8 @@ import java.util.stream.Stream;
 
 /** What is allowed but may well be a slip, and so is worth a warning. */
 final class RequestWarnings {
+    private static final long ONE = 1000;
+
     private RequestWarnings() {}
 
     static List<String> of(Pool pool, WorkloadSpec spec) {
@@ -90,6 +92,13 @@ final class RequestWarnings {
         }
         DeviceWarnings.of(pool, workload).ifPresent(doubts::add);
         pastShelter(pool, workload).ifPresent(doubts::add);
+        spec.demand().thousandths().forEach((dimension, amount) -> {
+            if (amount > ONE && amount % ONE != 0 && countsDevices(pool, dimension)) {
+                doubts.add("workload " + spec.name() + ": " + Figures.amount(amount) + " " + dimension + " takes "
+                        + (amount / ONE + 1) + " whole devices, but quotas and limits count only "
+                        + Figures.amount(amount));
+            }
+        });
         if (spec.promote() != null
                 && spec.instances() instanceof InstanceCount.Fixed fixed
                 && fixed.count() > 0
@@ -154,6 +163,19 @@ final class RequestWarnings {
                     + " can keep a group from its quota there. Give each quota a cpu");
         }
         return doubts;
+    }
+
+    /** Whether, on some node, each device that has the dimension has 1 of it. */
+    private static boolean countsDevices(Pool pool, String dimension) {
+        return pool.nodes().devices().has(dimension)
+                && Iterables.any(
+                        pool.nodes().inNameOrder(),
+                        node -> node.spec().devices().stream()
+                                .map(device -> device.capacity().of(dimension))
+                                .filter(amount -> amount > 0)
+                                .distinct()
+                                .toList()
+                                .equals(List.of(ONE)));
     }
 
     /** The shelter goes to the oldest work, wherever that is, which may be just where another group needs room. */

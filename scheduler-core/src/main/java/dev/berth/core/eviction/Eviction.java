@@ -180,6 +180,20 @@ public final class Eviction {
                         .orElse(null);
     }
 
+    /** Whether the newcomer would have its room on the node if all that may be taken there were gone. */
+    public boolean wouldDoWithAllOn(Node node) {
+        List<Instance> all = node.residents().stream().filter(this::mayTake).toList();
+        Demand demand = newcomer.workload().demand();
+        Shortage shortage = new Shortage(newcomer, node, caps(), null, null);
+        shortage.free(all, 1);
+        return !all.isEmpty()
+                && shortage.isMet()
+                && candidacy.fitsOnceVacated(node.slot())
+                && (apart == null || all.containsAll(apart.rivalsAt(node.slot())))
+                && (node.devices() == null
+                        || !DeviceShortage.ways(node, demand, all).isEmpty());
+    }
+
     private @Nullable CapShortage caps() {
         Charge charge = newcomer.workload().charge();
         return capped ? new CapShortage(charge, pool.ledger().capsOf(charge.group())) : null;

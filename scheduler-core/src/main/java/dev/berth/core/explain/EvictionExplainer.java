@@ -2,6 +2,7 @@ package dev.berth.core.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.eviction.Borrowers;
 import dev.berth.core.eviction.Claim;
@@ -105,8 +106,14 @@ public final class EvictionExplainer {
         }
     }
 
-    public record NothingToReclaim(int borrowing, int others, Map<Protection.Ground, Integer> shielded)
-            implements Finding {
+    /** The possible victims on the node would be enough, but hold more than is borrowed. */
+    public record TooLittleBorrowed(String node, String borrower, double borrowed, String dimension) {}
+
+    public record NothingToReclaim(
+            int borrowing,
+            int others,
+            Map<Protection.Ground, Integer> shielded,
+            @Nullable TooLittleBorrowed tooLittle) implements Finding {
         @Override
         public String topic() {
             return "Reclaim";
@@ -114,6 +121,11 @@ public final class EvictionExplainer {
 
         @Override
         public String detail() {
+            if (tooLittle != null) {
+                return "it takes only what is borrowed: " + tooLittle.borrower + " is "
+                        + Figures.amount(tooLittle.borrowed * 1000) + " " + tooLittle.dimension
+                        + " past its quota, and would be back within it before there is room on " + tooLittle.node;
+            }
             return tooFew(borrowing, "reclaimed", others + " not on quota that is owed to it", shielded);
         }
     }
@@ -408,8 +420,9 @@ public final class EvictionExplainer {
             if (reclaim == null) {
                 wouldBorrow(waiting.workload()).ifPresent(findings::add);
             } else {
-                NoVictims none = noVictims(widest(reclaim));
-                findings.add(new NothingToReclaim(none.lower, none.notLower, none.shielded));
+                Eviction widest = widest(reclaim);
+                NoVictims none = noVictims(widest);
+                findings.add(new NothingToReclaim(none.lower, none.notLower, none.shielded, tooLittleBorrowed(widest)));
             }
         }
         Eviction preemption = Eviction.of(pool, waiting, Reason.PREEMPTED, Round.SURPLUS);
@@ -417,6 +430,26 @@ public final class EvictionExplainer {
             findings.add(noVictims(preemption));
         }
         return findings;
+    }
+
+    private @Nullable TooLittleBorrowed tooLittleBorrowed(Eviction reclaim) {
+        Node node = Iterables.tryFind(pool.nodes().inNameOrder(), reclaim::wouldDoWithAllOn)
+                .orNull();
+        if (node == null || reclaim.best(null) != null) {
+            return null;
+        }
+        Claim.VictimGroup victimGroup = node.residents().stream()
+                .filter(reclaim::mayTake)
+                .sorted(Instance.STABLE_ORDER)
+                .map(victim -> requireNonNull(reclaim.claim().victimGroupOf(victim.workload())))
+                .max(Comparator.comparingDouble(Claim.VictimGroup::over))
+                .orElseThrow();
+        int d = furthest(victimGroup);
+        return new TooLittleBorrowed(
+                node.name(),
+                victimGroup.branch().group().name(),
+                victimGroup.branch().borrowed(d) / 1000,
+                dimension(d));
     }
 
     private Optional<WouldBorrow> wouldBorrow(Workload workload) {
