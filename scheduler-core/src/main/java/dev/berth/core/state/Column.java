@@ -18,7 +18,8 @@ public final class Column {
     private long[] used = {};
     private long[] usedByJobs = {};
     private long[] lingering = {};
-    private long[] onBroken = {};
+    private long[] usedOnBroken = {};
+    private long[] lingeringOnBroken = {};
     private long[] room = {};
     private double[] freeUnits = {};
     private @Nullable Extent extent;
@@ -51,12 +52,12 @@ public final class Column {
 
     /** What copies that are to leave still take, beyond what is used. */
     public long lingering(int slot) {
-        return lingering[slot];
+        return lingering[slot] - lingeringOnBroken[slot];
     }
 
     /** Whether what is placed on the node fits only once some of what lingers there has gone. */
     public boolean isContended(int slot) {
-        return lingering[slot] > 0 && free(slot) < lingering[slot];
+        return lingering(slot) > 0 && free(slot) < lingering(slot);
     }
 
     void linger(int slot, long amount) {
@@ -65,12 +66,13 @@ public final class Column {
 
     /** Negative on a node that is past its limit. */
     public long free(int slot) {
-        return limit[slot] - used[slot] + onBroken[slot];
+        return limit[slot] - used[slot] + usedOnBroken[slot];
     }
 
     /** So much of what is used or lingers is on broken devices, which are no part of the limit. */
-    void excuse(int slot, long amount) {
-        onBroken[slot] = Math.min(amount, used[slot] + lingering[slot]);
+    void excuse(int slot, long ofUsed, long ofLingering) {
+        usedOnBroken[slot] = Math.min(ofUsed, used[slot]);
+        lingeringOnBroken[slot] = Math.min(ofLingering, lingering[slot]);
         refresh(slot);
     }
 
@@ -112,7 +114,8 @@ public final class Column {
 
     void describe(int slot, NodeSpec node, Policy policy) {
         capacity[slot] = node.capacity().of(dimension);
-        onBroken[slot] = 0;
+        usedOnBroken[slot] = 0;
+        lingeringOnBroken[slot] = 0;
         long next = limitOf(node, dimension, policy);
         extent = next == limit[slot] ? extent : null;
         limit[slot] = next;
@@ -137,7 +140,8 @@ public final class Column {
         used = Arrays.copyOf(used, slots);
         usedByJobs = Arrays.copyOf(usedByJobs, slots);
         lingering = Arrays.copyOf(lingering, slots);
-        onBroken = Arrays.copyOf(onBroken, slots);
+        usedOnBroken = Arrays.copyOf(usedOnBroken, slots);
+        lingeringOnBroken = Arrays.copyOf(lingeringOnBroken, slots);
         room = Arrays.copyOf(room, slots);
         freeUnits = Arrays.copyOf(freeUnits, slots);
     }

@@ -4,20 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.berth.core.entity.Allocation;
-import dev.berth.core.model.Amounts;
 import java.util.List;
 
 /** Where a node's instances and its devices no longer go together, after a change of either. */
 public record DeviceExcess(Node node, NodeDevices devices, DeviceLayout layout) {
     /** Whether a resident lacks devices, or is one of those that take a device past its limit. */
     public boolean overloads(Instance resident) {
-        Amounts demand = resident.workload().spec().demand();
+        DeviceRoom own = layout.empty();
+        devices.countSeat(own, resident, 1);
         return devices.lacks(resident)
                 || devices.anyCell(
                         resident,
                         (device, dimension) -> devices.room().free(device, dimension) < 0
-                                && (demand.of(layout.dimensions().get(dimension)) > 0
-                                        || resident.devices().size() > 1)
+                                && own.used(device, dimension) > 0
                                 && !hasMisfit(device));
     }
 

@@ -182,13 +182,16 @@ public final class NodeDevices {
         return !need.isMetBy(own, own.length);
     }
 
-    /** What is used or lingers of the dimension on broken devices. */
-    long onBroken(String dimension) {
-        int index = layout.dimensions().indexOf(dimension);
-        DeviceRoom left = lingering(leaving -> true);
+    /** Has the column leave out what is used, and what lingers, on broken devices. */
+    void excuse(Column column) {
+        int dimension = layout.dimensions().indexOf(column.dimension());
+        column.excuse(node.slot(), onBroken(room(), dimension), onBroken(lingering(leaving -> true), dimension));
+    }
+
+    private long onBroken(DeviceRoom in, int dimension) {
         return IntStream.range(0, layout.devices().size())
                 .filter(device -> layout.devices().get(device).broken())
-                .mapToLong(device -> room().used(device, index) + left.used(device, index))
+                .mapToLong(device -> in.used(device, dimension))
                 .sum();
     }
 

@@ -283,9 +283,7 @@ public final class NodeTable {
             for (String dimension : node.devices == null
                     ? List.<String>of()
                     : node.devices.layout().dimensions()) {
-                dimensions
-                        .column(dimension)
-                        .excuse(node.slot(), requireNonNull(node.devices).onBroken(dimension));
+                requireNonNull(node.devices).excuse(dimensions.column(dimension));
             }
             changed.add(node.slot());
         }

@@ -69,8 +69,10 @@ class HistoriesTest {
     @CsvSource({
         "DEVICES,472",
         "DEVICES,648",
+        "DEVICES,10353",
         "FARM,208",
         "FARM,691",
+        "FARM,3335",
         "FAILURES,89",
         "FAILURES,689",
         "FAILURES,1643",

@@ -135,7 +135,7 @@ final class DecisionChecks {
         for (String dimension : pool.demanded(seat)) {
             check(
                     pool.held(start.node(), dimension) + start.demand().of(dimension)
-                            <= pool.ceiling(start.node(), dimension),
+                            <= pool.ceilingOfCopies(start.node(), dimension),
                     "no start takes a node past its limit",
                     entry);
         }

@@ -176,18 +176,23 @@ final class Model {
 
     /** Its limit, which what is on broken devices does not count against. */
     long ceiling(String name, String dimension) {
-        List<DeviceSpec> broken =
-                node(name).devices().stream().filter(DeviceSpec::broken).toList();
-        if (broken.isEmpty()) {
-            return limit(name, dimension);
-        }
-        PlainRoom all = new PlainDevices(this).taken(name, seat -> true);
-        return limit(name, dimension)
+        return limit(name, dimension) + Math.min(used(name, dimension), onBroken(name, dimension, copyCountsOn(name)));
+    }
+
+    /** The same where every copy counts. */
+    long ceilingOfCopies(String name, String dimension) {
+        return ceiling(name, dimension)
                 + Math.min(
-                        taken(name, dimension, seat -> true),
-                        broken.stream()
-                                .mapToLong(device -> all.used(device.id(), dimension))
-                                .sum());
+                        taken(name, dimension, seat -> true) - used(name, dimension),
+                        onBroken(name, dimension, seat -> true) - onBroken(name, dimension, copyCountsOn(name)));
+    }
+
+    private long onBroken(String name, String dimension, Predicate<Seat> copyCounts) {
+        return node(name).devices().stream()
+                .filter(DeviceSpec::broken)
+                .mapToLong(
+                        device -> new PlainDevices(this).taken(name, copyCounts).used(device.id(), dimension))
+                .sum();
     }
 
     long ratio(NodeSpec node, String dimension) {

@@ -192,7 +192,7 @@ record PlainChooser(Model pool, HardRules rules, Quotas quotas) {
                         && pool.demanded(seat).stream()
                                 .allMatch(dimension -> pool.spec(seat).demand().of(dimension)
                                                 + pool.taken(node, dimension, other -> other != seat || seat.stuck)
-                                        <= pool.ceiling(node, dimension)));
+                                        <= pool.ceilingOfCopies(node, dimension)));
     }
 
     private long spreadCount(Seat seat, String node) {
