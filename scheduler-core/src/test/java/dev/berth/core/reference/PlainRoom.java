@@ -200,7 +200,7 @@ final class PlainRoom {
                 .filter(device -> passes(device, spec)
                         && !device.broken()
                         && cover(Collections.nCopies(count == 0 ? 1000 : (int) count, device), kind, demand))
-                .filter(device -> count == 1 && !usesUp(device, demand)
+                .filter(device -> (count == 1 && !usesUp(device, demand))
                         ? asked(kind, demand).stream()
                                 .allMatch(dimension -> demand.of(dimension) <= free(device, dimension))
                         : dimensions(kind).stream().allMatch(dimension -> used(device.id(), dimension) == 0))
