@@ -18,3 +18,7 @@ expect: {running: {wide: 0, card: 1, small: 1, firm: 1}}
 ---
 advance: 1h
 expect: {starts: 0, stops: 0}
+---
+# Once b borrows nothing, wide has its full claim. It would have none had the pass looped and put it in quarantine.
+stop: [card]
+expect: {running: {wide: 1, small: 0, firm: 0}}
