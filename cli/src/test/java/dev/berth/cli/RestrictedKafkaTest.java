@@ -191,8 +191,10 @@ class RestrictedKafkaTest {
         }
         Path spare = Files.writeString(
                 directory.resolve("spare.yaml"),
-                "{nodes: [{name: c}, {name: d}], workloads: [{name: spare, only: [c, d]}]}");
+                "{nodes: [{name: c, devices: [{id: gpu0, capacity: {gpu: 1}}]}, {name: d}], workloads: [{name: spare, only: [c, d]}]}");
         run("apply", spare.toString()).done();
+        run("broken", "c", "gpu0").done();
+        run("mended", "c", "gpu0").done();
         run("move", "spare").done();
         run("scale", "spare", "2").done();
         for (String command : List.of("stop", "start", "clear", "remove")) {

@@ -242,7 +242,7 @@ class SchedulerServiceTest {
         List<WorkloadChange> workloads = new ArrayList<>();
         for (int i = 0; i < 1000; i++) {
             workloads.add(WorkloadChange.of(WorkloadSpec.named("w" + i)
-                    .run(new Run.Command(List.of("x".repeat(4_128))))
+                    .run(new Run.Command(List.of("x".repeat(4_126))))
                     .build()));
         }
         int missing =
@@ -251,7 +251,7 @@ class SchedulerServiceTest {
         workloads.set(
                 999,
                 WorkloadChange.of(WorkloadSpec.named("w999")
-                        .run(new Run.Command(List.of("x".repeat(4_128 + missing - 1))))
+                        .run(new Run.Command(List.of("x".repeat(4_126 + missing - 1))))
                         .build()));
         byte[] value = cluster.encode(Request.withId(id).workloads(workloads).build());
         assertThat(value.length).isEqualTo(bytes);

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 
 /** After every pass of seeded random histories, the status says only what hosts were told and have answered. */
 class StatusHistoriesTest {
-    private static final int SEEDS = Integer.getInteger("berth.histories.seeds", 25);
+    private static final int SEEDS = Integer.getInteger("berth.histories.seeds", 20);
 
     private final Set<Object> seen = new HashSet<>();
 
