@@ -1,6 +1,8 @@
 package dev.berth.core.upkeep;
 
-import com.google.common.collect.Maps;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSortedMap;
 import dev.berth.core.duty.Agenda;
 import dev.berth.core.duty.Duty;
 import dev.berth.core.entity.Share;
@@ -12,7 +14,7 @@ import dev.berth.core.state.Changes;
 import dev.berth.core.state.Pool;
 import java.time.Duration;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a user's average up to date whenever its use has changed, which is all that the average needs. */
@@ -44,13 +46,11 @@ public final class ShareUpkeep extends Duty {
             Share share = pool.share(user);
             Account account = pool.ledger().accountOf(user);
             double use = account == null ? 0 : account.use() / 1000;
-            Map<String, Double> others = account == null
-                    ? Map.of()
-                    : Maps.asMap(account.otherDimensions(), dimension -> account.use(dimension) / 1000);
+
             Duration halfLife = pool.policy().halfLife();
             if (share == null
-                    ? use != 0 || !others.isEmpty()
-                    : use != share.use() || !halfLife.equals(share.halfLife()) || differ(share, others)) {
+                    ? use != 0 || !othersOf(account).isEmpty()
+                    : use != share.use() || !halfLife.equals(share.halfLife()) || differ(share, account)) {
                 double kept = share == null ? 1 : share.keptAt(pool.timeMs());
                 pool.record(new PoolFact.ShareSet(
                         user.group(),
@@ -58,33 +58,48 @@ public final class ShareUpkeep extends Duty {
                         share == null ? Share.FLOOR : share.averageWith(kept),
                         use,
                         halfLife,
-                        parts(share, kept, others)));
+                        parts(share, kept, account)));
             }
             return false;
         });
     }
 
-    private static boolean differ(Share share, Map<String, Double> uses) {
-        int same = 0;
-        for (Map.Entry<String, AveragedUse> part : share.others().entrySet()) {
-            if (part.getValue().use() != uses.getOrDefault(part.getKey(), 0.0)) {
-                return true;
-            }
-            same += part.getValue().use() > 0 ? 1 : 0;
-        }
-        return same != uses.size();
+    private static Set<String> othersOf(@Nullable Account account) {
+        return account == null ? Set.of() : account.otherDimensions();
     }
 
-    private Map<String, AveragedUse> parts(@Nullable Share share, double kept, Map<String, Double> uses) {
-        Map<String, AveragedUse> parts = new TreeMap<>();
-        uses.forEach((dimension, use) -> parts.put(dimension, new AveragedUse(0, use)));
-        if (share != null && pool.policy().quotaDimension() == null) {
-            share.others().forEach((dimension, part) -> {
-                if (part.averageWith(kept) >= NEGLIGIBLE) {
-                    parts.put(dimension, new AveragedUse(part.averageWith(kept), uses.getOrDefault(dimension, 0.0)));
-                }
-            });
+    private static double useOf(@Nullable Account account, String dimension) {
+        return account != null && account.otherDimensions().contains(dimension) ? account.use(dimension) / 1000 : 0;
+    }
+
+    private static boolean differ(Share share, @Nullable Account account) {
+        int same = 0;
+        for (String dimension : share.others().keySet()) {
+            double use = requireNonNull(share.others().get(dimension)).use();
+            if (use != useOf(account, dimension)) {
+                return true;
+            }
+            same += use > 0 ? 1 : 0;
         }
-        return parts;
+        return same != othersOf(account).size();
+    }
+
+    private Map<String, AveragedUse> parts(@Nullable Share share, double kept, @Nullable Account account) {
+        Map<String, AveragedUse> before =
+                share != null && pool.policy().quotaDimension() == null ? share.others() : Map.of();
+        Set<String> used = othersOf(account);
+        ImmutableSortedMap.Builder<String, AveragedUse> parts = ImmutableSortedMap.naturalOrder();
+        before.forEach((dimension, part) -> {
+            double average = part.averageWith(kept);
+            if (average >= NEGLIGIBLE || used.contains(dimension)) {
+                parts.put(dimension, new AveragedUse(average >= NEGLIGIBLE ? average : 0, useOf(account, dimension)));
+            }
+        });
+        for (String dimension : used) {
+            if (!before.containsKey(dimension)) {
+                parts.put(dimension, new AveragedUse(0, useOf(account, dimension)));
+            }
+        }
+        return parts.buildOrThrow();
     }
 }

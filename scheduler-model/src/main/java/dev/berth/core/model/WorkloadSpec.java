@@ -57,7 +57,7 @@ public record WorkloadSpec(
         labels = ImmutableSortedMap.copyOf(labels);
         only = only == null ? null : List.copyOf(only);
         never = List.copyOf(never);
-        requireDevice = ImmutableSortedMap.copyOf(requireDevice);
+        requireDevice = requireDevice.isEmpty() ? ImmutableSortedMap.of() : ImmutableSortedMap.copyOf(requireDevice);
         prefer = List.copyOf(prefer);
         with = List.copyOf(with);
         apart = List.copyOf(apart);
