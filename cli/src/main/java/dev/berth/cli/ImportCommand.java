@@ -7,6 +7,7 @@ import dev.berth.ingest.inventory.ImportedDevices;
 import dev.berth.ingest.inventory.ImportedInventory;
 import dev.berth.ingest.inventory.ImportedSteps;
 import dev.berth.ingest.inventory.Importer;
+import dev.berth.ingest.inventory.PoolInUse;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.io.IOException;
@@ -98,6 +99,7 @@ final class ImportCommand extends Subcommand {
         if (forSteps.devices != null) {
             writeDevices(forSteps.devices, inventory.devices());
         }
+        PoolInUse.effects(inventory).ifPresent(effects -> warnings.add("applied to a pool in use", effects));
         return steps;
     }
 

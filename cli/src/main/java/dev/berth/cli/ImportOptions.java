@@ -113,6 +113,11 @@ final class ImportOptions {
         private boolean assumeFenced;
 
         @Option(
+                names = "--with-secrets",
+                description = "pacemaker: keep parameters that look like secrets. The journal then has them for ever.")
+        private boolean withSecrets;
+
+        @Option(
                 names = "--time-zone",
                 paramLabel = "ZONE",
                 description =
@@ -142,8 +147,9 @@ final class ImportOptions {
         if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
             throw misuse("--overcommit and --reserved are for openstack only.");
         }
-        if (kind != Kind.PACEMAKER && (more.devices != null || more.assumeFenced || more.timeZone != null)) {
-            throw misuse("--devices, --assume-fenced and --time-zone are for pacemaker only.");
+        if (kind != Kind.PACEMAKER
+                && (more.devices != null || more.assumeFenced || more.withSecrets || more.timeZone != null)) {
+            throw misuse("--devices, --assume-fenced, --with-secrets and --time-zone are for pacemaker only.");
         }
         if (kind != Kind.SWF && more.log.isGiven()) {
             throw misuse("--processors, --nodes, --without-users and --with-groups are for swf only.");
@@ -156,7 +162,7 @@ final class ImportOptions {
             case PACEMAKER ->
                 new PacemakerImporter(
                         Clock.system(zone(more.timeZone)),
-                        new PacemakerImporter.Choices(more.assumeFenced, more.devices != null));
+                        new PacemakerImporter.Choices(more.assumeFenced, more.devices != null, more.withSecrets));
             case OPENSTACK ->
                 new OpenStackImporter(amounts("--overcommit", more.overcommit), amounts("--reserved", more.reserved));
             case HTCONDOR -> new HtCondorImporter();

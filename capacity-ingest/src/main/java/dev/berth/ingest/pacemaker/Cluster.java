@@ -48,13 +48,19 @@ record Cluster(
         return cib.all("configuration", section, tag);
     }
 
+    /** A configuration alone, as on disk or from crm configure show, says nothing of nodes, quorum or what runs. */
+    boolean hasStatus() {
+        return !cib.all("status", "node_state").isEmpty();
+    }
+
     boolean fencing() {
         return options.flag("fencing-enabled", options.flag("stonith-enabled", true));
     }
 
     /** What the lack of quorum does to the primitive: nothing, while there is quorum. */
     QuorumPolicy withoutQuorum(CibResource primitive) {
-        if (cib.flag("have-quorum", true)
+        if (!hasStatus()
+                || cib.flag("have-quorum", true)
                 || primitive.meta().get("requires", "").equalsIgnoreCase("nothing")) {
             return QuorumPolicy.IGNORE;
         }

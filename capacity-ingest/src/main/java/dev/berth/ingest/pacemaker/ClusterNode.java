@@ -83,14 +83,15 @@ record ClusterNode(
         Settings attributes = attributes(cluster, node, name, state);
         boolean up = state.filter(each -> isUp(each.get("in_ccm", "")) && isUp(each.get("crmd", "")))
                 .isPresent();
-        boolean joined = up && state.orElseThrow().word("join", "").equals("member");
+        boolean joined = !cluster.hasStatus()
+                || (up && state.orElseThrow().word("join", "").equals("member"));
         boolean expected =
                 state.map(each -> each.word("expected", "").equals("member")).orElse(false);
         boolean leaving = isUp(attributes.get("shutdown", ""));
         boolean unclean = cluster.fencing()
                 && (isUp(attributes.get("terminate", ""))
                         || (state.isEmpty()
-                                ? cluster.options().flag("startup-fencing", true)
+                                ? !joined && cluster.options().flag("startup-fencing", true)
                                 : !up && expected && !leaving));
         boolean maintenance = attributes.flag("maintenance", false);
         boolean available = joined
@@ -104,6 +105,7 @@ record ClusterNode(
         attributes = attributes(cluster, node, name, current);
         Map<String, String> labels = new TreeMap<>(attributes.values());
         labels.keySet().removeIf(BOOKKEEPING.asMatchPredicate());
+        new Secrets(cluster).removeFrom(labels, "node " + name);
         Amounts capacity = cluster.utilization(
                 name, cluster.rules().settings(node.all("utilization"), RuleEvaluator.Subject.of(attributes)));
         NodeMode mode = maintenance ? NodeMode.FROZEN : available ? NodeMode.ACTIVE : NodeMode.DRAIN;

@@ -79,10 +79,12 @@ record LiveAttributes(Cluster cluster, List<ClusterNode> members, Resources reso
                 }
             });
         }
-        cluster.agentsProperties()
-                .values()
-                .forEach((name, value) ->
-                        owner(name).ifPresent(owner -> all.add(new Attribute(null, owner.id(), name, value, false))));
+        Map<String, String> properties =
+                new TreeMap<>(cluster.agentsProperties().values());
+        properties.keySet().removeIf(name -> owner(name).isEmpty());
+        new Secrets(cluster).removeFrom(properties, "the cluster");
+        properties.forEach((name, value) ->
+                owner(name).ifPresent(owner -> all.add(new Attribute(null, owner.id(), name, value, false))));
         return withinLimits(all);
     }
 

@@ -29,8 +29,9 @@ public final class PacemakerImporter implements Importer {
      *
      * @param assumeFenced the nodes that Pacemaker would fence are off
      * @param devicesApart fence devices go to the fencer's file, and become no workloads
+     * @param withSecrets parameters that look like secrets are written too
      */
-    public record Choices(boolean assumeFenced, boolean devicesApart) {}
+    public record Choices(boolean assumeFenced, boolean devicesApart, boolean withSecrets) {}
 
     private final Clock clock;
     private final Choices choices;
@@ -47,6 +48,11 @@ public final class PacemakerImporter implements Importer {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
         Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock, choices, warnings);
+        if (!cluster.hasStatus()) {
+            cluster.warn(
+                    "status",
+                    "there is none, so the nodes count as up and nothing is known to run; what Pacemaker still runs would be started a second time, so take over a live cluster from cibadmin --query");
+        }
         List<ClusterNode> members = ClusterNode.all(cluster);
         Resources resources = new Resources(cluster);
         OperationHistory history = new OperationHistory(cluster, members, resources);

@@ -10,14 +10,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a primitive's {@code run} from its agent, parameters and operations. */
 record Runs(Cluster cluster) {
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)pass(w|ph|$|_)|pwd|secret|token|credential|(api|access|private|auth)_?key|community");
+
     private static final Pattern UNIT = Pattern.compile(".+\\.(service|socket|mount|timer|path)");
     private static final Duration LEAST_INTERVAL = Duration.ofMillis(Limits.LEAST_INTERVAL_MS);
 
@@ -56,13 +54,7 @@ record Runs(Cluster cluster) {
     }
 
     private Run ocf(CibResource primitive, CibResource top) {
-        Map<String, String> params = new TreeMap<>(primitive.params().values());
-        params.keySet().stream()
-                .filter(SECRET.asPredicate())
-                .forEach(
-                        name -> cluster.warn(
-                                name + " of " + primitive.id(),
-                                "it looks like a secret, and the journal would keep it for ever; take it out before you apply this"));
+        Map<String, String> params = new Secrets(cluster).passedOn(primitive);
         // Each is written only where the host agent would assume otherwise.
         boolean notified = top.isClone() && top.meta().flag("notify", false);
         if (notified != top.isPromotable()) {

@@ -129,6 +129,13 @@ record StonithDevices(Cluster cluster, List<ClusterNode> members, Resources reso
         Settings given = device.params();
         Map<String, String> params = new TreeMap<>(given.values());
         params.keySet().removeIf(NOT_FOR_THE_AGENT.asMatchPredicate());
+        given.values().forEach((name, value) -> {
+            if (Secrets.isKeptElsewhere(value) && params.remove(name) != null) {
+                cluster.warn(
+                        name + " of " + device.id(),
+                        "it is a secret that is kept outside the CIB (lrm://); add it to the fencer's file, or fencing will fail");
+            }
+        });
         params.entrySet()
                 .removeIf(param -> isPlug(param.getKey()) && param.getValue().equals("dynamic"));
         String plug = hostMap(device).get(member.name());

@@ -58,6 +58,11 @@ record Unsupported(
             freezes.add(primitive, "its parameters differ by node, and a workload has one run");
         }
         List<OperationHistory.Copy> copies = history.copies(primitive.id());
+        if (!copies.isEmpty()
+                && primitive.agent().get("class", "").equalsIgnoreCase("ocf")
+                && new Secrets(cluster).areMissingFrom(primitive)) {
+            freezes.add(primitive, "it runs, and without its secret could fail its monitor and not start again");
+        }
         boolean missing = resources.top(primitive).isPromotable()
                 ? copies.stream().noneMatch(OperationHistory.Copy::promoted)
                 : copies.isEmpty();
@@ -75,7 +80,7 @@ record Unsupported(
         }
     }
 
-    /** Without any active node, as in a CIB that has no status, nothing would start anyway. */
+    /** Without any active node, nothing would start anyway. */
     private boolean hasUnseenNode() {
         return members.stream().anyMatch(member -> member.standing() == ClusterNode.Standing.UNSEEN)
                 && members.stream().anyMatch(member -> member.node().mode() == NodeMode.ACTIVE);

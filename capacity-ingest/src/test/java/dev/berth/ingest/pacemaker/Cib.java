@@ -33,7 +33,7 @@ final class Cib {
     }
 
     Imported imported() {
-        return imported(new PacemakerImporter.Choices(false, false));
+        return imported(new PacemakerImporter.Choices(false, false, false));
     }
 
     Imported imported(PacemakerImporter.Choices choices) {

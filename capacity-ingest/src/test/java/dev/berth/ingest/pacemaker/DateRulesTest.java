@@ -149,7 +149,8 @@ class DateRulesTest {
 
     private Imported imported(String zone) {
         return Imported.of(
-                new PacemakerImporter(Clock.system(ZoneId.of(zone)), new PacemakerImporter.Choices(false, false)),
+                new PacemakerImporter(
+                        Clock.system(ZoneId.of(zone)), new PacemakerImporter.Choices(false, false, false)),
                 Imported.piped(cib.xml().replace("uname='a'>", "uname='a'>" + ofNodeA)));
     }
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PacemakerImportTest {
     private final PacemakerImporter importer =
-            new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(false, false));
+            new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(false, false, false));
     private final Cib cib = new Cib();
 
     @Test
@@ -359,16 +359,6 @@ class PacemakerImportTest {
         cib.constraints.append("<rsc_location id='l' rsc='keen' node='a' score='50'/>");
 
         assertThat(imported().nodesOf("keen")).containsExactly("a");
-    }
-
-    @Test
-    void aSecretIsNamedButNotShownInTheWarning() {
-        cib.resources.append("<primitive id='db' class='ocf' provider='heartbeat' type='mysql'>"
-                + set("instance_attributes", "test_passwd=s3same") + "</primitive>");
-
-        assertThat(imported().warnings())
-                .contains("test_passwd of db: it looks like a secret")
-                .doesNotContain("s3same");
     }
 
     @Test

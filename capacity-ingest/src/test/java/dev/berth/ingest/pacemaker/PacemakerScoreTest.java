@@ -39,7 +39,7 @@ class PacemakerScoreTest {
         JsonNode cases =
                 new ObjectMapper().readTree(folder.resolve("expected.json").toFile());
         PacemakerImporter importer =
-                new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(true, false));
+                new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(true, false, false));
         List<String> different = new ArrayList<>();
         cases.forEachEntry((name, expected) -> {
             List<String> differences =

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StonithImportTest {
-    private static final PacemakerImporter.Choices APART = new PacemakerImporter.Choices(false, true);
+    private static final PacemakerImporter.Choices APART = new PacemakerImporter.Choices(false, true, false);
 
     private final Cib cib = new Cib();
 
@@ -102,7 +102,7 @@ class StonithImportTest {
 
         assertThat(waiting.nodesOf("r")).isEqualTo(waiting.primariesOf("db")).containsExactly("a");
         for (Imported released :
-                List.of(waiting.then("fenced: [a]"), cib.imported(new PacemakerImporter.Choices(true, true)))) {
+                List.of(waiting.then("fenced: [a]"), cib.imported(new PacemakerImporter.Choices(true, true, false)))) {
             assertThat(released.primariesOf("db")).containsExactly("b");
             assertThat(released.nodesOf("r")).hasSize(1).doesNotContain("a");
         }
