@@ -9,6 +9,7 @@ import dev.berth.client.live.UnavailableException;
 import dev.berth.client.steps.Spelling;
 import dev.berth.client.steps.StepFileException;
 import dev.berth.client.wire.UnreadableRecordException;
+import dev.berth.core.model.Excerpts;
 import dev.berth.devstack.DevStackException;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.replay.journal.JournalException;
@@ -237,7 +238,7 @@ public final class Berth {
     }
 
     private static int fail(Terminal terminal, ExitCode code, String message) {
-        terminal.note("berth: " + message);
+        terminal.note("berth: " + Excerpts.message(message));
         return code.code();
     }
 }

@@ -4,6 +4,7 @@ import dev.berth.client.steps.FenceDevice;
 import dev.berth.client.wire.Names;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
+import dev.berth.core.model.Excerpts;
 import dev.berth.core.model.Figures;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.Reservation;
@@ -58,8 +59,8 @@ public record ImportedInventory(
                 throw new ImportException("a " + noun + " has no name. Give it one, or take it out.");
             }
             if (name.codePointCount(0, name.length()) > Limits.NAME_LENGTH) {
-                throw new ImportException("the name of " + noun + " " + name.substring(0, 60)
-                        + "... is past the limit of " + Limits.NAME_LENGTH + " characters. Shorten it.");
+                throw new ImportException("the name of " + noun + " " + Excerpts.value(name) + " is past the limit of "
+                        + Limits.NAME_LENGTH + " characters. Shorten it.");
             }
             if (name.chars().anyMatch(Character::isISOControl)) {
                 throw new ImportException("the name of " + noun + " " + Names.printable(name)

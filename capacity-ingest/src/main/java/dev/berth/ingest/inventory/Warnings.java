@@ -1,5 +1,6 @@
 package dev.berth.ingest.inventory;
 
+import dev.berth.core.model.Excerpts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -13,14 +14,16 @@ public final class Warnings {
     private final Map<String, Set<String>> subjectsByCause = new LinkedHashMap<>();
 
     public void add(String subject, String cause) {
-        subjectsByCause.computeIfAbsent(cause, key -> new LinkedHashSet<>()).add(subject);
+        subjectsByCause
+                .computeIfAbsent(Excerpts.message(cause), key -> new LinkedHashSet<>())
+                .add(subject);
     }
 
     /** One line for each cause, which names at most this many subjects and counts the rest. */
     public List<String> lines(int named) {
         List<String> lines = new ArrayList<>();
-        subjectsByCause.forEach(
-                (cause, subjects) -> lines.add(subjects.stream().limit(named).collect(Collectors.joining(", "))
+        subjectsByCause.forEach((cause, subjects) ->
+                lines.add(subjects.stream().limit(named).map(Excerpts::message).collect(Collectors.joining(", "))
                         + (subjects.size() > named ? " and " + (subjects.size() - named) + " more" : "")
                         + ": " + cause));
         return lines;

@@ -49,6 +49,7 @@ final class YamlDocuments {
     private final StreamReader reader;
     private final Parser parser;
     private final Map<String, Tree> anchors = new HashMap<>();
+    private final OddSpaces oddSpaces = new OddSpaces();
     private long built;
     private long charsRead;
     private int documentLine = 1;
@@ -90,7 +91,10 @@ final class YamlDocuments {
             int begun = e.getContextMark().isPresent() ? line(e.getContextMark()) : line;
             String context = begun == line ? "" : " (" + e.getContext() + " from line " + begun + ")";
             String hint = e.getProblem().contains("<document start>") ? ". Put a line of --- between steps" : "";
-            throw error(line, "not valid YAML: " + e.getProblem().strip() + context + hint);
+            throw error(
+                    line,
+                    "not valid YAML: " + e.getProblem().strip() + context + hint,
+                    oddSpaces.hint(documentLine, line));
         } catch (ReaderException e) {
             throw new StepFileException(String.format(
                     Locale.ROOT,
@@ -149,6 +153,12 @@ final class YamlDocuments {
     private Tree scalar(ScalarEvent event, int line) {
         String text = event.getValue();
         spend(line, text.length());
+        Optional<String> misplaced = event.isPlain() ? oddSpaces.inPlain(text) : Optional.empty();
+        if (misplaced.isPresent() && secret) {
+            throw new StepFileException(file + ":" + line + ": " + misplaced.get());
+        } else if (misplaced.isPresent()) {
+            return new Tree.Flaw(line, misplaced.get());
+        }
         boolean isNull = event.getTag()
                 .map(tag -> tag.equals(STANDARD_TAGS + "null"))
                 .orElse(event.isPlain() && NULLS.contains(text));
@@ -179,7 +189,10 @@ final class YamlDocuments {
             Tree key = value(depth + 1);
             Tree value = value(depth + 1);
             if (!(key instanceof Tree.Scalar name)) {
-                flaws.add(new Tree.Flaw(key.line(), "a key must be text. Put quotes around it"));
+                flaws.add(
+                        key instanceof Tree.Flaw flaw
+                                ? flaw
+                                : new Tree.Flaw(key.line(), "a key must be text. Put quotes around it"));
                 continue;
             }
             Tree.Member first = members.putIfAbsent(name.text(), new Tree.Member(key.line(), value));
@@ -236,10 +249,16 @@ final class YamlDocuments {
     }
 
     private StepFileException error(int line, String problem) {
+        return error(line, problem, "");
+    }
+
+    /** The hint quotes nothing of the file. */
+    private StepFileException error(int line, String problem, String hint) {
         return new StepFileException(file + ":" + line + ": "
                 + (secret
                         ? "not valid YAML. Indent with plain spaces, check the brackets, and put quotes around a value with punctuation in it"
-                        : problem));
+                        : problem)
+                + hint);
     }
 
     private static int line(Optional<Mark> mark) {
@@ -256,6 +275,7 @@ final class YamlDocuments {
         public int read(char[] buffer, int offset, int length) throws IOException {
             int count = super.read(buffer, offset, length);
             charsRead += count;
+            oddSpaces.scan(buffer, offset, count);
             if (charsRead > MAX_WEIGHT) {
                 throw error(documentLine, StepReader.TOO_LARGE);
             }

@@ -1,6 +1,7 @@
 package dev.berth.client.steps;
 
 import dev.berth.core.model.Amounts;
+import dev.berth.core.model.Excerpts;
 import dev.berth.core.model.Patch;
 import dev.berth.core.model.RefusedException;
 import dev.berth.core.model.Setting;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A value at a place in a step. Reading it as the wrong type refuses the step, with that place. */
 final class YamlValue {
-    private static final int QUOTED_LENGTH = 60;
 
     private final Tree tree;
     private final @Nullable YamlValue parent;
@@ -180,13 +180,7 @@ final class YamlValue {
     }
 
     static String quote(String text) {
-        return "\"" + shortened(text) + "\"";
-    }
-
-    private static String shortened(String text) {
-        return text.codePointCount(0, text.length()) > QUOTED_LENGTH
-                ? text.substring(0, text.offsetByCodePoints(0, QUOTED_LENGTH)) + "..."
-                : text;
+        return "\"" + Excerpts.value(text) + "\"";
     }
 
     private Tree.Mapping mapping() {
@@ -229,13 +223,13 @@ final class YamlValue {
         }
         String above = parent.path();
         if (index < 0) {
-            return (above.isEmpty() ? "" : above + ".") + shortened(key);
+            return (above.isEmpty() ? "" : above + ".") + Excerpts.value(key);
         }
         // An entry is easier to find by its name than by its number.
         Tree.Member name = tree instanceof Tree.Mapping entry ? entry.members().get("name") : null;
         return above + "["
                 + (name != null && name.value() instanceof Tree.Scalar scalar
-                        ? shortened(scalar.text())
+                        ? Excerpts.value(scalar.text())
                         : String.valueOf(index))
                 + "]";
     }

@@ -33,6 +33,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StepFilesTest {
     private static List<Step> read(byte[] bytes) {
@@ -270,5 +271,46 @@ class StepFilesTest {
                 .hasMessageStartingWith("f.yaml:4: not valid YAML");
         assertThatThrownBy(() -> read("stop: " + "[".repeat(100_000))).hasMessageContaining("nest more than 32");
         assertThatThrownBy(() -> read("stop: &a [*a]")).hasMessageContaining("f.yaml:1: *a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nodes:\n~~- name: a",
+                "nodes:\n-~name: a",
+                "nodes:\n  - name:~a",
+                "nodes:\n  - name: a~",
+                "nodes:\n  - name: a~# the first",
+                "nodes:~[{name: a}]",
+                "nodes: [{name: a,~mode: drain}]",
+                "nodes: [{name: a, capacity: {cpu: 4,~memory: 8Gi}}]",
+                "nodes: [{name: a, capacity: {cpu:~4}}]",
+                "nodes: [{name: a, capacity: {memory: 4~Gi}}]",
+                "nodes:\n  - name: a\n    labels:\n      ~zone: east"
+            })
+    void aNoBreakSpaceIsNamedInTheRefusal(String yaml) {
+        assertThat(refusal(yaml.replace('~', '\u00a0'))).contains("no-break space, U+00A0");
+    }
+
+    @Test
+    void anOddSpaceThatBreaksTheSyntaxIsNamedWithItsLine() {
+        assertThatThrownBy(() -> read("note: fine\n---\nnodes:\n  - name: a\n\u202f\u202f  mode: drain\n  - name: b\n"))
+                .hasMessageContainingAll("not valid YAML", "Line 5", "narrow no-break space, U+202F");
+    }
+
+    @Test
+    void aNoBreakSpaceBetweenWordsOrInQuotesIsText() {
+        assertThat(request("note: 10\u00a0km").note()).isEqualTo("10\u00a0km");
+        assertThat(request("note: '\u00a0'").note()).isEqualTo("\u00a0");
+    }
+
+    @Test
+    void noErrorEchoesALongValue() {
+        String word = "x".repeat(5_000);
+        assertThatThrownBy(() -> read("stop: *" + word))
+                .hasMessageEndingWith("in the same step")
+                .message()
+                .hasSizeLessThan(500);
+        assertThat(refusal("note: !" + word + " a")).contains("as a tag").hasSizeLessThan(400);
     }
 }

@@ -29,7 +29,7 @@ final class PolicyChecks {
     }
 
     private static void checkWeighers(List<WeigherSpec> weighers, Expressions expressions) {
-        POLICY.atMost("weighers", weighers.size(), Limits.LABELS);
+        POLICY.atMost("weighers", weighers.size(), Limits.WEIGHERS);
         for (WeigherSpec spec : weighers) {
             Field weigher = Field.named("weigher", spec.name());
             weigher.number("multiplier", spec.multiplier());

@@ -142,7 +142,7 @@ class LimitsTest {
                                 .mapToObj(i -> group("g" + i, 1, false))
                                 .toList())));
         holdsAt(
-                Limits.LABELS,
+                Limits.WEIGHERS,
                 "weighers",
                 count -> pool.policy(Policy.builder()
                         .weighers(IntStream.range(0, count)

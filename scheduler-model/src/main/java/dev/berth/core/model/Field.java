@@ -18,8 +18,6 @@ public record Field(String part, String name) {
     public static final Field POLICY = new Field("policy", "");
     public static final Field POOL = new Field("the pool", "");
 
-    private static final int QUOTED = 60;
-
     /** Checks the name before any message repeats it. */
     public static Field named(String part, String name) {
         new Field(part, "").name("name", name);
@@ -83,8 +81,8 @@ public record Field(String part, String name) {
     public void text(String key, String value, int limit) {
         int length = value.length() <= limit ? 0 : value.codePointCount(0, value.length());
         if (length > limit) {
-            throw refusal(key + " " + value.substring(0, value.offsetByCodePoints(0, QUOTED)) + "... has " + length
-                    + " characters, past the limit of " + limit);
+            throw refusal(
+                    key + " " + Excerpts.value(value) + " has " + length + " characters, past the limit of " + limit);
         }
     }
 

@@ -37,7 +37,10 @@ public final class Limits {
 
     public static final int LABEL_VALUE_LENGTH = 4_096;
 
-    /** Of weighers, groups, user factors and counters, each: the policy is one record too. */
+    /** Every node has a value for each. */
+    public static final int WEIGHERS = 256;
+
+    /** Of groups, user factors and counters, each: the policy is one record too. */
     public static final int POLICY_ENTRIES = 5_000;
 
     /** Of an ack's cause and output, which are stored with the instance. */

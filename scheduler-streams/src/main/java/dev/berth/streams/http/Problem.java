@@ -1,5 +1,6 @@
 package dev.berth.streams.http;
 
+import dev.berth.core.model.Excerpts;
 import dev.berth.streams.monitor.Suspension;
 import io.javalin.http.HttpStatus;
 
@@ -8,7 +9,7 @@ final class Problem extends RuntimeException {
     private final HttpStatus status;
 
     Problem(HttpStatus status, String message) {
-        super(message, null, false, false);
+        super(Excerpts.message(message), null, false, false);
         this.status = status;
     }
 
