@@ -2,6 +2,7 @@ package dev.berth.ingest.htcondor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Doubles;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
 import java.util.List;
@@ -10,12 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A slot's or a job's attributes, whose names ignore case. */
 final class ClassAd {
-    private static final Pattern EXPRESSION = Pattern.compile("(?s)/Expr\\((.*)\\)/");
+    private static final Pattern EXPRESSION = Pattern.compile("(?si)/Expr\\((.*)\\)/");
+    private static final Function<String, Value> NO_TARGET = name -> Value.Missing.UNDEFINED;
 
     private final Source source;
     private final Map<String, JsonNode> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -44,9 +47,15 @@ final class ClassAd {
 
     /** Empty unless the attribute is a record. */
     Optional<ClassAd> nested(String name) {
-        return Optional.ofNullable(attributes.get(name))
-                .filter(JsonNode::isObject)
-                .map(value -> new ClassAd(source, value));
+        return json(name).filter(JsonNode::isObject).map(this::within);
+    }
+
+    ClassAd within(JsonNode object) {
+        return new ClassAd(source, object);
+    }
+
+    Optional<JsonNode> json(String name) {
+        return Optional.ofNullable(attributes.get(name));
     }
 
     /** The words of a text such as {@code "a, b"}, or of a list. */
@@ -62,21 +71,36 @@ final class ClassAd {
     }
 
     Optional<String> expression(String name) {
-        return Optional.ofNullable(attributes.get(name))
-                .map(value -> EXPRESSION.matcher(value.asText("")))
+        return json(name).flatMap(ClassAd::expression);
+    }
+
+    static Optional<String> expression(JsonNode value) {
+        return Optional.of(EXPRESSION.matcher(value.asText("")))
                 .filter(Matcher::matches)
                 .map(match -> match.group(1));
     }
 
     /** A number, or what an expression over this ad gives. */
     Optional<Double> number(String name) {
-        return Arithmetic.of(this, name);
+        return number(name, NO_TARGET);
+    }
+
+    private Optional<Double> number(String name, Function<String, Value> target) {
+        Value value = new Evaluator(this, target).attribute(name);
+        Optional<Double> number = value instanceof Value.Numeric numeric
+                ? Optional.of(numeric.real())
+                : Optional.ofNullable(Doubles.tryParse(text(name)));
+        return number.filter(Double::isFinite);
+    }
+
+    Optional<Long> amount(String name, String resource) {
+        return amount(name, resource, NO_TARGET);
     }
 
     /** In thousandths, for a resource such as {@code Memory}, whose unit HTCondor fixes. */
-    Optional<Long> amount(String name, String resource) {
+    Optional<Long> amount(String name, String resource, Function<String, Value> target) {
         long unit = resource.equalsIgnoreCase("Memory") ? 1 << 20 : resource.equalsIgnoreCase("Disk") ? 1 << 10 : 1;
-        return number(name)
+        return number(name, target)
                 .filter(value -> value >= 0 && value * unit <= 1e15)
                 .map(value -> Math.round(value * 1000) * unit);
     }

@@ -99,6 +99,12 @@ final class Gpus implements Matched {
         }
     }
 
+    /** HTCondor's ids of a node's GPUs, each as often as it is offered. Empty if it names none. */
+    Multiset<String> offered(String node) {
+        OfNode own = nodes.get(node);
+        return own == null ? HashMultiset.create() : own.repeats();
+    }
+
     @Override
     public String label(String attribute) {
         labelled.add(attribute);

@@ -1,5 +1,6 @@
 package dev.berth.ingest.htcondor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.model.Amounts;
@@ -11,12 +12,15 @@ import dev.berth.ingest.inventory.ImportedPolicy;
 import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
+import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Imports what {@code condor_status -json} and {@code condor_q -json} print. */
 public final class HtCondorImporter implements Importer {
@@ -24,6 +28,10 @@ public final class HtCondorImporter implements Importer {
 
     /** HTCondor's CONCURRENCY_LIMIT_DEFAULT, which in effect is no limit. */
     private static final long DEFAULT_LIMIT = 2_308_032;
+
+    /** What condor_q prints for no jobs: with -global even as JSON, and else the frame of a table with no rows. */
+    private static final Pattern NO_JOBS = Pattern.compile("(?im)^\\h*+(all\\h+queues\\h+are\\h+empty\\.?\\h*"
+            + "|-- (Schedd|Submitter): .*|(ID\\h+OWNER|OWNER\\h+BATCH_NAME)\\h.*|(Total for [^:\\n]+: )?0 jobs;.*)$");
 
     @Override
     public ImportedInventory read(List<Source> sources, Warnings warnings) {
@@ -56,10 +64,22 @@ public final class HtCondorImporter implements Importer {
 
     private static List<ClassAd> ads(Source source) {
         List<ClassAd> ads = new ArrayList<>();
-        source.forEachJson(
-                ADVICE,
-                json -> (json.isArray() ? json : List.of(json)).forEach(ad -> ads.add(new ClassAd(source, ad))));
+        withoutEmptyQueues(source)
+                .forEachJson(
+                        ADVICE,
+                        json -> (json.isArray() ? json : List.of(json))
+                                .forEach(ad -> ads.add(new ClassAd(source, ad))));
         return ads;
+    }
+
+    /** Their lines stay, blank, so that an error names the right one. */
+    private static Source withoutEmptyQueues(Source source) {
+        Matcher lines = NO_JOBS.matcher(source.text());
+        return lines.find()
+                ? Source.of(
+                        source.name(),
+                        new ByteArrayInputStream(lines.replaceAll("").getBytes(UTF_8)))
+                : source;
     }
 
     private static ImportedPolicy policy(List<WorkloadChange> workloads, Warnings warnings) {

@@ -14,6 +14,7 @@ import dev.berth.ingest.inventory.NodeCondition;
 import dev.berth.ingest.inventory.Warnings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a workload of each job, and of each claim whose job is not listed. */
-record Jobs(Slots slots, Warnings warnings) {
+record Jobs(Slots slots, Bookings bookings, Warnings warnings) {
     private static final int IDLE = 1;
     private static final int HELD = 5;
     private static final Set<Integer> ENDED = Set.of(3, 4);
@@ -39,28 +40,48 @@ record Jobs(Slots slots, Warnings warnings) {
     /** Attributes that begin with Request and ask for no resource. */
     private static final Pattern NO_RESOURCE = Pattern.compile("(?i)Request(ed.*|VirtualMemory)");
 
+    Jobs(Slots slots, Warnings warnings) {
+        this(slots, new Bookings(slots), warnings);
+    }
+
     List<WorkloadChange> of(List<ClassAd> jobs) {
         boolean oneQueue = jobs.stream().map(Jobs::queue).distinct().count() <= 1;
-        Map<String, WorkloadChange> byName = new LinkedHashMap<>();
-        Set<String> taken = new HashSet<>();
-        jobs.stream()
+        List<ClassAd> oldestFirst = jobs.stream()
                 .sorted(Comparator.comparing(job -> job.number("QDate").orElse(0.0)))
-                .forEach(job -> {
-                    String name =
-                            (oneQueue ? "" : queue(job) + "#") + whole(job, "ClusterId") + "." + whole(job, "ProcId");
-                    workload(job, name).ifPresent(workload -> {
-                        if (byName.put(name, workload) != null) {
-                            throw job.error("job " + name + " is listed twice. Give each file once.");
-                        }
-                        if (!workload.runningOn().isEmpty()) {
-                            taken.add(job.text("RemoteHost"));
-                        }
-                    });
+                .toList();
+        Map<String, WorkloadChange> byName = new LinkedHashMap<>();
+        List<WorkloadChange> claims = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        // Work in backfill slots has only the room that the rest leaves, so it comes second.
+        for (boolean backfill : List.of(false, true)) {
+            for (ClassAd job : oldestFirst) {
+                if (slots.isBackfill(slotOf(job)) != backfill) {
+                    continue;
+                }
+                String name = (oneQueue ? "" : queue(job) + "#") + whole(job, "ClusterId") + "." + whole(job, "ProcId");
+                workload(job, name).ifPresent(workload -> {
+                    if (byName.put(name, workload) != null) {
+                        throw job.error("job " + name + " is listed twice. Give each file once.");
+                    }
+                    taken.add(slotOf(job));
                 });
-        Stream<WorkloadChange> claims = slots.claimed().stream()
-                .filter(slot -> !taken.contains(slot.text("Name")))
-                .flatMap(slot -> claim(slot).stream());
-        return Stream.concat(claims, byName.values().stream()).toList();
+            }
+            slots.claimed().stream()
+                    .filter(slot ->
+                            !taken.contains(slot.text("Name")) && slots.isBackfill(slot.text("Name")) == backfill)
+                    .forEach(slot -> claim(slot).ifPresent(claims::add));
+        }
+        return Stream.concat(claims.stream(), byName.values().stream()).toList();
+    }
+
+    /** Empty unless it has one now. */
+    private static String slotOf(ClassAd job) {
+        return hasSlot(job) ? job.text("RemoteHost") : "";
+    }
+
+    private static boolean hasSlot(ClassAd job) {
+        int status = whole(job, "JobStatus");
+        return status != IDLE && status != HELD;
     }
 
     private Optional<WorkloadChange> workload(ClassAd job, String name) {
@@ -71,11 +92,22 @@ record Jobs(Slots slots, Warnings warnings) {
                     ENDED.contains(status) ? "it has ended, and is left out" : "it runs on no slot, and is left out");
             return Optional.empty();
         }
-        boolean running = status != IDLE && status != HELD;
-        Optional<String> node = slots.node(job.text("RemoteHost")).filter(each -> running);
-        if (running && node.isEmpty()) {
+        String slot = slotOf(job);
+        if (hasSlot(job) && slots.node(slot).isEmpty() && !slots.isBackfill(slot)) {
             warnings.add(name, "it runs on a slot that is not listed, so it is left out");
             return Optional.empty();
+        }
+        Amounts demand = slots.claim(slot).map(Jobs::withoutZeros).orElseGet(() -> requests(job, name));
+        List<String> assigned =
+                slots.assignedGpus(slot).isEmpty() ? job.words("AssignedGPUs") : slots.assignedGpus(slot);
+        Optional<String> node = bookings.book(slot, demand, assigned);
+        boolean running = node.isPresent();
+        if (slots.isBackfill(slot)) {
+            warnings.add(
+                    name,
+                    running
+                            ? "it runs in a backfill slot, but will no longer give way to other work"
+                            : "it runs in a backfill slot, and the other work there leaves it no room, so it waits");
         }
         Optional<NodeCondition> require = new Requirements(job, "Requirements", slots)
                 .condition(clause -> warnings.add(name, "the requirement " + clause + " is left out"))
@@ -84,12 +116,9 @@ record Jobs(Slots slots, Warnings warnings) {
                         .orElse(condition));
         int priority = job.number("JobPrio").orElse(0.0).intValue();
         warnOfTheRest(job, name, priority);
-        Amounts demand = node.flatMap(own -> slots.claim(job.text("RemoteHost")))
-                .map(Jobs::withoutZeros)
-                .orElseGet(() -> requests(job, name));
         WorkloadSpec spec = charged(WorkloadSpec.named(name), job, job.text("Owner"))
                 .demand(demand)
-                .requireDevice(demand.of(Cards.COUNT) == 0 ? Map.of() : cards(job, name, node.orElse(null)))
+                .requireDevice(demand.of(Cards.COUNT) == 0 ? Map.of() : cards(job, name, node.orElse(null), assigned))
                 .require(require.map(NodeCondition::cel).orElse(null))
                 .priority(priority)
                 .timeLimit(timeLimit(job, name, running))
@@ -99,11 +128,10 @@ record Jobs(Slots slots, Warnings warnings) {
                 new WorkloadChange(spec, status == HELD, node.stream().toList()));
     }
 
-    private Map<String, String> cards(ClassAd job, String name, @Nullable String node) {
+    private Map<String, String> cards(ClassAd job, String name, @Nullable String node, List<String> assigned) {
         Optional<NodeCondition> asked = new Requirements(job, "RequireGPUs", slots.gpus())
                 .condition(clause -> warnings.add(name, "the GPU requirement " + clause + " is left out"));
-        List<String> assigned = slots.assignedGpus(job.text("RemoteHost"));
-        return slots.gpus().required(asked, node, assigned.isEmpty() ? job.words("AssignedGPUs") : assigned);
+        return slots.gpus().required(asked, node, assigned);
     }
 
     private @Nullable Duration timeLimit(ClassAd job, String name, boolean running) {
@@ -131,12 +159,20 @@ record Jobs(Slots slots, Warnings warnings) {
 
     private Optional<WorkloadChange> claim(ClassAd slot) {
         String name = slot.text("Name");
-        return slots.node(name).map(node -> {
+        if (slots.node(name).isEmpty() && !slots.isBackfill(name)) {
+            return Optional.empty();
+        }
+        Amounts demand = withoutZeros(slots.claim(name).orElseThrow());
+        Optional<String> booked = bookings.book(name, demand, slots.assignedGpus(name));
+        if (booked.isEmpty()) {
+            warnings.add(name, "it is a backfill claim, and the other work there leaves it no room, so it is left out");
+        }
+        return booked.map(node -> {
             warnings.add(
                     name,
                     "it is claimed for a job that is not listed, so the claim itself becomes a job; condor_q -global -allusers lists all");
             WorkloadSpec spec = charged(WorkloadSpec.named(name), slot, slot.text("RemoteUser"))
-                    .demand(withoutZeros(slots.claim(name).orElseThrow()))
+                    .demand(demand)
                     .requireDevice(slots.gpus().required(Optional.empty(), node, slots.assignedGpus(name)))
                     .build();
             return new WorkloadChange(spec, null, List.of(node));
@@ -162,7 +198,7 @@ record Jobs(Slots slots, Warnings warnings) {
             if (attribute.matches("(?i)Request.+")
                     && !NO_RESOURCE.matcher(attribute).matches()) {
                 String resource = attribute.substring("Request".length());
-                job.amount(attribute, resource)
+                job.amount(attribute, resource, slots::common)
                         .ifPresentOrElse(
                                 amount -> demand.put(ClassAd.dimension(resource), amount),
                                 () -> warnings.add(

@@ -25,8 +25,9 @@ record Requirements(ClassAd job, String attribute, Matched target) {
     private static final Pattern TEST = Pattern.compile(
             "(?i)(TARGET\\.)?([a-z_]\\w*)(?: *(==|!=|<=|>=|<|>|=\\?=|=!=| isnt | is ) *(\"[^\"\\\\]*\"|-?[\\w.]+))?");
 
-    /** On a partitionable slot these are what is free, which no label can follow. */
-    private static final Pattern CHANGING = Pattern.compile("(?i)Cpus|Memory|Disk|GPUs|Name|State|Activity");
+    /** On a partitionable slot these are what is free, which no label can follow. A backfill slot is no node. */
+    private static final Pattern CHANGING =
+            Pattern.compile("(?i)Cpus|Memory|Disk|GPUs|Name|State|Activity|BackfillSlot");
 
     Optional<NodeCondition> condition(Consumer<String> leftOut) {
         List<NodeCondition> kept = new ArrayList<>();

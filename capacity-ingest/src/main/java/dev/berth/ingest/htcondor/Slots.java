@@ -1,6 +1,7 @@
 package dev.berth.ingest.htcondor;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
 import dev.berth.ingest.inventory.Cards;
@@ -17,12 +18,15 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A pool's slots. Each is a node, except that a dynamic slot is a part of its parent. */
+/** A pool's slots. Each is a node, except that a dynamic slot is a part of its parent, and a backfill slot is its primary slots again. */
 final class Slots implements Matched {
     private static final List<String> USUAL_LABELS = List.of("Machine", "Arch", "OpSys", "OpSysAndVer");
+    private static final String BACKFILL = "BackfillSlot";
 
     private final Map<String, ClassAd> byName = new LinkedHashMap<>();
+    private final Map<String, List<ClassAd>> primariesOfStartd;
     private final Map<String, Long> nodesOfMachine;
+    private final Map<String, Value> commonValues = new HashMap<>();
     private final Set<String> labelled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, List<String>> valuesByAttribute = new HashMap<>();
     private final Gpus gpus = new Gpus();
@@ -40,11 +44,18 @@ final class Slots implements Matched {
             }
         }
         labelled.addAll(USUAL_LABELS);
+        primariesOfStartd = ads.stream()
+                .filter(slot -> !isDynamic(slot) && !slot.isTrue(BACKFILL))
+                .collect(Collectors.groupingBy(Slots::startd));
         nodesOfMachine = wholes().collect(Collectors.groupingBy(slot -> slot.text("Machine"), Collectors.counting()));
-        ads.stream()
-                .filter(slot -> node(slot.text("Name")).isEmpty())
-                .forEach(slot ->
-                        warnings.add(slot.text("Name"), "its partitionable slot is not listed, so it is left out"));
+        for (ClassAd slot : ads) {
+            String name = slot.text("Name");
+            if (node(name).isEmpty() && !isBackfill(name)) {
+                warnings.add(name, "its partitionable slot is not listed, so it is left out");
+            } else if (!isDynamic(slot) && isBackfill(name)) {
+                warnings.add(name, "a backfill slot is its machine's hardware again, so it is no node of its own");
+            }
+        }
         Map<Optional<String>, List<ClassAd>> parts =
                 ads.stream().filter(Slots::isDynamic).collect(Collectors.groupingBy(slot -> node(slot.text("Name"))));
         wholes().forEach(slot -> gpus.add(
@@ -63,12 +74,44 @@ final class Slots implements Matched {
         return slot == null || isPartitionable(slot) ? List.of() : slot.words("AssignedGPUs");
     }
 
-    /** The node that a slot is, or is a part of. */
+    /** The node that a slot is, or is a part of. Empty for a {@linkplain #isBackfill backfill slot}. */
     Optional<String> node(String slotName) {
+        return whole(slotName).filter(this::isNode).map(this::nodeName);
+    }
+
+    /** Whether it is, or is a part of, a backfill slot whose primary slots are listed. */
+    boolean isBackfill(String slotName) {
+        return !beneath(slotName).isEmpty();
+    }
+
+    /** The sizes, by name, of the nodes whose hardware a backfill slot offers again. */
+    Map<String, Amounts> beneath(String slotName) {
+        Map<String, Amounts> sizes = new LinkedHashMap<>();
+        whole(slotName)
+                .or(() -> Optional.ofNullable(byName.get(slotName)))
+                .filter(slot -> slot.isTrue(BACKFILL))
+                .map(slot -> primariesOfStartd.get(startd(slot)))
+                .ifPresent(primaries -> primaries.forEach(slot -> sizes.put(nodeName(slot), size(slot))));
+        return sizes;
+    }
+
+    /** What a job sees of whichever slot it is matched with: unknown, unless the slots agree. */
+    Value common(String attribute) {
+        return commonValues.computeIfAbsent(attribute, key -> {
+            // A claimed slot also has attributes of its job, such as MemoryUsage.
+            List<Value> values = wholes().filter(slot -> !isClaimed(slot))
+                    .map(slot -> new Evaluator(slot, name -> Value.Missing.UNKNOWN).attribute(key))
+                    .distinct()
+                    .limit(2)
+                    .toList();
+            return values.size() > 1 ? Value.Missing.UNKNOWN : Iterables.getFirst(values, Value.Missing.UNDEFINED);
+        });
+    }
+
+    private Optional<ClassAd> whole(String slotName) {
         return Optional.ofNullable(byName.get(slotName.replaceFirst("^([^@]*)_\\d+@", "$1@")))
                 .filter(slot -> !isDynamic(slot))
-                .or(() -> Optional.ofNullable(byName.get(slotName)).filter(slot -> !isDynamic(slot)))
-                .map(this::nodeName);
+                .or(() -> Optional.ofNullable(byName.get(slotName)).filter(slot -> !isDynamic(slot)));
     }
 
     /** What a claim on this slot takes: all of it, unless it is partitionable. */
@@ -148,7 +191,18 @@ final class Slots implements Matched {
     }
 
     private Stream<ClassAd> wholes() {
-        return byName.values().stream().filter(slot -> !isDynamic(slot));
+        return byName.values().stream().filter(this::isNode);
+    }
+
+    /** Where no primary slot is listed, the backfill slot is all that tells of the hardware. */
+    private boolean isNode(ClassAd slot) {
+        return !isDynamic(slot) && !(slot.isTrue(BACKFILL) && primariesOfStartd.containsKey(startd(slot)));
+    }
+
+    /** One machine may run several, as with glideins. */
+    private static String startd(ClassAd slot) {
+        String name = slot.text("Name");
+        return name.contains("@") ? name.substring(name.indexOf('@') + 1) : slot.text("Machine");
     }
 
     private static boolean isDynamic(ClassAd slot) {
