@@ -9,6 +9,7 @@ import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Words;
 import dev.berth.ingest.csv.Columns;
 import dev.berth.ingest.csv.CsvImporter;
+import dev.berth.ingest.csv.RowFilter;
 import dev.berth.ingest.htcondor.HtCondorImporter;
 import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.Importer;
@@ -69,6 +70,12 @@ final class ImportOptions {
             description = "csv: the memory of each of a node's cards, as in vram:Gi.")
     private @Nullable String gpuMemory;
 
+    @Option(
+            names = "--where",
+            paramLabel = "COLUMN=VALUE",
+            description = "csv: read only the rows with this value, or with != those without it. Repeat it for each.")
+    private List<String> conditions = new ArrayList<>();
+
     @Option(names = "--decimal", paramLabel = "MARK", description = "csv: point or comma, for numbers such as 1,024.")
     private @Nullable String decimal;
 
@@ -84,8 +91,13 @@ final class ImportOptions {
                 names = "--field",
                 paramLabel = "FIELD=COLUMN",
                 description =
-                        "csv: the column of a workload's instances, priority, group, user, runningOn, timeLimit or notBefore.")
+                        "csv: the column of a workload's instances, priority, group, user, runningOn, timeLimit, notBefore or stopped.")
         private List<String> fields = new ArrayList<>();
+
+        @Option(
+                names = "--ignore-power-state",
+                description = "csv: import the rows that are powered off like the rest, not stopped or cordoned.")
+        private boolean ignorePowerState;
 
         @Option(
                 names = "--overcommit",
@@ -134,15 +146,16 @@ final class ImportOptions {
                 || gpuModel != null
                 || gpuMemory != null
                 || !amounts.isEmpty()
-                || !labels.isEmpty();
+                || !labels.isEmpty()
+                || !conditions.isEmpty();
     }
 
     /** The kind that the word names, if the options are all its own. */
     Kind kind(String word, ForSteps more) {
         Kind kind = choose("the kind", word, List.of(Kind.values()));
-        if (kind != Kind.CSV && (isGiven() || more.rows != null || !more.fields.isEmpty())) {
+        if (kind != Kind.CSV && (isGiven() || more.rows != null || !more.fields.isEmpty() || more.ignorePowerState)) {
             throw misuse(
-                    "--as, --name, --amount, --label, --field, --gpu-model, --gpu-memory and --decimal are for csv only.");
+                    "--as, --name, --amount, --label, --field, --where, --gpu-model, --gpu-memory, --decimal and --ignore-power-state are for csv only.");
         }
         if (kind != Kind.OPENSTACK && !(more.overcommit.isEmpty() && more.reserved.isEmpty())) {
             throw misuse("--overcommit and --reserved are for openstack only.");
@@ -194,6 +207,9 @@ final class ImportOptions {
         pairs("--field", more.fields)
                 .forEach((field, column) ->
                         fields.put(choose("--field", field, List.of(Columns.Field.values())), column));
+        if (more.ignorePowerState && fields.containsKey(Columns.Field.STOPPED)) {
+            throw misuse("give either --field stopped or --ignore-power-state.");
+        }
         List<Columns.Amount> dimensions =
                 amounts.stream().map(Columns.Amount::parse).toList();
         if (dimensions.stream().map(Columns.Amount::dimension).distinct().count() < dimensions.size()) {
@@ -210,7 +226,10 @@ final class ImportOptions {
                         gpuMemory == null ? null : Columns.Amount.parse(Cards.MEMORY + "=" + gpuMemory)),
                 decimal == null
                         ? DecimalMark.UNKNOWN
-                        : choose("--decimal", decimal, List.of(DecimalMark.POINT, DecimalMark.COMMA)));
+                        : choose("--decimal", decimal, List.of(DecimalMark.POINT, DecimalMark.COMMA)),
+                new RowFilter(
+                        conditions.stream().map(RowFilter.Condition::parse).toList()),
+                more.ignorePowerState);
     }
 
     private static Amounts amounts(String option, List<String> given) {

@@ -193,8 +193,7 @@ final class IngestCommand extends Subcommand {
             List<Source> sources = command == null
                     ? files.stream().map(Source::of).toList()
                     : List.of(CommandOutput.of(command, patience));
-            // An import's own warnings are about workloads and rules, which no report carries.
-            return reports.of(importer.read(sources, new Warnings()).nodes(), warnings);
+            return reports.of(importer.nodes(sources, warnings), warnings);
         };
     }
 

@@ -79,6 +79,19 @@ class ImportCommandTest {
     }
 
     @Test
+    void aSpreadsheetTakesAFilterAndAPowerState() {
+        String csv = "name,cpu,state\na,1,running\nb,1,stopped\nc,1,running";
+
+        assertThat(imported(csv, "csv", "-", "--as=workloads", "--where=name!=c", "--field=stopped=state")
+                        .out())
+                .endsWith("{name: b, demand: {cpu: 1}, stopped: true}\n");
+        assertThat(imported(csv, "csv", "-", "--as=workloads", "--ignore-power-state")
+                        .out())
+                .doesNotContain("stopped");
+        assertThat(failure("", "htcondor", "-", "--where=a=b")).contains("for csv only");
+    }
+
+    @Test
     void aNameWithAControlCharacterIsRefused() {
         assertThat(Invocation.piping("name,cpu\nw\u001b[1m,1\n", "import", "csv", "-")
                         .exits(2)

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import dev.berth.ingest.inventory.ImportException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which column of a spreadsheet means what.
  *
- * @param amounts if empty, the columns that are called cpu, memory, disk or gpu
+ * @param amounts if empty, the columns that are called cpu, memory, disk or gpu, with or without a unit
  * @param labels columns by label
  * @param fields the columns of a workload's other fields
  * @param gpuModel the column of a node's model of card, or of those that a workload takes
@@ -39,26 +40,30 @@ public record Columns(
         USER,
         RUNNING_ON,
         TIME_LIMIT,
-        NOT_BEFORE
+        NOT_BEFORE,
+        STOPPED
     }
 
     /** A dimension, whose amount is a column's number of units, times the numbers in any further columns. */
-    public record Amount(String dimension, List<String> factors, String unit) {
+    public record Amount(
+            String dimension,
+            List<String> factors,
+            @Nullable Unit unit) {
         private static final Pattern FORM = Pattern.compile("([^=:]+)(?:=([^:]+))?(?::(.*))?");
 
         /** Reads {@code DIMENSION[=COLUMN[*COLUMN]][:UNIT]}. */
         public static Amount parse(String text) {
             Matcher parts = FORM.matcher(text);
-            String unit = parts.matches() ? requireNonNullElse(parts.group(3), "") : "?";
-            if (!unit.matches("|m|([kMGTP]|[KMGTP]i)B?")) {
-                throw new ImportException(
-                        "--amount " + text
-                                + " is not DIMENSION=COLUMN:UNIT, as in memory=ram:Mi. The units are m, k, M, G, T, P, Ki, Mi, Gi, Ti and Pi.");
+            String symbol = parts.matches() ? requireNonNullElse(parts.group(3), "") : "?";
+            Optional<Unit> unit = Unit.of(symbol);
+            if (!symbol.isEmpty() && unit.isEmpty()) {
+                throw new ImportException("--amount " + text + " is not DIMENSION=COLUMN:UNIT, as in memory=ram:Mi."
+                        + " The units are m, k, M, G, T, P, Ki, Mi, Gi, Ti and Pi, and B, KB, MB, GB, TB and PB.");
             }
             return new Amount(
                     parts.group(1),
                     Splitter.on('*').splitToList(requireNonNullElse(parts.group(2), parts.group(1))),
-                    unit.replace("B", ""));
+                    unit.orElse(null));
         }
     }
 

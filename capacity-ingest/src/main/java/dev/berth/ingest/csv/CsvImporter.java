@@ -2,17 +2,12 @@ package dev.berth.ingest.csv;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
-import dev.berth.client.steps.Quantities;
+import com.google.common.collect.Streams;
 import dev.berth.client.steps.Spelling;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.DeviceSpec;
-import dev.berth.core.model.Figures;
-import dev.berth.core.model.InstanceCount;
-import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.WorkloadChange;
-import dev.berth.core.model.WorkloadKind;
 import dev.berth.core.model.WorkloadSpec;
 import dev.berth.ingest.inventory.Cards;
 import dev.berth.ingest.inventory.ImportException;
@@ -26,8 +21,6 @@ import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.table.DecimalMark;
 import dev.berth.ingest.table.Row;
 import dev.berth.ingest.table.SourceTable;
-import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,10 +28,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Imports spreadsheets in which each row is a node, or each a workload. */
 public final class CsvImporter implements Importer {
@@ -55,46 +48,81 @@ public final class CsvImporter implements Importer {
     private final Rows rows;
     private final Columns columns;
     private final DecimalMark numbers;
+    private final RowFilter filter;
+    private final boolean ignorePowerState;
 
-    public CsvImporter(Rows rows, Columns columns, DecimalMark numbers) {
+    public CsvImporter(Rows rows, Columns columns, DecimalMark numbers, RowFilter filter, boolean ignorePowerState) {
         this.rows = rows;
         this.columns = columns;
         this.numbers = numbers;
+        this.filter = filter;
+        this.ignorePowerState = ignorePowerState;
+    }
+
+    public CsvImporter(Rows rows, Columns columns, DecimalMark numbers) {
+        this(rows, columns, numbers, RowFilter.NONE, false);
     }
 
     @Override
     public ImportedInventory read(List<Source> sources, Warnings warnings) {
+        return inventory(tables(sources, warnings), warnings);
+    }
+
+    /** Which rows are read matters to a report too. */
+    @Override
+    public List<ImportedNode> nodes(List<Source> sources, Warnings warnings) {
+        return inventory(tables(sources, warnings), new Warnings()).nodes();
+    }
+
+    private ImportedInventory inventory(List<SourceTable> tables, Warnings warnings) {
         List<ImportedNode> nodes = new ArrayList<>();
         List<WorkloadChange> workloads = new ArrayList<>();
         Map<String, Row> seen = new HashMap<>();
-        for (Source source : sources) {
-            SourceTable table = table(source, warnings);
-            List<Columns.Amount> amounts = amounts(table);
-            warnOfUnused(table, amounts, warnings);
+        for (SourceTable table : tables) {
+            List<AmountColumn> amounts = amounts(table).stream()
+                    .map(amount -> new AmountColumn(amount, "--amount " + amount.dimension() + "=", table, warnings))
+                    .toList();
+            List<AmountColumn> ofEachCard = Stream.ofNullable(columns.gpuMemory())
+                    .map(amount -> new AmountColumn(amount, "--gpu-memory ", table, warnings))
+                    .toList();
+            PowerColumn power = power(table);
+            WorkloadRows workloadRows = new WorkloadRows(columns.fields(), power, warnings);
+            List<Row> withCards = new ArrayList<>();
+            warnOfUnused(table, amounts, power, warnings);
             for (Row row : table.rows()) {
                 String name = name(row, seen);
                 Map<String, String> labels = new TreeMap<>();
                 columns.labels().forEach((label, column) -> labels.put(label, row.text(column)));
                 labels.values().removeIf(String::isEmpty);
                 Amounts size = size(row, name, amounts, warnings);
-                if (rows == Rows.NODES) {
-                    nodes.add(ImportedNode.of(name, size, labels, NodeMode.ACTIVE)
-                            .withCards(cards(row, name, size, warnings), warnings));
-                } else {
-                    workloads.add(workload(
-                            row,
-                            WorkloadSpec.named(name)
-                                    .demand(size)
-                                    .labels(labels)
-                                    .requireDevice(models(row, name, size, warnings))));
+                if (rows == Rows.WORKLOADS) {
+                    WorkloadSpec.Builder workload = WorkloadSpec.named(name)
+                            .demand(size)
+                            .labels(labels)
+                            .requireDevice(models(row, name, size, warnings));
+                    workloads.add(workloadRows.read(row, name, workload));
+                    continue;
                 }
+                ImportedNode node = ImportedNode.of(name, size, labels, mode(row, name, power, warnings));
+                if (size.of(Cards.COUNT) > 0) {
+                    withCards.add(row);
+                    node = node.withCards(cards(row, name, size, ofEachCard, warnings), warnings);
+                }
+                nodes.add(node);
             }
+            amounts.forEach(amount -> amount.checkUnit(table.rows()));
+            ofEachCard.forEach(amount -> amount.checkUnit(withCards));
         }
         return new ImportedInventory(ImportedPolicy.NONE, nodes, workloads);
     }
 
+    private List<SourceTable> tables(List<Source> sources, Warnings warnings) {
+        return filter.apply(
+                sources.stream().map(source -> table(source, warnings)).toList(), warnings);
+    }
+
     private SourceTable table(Source source, Warnings warnings) {
-        Set<String> wanted = columns.named().stream().map(Row::key).collect(Collectors.toSet());
+        Set<String> wanted = named().map(Row::key).collect(Collectors.toSet());
         SourceTable table = SourceTable.ofCsv(source, keys -> keys.containsAll(wanted), numbers, warnings)
                 .orElseThrow(() -> noHeader(source));
         if (table.rows().isEmpty()) {
@@ -103,13 +131,36 @@ public final class CsvImporter implements Importer {
         return table;
     }
 
+    private Stream<String> named() {
+        return Stream.concat(columns.named().stream(), filter.columns().stream());
+    }
+
+    private @Nullable PowerColumn power(SourceTable table) {
+        String asked = columns.fields().get(Columns.Field.STOPPED);
+        if (asked != null) {
+            return PowerColumn.named(table.title(asked));
+        }
+        return ignorePowerState ? null : PowerColumn.find(table, columns.name()).orElse(null);
+    }
+
+    /** Hosts have many states besides on and off, so only those that are known to be off count. */
+    private static NodeMode mode(Row row, String name, @Nullable PowerColumn power, Warnings warnings) {
+        if (power == null || power.state(row) != PowerColumn.State.OFF) {
+            return NodeMode.ACTIVE;
+        }
+        warnings.add(
+                name,
+                "by its " + power.title()
+                        + " it is not running, so it is cordoned; --ignore-power-state leaves it active");
+        return NodeMode.CORDON;
+    }
+
     private ImportException noHeader(Source source) {
         List<String> titles = SourceTable.likelyTitles(source);
         if (titles.isEmpty()) {
             return source.error("it is empty.");
         }
-        String missing = columns.named().stream()
-                .filter(column ->
+        String missing = named().filter(column ->
                         titles.stream().noneMatch(title -> Row.key(title).equals(Row.key(column))))
                 .findFirst()
                 .orElse(columns.name());
@@ -122,8 +173,7 @@ public final class CsvImporter implements Importer {
     private List<Columns.Amount> amounts(SourceTable table) {
         List<Columns.Amount> amounts = columns.amounts().isEmpty()
                 ? USUAL_DIMENSIONS.stream()
-                        .filter(table::has)
-                        .map(Columns.Amount::parse)
+                        .flatMap(dimension -> usual(dimension, table).stream())
                         .toList()
                 : columns.amounts();
         if (amounts.isEmpty()) {
@@ -134,9 +184,22 @@ public final class CsvImporter implements Importer {
         return amounts;
     }
 
-    private void warnOfUnused(SourceTable table, List<Columns.Amount> amounts, Warnings warnings) {
-        Set<String> used = Stream.concat(
-                        columns.named().stream(), amounts.stream().flatMap(amount -> amount.factors().stream()))
+    private static Optional<Columns.Amount> usual(String dimension, SourceTable table) {
+        return Optional.of(dimension)
+                .filter(table::has)
+                .map(table::title)
+                .or(() -> table.titles().stream()
+                        .filter(title -> HeaderUnits.names(title, dimension))
+                        .findFirst())
+                .map(title -> new Columns.Amount(dimension, List.of(title), null));
+    }
+
+    private void warnOfUnused(
+            SourceTable table, List<AmountColumn> amounts, @Nullable PowerColumn power, Warnings warnings) {
+        Set<String> used = Streams.concat(
+                        named(),
+                        amounts.stream().flatMap(amount -> amount.factors().stream()),
+                        Stream.ofNullable(power).map(PowerColumn::title))
                 .map(Row::key)
                 .collect(Collectors.toSet());
         table.titles().stream()
@@ -163,36 +226,20 @@ public final class CsvImporter implements Importer {
         return name;
     }
 
-    private static Amounts size(Row row, String name, List<Columns.Amount> amounts, Warnings warnings) {
+    private static Amounts size(Row row, String name, List<AmountColumn> amounts, Warnings warnings) {
         Map<String, Long> size = new TreeMap<>();
-        for (Columns.Amount amount : amounts) {
-            if (amount.factors().stream().anyMatch(column -> row.text(column).isEmpty())) {
-                warnings.add(name, "its " + amount.dimension() + " is blank, and is left out");
-                continue;
-            }
-            BigDecimal product =
-                    BigDecimal.valueOf(row.thousandths(amount.factors().get(0), amount.unit()));
-            for (String column : Iterables.skip(amount.factors(), 1)) {
-                product = product.multiply(Figures.units(row.thousandths(column, "")));
-            }
-            if (product.stripTrailingZeros().scale() > 0
-                    || product.compareTo(BigDecimal.valueOf(Limits.AMOUNT_THOUSANDTHS)) > 0) {
-                throw row.error(
-                        "its " + amount.dimension() + " is finer than a thousandth, or past the limit of 10^15.");
-            }
-            size.put(amount.dimension(), product.longValueExact());
+        for (AmountColumn amount : amounts) {
+            amount.thousandths(row)
+                    .ifPresentOrElse(
+                            thousandths -> size.put(amount.dimension(), thousandths),
+                            () -> warnings.add(name, "its " + amount.dimension() + " is blank, and is left out"));
         }
         return new Amounts(size);
     }
 
-    private List<DeviceSpec> cards(Row row, String name, Amounts size, Warnings warnings) {
-        if (size.of(Cards.COUNT) == 0) {
-            return List.of();
-        }
+    private List<DeviceSpec> cards(Row row, String name, Amounts size, List<AmountColumn> ofEach, Warnings warnings) {
         Map<String, Long> each = new TreeMap<>(Map.of(Cards.COUNT, 1000L));
-        if (columns.gpuMemory() != null) {
-            each.putAll(size(row, name, List.of(columns.gpuMemory()), warnings).thousandths());
-        }
+        each.putAll(size(row, name, ofEach, warnings).thousandths());
         String model = model(row);
         DeviceSpec card = new DeviceSpec(
                 Cards.COUNT, null, new Amounts(each), model.isEmpty() ? Map.of() : Map.of(Cards.MODEL, model), false);
@@ -221,35 +268,5 @@ public final class CsvImporter implements Importer {
         return columns.gpuModel() == null
                 ? ""
                 : CharMatcher.whitespace().trimAndCollapseFrom(row.text(columns.gpuModel()), ' ');
-    }
-
-    private WorkloadChange workload(Row row, WorkloadSpec.Builder workload) {
-        Function<Columns.Field, Optional<String>> filled =
-                field -> Optional.ofNullable(columns.fields().get(field))
-                        .filter(column -> !row.text(column).isEmpty());
-        List<String> runningOn = Splitter.onPattern("[,;\\s]")
-                .omitEmptyStrings()
-                .splitToList(
-                        filled.apply(Columns.Field.RUNNING_ON).map(row::text).orElse(""));
-        int instances = filled.apply(Columns.Field.INSTANCES).map(row::whole).orElse(Math.max(1, runningOn.size()));
-        if (instances < 0) {
-            throw row.error("the number of instances is negative.");
-        }
-        Duration limit = filled.apply(Columns.Field.TIME_LIMIT)
-                .map(column -> row.read(column, Quantities::duration))
-                .orElse(null);
-        if (Duration.ZERO.equals(limit)) {
-            throw row.error("its time limit is 0. Leave the cell blank for none.");
-        }
-        workload.instances(new InstanceCount.Fixed(instances))
-                .kind(columns.fields().containsKey(Columns.Field.TIME_LIMIT) ? WorkloadKind.JOB : WorkloadKind.SERVICE)
-                .timeLimit(limit)
-                .notBefore(filled.apply(Columns.Field.NOT_BEFORE)
-                        .map(column -> row.read(column, Quantities::time))
-                        .orElse(null))
-                .priority(filled.apply(Columns.Field.PRIORITY).map(row::whole).orElse(0))
-                .group(filled.apply(Columns.Field.GROUP).map(row::text).orElse(null))
-                .user(filled.apply(Columns.Field.USER).map(row::text).orElse(null));
-        return new WorkloadChange(workload.build(), null, runningOn);
     }
 }

@@ -20,20 +20,31 @@ public enum DecimalMark {
     private static final Pattern POINT_GROUPS = Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})++(,\\d*)?");
     private static final Pattern EITHER = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
-    long thousandths(String text, String unit) {
-        String plain = plain(text);
-        if (!unit.isEmpty() && plain.matches(".*[A-Za-z]")) {
-            throw new IllegalArgumentException("not a bare number, though its column has the unit " + unit);
+    /** Short enough to keep the arithmetic cheap. */
+    private static final Pattern PLAIN =
+            Pattern.compile("([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40})(?:[eE][+-]?\\d\\d?)?)([A-Za-z]*)");
+
+    Figure figure(String text) {
+        Matcher parts = PLAIN.matcher(plain(text));
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("not an amount. Write one such as 2, 0.5, 500m, 4Gi or 4 GB");
         }
-        long amount = Quantities.thousandths(
-                (plain.matches("[\\d.]+[eE][+-]?\\d\\d?") ? new BigDecimal(plain).toPlainString() : plain) + unit);
-        if (amount < 0) {
+        BigDecimal number = new BigDecimal(parts.group(1));
+        if (number.signum() < 0) {
             throw new IllegalArgumentException("negative");
         }
-        return amount;
+        return new Figure(number, parts.group(2));
     }
 
-    /** As a step file would have it: no grouping, a point, and {@code Gi} for {@code GiB}. */
+    long thousandths(String text, String unit) {
+        Figure figure = figure(text);
+        if (!unit.isEmpty() && !figure.suffix().isEmpty()) {
+            throw new IllegalArgumentException("not a bare number, though its column has the unit " + unit);
+        }
+        return Quantities.thousandths(figure.number().toPlainString() + figure.suffix() + unit);
+    }
+
+    /** As a step file would have it: no grouping, and a point. */
     String plain(String text) {
         Matcher parts = FIGURE.matcher(text);
         if (!parts.matches()) {
@@ -55,6 +66,6 @@ public enum DecimalMark {
         if ((comma ? POINT_GROUPS : COMMA_GROUPS).matcher(digits).matches()) {
             digits = digits.replace(comma ? "." : ",", "");
         }
-        return (comma ? digits.replace(',', '.') : digits) + parts.group(2).replaceFirst("^([kMGTP]|[KMGTP]i)B$", "$1");
+        return (comma ? digits.replace(',', '.') : digits) + parts.group(2);
     }
 }

@@ -1,6 +1,7 @@
 package dev.berth.ingest.table;
 
 import dev.berth.client.steps.Quantities;
+import dev.berth.core.model.Excerpts;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
 import java.util.Locale;
@@ -29,6 +30,10 @@ public record Row(Source source, String place, Map<String, String> cells, Decima
         return read(column, text -> numbers.thousandths(text, unit));
     }
 
+    public Figure figure(String column) {
+        return read(column, numbers::figure);
+    }
+
     public int whole(String column) {
         long thousandths;
         try {
@@ -55,9 +60,8 @@ public record Row(Source source, String place, Map<String, String> cells, Decima
         return source.error(place + ": " + cause);
     }
 
-    private ImportException error(String column, String cause) {
-        String text = text(column);
-        return error(column + " is \"" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "\", which is "
-                + cause);
+    /** The cause ends "x is ...". */
+    public ImportException error(String column, String cause) {
+        return error(column + " is \"" + Excerpts.value(text(column)) + "\", which is " + cause);
     }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
@@ -27,8 +28,19 @@ public record SourceTable(Source source, List<String> titles, List<Row> rows) {
     private static final int LINES_ABOVE_HEADER = 50;
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.anyOf("\u200b\ufeff"));
 
+    /** Excel's hint of the separator, PowerShell's line of the type, and blank rows. */
+    private static final Pattern PREAMBLE = Pattern.compile("(?i)\"?sep=.\"?|\"?#TYPE .*|[\\s,;|\"]*");
+
     public boolean has(String title) {
         return titles.stream().anyMatch(each -> Row.key(each).equals(Row.key(title)));
+    }
+
+    /** A column's title as the table spells it. */
+    public String title(String column) {
+        return titles.stream()
+                .filter(each -> Row.key(each).equals(Row.key(column)))
+                .findFirst()
+                .orElse(column);
     }
 
     public static SourceTable ofJson(Source source, String advice) {
@@ -61,12 +73,14 @@ public record SourceTable(Source source, List<String> titles, List<Row> rows) {
      */
     public static Optional<SourceTable> ofCsv(
             Source source, Predicate<Set<String>> isHeader, DecimalMark numbers, Warnings warnings) {
+        Workbooks.refuse(source);
         List<String> lines = source.text().lines().toList();
         for (int i = 0; i < Math.min(lines.size(), LINES_ABOVE_HEADER); i++) {
             for (char separator : SEPARATORS) {
                 List<String> titles = split(lines.get(i), separator);
                 if (isHeader.test(keys(titles))) {
-                    if (lines.subList(0, i).stream().anyMatch(line -> !line.matches("(?i)sep=.|[\\s,;|\"]*"))) {
+                    if (lines.subList(0, i).stream()
+                            .anyMatch(line -> !PREAMBLE.matcher(line).matches())) {
                         warnings.add(source.name(), "what is above the header, on line " + (i + 1) + ", is skipped");
                     }
                     DecimalMark likely =
