@@ -18,7 +18,6 @@ import java.util.regex.Pattern;
 /** A slot's or a job's attributes, whose names ignore case. */
 final class ClassAd {
     private static final Pattern EXPRESSION = Pattern.compile("(?si)/Expr\\((.*)\\)/");
-    private static final Function<String, Value> NO_TARGET = name -> Value.Missing.UNDEFINED;
 
     private final Source source;
     private final Map<String, JsonNode> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -82,7 +81,7 @@ final class ClassAd {
 
     /** A number, or what an expression over this ad gives. */
     Optional<Double> number(String name) {
-        return number(name, NO_TARGET);
+        return number(name, ClassAd::noTarget);
     }
 
     private Optional<Double> number(String name, Function<String, Value> target) {
@@ -94,7 +93,7 @@ final class ClassAd {
     }
 
     Optional<Long> amount(String name, String resource) {
-        return amount(name, resource, NO_TARGET);
+        return amount(name, resource, ClassAd::noTarget);
     }
 
     /** In thousandths, for a resource such as {@code Memory}, whose unit HTCondor fixes. */
@@ -103,6 +102,10 @@ final class ClassAd {
         return number(name, target)
                 .filter(value -> value >= 0 && value * unit <= 1e15)
                 .map(value -> Math.round(value * 1000) * unit);
+    }
+
+    private static Value noTarget(String name) {
+        return Value.Missing.UNDEFINED;
     }
 
     ImportException error(String cause) {

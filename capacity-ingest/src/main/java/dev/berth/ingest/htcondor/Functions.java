@@ -1,7 +1,6 @@
 package dev.berth.ingest.htcondor;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.berth.ingest.htcondor.Value.Bool;
 import dev.berth.ingest.htcondor.Value.Items;
 import dev.berth.ingest.htcondor.Value.Missing;
@@ -131,6 +130,7 @@ final class Functions {
     /** The first of a list's steps that is large enough, or else a multiple of the last. */
     private static Value quantize(Numeric number, Value steps) {
         if (steps instanceof Items list) {
+            Value last = new Whole(0);
             for (Value step : list.values()) {
                 if (!(step instanceof Numeric size)) {
                     return step.equals(Missing.UNKNOWN) ? step : Missing.ERROR;
@@ -138,8 +138,9 @@ final class Functions {
                 if (size.real() >= number.real()) {
                     return step;
                 }
+                last = step;
             }
-            return quantize(number, Iterables.getLast(list.values(), new Whole(0)));
+            return quantize(number, last);
         }
         if (!(steps instanceof Numeric step) || step.real() < 0) {
             return Missing.ERROR;

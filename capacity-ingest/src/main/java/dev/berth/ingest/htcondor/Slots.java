@@ -1,7 +1,6 @@
 package dev.berth.ingest.htcondor;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.NodeMode;
 import dev.berth.ingest.inventory.Cards;
@@ -104,7 +103,9 @@ final class Slots implements Matched {
                     .distinct()
                     .limit(2)
                     .toList();
-            return values.size() > 1 ? Value.Missing.UNKNOWN : Iterables.getFirst(values, Value.Missing.UNDEFINED);
+            return values.size() > 1
+                    ? Value.Missing.UNKNOWN
+                    : values.stream().findFirst().orElse(Value.Missing.UNDEFINED);
         });
     }
 
