@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
         name = "import",
         header = "Turn another system's inventory or log into a step file.",
         description =
-                "Prints the steps, for simulate or apply. Whatever is dropped or changes meaning gets a warning on standard error.")
+                "Prints the steps, for simulate or apply. Whatever is dropped or changes meaning gets a warning on standard error."
+                        + " For pacemaker, give the output of cibadmin --query or of crm configure show.")
 final class ImportCommand extends Subcommand {
     static final int NAMED_IN_A_WARNING = 10;
 

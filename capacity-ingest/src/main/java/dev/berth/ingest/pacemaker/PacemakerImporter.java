@@ -19,7 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Imports a CIB or a pe-input file, plain or compressed with bzip2. */
+/** Imports a CIB, a pe-input file or the text of {@code crm configure show}. */
 public final class PacemakerImporter implements Importer {
     /** Pacemaker counts resources only between equal scores, so this weighs less than the smallest score. */
     private static final double FEWEST_INSTANCES = -0.5;
@@ -47,7 +47,7 @@ public final class PacemakerImporter implements Importer {
         if (sources.size() != 1) {
             throw new ImportException("a CIB is a whole cluster, so give one file at a time.");
         }
-        Cluster cluster = Cluster.of(Xml.cib(sources.get(0)), clock, choices, warnings);
+        Cluster cluster = Cluster.of(Xml.cib(sources.get(0), warnings), clock, choices, warnings);
         if (!cluster.hasStatus()) {
             cluster.warn(
                     "status",

@@ -2,31 +2,22 @@ package dev.berth.ingest.pacemaker;
 
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.berth.ingest.inventory.Warnings;
+import dev.berth.ingest.pacemaker.crm.CrmText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import javax.xml.XMLConstants;
-import javax.xml.parsers.DocumentBuilder;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 import org.w3c.dom.NamedNodeMap;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
-import org.xml.sax.SAXException;
-import org.xml.sax.SAXParseException;
-import org.xml.sax.helpers.DefaultHandler;
 
 /** An element of a CIB. Its children come with {@code id-ref} resolved. */
 final class Xml {
-    private static final String ADVICE = "Give the output of cibadmin --query, or a pe-input file.";
-
     private final Element element;
     private final Map<String, Element> byTagAndId;
     private final Source source;
@@ -37,20 +28,8 @@ final class Xml {
         this.source = source;
     }
 
-    static Xml cib(Source source) {
-        Element root;
-        try {
-            root = parser().parse(unpacked(source)).getDocumentElement();
-        } catch (SAXParseException e) {
-            String cause = String.valueOf(e.getMessage());
-            throw source.error("line " + e.getLineNumber() + ": "
-                    + (cause.contains("DOCTYPE")
-                            ? "a CIB has no DOCTYPE, and none is read."
-                            : "not valid XML: " + cause)
-                    + " " + ADVICE);
-        } catch (SAXException | IOException e) {
-            throw source.error("it cannot be read: " + e.getMessage() + ". " + ADVICE);
-        }
+    static Xml cib(Source source, Warnings warnings) {
+        Element root = CibFile.read(source, warnings).getDocumentElement();
         Map<String, Element> byTagAndId = new HashMap<>();
         NodeList all = root.getElementsByTagName("*");
         for (int i = 0, count = all.getLength(); i < count; i++) {
@@ -59,8 +38,12 @@ final class Xml {
             }
         }
         Xml cib = new Xml(root, byTagAndId, source);
+        if (Set.of("crm_mon", "pacemaker-result").contains(cib.tag())) {
+            throw source.error(
+                    "this is a cluster's status, as crm_mon prints it, and not its configuration. " + CrmText.ADVICE);
+        }
         if (!cib.tag().equals("cib") || cib.all("configuration").isEmpty()) {
-            throw source.error("it is not a whole CIB, which is a <cib> with a <configuration>. " + ADVICE);
+            throw source.error("it is not a whole CIB, which is a <cib> with a <configuration>. " + CrmText.ADVICE);
         }
         return cib;
     }
@@ -148,28 +131,5 @@ final class Xml {
         Element renamed = (Element) target.cloneNode(true);
         renamed.setAttribute("name", reference.getAttribute("name"));
         return renamed;
-    }
-
-    private static InputStream unpacked(Source source) throws IOException {
-        byte[] start = source.open().readNBytes(3);
-        return BZip2CompressorInputStream.matches(start, start.length)
-                ? Source.of(source.name(), new BZip2CompressorInputStream(source.open(), true))
-                        .open()
-                : source.open();
-    }
-
-    private static DocumentBuilder parser() {
-        try {
-            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
-            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-            factory.setAttribute("jdk.xml.maxElementDepth", "100");
-            DocumentBuilder parser = factory.newDocumentBuilder();
-            // Without a handler, the parser also prints its errors.
-            parser.setErrorHandler(new DefaultHandler());
-            return parser;
-        } catch (ParserConfigurationException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }
