@@ -29,6 +29,7 @@
       <fileMode>0644</fileMode>
       <includes>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>README.md</include>
         <include>docker/*.service</include>
         <include>docs/**</include>
