@@ -149,7 +149,8 @@ class ImportCommandTest {
     void misuseIsNamed() {
         assertThat(failure("", "pacemakr", "-")).contains("Did you mean \"pacemaker\"?");
         assertThat(failure("", "kubernetes", "-", "--name=x")).contains("for csv only");
-        assertThat(failure("kind: List", "kubernetes", "-")).contains("line 1: not valid JSON", "-o json");
+        assertThat(failure("{\"kind\": ", "kubernetes", "-")).contains("line 1: not valid JSON", "-o json");
+        assertThat(failure("", "csv", sample(""))).contains("it is a folder");
         assertThat(failure("", "pacemaker", "-", "--time-zone=Mars")).contains("Mars is no zone");
         assertThat(failure("", "csv", "absent.csv")).contains("cannot read absent.csv");
     }

@@ -2,7 +2,6 @@ package dev.berth.ingest.inventory;
 
 import dev.berth.client.steps.FenceDevice;
 import dev.berth.client.wire.Names;
-import dev.berth.core.model.Amounts;
 import dev.berth.core.model.Attribute;
 import dev.berth.core.model.Excerpts;
 import dev.berth.core.model.Figures;
@@ -41,10 +40,8 @@ public record ImportedInventory(
 
     /** For nodes whose capacity will come from reports, which an amount that a step sets would hide. */
     public ImportedInventory withoutCapacity() {
-        List<ImportedNode> bare = nodes.stream()
-                .map(node -> new ImportedNode(
-                        node.name(), Amounts.NONE, node.reserved(), node.labels(), node.accepts(), node.mode()))
-                .toList();
+        List<ImportedNode> bare =
+                nodes.stream().map(ImportedNode::withoutCapacity).toList();
         return new ImportedInventory(policy, bare, reservations, workloads, attributes, lost, devices, rebalanceMoves);
     }
 

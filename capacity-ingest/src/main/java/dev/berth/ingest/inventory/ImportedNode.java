@@ -11,6 +11,7 @@ import dev.berth.core.model.Setting;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A node as its source describes it.
  *
  * @param capacity lacks a dimension that the source says nothing of, which differs from a stated 0
+ * @param accepts null leaves what the pool has, and {@link #EVERYTHING} clears that
  * @param devices stand in for its capacity in their dimensions
+ * @param acceptsBeforeCordon if set, the node is cordoned only in a later step, and until then takes this work
  */
 public record ImportedNode(
         String name,
@@ -27,7 +30,10 @@ public record ImportedNode(
         Map<String, String> labels,
         @Nullable String accepts,
         NodeMode mode,
-        List<DeviceSpec> devices) {
+        List<DeviceSpec> devices,
+        @Nullable String acceptsBeforeCordon) {
+    public static final String EVERYTHING = "true";
+
     public ImportedNode {
         devices = List.copyOf(devices);
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
@@ -40,7 +46,7 @@ public record ImportedNode(
             Map<String, String> labels,
             @Nullable String accepts,
             NodeMode mode) {
-        this(name, capacity, reserved, labels, accepts, mode, List.of());
+        this(name, capacity, reserved, labels, accepts, mode, List.of(), null);
     }
 
     public static ImportedNode of(String name, Amounts capacity, Map<String, String> labels, NodeMode mode) {
@@ -55,7 +61,19 @@ public record ImportedNode(
             warnings.add(name, String.valueOf(e.getMessage()));
             return this;
         }
-        return new ImportedNode(name, capacity, reserved, labels, accepts, mode, cards);
+        return new ImportedNode(name, capacity, reserved, labels, accepts, mode, cards, acceptsBeforeCordon);
+    }
+
+    public ImportedNode accepting(String condition, @Nullable String beforeCordon) {
+        return new ImportedNode(name, capacity, reserved, labels, condition, mode, devices, beforeCordon);
+    }
+
+    public boolean keepsWorkOff() {
+        return mode != NodeMode.ACTIVE || (accepts != null && !accepts.equals(EVERYTHING));
+    }
+
+    ImportedNode withoutCapacity() {
+        return new ImportedNode(name, Amounts.NONE, reserved, labels, accepts, mode, List.of(), acceptsBeforeCordon);
     }
 
     NodeChange change() {
@@ -68,11 +86,34 @@ public record ImportedNode(
                 Patch.none(),
                 Patch.setting(labels),
                 Patch.none(),
-                accepts == null ? null : new Setting<>(accepts),
-                mode == NodeMode.ACTIVE ? null : mode,
+                setting(acceptsBeforeCordon == null ? accepts : acceptsBeforeCordon),
+                mode == NodeMode.ACTIVE || acceptsBeforeCordon != null ? null : mode,
                 null,
                 null,
                 devices.isEmpty() ? null : devices,
                 null);
+    }
+
+    /** What {@link #change} has put off. */
+    Optional<NodeChange> lateCordon() {
+        return acceptsBeforeCordon == null
+                ? Optional.empty()
+                : Optional.of(new NodeChange(
+                        name,
+                        Patch.none(),
+                        Patch.none(),
+                        Patch.none(),
+                        Patch.none(),
+                        Patch.none(),
+                        setting(accepts),
+                        mode,
+                        null,
+                        null,
+                        null,
+                        null));
+    }
+
+    private static @Nullable Setting<String> setting(@Nullable String condition) {
+        return condition == null ? null : new Setting<>(condition.equals(EVERYTHING) ? null : condition);
     }
 }

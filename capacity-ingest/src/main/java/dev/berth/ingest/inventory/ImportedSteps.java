@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.client.steps.RequestTree;
 import dev.berth.client.steps.StepCutter;
 import dev.berth.client.steps.WorkloadTree;
+import dev.berth.core.model.NodeChange;
 import dev.berth.core.model.WorkloadChange;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An inventory as steps. */
 public final class ImportedSteps {
@@ -40,7 +42,20 @@ public final class ImportedSteps {
         if (inventory.rebalanceMoves() > 0) {
             steps.get(steps.size() - 1).putObject("rebalance").put("maxMoves", inventory.rebalanceMoves());
         }
-        return steps;
+        return Stream.concat(steps.stream(), lateCordons(inventory).stream()).toList();
+    }
+
+    private static List<ObjectNode> lateCordons(ImportedInventory inventory) {
+        List<NodeChange> cordons = inventory.nodes().stream()
+                .flatMap(node -> node.lateCordon().stream())
+                .toList();
+        if (cordons.isEmpty()) {
+            return List.of();
+        }
+        StepCutter cut = new StepCutter(
+                JsonNodeFactory.instance.objectNode().put("note", "cordoned, now that what tolerates it is placed"));
+        cordons.forEach(node -> cut.add("nodes", RequestTree.node(node).build()));
+        return cut.decidedTogether();
     }
 
     private static void attributes(ImportedInventory inventory, StepCutter cut, boolean ofNodes) {

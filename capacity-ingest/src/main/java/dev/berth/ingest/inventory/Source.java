@@ -1,5 +1,7 @@
 package dev.berth.ingest.inventory;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -16,9 +18,10 @@ import java.io.Reader;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
-/** The whole of one file, or of one command's output. */
+/** The whole of one file, or of one command's output. A folder has no content: an importer that takes one opens its files. */
 public final class Source {
     private static final int MAX_BYTES = 1 << 30;
     private static final ObjectMapper JSON = JsonMapper.builder()
@@ -26,14 +29,17 @@ public final class Source {
             .build();
 
     private final String name;
-    private final byte[] bytes;
+    private final byte @Nullable [] bytes;
 
-    private Source(String name, byte[] bytes) {
+    private Source(String name, byte @Nullable [] bytes) {
         this.name = name;
         this.bytes = bytes;
     }
 
     public static Source of(Path file) {
+        if (file.toFile().isDirectory()) {
+            return new Source(file.toString(), null);
+        }
         if (file.toFile().length() > MAX_BYTES) {
             throw tooLarge(file.toString());
         }
@@ -58,7 +64,8 @@ public final class Source {
 
     /** What it unpacks to, or itself if it is not gzipped. */
     public Source gunzipped() {
-        if (bytes.length < 2 || Shorts.fromBytes(bytes[1], bytes[0]) != (short) GZIPInputStream.GZIP_MAGIC) {
+        byte[] packed = bytes();
+        if (packed.length < 2 || Shorts.fromBytes(packed[1], packed[0]) != (short) GZIPInputStream.GZIP_MAGIC) {
             return this;
         }
         try (InputStream in = new GZIPInputStream(open())) {
@@ -72,8 +79,22 @@ public final class Source {
         return name;
     }
 
+    public boolean isFolder() {
+        return bytes == null;
+    }
+
     public InputStream open() {
-        return new ByteArrayInputStream(bytes);
+        return new ByteArrayInputStream(bytes());
+    }
+
+    /** Under the same name, for errors. */
+    public Source withText(String text) {
+        return new Source(name, text.getBytes(UTF_8));
+    }
+
+    /** As UTF-8, with U+FFFD for what is not. */
+    public String lossyText() {
+        return new String(bytes(), UTF_8);
     }
 
     /** Decoded as step files are: UTF-8, or what a byte-order mark says. */
@@ -87,7 +108,7 @@ public final class Source {
 
     /** Hands over each of the JSON values that follow one another in it. {@code advice} says how to get a good file. */
     public void forEachJson(String advice, Consumer<JsonNode> action) {
-        try (var parser = JSON.createParser(bytes)) {
+        try (var parser = JSON.createParser(bytes())) {
             while (parser.nextToken() != null) {
                 JsonNode value = JSON.readTree(parser);
                 action.accept(value);
@@ -104,6 +125,13 @@ public final class Source {
 
     public ImportException error(String cause) {
         return new ImportException(name + ": " + cause);
+    }
+
+    private byte[] bytes() {
+        if (bytes == null) {
+            throw error("it is a folder, which only the kind kubernetes reads. Name the files in it.");
+        }
+        return bytes;
     }
 
     private static ImportException tooLarge(String name) {

@@ -4,19 +4,53 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Doubles;
 import dev.berth.client.steps.Quantities;
 import dev.berth.ingest.inventory.ImportException;
-import dev.berth.ingest.inventory.Source;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** A node or a pod, as {@code kubectl} prints it. */
-record Item(Source source, JsonNode json) {
-    String kind() {
-        return json.path("kind").asText().strip();
+/** A node, a pod or a DaemonSet, as {@code kubectl} prints it. From YAML, every scalar is text. */
+record Item(String file, Kind kind, JsonNode json) {
+    private static final Set<String> TRUE = Set.of("true", "yes", "y", "on");
+
+    enum Kind {
+        NODE("Node"),
+        POD("Pod"),
+        DAEMON_SET("DaemonSet");
+
+        private final String word;
+
+        Kind(String word) {
+            this.word = word;
+        }
+
+        static Optional<Kind> of(String word) {
+            return Stream.of(values())
+                    .filter(kind -> kind.word.equalsIgnoreCase(word))
+                    .findFirst();
+        }
     }
 
-    boolean is(String kind) {
-        return kind().equalsIgnoreCase(kind);
+    boolean flag(String pointer) {
+        return TRUE.contains(text(pointer).strip().toLowerCase(Locale.ROOT));
+    }
+
+    Optional<JsonNode> owner(String kind) {
+        return list("/metadata/ownerReferences").stream()
+                .filter(owner -> owner.path("kind").asText().equalsIgnoreCase(kind))
+                .findFirst();
+    }
+
+    boolean isBeingDeleted() {
+        return !text("/metadata/deletionTimestamp").isEmpty();
+    }
+
+    /** Empty for a pod that waits. */
+    String nodeName() {
+        return text("/spec/nodeName");
     }
 
     int priority() {
@@ -28,8 +62,12 @@ record Item(Source source, JsonNode json) {
     }
 
     String name() {
+        return inNamespace(text("/metadata/name"));
+    }
+
+    String inNamespace(String name) {
         String namespace = text("/metadata/namespace");
-        return (namespace.isEmpty() ? "" : namespace + "/") + text("/metadata/name");
+        return (namespace.isEmpty() ? "" : namespace + "/") + name;
     }
 
     String text(String pointer) {
@@ -63,7 +101,7 @@ record Item(Source source, JsonNode json) {
     }
 
     ImportException error(String cause) {
-        return source.error(kind() + " " + name() + ": " + cause);
+        return new ImportException(file + ": " + kind.word + " " + name() + ": " + cause);
     }
 
     static Map<String, String> texts(JsonNode object) {

@@ -39,7 +39,10 @@ record Requests(Item pod) {
             }
         }
         if (held.isEmpty() || !isResizeInfeasible()) {
-            raise(pod.amounts(container.at("/resources/requests")), held);
+            // The API server makes a limit the missing request, but in a pod only, and not in a template.
+            Map<String, Long> asked = pod.amounts(container.at("/resources/limits"));
+            asked.putAll(pod.amounts(container.at("/resources/requests")));
+            raise(asked, held);
         }
         return held;
     }
@@ -51,7 +54,7 @@ record Requests(Item pod) {
                                 && each.path("reason").asText().equals("Infeasible"));
     }
 
-    private static void raise(Map<String, Long> least, Map<String, Long> amounts) {
+    static void raise(Map<String, Long> least, Map<String, Long> amounts) {
         least.forEach((dimension, amount) -> amounts.merge(dimension, amount, Math::max));
     }
 

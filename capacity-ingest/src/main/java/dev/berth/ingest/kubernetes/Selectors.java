@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Selectors {
     static final String NAMESPACE = "kubernetes.io/namespace";
 
-    private static final String REQUIRED = "/requiredDuringSchedulingIgnoredDuringExecution";
+    static final String REQUIRED = "/requiredDuringSchedulingIgnoredDuringExecution";
     private static final String PREFERRED = "/preferredDuringSchedulingIgnoredDuringExecution";
     private static final int MOST_RULES_A_TERM = 16;
 
@@ -36,13 +36,19 @@ final class Selectors {
         return Stream.concat(labels, terms.stream()).reduce(NodeCondition::and);
     }
 
-    static List<Preference> preferred(Item pod) {
-        return pod.list("/spec/affinity/nodeAffinity" + PREFERRED).stream()
-                .map(each -> new Preference(
-                        null,
-                        term(pod, each.path("preference")).cel(),
-                        each.path("weight").asDouble()))
-                .toList();
+    static List<Preference> preferred(Item pod, Warnings warnings) {
+        List<Preference> preferences = new ArrayList<>();
+        for (JsonNode each : pod.list("/spec/affinity/nodeAffinity" + PREFERRED)) {
+            NodeCondition where = term(pod, each.path("preference"));
+            if (where.fitsTheLimit()) {
+                preferences.add(
+                        new Preference(null, where.cel(), each.path("weight").asDouble()));
+            } else {
+                warnings.add(
+                        pod.name(), "a preferred node affinity is past the limit for an expression, and is left out");
+            }
+        }
+        return preferences;
     }
 
     static List<Affinity> apart(Item pod, Warnings warnings) {
@@ -53,6 +59,11 @@ final class Selectors {
                 .forEach(each -> rules.addAll(apart(
                         pod, each.path("podAffinityTerm"), each.path("weight").asDouble(), warnings)));
         return rules;
+    }
+
+    static boolean losesRequiredAntiAffinity(Item pod) {
+        return pod.list("/spec/affinity/podAntiAffinity" + REQUIRED).stream()
+                .anyMatch(term -> apart(pod, term, null, new Warnings()).isEmpty());
     }
 
     /** A rule for each set of labels that the term selects. */

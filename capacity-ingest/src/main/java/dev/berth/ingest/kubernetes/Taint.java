@@ -1,35 +1,39 @@
 package dev.berth.ingest.kubernetes;
 
-import dev.berth.ingest.inventory.NodeCondition;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** A taint that keeps pods off. A node accepts the workloads that have a label for each of its taints. */
+/** A taint that keeps pods off. */
 record Taint(String key, String value, String effect) {
-    /** Names the node where a pod already ran when a taint came, since only NoExecute evicts. */
-    static final String ADMITTED = "admitted-to";
+    static final Taint UNSCHEDULABLE = noSchedule("unschedulable");
+    static final Taint NOT_READY = noSchedule("not-ready");
+    static final Taint UNREACHABLE = noSchedule("unreachable");
 
-    /** Without the soft taints, and the one that only repeats a cordon. */
+    private static final Set<String> OF_CORDONS = Set.of(UNSCHEDULABLE.key, NOT_READY.key, UNREACHABLE.key);
+
+    /** Without the soft taints. */
     static List<Taint> of(Item node) {
         return node.list("/spec/taints").stream()
                 .map(taint -> new Taint(
                         taint.path("key").asText(""),
                         taint.path("value").asText(""),
                         taint.path("effect").asText("")))
-                .filter(taint -> !taint.effect.equals("PreferNoSchedule")
-                        && !taint.key.equals("node.kubernetes.io/unschedulable"))
+                .filter(taint -> !taint.effect.equals("PreferNoSchedule"))
                 .toList();
     }
 
-    static @Nullable String accepts(List<Taint> taints) {
-        return taints.isEmpty()
-                ? null
-                : taints.stream()
-                                .map(taint -> NodeCondition.quote(taint.label()) + " in workload.labels")
-                                .collect(Collectors.joining(" && "))
-                        + " || ('" + ADMITTED + "' in workload.labels && workload.labels['" + ADMITTED
-                        + "'] == node.name)";
+    /** One of those that Kubernetes sets by itself. */
+    static Taint noSchedule(String condition) {
+        return new Taint("node.kubernetes.io/" + condition, "", "NoSchedule");
+    }
+
+    Taint evicting() {
+        return new Taint(key, value, "NoExecute");
+    }
+
+    /** Whether it says that the node is unschedulable or not ready. */
+    boolean isCordon() {
+        return OF_CORDONS.contains(key);
     }
 
     String label() {

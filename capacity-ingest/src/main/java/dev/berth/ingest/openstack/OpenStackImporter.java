@@ -36,12 +36,15 @@ public final class OpenStackImporter implements Importer {
         if (listings.hypervisors().isEmpty()) {
             throw new ImportException("no file lists a hypervisor. Add the output of: " + Listings.HYPERVISORS);
         }
+        if (listings.hypervisors().stream().noneMatch(OpenStackImporter::hasSize)) {
+            Row first = listings.hypervisors().get(0);
+            throw first.error(first.text(Listings.HOSTNAME)
+                    + " has no vCPUs or no Memory MB, which need --long and are gone from API version 2.88. Run: "
+                    + Listings.HYPERVISORS);
+        }
         List<ImportedNode> nodes =
                 listings.hypervisors().stream().map(row -> node(row, warnings)).toList();
-        Servers servers = new Servers(listings, nodes, warnings);
-        List<WorkloadChange> workloads = listings.servers().stream()
-                .flatMap(row -> servers.workload(row).stream())
-                .toList();
+        List<WorkloadChange> workloads = new Servers(listings, nodes, warnings).workloads();
         compareUse(listings.hypervisors(), workloads, warnings);
         if (overcommit.dimensions().isEmpty()) {
             warnings.add(
@@ -72,10 +75,12 @@ public final class OpenStackImporter implements Importer {
         if (name.isEmpty()) {
             throw row.error(Listings.HOSTNAME + " is blank. Fill it in, or take the row out.");
         }
-        if (row.text("vCPUs").isEmpty() || row.text("Memory MB").isEmpty()) {
-            throw row.error(
-                    name + " has no vCPUs or no Memory MB, which need --long and are gone from API version 2.88. Run: "
-                            + Listings.HYPERVISORS);
+        String type = row.text("Hypervisor Type");
+        Map<String, String> labels = type.isEmpty() ? Map.of() : Map.of("hypervisor", type);
+        if (!hasSize(row)) {
+            warnings.add(
+                    name, "it shows no vCPUs or no Memory MB, so it is cordoned without a capacity; its servers stay");
+            return ImportedNode.of(name, Amounts.NONE, labels, NodeMode.CORDON);
         }
         boolean down = row.text("State").equalsIgnoreCase("down");
         if (down) {
@@ -84,14 +89,18 @@ public final class OpenStackImporter implements Importer {
         if (!down && !row.text("State").equalsIgnoreCase("up")) {
             warnings.add(name, "its State is neither up nor down, and it is taken to be up");
         }
-        String type = row.text("Hypervisor Type");
         return new ImportedNode(
                 name,
                 new Amounts(Map.of("cpu", row.thousandths("vCPUs", ""), "memory", row.thousandths("Memory MB", "Mi"))),
                 over(reserved, NOVA_RESERVED),
-                type.isEmpty() ? Map.of() : Map.of("hypervisor", type),
+                labels,
                 null,
                 down ? NodeMode.CORDON : NodeMode.ACTIVE);
+    }
+
+    private static boolean hasSize(Row hypervisor) {
+        return !hypervisor.text("vCPUs").isEmpty()
+                && !hypervisor.text("Memory MB").isEmpty();
     }
 
     /** Nova's own count shows when the list of servers is incomplete. */

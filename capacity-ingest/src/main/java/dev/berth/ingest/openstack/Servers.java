@@ -12,6 +12,7 @@ import dev.berth.ingest.inventory.ImportedNode;
 import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.table.Row;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,10 +32,18 @@ final class Servers {
     private final Map<String, Row> flavors = new HashMap<>();
     private final Map<String, List<String>> nodesByFirstLabel;
     private final Map<String, Long> timesNamed;
+    private final List<Row> servers;
+    private final boolean anyNamesAFlavor;
     private final Warnings warnings;
+
+    /** For each flavor that is needed and not listed, the first server that has it. */
+    private final Map<String, Row> unlisted = new LinkedHashMap<>();
 
     Servers(Listings listings, List<ImportedNode> nodes, Warnings warnings) {
         this.warnings = warnings;
+        servers = listings.servers();
+        anyNamesAFlavor =
+                servers.stream().anyMatch(server -> !flavorKeys(server).isEmpty());
         listings.flavors().forEach(flavor -> flavors.put(flavor.text("ID"), flavor));
         listings.flavors().forEach(flavor -> flavors.put(flavor.text("Name"), flavor));
         flavors.remove("");
@@ -43,10 +52,32 @@ final class Servers {
                 .collect(Collectors.groupingBy(server -> server.text("Name"), Collectors.counting()));
     }
 
-    Optional<WorkloadChange> workload(Row server) {
+    List<WorkloadChange> workloads() {
+        List<WorkloadChange> workloads =
+                servers.stream().flatMap(row -> workload(row).stream()).toList();
+        if (!unlisted.isEmpty()) {
+            List<String> missing = List.copyOf(unlisted.keySet());
+            Row first = unlisted.values().iterator().next();
+            throw first.error(
+                    "the size of " + name(first) + " is not known, as no file lists its flavor " + missing.get(0)
+                            + (missing.size() > 1 ? ", nor " + Figures.some(missing.subList(1, missing.size())) : "")
+                            + ". Add the output of: " + Listings.FLAVORS
+                            + " (a deleted flavor needs an entry with Name, VCPUs and RAM).");
+        }
+        return workloads;
+    }
+
+    private Optional<WorkloadChange> workload(Row server) {
         String name = name(server);
         String status = server.text("Status").toUpperCase(Locale.ROOT);
         String host = server.text("Host");
+        List<String> keys = flavorKeys(server);
+        // A server is UNKNOWN also when only its host is down, but its record is then whole.
+        if (status.equals("UNKNOWN") && (host.isEmpty() || keys.isEmpty())) {
+            warnings.add(
+                    name, "it is UNKNOWN and lacks a host or a flavor, as in a cell that is down, so it is left out");
+            return Optional.empty();
+        }
         Optional<String> node = node(server, host);
         if (status.equals("DELETED") || (!host.isEmpty() && node.isEmpty())) {
             warnings.add(
@@ -61,12 +92,29 @@ final class Servers {
                     name + " is active, but its Host is not shown. As an administrator, run: " + Listings.SERVERS);
         }
         boolean stopped = node.isEmpty() && !status.equals("BUILD");
+        Row flavor = keys.stream()
+                .map(flavors::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (flavor == null) {
+            if (stopped) {
+                warnings.add(name, "it is " + status + " on no host, and its flavor is not listed, so it is left out");
+            } else if (!keys.isEmpty()) {
+                unlisted.putIfAbsent(keys.get(0), server);
+            } else if (anyNamesAFlavor) {
+                warnings.add(name, "it names no flavor, so it is left out, and its room is not counted");
+            } else {
+                throw server.error(
+                        "the size of " + name + " is not known, as it names no flavor. Run: " + Listings.SERVERS);
+            }
+            return Optional.empty();
+        }
         if (stopped) {
             warnings.add(name, "it is " + status + " on no host, so it is stopped");
         } else if (node.isPresent() && !status.equals("ACTIVE")) {
             warnings.add(name, "it is " + status + " but keeps its room, so it counts as running");
         }
-        Row flavor = flavor(server, name);
         Map<String, String> labels = properties(server, name);
         labels.put("flavor", flavor.text("Name"));
         if (!Set.of("", "{}").contains(flavor.text("Properties"))) {
@@ -104,19 +152,12 @@ final class Servers {
         return exact.or(() -> alike.stream().findFirst());
     }
 
-    private Row flavor(Row server, String name) {
-        List<String> given = Stream.of("Flavor", "Flavor Name", "Flavor ID")
+    /** The names and IDs under which it gives its flavor. */
+    private static List<String> flavorKeys(Row server) {
+        return Stream.of("Flavor", "Flavor Name", "Flavor ID")
                 .map(server::text)
                 .filter(text -> !text.isEmpty())
                 .toList();
-        return given.stream()
-                .map(flavors::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseThrow(() -> server.error("the size of " + name + " is not known, as "
-                        + (given.isEmpty() ? "it names no flavor" : "no file lists its flavor " + given.get(0))
-                        + ". Add the output of: " + Listings.FLAVORS
-                        + " (a deleted flavor needs an entry with Name, VCPUs and RAM)."));
     }
 
     private Map<String, String> properties(Row server, String name) {
