@@ -68,8 +68,9 @@ public record ImportedNode(
         return new ImportedNode(name, capacity, reserved, labels, condition, mode, devices, beforeCordon);
     }
 
-    public boolean keepsWorkOff() {
-        return mode != NodeMode.ACTIVE || (accepts != null && !accepts.equals(EVERYTHING));
+    /** Whether any step gives it a condition on workloads. */
+    public boolean isChoosy() {
+        return acceptsBeforeCordon != null || (accepts != null && !accepts.equals(EVERYTHING));
     }
 
     ImportedNode withoutCapacity() {

@@ -37,7 +37,7 @@ public final class PoolInUse {
                 effects,
                 "move off the work that is not accepted by",
                 inventory.nodes().stream()
-                        .filter(node -> node.accepts() != null)
+                        .filter(ImportedNode::isChoosy)
                         .map(ImportedNode::name)
                         .toList());
         if (!inventory.policy().equals(ImportedPolicy.NONE)) {

@@ -4,6 +4,7 @@ import dev.berth.core.model.Abilities;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.CapacityReport;
 import dev.berth.core.model.DeviceSpec;
+import dev.berth.core.model.NodeMode;
 import dev.berth.ingest.host.HostReading;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.ImportedNode;
@@ -57,7 +58,7 @@ public final class CapacityReports {
                             "its " + dimension + " is missing, so the last amount stands; a stated 0 would replace it");
                 }
             });
-            if (node.keepsWorkOff()) {
+            if (node.mode() != NodeMode.ACTIVE || node.isChoosy()) {
                 warnings.add(
                         node.name(), "its source keeps work off it, which a report cannot say; berth import sets that");
             }
