@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +53,14 @@ final class YamlTrees {
                 .setBufferSize(Math.min(text.length() + 2, 1 << 20))
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .build();
-        parser = new ParserImpl(settings, new StreamReader(settings, text));
+        // It also overruns a full buffer that ends in the first half of a surrogate pair.
+        StringReader reader = new StringReader(text) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                return super.read(buffer, offset, length > 1 ? length - 1 : length);
+            }
+        };
+        parser = new ParserImpl(settings, new StreamReader(settings, reader));
     }
 
     static List<JsonNode> of(Source source, String text) {

@@ -70,7 +70,7 @@ class KubernetesFilesTest {
             NODES + list("Pod", "").replace("[]", "null") + PODS + PODS,
             NODES + "\n---\n" + YAML_POD,
             "\ufeff" + ("---\n" + NODES + "\n---\n" + YAML_POD).replace("\n", "\r\n"),
-            "# " + "x".repeat(4 << 20) + "\n" + YAML_POD + "---\n" + NODES
+            "# " + "\uD83D\uDE00".repeat(1 << 21) + "\n" + YAML_POD + "---\n" + NODES
         }) {
             assertThat(Imported.of(importer, piped(text)).steps()).isEqualTo(plain);
         }
