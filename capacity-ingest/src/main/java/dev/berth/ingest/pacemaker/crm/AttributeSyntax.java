@@ -76,6 +76,9 @@ record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
             }
             return;
         }
+        if (Set.of("$id", "$id-ref").contains(word.key())) {
+            throw word.error("must come first in its list.");
+        }
         if (name.startsWith("$") && word.isPair()) {
             pair.setAttribute("id", name.substring(1, colon < 0 ? name.length() : colon));
             name = name.substring(Math.max(0, colon) + 1);

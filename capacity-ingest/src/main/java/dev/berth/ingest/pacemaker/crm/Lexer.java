@@ -1,6 +1,7 @@
 package dev.berth.ingest.pacemaker.crm;
 
 import com.google.common.base.CharMatcher;
+import dev.berth.ingest.inventory.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ final class Lexer {
     private static final CharMatcher TYPOGRAPHIC =
             CharMatcher.anyOf("\u2018\u2019\u201c\u201d\u201e\u2032\u2033\u00ab\u00bb");
 
+    private final Warnings warnings;
     private final List<Word> words = new ArrayList<>();
     private final StringBuilder word = new StringBuilder();
 
@@ -19,10 +21,15 @@ final class Lexer {
     private boolean quoted;
     private char quote;
 
-    private Lexer() {}
+    /** Whether the line above ended in a comment. */
+    private boolean commented;
 
-    static List<Word> words(Statement statement) {
-        Lexer lexer = new Lexer();
+    private Lexer(Warnings warnings) {
+        this.warnings = warnings;
+    }
+
+    static List<Word> words(Statement statement, Warnings warnings) {
+        Lexer lexer = new Lexer(warnings);
         for (Statement.Part part : statement.parts()) {
             lexer.join(statement, part);
             lexer.read(part);
@@ -35,16 +42,26 @@ final class Lexer {
     }
 
     private void join(Statement statement, Statement.Part next) {
+        if (commented && next.wrapped()) {
+            throw next.line()
+                    .error("it may be the rest of the comment above, or of its statement. Join it to one of them.");
+        }
+        commented = false;
         if (start == null) {
             return;
         }
-        if (next.wrapped() && (quote != 0 || !quoted) && word.toString().endsWith("-")) {
+        if (next.wrapped() && (quote != 0 || !quoted) && !word.isEmpty() && word.charAt(word.length() - 1) == '-') {
             throw next.line()
                     .error(
                             "the line above ends with a hyphen, so a word may have been broken in two. Join the two lines.");
         }
         if (quote != 0) {
-            word.append(next.wrapped() ? " " : "");
+            if (next.wrapped()) {
+                word.append(' ');
+                warnings.add(
+                        next.line().name(),
+                        "a quoted value is broken before it, and is joined with a space; check that it had one");
+            }
         } else if (next.wrapped()
                 || quoted
                 || next.line().indent() > statement.first().indent()) {
@@ -72,6 +89,7 @@ final class Lexer {
             } else if (c == ' ' || c == '\t') {
                 endWord();
             } else if (c == '#' && apart) {
+                commented = true;
                 return;
             } else if (c == '\\' && apart) {
                 // A continued line that a web page has joined to the next.

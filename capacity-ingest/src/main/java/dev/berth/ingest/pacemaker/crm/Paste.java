@@ -1,6 +1,7 @@
 package dev.berth.ingest.pacemaker.crm;
 
 import com.google.common.base.CharMatcher;
+import dev.berth.ingest.inventory.ImportException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -8,6 +9,7 @@ import java.util.regex.Pattern;
 
 /** Takes off what a terminal, a mailer or a web page has added to the text. */
 final class Paste {
+    private static final int MOST_LINES = 100_000;
     private static final int LONGEST_PROMPT = 300;
     private static final Pattern COLOUR = Pattern.compile("\\e(?:\\[[0-9;?]{0,40}[A-Za-z]|\\(B)|\\x0f");
     private static final Pattern INVISIBLE = Pattern.compile("[\\u200b\\u2060\\ufeff]");
@@ -35,6 +37,10 @@ final class Paste {
 
     /** Prompts come back as blank lines. */
     static List<Line> lines(String text) {
+        if (text.lines().count() > MOST_LINES) {
+            throw new ImportException(
+                    "it is not XML, and is past the limit of 100,000 lines for crm's text. " + CrmText.ADVICE);
+        }
         List<Line> lines = new ArrayList<>();
         text.lines().forEach(raw -> lines.add(line(lines.size() + 1, raw)));
         return lines;

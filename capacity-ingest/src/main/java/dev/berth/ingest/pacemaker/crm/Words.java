@@ -1,5 +1,6 @@
 package dev.berth.ingest.pacemaker.crm;
 
+import dev.berth.ingest.inventory.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,9 +17,9 @@ final class Words {
     private final boolean wrapped;
     private int next = 1;
 
-    Words(Statement statement) {
+    Words(Statement statement, Warnings warnings) {
         this.statement = statement;
-        words = Lexer.words(statement);
+        words = Lexer.words(statement, warnings);
         wrapped = statement.parts().stream().anyMatch(Statement.Part::wrapped);
     }
 

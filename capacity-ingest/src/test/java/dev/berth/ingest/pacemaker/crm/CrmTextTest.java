@@ -222,6 +222,7 @@ class CrmTextTest {
             primitive p Dummy params a=\u201db\u201d | changed a quotation mark
             primitive p Dummy params a=1 order o x y | "order" stands where NAME=VALUE
             primitive p Dummy \\                    | cut off
+            primitive p Dummy params a=1 $id-ref=x  | must come first
             group g x x                             | already a member
             clone c c                               | is a clone, which cannot be in a clone
             node two is down                        | "is" has no meaning
@@ -259,6 +260,7 @@ class CrmTextTest {
     @Test
     void hugeOrDeepInputIsRefusedBriefly() {
         assertThat(refusal("# padding\n".repeat(500_000))).contains("4 MiB");
+        assertThat(refusal("\n".repeat(100_001))).contains("100,000 lines");
         assertThat(refusal(BASE + "order o inf: " + "( ".repeat(100_000))).contains("do not nest");
         assertThat(refusal(BASE + "xml " + "<rule>".repeat(100_000))).contains("line 7: the xml statement");
         assertThat(refusal(">".repeat(100_000) + "x".repeat(100_000))).hasSizeLessThan(400);

@@ -88,6 +88,15 @@ class PasteTest {
     }
 
     @Test
+    void aBreakInAQuotedValueIsNamedAndOneAfterACommentRefused() {
+        Imported pool = imported("primitive p Dummy params hosts=\"a\nb\"\n" + MAIL);
+        assertThat(pool.steps()).contains("hosts: \"a b\"");
+        assertThat(pool.warnings()).contains("line 2: a quoted value is broken");
+        assertThat(refusal("primitive p Dummy # never give\nfake=1"))
+                .contains("line 2: it may be the rest of the comment");
+    }
+
+    @Test
     void aWordBrokenInTwoIsRefused() {
         assertThat(refusal(MAIL.replace("migration-", "migration-\n"))).contains("line 10: ", "broken in two");
         assertThat(refusal(MAIL.replace("migration-", "migra\ntion-"))).contains("line 9: \"migra\"");
