@@ -29,7 +29,9 @@ record DaemonSet(Item template, List<Item> running, Optional<Set<String>> target
 
     /** Of the set that owns the pod, without the namespace. */
     static Optional<String> ownerName(Item pod) {
-        return pod.owner("DaemonSet").map(owner -> owner.path("name").asText(pod.text("/metadata/name")));
+        return pod.owner("DaemonSet")
+                .map(owner -> owner.path("name").asText(""))
+                .map(name -> name.isEmpty() ? pod.text("/metadata/name") : name);
     }
 
     static DaemonSet ofObject(Item set, List<Item> pods, List<Item> running, Warnings warnings) {

@@ -15,7 +15,7 @@ record Documents(List<JsonNode> values, boolean yaml) {
 
     private static final Pattern LOG_START = Pattern.compile("(?m)^==== START (logs for [^\\r\\n]* ====)");
     private static final Pattern LAST_WORDS = Pattern.compile("(?m)^Cluster info dumped to .*");
-    private static final Pattern JSON_START = Pattern.compile("\\s*+[{\\[]");
+    private static final Pattern JSON_START = Pattern.compile("\\s*+([{\\[]|//)");
     private static final Pattern ARCHIVE_START = Pattern.compile("(?s)PK\\x03\\x04|.{257}ustar[ \\x00]");
 
     static Documents of(Source file) {

@@ -125,7 +125,7 @@ final class Workloads {
         return new Amounts(most);
     }
 
-    /** Where {@code require} cannot say which nodes a set is for, they are listed. */
+    /** Where an expression cannot say which nodes a set is for, they are listed. */
     private @Nullable List<String> only(DaemonSet set, Optional<NodeCondition> required) {
         if (!set.template().nodeName().isEmpty()) {
             return Stream.concat(Stream.of(set.template().nodeName()), set.nodeNames().stream())

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
+import dev.berth.core.model.Excerpts;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -37,6 +39,12 @@ final class YamlTrees {
     private static final int MAX_DEPTH = 500;
     private static final long MAX_ALIASED_VALUES = 20_000_000;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+    /** Text from a web page has them, and YAML takes them for letters. */
+    private static final Pattern NO_BREAK = Pattern.compile(Excerpts.ODD_SPACES);
+
+    private static final String ODD_SPACE =
+            "there is a no-break space here or just above. Type a plain space in its place";
 
     private record Anchored(JsonNode tree, long values) {}
 
@@ -67,8 +75,13 @@ final class YamlTrees {
         try {
             return new YamlTrees(source, text).documents();
         } catch (MarkedYamlEngineException e) {
+            int line = e.getProblemMark().map(Mark::getLine).orElse(0);
+            boolean oddSpace =
+                    text.lines().limit(line + 1L).skip(Math.max(0, line - 2)).anyMatch(NO_BREAK.asPredicate());
             throw error(
-                    source, e.getProblemMark(), Ascii.truncate(e.getProblem().strip(), 120, "..."));
+                    source,
+                    e.getProblemMark(),
+                    oddSpace ? ODD_SPACE : Ascii.truncate(e.getProblem().strip(), 120, "..."));
         } catch (ReaderException e) {
             throw source.error(String.format(
                     Locale.ROOT, "it has the character U+%04X, so it is not JSON or YAML text.", e.getCodePoint()));
@@ -138,12 +151,14 @@ final class YamlTrees {
             Optional<Mark> place = parser.peekEvent().getStartMark();
             // A large list repeats a few keys millions of times.
             String key = value(depth + 1).asText().intern();
+            if (NO_BREAK.matcher(key).lookingAt()) {
+                throw error(source, place, ODD_SPACE);
+            }
             if (members.replace(key, value(depth + 1)) != null) {
                 throw error(
                         source,
                         place,
-                        "the key \"" + Ascii.truncate(key, 60, "...")
-                                + "\" is there twice. Put a line of --- between documents");
+                        "the key \"" + Excerpts.value(key) + "\" is there twice. Put a line of --- between documents");
             }
         }
         parser.next();

@@ -102,6 +102,9 @@ class KubernetesFilesTest {
     void badYamlIsNamed() {
         assertThat(failure(importer, piped("a: b\n  c: d"))).contains("line 2: not valid YAML");
         assertThat(failure(importer, piped(YAML_POD + YAML_POD))).contains("line 9", "Put a line of ---");
+        assertThat(failure(importer, piped("a:\u00a0b\nc: d"))).contains("no-break space");
+        assertThat(failure(importer, piped("spec:\n\u00a0\u00a0nodeName: a"))).contains("line 2", "no-break space");
+        assertThat(failure(importer, piped("// exported\n" + NODES))).contains("line 1: not valid JSON");
         assertThat(failure(importer, piped("a: &a [*a]"))).contains("names no anchor");
         assertThat(failure(importer, piped("NAME STATUS\na Ready"))).contains("without a kind or a name");
         assertThat(failure(importer, piped("apiVersion: v1\nitems:\n- kind: Pod\n  metadata: {name: p}")))
