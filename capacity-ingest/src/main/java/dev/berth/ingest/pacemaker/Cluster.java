@@ -23,7 +23,8 @@ record Cluster(
         IGNORE,
         FREEZE,
         DEMOTE,
-        STOP
+        STOP,
+        SUICIDE
     }
 
     /** A pe-input file says when it was decided; any other CIB is judged at the given time. */
@@ -59,15 +60,20 @@ record Cluster(
 
     /** What the lack of quorum does to the primitive: nothing, while there is quorum. */
     QuorumPolicy withoutQuorum(CibResource primitive) {
-        if (!hasStatus()
-                || cib.flag("have-quorum", true)
-                || primitive.meta().get("requires", "").equalsIgnoreCase("nothing")) {
+        return primitive.meta().get("requires", "").equalsIgnoreCase("nothing") ? QuorumPolicy.IGNORE : withoutQuorum();
+    }
+
+    QuorumPolicy withoutQuorum() {
+        if (!hasStatus() || cib.flag("have-quorum", true)) {
             return QuorumPolicy.IGNORE;
         }
         return switch (options.get("no-quorum-policy", "stop").toLowerCase(Locale.ROOT)) {
             case "ignore" -> QuorumPolicy.IGNORE;
             case "freeze" -> QuorumPolicy.FREEZE;
             case "demote" -> QuorumPolicy.DEMOTE;
+            // It holds only for a partition that has had quorum.
+            case "suicide", "fence" ->
+                fencing() && cib.flag("no-quorum-panic", false) ? QuorumPolicy.SUICIDE : QuorumPolicy.STOP;
             default -> QuorumPolicy.STOP;
         };
     }
@@ -118,12 +124,18 @@ record Cluster(
         return options.get("node-health-strategy", "none").toLowerCase(Locale.ROOT);
     }
 
-    /** The values of a health attribute that empty a node, under the strategies that only ban. */
-    List<String> unhealthyColours() {
+    /** Reads a score that may be a colour of health. */
+    int score(String text) {
+        String colour = text.toLowerCase(Locale.ROOT);
+        int red = colour.equals("red") ? -CibValues.INFINITY : 0;
+        if (!List.of("red", "yellow", "green").contains(colour)) {
+            return CibValues.score(text);
+        }
         return switch (healthStrategy()) {
-            case "migrate-on-red" -> List.of("red");
-            case "only-green" -> List.of("red", "yellow");
-            default -> List.of();
+            case "migrate-on-red" -> red;
+            case "only-green" -> colour.equals("green") ? 0 : -CibValues.INFINITY;
+            case "progressive", "custom" -> options.score("node-health-" + colour, red);
+            default -> 0;
         };
     }
 

@@ -5,7 +5,6 @@ import dev.berth.core.model.NodeMode;
 import dev.berth.ingest.inventory.ImportedNode;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,8 @@ import java.util.regex.Pattern;
  * @param attributes its own, the transient ones and the built-in ones such as {@code #uname}
  * @param transients the names of those that last until it restarts
  * @param position among the node states, in whose order Pacemaker numbers anonymous instances
- * @param baseScore what it adds to every resource's score: its own, and its health
+ * @param baseScore what it adds to every resource's score
+ * @param up whether it is in this partition
  * @param history its {@code lrm_resource} entries, unless it is down and there is no fencing
  */
 record ClusterNode(
@@ -29,6 +29,7 @@ record ClusterNode(
         Set<String> transients,
         int position,
         int baseScore,
+        boolean up,
         List<Xml> history) {
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "(#(?!health)|fail-count-|last-failure-).*|probe_complete|shutdown|terminate|standby|maintenance");
@@ -49,6 +50,10 @@ record ClusterNode(
         return history.stream()
                 .filter(entry -> Operation.isOf(entry, primitive))
                 .toList();
+    }
+
+    boolean isShuttingDown() {
+        return up && isUp(attributes.get("shutdown", ""));
     }
 
     String name() {
@@ -90,6 +95,7 @@ record ClusterNode(
         boolean leaving = isUp(attributes.get("shutdown", ""));
         boolean unclean = cluster.fencing()
                 && (isUp(attributes.get("terminate", ""))
+                        || (up && cluster.withoutQuorum() == Cluster.QuorumPolicy.SUICIDE)
                         || (state.isEmpty()
                                 ? !joined && cluster.options().flag("startup-fencing", true)
                                 : !up && expected && !leaving));
@@ -121,10 +127,12 @@ record ClusterNode(
                 attributes,
                 Settings.of(transients(current), rule -> true).values().keySet(),
                 state.map(states::indexOf).orElse(states.size()),
-                CibValues.add(CibValues.score(node.get("score", "")), health(cluster, name, attributes)),
-                state.filter(each -> remembered)
-                        .map(each -> each.all("lrm", "lrm_resources", "lrm_resource"))
-                        .orElse(List.of()));
+                CibValues.score(node.get("score", "")),
+                up,
+                state.stream()
+                        .flatMap(each -> each.all("lrm", "lrm_resources", "lrm_resource").stream())
+                        .filter(entry -> remembered || (entry.has("shutdown-lock") && !Operation.leavesActive(entry)))
+                        .toList());
     }
 
     private static Settings attributes(Cluster cluster, Xml node, String name, Optional<Xml> state) {
@@ -138,6 +146,7 @@ record ClusterNode(
         builtIn.put("#cluster-name", clusterName);
         builtIn.put("#site-name", given.get("site-name", clusterName));
         builtIn.values().removeIf(String::isEmpty);
+        builtIn.putAll(Tickets.labels(cluster));
         return new Settings(builtIn).over(given);
     }
 
@@ -150,26 +159,5 @@ record ClusterNode(
     private static boolean isUp(String text) {
         return text.equalsIgnoreCase("online")
                 || CibValues.flag(text, CibValues.integer(text).orElse(0L) > 0);
-    }
-
-    private static int health(Cluster cluster, String name, Settings attributes) {
-        Settings options = cluster.options();
-        String strategy = cluster.healthStrategy();
-        if (strategy.equals("none") || strategy.equals("custom")) {
-            return 0;
-        }
-        boolean progressive = strategy.equals("progressive");
-        int sum = progressive ? options.score("node-health-base", 0) : 0;
-        for (Map.Entry<String, String> attribute : attributes.values().entrySet()) {
-            boolean followed = !progressive && List.of("red", "yellow", "green").contains(attribute.getValue());
-            if (attribute.getKey().startsWith("#health") && !followed) {
-                String colour = attribute.getValue().toLowerCase(Locale.ROOT);
-                boolean bans = colour.equals("red") || (colour.equals("yellow") && strategy.equals("only-green"));
-                int score = bans ? -CibValues.INFINITY : CibValues.score(colour);
-                sum = CibValues.add(sum, progressive ? options.score("node-health-" + colour, score) : score);
-                cluster.warn(name, "its health counts as it is now, and is not followed");
-            }
-        }
-        return sum;
     }
 }

@@ -113,7 +113,7 @@ record LiveAttributes(Cluster cluster, List<ClusterNode> members, Resources reso
                 .filter(entry -> !unique || Operation.leavesActive(entry))
                 .sorted(Comparator.comparing((Xml entry) -> !Operation.leavesActive(entry))
                         .thenComparing(entry -> unique ? -member.attributes().score(SCORE + entry.id(), 0) : 0))
-                .limit(1)
+                .limit(entries.stream().anyMatch(Operation::leavesActive) ? 1 : entries.size())
                 .map(entry -> SCORE + entry.id());
         return Stream.of(known, Stream.of(bare), numbered)
                 .flatMap(names -> names)

@@ -19,7 +19,9 @@ record LocationRules(Cluster cluster, List<ClusterNode> members, LiveAttributes 
             RuleEvaluator.Subject subject = new RuleEvaluator.Subject(
                     member.attributes(), resource.agent(), resource.params(), resource.meta(), Settings.NONE);
             if (cluster.rules().holds(rule, subject, naming)) {
-                byNode.put(member.name(), fixed ? score : member.attributes().score(attribute, -CibValues.INFINITY));
+                byNode.put(
+                        member.name(),
+                        fixed ? score : cluster.score(member.attributes().get(attribute, "-INFINITY")));
             }
         }
         LocationScores now = LocationScores.fixed(byNode, exclusive);

@@ -3,6 +3,8 @@ package dev.berth.ingest.pacemaker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Promotion;
 import dev.berth.core.model.WorkloadSpec;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +35,7 @@ final class Locations {
     private final Map<String, List<LocationScores>> byPrimitive = new HashMap<>();
     private final Map<String, List<LocationScores>> ofPromoted = new HashMap<>();
     private final List<DateRules.Ban> datedBans = new ArrayList<>();
+    private final Multimap<String, NodeCondition> required = ArrayListMultimap.create();
     private final Set<String> onLiveAttributes = new HashSet<>();
     private final Map<String, Map<String, Long>> lent = new HashMap<>();
 
@@ -53,26 +57,20 @@ final class Locations {
             rules.judge(ban.rule(), ban.resource(), ban.naming(), false)
                     .forEach(scores -> add(ban.resource(), "", scores));
         }
-        keepOffUnhealthyNodes();
+        NodeHealth health = new NodeHealth(cluster, members);
+        resources.tops().forEach(top -> health.scores(top).forEach(scores -> add(top, "", scores)));
     }
 
-    private void keepOffUnhealthyNodes() {
-        members.stream()
-                .flatMap(member -> member.node().labels().keySet().stream())
-                .filter(name -> name.startsWith("#health")
-                        && !cluster.unhealthyColours().isEmpty())
-                .distinct()
-                .map(name -> NodeCondition.labelIn(name, cluster.unhealthyColours()))
-                .reduce(NodeCondition::or)
-                .map(unhealthy -> LocationScores.where(unhealthy, -CibValues.INFINITY, members, false))
-                .ifPresent(ban -> resources.tops().stream()
-                        .filter(top -> !top.meta().flag("allow-unhealthy-nodes", false))
-                        .forEach(top -> add(top, "", ban)));
+    /** Keeps all of the resource to the nodes where this holds, and lets it in nowhere. */
+    void require(CibResource resource, NodeCondition condition) {
+        resource.primitives().forEach(primitive -> required.put(primitive.id(), condition));
     }
 
     /** The sum on this node, before stickiness. It is -INFINITY where the primitive is not let in. */
     int total(CibResource primitive, ClusterNode member) {
-        return isOpen(primitive, member) && !history.isBanned(primitive, member)
+        return isOpen(primitive, member)
+                        && !history.isBanned(primitive, member)
+                        && required.get(primitive.id()).stream().allMatch(it -> it.holdsOn(member.node()))
                 ? of(primitive).stream().map(scores -> scores.on(member)).reduce(member.baseScore(), CibValues::add)
                 : -CibValues.INFINITY;
     }
@@ -94,8 +92,17 @@ final class Locations {
         lent.computeIfAbsent(primitive.id(), id -> new HashMap<>()).merge(member.name(), score, Long::sum);
     }
 
-    /** Sets {@code only}, {@code never}, {@code require} and {@code prefer}, so that they give each node its sum. */
-    void apply(CibResource primitive, int stickiness, List<String> runningOn, WorkloadSpec.Builder workload) {
+    /**
+     * Sets {@code only}, {@code never}, {@code require} and {@code prefer}, so that they give each node its sum.
+     *
+     * @param support what stickiness and followers add on a node, which can make up for a finite negative sum
+     */
+    void apply(
+            CibResource primitive,
+            int stickiness,
+            ToIntFunction<ClusterNode> support,
+            List<String> runningOn,
+            WorkloadSpec.Builder workload) {
         List<LocationScores> conditional = of(primitive).stream()
                 .filter(scores -> scores.condition() != null && scores.score() != 0)
                 .toList();
@@ -136,7 +143,7 @@ final class Locations {
             int liked =
                     weighed.stream().map(rule -> Math.max(0, rule.on(member))).reduce(0, CibValues::add);
             int total = CibValues.add(fixed, liked);
-            if (CibValues.add(total, runningOn.contains(member.name()) ? stickiness : 0) < 0) {
+            if (total < 0 && CibValues.add(total, support.applyAsInt(member)) < 0) {
                 never.add(member.name());
                 if (total > -CibValues.INFINITY) {
                     cluster.warn(primitive.id() + " on " + member.name(), "a finite negative score becomes a ban");
@@ -151,7 +158,10 @@ final class Locations {
         }
         workload.only(listed ? open.stream().map(ClusterNode::name).toList() : null)
                 .never(never)
-                .require(require.map(NodeCondition::cel).orElse(null))
+                .require(Stream.concat(required.get(primitive.id()).stream(), require.stream())
+                        .reduce(NodeCondition::and)
+                        .map(NodeCondition::cel)
+                        .orElse(null))
                 .prefer(prefer);
     }
 
@@ -284,7 +294,7 @@ final class Locations {
     }
 
     /** A primary starts as a replica, so a location of the unpromoted role holds for every instance. */
-    private void add(CibResource resource, String role, LocationScores scores) {
+    void add(CibResource resource, String role, LocationScores scores) {
         if (CibValues.isPromoted(role)) {
             ofPromoted.computeIfAbsent(resource.id(), id -> new ArrayList<>()).add(scores);
             return;

@@ -79,7 +79,7 @@ record Operation(Xml xml) {
     }
 
     boolean succeeded() {
-        return status() == 0 && (is("monitor") ? RUNNING.contains(code()) : code() == 0);
+        return returned() && (is("monitor") ? RUNNING.contains(code()) : code() == 0);
     }
 
     boolean foundDown() {
@@ -98,18 +98,31 @@ record Operation(Xml xml) {
 
     /** Bad arguments, no permission, not installed and the like: no retry on this node can help. */
     boolean bansNode() {
-        boolean unimplemented = code() == 3 && interval().isZero();
-        return unimplemented
-                || code() == 2
-                || code() == 4
-                || code() == 5
-                || status() == 3
-                || status() == 5
-                || status() == 7;
+        return isHardCode() || status() == 3 || status() == 5 || status() == 7;
+    }
+
+    boolean isHardCode() {
+        return returned()
+                && (code() == 2
+                        || code() == 4
+                        || code() == 5
+                        || (code() == 3 && interval().isZero()));
+    }
+
+    /** Whether this success shows that the failure is over. */
+    boolean mends(Operation failure) {
+        return is("monitor")
+                ? failure.is("monitor") && failure.interval().equals(interval())
+                : !is("demote") && !is("migrate_to");
     }
 
     boolean bansEverywhere() {
-        return code() == NOT_CONFIGURED || status() == STATUS_FATAL;
+        return (returned() && code() == NOT_CONFIGURED) || status() == STATUS_FATAL;
+    }
+
+    /** Otherwise, as after a timeout, its code means nothing. Old releases marked any unexpected code as an error. */
+    private boolean returned() {
+        return status() == 0 || status() == 4;
     }
 
     private long code() {

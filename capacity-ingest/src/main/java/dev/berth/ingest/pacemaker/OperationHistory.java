@@ -1,17 +1,19 @@
 package dev.berth.ingest.pacemaker;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.berth.core.model.NodeMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class OperationHistory {
     private final Resources resources;
     private final Map<String, List<Copy>> copies = new LinkedHashMap<>();
     private final Map<String, Set<String>> bans = new HashMap<>();
-    private final Set<String> blocked = new HashSet<>();
+    private final SetMultimap<String, String> blocked = HashMultimap.create();
     private final Set<String> halted = new HashSet<>();
     private final Set<String> emptiedNodes = new HashSet<>();
     private final Set<String> fencedNodes = new HashSet<>();
@@ -59,7 +61,11 @@ final class OperationHistory {
 
     /** A failure has left it for the operator to sort out. */
     boolean isBlocked(CibResource primitive) {
-        return blocked.contains(primitive.id());
+        return blocked.containsKey(primitive.id());
+    }
+
+    boolean isBlocked(CibResource primitive, ClusterNode member) {
+        return blocked.containsEntry(primitive.id(), member.name());
     }
 
     /** A failure has stopped it for good. */
@@ -72,8 +78,30 @@ final class OperationHistory {
         return emptiedNodes.contains(member.name());
     }
 
-    /** Whether Pacemaker would fence it, as unclean or for a failure. */
+    /** The operator vouches for the fencing that Pacemaker would do. */
+    boolean isOff(ClusterNode member) {
+        return cluster.choices().assumeFenced() && isToBeFenced(member);
+    }
+
+    /** It is in another partition, which may have quorum and go on working. */
+    boolean isCutOff(ClusterNode member) {
+        Cluster.QuorumPolicy policy = cluster.withoutQuorum();
+        return isUnclean(member)
+                && !member.up()
+                && policy != Cluster.QuorumPolicy.IGNORE
+                && policy != Cluster.QuorumPolicy.SUICIDE;
+    }
+
+    /** Pacemaker fences nothing while it manages nothing. */
     boolean isToBeFenced(ClusterNode member) {
+        return isUnclean(member)
+                && !isCutOff(member)
+                && !cluster.options().flag("maintenance-mode", false)
+                && resources.canFence();
+    }
+
+    /** Whether it has vanished or has had a failure that calls for fencing. */
+    boolean isUnclean(ClusterNode member) {
         return member.node().mode() != NodeMode.FROZEN
                 && (member.standing() == ClusterNode.Standing.UNCLEAN
                         || member.standing() == ClusterNode.Standing.UNSEEN
@@ -104,6 +132,7 @@ final class OperationHistory {
         boolean foundDown = false;
         boolean promoted = false;
         Operation failure = null;
+        OnFail response = OnFail.IGNORE;
         for (Operation operation : Operation.of(entry)) {
             promoted = operation.leavesPromoted(promoted);
             if (operation.isPending()) {
@@ -111,26 +140,36 @@ final class OperationHistory {
                         operation.xml().id(),
                         "a pending action is not followed; a start or a promotion counts as done");
                 active |= operation.is("start");
-            } else if (operation.succeeded()) {
-                active = operation.is("migrate_to") ? !hasArrived(entry.id(), operation) : !operation.is("stop");
+                continue;
+            }
+            boolean stopped = operation.showsStopped()
+                    || (operation.foundDown()
+                            && primitive.filter(cluster::isUnmanaged).isPresent());
+            OnFail onFail = stopped || operation.succeeded()
+                    ? OnFail.IGNORE
+                    : primitive.map(each -> onFail(each, operation)).orElse(OnFail.RESTART);
+            boolean expired = primitive
+                    .filter(each -> hasExpired(each, operation.time()) && onFail != OnFail.BLOCK)
+                    .isPresent();
+            if (onFail == OnFail.IGNORE) {
+                active = !stopped
+                        && (operation.is("migrate_to") ? !hasArrived(entry.id(), operation) : !operation.is("stop"));
                 foundDown = false;
-                failure = operation.is("stop") ? null : failure;
-            } else if (primitive
-                    .filter(each -> hasExpired(each, operation.time()))
-                    .isEmpty()) {
-                active = !operation.showsStopped();
+                if (failure != null && (stopped || operation.mends(failure))) {
+                    failure = null;
+                    response = response.outlastsRecovery() ? response : OnFail.IGNORE;
+                }
+            } else if (!expired) {
+                active = true;
                 foundDown = operation.foundDown();
-                failure = active ? operation : failure;
+                failure = operation;
+                response = response.orWorse(onFail);
+            }
+            if (!expired && (stopped || onFail != OnFail.IGNORE)) {
                 primitive.ifPresent(each -> applyBans(member, each, operation));
-            } else if (operation.showsStopped()) {
-                active = false;
             }
         }
         if (active) {
-            if (failure != null && primitive.isPresent() && !recover(member, primitive.get(), failure)) {
-                failure = null;
-                foundDown = false;
-            }
             if (member.standing() == ClusterNode.Standing.OFFLINE
                     && !resources.isLeftOut(id)
                     && primitive.filter(cluster::isUnmanaged).isEmpty()) {
@@ -139,6 +178,10 @@ final class OperationHistory {
             copies.computeIfAbsent(id, key -> new ArrayList<>())
                     .add(new Copy(
                             member, instance ? Integer.parseInt(numbered.group(2)) : 0, failure, foundDown, promoted));
+        }
+        // Fencing ends a block.
+        if (primitive.isPresent() && !(response == OnFail.BLOCK && isUnclean(member))) {
+            respond(member, primitive.get(), response, "it has failed");
         }
     }
 
@@ -158,60 +201,52 @@ final class OperationHistory {
     }
 
     private void applyBans(ClusterNode member, CibResource primitive, Operation operation) {
-        if (onFail(primitive, operation).equals("ignore")) {
-            return;
-        }
         if (operation.bansEverywhere()) {
             members.forEach(each -> ban(primitive, each, "it is misconfigured"));
         } else if (operation.bansNode()) {
             ban(primitive, member, "its agent cannot run there");
+        } else if (operation.is("stop")) {
+            ban(primitive, member, "it has failed to stop there");
         }
     }
 
-    /** Applies {@code on-fail}, and says whether the failure counts. */
-    private boolean recover(ClusterNode member, CibResource primitive, Operation failure) {
-        String response = onFail(primitive, failure);
-        switch (response) {
-            case "ignore" -> {
-                return false;
+    void respond(ClusterNode member, CibResource primitive, OnFail response, String cause) {
+        String effect = switch (response) {
+            case IGNORE -> "";
+            case RESTART -> ", and is taken over as running; nothing restarts it";
+            case BLOCK -> {
+                blocked.put(primitive.id(), member.name());
+                yield " and is blocked, so it is frozen";
             }
-            case "block" -> blocked.add(primitive.id());
-            case "stop" -> halted.add(primitive.id());
-            case "standby", "fence" -> emptiedNodes.add(member.name());
-            default -> {}
+            case STOP -> {
+                CibResource top = resources.top(primitive);
+                if (cluster.isUnique(top)) {
+                    ban(primitive, member, cause + " with on-fail=stop");
+                    yield "";
+                }
+                (top.isClone() ? top : primitive).primitives().forEach(each -> halted.add(each.id()));
+                yield " with on-fail=stop, so it is stopped";
+            }
+            case STANDBY -> {
+                emptiedNodes.add(member.name());
+                yield " with on-fail=standby, so the node is drained";
+            }
+            case FENCE -> {
+                emptiedNodes.add(member.name());
+                fencedNodes.add(member.name());
+                yield ", which calls for fencing, so the node counts as unclean";
+            }
+        };
+        if (!effect.isEmpty()) {
+            cluster.warn(primitive.id() + " on " + member.name(), cause + effect);
         }
-        if (response.equals("fence")) {
-            fencedNodes.add(member.name());
-        }
-        cluster.warn(
-                primitive.id() + " on " + member.name(),
-                switch (response) {
-                    case "block" -> "it has failed and is blocked, so it is frozen";
-                    case "stop" -> "it has failed with on-fail=stop, so it is stopped";
-                    case "standby" -> "it has failed with on-fail=standby, so the node is drained";
-                    case "fence" -> "it has failed with on-fail=fence, so the node counts as unclean";
-                    default -> "it has failed, and is taken over as running; nothing restarts it";
-                });
-        return true;
     }
 
-    private String onFail(CibResource primitive, Operation operation) {
-        Settings defaults = cluster.operationDefaults(
-                primitive, operation.action(), operation.interval().toMillis() + "ms");
-        String response = primitive.operations().stream()
-                .filter(op -> op.get("name", "").equals(operation.action()) && op.flag("enabled", true))
-                .filter(op -> CibValues.interval(op.get("interval", "")).equals(operation.interval()))
-                .map(op -> op.get(
-                        "on-fail",
-                        Settings.of(op.all("meta_attributes"), rule -> false).get("on-fail", "")))
-                .filter(given -> !given.isEmpty())
-                .findFirst()
-                .orElse(defaults.get("on-fail", operation.is("stop") ? "fence" : "restart"))
-                .toLowerCase(Locale.ROOT);
-        if (response.equals("fence") && !cluster.fencing()) {
-            return operation.is("stop") ? "block" : "stop";
-        }
-        return response;
+    /** A stop whose agent cannot run is not tried again, so only fencing gets past it. */
+    private OnFail onFail(CibResource primitive, Operation operation) {
+        boolean hopeless = operation.is("stop") && operation.isHardCode() && !cluster.fencing();
+        OnFail given = OnFail.of(cluster, primitive, operation);
+        return hopeless && given != OnFail.IGNORE ? OnFail.BLOCK : given;
     }
 
     private void countFailures(ClusterNode member, CibResource primitive) {
@@ -226,12 +261,15 @@ final class OperationHistory {
                 .mapToLong(time -> CibValues.integer(time).orElse(0L))
                 .max()
                 .orElse(0);
-        boolean ignored = member.entriesOf(primitive).stream()
+        Set<OnFail> responses = member.entriesOf(primitive).stream()
                 .flatMap(entry -> Operation.of(entry).stream())
-                .anyMatch(operation -> !operation.succeeded()
-                        && !operation.showsStopped()
-                        && onFail(primitive, operation).equals("ignore"));
-        if (!ignored && !hasExpired(primitive, last)) {
+                .filter(operation -> !operation.succeeded() && !operation.showsStopped() && !operation.isPending())
+                .map(operation -> onFail(primitive, operation))
+                .collect(Collectors.toSet());
+        // The other instances of a clone do not ignore the count, and their ban is the clone's.
+        boolean ignored =
+                responses.contains(OnFail.IGNORE) && !resources.top(primitive).isClone();
+        if (!ignored && (responses.contains(OnFail.BLOCK) || !hasExpired(primitive, last))) {
             ban(primitive, member, "its fail count is at migration-threshold");
         }
     }

@@ -114,9 +114,14 @@ final class OrderConstraints {
                                 need(order, needer, then.role(), new Dependency(any, 1, !symmetrical, first.role())));
             }
         } else if (symmetrical && first.falls() && then.falls()) {
-            then.end(false)
-                    .forEach(needed -> first.end(true)
-                            .forEach(needer -> pair(order, needed, then.role(), needer, first.role(), false)));
+            for (CibResource needed : then.end(false)) {
+                if (needed.meta().get("target-role", "").equalsIgnoreCase("stopped")) {
+                    // Such an order only sequences the starts, where an after would keep the other stopped too.
+                    cluster.warn(order.id(), "it orders stops, and " + needed.id() + " is stopped, so it is left out");
+                } else {
+                    first.end(true).forEach(needer -> pair(order, needed, then.role(), needer, first.role(), false));
+                }
+            }
         } else {
             cluster.warn(order.id(), "an order of " + first.action() + " then " + then.action() + " is left out");
         }

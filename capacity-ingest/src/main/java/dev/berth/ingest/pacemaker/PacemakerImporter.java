@@ -15,6 +15,7 @@ import dev.berth.ingest.inventory.Importer;
 import dev.berth.ingest.inventory.Source;
 import dev.berth.ingest.inventory.Warnings;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,12 @@ public final class PacemakerImporter implements Importer {
                         member.name(),
                         member.node().capacity(),
                         attributes.fixedLabels(member),
-                        mode(dates.outsideStandby(member), history.isEmptied(member), lost.contains(member.name()))))
+                        history.isCutOff(member)
+                                ? NodeMode.FROZEN
+                                : mode(
+                                        dates.outsideStandby(member),
+                                        history.isEmptied(member),
+                                        lost.contains(member.name()))))
                 .toList();
         List<FenceDevice> devices =
                 choices.devicesApart() ? new StonithDevices(cluster, members, resources).all() : List.of();
@@ -93,30 +99,39 @@ public final class PacemakerImporter implements Importer {
         Freezes freezes = new Freezes(cluster);
         new Unsupported(cluster, members, resources, history, freezes).read();
         Locations locations = new Locations(cluster, members, resources, history, attributes, dates);
+        new Tickets(cluster, members, resources, history, locations).read();
         NeedGraph needs = new NeedGraph(resources.primitives());
         ResourceLinks links = new ResourceLinks(cluster, resources, needs, freezes);
         PromotionLinks promotions = new PromotionLinks(cluster, resources, links, needs, freezes);
         PromotionScores scores = new PromotionScores(members, locations, freezes);
         OrderConstraints.read(cluster, resources, links, promotions);
         new Colocations(cluster, members, resources, history, locations, links, promotions, scores).read();
+        new Pins(cluster, members, resources, history, locations, links).read();
         promotions.settle();
         PromotableClones promotables = new PromotableClones(cluster, resources, attributes, scores, promotions);
         return new Workloads(cluster, members, resources, history, locations, links, promotables, freezes, dates).all();
     }
 
     private static List<String> lost(Cluster cluster, List<ClusterNode> members, OperationHistory history) {
-        List<String> unclean = members.stream()
-                .filter(history::isToBeFenced)
-                .map(ClusterNode::name)
-                .toList();
-        boolean off = cluster.choices().assumeFenced();
-        unclean.forEach(
-                name -> cluster.warn(
-                        name,
-                        off
-                                ? "Pacemaker would fence it first; it is drained, which assumes that it is off"
-                                : "Pacemaker would fence it first, so it is lost and its work waits for fenced; if it is off, give --assume-fenced"));
-        return off ? List.of() : unclean;
+        List<String> lost = new ArrayList<>();
+        for (ClusterNode member : members.stream().filter(history::isUnclean).toList()) {
+            String effect =
+                    "it is unclean, but Pacemaker fences nothing now, so it is lost and its work waits for fenced";
+            if (history.isOff(member)) {
+                effect = "Pacemaker would fence it first; it is drained, which assumes that it is off";
+            } else if (history.isToBeFenced(member)) {
+                effect =
+                        "Pacemaker would fence it first, so it is lost and its work waits for fenced; if it is off, give --assume-fenced";
+            } else if (history.isCutOff(member)) {
+                effect =
+                        "it may be at work in another partition, so it is lost and frozen; thaw it once it is back or fenced";
+            }
+            cluster.warn(member.name(), effect);
+            if (!history.isOff(member)) {
+                lost.add(member.name());
+            }
+        }
+        return lost;
     }
 
     /** Pacemaker evens out a unique clone that has no stickiness, which Berth does only when asked. */

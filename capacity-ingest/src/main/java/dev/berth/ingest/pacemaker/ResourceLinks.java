@@ -30,6 +30,8 @@ final class ResourceLinks {
 
     private record Rank(String constraint, String lower, String higher) {}
 
+    private record Follower(CibResource primitive, @Nullable Role role) {}
+
     private final Cluster cluster;
     private final Resources resources;
     private final NeedGraph needs;
@@ -38,6 +40,9 @@ final class ResourceLinks {
     private final MutableGraph<String> stopsBefore = GraphBuilder.directed().build();
     /** By dependent, the primaries of colocations that were turned round. */
     private final Multimap<String, CibResource> turned = ArrayListMultimap.create();
+
+    /** By target, the followers that have influence on it. */
+    private final Multimap<String, Follower> pulling = ArrayListMultimap.create();
 
     private final List<Rank> ranks = new ArrayList<>();
     private final Map<String, Set<Dependency>> after = new HashMap<>();
@@ -142,15 +147,24 @@ final class ResourceLinks {
                                 .isPresent());
     }
 
-    /** Those that go where a primary of this primitive goes, however indirectly, and have a say in that. */
-    List<CibResource> followers(CibResource promotable) {
-        Traverser<CibResource> following = Traverser.forGraph(target -> resources.primitives().stream()
-                .filter(each -> with.getOrDefault(each.id(), Set.of()).stream()
-                        .anyMatch(rule -> target.id().equals(rule.workload())
-                                && rule.role() == (target.equals(promotable) ? Role.PROMOTED : null)
-                                && rule.pulls()))
+    /** Those that must be with it in this role, however indirectly, and have a say in where that is. */
+    List<CibResource> followers(CibResource primitive, @Nullable Role role) {
+        Traverser<CibResource> following = Traverser.forGraph(target -> pulling.get(target.id()).stream()
+                .filter(follower -> follower.role() == (target.equals(primitive) ? role : null))
+                .map(Follower::primitive)
                 .toList());
-        return Streams.stream(following.breadthFirst(promotable)).skip(1).toList();
+        return Streams.stream(following.breadthFirst(primitive)).skip(1).toList();
+    }
+
+    /** The targets of its hard {@code with}. */
+    List<CibResource> targets(CibResource primitive) {
+        return with.getOrDefault(primitive.id(), Set.of()).stream()
+                .flatMap(rule -> resources.primitive(requireNonNull(rule.workload())).stream())
+                .toList();
+    }
+
+    Set<Dependency> after(CibResource primitive) {
+        return after.getOrDefault(primitive.id(), Set.of());
     }
 
     /** The primitive's id, and those of all that must stop before it can. */
@@ -170,7 +184,7 @@ final class ResourceLinks {
 
     void apply(CibResource primitive, WorkloadSpec.Builder workload) {
         String id = primitive.id();
-        workload.after(List.copyOf(after.getOrDefault(id, Set.of())))
+        workload.after(List.copyOf(after(primitive)))
                 .with(Stream.concat(with.getOrDefault(id, Set.of()).stream(), soft.getOrDefault(id, List.of()).stream())
                         .toList())
                 .apart(apart.getOrDefault(id, List.of()));
@@ -235,6 +249,9 @@ final class ResourceLinks {
             return false;
         }
         with.computeIfAbsent(follower.id(), id -> new LinkedHashSet<>()).add(rule);
+        if (rule.pulls()) {
+            pulling.put(requireNonNull(rule.workload()), new Follower(follower, rule.role()));
+        }
         return true;
     }
 

@@ -61,6 +61,10 @@ final class Resources {
         return fenceDevices;
     }
 
+    boolean canFence() {
+        return cluster.options().flag("have-watchdog", false) || !fenceDevices.isEmpty();
+    }
+
     boolean isBundle(String id) {
         return bundles.stream().anyMatch(bundle -> bundle.id().equals(id));
     }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 record Unsupported(
         Cluster cluster, List<ClusterNode> members, Resources resources, OperationHistory history, Freezes freezes) {
     void read() {
-        cluster.configured("constraints", "rsc_ticket").forEach(this::ticket);
+
         cluster.configured("constraints", "rsc_colocation").stream()
                 .filter(constraint -> CibValues.score(constraint.get("score", "")) == CibValues.INFINITY)
                 .forEach(constraint -> onBundle(constraint, "rsc", "with-rsc"));
@@ -21,16 +21,6 @@ record Unsupported(
                     .flatMap(parent -> parent.children().stream())
                     .forEach(entry -> cluster.warn(entry.id(), "<" + section + "> is left out"));
         }
-    }
-
-    private void ticket(Xml constraint) {
-        Stream.concat(
-                        constraint.has("rsc")
-                                ? resources.named(constraint, constraint.get("rsc", "")).stream()
-                                : Stream.empty(),
-                        inSets(constraint))
-                .forEach(
-                        resource -> freezes.add(resource, "it needs a ticket, and without one could run at two sites"));
     }
 
     private void onBundle(Xml constraint, String dependent, String needed) {

@@ -5,6 +5,7 @@ import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeMode;
 import dev.berth.core.model.Preference;
 import dev.berth.core.model.Recovery;
+import dev.berth.core.model.Role;
 import dev.berth.core.model.WorkloadChange;
 import dev.berth.core.model.WorkloadSpec;
 import java.time.Duration;
@@ -29,7 +30,8 @@ record Workloads(
         DateRules dates) {
     List<WorkloadChange> all() {
         Map<String, Integer> priorities = links.priorities();
-        ResourceStatus resourceStatus = new ResourceStatus(cluster, resources, history, locations, links, freezes);
+        ResourceStatus resourceStatus =
+                new ResourceStatus(cluster, members, resources, history, locations, links, freezes);
         return Stream.concat(
                         resources.tops().stream()
                                 .sorted(Comparator.comparing((CibResource top) -> !movesFirst(top))
@@ -70,6 +72,12 @@ record Workloads(
         Settings meta = primitive.meta();
         WorkloadSpec.Builder workload = WorkloadSpec.named(primitive.id());
         int instances = top.isClone() ? Math.max(0, top.meta().score("clone-max", members.size())) : 1;
+        if (top.isClone()
+                && resourceStatus.lacksQuorum(primitive)
+                && !resourceStatus.isStopped(primitive)
+                && !history.copies(primitive.id()).isEmpty()) {
+            instances = Math.min(instances, history.copies(primitive.id()).size());
+        }
         int perNode = cluster.perNode(top);
         if (top.isClone()) {
             // Pacemaker fills the best node first.
@@ -85,12 +93,18 @@ record Workloads(
         int stickiness = cluster.stickiness(primitive, top);
         boolean unmanaged = resourceStatus.isUnmanaged(primitive);
         List<String> runningOn = runningOn(primitive, instances, perNode, unmanaged);
-        locations.apply(primitive, stickiness, runningOn, workload);
+
+        locations.apply(
+                primitive, top.isClone() ? 0 : stickiness, member -> support(primitive, member), runningOn, workload);
+        workload.prefer(Stream.concat(
+                        workload.build().prefer().stream(),
+                        new Chains(cluster, members, resources, locations, links).preferences(primitive).stream())
+                .toList());
         links.apply(primitive, workload);
         List<ClusterNode> primaries = history.copies(primitive.id()).stream()
                 .filter(copy -> top.isPromotable() && copy.promoted())
                 .map(OperationHistory.Copy::member)
-                .filter(member -> !isOff(member))
+                .filter(member -> !history.isOff(member))
                 .toList();
         workload.promote(promotables.of(primitive, primaries));
         if (top.isPromotable()) {
@@ -118,13 +132,37 @@ record Workloads(
                 primaries.stream().map(ClusterNode::name).toList());
     }
 
-    private boolean isOff(ClusterNode member) {
-        return cluster.choices().assumeFenced() && history.isToBeFenced(member);
+    /** What its stickiness, and the scores and stickiness of its followers, add to the node's score in Pacemaker. */
+    private int support(CibResource primitive, ClusterNode member) {
+        return Stream.concat(
+                        links.followers(primitive, null).stream(), links.followers(primitive, Role.PROMOTED).stream())
+                .map(follower -> CibValues.add(locations.total(follower, member), stickinessOn(follower, member)))
+                .filter(score -> score > -CibValues.INFINITY)
+                .reduce(stickinessOn(primitive, member), CibValues::add);
+    }
+
+    /** What is active on several nodes sticks to none, and a clone does not though its instances do. */
+    private int stickinessOn(CibResource primitive, ClusterNode member) {
+        List<OperationHistory.Copy> copies = history.copies(primitive.id());
+        return !resources.top(primitive).isClone()
+                        && copies.size() == 1
+                        && copies.get(0).member().equals(member)
+                ? cluster.stickiness(primitive, resources.top(primitive))
+                : 0;
+    }
+
+    /** How many primitives Pacemaker has placed on the node by the time that it comes to this one. */
+    private long placedBefore(CibResource primitive, ClusterNode member) {
+        return resources.primitives().stream()
+                .takeWhile(each -> !each.equals(primitive))
+                .flatMap(each -> history.copies(each.id()).stream())
+                .filter(copy -> copy.member().equals(member))
+                .count();
     }
 
     /** In Pacemaker a primary is held in place by the stickiness of what runs with it, and not by its own. */
     private int followersStickiness(CibResource primitive, ResourceStatus resourceStatus) {
-        return links.followers(primitive).stream()
+        return links.followers(primitive, Role.PROMOTED).stream()
                 .filter(follower -> !resourceStatus.isStopped(follower)
                         && !resources.top(follower).isClone())
                 .map(follower -> cluster.stickiness(follower, resources.top(follower)))
@@ -133,13 +171,17 @@ record Workloads(
 
     /** Berth stops the last of too many copies, so those that Pacemaker would stop come last. */
     private List<String> runningOn(CibResource primitive, int instances, int perNode, boolean unmanaged) {
+        boolean clone = resources.top(primitive).isClone();
         boolean unique = cluster.isUnique(resources.top(primitive));
         List<ClusterNode> places = history.copies(primitive.id()).stream()
-                .filter(copy -> !(unmanaged && (copy.foundDown() || isOff(copy.member()))))
+                .filter(copy -> !(unmanaged && (copy.foundDown() || history.isOff(copy.member()))))
                 .sorted(Comparator.comparing((OperationHistory.Copy copy) -> unique && copy.number() >= instances)
                         .thenComparing(copy -> copy.member().node().mode() == NodeMode.DRAIN)
                         .thenComparing(copy -> !copy.promoted())
-                        .thenComparing(copy -> -locations.total(primitive, copy.member()))
+                        .thenComparing(copy -> -CibValues.add(
+                                locations.total(primitive, copy.member()),
+                                clone ? 0 : support(primitive, copy.member())))
+                        .thenComparing(copy -> clone ? 0 : placedBefore(primitive, copy.member()))
                         .thenComparing(copy -> copy.failure() != null)
                         .thenComparing(
                                 copy -> unique ? copy.number() : copy.member().position()))

@@ -155,20 +155,19 @@ class PacemakerImportTest {
 
     @Test
     void whatCannotBeCarriedOverSafelyIsFrozen() {
-        List.of("ticketed", "bundled", "remote", "free").forEach(id -> cib.resources.append(primitive(id, "")));
+        List.of("bundled", "remote", "free").forEach(id -> cib.resources.append(primitive(id, "")));
         cib.resources.append("""
                 <bundle id='box'/><primitive id='varied' class='ocf' provider='x' type='Y'><instance_attributes>
                 <rule><expression attribute='#uname' operation='eq' value='a'/></rule><nvpair name='nic' value='eth1'/>
                 </instance_attributes></primitive>""");
-        cib.constraints.append(
-                "<rsc_ticket id='t' rsc='ticketed' ticket='site'/><rsc_order id='o' first='box' then='bundled'/>");
+        cib.constraints.append("<rsc_order id='o' first='box' then='bundled'/>");
         cib.moreStatus = "<node_state id='far' remote_node='true'><lrm><lrm_resources><lrm_resource id='remote'>"
                 + START + "</lrm_resource></lrm_resources></lrm></node_state>";
 
         assertThat(imported().inventory().workloads())
                 .filteredOn(each -> each.spec().frozen())
                 .map(each -> each.spec().name())
-                .containsExactlyInAnyOrder("ticketed", "bundled", "remote", "varied");
+                .containsExactlyInAnyOrder("bundled", "remote", "varied");
     }
 
     @Test

@@ -2,7 +2,8 @@ package dev.berth.ingest.pacemaker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.ingest.Imported;
 import dev.berth.ingest.inventory.Source;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -36,14 +38,15 @@ class PacemakerScoreTest {
 
     private static double score(String property) throws IOException {
         Path folder = Path.of(System.getProperty(property));
-        JsonNode cases =
-                new ObjectMapper().readTree(folder.resolve("expected.json").toFile());
+        Map<String, Placement> cases = new ObjectMapper()
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .readValue(folder.resolve("expected.json").toFile(), new TypeReference<>() {});
         PacemakerImporter importer =
                 new PacemakerImporter(Clock.systemUTC(), new PacemakerImporter.Choices(true, false, false));
         List<String> different = new ArrayList<>();
-        cases.forEachEntry((name, expected) -> {
+        cases.forEach((name, expected) -> {
             List<String> differences =
-                    differences(Imported.of(importer, Source.of(folder.resolve(name + ".xml"))), expected);
+                    expected.differences(Imported.of(importer, Source.of(folder.resolve(name + ".xml"))));
             if (!differences.isEmpty()) {
                 different.add(name + ": " + String.join("; ", differences));
             }
@@ -52,24 +55,5 @@ class PacemakerScoreTest {
         System.out.printf("Pacemaker score in %s: %d of %d cases end as it does.%n", folder, same, cases.size());
         different.forEach(line -> System.out.println("  differs in " + line));
         return (double) same / cases.size();
-    }
-
-    private static List<String> differences(Imported imported, JsonNode expected) {
-        List<String> differences = new ArrayList<>();
-        expected.path("after").forEachEntry((primitive, nodes) -> {
-            if (!imported.nodesOf(primitive).equals(sorted(nodes))) {
-                differences.add(primitive + " runs on " + imported.nodesOf(primitive) + ", not " + sorted(nodes));
-            }
-            List<String> primaries = sorted(expected.path("promoted").path(primitive));
-            if (!imported.primariesOf(primitive).equals(primaries)) {
-                differences.add(
-                        primitive + " is promoted on " + imported.primariesOf(primitive) + ", not " + primaries);
-            }
-        });
-        return differences;
-    }
-
-    private static List<String> sorted(JsonNode nodes) {
-        return nodes.valueStream().map(JsonNode::asText).sorted().toList();
     }
 }

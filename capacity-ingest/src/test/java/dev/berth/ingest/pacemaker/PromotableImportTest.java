@@ -227,12 +227,22 @@ class PromotableImportTest {
     void aPromotionWaitsForWhatIsOrderedBeforeIt() {
         pair("db", "", 10, 5);
         cib.resources.append(primitive("x", "target-role=Stopped"));
-        cib.constraints.append("<rsc_order id='o' first='db-c' first-action='demote' then='x' then-action='stop'/>");
+        cib.constraints.append("<rsc_order id='o' first='x' then='db-c' then-action='promote'/>");
 
         Imported imported = cib.imported();
 
         assertThat(imported.primariesOf("db")).isEmpty();
         assertThat(imported.then("start: [x]").primariesOf("db")).containsExactly("a");
+    }
+
+    @Test
+    void anOrderOfDemotionThenStopIsReadBackwards() {
+        pair("db", "", 10, 5);
+        cib.resources.append(primitive("x", ""));
+        cib.constraints.append("<rsc_order id='o' first='db-c' first-action='demote' then='x' then-action='stop'/>");
+
+        assertThat(cib.imported().primariesOf("db")).containsExactly("a");
+        assertThat(cib.imported().then("stop: [x]").primariesOf("db")).isEmpty();
     }
 
     @Test
@@ -249,7 +259,7 @@ class PromotableImportTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ignore, a b c, b", "stop, '', ''", "demote, a b c, ''", "freeze, a b, a"})
+    @CsvSource({"ignore, a b c, b", "stop, '', ''", "demote, a b, ''", "freeze, a b, a"})
     void withoutQuorumThePolicyIsApplied(String policy, String nodes, String primary) {
         pair("db", "", 5, 10);
         cib.quorum = false;

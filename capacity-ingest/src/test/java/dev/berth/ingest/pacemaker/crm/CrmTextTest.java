@@ -93,7 +93,7 @@ class CrmTextTest {
         assertThat(pool.warnings())
                 .contains(
                         "box: ",
-                        "site: it needs a ticket",
+                        "t-site: its ticket becomes the node label ticket-east",
                         "page: ",
                         "watcher, guest-user: ",
                         "o-hint: ",
