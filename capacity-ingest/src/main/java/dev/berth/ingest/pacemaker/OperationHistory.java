@@ -206,7 +206,7 @@ final class OperationHistory {
         } else if (operation.bansNode()) {
             ban(primitive, member, "its agent cannot run there");
         } else if (operation.is("stop")) {
-            ban(primitive, member, "it has failed to stop there");
+            banInstance(primitive, member, "it has failed to stop there");
         }
     }
 
@@ -220,7 +220,10 @@ final class OperationHistory {
             }
             case STOP -> {
                 CibResource top = resources.top(primitive);
-                if (cluster.isUnique(top)) {
+                if (hasUniqueInstances(top)) {
+                    if (cluster.perNode(top) > 1) {
+                        yield " with on-fail=stop, which binds one instance, and is left out";
+                    }
                     ban(primitive, member, cause + " with on-fail=stop");
                     yield "";
                 }
@@ -270,7 +273,7 @@ final class OperationHistory {
         boolean ignored =
                 responses.contains(OnFail.IGNORE) && !resources.top(primitive).isClone();
         if (!ignored && (responses.contains(OnFail.BLOCK) || !hasExpired(primitive, last))) {
-            ban(primitive, member, "its fail count is at migration-threshold");
+            banInstance(primitive, member, "its fail count is at migration-threshold");
         }
     }
 
@@ -286,6 +289,20 @@ final class OperationHistory {
         long timeout =
                 CibValues.interval(primitive.meta().get("failure-timeout", "")).toSeconds();
         return timeout > 0 && failedAt > 0 && cluster.now().getEpochSecond() - failedAt > timeout;
+    }
+
+    /** An instance of a unique clone is banned alone, where a never would stop its healthy siblings too. */
+    private void banInstance(CibResource primitive, ClusterNode member, String cause) {
+        if (hasUniqueInstances(resources.top(primitive))) {
+            cluster.warn(
+                    primitive.id() + " on " + member.name(), cause + ", which binds one instance, and is left out");
+        } else {
+            ban(primitive, member, cause);
+        }
+    }
+
+    private boolean hasUniqueInstances(CibResource top) {
+        return cluster.isUnique(top) && top.meta().score("clone-max", members.size()) > 1;
     }
 
     private void ban(CibResource primitive, ClusterNode member, String cause) {

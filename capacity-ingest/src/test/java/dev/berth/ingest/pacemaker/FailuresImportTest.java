@@ -120,6 +120,17 @@ class FailuresImportTest {
         assertThat(nodes("r")).isEqualTo(nodes);
     }
 
+    @Test
+    void aFailedInstanceOfAUniqueCloneCostsNoSibling() {
+        cib.resources.append(
+                "<clone id='c'>" + set("meta_attributes", "globally-unique=true clone-max=6 clone-node-max=2")
+                        + primitive("r", "") + "</clone>");
+        cib.runs("r:0", "a", START);
+        cib.runs("r:1", "a", operation("start", 3, 1));
+        cib.transients.put("a", "fail-count-r:1#start_0=INFINITY");
+        assertThat(nodes("r")).isEqualTo("a a b b c c");
+    }
+
     @ParameterizedTest
     @CsvSource({"0, ''", "2, a"})
     void aFatalCodeCountsUnlessTheOperationTimedOut(int status, String node) {
