@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
-import dev.berth.core.explain.EvictionExplainer;
+import dev.berth.core.explain.EvictionFindings;
 import dev.berth.core.explain.Findings;
 import dev.berth.core.explain.ShareExplainer;
 import dev.berth.core.fact.Round;
@@ -122,7 +122,7 @@ final class ChoiceCheckers {
                                                                 .equalsIgnoreCase(one.group()))
                                                 + TOLERANCE));
         checkers.add(
-                EvictionExplainer.WouldBorrow.class,
+                EvictionFindings.WouldBorrow.class,
                 (it, at) -> it.inUse() + it.demand() > it.quota()
                         && groupOf(at.spec(), at).equalsIgnoreCase(it.group())
                         && isUse(

@@ -9,7 +9,7 @@ import dev.berth.core.entity.InstanceState.Condition;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.explain.DepartureFindings;
-import dev.berth.core.explain.EvictionExplainer;
+import dev.berth.core.explain.EvictionFindings;
 import dev.berth.core.explain.HostFindings;
 import dev.berth.core.fact.Reason;
 import dev.berth.core.fact.WorkloadStatus;
@@ -106,13 +106,13 @@ final class DepartureCheckers {
                 (it, at) -> at.instance().order() != null
                         && Objects.equals(it.to(), at.instance().order().to()));
         checkers.add(
-                EvictionExplainer.Outranked.class,
+                EvictionFindings.Outranked.class,
                 (it, at) -> at.state().policy().preemption()
                         && waitsWith(it.newcomer(), it.newcomerPriority(), at)
                         && it.newcomerPriority() > it.priority()
                         && at.state().mayHavePriority(at.workload(), it.priority()));
         checkers.add(
-                EvictionExplainer.TakenBack.class,
+                EvictionFindings.TakenBack.class,
                 (it, at) -> at.state().policy().reclaim()
                         && it.borrowed() > 0
                         && it.group()
@@ -120,14 +120,14 @@ final class DepartureCheckers {
                                         ChoiceCheckers.groupOf(at.state().spec(it.newcomer()), at))
                         && ChoiceCheckers.isUnder(at.spec(), it.borrower(), at));
         checkers.add(
-                EvictionExplainer.Blocked.class,
+                EvictionFindings.Blocked.class,
                 (it, at) -> it.residents().stream()
                                 .map(at.state()::instance)
                                 .allMatch(one -> it.node().equals(one.seat().node()))
                         && it.residents().size()
                                 >= at.state().residents(it.node()).size());
         checkers.add(
-                EvictionExplainer.Chosen.class,
+                EvictionFindings.Chosen.class,
                 (it, at) -> it.victims().stream()
                                 .anyMatch(victim ->
                                         at.state().instance(victim).id().equals(at.id()))
@@ -135,7 +135,7 @@ final class DepartureCheckers {
                         && (!it.gang() || at.spec().gang())
                         && (at.spec().preemptible() || it.reason() == Reason.RECLAIMED));
         checkers.add(
-                EvictionExplainer.Cheapest.class,
+                EvictionFindings.Cheapest.class,
                 (it, at) -> it.nodes() > 1
                         && Stream.concat(it.chosen().victims().stream(), it.next().victims().stream())
                                 .allMatch(victim -> at.state().policy().reclaim()
@@ -143,7 +143,7 @@ final class DepartureCheckers {
                                                 .spec(at.state().instance(victim))
                                                 .preemptible()));
         checkers.add(
-                EvictionExplainer.Unsheltered.class,
+                EvictionFindings.Unsheltered.class,
                 (it, at) -> !at.spec().preemptible()
                         && it.inUse() > it.quota()
                         && at.spec().demand().of(it.dimension()) > 0

@@ -8,7 +8,7 @@ import dev.berth.core.entity.InstanceState;
 import dev.berth.core.entity.InstanceState.Stage;
 import dev.berth.core.entity.NodeState;
 import dev.berth.core.entity.RoleState;
-import dev.berth.core.explain.EvictionExplainer;
+import dev.berth.core.explain.EvictionFindings;
 import dev.berth.core.explain.HostFindings;
 import dev.berth.core.explain.WaitExplainer;
 import dev.berth.core.fact.WorkloadStatus;
@@ -119,11 +119,11 @@ final class WaitCheckers {
                         && it.fitting() <= it.waiting());
 
         checkers.add(
-                EvictionExplainer.NoVictims.class,
+                EvictionFindings.NoVictims.class,
                 (it, at) -> at.state().policy().preemption()
                         && it.lower() + it.notLower() <= at.state().placed().size());
         checkers.add(
-                EvictionExplainer.NothingToReclaim.class,
+                EvictionFindings.NothingToReclaim.class,
                 (it, at) -> at.state().policy().reclaim()
                         && it.borrowing() + it.others() <= at.state().placed().size());
         checkers.add(HostFindings.Withheld.class, WaitCheckers::isWithheld);

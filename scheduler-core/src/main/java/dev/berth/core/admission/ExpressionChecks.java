@@ -2,6 +2,7 @@ package dev.berth.core.admission;
 
 import dev.berth.core.expression.Expressions;
 import dev.berth.core.expression.Usage;
+import dev.berth.core.model.Excerpts;
 import dev.berth.core.model.Field;
 import dev.berth.core.model.Limits;
 import dev.berth.core.model.NodeChange;
@@ -55,7 +56,7 @@ public final class ExpressionChecks {
             part.text(key, source, Limits.EXPRESSION_LENGTH);
             String error = expressions.compileError(source, usage);
             if (error != null) {
-                throw part.refusal(key + " (" + source + ") does not compile: " + error
+                throw part.refusal(key + " (" + Excerpts.value(source) + ") does not compile: " + error
                         + (usage == Usage.DEVICE_CONDITION
                                 ? ". It may read device.id, device.labels and device.capacity"
                                 : ""));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.Figures;
@@ -106,14 +107,19 @@ public final class WithinExplainer {
     static List<Domain> domains(Pool pool, Instance instance) {
         Workload workload = instance.workload();
         Candidacy candidacy = Candidacy.of(pool, instance);
-        List<Node> allowed = candidacy.nodesToTry().stream()
-                .filter(node -> candidacy.isAllowedOn(node.slot()))
-                .toList();
+        Map<String, List<Node>> allowed = WithinRule.byValue(workload, candidacy);
         Map<String, Long> room = WholeFitRule.roomByValue(
-                pool, workload, allowed.stream().mapToInt(Node::slot).filter(candidacy::fitsOn));
-        Map<String, Long> most = allowed.stream()
-                .collect(Collectors.groupingBy(
-                        node -> valueOf(node, workload), Collectors.summingLong(node -> timesIfEmpty(node, workload))));
+                pool,
+                workload,
+                allowed.values().stream()
+                        .flatMap(List::stream)
+                        .mapToInt(Node::slot)
+                        .filter(candidacy::fitsOn));
+        Map<String, Long> most = Maps.transformValues(
+                allowed,
+                nodes -> nodes.stream()
+                        .mapToLong(node -> timesIfEmpty(node, workload))
+                        .sum());
         ListMultimap<String, String> outOfUse = ArrayListMultimap.create();
         for (Node node : pool.nodes().inNameOrder()) {
             if (!pool.nodes().isActive(node.slot())) {

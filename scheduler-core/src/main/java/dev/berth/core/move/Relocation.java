@@ -18,7 +18,6 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -112,20 +111,16 @@ public final class Relocation {
             move.lift(movers, Reason.DRAINED, null);
             Candidacy candidacy = Candidacy.of(pool, movers.get(0), true);
             SortedMap<String, List<Node>> domains = WithinRule.byValue(workload, candidacy);
-            Map<String, Long> room = WholeFitRule.roomByValue(
+            SortedMap<String, Long> room = WholeFitRule.roomByValue(
                     pool,
                     workload,
                     domains.values().stream()
                             .flatMap(List::stream)
                             .mapToInt(Node::slot)
                             .filter(candidacy::fitsOn));
-            for (Map.Entry<String, Long> value : room.entrySet().stream()
-                    .filter(it -> it.getValue() >= movers.size())
-                    .sorted(Map.Entry.comparingByValue())
-                    .toList()) {
+            for (String value : WholeFitRule.withRoomFor(movers.size(), room)) {
                 try (Trial one = pool.trial()) {
-                    Placement first =
-                            chooser.choose(new Search(movers.get(0), true, null, null, domains.get(value.getKey())));
+                    Placement first = chooser.choose(new Search(movers.get(0), true, null, null, domains.get(value)));
                     if (first != null
                             && move.place(movers.get(0), Placement.unscored(first.node(), Choice.Basis.WITHIN))
                             && movers.stream()

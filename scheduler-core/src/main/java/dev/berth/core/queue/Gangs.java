@@ -1,7 +1,5 @@
 package dev.berth.core.queue;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.berth.core.fact.Choice;
@@ -24,10 +22,8 @@ import dev.berth.core.state.Pool;
 import dev.berth.core.state.Trial;
 import dev.berth.core.state.Workload;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Starts all of a gang's waiting instances, or none. */
@@ -58,13 +54,9 @@ final class Gangs {
         Candidacy candidacy = Candidacy.of(pool, gang.waiting().iterator().next());
         NodeList free = new NodeList();
         free.fillWithRoomFor(gang.demand(), pool.nodes(), candidacy.shortlist());
-        SortedMap<String, Long> room =
-                WholeFitRule.roomByValue(pool, gang, free.stream().filter(candidacy::fitsOn));
-        Comparator<String> tightest = Comparator.comparingLong(value -> room.getOrDefault(value, 0L));
-        List<String> roomy = room.keySet().stream()
-                .filter(value -> requireNonNull(room.get(value)) >= gang.waitingCount())
-                .sorted(tightest)
-                .toList();
+        List<String> roomy = WholeFitRule.withRoomFor(
+                gang.waitingCount(),
+                WholeFitRule.roomByValue(pool, gang, free.stream().filter(candidacy::fitsOn)));
         if (!roomy.isEmpty() && attempt(gang, round, null, false)) {
             return true;
         }

@@ -15,6 +15,7 @@ import dev.berth.core.state.Workload;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -120,6 +121,15 @@ public final class WholeFitRule implements NodeRule {
             }
         });
         return room;
+    }
+
+    /** The values that have room for so many, the tightest first. */
+    public static List<String> withRoomFor(int instances, SortedMap<String, Long> room) {
+        return room.entrySet().stream()
+                .filter(it -> it.getValue() >= instances)
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     @Override
