@@ -57,7 +57,7 @@ final class Locations {
             rules.judge(ban.rule(), ban.resource(), ban.naming(), false)
                     .forEach(scores -> add(ban.resource(), "", scores));
         }
-        NodeHealth health = new NodeHealth(cluster, members);
+        NodeHealth health = new NodeHealth(cluster, members, resources);
         resources.tops().forEach(top -> health.scores(top).forEach(scores -> add(top, "", scores)));
     }
 

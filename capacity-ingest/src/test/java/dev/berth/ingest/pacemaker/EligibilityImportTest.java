@@ -32,6 +32,23 @@ class EligibilityImportTest {
     }
 
     @Test
+    void healthThatAnAgentHasYetToReportIsFollowed() {
+        cib.options += " node-health-strategy=migrate-on-red";
+        cib.resources.append(primitive("r", ""));
+        cib.runs("r", "a", START);
+        assertThat(cib.imported().warnings()).contains("node-health-strategy: no node has a #health attribute");
+
+        cib.resources.append("<primitive id='cpu' class='ocf' provider='pacemaker' type='HealthCPU'/>");
+
+        assertThat(cib.imported().nodesOf("r")).containsExactly("a");
+        assertThat(cib.imported()
+                        .then("attributes: [{node: a, name: '#health-cpu', value: red}]")
+                        .nodesOf("r"))
+                .singleElement()
+                .isIn("b", "c");
+    }
+
+    @Test
     void redIsFollowedUnderTheProgressiveStrategyToo() {
         cib.options += " node-health-strategy=progressive";
         cib.resources.append("<clone id='c'>" + primitive("r", "") + "</clone>");
