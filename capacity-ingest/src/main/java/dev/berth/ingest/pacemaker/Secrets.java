@@ -1,28 +1,16 @@
 package dev.berth.ingest.pacemaker;
 
+import dev.berth.core.model.Promotion;
+import dev.berth.ingest.inventory.SecretSigns;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Keeps secrets out of the steps, since the journal keeps every step for ever. */
 record Secrets(Cluster cluster) {
     /** Pacemaker's mark for a value that cibsecret keeps in a file on each node. */
     private static final String KEPT_ELSEWHERE = "lrm://";
-
-    private static final String WORDS =
-            "passw|passphrase|(?<![a-z])(db|user|admin|root|bind|auth)?(pass|pw)(?![a-z])|pwd|secret|token|credential|cookie|community"
-                    + "|(api|access|private|auth|account|encryption|license|shared)[_-]?key";
-    private static final Pattern NAME = Pattern.compile("(?i)" + WORDS);
-
-    /** These say where a secret is, or how it is used. */
-    private static final Pattern ABOUT_ONE =
-            Pattern.compile("(?i)(file|path|dir|script|cmd|command|method|type|timeout|use_empty)$");
-
-    /** As in a URL, in mount options, or in a command line. */
-    private static final Pattern IN_A_VALUE = Pattern.compile(
-            "(?i)://[^/\\s:@]*+:[^/\\s@]++@|(passw(or)?d2?|(?<![a-z])pass|pwd|secret|token|api[_-]?key)=[^\\s,;&]|--passw(or)?d\\s+\\S");
 
     /** The parameters that may go into its {@code run}. A warning names each of the others. */
     Map<String, String> passedOn(CibResource primitive) {
@@ -44,7 +32,9 @@ record Secrets(Cluster cluster) {
     /** One that a rule reads must stay, or the rule would place differently. */
     void removeFrom(Map<String, String> attributes, String owner) {
         Map.copyOf(attributes).forEach((name, value) -> {
-            if (isLeftOut(name, value) && !isReadByARule(cluster.cib().all("configuration", "constraints"), name)) {
+            if (isLeftOut(name, value)
+                    && isLeftOut(withoutIds(name), value)
+                    && !isReadByARule(cluster.cib().all("configuration", "constraints"), name)) {
                 attributes.remove(name);
                 warn(name + " of " + owner, value);
             }
@@ -56,9 +46,29 @@ record Secrets(Cluster cluster) {
     }
 
     private boolean isLeftOut(String name, String value) {
-        boolean named = NAME.matcher(name).find() && !ABOUT_ONE.matcher(name).find() && !value.isEmpty();
-        boolean secret = named || IN_A_VALUE.matcher(value).find();
+        boolean secret = (SecretSigns.inName(name) && !value.isEmpty()) || SecretSigns.inValue(value);
         return isKeptElsewhere(value) || (secret && !cluster.choices().withSecrets());
+    }
+
+    /** A ticket's label, a promotion score and an agent's notes are named after something, which may be a token store. */
+    private String withoutIds(String name) {
+        if (Tickets.labels(cluster).containsKey(name)) {
+            return "";
+        }
+        return primitiveIds(cluster.cib().all("configuration", "resources"))
+                .filter(id -> SecretSigns.inName(id)
+                        && (name.startsWith(id + "_")
+                                || name.startsWith(id + "-")
+                                || name.startsWith(Promotion.scoreName(id))))
+                .map(id -> name.replace(id, ""))
+                .findFirst()
+                .orElse(name);
+    }
+
+    private static Stream<String> primitiveIds(List<Xml> parents) {
+        return parents.stream()
+                .flatMap(parent ->
+                        Stream.concat(parent.all("primitive").stream().map(Xml::id), primitiveIds(parent.children())));
     }
 
     private static boolean isReadByARule(List<Xml> elements, String name) {

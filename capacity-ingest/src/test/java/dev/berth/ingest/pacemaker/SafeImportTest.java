@@ -62,6 +62,19 @@ class SafeImportTest {
                 "dbpass=s3same",
                 "erlang_cookie=s3same",
                 "apikey=s3same",
+                "requirepass=s3same",
+                "keystorePass=s3same",
+                "masterauth=s3same",
+                "psk=s3same",
+                "args=--requirepass s3same",
+                "args=--token s3same",
+                "args=--secret-key=s3same",
+                "args=-u root -ps3same",
+                "env=AWS_SECRET_ACCESS_KEY=s3same",
+                "conninfo=host=db password = s3same",
+                "json={\"password\": \"s3same\"}",
+                "header=Authorization: Bearer s3same",
+                "url=https://me@corp:s3same/9@example.org/",
                 "url=https://me:s3same@example.org/",
                 "options=user=me,password=s3same",
                 "extra=--password=s3same"
@@ -86,6 +99,37 @@ class SafeImportTest {
         database(name, "plain");
 
         assertThat(cib.imported().steps()).contains(name + ": plain");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "credentials=/etc/cifs,ro",
+                "--password-file /etc/p",
+                "--skip-password --quick",
+                "http://example.org:8080/a@b",
+                "-u memcache -p11211"
+            })
+    void soDoesAValueThatOnlySpeaksOfOne(String value) {
+        database("options", value);
+
+        assertThat(cib.imported().steps()).contains(value);
+    }
+
+    @Test
+    void aTicketOrAResourceMayBeNamedLikeASecret() {
+        cib.resources.append(primitive("tokens", ""));
+        cib.runs("tokens", "a", START);
+        cib.constraints.append("<rsc_ticket id='t' rsc='tokens' ticket='community'/>");
+        cib.moreStatus = "<tickets><ticket_state id='community' granted='true'/></tickets>";
+        cib.properties = "tokens_REPL_INFO=a tokens_password=s3same";
+        cib.transients.put("a", "master-tokens=5");
+
+        Imported imported = cib.imported();
+
+        assertThat(imported.nodesOf("tokens")).containsExactly("a");
+        assertThat(imported.steps()).contains("tokens_REPL_INFO").doesNotContain("s3same");
+        assertThat(imported.warnings()).doesNotContain("master-tokens");
     }
 
     @Test

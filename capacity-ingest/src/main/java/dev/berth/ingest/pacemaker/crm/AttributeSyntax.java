@@ -1,5 +1,6 @@
 package dev.berth.ingest.pacemaker.crm;
 
+import dev.berth.ingest.inventory.SecretSigns;
 import dev.berth.ingest.inventory.Warnings;
 import java.util.HashMap;
 import java.util.Map;
@@ -54,8 +55,14 @@ record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
         }
         new RuleSyntax(tree, words).addTo(set);
         Map<String, String> values = new HashMap<>();
+        String secret = null;
         for (Word word : words.takeWhile(each -> !isKeyword(each))) {
-            pair(set, word, announced);
+            // A stray word after a password may be the rest of it.
+            boolean hidden = secret != null && !word.isPair();
+            pair(set, word, announced, hidden ? "a word after " + secret : Word.shown(word.text()));
+            if (!hidden) {
+                secret = SecretSigns.inName(word.name()) ? Word.shown(word.text()) : null;
+            }
             // crm shows both if the CIB has both.
             if (word.isPair()
                     && !values.computeIfAbsent(word.name(), name -> word.value())
@@ -65,7 +72,11 @@ record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
         }
     }
 
-    void pair(Element set, Word word, boolean announced) {
+    void pair(Element set, Word word) {
+        pair(set, word, false, Word.shown(word.text()));
+    }
+
+    private void pair(Element set, Word word, boolean announced, String shown) {
         Element pair = tree.add(set, "nvpair", word.line());
         String name = word.name();
         int colon = name.indexOf(':');
@@ -90,11 +101,11 @@ record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
                 && Words.isId(word)
                 && Command.of(name).isEmpty();
         if (!NAME.matcher(name).matches() || !(word.isPair() || bareName)) {
-            throw word.error("stands where NAME=VALUE should, with no space around the =.");
+            throw word.error(shown, "stands where NAME=VALUE should, with no space around the =.");
         }
         pair.setAttribute("name", name);
         if (!word.isPair()) {
-            warn(word, "has no value, and is left out");
+            warnings.add(word.line().name(), shown + " has no value, and is left out");
         } else if (word.value().equals(OBSCURED)) {
             warn(word, "is left out, since crm has hidden its value; crm configure save FILE writes it");
         } else {

@@ -133,7 +133,9 @@ record ResourceSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
     }
 
     private static void agent(Element primitive, Word agent) {
-        List<String> parts = Splitter.on(':').splitToList(agent.text());
+        // Only OCF has providers, and a unit's name may have a colon.
+        boolean ocf = agent.keyword().startsWith("ocf:");
+        List<String> parts = Splitter.on(':').limit(ocf ? 4 : 2).splitToList(agent.text());
         if (parts.size() > 3 || parts.contains("")) {
             throw agent.error("is no agent. One is written [CLASS:[PROVIDER:]]TYPE.");
         }
@@ -176,7 +178,7 @@ record ResourceSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
                         field, field.equals("role") ? Values.oneOf(word, word.value(), Values.ROLES) : word.value());
             } else {
                 extras = extras == null ? CibTree.add(operation, PARAMS) : extras;
-                attributes.pair(extras, word, false);
+                attributes.pair(extras, word);
             }
         }
         attributes.implicitList(operation, PARAMS);

@@ -3,13 +3,18 @@ package dev.berth.ingest.pacemaker.crm;
 import com.google.common.base.Ascii;
 import dev.berth.core.model.Excerpts;
 import dev.berth.ingest.inventory.ImportException;
+import dev.berth.ingest.inventory.SecretSigns;
 
 /** A word of a statement, with its quotes and escapes taken off. {@code quoted} if any part of it was in quotes. */
 record Word(String text, boolean quoted, Statement.Part part) {
     /** For a message. A value is not shown, since it may be a password. */
     static String shown(String text) {
         int equals = text.indexOf('=');
-        return '"' + Excerpts.value(equals > 0 ? text.substring(0, equals) + "=..." : text) + '"';
+        String name = equals > 0 ? text.substring(0, equals) : text;
+        if (SecretSigns.inValue(name)) {
+            return "a word with a secret in it";
+        }
+        return '"' + Excerpts.value(equals > 0 ? name + "=..." : name) + '"';
     }
 
     boolean is(String keyword) {
@@ -59,7 +64,11 @@ record Word(String text, boolean quoted, Statement.Part part) {
     }
 
     ImportException error(String cause) {
-        return line().error(shown(text) + " " + cause
+        return error(shown(text), cause);
+    }
+
+    ImportException error(String subject, String cause) {
+        return line().error(subject + " " + cause
                 + (part.wrapped()
                         ? " The line begins no statement, so it was read as the rest of the one above. If it is prose, delete it."
                         : ""));

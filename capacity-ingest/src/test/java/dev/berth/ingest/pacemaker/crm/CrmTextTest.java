@@ -25,6 +25,29 @@ class CrmTextTest {
             """;
 
     @Test
+    void aUnitsNameMayHaveAColon() {
+        assertThat(Texts.imported("node a\nprimitive u systemd:ifup@eth0:1").steps())
+                .contains("ifup@eth0:1.service");
+    }
+
+    @Test
+    void noMessageShowsAStrayPartOfASecret() {
+        String start = "node a\nprimitive db mysql params ";
+
+        assertThat(Texts.imported(start + "password=open my s3same port=1 bare").warnings())
+                .contains("a word after \"password=...\" has no value", "\"bare\" has no value")
+                .doesNotContain("s3same");
+        assertThat(List.of(
+                        "password=open\ns3same",
+                        "password s3same!",
+                        "url= https://me:s3same@host/",
+                        "https://me:s3same@host/"))
+                .allSatisfy(rest -> assertThat(Texts.refusal(start + rest))
+                        .contains("line ")
+                        .doesNotContain("s3same"));
+    }
+
+    @Test
     void guestsFromAMailEachStartOnANode() {
         Imported pool = imported(sample("from-a-mail"));
         assertThat(List.of(pool.nodesOf("vm1"), pool.nodesOf("vm2")))
