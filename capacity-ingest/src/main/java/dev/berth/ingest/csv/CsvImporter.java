@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.berth.client.steps.Spelling;
+import dev.berth.client.wire.Names;
 import dev.berth.core.model.Amounts;
 import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.NodeMode;
@@ -214,6 +215,10 @@ public final class CsvImporter implements Importer {
         String name = row.text(columns.name());
         if (name.isEmpty()) {
             throw row.error(columns.name() + " is blank. Fill it in, or take the row out.");
+        }
+        if (CharMatcher.javaIsoControl().matchesAnyOf(name)) {
+            throw row.error(
+                    Names.printable(name) + " has a control character, such as a tab or a line break. Take it out.");
         }
         if (SUMMARY.matcher(name).matches()) {
             throw row.error("\"" + name + "\" looks like a summary of the other rows. Take the row out, or rename it.");

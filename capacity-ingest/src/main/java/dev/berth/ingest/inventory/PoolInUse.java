@@ -11,7 +11,7 @@ import java.util.Optional;
 public final class PoolInUse {
     private PoolInUse() {}
 
-    /** Empty if the import only adds or updates nodes that take work. */
+    /** Empty if the import has nothing. */
     public static Optional<String> effects(ImportedInventory inventory) {
         List<String> effects = new ArrayList<>();
         add(
@@ -46,8 +46,11 @@ public final class PoolInUse {
         if (inventory.rebalanceMoves() > 0) {
             effects.add("rebalance it");
         }
+        if (!inventory.nodes().isEmpty()) {
+            effects.add("update each node that has the same name, and move off what no longer fits or matches");
+        }
         if (!inventory.workloads().isEmpty()) {
-            effects.add("replace each workload that has the same name, which may restart or move it");
+            effects.add("replace each workload that has the same name, which may restart, move or thaw it");
         }
         return effects.isEmpty()
                 ? Optional.empty()

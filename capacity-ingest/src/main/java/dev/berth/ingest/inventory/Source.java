@@ -64,8 +64,7 @@ public final class Source {
 
     /** What it unpacks to, or itself if it is not gzipped. */
     public Source gunzipped() {
-        byte[] packed = bytes();
-        if (packed.length < 2 || Shorts.fromBytes(packed[1], packed[0]) != (short) GZIPInputStream.GZIP_MAGIC) {
+        if (!isGzipped()) {
             return this;
         }
         try (InputStream in = new GZIPInputStream(open())) {
@@ -73,6 +72,11 @@ public final class Source {
         } catch (IOException e) {
             throw error("it is not a whole gzip file.");
         }
+    }
+
+    private boolean isGzipped() {
+        byte[] packed = bytes();
+        return packed.length >= 2 && Shorts.fromBytes(packed[1], packed[0]) == (short) GZIPInputStream.GZIP_MAGIC;
     }
 
     public String name() {
@@ -102,7 +106,10 @@ public final class Source {
         try (Reader reader = new YamlUnicodeReader(open())) {
             return CharStreams.toString(reader);
         } catch (IOException e) {
-            throw error("it is not UTF-8 text. Save it as UTF-8; in a spreadsheet, as \"CSV UTF-8\".");
+            throw error(
+                    isGzipped()
+                            ? "it is gzipped. Unpack it first."
+                            : "it is not UTF-8 text. Save it as UTF-8; in a spreadsheet, as \"CSV UTF-8\".");
         }
     }
 

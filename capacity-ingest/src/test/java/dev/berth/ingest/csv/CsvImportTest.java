@@ -41,6 +41,7 @@ class CsvImportTest {
             name,cpu/a,N.A.         | which is not an amount
             name,cpu/a,1//a,2       | line 4: a is also on line 2
             name,cpu/a,1/Total,1    | line 3: "Total" looks like a summary
+            name,cpu/"a/b",1        | line 2: a?b has a control character
             name,cpu/"a,1           | line 2: a quoted cell is not closed
             name,cpu,CPU/a,1,2      | two columns are called
             nmae,cpu/a,1            | Did you mean "nmae"?

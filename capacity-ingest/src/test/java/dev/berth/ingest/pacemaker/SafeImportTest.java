@@ -51,7 +51,8 @@ class SafeImportTest {
         assertThat(PoolInUse.effects(cib.imported().inventory()))
                 .get(STRING)
                 .startsWith(
-                        "this would drain a; mark as lost b; stop off; set its policy, with preemption; replace each workload");
+                        "this would drain a; mark as lost b; stop off; set its policy, with preemption; update each node")
+                .contains("replace each workload", "thaw");
     }
 
     @ParameterizedTest
