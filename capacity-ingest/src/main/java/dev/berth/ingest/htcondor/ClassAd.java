@@ -112,6 +112,11 @@ final class ClassAd {
         return source.error(cause);
     }
 
+    /** The warning for an attribute that gives no number, or one out of range. */
+    static String leftOut(String attribute) {
+        return "its " + attribute + " cannot be worked out, and is left out";
+    }
+
     static String dimension(String resource) {
         String name = resource.toLowerCase(Locale.ROOT);
         return name.equals("cpus") || name.equals("gpus") ? name.substring(0, 3) : name;

@@ -168,7 +168,10 @@ final class Gpus implements Matched {
                 warnings.add(node, "a job has several shares of GPUs, so each share is a device");
             }
             return Cards.alike(
-                    device(node, own, "", false), Cards.COUNT, own.thousandths(), cause -> warnings.add(node, cause));
+                    device(node, own, "", false, warnings),
+                    Cards.COUNT,
+                    own.thousandths(),
+                    cause -> warnings.add(node, cause));
         }
         List<String> offline = own.ads().get(0).words("OfflineGPUs");
         Set<String> claimed = own.ads().stream()
@@ -181,11 +184,11 @@ final class Gpus implements Matched {
                     "a GPU that is offline still has a job, so it is not marked as broken; brokenDevices does that");
         }
         return own.names()
-                .map(gpu -> device(node, own, gpu, offline.contains(gpu) && !claimed.contains(gpu)))
+                .map(gpu -> device(node, own, gpu, offline.contains(gpu) && !claimed.contains(gpu), warnings))
                 .toList();
     }
 
-    private DeviceSpec device(String node, OfNode own, String gpu, boolean broken) {
+    private DeviceSpec device(String node, OfNode own, String gpu, boolean broken, Warnings warnings) {
         Map<String, String> labels = new TreeMap<>(Map.of(NODE, node));
         List.copyOf(labelled).forEach(attribute -> labels.put(label(attribute), own.property(gpu, attribute)));
         labels.put(Cards.UUID, UUID.matcher(gpu).matches() ? gpu : "");
@@ -196,6 +199,8 @@ final class Gpus implements Matched {
         Double memoryMiB = own.isShared() ? null : Doubles.tryParse(own.property(gpu, MEMORY));
         if (memoryMiB != null && memoryMiB >= 1 && memoryMiB < 1e8) {
             capacity.put(Cards.MEMORY, (memoryMiB.longValue() << 20) * 1000);
+        } else if (!own.isShared() && !own.property(gpu, MEMORY).isEmpty()) {
+            warnings.add(node, ClassAd.leftOut("GPUs' " + MEMORY));
         }
         return new DeviceSpec(own.ids().getOrDefault(gpu, Cards.COUNT), null, new Amounts(capacity), labels, broken);
     }

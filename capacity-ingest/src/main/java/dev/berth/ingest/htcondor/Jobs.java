@@ -152,7 +152,7 @@ record Jobs(Slots slots, Bookings bookings, Warnings warnings) {
         Optional<Long> seconds =
                 job.number(attribute).map(Double::longValue).filter(value -> value > 0 && value <= most);
         if (seconds.isEmpty() && job.has(attribute)) {
-            warnings.add(name, "its " + attribute + " cannot be worked out, and is left out");
+            warnings.add(name, ClassAd.leftOut(attribute));
         }
         return seconds;
     }
@@ -201,8 +201,7 @@ record Jobs(Slots slots, Bookings bookings, Warnings warnings) {
                 job.amount(attribute, resource, slots::common)
                         .ifPresentOrElse(
                                 amount -> demand.put(ClassAd.dimension(resource), amount),
-                                () -> warnings.add(
-                                        name, "its " + attribute + " cannot be worked out, and is left out"));
+                                () -> warnings.add(name, ClassAd.leftOut(attribute)));
             }
         }
         return withoutZeros(new Amounts(demand));
@@ -223,6 +222,12 @@ record Jobs(Slots slots, Bookings bookings, Warnings warnings) {
     private void warnOfTheRest(ClassAd job, String name, int priority) {
         if (priority != 0) {
             warnings.add(name, "its JobPrio now ranks it among all jobs of its group, not only its user's");
+        }
+        if (job.has("JobPrio") && job.number("JobPrio").isEmpty()) {
+            warnings.add(name, ClassAd.leftOut("JobPrio"));
+        }
+        if (job.expression("ConcurrencyLimits").isPresent()) {
+            warnings.add(name, ClassAd.leftOut("ConcurrencyLimits"));
         }
         if (job.expression("Rank").isPresent()) {
             warnings.add(name, "its Rank is left out");

@@ -32,7 +32,7 @@ record Requirements(ClassAd job, String attribute, Matched target) {
     Optional<NodeCondition> condition(Consumer<String> leftOut) {
         List<NodeCondition> kept = new ArrayList<>();
         job.expression(attribute).ifPresent(all -> collect(all, 0, kept, leftOut));
-        if (job.text(attribute).equals("false")) {
+        if (job.text(attribute).equalsIgnoreCase("false")) {
             kept.add(NodeCondition.NEVER);
         }
         Optional<NodeCondition> whole = kept.stream().reduce(NodeCondition::and);

@@ -119,7 +119,7 @@ final class Slots implements Matched {
     Optional<Amounts> claim(String slotName) {
         return Optional.ofNullable(byName.get(slotName))
                 .filter(slot -> !isPartitionable(slot))
-                .map(Slots::size);
+                .map(this::size);
     }
 
     List<ClassAd> claimed() {
@@ -127,7 +127,7 @@ final class Slots implements Matched {
     }
 
     static boolean isClaimed(ClassAd slot) {
-        return !isPartitionable(slot) && Set.of("Claimed", "Preempting").contains(slot.text("State"));
+        return !isPartitionable(slot) && slot.text("State").matches("(?i)Claimed|Preempting");
     }
 
     @Override
@@ -160,10 +160,10 @@ final class Slots implements Matched {
         if (!isPartitionable(slot)) {
             warnings.add(name, "a static slot becomes a node, which several small jobs may share");
         }
-        boolean closed = Set.of("Owner", "Drained").contains(slot.text("State"))
+        boolean closed = slot.text("State").matches("(?i)Owner|Drained")
                 || slot.isTrue("Draining")
                 || slot.isTrue("Offline")
-                || slot.text("Start").equals("false");
+                || slot.text("Start").equalsIgnoreCase("false");
         return ImportedNode.of(name, size(slot), labels, closed ? NodeMode.CORDON : NodeMode.ACTIVE)
                 .withCards(gpus.devices(name, warnings), warnings);
     }
@@ -174,7 +174,7 @@ final class Slots implements Matched {
     }
 
     /** A partitionable slot's Cpus and Memory are only what is free. */
-    private static Amounts size(ClassAd slot) {
+    private Amounts size(ClassAd slot) {
         Map<String, Long> size = new TreeMap<>();
         for (String resource : Splitter.onPattern("[ ,]")
                 .omitEmptyStrings()
@@ -185,8 +185,11 @@ final class Slots implements Matched {
                 throw slot.error("slot " + slot.text("Name") + " has no number for " + attribute
                         + ". Run condor_status -json without -attributes.");
             }
-            amount.filter(given -> !resource.equalsIgnoreCase("Swap"))
-                    .ifPresent(given -> size.put(ClassAd.dimension(resource), given));
+            if (slot.has(attribute) && !resource.equalsIgnoreCase("Swap")) {
+                amount.ifPresentOrElse(
+                        given -> size.put(ClassAd.dimension(resource), given),
+                        () -> warnings.add(slot.text("Name"), ClassAd.leftOut(attribute)));
+            }
         }
         return new Amounts(size);
     }

@@ -52,6 +52,45 @@ class HtCondorImportTest {
         assertThat(imported.warnings()).contains("8.0: its AllowedExecuteDuration is left out");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\"lots\"", "-1", "1e300", "\"/Expr(Unknown * 2)/\""})
+    void aSlotsAmountThatIsNoNumberIsNamed(String amount) {
+        Imported imported = Imported.of(importer, piped("""
+                [{"Name": "p", "PartitionableSlot": true, "TotalSlotCpus": 1, "TotalSlotMemory": 1, "TotalSlotDisk": X,
+                  "MachineResources": "Swap Tapes", "TotalSlotTapes": X, "TotalSlotSwap": X},
+                 {"Name": "s", "Cpus": 1, "Memory": 1, "GPUs": X}]""".replace("X", amount)));
+
+        assertThat(imported.inventory().nodes())
+                .hasSize(2)
+                .allSatisfy(node -> assertThat(node.capacity().dimensions()).containsOnly("cpu", "memory"));
+        assertThat(imported.warnings())
+                .contains("p: its TotalSlotDisk cannot be", "p: its TotalSlotTapes cannot be", "s: its GPUs cannot be")
+                .doesNotContain("Swap", "s: its Disk");
+    }
+
+    @Test
+    void otherValuesThatAreNoNumberAreNamed() {
+        assertThat(Imported.of(importer, piped("""
+                [{"Name": "s", "Cpus": 1, "Memory": 1, "GPUs": 1, "CUDAGlobalMemoryMb": "N/A"},
+                 {"ClusterId": 1, "ProcId": 0, "JobStatus": 1, "JobPrio": "high", "ConcurrencyLimits": "/Expr(Owner)/"}]""")).warnings())
+                .contains(
+                        "s: its GPUs' GlobalMemoryMb cannot be",
+                        "1.0: its JobPrio cannot be",
+                        "1.0: its ConcurrencyLimits cannot be");
+    }
+
+    @Test
+    void aSlotsStateCountsInAnyCase() {
+        Imported imported = Imported.of(importer, piped("""
+                [{"Name": "a", "Cpus": 1, "Memory": 1, "State": "OWNER"},
+                 {"Name": "b", "Cpus": 1, "Memory": 1, "State": "claimed"},
+                 {"Name": "c", "Cpus": 1, "Memory": 1, "Start": "FALSE"},
+                 {"ClusterId": 1, "ProcId": 0, "JobStatus": 1}]"""));
+
+        assertThat(imported.nodesOf("b")).containsExactly("b");
+        assertThat(imported.nodesOf("1.0")).isEmpty();
+    }
+
     @Test
     void aKeywordThatMakesNoSenseIsRefused() {
         assertThat(failure(importer, piped("[{\"Name\": \"s\", \"SlotType\": \"Dinamic\"}]")))
