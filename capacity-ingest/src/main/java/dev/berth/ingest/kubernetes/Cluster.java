@@ -95,7 +95,7 @@ final class Cluster {
     }
 
     private boolean counts(Item pod) {
-        if (Set.of("Succeeded", "Failed").contains(pod.text("/status/phase"))) {
+        if (pod.text("/status/phase").matches("(?i)Succeeded|Failed")) {
             warnings.add(pod.name(), "it has ended, and is left out");
         } else if (!pod.nodeName().isEmpty() && !nodes.containsKey(pod.nodeName())) {
             warnings.add(pod.name(), "its node " + pod.nodeName() + " is not listed, so it is left out");

@@ -30,7 +30,7 @@ record ClusterNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
             warnings.add(node.name(), "it has no status.allocatable, so it has no capacity");
         }
         if (node.list("/spec/taints").stream()
-                .anyMatch(taint -> taint.path("effect").asText().equals("PreferNoSchedule"))) {
+                .anyMatch(taint -> taint.path("effect").asText().equalsIgnoreCase("PreferNoSchedule"))) {
             warnings.add(node.name(), "its PreferNoSchedule taint is left out");
         }
         List<Taint> cordons = cordons(node);
@@ -56,7 +56,7 @@ record ClusterNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
             cordons.add(Taint.UNSCHEDULABLE);
         }
         node.list("/status/conditions").stream()
-                .filter(each -> each.path("type").asText().equals("Ready"))
+                .filter(each -> each.path("type").asText().equalsIgnoreCase("Ready"))
                 .map(each -> each.path("status").asText())
                 .filter(status -> !status.equalsIgnoreCase("True"))
                 .forEach(status -> cordons.add(status.equalsIgnoreCase("False") ? Taint.NOT_READY : Taint.UNREACHABLE));

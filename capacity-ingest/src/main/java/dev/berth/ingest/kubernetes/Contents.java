@@ -2,6 +2,8 @@ package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.berth.ingest.inventory.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +36,22 @@ final class Contents {
                 throw source.error("its list has no kind after its items, so it looks cut off. " + Documents.ADVICE);
             }
         }
+        if (documents.openEnded() && !items.isEmpty()) {
+            Item last = items.get(items.size() - 1);
+            if (last.json().equals(Iterables.getLast(documents.values())) && stopsShort(last)) {
+                throw last.error("the file stops in a line before its status is whole, so it looks cut off. "
+                        + "If it is not, end it with a line break.");
+            }
+        }
+    }
+
+    /** Cut off, 16265448Ki is 1626 bytes. The API server gives a uid, and writes more after the amounts that count here. */
+    private static boolean stopsShort(Item item) {
+        JsonNode status = item.json().path("status");
+        return item.hasUid()
+                && (status.isEmpty()
+                        || "allocatable".equals(Iterators.getLast(status.fieldNames(), ""))
+                        || (item.kind() == Item.Kind.NODE && !status.has("allocatable")));
     }
 
     List<Item> items() {

@@ -2,6 +2,7 @@ package dev.berth.ingest.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
+import dev.berth.core.model.Excerpts;
 import dev.berth.ingest.inventory.ImportException;
 import dev.berth.ingest.inventory.Source;
 import java.util.ArrayList;
@@ -9,8 +10,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The JSON or YAML values of one file, without the logs that {@code cluster-info dump} prints between them. */
-record Documents(List<JsonNode> values, boolean yaml) {
+/**
+ * The JSON or YAML values of one file, without the logs that {@code cluster-info dump} prints between them.
+ *
+ * @param openEnded whether it is YAML that stops in a word, with no line break or bracket to show that the word is whole
+ */
+record Documents(List<JsonNode> values, boolean yaml, boolean openEnded) {
     static final String ADVICE = "Give the output of: kubectl get nodes,pods,daemonsets -A -o json";
 
     private static final Pattern LOG_START = Pattern.compile("(?m)^==== START (logs for [^\\r\\n]* ====)");
@@ -18,24 +23,46 @@ record Documents(List<JsonNode> values, boolean yaml) {
     private static final Pattern JSON_START = Pattern.compile("\\s*+([{\\[]|//)");
     private static final Pattern ARCHIVE_START = Pattern.compile("(?s)PK\\x03\\x04|.{257}ustar[ \\x00]");
 
+    /** A code fence, a prompt with its command, or one of kubectl's messages. */
+    private static final Pattern PASTED_START = Pattern.compile(
+            "\\s*+(```.*|(?!#).{0,200}[$#>%] (kubectl|oc) .*|Warning: .*|[Ee]rror(:| from server).*|[EW]\\d{4} .*)");
+
     static Documents of(Source file) {
         Source source = file.gunzipped();
         String text = LAST_WORDS.matcher(text(source)).replaceFirst("");
+        try {
+            return parse(source, text);
+        } catch (ImportException e) {
+            Matcher pasted = PASTED_START.matcher(text);
+            if (pasted.lookingAt()) {
+                throw source.error("it begins with \"" + Excerpts.value(pasted.group(1))
+                        + "\", which is no JSON or YAML. Keep only what kubectl prints on standard output.");
+            }
+            throw e;
+        }
+    }
+
+    private static Documents parse(Source source, String text) {
         if (!JSON_START.matcher(text).lookingAt()) {
-            return new Documents(YamlTrees.of(source, text), true);
+            return ofYaml(source, text);
         }
         try {
             List<JsonNode> values = new ArrayList<>();
             source.withText(text).forEachJson(ADVICE, values::add);
-            return new Documents(values, false);
+            return new Documents(values, false, false);
         } catch (ImportException notJson) {
             // YAML may begin with a bracket too.
             try {
-                return new Documents(YamlTrees.of(source, text), true);
+                return ofYaml(source, text);
             } catch (ImportException notYaml) {
                 throw notJson;
             }
         }
+    }
+
+    private static Documents ofYaml(Source source, String text) {
+        boolean openEnded = !text.isEmpty() && CharMatcher.noneOf("\r\n]}").matches(text.charAt(text.length() - 1));
+        return new Documents(YamlTrees.of(source, text), true, openEnded);
     }
 
     private static String text(Source source) {

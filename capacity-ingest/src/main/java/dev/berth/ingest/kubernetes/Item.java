@@ -44,6 +44,10 @@ record Item(String file, Kind kind, JsonNode json) {
                 .findFirst();
     }
 
+    boolean hasUid() {
+        return !text("/metadata/uid").isEmpty();
+    }
+
     boolean isBeingDeleted() {
         return !text("/metadata/deletionTimestamp").isEmpty();
     }

@@ -40,7 +40,7 @@ final class LeftOut {
                     pod -> !pod.list("/spec/topologySpreadConstraints").isEmpty(),
                     pod -> pod.list("/spec/topologySpreadConstraints").stream()
                             .anyMatch(each ->
-                                    !each.path("whenUnsatisfiable").asText().equals("ScheduleAnyway"))),
+                                    !each.path("whenUnsatisfiable").asText().equalsIgnoreCase("ScheduleAnyway"))),
             new Feature(
                     "where its volumes can attach",
                     pod -> volumes(pod).anyMatch(volume -> ATTACHED.stream().anyMatch(volume::hasNonNull))),

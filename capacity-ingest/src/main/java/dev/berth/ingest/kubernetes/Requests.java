@@ -16,7 +16,7 @@ record Requests(Item pod) {
             Map<String, Long> moment = of(container, "/status/initContainerStatuses");
             add(running, moment);
             raise(moment, peak);
-            if (container.path("restartPolicy").asText().equals("Always")) {
+            if (container.path("restartPolicy").asText().equalsIgnoreCase("Always")) {
                 running.putAll(moment);
             }
         }
@@ -48,10 +48,10 @@ record Requests(Item pod) {
     }
 
     private boolean isResizeInfeasible() {
-        return pod.text("/status/resize").equals("Infeasible")
+        return pod.text("/status/resize").equalsIgnoreCase("Infeasible")
                 || pod.list("/status/conditions").stream()
-                        .anyMatch(each -> each.path("type").asText().equals("PodResizePending")
-                                && each.path("reason").asText().equals("Infeasible"));
+                        .anyMatch(each -> each.path("type").asText().equalsIgnoreCase("PodResizePending")
+                                && each.path("reason").asText().equalsIgnoreCase("Infeasible"));
     }
 
     static void raise(Map<String, Long> least, Map<String, Long> amounts) {

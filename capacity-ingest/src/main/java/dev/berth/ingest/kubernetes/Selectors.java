@@ -76,7 +76,7 @@ final class Selectors {
                 && !topology.isEmpty()
                 && term.path("namespaceSelector").isEmpty();
         for (JsonNode test : term.at("/labelSelector/matchExpressions")) {
-            plain &= test.path("operator").asText().equals("In");
+            plain &= test.path("operator").asText().equalsIgnoreCase("In");
             allowed.merge(
                     test.path("key").asText(),
                     texts(test.path("values")),

@@ -47,18 +47,14 @@ final class Snapshot {
     private void addFolder(List<Contents> files) {
         files.forEach(this::warnOfOtherKinds);
         List<Item> all = files.stream().flatMap(file -> file.items().stream()).toList();
-        boolean collected = all.stream().anyMatch(item -> item.kind() == Item.Kind.POD && hasUid(item));
+        boolean collected = all.stream().anyMatch(item -> item.kind() == Item.Kind.POD && item.hasUid());
         for (Item item : all) {
-            if (collected && !hasUid(item) && item.json().path("status").isEmpty()) {
+            if (collected && !item.hasUid() && item.json().path("status").isEmpty()) {
                 warnings.add(item.file(), "a manifest, with no uid and no status, is left out");
             } else {
                 add(item);
             }
         }
-    }
-
-    private static boolean hasUid(Item item) {
-        return !item.text("/metadata/uid").isEmpty();
     }
 
     private void warnOfOtherKinds(Contents contents) {

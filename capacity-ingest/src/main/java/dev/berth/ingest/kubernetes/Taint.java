@@ -1,7 +1,9 @@
 package dev.berth.ingest.kubernetes;
 
+import dev.berth.core.model.Excerpts;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A taint that keeps pods off. */
 record Taint(String key, String value, String effect) {
@@ -17,9 +19,18 @@ record Taint(String key, String value, String effect) {
                 .map(taint -> new Taint(
                         taint.path("key").asText(""),
                         taint.path("value").asText(""),
-                        taint.path("effect").asText("")))
+                        effect(node, taint.path("effect").asText(""))))
                 .filter(taint -> !taint.effect.equals("PreferNoSchedule"))
                 .toList();
+    }
+
+    /** In Kubernetes' own spelling, since it becomes a part of a label. */
+    private static String effect(Item node, String written) {
+        return Stream.of("NoSchedule", "PreferNoSchedule", "NoExecute")
+                .filter(written::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> node.error("a taint has the effect \"" + Excerpts.value(written)
+                        + "\", which must be NoSchedule, PreferNoSchedule or NoExecute."));
     }
 
     /** One of those that Kubernetes sets by itself. */
@@ -48,9 +59,9 @@ record Taint(String key, String value, String effect) {
         return pod.list("/spec/tolerations").stream().anyMatch(toleration -> {
             String named = toleration.path("key").asText("");
             String during = toleration.path("effect").asText("");
-            boolean anyValue = toleration.path("operator").asText("").equals("Exists");
+            boolean anyValue = toleration.path("operator").asText("").equalsIgnoreCase("Exists");
             return (named.equals(key) || (named.isEmpty() && anyValue))
-                    && (during.isEmpty() || during.equals(effect))
+                    && (during.isEmpty() || during.equalsIgnoreCase(effect))
                     && (anyValue || toleration.path("value").asText("").equals(value));
         });
     }

@@ -171,7 +171,7 @@ final class Workloads {
 
     /** Berth has no way to spare others but a priority that is no higher than theirs. */
     private int priority(Item pod, boolean pending) {
-        boolean polite = pod.text("/spec/preemptionPolicy").equals("Never");
+        boolean polite = pod.text("/spec/preemptionPolicy").equalsIgnoreCase("Never");
         if (pending && pod.priority() > lowestPriority && (polite || LeftOut.mayKeepWaiting(pod))) {
             warnings.add(
                     pod.name(),

@@ -13,6 +13,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -115,6 +117,75 @@ class KubernetesFilesTest {
             doubling.append("- &a%d [*a%d, *a%d]\n".formatted(i, i - 1, i - 1));
         }
         assertThat(failure(importer, piped(doubling.toString()))).contains("its aliases stand for more than");
+    }
+
+    @Test
+    void whatWasPastedAlongIsNamed() {
+        for (String line :
+                new String[] {"```yaml", "me@host:~$ kubectl get nodes -o json", "Warning: v1 is deprecated"}) {
+            assertThat(failure(importer, piped(line + "\n" + NODES + "\n" + PODS)))
+                    .contains("it begins with \"" + line);
+        }
+    }
+
+    @Test
+    void anObjectThatIsCutOffInAnAmountIsRefused() throws IOException {
+        String node = """
+                apiVersion: v1
+                kind: Node
+                metadata:
+                  name: a
+                  uid: u
+                status:
+                  allocatable:
+                    memory: 16384Mi
+                  nodeInfo:
+                    architecture: amd64""";
+        String cut = node.substring(0, node.indexOf("84Mi"));
+        write("a.yaml", cut);
+
+        assertThat(failure(importer, Source.of(folder))).contains("a.yaml: Node a:", "looks cut off");
+        assertThat(failure(importer, piped(node + """
+
+                ---
+                kind: Pod
+                metadata: {name: p, uid: v}
+                spec:
+                  containers:
+                  - resources:
+                      requests:
+                        cpu: 50"""))).contains("Pod p:", "looks cut off");
+        for (String whole : new String[] {node, cut + "84Mi\n", cut.replace("  uid: u\n", "") + "84Mi"}) {
+            assertThat(Imported.of(importer, piped(whole)).steps()).contains("memory: 16Gi");
+        }
+    }
+
+    @Test
+    void keywordsCountInAnyCase() {
+        String cluster = """
+                - kind: Node
+                  metadata: {name: a}
+                  spec: {taints: [{key: k, effect: NoExecute}, {key: soft, effect: PreferNoSchedule}]}
+                  status: {allocatable: {cpu: 4, pods: 9}, conditions: [{type: Ready, status: "False"}]}
+                - {kind: Pod, metadata: {name: done}, spec: {nodeName: a}, status: {phase: Succeeded}}
+                - kind: Pod
+                  metadata: {name: web}
+                  spec:
+                    nodeName: a
+                    tolerations: [{operator: Exists, effect: NoExecute}]
+                    initContainers: [{restartPolicy: Always, resources: {requests: {cpu: 1}}}]
+                    containers: [{resources: {requests: {cpu: 1}}}]
+                """;
+        String lower = Pattern.compile(": [A-Z]\\w+")
+                .matcher(cluster)
+                .replaceAll(word -> word.group().toLowerCase(Locale.ROOT));
+
+        assertThat(Imported.of(importer, piped(lower)).steps())
+                .isEqualTo(Imported.of(importer, piped(cluster)).steps())
+                .contains("mode: cordon", "demand: {cpu: 2,", "tolerates/k:NoExecute")
+                .doesNotContain("done", "soft");
+        assertThat(failure(importer, piped(cluster.replace("PreferNo", "Prefer No"))))
+                .contains("Node a: a taint has the effect \"Prefer NoSchedule\"");
     }
 
     @Test
