@@ -94,7 +94,8 @@ final class Bundle {
             if (needed
                     || (source != null
                             && SIGN_OF_ITEMS.matcher(source.lossyText()).find())) {
-                throw new ImportException(e.getMessage() + " To import without this file, move it out of the folder.");
+                throw new ImportException(
+                        e.getMessage() + " (To import without this file, move it out of the folder.)");
             }
             warnings.add(file.toString(), "it cannot be read as JSON or YAML, and is skipped");
         }
