@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import dev.berth.cli.terminal.StyledLine;
 import dev.berth.cli.terminal.Terminal;
 import dev.berth.client.live.UnavailableException;
@@ -18,6 +19,7 @@ import dev.berth.ingest.inventory.Warnings;
 import dev.berth.ingest.report.CapacityReports;
 import dev.berth.ingest.report.CommandOutput;
 import dev.berth.ingest.report.ReportSender;
+import dev.berth.ingest.report.WatchedFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,7 +133,8 @@ final class IngestCommand extends Subcommand {
             if (once) {
                 throw e;
             }
-            tell(terminal, List.of(e.getMessage() + " The last reports stand; trying again every " + interval + "."));
+            String cause = CharMatcher.is('.').trimTrailingFrom(String.valueOf(e.getMessage()));
+            tell(terminal, List.of(cause + ". The last reports stand; trying again every " + interval + "."));
             sent = List.of();
         }
     }
@@ -189,9 +192,10 @@ final class IngestCommand extends Subcommand {
         }
         Duration patience = duration("--timeout", timeout);
         CapacityReports reports = new CapacityReports();
+        List<WatchedFile> watched = files.stream().map(WatchedFile::new).toList();
         return warnings -> {
             List<Source> sources = command == null
-                    ? files.stream().map(Source::of).toList()
+                    ? watched.stream().map(WatchedFile::read).toList()
                     : List.of(CommandOutput.of(command, patience));
             return reports.of(importer.nodes(sources, warnings), warnings);
         };

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.CharStreams;
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Shorts;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,15 @@ public final class Source {
         return bytes == null;
     }
 
+    public int size() {
+        return bytes().length;
+    }
+
+    /** In UTF-16, a zero may follow the line feed. */
+    public boolean endsItsLine() {
+        return Bytes.contains(Arrays.copyOfRange(bytes(), Math.max(0, size() - 2), size()), (byte) '\n');
+    }
+
     public InputStream open() {
         return new ByteArrayInputStream(bytes());
     }
@@ -109,7 +120,7 @@ public final class Source {
             throw error(
                     isGzipped()
                             ? "it is gzipped. Unpack it first."
-                            : "it is not UTF-8 text. Save it as UTF-8; in a spreadsheet, as \"CSV UTF-8\".");
+                            : "it is not UTF-8 text. Save it as UTF-8, or if it is a spreadsheet, as \"CSV UTF-8\".");
         }
     }
 
