@@ -32,7 +32,7 @@ final class AmountColumn {
     /** The column whose title has a unit. */
     private @Nullable String titled;
 
-    private @Nullable Unit unit;
+    private @Nullable AmountUnit unit;
 
     /** {@code option} is what comes before the column on the command line, such as {@code --amount memory=}. */
     AmountColumn(Columns.Amount amount, String option, SourceTable table, Warnings warnings) {
@@ -47,12 +47,12 @@ final class AmountColumn {
         }
     }
 
-    private void takeFromHeader(Unit own, String title, SourceTable table) {
+    private void takeFromHeader(AmountUnit own, String title, SourceTable table) {
         if (titled != null) {
             throw table.source()
                     .error(titled + " and " + title + " both have a unit, so their product is no " + dimension() + ".");
         }
-        Unit given = unit == null ? own : unit;
+        AmountUnit given = unit == null ? own : unit;
         unit = given.with(own)
                 .orElseThrow(() -> table.source()
                         .error("the column \"" + title + "\" is in " + own.symbol() + ", but " + advice(given.symbol())
@@ -116,7 +116,7 @@ final class AmountColumn {
             return Optional.empty();
         }
         BigDecimal product = BigDecimal.ONE;
-        Unit counted = unit;
+        AmountUnit counted = unit;
         String withUnit = titled;
         for (String column : factors()) {
             Figure figure = row.figure(column);
@@ -136,14 +136,14 @@ final class AmountColumn {
                         : new Reading(row, product.multiply(counted.factor()), counted.power() >= 0));
     }
 
-    private Unit unitOfCell(Row row, String column, String suffix) {
-        Unit own = Unit.of(suffix)
+    private AmountUnit unitOfCell(Row row, String column, String suffix) {
+        AmountUnit own = AmountUnit.of(suffix)
                 .filter(found -> isSize || !suffix.matches("[kKMGT]b"))
                 .orElseThrow(() -> row.error(column, "not an amount. Write one such as 2, 0.5, 500m, 4Gi or 4 GB."));
         if (isSize && own.power() < 0) {
             throw row.error(column, "in parts of a byte. Write a unit such as Mi or MB.");
         }
-        Optional<Unit> agreed = own.with(unit == null ? own : unit);
+        Optional<AmountUnit> agreed = own.with(unit == null ? own : unit);
         if (agreed.isEmpty() && amount.unit() != null) {
             throw row.error(
                     column,

@@ -48,14 +48,14 @@ public record Columns(
     public record Amount(
             String dimension,
             List<String> factors,
-            @Nullable Unit unit) {
+            @Nullable AmountUnit unit) {
         private static final Pattern FORM = Pattern.compile("([^=:]+)(?:=([^:]+))?(?::(.*))?");
 
         /** Reads {@code DIMENSION[=COLUMN[*COLUMN]][:UNIT]}. */
         public static Amount parse(String text) {
             Matcher parts = FORM.matcher(text);
             String symbol = parts.matches() ? requireNonNullElse(parts.group(3), "") : "?";
-            Optional<Unit> unit = Unit.of(symbol);
+            Optional<AmountUnit> unit = AmountUnit.of(symbol);
             if (!symbol.isEmpty() && unit.isEmpty()) {
                 throw new ImportException("--amount " + text + " is not DIMENSION=COLUMN:UNIT, as in memory=ram:Mi."
                         + " The units are m, k, M, G, T, P, Ki, Mi, Gi, Ti and Pi, and B, KB, MB, GB, TB and PB.");

@@ -32,17 +32,17 @@ final class HeaderUnits {
     }
 
     /** None for a dimension such as {@code ram_gb}, which counts in the unit that it is named for. */
-    static Optional<Unit> of(String title, String dimension) {
+    static Optional<AmountUnit> of(String title, String dimension) {
         if (COUNTS.contains(Row.key(dimension))) {
-            return THOUSANDTHS.matcher(title).find() ? Unit.of("m") : Optional.empty();
+            return THOUSANDTHS.matcher(title).find() ? AmountUnit.of("m") : Optional.empty();
         }
         if (isSize(dimension)) {
-            return find(title).map(Matcher::group).flatMap(Unit::of);
+            return find(title).map(Matcher::group).flatMap(AmountUnit::of);
         }
         Matcher unit = BYTES.matcher(title);
         // Outside sizes, Gb is likely to be bits.
         return find(dimension).isEmpty() && unit.find() && !unit.group().matches("[KMGT]b")
-                ? Unit.of(unit.group())
+                ? AmountUnit.of(unit.group())
                 : Optional.empty();
     }
 

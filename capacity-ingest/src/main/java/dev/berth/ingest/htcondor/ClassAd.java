@@ -84,9 +84,9 @@ final class ClassAd {
         return number(name, ClassAd::noTarget);
     }
 
-    private Optional<Double> number(String name, Function<String, Value> target) {
-        Value value = new Evaluator(this, target).attribute(name);
-        Optional<Double> number = value instanceof Value.Numeric numeric
+    private Optional<Double> number(String name, Function<String, AdValue> target) {
+        AdValue value = new Evaluator(this, target).attribute(name);
+        Optional<Double> number = value instanceof AdValue.Numeric numeric
                 ? Optional.of(numeric.real())
                 : Optional.ofNullable(Doubles.tryParse(text(name)));
         return number.filter(Double::isFinite);
@@ -97,15 +97,15 @@ final class ClassAd {
     }
 
     /** In thousandths, for a resource such as {@code Memory}, whose unit HTCondor fixes. */
-    Optional<Long> amount(String name, String resource, Function<String, Value> target) {
+    Optional<Long> amount(String name, String resource, Function<String, AdValue> target) {
         long unit = resource.equalsIgnoreCase("Memory") ? 1 << 20 : resource.equalsIgnoreCase("Disk") ? 1 << 10 : 1;
         return number(name, target)
                 .filter(value -> value >= 0 && value * unit <= 1e15)
                 .map(value -> Math.round(value * 1000) * unit);
     }
 
-    private static Value noTarget(String name) {
-        return Value.Missing.UNDEFINED;
+    private static AdValue noTarget(String name) {
+        return AdValue.Missing.UNDEFINED;
     }
 
     ImportException error(String cause) {

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Longs;
-import dev.berth.ingest.htcondor.Value.Bool;
-import dev.berth.ingest.htcondor.Value.Items;
-import dev.berth.ingest.htcondor.Value.Missing;
-import dev.berth.ingest.htcondor.Value.Nested;
-import dev.berth.ingest.htcondor.Value.Real;
-import dev.berth.ingest.htcondor.Value.Text;
-import dev.berth.ingest.htcondor.Value.Whole;
+import dev.berth.ingest.htcondor.AdValue.Bool;
+import dev.berth.ingest.htcondor.AdValue.Items;
+import dev.berth.ingest.htcondor.AdValue.Missing;
+import dev.berth.ingest.htcondor.AdValue.Nested;
+import dev.berth.ingest.htcondor.AdValue.Real;
+import dev.berth.ingest.htcondor.AdValue.Text;
+import dev.berth.ingest.htcondor.AdValue.Whole;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,20 +34,20 @@ final class Evaluator {
     private static final int MAX_DEPTH = 200;
 
     private final ClassAd ad;
-    private final Function<String, Value> target;
-    private final Map<String, Value> known = new HashMap<>();
+    private final Function<String, AdValue> target;
+    private final Map<String, AdValue> known = new HashMap<>();
     private int depth;
 
     /** {@code target} gives the attributes of the ad that this one is matched with. */
-    Evaluator(ClassAd ad, Function<String, Value> target) {
+    Evaluator(ClassAd ad, Function<String, AdValue> target) {
         this.ad = ad;
         this.target = target;
     }
 
-    Value attribute(String name) {
+    AdValue attribute(String name) {
         String key = name.toLowerCase(Locale.ROOT);
         // An attribute that refers to itself finds this mark.
-        Value value = known.putIfAbsent(key, Missing.UNKNOWN);
+        AdValue value = known.putIfAbsent(key, Missing.UNKNOWN);
         if (value == null) {
             value = ad.json(name).map(this::value).orElse(Missing.UNDEFINED);
             known.put(key, value);
@@ -55,7 +55,7 @@ final class Evaluator {
         return value;
     }
 
-    private Value value(JsonNode json) {
+    private AdValue value(JsonNode json) {
         return switch (json.getNodeType()) {
             case NUMBER -> json.isIntegralNumber() ? number(json.asText()) : new Real(json.doubleValue());
             case BOOLEAN -> new Bool(json.booleanValue());
@@ -66,7 +66,7 @@ final class Evaluator {
         };
     }
 
-    private Value evaluate(String expression) {
+    private AdValue evaluate(String expression) {
         try {
             return new Parser(expression).whole();
         } catch (IllegalArgumentException notUnderstood) {
@@ -74,7 +74,7 @@ final class Evaluator {
         }
     }
 
-    private static Value number(String text) {
+    private static AdValue number(String text) {
         Long whole = Longs.tryParse(text);
         return whole == null ? new Real(Double.parseDouble(text)) : new Whole(whole);
     }
@@ -97,19 +97,19 @@ final class Evaluator {
                     .collect(Collectors.toCollection(ArrayDeque::new));
         }
 
-        Value whole() {
+        AdValue whole() {
             return upTo("");
         }
 
-        private Value upTo(String end) {
-            Value value = conditional();
+        private AdValue upTo(String end) {
+            AdValue value = conditional();
             require(next().equals(end));
             return value;
         }
 
-        private Value conditional() {
+        private AdValue conditional() {
             return deeper(() -> {
-                Value test = binary(0);
+                AdValue test = binary(0);
                 if (!take("?")) {
                     return test;
                 }
@@ -117,8 +117,8 @@ final class Evaluator {
             });
         }
 
-        private Value binary(int above) {
-            Value value = unary();
+        private AdValue binary(int above) {
+            AdValue value = unary();
             for (Operator operator = Operator.of(peek());
                     operator != null && operator.precedence > above;
                     operator = Operator.of(peek())) {
@@ -128,7 +128,7 @@ final class Evaluator {
             return value;
         }
 
-        private Value unary() {
+        private AdValue unary() {
             if (take("-")) {
                 return Operator.MINUS.apply(new Whole(0), deeper(this::unary));
             }
@@ -142,8 +142,8 @@ final class Evaluator {
         }
 
         /** Written without a space, {@code ?:} binds more tightly than arithmetic. */
-        private Value postfix() {
-            Value value = primary();
+        private AdValue postfix() {
+            AdValue value = primary();
             while (true) {
                 if (take("[")) {
                     value = item(value, upTo("]"));
@@ -155,7 +155,7 @@ final class Evaluator {
             }
         }
 
-        private Value primary() {
+        private AdValue primary() {
             String token = next();
             if (NUMBER.matcher(token).matches()) {
                 return number(token);
@@ -173,7 +173,7 @@ final class Evaluator {
             };
         }
 
-        private Value reference(String name) {
+        private AdValue reference(String name) {
             if (name.equals("my") && take(".")) {
                 return attribute(name(next()));
             }
@@ -186,8 +186,8 @@ final class Evaluator {
             return ad.has(name) ? attribute(name) : target.apply(name);
         }
 
-        private List<Value> listUpTo(String end) {
-            List<Value> values = new ArrayList<>();
+        private List<AdValue> listUpTo(String end) {
+            List<AdValue> values = new ArrayList<>();
             while (!take(end)) {
                 require(values.isEmpty() || take(","));
                 values.add(conditional());
@@ -195,7 +195,7 @@ final class Evaluator {
             return values;
         }
 
-        private Value deeper(Supplier<Value> part) {
+        private AdValue deeper(Supplier<AdValue> part) {
             require(depth < MAX_DEPTH);
             depth++;
             try {
@@ -223,21 +223,21 @@ final class Evaluator {
         return token.replace("'", "");
     }
 
-    private static Value orElse(Value value, Value fallback) {
+    private static AdValue orElse(AdValue value, AdValue fallback) {
         return value.equals(Missing.UNDEFINED) ? fallback : value;
     }
 
-    private static Value item(Value list, Value index) {
+    private static AdValue item(AdValue list, AdValue index) {
         if (list instanceof Items items && index instanceof Whole at) {
             return at.value() >= 0 && at.value() < items.values().size()
                     ? items.values().get((int) at.value())
                     : Missing.ERROR;
         }
-        return Value.missing(List.of(list, index)).orElse(Missing.UNKNOWN);
+        return AdValue.missing(List.of(list, index)).orElse(Missing.UNKNOWN);
     }
 
     /** An expression in a nested ad has scopes of its own, so only constants are read. */
-    private Value field(Value record, String name) {
+    private AdValue field(AdValue record, String name) {
         if (!(record instanceof Nested nested)) {
             return record instanceof Missing ? record : Missing.UNKNOWN;
         }

@@ -1,13 +1,13 @@
 package dev.berth.ingest.htcondor;
 
 import com.google.common.base.Splitter;
-import dev.berth.ingest.htcondor.Value.Bool;
-import dev.berth.ingest.htcondor.Value.Items;
-import dev.berth.ingest.htcondor.Value.Missing;
-import dev.berth.ingest.htcondor.Value.Numeric;
-import dev.berth.ingest.htcondor.Value.Real;
-import dev.berth.ingest.htcondor.Value.Text;
-import dev.berth.ingest.htcondor.Value.Whole;
+import dev.berth.ingest.htcondor.AdValue.Bool;
+import dev.berth.ingest.htcondor.AdValue.Items;
+import dev.berth.ingest.htcondor.AdValue.Missing;
+import dev.berth.ingest.htcondor.AdValue.Numeric;
+import dev.berth.ingest.htcondor.AdValue.Real;
+import dev.berth.ingest.htcondor.AdValue.Text;
+import dev.berth.ingest.htcondor.AdValue.Whole;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
@@ -20,12 +20,12 @@ import java.util.regex.Pattern;
 /** The ClassAd functions that requests are made of. Each treats undefined as HTCondor 25.7 does, which is not alike for all. */
 final class Functions {
     private static final Pattern LEADING_NUMBER = Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
-    private static final Value TRUE = new Bool(true);
+    private static final AdValue TRUE = new Bool(true);
 
     private Functions() {}
 
     /** The name is in lower case. */
-    static Value call(String name, List<Value> arguments) {
+    static AdValue call(String name, List<AdValue> arguments) {
         if (name.equals("ifthenelse") && arguments.size() == 3) {
             return arguments.get(0).choose(arguments.get(1), arguments.get(2));
         }
@@ -39,7 +39,7 @@ final class Functions {
         };
     }
 
-    private static Value ofOne(String name, Value value) {
+    private static AdValue ofOne(String name, AdValue value) {
         return switch (name) {
             case "isundefined" -> new Bool(value.equals(Missing.UNDEFINED));
             case "iserror" -> new Bool(value.equals(Missing.ERROR));
@@ -66,18 +66,18 @@ final class Functions {
         };
     }
 
-    private static Value ofTwo(String name, Value first, Value second) {
+    private static AdValue ofTwo(String name, AdValue first, AdValue second) {
         return switch (name) {
             case "pow" -> first instanceof Numeric a && second instanceof Numeric b ? pow(a, b) : Missing.ERROR;
             case "quantize" -> first instanceof Numeric number ? quantize(number, second) : Missing.ERROR;
-            case "member" -> Value.missing(List.of(first, second)).orElseGet(() -> member(first, second));
+            case "member" -> AdValue.missing(List.of(first, second)).orElseGet(() -> member(first, second));
             case "stringlistmember" -> amongWords(first, second, String::equals);
             case "stringlistimember" -> amongWords(first, second, String::equalsIgnoreCase);
             default -> Missing.UNKNOWN;
         };
     }
 
-    private static Value real(Value value) {
+    private static AdValue real(AdValue value) {
         if (value instanceof Text text) {
             Matcher number = LEADING_NUMBER.matcher(text.value());
             return number.lookingAt() ? new Real(Double.parseDouble(number.group())) : Missing.ERROR;
@@ -88,39 +88,39 @@ final class Functions {
         return value instanceof Missing ? value : Missing.ERROR;
     }
 
-    private static Value whole(Value value, DoubleUnaryOperator rounding) {
+    private static AdValue whole(AdValue value, DoubleUnaryOperator rounding) {
         return real(value) instanceof Real number
                 ? new Whole((long) rounding.applyAsDouble(number.real()))
                 : Missing.ERROR;
     }
 
     /** What is undefined in the list is skipped. */
-    private static Value ofNumbers(Value list, Function<List<Value>, Value> function) {
+    private static AdValue ofNumbers(AdValue list, Function<List<AdValue>, AdValue> function) {
         if (!(list instanceof Items items)) {
             return list instanceof Missing ? list : Missing.ERROR;
         }
-        List<Value> defined = items.values().stream()
+        List<AdValue> defined = items.values().stream()
                 .filter(item -> !item.equals(Missing.UNDEFINED))
                 .toList();
         return defined.stream().allMatch(Numeric.class::isInstance)
                 ? function.apply(defined)
-                : Value.missing(defined).orElse(Missing.ERROR);
+                : AdValue.missing(defined).orElse(Missing.ERROR);
     }
 
-    private static Value sum(List<Value> numbers) {
+    private static AdValue sum(List<AdValue> numbers) {
         return numbers.stream().reduce(new Whole(0), Operator.PLUS::apply);
     }
 
     /** One real in the list makes the result real. */
-    private static Value extreme(List<Value> numbers, Operator beats) {
-        Value zero = numbers.stream().anyMatch(Real.class::isInstance) ? new Real(0) : new Whole(0);
+    private static AdValue extreme(List<AdValue> numbers, Operator beats) {
+        AdValue zero = numbers.stream().anyMatch(Real.class::isInstance) ? new Real(0) : new Whole(0);
         return numbers.stream()
                 .reduce((best, next) -> beats.apply(next, best).choose(next, best))
                 .map(best -> Operator.PLUS.apply(best, zero))
                 .orElse(Missing.UNDEFINED);
     }
 
-    private static Value pow(Numeric base, Numeric exponent) {
+    private static AdValue pow(Numeric base, Numeric exponent) {
         double power = Math.pow(base.real(), exponent.real());
         return base instanceof Whole && exponent instanceof Whole && exponent.real() >= 0
                 ? new Whole((long) power)
@@ -128,10 +128,10 @@ final class Functions {
     }
 
     /** The first of a list's steps that is large enough, or else a multiple of the last. */
-    private static Value quantize(Numeric number, Value steps) {
+    private static AdValue quantize(Numeric number, AdValue steps) {
         if (steps instanceof Items list) {
-            Value last = new Whole(0);
-            for (Value step : list.values()) {
+            AdValue last = new Whole(0);
+            for (AdValue step : list.values()) {
                 if (!(step instanceof Numeric size)) {
                     return step.equals(Missing.UNKNOWN) ? step : Missing.ERROR;
                 }
@@ -152,7 +152,7 @@ final class Functions {
         return number instanceof Real || step instanceof Real ? new Real(multiple) : new Whole((long) multiple);
     }
 
-    private static Value size(Value value) {
+    private static AdValue size(AdValue value) {
         if (value instanceof Items list) {
             return new Whole(list.values().size());
         }
@@ -162,14 +162,14 @@ final class Functions {
         return value instanceof Missing ? value : Missing.UNKNOWN;
     }
 
-    private static Value ofText(Value value, UnaryOperator<String> change) {
+    private static AdValue ofText(AdValue value, UnaryOperator<String> change) {
         if (value instanceof Text text) {
             return new Text(change.apply(text.value()));
         }
         return value instanceof Missing ? value : Missing.UNKNOWN;
     }
 
-    private static Value member(Value wanted, Value list) {
+    private static AdValue member(AdValue wanted, AdValue list) {
         if (!(list instanceof Items items)) {
             return Missing.ERROR;
         }
@@ -178,7 +178,7 @@ final class Functions {
         return !found && items.values().contains(Missing.UNKNOWN) ? Missing.UNKNOWN : new Bool(found);
     }
 
-    private static Value amongWords(Value wanted, Value list, BiPredicate<String, String> same) {
+    private static AdValue amongWords(AdValue wanted, AdValue list, BiPredicate<String, String> same) {
         if (!(list instanceof Text words)) {
             return Missing.UNKNOWN;
         }

@@ -1,12 +1,12 @@
 package dev.berth.ingest.htcondor;
 
-import dev.berth.ingest.htcondor.Value.Bool;
-import dev.berth.ingest.htcondor.Value.Items;
-import dev.berth.ingest.htcondor.Value.Missing;
-import dev.berth.ingest.htcondor.Value.Numeric;
-import dev.berth.ingest.htcondor.Value.Real;
-import dev.berth.ingest.htcondor.Value.Text;
-import dev.berth.ingest.htcondor.Value.Whole;
+import dev.berth.ingest.htcondor.AdValue.Bool;
+import dev.berth.ingest.htcondor.AdValue.Items;
+import dev.berth.ingest.htcondor.AdValue.Missing;
+import dev.berth.ingest.htcondor.AdValue.Numeric;
+import dev.berth.ingest.htcondor.AdValue.Real;
+import dev.berth.ingest.htcondor.AdValue.Text;
+import dev.berth.ingest.htcondor.AdValue.Whole;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,26 +64,26 @@ enum Operator {
         return BY_SYMBOL.get(symbol);
     }
 
-    Value apply(Value left, Value right) {
+    AdValue apply(AdValue left, AdValue right) {
         return switch (this) {
             case OR, AND -> logic(left.truth(), right.truth());
             case IS, ISNT -> identity(left, right);
-            default -> Value.missing(List.of(left, right)).orElseGet(() -> strict(left, right));
+            default -> AdValue.missing(List.of(left, right)).orElseGet(() -> strict(left, right));
         };
     }
 
     /** One side can settle it though the other is undefined. */
-    private Value logic(Value left, Value right) {
-        Value settled = new Bool(this == OR);
+    private AdValue logic(AdValue left, AdValue right) {
+        AdValue settled = new Bool(this == OR);
         if (left.equals(settled) || left.equals(Missing.ERROR)) {
             return left;
         }
         return right.equals(settled)
                 ? right
-                : Value.missing(List.of(left, right)).orElse(right);
+                : AdValue.missing(List.of(left, right)).orElse(right);
     }
 
-    private Value identity(Value left, Value right) {
+    private AdValue identity(AdValue left, AdValue right) {
         if (left.equals(Missing.UNKNOWN) || right.equals(Missing.UNKNOWN)) {
             return Missing.UNKNOWN;
         }
@@ -92,7 +92,7 @@ enum Operator {
                 : new Bool(left.equals(right) == (this == IS));
     }
 
-    private Value strict(Value left, Value right) {
+    private AdValue strict(AdValue left, AdValue right) {
         return switch (this) {
             case EQUAL -> compare(left, right, order -> order == 0);
             case UNEQUAL -> compare(left, right, order -> order != 0);
@@ -104,7 +104,7 @@ enum Operator {
         };
     }
 
-    private static Value compare(Value left, Value right, IntPredicate holds) {
+    private static AdValue compare(AdValue left, AdValue right, IntPredicate holds) {
         if (left instanceof Text a && right instanceof Text b) {
             return new Bool(holds.test(a.value().compareToIgnoreCase(b.value())));
         }
@@ -113,7 +113,7 @@ enum Operator {
                 : Missing.ERROR;
     }
 
-    private Value arithmetic(Numeric left, Numeric right) {
+    private AdValue arithmetic(Numeric left, Numeric right) {
         if ((this == DIVIDE || this == REMAINDER) && right.real() == 0) {
             return Missing.ERROR;
         }

@@ -25,7 +25,7 @@ final class Slots implements Matched {
     private final Map<String, ClassAd> byName = new LinkedHashMap<>();
     private final Map<String, List<ClassAd>> primariesOfStartd;
     private final Map<String, Long> nodesOfMachine;
-    private final Map<String, Value> commonValues = new HashMap<>();
+    private final Map<String, AdValue> commonValues = new HashMap<>();
     private final Set<String> labelled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, List<String>> valuesByAttribute = new HashMap<>();
     private final Gpus gpus = new Gpus();
@@ -95,17 +95,17 @@ final class Slots implements Matched {
     }
 
     /** What a job sees of whichever slot it is matched with: unknown, unless the slots agree. */
-    Value common(String attribute) {
+    AdValue common(String attribute) {
         return commonValues.computeIfAbsent(attribute, key -> {
             // A claimed slot also has attributes of its job, such as MemoryUsage.
-            List<Value> values = wholes().filter(slot -> !isClaimed(slot))
-                    .map(slot -> new Evaluator(slot, name -> Value.Missing.UNKNOWN).attribute(key))
+            List<AdValue> values = wholes().filter(slot -> !isClaimed(slot))
+                    .map(slot -> new Evaluator(slot, name -> AdValue.Missing.UNKNOWN).attribute(key))
                     .distinct()
                     .limit(2)
                     .toList();
             return values.size() > 1
-                    ? Value.Missing.UNKNOWN
-                    : values.stream().findFirst().orElse(Value.Missing.UNDEFINED);
+                    ? AdValue.Missing.UNKNOWN
+                    : values.stream().findFirst().orElse(AdValue.Missing.UNDEFINED);
         });
     }
 

@@ -20,10 +20,10 @@ final class BrokenAntiAffinity {
 
     private final List<WorkloadChange> workloads;
     private final ListMultimap<String, WorkloadChange> byNamespace;
-    private final Map<String, ClusterNode> nodes;
+    private final Map<String, TaintedNode> nodes;
     private final Map<Affinity, Multiset<String>> targetsByRule = new HashMap<>();
 
-    BrokenAntiAffinity(List<WorkloadChange> workloads, Map<String, ClusterNode> nodes) {
+    BrokenAntiAffinity(List<WorkloadChange> workloads, Map<String, TaintedNode> nodes) {
         this.workloads = workloads;
         this.nodes = nodes;
         byNamespace = Multimaps.index(workloads, each -> each.spec().labels().getOrDefault(Selectors.NAMESPACE, ""));

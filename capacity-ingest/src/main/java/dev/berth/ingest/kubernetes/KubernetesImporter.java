@@ -22,7 +22,7 @@ public final class KubernetesImporter implements Importer {
         if (snapshot.all(Item.Kind.NODE).isEmpty()) {
             throw new ImportException("no file lists a node. " + Documents.ADVICE);
         }
-        Cluster cluster = new Cluster(snapshot, warnings);
+        ClusterObjects cluster = new ClusterObjects(snapshot, warnings);
         return new ImportedInventory(POLICY, cluster.nodes(), cluster.workloads());
     }
 }

@@ -106,7 +106,7 @@ public final class PacemakerImporter implements Importer {
         PromotionScores scores = new PromotionScores(members, locations, freezes);
         OrderConstraints.read(cluster, resources, links, promotions);
         new Colocations(cluster, members, resources, history, locations, links, promotions, scores).read();
-        new Pins(cluster, members, resources, history, locations, links).read();
+        new StatePins(cluster, members, resources, history, locations, links).read();
         promotions.settle();
         PromotableClones promotables = new PromotableClones(cluster, resources, attributes, scores, promotions);
         return new Workloads(cluster, members, resources, history, locations, links, promotables, freezes, dates).all();

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import dev.berth.ingest.htcondor.Value.Missing;
+import dev.berth.ingest.htcondor.AdValue.Missing;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class EvaluatorTest {
 
     @Test
     void aBranchThatIsNotTakenNeedNotBeUnderstood() {
-        assertThat(evaluate("ifThenElse(Seven > 1, 5, random(Tested))")).isEqualTo(new Value.Whole(5));
+        assertThat(evaluate("ifThenElse(Seven > 1, 5, random(Tested))")).isEqualTo(new AdValue.Whole(5));
     }
 
     @ParameterizedTest
@@ -57,7 +57,7 @@ class EvaluatorTest {
         assertThat(evaluate(opening.repeat(20_000) + "1")).isEqualTo(Missing.UNKNOWN);
     }
 
-    private static Value evaluate(String expression) {
+    private static AdValue evaluate(String expression) {
         ObjectNode ad = JsonNodeFactory.instance
                 .objectNode()
                 .put("Zero", 0)

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.w3c.dom.Element;
 
 /** Lists such as {@code params [$id=ID] [SCORE:] [rule..] NAME=VALUE..}, or {@code params $id-ref=ID}. */
-record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
+record AttributeSyntax(CibTree tree, WordQueue words, Warnings warnings) {
     private static final Set<String> KEYWORDS =
             Set.of("params", "meta", "utilization", "attributes", "operations", "op", "op_params", "op_meta", "rule");
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_#][^\\s=]*");
@@ -98,7 +98,7 @@ record AttributeSyntax(CibTree tree, Words words, Warnings warnings) {
         // statement.
         boolean bareName = announced
                 && !words.isWrapped()
-                && Words.isId(word)
+                && WordQueue.isId(word)
                 && Command.of(name).isEmpty();
         if (!NAME.matcher(name).matches() || !(word.isPair() || bareName)) {
             throw word.error(shown, "stands where NAME=VALUE should, with no space around the =.");

@@ -15,7 +15,7 @@ final class CibTree {
     private final Document document;
     private final Element configuration;
     private final Map<String, Element> sections = new HashMap<>();
-    private final IdentityHashMap<Node, Line> lines = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, PastedLine> lines = new IdentityHashMap<>();
 
     CibTree(Document document) {
         this.document = document;
@@ -35,11 +35,11 @@ final class CibTree {
     }
 
     /** A new element at the end of a section. */
-    Element add(String section, String tag, Line line) {
+    Element add(String section, String tag, PastedLine line) {
         return add(section(section), tag, line);
     }
 
-    Element add(Element parent, String tag, Line line) {
+    Element add(Element parent, String tag, PastedLine line) {
         Element child = add(parent, tag);
         lines.put(child, line);
         return child;
@@ -50,15 +50,15 @@ final class CibTree {
     }
 
     /** A copy of an element of another document, at the end of a section. */
-    Element adopt(String section, Element foreign, Line line) {
+    Element adopt(String section, Element foreign, PastedLine line) {
         Element copy = (Element) section(section).appendChild(document.importNode(foreign, true));
         lines.put(copy, line);
         return copy;
     }
 
     /** Its own, or that of what it is in. */
-    Line lineOf(Node node) {
-        Line line = lines.get(node);
+    PastedLine lineOf(Node node) {
+        PastedLine line = lines.get(node);
         return line != null ? line : lineOf(node.getParentNode());
     }
 

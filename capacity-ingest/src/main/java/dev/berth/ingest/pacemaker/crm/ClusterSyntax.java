@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.w3c.dom.Element;
 
 /** Nodes, tags, properties and defaults. */
-record ClusterSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
+record ClusterSyntax(CibTree tree, WordQueue words, AttributeSyntax attributes) {
     private static final List<String> NODE_TYPES = List.of("normal", "member", "ping", "remote");
 
     /** {@code node [ID:|$id=ID] NAME[:TYPE]} */

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.w3c.dom.Element;
 
 /** Locations, colocations, orders and tickets. */
-record ConstraintSyntax(CibTree tree, Words words) {
+record ConstraintSyntax(CibTree tree, WordQueue words) {
     private static final List<String> KINDS = List.of("Mandatory", "Optional", "Serialize");
     private static final List<String> DISCOVERY = List.of("always", "never", "exclusive");
     private static final List<String> LOSS_POLICIES = List.of("stop", "demote", "fence", "freeze");

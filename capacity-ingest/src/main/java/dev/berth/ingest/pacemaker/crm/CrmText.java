@@ -77,7 +77,7 @@ public final class CrmText {
             new XmlSyntax(tree, parser).read(statement);
             return;
         }
-        Words words = new Words(statement, warnings);
+        WordQueue words = new WordQueue(statement, warnings);
         AttributeSyntax attributes = new AttributeSyntax(tree, words, warnings);
         ClusterSyntax cluster = new ClusterSyntax(tree, words, attributes);
         ResourceSyntax resources = new ResourceSyntax(tree, words, attributes);

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.w3c.dom.Element;
 
 /** {@code fencing_topology [NODE:|attr:NAME=VALUE|pattern:PATTERN] DEVICE[,DEVICE].. ..}, with the levels in order. */
-record FencingSyntax(CibTree tree, Words words) {
+record FencingSyntax(CibTree tree, WordQueue words) {
     private static final int MOST_LEVELS = 9;
     private static final String BY_ATTRIBUTE = "attr:";
     private static final String BY_PATTERN = "pattern:";

@@ -4,7 +4,7 @@ import java.util.Set;
 import org.w3c.dom.Element;
 
 /** Alerts and ACLs. The import only names them, so they are read just far enough to know that nothing else hides in them. */
-record LeftOutSyntax(CibTree tree, Words words) {
+record LeftOutSyntax(CibTree tree, WordQueue words) {
     private static final Set<String> RIGHTS = Set.of("read", "write", "deny");
 
     void alert() {
@@ -42,12 +42,12 @@ record LeftOutSyntax(CibTree tree, Words words) {
         String id = words.take("a name").text();
         Element target = tree.add("acls", tag, words.line());
         target.setAttribute("id", id);
-        words.takeWhile(Words::isId)
+        words.takeWhile(WordQueue::isId)
                 .forEach(role -> tree.add(target, "role", role.line()).setAttribute("id", role.text()));
     }
 
     /** Passes over pairs, words such as {@code ref:ID}, and these keywords. */
-    static void skip(Words words, String... keywords) {
+    static void skip(WordQueue words, String... keywords) {
         Set<String> known = Set.of(keywords);
         words.takeWhile(word -> word.isPair() || word.text().contains(":") || known.contains(word.keyword()));
     }

@@ -16,7 +16,7 @@ final class Nesting {
 
     private final CibTree tree;
     private final Map<String, Element> byId = new HashMap<>();
-    private final Map<String, Line> taken = new HashMap<>();
+    private final Map<String, PastedLine> taken = new HashMap<>();
 
     private Nesting(CibTree tree) {
         this.tree = tree;
@@ -43,7 +43,7 @@ final class Nesting {
     }
 
     private Element take(Element parent, Element place) {
-        Line line = tree.lineOf(place);
+        PastedLine line = tree.lineOf(place);
         String id = place.getAttribute("id");
         Element member = byId.get(id);
         if (member == null) {
@@ -55,7 +55,7 @@ final class Nesting {
             throw line.error(Word.shown(id) + " is a " + member.getTagName() + ", which cannot be in a "
                     + parent.getTagName() + ".");
         }
-        Line earlier = taken.putIfAbsent(id, line);
+        PastedLine earlier = taken.putIfAbsent(id, line);
         if (earlier != null) {
             throw line.error(
                     Word.shown(id) + " is already a member, in " + earlier.name() + ", and can be in only one place.");

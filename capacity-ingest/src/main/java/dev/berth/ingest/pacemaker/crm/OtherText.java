@@ -40,7 +40,7 @@ final class OtherText {
 
     private OtherText() {}
 
-    static void refuse(Line line) {
+    static void refuse(PastedLine line) {
         for (Kind kind : KINDS) {
             if (kind.sign().matcher(line.text()).lookingAt()) {
                 throw line.error(kind.cause());

@@ -36,35 +36,35 @@ final class Paste {
     private Paste() {}
 
     /** Prompts come back as blank lines. */
-    static List<Line> lines(String text) {
+    static List<PastedLine> lines(String text) {
         if (text.lines().count() > MOST_LINES) {
             throw new ImportException(
                     "it is not XML, and is past the limit of 100,000 lines for crm's text. " + CrmText.ADVICE);
         }
-        List<Line> lines = new ArrayList<>();
+        List<PastedLine> lines = new ArrayList<>();
         text.lines().forEach(raw -> lines.add(line(lines.size() + 1, raw)));
         return lines;
     }
 
-    private static Line line(int number, String raw) {
+    private static PastedLine line(int number, String raw) {
         String plain = INVISIBLE.matcher(COLOUR.matcher(raw).replaceAll("")).replaceAll("");
         plain = WIDE_SPACE.matcher(plain).replaceAll(" ");
         String text = MARGIN.trimLeadingFrom(plain);
         String margin = plain.substring(0, plain.length() - text.length());
         int depth = CharMatcher.is('>').countIn(margin);
-        Line line = new Line(number, depth, margin.length() - margin.lastIndexOf('>') - 1, text.strip());
+        PastedLine line = new PastedLine(number, depth, margin.length() - margin.lastIndexOf('>') - 1, text.strip());
         int control = CONTROL.indexIn(text);
         if (control >= 0) {
             throw line.error("it has the control character U+%04X, so it is not plain text. %s"
                     .formatted((int) text.charAt(control), CrmText.ADVICE));
         }
         return isPrompt(line)
-                ? new Line(number, depth, 0, "")
-                : new Line(
+                ? new PastedLine(number, depth, 0, "")
+                : new PastedLine(
                         number, depth, line.indent(), TYPED.matcher(line.text()).replaceFirst(""));
     }
 
-    private static boolean isPrompt(Line line) {
+    private static boolean isPrompt(PastedLine line) {
         if (line.text().length() > LONGEST_PROMPT) {
             return false;
         }

@@ -32,7 +32,7 @@ final class References {
         all.forEach(references::check);
     }
 
-    static ImportException missing(Line line, String id) {
+    static ImportException missing(PastedLine line, String id) {
         return line.error(
                 Word.shown(id)
                         + " is not defined in the text, so that is cut off, or the word is misspelt or prose. Give all that crm configure show prints.");

@@ -52,7 +52,7 @@ final class ResourceSets {
     }
 
     static boolean arePlain(List<Word> words) {
-        return words.stream().allMatch(word -> Words.isId(word) && !word.is(MARKER));
+        return words.stream().allMatch(word -> WordQueue.isId(word) && !word.is(MARKER));
     }
 
     static void read(CibTree tree, Element constraint, Suffix kind, List<Word> words) {
@@ -117,7 +117,7 @@ final class ResourceSets {
     }
 
     private void add(Word word) {
-        if (!Words.isId(word)) {
+        if (!WordQueue.isId(word)) {
             throw word.error("stands where a resource should.");
         }
         String suffix = suffix(word).isEmpty() ? "" : Values.oneOf(word, suffix(word), kind.known);

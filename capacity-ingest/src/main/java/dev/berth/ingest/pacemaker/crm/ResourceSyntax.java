@@ -8,7 +8,7 @@ import java.util.Set;
 import org.w3c.dom.Element;
 
 /** Primitives and templates with their operations, and the groups, clones and bundles that hold them. */
-record ResourceSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
+record ResourceSyntax(CibTree tree, WordQueue words, AttributeSyntax attributes) {
     private static final String PARAMS = "instance_attributes";
     private static final Map<String, String> OF_A_PARENT = Map.of("params", PARAMS, "meta", "meta_attributes");
     private static final Map<String, String> OF_A_PRIMITIVE =
@@ -84,7 +84,7 @@ record ResourceSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
 
     void group() {
         Element group = begin("group");
-        words.takeWhile(word -> Words.isId(word) && !AttributeSyntax.isKeyword(word))
+        words.takeWhile(word -> WordQueue.isId(word) && !AttributeSyntax.isKeyword(word))
                 .forEach(member -> member(group, member));
         parentsLists(group);
     }
@@ -167,7 +167,9 @@ record ResourceSyntax(CibTree tree, Words words, AttributeSyntax attributes) {
     private void operation(Element operation) {
         operation.setAttribute(
                 "name",
-                words.take("an action such as monitor", word -> Words.isId(word) && !AttributeSyntax.isKeyword(word))
+                words.take(
+                                "an action such as monitor",
+                                word -> WordQueue.isId(word) && !AttributeSyntax.isKeyword(word))
                         .keyword());
         operation.setAttribute("interval", "0");
         Element extras = null;

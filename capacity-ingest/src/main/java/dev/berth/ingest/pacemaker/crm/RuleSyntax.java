@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.w3c.dom.Element;
 
 /** {@code rule [$id=ID] [$role=ROLE] [SCORE:] EXPRESSION [and|or EXPRESSION]..} */
-record RuleSyntax(CibTree tree, Words words) {
+record RuleSyntax(CibTree tree, WordQueue words) {
     private static final Pattern ATTRIBUTE = Pattern.compile("[#%\\w][^=\\s]*");
     private static final Pattern COMPARISON =
             Pattern.compile("(?:(string|version|number|integer):)?(lt|gt|lte|gte|eq|ne)");

@@ -36,10 +36,11 @@ final class Statements {
         this.warnings = warnings;
     }
 
-    static List<Statement> of(List<Line> lines, Warnings warnings) {
-        List<Line> commands = lines.stream().filter(Line::beginsCommand).toList();
+    static List<Statement> of(List<PastedLine> lines, Warnings warnings) {
+        List<PastedLine> commands =
+                lines.stream().filter(PastedLine::beginsCommand).toList();
         int depth = commands.stream()
-                .collect(Collectors.groupingBy(Line::depth, TreeMap::new, Collectors.counting()))
+                .collect(Collectors.groupingBy(PastedLine::depth, TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.comparingByValue(Comparator.naturalOrder()))
@@ -53,14 +54,14 @@ final class Statements {
         if (statements.all.isEmpty()) {
             throw new ImportException("it has no configuration. " + CrmText.ADVICE);
         }
-        Line last = statements.all.get(statements.all.size() - 1).last();
+        PastedLine last = statements.all.get(statements.all.size() - 1).last();
         if (last.isContinued()) {
             throw last.error("it ends with a backslash and nothing follows, so the text is cut off. Give all of it.");
         }
         return statements.all;
     }
 
-    private void read(Line line) {
+    private void read(PastedLine line) {
         Statement current = open;
         if (line.text().isEmpty()) {
             inComment = false;
@@ -100,7 +101,7 @@ final class Statements {
     }
 
     /** A line that was broken inside a rule may begin with an attribute such as {@code #uname}. */
-    private boolean isComment(Line line) {
+    private boolean isComment(PastedLine line) {
         if (!line.text().startsWith("#")) {
             return false;
         }
@@ -113,7 +114,7 @@ final class Statements {
     }
 
     /** As in crmsh, a backslash continues a comment, so one # puts a whole statement aside. */
-    private void comment(Line line) {
+    private void comment(PastedLine line) {
         if (inComment && line.beginsCommand()) {
             throw line.error(
                     "the comment above ends with a backslash, which would hide this statement. Delete one of them.");
@@ -122,7 +123,7 @@ final class Statements {
         inComment = open == null && line.isContinued();
     }
 
-    private void continueWith(Statement current, Line line) {
+    private void continueWith(Statement current, PastedLine line) {
         if (line.beginsCommand() && line.indent() <= current.first().indent() && !isArgument(current, line)) {
             throw current.last()
                     .error(
@@ -133,13 +134,13 @@ final class Statements {
     }
 
     /** Two commands are also words within a statement: {@code op monitor}, and a bundle's {@code primitive ID}. */
-    private static boolean isArgument(Statement current, Line line) {
+    private static boolean isArgument(Statement current, PastedLine line) {
         return current.last().lastWord().equalsIgnoreCase("op")
                 || (current.command() == Command.BUNDLE
                         && BUNDLED.matcher(line.text()).matches());
     }
 
-    private void begin(Line line) {
+    private void begin(PastedLine line) {
         if (line.depth() != depth) {
             throw line.error("it begins like a statement, but is not quoted as the configuration is."
                     + " Delete it, or give it the same > marks.");

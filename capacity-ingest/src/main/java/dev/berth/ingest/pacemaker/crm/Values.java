@@ -25,7 +25,7 @@ final class Values {
         };
     }
 
-    static String score(Words words) {
+    static String score(WordQueue words) {
         return score(words.take(
                         "a score such as 100: or -inf:", word -> score(word).isPresent()))
                 .orElseThrow();

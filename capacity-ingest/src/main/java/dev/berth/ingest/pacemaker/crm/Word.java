@@ -59,7 +59,7 @@ record Word(String text, boolean quoted, Statement.Part part) {
         return new Word(other, quoted, part);
     }
 
-    Line line() {
+    PastedLine line() {
         return part.line();
     }
 

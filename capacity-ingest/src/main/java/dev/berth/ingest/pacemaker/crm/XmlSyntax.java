@@ -12,7 +12,7 @@ import org.xml.sax.SAXException;
 /** {@code xml <ELEMENT>}, which crm prints for whatever its own syntax cannot say. */
 record XmlSyntax(CibTree tree, DocumentBuilder parser) {
     void read(Statement statement) {
-        Line line = statement.first();
+        PastedLine line = statement.first();
         String text = statement.parts().stream().map(Statement.Part::text).collect(Collectors.joining(" "));
         Element element;
         try {
@@ -29,7 +29,7 @@ record XmlSyntax(CibTree tree, DocumentBuilder parser) {
         }
     }
 
-    private static String section(Element element, Line line) {
+    private static String section(Element element, PastedLine line) {
         return switch (element.getTagName()) {
             case "node" -> "nodes";
             case "primitive", "template", "group", "clone", "master", "bundle" -> "resources";
@@ -45,7 +45,7 @@ record XmlSyntax(CibTree tree, DocumentBuilder parser) {
     }
 
     /** crm prints both kinds of defaults alike, so only what they set tells them apart. */
-    private static String defaults(Element set, Line line) {
+    private static String defaults(Element set, PastedLine line) {
         List<Boolean> ofOperations = CibTree.within(set, "nvpair").stream()
                 .map(pair -> pair.getAttribute("name"))
                 .map(name -> ResourceSyntax.OPERATION_FIELDS.contains(name) && !name.equals("requires"))

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Keeps a resource to some nodes where the cluster's state does so, and no constraint. */
-record Pins(
+record StatePins(
         Cluster cluster,
         List<ClusterNode> members,
         Resources resources,

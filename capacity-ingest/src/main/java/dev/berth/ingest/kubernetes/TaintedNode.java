@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param cordons the taints that become {@code mode: cordon}, so that {@code berth activate} lifts them
  */
-record ClusterNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
+record TaintedNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
     /** Names the node where a pod already ran when a taint came, since only NoExecute evicts. */
     static final String ADMITTED = "admitted-to";
 
@@ -24,7 +24,7 @@ record ClusterNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
     static final String DAEMON_SET = "kubernetes.io/daemon-set";
 
     /** {@code pods} are those on it. */
-    static ClusterNode of(Item node, List<Item> pods, Warnings warnings) {
+    static TaintedNode of(Item node, List<Item> pods, Warnings warnings) {
         Map<String, Long> allocatable = node.amounts(node.json().at("/status/allocatable"));
         if (allocatable.isEmpty()) {
             warnings.add(node.name(), "it has no status.allocatable, so it has no capacity");
@@ -37,7 +37,7 @@ record ClusterNode(ImportedNode node, List<Taint> taints, List<Taint> cordons) {
         if (cordons.stream().anyMatch(taint -> !taint.key().equals(Taint.UNSCHEDULABLE.key()))) {
             warnings.add(node.name(), "it is not ready, so it is cordoned; its pods stay until you drain it");
         }
-        return new ClusterNode(
+        return new TaintedNode(
                 ImportedNode.of(
                                 node.name(),
                                 new Amounts(allocatable),

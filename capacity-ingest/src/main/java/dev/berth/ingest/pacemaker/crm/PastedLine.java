@@ -8,7 +8,7 @@ import dev.berth.ingest.inventory.ImportException;
  *
  * @param depth how many times it is quoted
  */
-record Line(int number, int depth, int indent, String text) {
+record PastedLine(int number, int depth, int indent, String text) {
     String firstWord() {
         int end = CharMatcher.anyOf(" \t\\").indexIn(text);
         return end <= 0 ? text : text.substring(0, end);

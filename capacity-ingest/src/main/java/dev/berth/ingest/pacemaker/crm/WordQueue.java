@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The words of a statement that are yet to be read. */
-final class Words {
+final class WordQueue {
     private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.:-]*");
 
     private final Statement statement;
@@ -17,14 +17,14 @@ final class Words {
     private final boolean wrapped;
     private int next = 1;
 
-    Words(Statement statement, Warnings warnings) {
+    WordQueue(Statement statement, Warnings warnings) {
         this.statement = statement;
         words = Lexer.words(statement, warnings);
         wrapped = statement.parts().stream().anyMatch(Statement.Part::wrapped);
     }
 
     /** The statement's first line. */
-    Line line() {
+    PastedLine line() {
         return statement.first();
     }
 
@@ -79,7 +79,7 @@ final class Words {
     }
 
     Word id(String wanted) {
-        return take(wanted, Words::isId);
+        return take(wanted, WordQueue::isId);
     }
 
     static boolean isId(Word word) {

@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a ClassAd expression gives. */
-sealed interface Value {
+sealed interface AdValue {
     /** In the order in which one operand's lack overrides another's. */
-    enum Missing implements Value {
+    enum Missing implements AdValue {
         /** HTCondor would have a value, but Berth cannot tell which. */
         UNKNOWN,
         ERROR,
@@ -15,7 +15,7 @@ sealed interface Value {
     }
 
     /** Whole numbers and booleans are a type apart from reals, since they divide without a remainder. */
-    sealed interface Numeric extends Value {
+    sealed interface Numeric extends AdValue {
         double real();
     }
 
@@ -35,27 +35,27 @@ sealed interface Value {
         }
     }
 
-    record Text(String value) implements Value {}
+    record Text(String value) implements AdValue {}
 
-    record Items(List<Value> values) implements Value {}
+    record Items(List<AdValue> values) implements AdValue {}
 
-    record Nested(ClassAd ad) implements Value {}
+    record Nested(ClassAd ad) implements AdValue {}
 
     /** The lack that an operation on these passes on, if any has one. */
-    static Optional<Value> missing(List<Value> operands) {
-        return Stream.<Value>of(Missing.values()).filter(operands::contains).findFirst();
+    static Optional<AdValue> missing(List<AdValue> operands) {
+        return Stream.<AdValue>of(Missing.values()).filter(operands::contains).findFirst();
     }
 
     /** As a condition: a {@link Bool}, or {@link Missing}. */
-    default Value truth() {
+    default AdValue truth() {
         if (this instanceof Numeric number) {
             return new Bool(number.real() != 0);
         }
         return this instanceof Missing ? this : Missing.ERROR;
     }
 
-    default Value choose(Value yes, Value no) {
-        Value truth = truth();
+    default AdValue choose(AdValue yes, AdValue no) {
+        AdValue truth = truth();
         return truth instanceof Bool bool ? (bool.value() ? yes : no) : truth;
     }
 }

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The objects of a snapshot in relation: which pods count, whose they are, and where they run. */
-final class Cluster {
-    private final Map<String, ClusterNode> nodes = new LinkedHashMap<>();
+final class ClusterObjects {
+    private final Map<String, TaintedNode> nodes = new LinkedHashMap<>();
 
     /** Without those of DaemonSets. */
     private final List<Item> pods;
@@ -31,12 +31,12 @@ final class Cluster {
     private final int lowestPriority;
     private final Warnings warnings;
 
-    Cluster(Snapshot snapshot, Warnings warnings) {
+    ClusterObjects(Snapshot snapshot, Warnings warnings) {
         this.warnings = warnings;
         List<Item> listed = snapshot.all(Item.Kind.POD);
         ListMultimap<String, Item> byNode = Multimaps.index(listed, Item::nodeName);
         snapshot.all(Item.Kind.NODE)
-                .forEach(node -> nodes.put(node.name(), ClusterNode.of(node, byNode.get(node.name()), warnings)));
+                .forEach(node -> nodes.put(node.name(), TaintedNode.of(node, byNode.get(node.name()), warnings)));
         lowestPriority = listed.stream().mapToInt(Item::priority).min().orElse(0);
         pods = listed.stream()
                 .filter(pod -> DaemonSet.ownerName(pod).isEmpty() && counts(pod))
@@ -47,7 +47,7 @@ final class Cluster {
                 pods.stream().filter(pod -> pod.nodeName().isEmpty()).toList();
         open = nodes.values().stream()
                 .filter(node -> !node.cordons().isEmpty() && isAwaited(node, waiting))
-                .map(ClusterNode::name)
+                .map(TaintedNode::name)
                 .collect(Collectors.toSet());
     }
 
@@ -58,7 +58,7 @@ final class Cluster {
     }
 
     List<WorkloadChange> workloads() {
-        Workloads workloads = new Workloads(nodes, open, lowestPriority, warnings);
+        PodWorkloads workloads = new PodWorkloads(nodes, open, lowestPriority, warnings);
         Set<String> podNames = pods.stream().map(Item::name).collect(Collectors.toSet());
         List<WorkloadChange> all = Stream.concat(
                         sets.stream()
@@ -107,7 +107,7 @@ final class Cluster {
         return false;
     }
 
-    private boolean isAwaited(ClusterNode node, List<Item> waiting) {
+    private boolean isAwaited(TaintedNode node, List<Item> waiting) {
         Set<String> present =
                 setsByNode.get(node.name()).stream().map(DaemonSet::name).collect(Collectors.toSet());
         Stream<Item> absent = sets.stream()

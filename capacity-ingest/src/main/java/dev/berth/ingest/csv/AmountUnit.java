@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  *
  * @param power of 1000 or 1024
  */
-public record Unit(String symbol, int power, Base base) {
+public record AmountUnit(String symbol, int power, Base base) {
     private static final String PREFIXES = "kmgtpe";
 
     /** The suffixes of step files, from the power -3 up. */
@@ -27,13 +27,13 @@ public record Unit(String symbol, int power, Base base) {
         CUSTOMARY
     }
 
-    static Optional<Unit> of(String symbol) {
+    static Optional<AmountUnit> of(String symbol) {
         String word = symbol.toLowerCase(Locale.ROOT);
         if (symbol.matches("[numkMGTPE]")) {
-            return Optional.of(new Unit(symbol, DECIMAL_SUFFIXES.indexOf(symbol) - 3, Base.DECIMAL));
+            return Optional.of(new AmountUnit(symbol, DECIMAL_SUFFIXES.indexOf(symbol) - 3, Base.DECIMAL));
         }
         if (word.matches("b|bytes?")) {
-            return Optional.of(new Unit(symbol, 0, Base.BINARY));
+            return Optional.of(new AmountUnit(symbol, 0, Base.BINARY));
         }
         Matcher parts = OF_BYTES.matcher(word);
         if (!parts.matches()) {
@@ -41,7 +41,7 @@ public record Unit(String symbol, int power, Base base) {
         }
         boolean binary = parts.group(1) != null || parts.group(2) != null;
         return Optional.of(
-                new Unit(symbol, PREFIXES.indexOf(word.charAt(0)) + 1, binary ? Base.BINARY : Base.CUSTOMARY));
+                new AmountUnit(symbol, PREFIXES.indexOf(word.charAt(0)) + 1, binary ? Base.BINARY : Base.CUSTOMARY));
     }
 
     BigDecimal factor() {
@@ -51,7 +51,7 @@ public record Unit(String symbol, int power, Base base) {
     }
 
     /** The more exact of two mentions of one unit. Empty if they disagree. */
-    Optional<Unit> with(Unit other) {
+    Optional<AmountUnit> with(AmountUnit other) {
         if (power != other.power) {
             return Optional.empty();
         }

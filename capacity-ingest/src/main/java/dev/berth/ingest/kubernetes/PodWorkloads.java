@@ -19,27 +19,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a workload of a pod, or of a DaemonSet. */
-final class Workloads {
-    private final Map<String, ClusterNode> nodes;
+final class PodWorkloads {
+    private final Map<String, TaintedNode> nodes;
     private final Set<String> open;
     private final List<Taint> allTaints;
     private final int lowestPriority;
     private final Warnings warnings;
 
     /** {@code open} names the nodes that are cordoned only once what tolerates that is placed. */
-    Workloads(Map<String, ClusterNode> nodes, Set<String> open, int lowestPriority, Warnings warnings) {
+    PodWorkloads(Map<String, TaintedNode> nodes, Set<String> open, int lowestPriority, Warnings warnings) {
         this.nodes = nodes;
         this.open = open;
         this.lowestPriority = lowestPriority;
         this.warnings = warnings;
         allTaints = nodes.values().stream()
-                .flatMap(ClusterNode::allTaints)
+                .flatMap(TaintedNode::allTaints)
                 .distinct()
                 .toList();
     }
 
     WorkloadChange ofPod(Item pod) {
-        ClusterNode node = nodes.get(pod.nodeName());
+        TaintedNode node = nodes.get(pod.nodeName());
         List<String> runningOn = node == null ? List.of() : List.of(node.name());
         boolean isStatic = node != null && isStatic(pod);
         boolean job = pod.owner("Job").isPresent();
@@ -49,7 +49,7 @@ final class Workloads {
         }
         Map<String, String> labels = labels(pod);
         if (node != null && isAdmitted(pod, node, isStatic)) {
-            labels.put(ClusterNode.ADMITTED, node.name());
+            labels.put(TaintedNode.ADMITTED, node.name());
         }
         WorkloadSpec spec = common(pod.name(), pod)
                 .apart(Selectors.apart(pod, warnings))
@@ -68,7 +68,7 @@ final class Workloads {
     WorkloadChange ofSet(String name, DaemonSet set) {
         Item template = set.template();
         Map<String, String> labels = labels(template);
-        labels.put(ClusterNode.DAEMON_SET, set.name());
+        labels.put(TaintedNode.DAEMON_SET, set.name());
         Optional<NodeCondition> required = required(template, set.nodeNames());
         WorkloadSpec spec = common(name, template)
                 .apart(alsoFromItself(name, labels, Selectors.apart(template, warnings)))
@@ -132,7 +132,7 @@ final class Workloads {
                     .distinct()
                     .toList();
         }
-        List<ClusterNode> selected = nodes.values().stream()
+        List<TaintedNode> selected = nodes.values().stream()
                 .filter(node -> required.isEmpty() || required.get().holdsOn(node.node()))
                 .toList();
         Set<String> targets = set.targets().orElse(nodes.keySet());
@@ -149,7 +149,7 @@ final class Workloads {
             return null;
         }
         return selected.stream()
-                .map(ClusterNode::name)
+                .map(TaintedNode::name)
                 .filter(targets::contains)
                 .toList();
     }
@@ -195,7 +195,7 @@ final class Workloads {
     }
 
     /** Whether it stays on its node in spite of a taint. */
-    private boolean isAdmitted(Item pod, ClusterNode node, boolean isStatic) {
+    private boolean isAdmitted(Item pod, TaintedNode node, boolean isStatic) {
         List<Taint> untolerated = (open.contains(node.name()) ? node.allTaints() : node.taints().stream())
                 .filter(taint -> !taint.isToleratedBy(pod))
                 .toList();
@@ -214,7 +214,7 @@ final class Workloads {
             List<String> unmatched = runningOn.stream()
                     .map(nodes::get)
                     .filter(node -> !required.holdsOn(node.node()))
-                    .map(ClusterNode::name)
+                    .map(TaintedNode::name)
                     .toList();
             if (unmatched.isEmpty()) {
                 return required;
