@@ -96,7 +96,8 @@ final class ImportOptions {
 
         @Option(
                 names = "--ignore-power-state",
-                description = "csv: import the rows that are powered off like the rest, not stopped or cordoned.")
+                description =
+                        "csv: import the rows that are off or in maintenance like the rest, not stopped or cordoned.")
         private boolean ignorePowerState;
 
         @Option(

@@ -87,9 +87,11 @@ public final class CsvImporter implements Importer {
                     .map(amount -> new AmountColumn(amount, "--gpu-memory ", table, warnings))
                     .toList();
             PowerColumn power = power(table);
+            MaintenanceColumns maintenance =
+                    rows == Rows.NODES && !ignorePowerState ? MaintenanceColumns.of(table) : MaintenanceColumns.NONE;
             WorkloadRows workloadRows = new WorkloadRows(columns.fields(), power, warnings);
             List<Row> withCards = new ArrayList<>();
-            warnOfUnused(table, amounts, power, warnings);
+            warnOfUnused(table, amounts, power, maintenance, warnings);
             for (Row row : table.rows()) {
                 String name = name(row, seen);
                 Map<String, String> labels = new TreeMap<>();
@@ -104,7 +106,7 @@ public final class CsvImporter implements Importer {
                     workloads.add(workloadRows.read(row, name, workload));
                     continue;
                 }
-                ImportedNode node = ImportedNode.of(name, size, labels, mode(row, name, power, warnings));
+                ImportedNode node = ImportedNode.of(name, size, labels, mode(row, name, power, maintenance, warnings));
                 if (size.of(Cards.COUNT) > 0) {
                     withCards.add(row);
                     node = node.withCards(cards(row, name, size, ofEachCard, warnings), warnings);
@@ -144,16 +146,15 @@ public final class CsvImporter implements Importer {
         return ignorePowerState ? null : PowerColumn.find(table, columns.name()).orElse(null);
     }
 
-    /** Hosts have many states besides on and off, so only those that are known to be off count. */
-    private static NodeMode mode(Row row, String name, @Nullable PowerColumn power, Warnings warnings) {
-        if (power == null || power.state(row) != PowerColumn.State.OFF) {
-            return NodeMode.ACTIVE;
-        }
-        warnings.add(
-                name,
-                "by its " + power.title()
-                        + " it is not running, so it is cordoned; --ignore-power-state leaves it active");
-        return NodeMode.CORDON;
+    /** Hosts have many states besides on and off, so only those that are known to take no work count. */
+    private static NodeMode mode(
+            Row row, String name, @Nullable PowerColumn power, MaintenanceColumns maintenance, Warnings warnings) {
+        Optional<String> cause = power != null && power.state(row) == PowerColumn.State.OFF
+                ? Optional.of(power.title() + " it is not running")
+                : maintenance.against(row).map(title -> title + " it is out of service");
+        cause.ifPresent(text ->
+                warnings.add(name, "by its " + text + ", so it is cordoned; --ignore-power-state leaves it active"));
+        return cause.isPresent() ? NodeMode.CORDON : NodeMode.ACTIVE;
     }
 
     private ImportException noHeader(Source source) {
@@ -196,11 +197,16 @@ public final class CsvImporter implements Importer {
     }
 
     private void warnOfUnused(
-            SourceTable table, List<AmountColumn> amounts, @Nullable PowerColumn power, Warnings warnings) {
+            SourceTable table,
+            List<AmountColumn> amounts,
+            @Nullable PowerColumn power,
+            MaintenanceColumns maintenance,
+            Warnings warnings) {
         Set<String> used = Streams.concat(
                         named(),
                         amounts.stream().flatMap(amount -> amount.factors().stream()),
-                        Stream.ofNullable(power).map(PowerColumn::title))
+                        Stream.ofNullable(power).map(PowerColumn::title),
+                        maintenance.titles().stream())
                 .map(Row::key)
                 .collect(Collectors.toSet());
         table.titles().stream()

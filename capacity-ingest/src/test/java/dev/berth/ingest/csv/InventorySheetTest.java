@@ -222,6 +222,36 @@ class InventorySheetTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "ConnectionState, Connected, Maintenance",
+        "ConnectionState, Connected, NotResponding",
+        "connection_state, connected, DISCONNECTED",
+        "Status, Ready, In maintenance",
+        "in Maintenance Mode, False, True",
+        "Maintenance, off, on"
+    })
+    void aHostThatHasPowerButIsOutOfServiceIsCordoned(String title, String in, String out) {
+        String csv = "Name,PowerState,cpu," + title + "\na,PoweredOn,8," + in + "\nb,PoweredOn,8," + out;
+
+        Imported imported = Imported.of(nodes(null), piped(csv));
+
+        assertThat(imported.inventory().nodes())
+                .extracting(ImportedNode::mode)
+                .containsExactly(NodeMode.ACTIVE, NodeMode.CORDON);
+        assertThat(imported.warnings())
+                .startsWith("b: by its " + title + " it is out of service")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void aColumnThatOnlyMentionsMaintenanceCordonsNothing() {
+        Imported imported = Imported.of(
+                nodes(null), piped("Name,cpu,Team,Maintenance contract,Maintenance\na,8,Maintenance,yes,Sundays"));
+
+        assertThat(imported.inventory().nodes()).extracting(ImportedNode::mode).containsExactly(NodeMode.ACTIVE);
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             PK\3\4..[Content_Types].xml                                   | an Excel workbook (xlsx)
             PK\3\4..mimetypeapplication/vnd.oasis.opendocument.spreadsheet | an OpenDocument workbook (ods)
