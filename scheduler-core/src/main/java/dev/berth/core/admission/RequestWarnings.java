@@ -56,33 +56,8 @@ final class RequestWarnings {
         if (spec.instances() instanceof InstanceCount.PerNode perNode) {
             nodes.accept("perNode", perNode.counts().keySet().stream());
         }
-        for (Link.Kind kind : workload.links().isEmpty() ? new Link.Kind[0] : Link.Kind.values()) {
-            unknown(
-                    spec,
-                    Words.of(kind),
-                    "workload",
-                    workload.links().stream()
-                            .filter(link ->
-                                    link.kind() == kind && isDangling(link) && !(link.isOfRole() && isImplied(link)))
-                            .map(link -> requireNonNull(link.rule().workload())),
-                    doubts);
-        }
-
-        workload.links().stream()
-                .filter(link -> link.isOfRole() && link.isByName())
-                .flatMap(link -> link.selector().members().stream())
-                .filter(target -> !target.hasRoles())
-                .distinct()
-                .forEach(target -> doubts.add(
-                        "workload " + spec.name() + ": a rule names a role of " + target + ", which has no promote"));
-        for (Link link : workload.links()) {
-            if (link.isHard(Link.Kind.WITH)
-                    && link.selector().members().size() == 1
-                    && link.selector().members().contains(workload)) {
-                doubts.add("workload " + spec.name()
-                        + ": with matches no workload but itself, and so binds nothing. To keep its instances together, use within: "
-                        + Objects.requireNonNullElse(link.rule().by(), WorkloadSpec.SPREAD_OVER_NODES));
-            }
+        if (!workload.links().isEmpty()) {
+            ofLinks(workload, spec, doubts);
         }
         String within = spec.within();
         if (within != null
@@ -133,6 +108,37 @@ final class RequestWarnings {
                     + workload.charge().group().name());
         }
         return doubts;
+    }
+
+    private static void ofLinks(Workload workload, WorkloadSpec spec, List<String> doubts) {
+        for (Link.Kind kind : Link.Kind.values()) {
+            unknown(
+                    spec,
+                    Words.of(kind),
+                    "workload",
+                    workload.links().stream()
+                            .filter(link ->
+                                    link.kind() == kind && isDangling(link) && !(link.isOfRole() && isImplied(link)))
+                            .map(link -> requireNonNull(link.rule().workload())),
+                    doubts);
+        }
+
+        workload.links().stream()
+                .filter(link -> link.isOfRole() && link.isByName())
+                .flatMap(link -> link.selector().members().stream())
+                .filter(target -> !target.hasRoles())
+                .distinct()
+                .forEach(target -> doubts.add(
+                        "workload " + spec.name() + ": a rule names a role of " + target + ", which has no promote"));
+        for (Link link : workload.links()) {
+            if (link.isHard(Link.Kind.WITH)
+                    && link.selector().members().size() == 1
+                    && link.selector().members().contains(workload)) {
+                doubts.add("workload " + spec.name()
+                        + ": with matches no workload but itself, and so binds nothing. To keep its instances together, use within: "
+                        + Objects.requireNonNullElse(link.rule().by(), WorkloadSpec.SPREAD_OVER_NODES));
+            }
+        }
     }
 
     static List<String> of(Pool pool, PolicyChange change, Policy before) {

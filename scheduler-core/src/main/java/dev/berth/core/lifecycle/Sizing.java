@@ -92,8 +92,9 @@ public final class Sizing {
         if (excess <= 0) {
             return false;
         }
-        List<Instance> successors =
-                workload.successors().stream().filter(Sizing::mayRetire).toList();
+        List<Instance> successors = workload.successorCount() == 0
+                ? List.of()
+                : workload.successors().stream().filter(Sizing::mayRetire).toList();
         if (!workload.wantsInstances()) {
             excess -= workload.successorCount();
         }

@@ -71,15 +71,17 @@ public final class RoleChanges {
 
     /** A primary that needs the target's workload, or that role of it, and whose demotion has yet to be confirmed. */
     static @Nullable Instance primaryLeaving(Instance target, @Nullable Role role) {
-        return Links.pointingAt(
-                        target.workload(),
-                        link -> link.kind() == Link.Kind.PROMOTE
-                                && (role == null || link.rule().role() == role))
-                .stream()
-                .flatMap(link -> link.owner().instances())
-                .filter(other -> !other.isChosen() && isDemotedFirst(other) && !other.hasFrozenCopy())
-                .findFirst()
-                .orElse(null);
+        List<Link> needs = Links.pointingAt(
+                target.workload(),
+                link -> link.kind() == Link.Kind.PROMOTE
+                        && (role == null || link.rule().role() == role));
+        return needs.isEmpty()
+                ? null
+                : needs.stream()
+                        .flatMap(link -> link.owner().instances())
+                        .filter(other -> !other.isChosen() && isDemotedFirst(other) && !other.hasFrozenCopy())
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** Whether it is a primary that its host has yet to confirm, or to confirm again. */

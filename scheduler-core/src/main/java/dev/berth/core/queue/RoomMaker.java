@@ -74,8 +74,9 @@ final class RoomMaker {
         boolean sharesMatter =
                 !policy.groups().isEmpty() && (policy.reclaim() || !pool.holds().isEmpty());
         // What fits beside a holder turns on when the jobs on its node end.
-        boolean heldNodeChanged = changes.booked()
-                .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
+        boolean heldNodeChanged = !pool.holds().isEmpty()
+                && changes.booked()
+                        .any(node -> !node.isGone() && pool.holds().slots().get(node.slot()));
         // A gang is one attempt, and any of its members may have ceased to be restrained.
         boolean gangChanged = !failed.isEmpty()
                 && changes.instances()
