@@ -28,8 +28,8 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Placements a second in a pool that is 70% full. With each arrival the oldest workload leaves, and that is timed too. */
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
-@Warmup(iterations = 6, time = 2)
-@Measurement(iterations = 4, time = 1)
+@Warmup(iterations = 7, time = 2)
+@Measurement(iterations = 6, time = 2)
 @State(Scope.Thread)
 public class PlacementBenchmark extends EngineBenchmark {
     @Param({"5000", "50000"})
@@ -108,6 +108,7 @@ public class PlacementBenchmark extends EngineBenchmark {
 
     @Benchmark
     @Warmup(iterations = 2, time = 1)
+    @Measurement(iterations = 4, time = 1)
     public int bareLoop(Bare bare) {
         bare.loop.add(bare.running.remove(), bare.demands.remove(), 1);
         return bare.arrive(this);
