@@ -11,6 +11,7 @@ import dev.berth.core.model.DeviceSpec;
 import dev.berth.core.model.InstanceCount;
 import dev.berth.core.model.NodeSpec;
 import dev.berth.core.model.Preference;
+import dev.berth.core.model.Promotion;
 import dev.berth.core.model.Reservation;
 import dev.berth.core.model.Run;
 import dev.berth.core.model.WorkloadSpec;
@@ -139,10 +140,17 @@ public final class Footprint {
         for (Preference entry : spec.prefer()) {
             sum += RULE + text(entry.node()) + text(entry.where());
         }
-        for (Dependency entry : spec.after()) {
-            sum += LINK * entry.workloads().size() + texts(entry.workloads());
+        Promotion promote = spec.promote();
+        sum += promote == null ? 0 : text(promote.score()) + affinities(promote.with()) + dependencies(promote.after());
+        return sum + dependencies(spec.after()) + affinities(spec.with()) + affinities(spec.apart());
+    }
+
+    private static long dependencies(List<Dependency> rules) {
+        long sum = 0;
+        for (Dependency rule : rules) {
+            sum += LINK * rule.workloads().size() + texts(rule.workloads());
         }
-        return sum + affinities(spec.with()) + affinities(spec.apart());
+        return sum;
     }
 
     private static long affinities(List<Affinity> rules) {

@@ -119,6 +119,18 @@ class HeapTest extends DriverTest {
                 .isPresent();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"with: [{workload: disk}]", "after: [disk]"})
+    void aPromotionsRuleCountsAsAWorkloadsDoes(String rule) {
+        assertThat(growth("{name: db, promote: {count: 1, %s}}".formatted(rule)))
+                .isEqualTo(growth("{name: db, promote: {count: 1}, %s}".formatted(rule)))
+                .isGreaterThan(growth("{name: db, promote: {count: 1}}"));
+    }
+
+    private static long growth(String workload) {
+        return Engine.empty().growthBytes(Histories.request("r", "workloads: [%s]".formatted(workload)));
+    }
+
     @Test
     void aPassThatRanOutOfMemoryBetweenSlicesIsNotTakenUpByTheNext() {
         driver.slicer = Slicer.ofWork(6);
