@@ -38,6 +38,7 @@ import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A Kafka that grants only the rights that the manual lists, and takes only the settings that a managed one does. */
 @EnabledOnOs(OS.LINUX)
+@Tag("long")
 @Timeout(400)
 class RestrictedKafkaTest {
     private static final Map<String, String> BROKER = Map.of(
