@@ -22,7 +22,7 @@ record PowerColumn(String title, State ifTrue) {
             + " shelved shelvedoffloaded deallocated deallocating stoppeddeallocated terminated");
 
     private static final Set<String> ON = words("on poweredon poweron running active started starting up online");
-    private static final Set<String> TRUE = words("true yes y 1");
+    static final Set<String> TRUE = words("true yes y 1");
     private static final Set<String> FALSE = words("false no n 0");
 
     /** These mean a power state under any title. */
